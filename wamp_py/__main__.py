@@ -1,0 +1,3 @@
+from wamp_py.native.cli import main
+
+raise SystemExit(main())

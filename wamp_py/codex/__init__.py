@@ -1,0 +1,1 @@
+"""A DynamoDB-compatible engine. It knows nothing of memories."""

@@ -1,0 +1,1 @@
+"""Entries, spaces, relations and history, kept in the codex."""

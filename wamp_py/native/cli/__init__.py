@@ -1,0 +1,41 @@
+"""The `wamp-py` command. Each verb is a module with `configure(parser)` and `run(args)`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from wamp_py._version import __version__
+from wamp_py.errors import WampError
+
+VERBS = {
+    "build": ("build", "write the drop-in folder, or the browser extension"),
+    "serve": ("serve", "serve a built folder on loopback"),
+    "dynamodb": ("dynamodb", "serve the engine as a DynamoDB endpoint on loopback"),
+    "import": ("import_", "read memories from a file"),
+    "export": ("export", "write the memory to a file"),
+    "search": ("search", "recall from a shell"),
+    "mcp": ("mcp", "serve the memory tools over stdio"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="wamp-py", description="Memory for AI agents.")
+    parser.add_argument("--version", action="version", version=__version__)
+    verbs = parser.add_subparsers(dest="verb", required=True)
+    for verb, (module_name, summary) in VERBS.items():
+        verb_parser = verbs.add_parser(verb, help=summary, description=summary)
+        # Only the chosen verb is imported, since others may need extras that are not installed.
+        if words[:1] == [verb]:
+            module = import_module(f"{__name__}.{module_name}")
+            module.configure(verb_parser)
+            verb_parser.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    try:
+        return int(args.run(args) or 0)
+    except (WampError, OSError) as error:
+        print(f"wamp-py {args.verb}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,1 @@
+"""The Web Agent Memory Protocol: types, validation, errors and permissions."""

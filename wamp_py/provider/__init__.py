@@ -1,0 +1,1 @@
+"""The WAMP provider, over memory and permissions."""

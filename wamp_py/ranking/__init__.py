@@ -1,0 +1,1 @@
+"""Keyword index and score fusion: arrays in, scores out."""

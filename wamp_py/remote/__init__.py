@@ -1,0 +1,1 @@
+"""Read-only recall from a remote service."""

@@ -1,0 +1,1 @@
+"""The one table of tool definitions, and their handlers."""

@@ -1,0 +1,1 @@
+"""Export, and one reader per import format."""
