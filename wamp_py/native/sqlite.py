@@ -14,10 +14,15 @@ from wamp_py.errors import InvalidInput, NotAvailable, StorageFull, WampError
 APPLICATION_ID = int.from_bytes(b"WAMP")
 LOCK_WAIT_SECONDS = 60
 
+# secure_delete zeroes a deleted row, but not the stale copies left behind when SQLite moved it
+# between B-tree pages. A page of padding in front pushes each value onto overflow pages, which
+# never move; the smallest page size keeps that cheap.
+PAGE_BYTES = 512
+
 SCHEMA = (
     "CREATE TABLE head (format INTEGER NOT NULL, id TEXT NOT NULL, sequence INTEGER NOT NULL)",
-    "CREATE TABLE records (number INTEGER PRIMARY KEY, value BLOB)",
-    "CREATE TABLE segments (number INTEGER PRIMARY KEY, value BLOB)",
+    "CREATE TABLE records (number INTEGER PRIMARY KEY, padding BLOB, value BLOB)",
+    "CREATE TABLE segments (number INTEGER PRIMARY KEY, padding BLOB, value BLOB)",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
 
@@ -72,6 +77,7 @@ class SqliteStorage:
 
     def _prepare(self) -> None:
         with self._explained():
+            self._db.execute(f"PRAGMA page_size = {PAGE_BYTES}")  # only a new file heeds it
             self._db.execute("PRAGMA secure_delete = ON")
             self._db.execute("PRAGMA synchronous = EXTRA")
             self._db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the drive
@@ -125,7 +131,9 @@ class SqliteStorage:
                 if commit.wipe:
                     self._db.execute(f"DELETE FROM {table}")
                 self._db.executemany(f"DELETE FROM {table} WHERE number = ?", zip(removed))
-                self._db.executemany(f"REPLACE INTO {table} VALUES (?, ?)", added.items())
+                self._db.executemany(
+                    f"REPLACE INTO {table} VALUES (?, zeroblob({PAGE_BYTES}), ?)", added.items()
+                )
             self._db.execute("DELETE FROM head")
             self._db.execute("INSERT INTO head VALUES (?, ?, ?)", commit.head)
             return True
