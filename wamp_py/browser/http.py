@@ -1,0 +1,68 @@
+"""The Http port, on the worker's `fetch`."""
+
+import asyncio
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import js
+from pyodide.ffi import JsException, create_proxy, to_js
+
+from wamp_py.network import NoReply, origin_of
+from wamp_py.ports import Response
+
+PROBE_SECONDS = 5
+# The browser reports a policy violation in a task of its own, after `fetch` has rejected.
+VIOLATION_REPORT_SECONDS = 0.05
+
+
+class FetchHttp:
+    async def request(
+        self, method: str, url: str, *, headers: Mapping[str, str], body: str | None, timeout: float
+    ) -> Response:
+        options = {"method": method, "headers": dict(headers), "body": body, "redirect": "manual"}
+        with _blocked_by_policy() as blocked:
+            try:
+                async with asyncio.timeout(timeout):
+                    return await _exchange(url, options)
+            except TimeoutError:
+                raise NoReply(url, "timeout") from None
+            except JsException:
+                await asyncio.sleep(VIOLATION_REPORT_SECONDS)
+                raise NoReply(url, "csp" if origin_of(url) in blocked else "network") from None
+
+    async def answers(self, url: str) -> bool:
+        """An opaque request succeeds wherever a server listens, whatever its CORS rules."""
+        try:
+            async with asyncio.timeout(PROBE_SECONDS):
+                await _exchange(url, {"method": "HEAD", "mode": "no-cors"})
+        except (TimeoutError, JsException):
+            return False
+        return True
+
+
+async def _exchange(url: str, options: dict[str, Any]) -> Response:
+    controller = js.AbortController.new()
+    private = {"credentials": "omit", "referrerPolicy": "no-referrer", "cache": "no-store"}
+    init = {**options, **private, "signal": controller.signal}
+    try:
+        reply = await js.fetch(url, to_js(init, dict_converter=js.Object.fromEntries))
+        if reply.type == "opaqueredirect":
+            raise NoReply(url, "redirect")
+        headers = dict(js.Array.from_(reply.headers).to_py())
+        return Response(reply.status, headers, await reply.text())
+    finally:
+        controller.abort()  # Cancelling a Python task does not by itself stop the request.
+
+
+@contextmanager
+def _blocked_by_policy() -> Iterator[set[str]]:
+    """Collects the origins that the site's Content Security Policy refuses meanwhile."""
+    origins: set[str] = set()
+    listener = create_proxy(lambda event: origins.add(origin_of(event.blockedURI)))
+    js.addEventListener("securitypolicyviolation", listener)
+    try:
+        yield origins
+    finally:
+        js.removeEventListener("securitypolicyviolation", listener)
+        listener.destroy()
