@@ -1,0 +1,69 @@
+"""The codex: DynamoDB requests in, durable changes out."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from wamp_py.codex.errors import DynamoError
+from wamp_py.codex.operations import evaluate
+from wamp_py.codex.store.database import Database
+from wamp_py.codex.store.port import Storage
+from wamp_py.codex.store.segments import Projection
+from wamp_py.codex.wire import WireLog
+
+TARGET_PREFIX = "DynamoDB_20120810."
+
+
+class Codex:
+    """Storage faults are not DynamoDB's: they raise StorageFull or NotAvailable."""
+
+    def __init__(
+        self,
+        storage: Storage,
+        projection: Projection | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.database = Database(storage, projection, clock)
+        self.wire = WireLog()
+
+    async def dispatch(
+        self, target: str, body: Any, *, request: str | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        """Answer as DynamoDB would. A write that repeats a `request` id has no second effect."""
+
+        async def answer() -> tuple[int, dict[str, Any]]:
+            if request and self.database.state.receipt(request) is not None:
+                return 200, {}  # The first reply is not kept, since it could hold erased text.
+            try:
+                return 200, await self.call(
+                    target, body, receipt=(request, {}) if request else None
+                )
+            except DynamoError as error:
+                return error.status, error.to_json()
+
+        return await self.database.run(answer)
+
+    async def call(
+        self,
+        target: str,
+        body: Any,
+        *,
+        in_process: bool = False,
+        receipt: tuple[str, Any] | None = None,
+    ) -> dict[str, Any]:
+        """One request, within `database.run`. A write commits `receipt` too. Raises DynamoError."""
+        target = target.removeprefix(TARGET_PREFIX)
+        started = time.perf_counter()
+        context = self.database.context(in_process=in_process)
+        try:
+            reply = evaluate(context, target, body)
+        except DynamoError as error:
+            seconds = time.perf_counter() - started
+            self.wire.record(target, body, error.status, error.to_json(), seconds)
+            raise
+        if context.changes:
+            if receipt:
+                context.changes.remember(*receipt)
+            await self.database.commit(context.changes)
+        self.wire.record(target, body, 200, reply, time.perf_counter() - started)
+        return reply

@@ -1,0 +1,247 @@
+"""Keeps one engine's memory in step with a store that other engines also write to."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from wamp_py.codex.store.changes import RECEIPTS, Changes
+from wamp_py.codex.store.port import Commit, Head, Storage
+from wamp_py.codex.store.records import (
+    FORMAT,
+    SEGMENT_BITS,
+    SEGMENT_SIZE,
+    Key,
+    Record,
+    decode,
+    encode,
+)
+from wamp_py.codex.store.segments import Projection, pack_segment, unpack_segment
+from wamp_py.codex.store.state import State
+from wamp_py.codex.store.table import Table
+from wamp_py.errors import NotAvailable
+from wamp_py.packing import Damaged
+
+T = TypeVar("T")
+
+RECEIPT_SECONDS = 3600
+# Fewer records than this load quickly enough one by one.
+WORTH_PACKING = 32
+
+
+class Context(NamedTuple):
+    """All that the evaluation of one request may touch."""
+
+    tables: Mapping[str, Table]
+    changes: Changes
+    now: float  # epoch seconds
+    receipt: Callable[[str], Any]  # the note committed under a token in the past hour, or None
+    in_process: bool = False
+
+
+class Stale(Exception):
+    """Another engine committed first."""
+
+
+class Database:
+    def __init__(
+        self,
+        storage: Storage,
+        projection: Projection | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.state = State(projection)
+        # Told of the records that this engine commits or catches up on, and of None on a wipe.
+        self.listeners: list[Callable[[Sequence[Record] | None], None]] = []
+        self._storage = storage
+        self._projection = projection
+        self._clock = clock
+        self._head: Head | None = None
+        self._lock = asyncio.Lock()
+
+    async def run(self, work: Callable[[], Awaitable[T]]) -> T:
+        """Run `work` alone on the newest state, and again whenever its commit finds that stale."""
+        async with self._lock:
+            while True:
+                await self._catch_up()
+                try:
+                    return await work()
+                except Stale:
+                    continue
+
+    def context(self, *, in_process: bool = False) -> Context:
+        return Context(self.state.tables, Changes(), self._clock(), self.state.receipt, in_process)
+
+    async def commit(self, changes: Changes) -> None:
+        """Within `run`: store the changes, and only then apply them in memory."""
+        state = self.state
+        for name in changes.dropped:
+            for key, _ in state.table(name).rows():
+                changes.delete(name, key)
+        frees_space = self._frees_space(changes)
+        for token, note in changes.receipts.items():
+            changes.put(
+                RECEIPTS, ("", token), {"at": {"JSON": self._clock()}, "note": {"JSON": note}}
+            )
+        records, replaced = [], []
+        for record in changes.records.values():
+            stamp = state.table(record.table).stamp(record.key)
+            if stamp is not None:
+                replaced.append(stamp)
+            if record.data or stamp is not None:
+                records.append(record)
+        if not records:
+            return
+        # An expired receipt needs no tombstone: an engine that keeps it a while does no harm.
+        expired = self._expired_receipts(changes)
+        replaced += expired.values()
+        stamped = dict(enumerate(records, state.sequence + 1))
+        store_id = self._head.id if self._head else _new_store_id()
+        commit = Commit(
+            expected=self._head,
+            head=Head(FORMAT, store_id, state.sequence + len(records)),
+            put={stamp: encode(record) for stamp, record in stamped.items()},
+            delete=replaced,
+            drop_segments=sorted({stamp >> SEGMENT_BITS for stamp in replaced}),
+            frees_space=frees_space,
+        )
+        if not await self._storage.commit(commit):
+            raise Stale
+        for key in expired:
+            state.remove(RECEIPTS, key)
+        for stamp, record in stamped.items():
+            state.apply(stamp, record)
+        self._head, state.sequence = commit.head, commit.head.sequence
+        self._tell(records)
+
+    async def wipe(self) -> None:
+        """Remove everything, whatever state it is in."""
+        async with self._lock:
+            while True:
+                head, _ = await self._storage.read(0, 0)
+                fresh = Head(FORMAT, _new_store_id(), 0)
+                if await self._storage.commit(Commit(head, fresh, wipe=True, frees_space=True)):
+                    self._start_over(fresh)
+                    return
+
+    async def discard_damaged(self) -> None:
+        """Remove the records that cannot be read, since nobody can erase them one by one."""
+
+        async def discard() -> None:
+            stamps = sorted(self.state.damaged)
+            if self._head and stamps:
+                segments = sorted({stamp >> SEGMENT_BITS for stamp in stamps})
+                commit = Commit(
+                    self._head, self._head, delete=stamps, drop_segments=segments, frees_space=True
+                )
+                if not await self._storage.commit(commit):
+                    raise Stale
+                self.state.damaged.clear()
+
+        await self.run(discard)
+
+    async def pack_one(self) -> bool:
+        """Cache one segment that needs it; False when none does. Other calls go on meanwhile."""
+        state, start = self.state, self._head
+        number = next((n for n, count in state.unpacked.items() if count >= WORTH_PACKING), None)
+        if number is None or start is None:
+            return False
+        first = number << SEGMENT_BITS
+        head, stored = await self._storage.read(first, first + SEGMENT_SIZE - 1)
+        if head == start:
+            records, damaged = _decode_all(stored)
+            through = min(start.sequence, first + SEGMENT_SIZE - 1)
+            packed = await pack_segment(records, through, damaged, self._projection)
+            # Conditional too: after a write in between, it could bring erased text back.
+            if await self._storage.commit(Commit(start, start, put_segments={number: packed})):
+                if self._head == start:
+                    del state.unpacked[number]
+                return True
+        async with self._lock:
+            await self._catch_up()
+        return True
+
+    async def _catch_up(self) -> None:
+        """Only the last read's head counts: what changed during the others comes after them."""
+        while True:
+            first = self.state.sequence + 1
+            last = first + SEGMENT_SIZE - 1
+            head, stored = await self._storage.read(first, last if self._head else first)
+            if head == self._head and (head is None or head.sequence < first):
+                return
+            if head and head.format > FORMAT:
+                raise NotAvailable(
+                    f"This store has format {head.format}, and this build reads up to {FORMAT}. "
+                    "Nothing was changed: open it with a newer wamp-py."
+                )
+            if not (
+                head and self._head and head.id == self._head.id and head.sequence >= first - 1
+            ):
+                await self._load(head)
+                continue
+            self._head = head
+            self._tell(self._apply(stored, min(last, head.sequence)))
+            if head.sequence <= last:
+                return
+
+    async def _load(self, head: Head | None) -> None:
+        """Start from nothing, through the segment caches."""
+        self._start_over(None)
+        while head and self.state.sequence < head.sequence:
+            number = (self.state.sequence + 1) >> SEGMENT_BITS
+            last = min(head.sequence, ((number + 1) << SEGMENT_BITS) - 1)
+            segment = unpack_segment(await self._storage.segment(number), self._projection)
+            if segment and segment.through <= last:
+                self.state.load(segment)
+            if self.state.sequence < last:
+                _, stored = await self._storage.read(self.state.sequence + 1, last)
+                self._apply(stored, last)
+        self._head = head
+
+    def _start_over(self, head: Head | None) -> None:
+        if self._head:
+            self._tell(None)
+        self.state, self._head = State(self._projection), head
+
+    def _apply(self, stored: list[tuple[int, bytes]], through: int) -> list[Record]:
+        records, damaged = _decode_all(stored)
+        for stamp, record in records:
+            self.state.apply(stamp, record)
+        self.state.damaged.update(damaged)
+        self.state.sequence = through
+        return [record for _, record in records]
+
+    def _frees_space(self, changes: Changes) -> bool:
+        return any(
+            not record.data and self.state.table(record.table).stamp(record.key) is not None
+            for record in changes.records.values()
+        )
+
+    def _expired_receipts(self, changes: Changes) -> dict[Key, int]:
+        receipts, before = self.state.table(RECEIPTS), self._clock() - RECEIPT_SECONDS
+        oldest = islice(receipts.rows(), 4)
+        return {
+            key: stamp
+            for key, stamp in oldest
+            if receipts.at(stamp)["at"]["JSON"] < before and (RECEIPTS, key) not in changes.records
+        }
+
+    def _tell(self, records: Sequence[Record] | None) -> None:
+        for listener in self.listeners:
+            listener(records)
+
+
+def _decode_all(stored: list[tuple[int, bytes]]) -> tuple[list[tuple[int, Record]], list[int]]:
+    records, damaged = [], []
+    for stamp, data in stored:
+        try:
+            records.append((stamp, decode(data)))
+        except Damaged:
+            damaged.append(stamp)
+    return records, damaged
+
+
+def _new_store_id() -> str:
+    return os.urandom(8).hex()

@@ -1,0 +1,113 @@
+"""A segment: a packed copy of a run of records, which loads without work per record.
+
+Segments are caches. A commit drops those that hold a record it replaces, so erased text leaves them
+in the same transaction; they are packed again when the engine is idle.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from wamp_py.codex.store.records import Key, Record
+from wamp_py.codex.store.table import Table
+from wamp_py.packing import Buffer, Damaged, pack, unpack
+from wamp_py.ports import Vector
+
+LAYOUT = 1
+
+
+class Projection(Protocol):
+    """An index of one table that is too slow to rebuild at every start, so segments carry it."""
+
+    table: str
+    layout: str  # changes whenever `pack` would give other bytes for the same records
+
+    def reset(self, table: Table) -> None:
+        """Start empty, on this table."""
+
+    def added(self, key: Key, stamp: int) -> None: ...
+
+    def removing(self, key: Key, stamp: int) -> None: ...
+
+    async def pack(self, records: Sequence[tuple[int, Record]]) -> bytes: ...
+
+    def load(self, packed: memoryview) -> None:
+        """Take in, at once, the records that `pack` was given."""
+
+
+class Segment(NamedTuple):
+    through: int  # the last stamp it covers
+    damaged: list[int]
+    partitions: list[tuple[str, str, list[str], list[int]]]  # table, partition, sorts, stamps
+    columns: list[tuple[str, str, list[int]]]  # table, attribute, stamps
+    rows: memoryview
+    projected: memoryview
+    matrices: list[memoryview]
+
+    def load(self, table: Callable[[str], Table]) -> None:
+        rows = bytes(self.rows).split(b"\n")
+        start = 0
+        for name, partition, sorts, stamps in self.partitions:
+            table(name).add_many(partition, sorts, stamps, rows[start : start + len(sorts)])
+            start += len(sorts)
+        for (name, attribute, stamps), buffer in zip(self.columns, self.matrices, strict=True):
+            matrix = np.frombuffer(buffer, "<f4").reshape(len(stamps), -1).copy()
+            table(name).column(attribute, matrix.shape[1]).add_segment(np.array(stamps), matrix)
+
+
+async def pack_segment(
+    records: Sequence[tuple[int, Record]],
+    through: int,
+    damaged: list[int],
+    projection: Projection | None,
+) -> bytes:
+    """Tombstones are left out: only an engine that starts from nothing reads segments."""
+    live = [(stamp, record) for stamp, record in records if record.data]
+    partitions: dict[tuple[str, str], list[tuple[int, Record]]] = defaultdict(list)
+    columns: dict[tuple[str, str, int], dict[int, Vector]] = defaultdict(dict)
+    for stamp, record in live:
+        partitions[record.table, record.key[0]].append((stamp, record))
+        for attribute, vector in record.vectors.items():
+            columns[record.table, attribute, len(vector)][stamp] = vector
+    projected = b""
+    if projection:
+        projected = await projection.pack([row for row in live if row[1].table == projection.table])
+    meta = {
+        "layout": _layout(projection),
+        "through": through,
+        "damaged": damaged,
+        "partitions": [
+            [*name, [record.key[1] for _, record in rows], [stamp for stamp, _ in rows]]
+            for name, rows in partitions.items()
+        ],
+        "columns": [[*name[:2], list(vectors)] for name, vectors in columns.items()],
+    }
+    rows = b"\n".join(record.data for rows in partitions.values() for _, record in rows)
+    matrices = [np.array(list(vectors.values()), "<f4").tobytes() for vectors in columns.values()]
+    return pack(meta, [rows, projected, *matrices])
+
+
+def unpack_segment(packed: Buffer | None, projection: Projection | None) -> Segment | None:
+    """None if it is missing, damaged or another build's: its records are then read instead."""
+    try:
+        meta, buffers = unpack(packed or b"")
+    except Damaged:
+        return None
+    if meta["layout"] != _layout(projection):
+        return None
+    rows, projected, *matrices = buffers
+    return Segment(
+        meta["through"],
+        meta["damaged"],
+        meta["partitions"],
+        meta["columns"],
+        rows,
+        projected,
+        matrices,
+    )
+
+
+def _layout(projection: Projection | None) -> str:
+    return f"{LAYOUT}/{projection.layout if projection else ''}"
