@@ -48,3 +48,20 @@ def malformed(message: str) -> DynamoError:
 
 def not_found(message: str = "Requested resource not found") -> DynamoError:
     return DynamoError("ResourceNotFoundException", message)
+
+
+def wrong_type(found: object, expected: str) -> DynamoError:
+    if isinstance(found, dict):
+        return malformed("Start of structure or map found where not expected")
+    if isinstance(found, list):
+        return malformed("Start of list found where not expected")
+    if isinstance(found, bool):
+        token = "TRUE_VALUE" if found else "FALSE_VALUE"
+    else:
+        token = {str: "STRING_VALUE", type(None): "NULL_VALUE"}.get(type(found), "NUMBER_VALUE")
+    return malformed(f"{token} cannot be converted to {expected}")
+
+
+def unsupported(name: str, advice: str = "") -> DynamoError:
+    """Something DynamoDB has and this engine lacks is refused by name, never ignored."""
+    return invalid(f"{name} is not supported by the wamp-py engine. {advice}".rstrip())
