@@ -1,0 +1,58 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from wamp_py.errors import InvalidInput
+from wamp_py.protocol.publish import json_schema, published_files
+from wamp_py.protocol.types import ContextOptions, WebAgentContext
+from wamp_py.protocol.validation import validate
+
+SDK = Path(__file__).parents[2] / "web" / "sdk"
+CONTEXT = {"agentId": "a", "agentName": "A", "contextType": "task", "memories": [{"text": "x"}]}
+
+
+def fits_schema(value, record):
+    schema = json_schema() | {"$ref": f"#/$defs/{record.__name__}"}
+    return jsonschema.Draft202012Validator(schema).is_valid(value)
+
+
+@pytest.mark.parametrize(
+    ("record", "value", "message"),
+    [
+        (ContextOptions, "cats", "it must be an object"),
+        (ContextOptions, {"topK": 0}, "it.topK must be at least 1"),
+        (ContextOptions, {"topK": 2.5}, "it.topK must be a whole number"),
+        (ContextOptions, {"topK": True}, "it.topK must be a whole number"),
+        (ContextOptions, {"format": "poem"}, "one of: raw, structured, narrative"),
+        (ContextOptions, {"categories": ["a", 1]}, "it.categories[1] must be text"),
+        (ContextOptions, {"timeRange": {"start": "May"}}, "it.timeRange.start must be a number"),
+        (ContextOptions, {"relevanceQuery": "x" * 2001}, "limit of 2,000 characters"),
+        (WebAgentContext, {**CONTEXT, "agentId": ""}, "it.agentId must not be empty"),
+        (WebAgentContext, {**CONTEXT, "memories": [{}]}, "it.memories[0].text is required"),
+        (WebAgentContext, {**CONTEXT, "memories": [{"text": "x"}] * 1001}, "limit of 1,000 items"),
+        (WebAgentContext, {**CONTEXT, "relevanceScore": 7}, "past the limit of 1"),
+    ],
+)
+def test_python_and_the_schema_both_refuse(record, value, message):
+    with pytest.raises(InvalidInput) as refusal:
+        validate(value, record, "it")
+    assert message in str(refusal.value)
+    assert not fits_schema(value, record)
+
+
+def test_the_smallest_context_passes_both():
+    assert validate(CONTEXT, WebAgentContext, "context") == CONTEXT
+    assert fits_schema(CONTEXT, WebAgentContext)
+
+
+def test_null_and_unknown_members_count_as_absent():
+    options = {"topK": 5.0, "format": None, "futureOption": 1}
+    assert json.dumps(validate(options, ContextOptions, "options")) == '{"topK": 5}'
+
+
+@pytest.mark.parametrize("name", published_files())
+def test_published_files_are_current(name):
+    """If this fails, run `python -m wamp_py.protocol.publish web/sdk`."""
+    assert (SDK / name).read_text(encoding="utf-8") == published_files()[name]
