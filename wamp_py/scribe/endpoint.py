@@ -1,0 +1,178 @@
+"""The OpenAI-compatible endpoint that the person chose, and where its key may be kept."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.network import origin_of
+from wamp_py.ports import Vault
+
+VAULT_KEY = "scribe/endpoint"
+FORMAT = 1
+DEFAULT_TIMEOUT = 120
+MAX_TIMEOUT = 900
+COMPLETIONS_PATH = "/chat/completions"
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    url: str
+    model: str = ""
+    local: bool = False
+    cors_advice: str = ""
+    """How to let a page in. `{origin}` stands for the page's origin."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+
+PRESETS = (
+    Preset("OpenAI", "https://api.openai.com/v1", "gpt-4.1-mini"),
+    Preset(
+        "Anthropic",
+        "https://api.anthropic.com/v1",
+        "claude-haiku-4-5",
+        headers={"anthropic-dangerous-direct-browser-access": "true"},
+    ),
+    Preset(
+        "Google Gemini",
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        "gemini-flash-latest",
+    ),
+    Preset("OpenRouter", "https://openrouter.ai/api/v1", "openrouter/auto"),
+    Preset("Groq", "https://api.groq.com/openai/v1", "openai/gpt-oss-120b"),
+    Preset("Mistral", "https://api.mistral.ai/v1", "mistral-small-latest"),
+    Preset(
+        "Ollama",
+        "http://localhost:11434/v1",
+        "qwen3",
+        local=True,
+        cors_advice="Start Ollama with OLLAMA_ORIGINS={origin}.",
+    ),
+    Preset(
+        "LM Studio",
+        "http://localhost:1234/v1",
+        local=True,
+        cors_advice="Switch on Enable CORS in LM Studio's server settings.",
+    ),
+    Preset("llama.cpp", "http://localhost:8080/v1", "default", local=True),
+)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    id: str
+    """Names this set-up, so that a key a tab holds is never sent to one chosen later."""
+    url: str
+    model: str
+    timeout: float = DEFAULT_TIMEOUT
+    uses_key: bool = False
+    remember_key: bool = False
+    key: str = field(default="", repr=False)
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).netloc
+
+    @property
+    def preset(self) -> Preset | None:
+        origin = origin_of(self.url).replace("//127.0.0.1:", "//localhost:")
+        return next((preset for preset in PRESETS if origin_of(preset.url) == origin), None)
+
+    @property
+    def lacks_key(self) -> bool:
+        """The key was given for a visit that is over, or in another tab."""
+        return self.uses_key and not self.key
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """As few as can be: some servers fail the CORS preflight on any other."""
+        headers = dict(self.preset.headers) if self.preset else {}
+        if self.key:
+            headers["Authorization"] = f"Bearer {self.key}"
+        return headers
+
+    def address(self, path: str) -> str:
+        parts = urlsplit(self.url)
+        return parts._replace(path=parts.path.removesuffix(COMPLETIONS_PATH) + path).geturl()
+
+    def public(self) -> dict[str, Any]:
+        """What the page may show: everything but the key."""
+        shown = {**asdict(self), "host": self.host, "lacks_key": self.lacks_key}
+        del shown["key"]
+        return shown
+
+    def visit_key(self) -> dict[str, str] | None:
+        """What the tab must hold, and hand back to `load`, of a key that is not remembered."""
+        return None if self.remember_key or not self.key else {"endpoint": self.id, "key": self.key}
+
+
+def from_form(form: Mapping[str, Any], current: Endpoint | None) -> Endpoint:
+    """Checks the set-up form. With no `key` in it, the current one is kept for the same server."""
+    url = _checked_url(_text(form, "url"))
+    model = _text(form, "model")
+    if not model:
+        raise InvalidInput("Name the model to use, as the endpoint spells it.")
+    key = _text(form, "key")
+    if form.get("key") is None and current and origin_of(current.url) == origin_of(url):
+        key = current.key
+    if not (key.isascii() and key.isprintable()):
+        raise InvalidInput("The key holds a character that no API key has. Paste it again.")
+    timeout = form.get("timeout") or DEFAULT_TIMEOUT
+    if not isinstance(timeout, int | float) or not 1 <= timeout <= MAX_TIMEOUT:
+        raise InvalidInput(f"The time to wait must be between 1 and {MAX_TIMEOUT} seconds.")
+    return Endpoint(
+        id=secrets.token_hex(8),
+        url=url,
+        model=model,
+        timeout=timeout,
+        uses_key=bool(key),
+        remember_key=form.get("remember_key") is True,
+        key=key,
+    )
+
+
+async def save(vault: Vault, endpoint: Endpoint) -> None:
+    kept = endpoint if endpoint.remember_key else replace(endpoint, key="")
+    await vault.set(VAULT_KEY, {"format": FORMAT, "endpoint": asdict(kept)})
+
+
+async def load(vault: Vault, visit_key: Any = None) -> Endpoint | None:
+    stored = await vault.get(VAULT_KEY)
+    if stored is None:
+        return None
+    if stored["format"] > FORMAT:
+        raise NotAvailable("A newer version of wamp-py set up the scribe. Reload the page.")
+    endpoint = Endpoint(**stored["endpoint"])
+    if isinstance(visit_key, dict) and visit_key.get("endpoint") == endpoint.id:
+        return replace(endpoint, key=_text(visit_key, "key"))
+    return endpoint
+
+
+async def remove(vault: Vault) -> None:
+    await vault.delete(VAULT_KEY)
+
+
+def _text(form: Mapping[str, Any], name: str) -> str:
+    value = form.get(name) or ""
+    if not isinstance(value, str):
+        raise InvalidInput(f"`{name}` must be text.")
+    return value.strip()
+
+
+def _checked_url(typed: str) -> str:
+    """People paste the base URL, the full completions URL, or just the server's address."""
+    try:
+        parts = urlsplit(typed)
+        usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise InvalidInput(
+            "The endpoint's URL must be an http or https address, like http://localhost:11434/v1."
+        )
+    if "@" in parts.netloc:
+        raise InvalidInput("Take the name and password out of the URL, and use the key field.")
+    return parts._replace(path=parts.path.rstrip("/") or "/v1", fragment="").geturl()
