@@ -138,7 +138,7 @@ class Scribe:
         return None
 
     def _stores_recalled(self, space: str, call: Call, turns: list[Turn]) -> bool:
-        if call["name"] != "record_lore":
+        if call["name"] != "record_lore" or call["arguments"].get("supersedes"):
             return False
         # Earlier turns are left out: their entries may since have been changed or forgotten.
         recalled = [entry["text"] for other in calls_of(turns[-1]) for entry in entries_in(other)]

@@ -1,0 +1,150 @@
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { signIn } from "./sign-in.js";
+
+/** @typedef {{host: string, connected: boolean, enabled: boolean}} Status */
+
+/** The MemCode settings: connecting, and apart from that, the switch for recall. */
+class Remote extends WampElement {
+  static properties = {
+    status: { state: true },
+    signingIn: { state: true },
+    approving: { state: true },
+    revoked: { state: true },
+  };
+
+  static styles = [baseStyles, css`.choice .muted { display: block; }`];
+
+  constructor() {
+    super();
+    /** @type {Status | null} */
+    this.status = null;
+    /** @type {AbortController | null} */
+    this.signingIn = null;
+    this.approving = false;
+    /** After a disconnect, whether MemCode confirmed it. @type {boolean | null} */
+    this.revoked = null;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("remote", (status) => {
+      this.status = status;
+    });
+    this.listen("reset", () => {
+      this.signingIn?.abort();
+      this.#refresh();
+    });
+    this.#refresh();
+  }
+
+  #refresh() {
+    return this.attempt(async () => {
+      this.status = await this.request("remote.status");
+    });
+  }
+
+  async #connect() {
+    const attempt = new AbortController();
+    this.signingIn = attempt;
+    this.revoked = null;
+    await this.attempt(() => signIn(this.host, attempt.signal));
+    if (attempt.signal.aborted) this.error = null;
+    attempt.abort();
+    this.signingIn = null;
+    this.#focusControl();
+  }
+
+  /** @param {boolean} on */
+  #switched(on) {
+    this.approving = on;
+    if (!on) this.attempt(() => this.request("remote.disable"));
+  }
+
+  /** @param {boolean} approved */
+  async #answer(approved) {
+    const params = { approved_host: this.status?.host };
+    if (approved) await this.attempt(() => this.request("remote.enable", params));
+    this.approving = false;
+    this.#focusControl();
+  }
+
+  async #disconnect() {
+    this.approving = false;
+    const outcome = await this.attempt(() => this.request("remote.disconnect"));
+    this.revoked = outcome?.revoked ?? null;
+    this.#focusControl();
+  }
+
+  /** The control that had the focus has just been replaced by another. */
+  async #focusControl() {
+    await this.updateComplete;
+    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector("input, button"))?.focus();
+  }
+
+  render() {
+    return html`<section class="card stack" aria-labelledby="title">
+      <h3 id="title">MemCode recall</h3>
+      <p class="muted small">
+        Optional and read-only: agents can also search your MemCode account. Only their query is
+        sent, and what comes back is not stored here.
+      </p>
+      ${this.status?.connected ? this.#connected(this.status) : this.#disconnected()}
+      ${errorNotice(this.error)}
+    </section>`;
+  }
+
+  #disconnected() {
+    const { signingIn } = this;
+    return html`<div class="row">
+        <button type="button" ?disabled=${!this.status}
+          @click=${() => (signingIn ? signingIn.abort() : this.#connect())}>
+          ${signingIn ? "Cancel" : "Connect MemCode"}
+        </button>
+        <span class="muted small" role="status">
+          ${signingIn ? "Sign in to MemCode in the window that opened." : nothing}
+        </span>
+      </div>
+      ${this.#revocation()}`;
+  }
+
+  #revocation() {
+    if (this.revoked === null) return nothing;
+    if (this.revoked) return notice("success", "Disconnected. Your memories in MemCode remain.");
+    return notice(
+      "warning",
+      `Disconnected, but MemCode did not confirm that access was revoked.
+      Revoke wamp-py in your MemCode account.`,
+    );
+  }
+
+  /** @param {Status} status */
+  #connected({ host, enabled }) {
+    return html`<label class="choice">
+        <input type="checkbox" role="switch" .checked=${live(enabled || this.approving)}
+          @change=${(/** @type {any} */ event) => this.#switched(event.target.checked)} />
+        <span>
+          Enable MemCode recall
+          <span class="muted small">
+            ${enabled ? `Agents may search ${host}.` : "Connected. Agents cannot search it yet."}
+          </span>
+        </span>
+      </label>
+      ${this.approving && !enabled ? this.#approval(host) : nothing}
+      <div class="row"><button type="button" @click=${this.#disconnect}>Disconnect</button></div>`;
+  }
+
+  /** @param {string} host */
+  #approval(host) {
+    return notice(
+      "info",
+      html`Allow agents to contact <strong>${host}</strong>? Their queries go there, and the results
+      reach the model that they run on.`,
+      html`<button type="button" class="primary" @click=${() => this.#answer(true)}>Allow</button>
+        <button type="button" @click=${() => this.#answer(false)}>Not now</button>`,
+    );
+  }
+}
+
+define("wamp-remote", Remote);

@@ -1,0 +1,264 @@
+import { html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { repeat } from "lit/directives/repeat.js";
+import { baseStyles, define, emptyState, errorNotice, icon, notice, WampElement } from "../base.js";
+import { runTurn } from "./run-turn.js";
+import "./setup.js";
+import { scribeStyles } from "./styles.js";
+import { drawTurn } from "./turn.js";
+import { visitKey } from "./visit-key.js";
+
+/**
+ * @typedef {object} Chat
+ * @property {import("./setup.js").Endpoint | null} endpoint
+ * @property {import("./setup.js").Preset[]} presets
+ * @property {import("./turn.js").Turn[]} turns
+ */
+
+/** The log follows new messages while it is scrolled to within this many pixels of its end. */
+const FOLLOW_WITHIN = 60;
+
+/** The chat. It draws what the engine has saved, so it can be made anew on any page. */
+class Scribe extends WampElement {
+  static properties = { chat: { state: true }, settingUp: { state: true } };
+  static styles = [baseStyles, scribeStyles];
+
+  /** What is typed but not sent, by space. @type {Map<string, string>} */
+  #drafts = new Map();
+  #refreshes = 0;
+  #runs = 0;
+  #following = true;
+  #resizes = new ResizeObserver(() => this.#follow());
+
+  constructor() {
+    super();
+    /** @type {Chat | null} */
+    this.chat = null;
+    this.settingUp = false;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("scribe", ({ space }) => {
+      if (!space || space === this.space) this.#refresh();
+    });
+    this.listen("erased", () => this.#refresh());
+    this.listen("reset", () => {
+      this.#drafts.clear();
+      this.settingUp = false;
+      this.#open();
+    });
+    this.#resizes.observe(this);
+    if (this.hasUpdated) this.#open();
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    this.#resizes.disconnect();
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  willUpdate(changed) {
+    if (changed.has("space")) this.#open();
+  }
+
+  updated() {
+    this.#follow();
+  }
+
+  /** Shows this space's conversation, and takes up a turn that navigation interrupted. */
+  async #open() {
+    this.chat = this.error = null;
+    this.#following = true;
+    const space = this.space;
+    const turn = (await this.#refresh())?.turns.at(-1);
+    if (turn?.state === "working" && turn.tab === this.host.tab) await this.#run(space);
+  }
+
+  /** @returns {Promise<Chat | undefined>} */
+  async #refresh() {
+    const refresh = ++this.#refreshes;
+    try {
+      const chat = await this.request("scribe.chat", { visit_key: visitKey(this.host) });
+      if (refresh === this.#refreshes) this.chat = chat;
+      return chat;
+    } catch (error) {
+      this.error = /** @type {Error} */ (error);
+      return undefined;
+    }
+  }
+
+  /** @param {string} space */
+  async #run(space) {
+    if (this.#runs++ === 0) this.emit("wamp-turn", { active: true });
+    await this.attempt(() => runTurn(this.host, space));
+    if (--this.#runs === 0) this.emit("wamp-turn", { active: false });
+  }
+
+  /**
+   * Calls a route for the person, and carries on with the turn if there is one to run.
+   * @param {string} method
+   * @param {Record<string, unknown>} [params]
+   */
+  async #act(method, params) {
+    const space = this.space;
+    // The button that was pressed is about to go.
+    this.#focus("textarea");
+    const reply = await this.attempt(() => this.request(method, params));
+    if (reply?.working) this.#run(space);
+    return reply !== undefined;
+  }
+
+  /** @param {Event} event */
+  async #send(event) {
+    event.preventDefault();
+    const space = this.space;
+    const text = this.#drafts.get(space) ?? "";
+    if (!text.trim() || this.#working) return;
+    this.#following = true;
+    this.#draft(space, "");
+    const sent = await this.#act("scribe.say", { text });
+    if (!sent) this.#draft(space, text + this.#drafts.get(space));
+  }
+
+  /** @param {string} space @param {string} text */
+  #draft(space, text) {
+    this.#drafts.set(space, text);
+    this.requestUpdate();
+  }
+
+  /** @param {boolean} settingUp */
+  async #showSetUp(settingUp) {
+    this.settingUp = settingUp;
+    if (settingUp) return;
+    this.#following = true;
+    this.#refresh();
+    await this.updateComplete;
+    this.#focus("textarea");
+  }
+
+  /** @param {string} selector */
+  #focus(selector) {
+    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(selector))?.focus();
+  }
+
+  #follow() {
+    const log = this.renderRoot.querySelector(".log");
+    if (log && this.#following) log.scrollTop = log.scrollHeight;
+  }
+
+  /** @param {Event} event */
+  #scrolled(event) {
+    const log = /** @type {HTMLElement} */ (event.target);
+    this.#following = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOW_WITHIN;
+  }
+
+  get #working() {
+    return this.chat?.turns.at(-1)?.state === "working";
+  }
+
+  render() {
+    if (this.settingUp && this.chat) return this.#setUp(this.chat);
+    return html`${this.#header()} ${this.#log()} ${this.#composer()}`;
+  }
+
+  /** @param {Chat} chat */
+  #setUp({ endpoint, presets }) {
+    return html`<header>
+        <button type="button" class="icon-only" aria-label="Back to the chat"
+          @click=${() => this.#showSetUp(false)}>${icon("back")}</button>
+        <h2>Set up the scribe</h2>
+      </header>
+      <wamp-scribe-setup .host=${this.host} .space=${this.space} .endpoint=${endpoint}
+        .presets=${presets} @wamp-scribe-setup-done=${() => this.#showSetUp(false)}
+      ></wamp-scribe-setup>`;
+  }
+
+  #header() {
+    const endpoint = this.chat?.endpoint;
+    const model = endpoint ? `${endpoint.model} at ${endpoint.host}` : "No model set up";
+    return html`<header>
+      <div class="spacer">
+        <h2>Scribe</h2>
+        <p class="muted small model">${this.chat ? model : "Opening…"}</p>
+      </div>
+      ${
+        this.chat?.turns.length
+          ? html`<button type="button" class="quiet" @click=${() => this.#act("scribe.clear")}>
+              Clear chat
+            </button>`
+          : nothing
+      }
+      <button type="button" class="icon-only" aria-label="Scribe settings" title="Scribe settings"
+        ?disabled=${!this.chat} @click=${() => this.#showSetUp(true)}>${icon("settings")}</button>
+    </header>`;
+  }
+
+  #log() {
+    const turns = this.chat?.turns ?? [];
+    /** @type {import("./turn.js").Actions} */
+    const actions = {
+      show: (id) => this.emit("wamp-show-entry", { id, space: this.space }),
+      decide: (key, allow) => this.#act("scribe.decide", { key, allow }),
+      resume: () => this.#act("scribe.resume"),
+      setUp: () => this.#showSetUp(true),
+    };
+    /** @param {import("./turn.js").Turn} turn */
+    const place = (turn) => ({ latest: turn === turns.at(-1), ownTab: turn.tab === this.host.tab });
+    return html`<div class="log" role="log" aria-label="Conversation" tabindex="0"
+      @scroll=${this.#scrolled}>
+      ${this.chat && !turns.length ? this.#welcome(this.chat) : nothing}
+      ${repeat(
+        turns,
+        (turn) => turn.id,
+        (turn) => drawTurn(turn, place(turn), actions),
+      )}
+    </div>`;
+  }
+
+  /** @param {Chat} chat */
+  #welcome({ endpoint }) {
+    const hint = endpoint
+      ? "Ask a question, or say what to remember or correct. You see every step it takes."
+      : "Ask a question to find the entries that match it best.";
+    return emptyState("chat", "Talk to your memory", hint);
+  }
+
+  #composer() {
+    const draft = this.#drafts.get(this.space) ?? "";
+    /** @param {KeyboardEvent} event */
+    const sendOnEnter = (event) => {
+      if (event.key === "Enter" && !event.shiftKey && !event.isComposing) this.#send(event);
+    };
+    const stalled = !this.chat || this.#working;
+    return html`<footer class="stack">
+      ${errorNotice(this.error, stalled ? () => this.#open() : undefined)} ${this.#advice()}
+      <form @submit=${this.#send}>
+        <textarea rows="1" aria-label="Message the scribe" .value=${live(draft)}
+          placeholder=${this.chat?.endpoint ? "Ask, or say what to remember" : "Ask a question"}
+          @input=${(/** @type {any} */ event) => this.#draft(this.space, event.target.value)}
+          @keydown=${sendOnEnter}></textarea>
+        ${
+          this.#working
+            ? html`<button type="button" class="icon-only primary" aria-label="Stop" title="Stop"
+                @click=${() => this.#act("scribe.stop")}>${icon("stop")}</button>`
+            : html`<button type="submit" class="icon-only primary" aria-label="Send" title="Send"
+                ?disabled=${!draft.trim()}>${icon("send")}</button>`
+        }
+      </form>
+    </footer>`;
+  }
+
+  #advice() {
+    const endpoint = this.chat?.endpoint;
+    if (!this.chat || (endpoint && !endpoint.lacks_key)) return nothing;
+    const [text, action] = endpoint
+      ? ["The API key was kept for one visit only.", "Enter the key"]
+      : ["With no model endpoint set, the scribe only searches.", "Set up a model"];
+    const button = html`<button type="button" class="link" @click=${() => this.#showSetUp(true)}
+      >${action}</button>`;
+    return notice("info", html`${text} ${button}`);
+  }
+}
+
+define("wamp-scribe", Scribe);

@@ -1,0 +1,208 @@
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { keepVisitKey, visitKey } from "./visit-key.js";
+
+/**
+ * @typedef {{name: string, url: string, model: string, local: boolean}} Preset
+ * @typedef {object} Endpoint
+ * @property {string} url
+ * @property {string} host
+ * @property {string} model
+ * @property {number} timeout
+ * @property {boolean} uses_key
+ * @property {boolean} lacks_key
+ * @property {boolean} remember_key
+ */
+
+const BLANK = { url: "", model: "", key: "", timeout: "", remember: false, dropKey: false };
+
+/** The form that names the scribe's endpoint. It sends `wamp-scribe-setup-done` when finished. */
+class ScribeSetup extends WampElement {
+  static properties = {
+    endpoint: { attribute: false },
+    presets: { attribute: false },
+    form: { state: true },
+    verdict: { state: true },
+  };
+
+  static styles = [
+    baseStyles,
+    css`
+      form { --gap: 14px; padding: 16px; }
+      .pair { display: grid; grid-template-columns: 1fr 8.5em; gap: 12px; }
+      .leaves { --gap: 4px; background: var(--wash); border: 0; padding: 12px; }
+    `,
+  ];
+
+  /** Counts edits and tests, so that a slow test cannot pass judgement on newer settings. */
+  #revision = 0;
+
+  constructor() {
+    super();
+    /** @type {Endpoint | null} */
+    this.endpoint = null;
+    /** @type {Preset[]} */
+    this.presets = [];
+    this.form = BLANK;
+    /** @type {{ok: boolean, message: string} | "testing" | null} */
+    this.verdict = null;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    if (!this.endpoint) return;
+    const { url, model, timeout, remember_key } = this.endpoint;
+    this.form = { ...BLANK, url, model, timeout: String(timeout), remember: remember_key };
+  }
+
+  firstUpdated() {
+    const first = this.endpoint?.lacks_key ? "[name=key]" : "select";
+    /** @type {HTMLElement} */ (this.renderRoot.querySelector(first)).focus();
+  }
+
+  /** @param {Partial<typeof BLANK>} change */
+  #edit(change) {
+    this.form = { ...this.form, ...change };
+    this.#revision++;
+    this.verdict = this.error = null;
+  }
+
+  /** @param {string} name */
+  #choosePreset(name) {
+    const preset = this.presets.find((candidate) => candidate.name === name);
+    // A key typed for one provider is not for the next.
+    this.#edit({ url: preset?.url ?? "", model: preset?.model ?? "", key: "" });
+  }
+
+  #params() {
+    const { url, model, key, timeout, remember, dropKey } = this.form;
+    return {
+      url,
+      model,
+      key: key || (dropKey ? "" : null),
+      timeout: Number(timeout),
+      remember_key: remember,
+      visit_key: visitKey(this.host),
+    };
+  }
+
+  async #test() {
+    const revision = ++this.#revision;
+    this.verdict = "testing";
+    const verdict = await this.attempt(() => this.request("scribe.test", this.#params()));
+    if (revision === this.#revision) this.verdict = verdict ?? null;
+  }
+
+  /** @param {"scribe.configure" | "scribe.unconfigure"} method */
+  #submit(method) {
+    return this.attempt(async () => {
+      const { visit_key } = await this.request(method, this.#params());
+      keepVisitKey(this.host, visit_key);
+      this.emit("wamp-scribe-setup-done");
+    });
+  }
+
+  render() {
+    /** @param {Event} event */
+    const save = (event) => {
+      event.preventDefault();
+      this.#submit("scribe.configure");
+    };
+    return html`<form class="stack" novalidate @submit=${save}>
+      <p class="muted">Use any OpenAI-compatible endpoint whose model can call tools.</p>
+      ${this.#presetField()}
+      ${this.#field("url", "Endpoint URL", "url", "https://example.com/v1")}
+      <div class="pair">
+        ${this.#field("model", "Model", "text", "")}
+        ${this.#field("timeout", "Timeout (s)", "number", "120")}
+      </div>
+      ${this.#keyFields()}
+      <div class="card stack small leaves">
+        <h3>What leaves the page</h3>
+        <p>
+          Your messages, the key, and the entries that the scribe looks up or writes are sent to
+          this endpoint. The rest of your codex never leaves the page.
+        </p>
+      </div>
+      ${errorNotice(this.error)} ${this.#verdict()}
+      <div class="row">
+        <button type="submit" class="primary">Save</button>
+        <button type="button" @click=${this.#test}>Test connection</button>
+        <span class="spacer"></span>
+        ${
+          this.endpoint
+            ? html`<button type="button" class="quiet danger"
+                @click=${() => this.#submit("scribe.unconfigure")}>Remove</button>`
+            : nothing
+        }
+      </div>
+    </form>`;
+  }
+
+  #presetField() {
+    /** @param {boolean} local */
+    const options = (local) =>
+      this.presets
+        .filter((preset) => preset.local === local)
+        .map(({ name, url }) => html`<option .selected=${url === this.form.url}>${name}</option>`);
+    const custom = this.presets.every(({ url }) => url !== this.form.url);
+    return html`<div class="field">
+      <label for="preset">Provider</label>
+      <select id="preset" @change=${(/** @type {any} */ e) => this.#choosePreset(e.target.value)}>
+        <option .selected=${custom}>Custom</option>
+        <optgroup label="Hosted">${options(false)}</optgroup>
+        <optgroup label="On this device">${options(true)}</optgroup>
+      </select>
+    </div>`;
+  }
+
+  #keyFields() {
+    const { endpoint, form } = this;
+    const held = endpoint?.uses_key && !endpoint.lacks_key && !form.dropKey;
+    const kept = held && URL.parse(form.url)?.origin === URL.parse(endpoint.url)?.origin;
+    /** @param {any} event */
+    const remember = (event) => this.#edit({ remember: event.target.checked });
+    return html`
+      ${this.#field("key", "API key", "password", kept ? "Unchanged" : "Optional")}
+      ${
+        kept
+          ? html`<p class="small"><button type="button" class="link"
+              @click=${() => this.#edit({ dropKey: true })}>Stop using this key</button></p>`
+          : nothing
+      }
+      <label class="choice small">
+        <input type="checkbox" .checked=${live(form.remember)} @change=${remember} />
+        <span>
+          Remember the key on this device<br />
+          <span class="muted">
+            Otherwise it ends with this tab. Either way, scripts on this site can read it.
+          </span>
+        </span>
+      </label>
+    `;
+  }
+
+  /**
+   * @param {"url" | "model" | "key" | "timeout"} name
+   * @param {string} label
+   * @param {string} type
+   * @param {string} placeholder
+   */
+  #field(name, label, type, placeholder) {
+    return html`<label class="field">
+      ${label}
+      <input name=${name} type=${type} placeholder=${placeholder} .value=${live(this.form[name])}
+        autocomplete="off" autocapitalize="off" spellcheck="false"
+        @input=${(/** @type {any} */ event) => this.#edit({ [name]: event.target.value })} />
+    </label>`;
+  }
+
+  #verdict() {
+    if (!this.verdict) return nothing;
+    if (this.verdict === "testing") return notice("info", "Testing…");
+    return notice(this.verdict.ok ? "success" : "error", this.verdict.message);
+  }
+}
+
+define("wamp-scribe-setup", ScribeSetup);

@@ -1,0 +1,213 @@
+import { css } from "lit";
+
+export const scribeStyles = css`
+  :host {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+    min-height: 0;
+  }
+  header {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    min-height: 62px;
+    padding: 8px 10px 8px 16px;
+    border-bottom: 1px solid var(--line);
+  }
+  h2 {
+    font-size: 1.2em;
+  }
+  .model, .gist, .call code {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .log, wamp-scribe-setup {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+    overflow-y: auto;
+    overscroll-behavior: contain;
+  }
+  .log {
+    padding: 16px;
+    outline-offset: -2px;
+  }
+
+  .turn {
+    display: flex;
+    flex-direction: column;
+    gap: 8px;
+    overflow-wrap: anywhere;
+  }
+  .turn + .turn {
+    margin-top: 24px;
+  }
+  .question {
+    align-self: end;
+    max-width: 85%;
+    margin-bottom: 4px;
+    padding: 8px 13px;
+    border-radius: calc(var(--radius) * 1.5);
+    border-end-end-radius: calc(var(--radius) * 0.4);
+    background: var(--accent-wash);
+  }
+  .thinking {
+    animation: breathe 1s ease-in-out infinite alternate;
+  }
+  @keyframes breathe {
+    to { color: var(--accent); }
+  }
+
+  .answer :is(p, ul, ol, pre, blockquote, table, h3):not(:first-child) {
+    margin-top: 0.55em;
+  }
+  .answer :is(ul, ol) {
+    padding-inline-start: 1.5em;
+  }
+  .answer code {
+    padding: 1px 4px;
+    border-radius: 4px;
+    background: var(--wash);
+  }
+  blockquote {
+    margin: 0;
+    padding-inline-start: 12px;
+    border-inline-start: 2px solid var(--line-strong);
+  }
+  hr {
+    border: 0;
+    border-top: 1px solid var(--line);
+  }
+  table {
+    width: 100%;
+    border-collapse: collapse;
+    font-size: 0.93em;
+  }
+  th, td {
+    padding: 4px 8px 4px 0;
+    border-bottom: 1px solid var(--line);
+    text-align: start;
+    vertical-align: top;
+  }
+
+  .call {
+    color: var(--muted);
+    font-size: 0.87em;
+  }
+  .call summary {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+    min-height: 28px;
+    padding: 0 9px;
+    border: 1px solid var(--line);
+    border-radius: var(--small-radius);
+  }
+  .call summary::-webkit-details-marker {
+    display: none;
+  }
+  .call summary:hover {
+    background: var(--wash);
+  }
+  .call code {
+    flex: none;
+    max-width: 50%;
+    color: var(--text);
+    font-size: 0.92em;
+  }
+  .call .gist {
+    flex: 1;
+  }
+  .call .outcome {
+    flex: none;
+  }
+  .call.failed :is(.icon, .outcome) {
+    color: var(--warning);
+  }
+  .call pre {
+    margin-top: 4px;
+    font-size: 0.92em;
+  }
+  .ask {
+    --gap: 8px;
+  }
+
+  .citation, button.citation {
+    display: inline-grid;
+    flex: none;
+    place-items: center;
+    min-width: 19px;
+    min-height: 19px;
+    padding: 0 4px;
+    border: 0;
+    border-radius: 10px;
+    background: var(--accent-wash);
+    color: var(--accent);
+    font-size: 11.5px;
+    font-weight: 600;
+  }
+  .answer button.citation {
+    min-height: 19px;
+    margin-inline: 2px;
+    vertical-align: 0.12em;
+  }
+  button.source {
+    justify-content: start;
+    gap: 8px;
+    width: 100%;
+    min-height: 28px;
+    padding: 4px 6px;
+    border-color: transparent;
+    background: none;
+    color: var(--muted);
+    font-size: 0.87em;
+    font-weight: 400;
+    line-height: 1.4;
+    text-align: start;
+  }
+  button.source:hover {
+    background: var(--wash);
+    color: var(--text);
+  }
+  .source-text {
+    display: -webkit-box;
+    flex: 1;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 1;
+  }
+  .matches button.source {
+    align-items: baseline;
+    margin-bottom: 6px;
+    padding: 9px 11px;
+    border-color: var(--line);
+    background: var(--surface);
+    font-size: 0.93em;
+  }
+  .matches .source-text {
+    color: var(--text);
+    -webkit-line-clamp: 4;
+  }
+
+  footer {
+    --gap: 8px;
+    padding: 4px 16px 16px;
+  }
+  footer form {
+    display: flex;
+    align-items: end;
+    gap: 8px;
+  }
+  footer textarea {
+    min-height: 40px;
+    max-height: 11em;
+    padding: 8px 12px;
+    resize: none;
+  }
+  footer form button.icon-only {
+    width: 40px;
+    min-height: 40px;
+  }
+`;
