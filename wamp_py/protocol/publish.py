@@ -8,9 +8,10 @@ import sys
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, is_typeddict
 
-from wamp_py.protocol import discovery, types
+from wamp_py.protocol import discovery, grants, types
 from wamp_py.protocol.validation import Shape, members_of, shape_of
 
+_BANNER = "// Generated from wamp_py/protocol by `python -m wamp_py.protocol.publish`."
 _DECLARED = {**vars(types), **vars(discovery)}
 RECORDS: dict[str, Any] = {name: hint for name, hint in _DECLARED.items() if is_typeddict(hint)}
 _ENUMS = {hint: name for name, hint in _DECLARED.items() if get_origin(hint) is Literal}
@@ -57,7 +58,7 @@ def _schema(shape: Shape) -> dict[str, Any]:
 
 
 def typescript() -> str:
-    blocks = ["// Generated from wamp_py/protocol by `python -m wamp_py.protocol.publish`."]
+    blocks = [_BANNER]
     blocks += [f"export type {name} = {_union(hint)};" for hint, name in _ENUMS.items()]
     blocks += [_interface(name, record) for name, record in RECORDS.items()]
     events = [f"  {name}: CustomEvent<{data.__name__}>;" for name, data in discovery.EVENTS.items()]
@@ -94,8 +95,20 @@ def _union(literal: Any) -> str:
     return " | ".join(json.dumps(value) for value in get_args(literal))
 
 
+def constants() -> str:
+    """The figures that a page needs before the engine has started."""
+    figures = {
+        "DEFAULT_TOP_K": types.DEFAULT_TOP_K,
+        "MAX_TOP_K": types.MAX_TOP_K,
+        "QUIET_MS": grants.QUIET_MS,
+    }
+    lines = [f"export const {name} = {value};" for name, value in figures.items()]
+    return "\n".join([_BANNER, *lines]) + "\n"
+
+
 def published_files() -> dict[str, str]:
     return {
+        "constants.js": constants(),
         "protocol.d.ts": typescript(),
         "wamp.schema.json": json.dumps(json_schema(), indent=2) + "\n",
     }
