@@ -1,3 +1,9 @@
+import { Connection } from "./connection.js";
+import { codedError, failedResult } from "./errors.js";
+import { qualifiedName, uniqueId } from "./ids.js";
+import { setFolder } from "./modules.js";
+import { Remembered } from "./remembered.js";
+
 /**
  * What the page offers the registry and the UI. The extension supplies its own.
  *
@@ -14,6 +20,7 @@
  * @property {string} space The open space. Setting it is remembered and sends `space`.
  * @property {(key: string) => any} mirror
  *   The value the engine last published under `key`, or undefined. Needs no engine.
+ * @property {string} [purpose] The site's sentence on what is worth remembering.
  * @property {string} base The URL of the built folder, with a trailing slash.
  * @property {(name: string, args: object, options?: ToolOptions) => Promise<any>} runTool
  *   A tool's result, through WebMCP where the tool is registered. Never rejects.
@@ -23,6 +30,10 @@
  * @typedef {object} RequestOptions
  * @property {string} [space] Defaults to the open space.
  * @property {Blob} [blob] A file for the route to read. A file it makes arrives as `result.blob`.
+ * @property {string} [id] For a relay: the request's id, the tab's, and the site's origin, which
+ *   the worker honours only inside the extension.
+ * @property {string} [tab]
+ * @property {string} [origin]
  */
 
 /**
@@ -42,4 +53,125 @@
 
 /** @typedef {Error & {code: string}} HostError */
 
-export {};
+/**
+ * @param {{base: string, store?: string, space?: string, purpose?: string}} options
+ * @returns {Host & {useStore: (name: string) => void}}
+ */
+export function createHost({ base, store = "default", space: siteSpace = "default", purpose }) {
+  /** @type {Record<string, Set<(data: any) => void>>} */
+  const listeners = {};
+  /** @type {Record<string, Progress>} */
+  let progress = {};
+  /** @type {Connection} */ let connection;
+  /** @type {Remembered} */ let local;
+  /** @type {Remembered} */ let session;
+  /** @type {Remembered} */ let mirrored;
+
+  function open() {
+    const name = qualifiedName(store);
+    local = new Remembered("localStorage", `${name}:`);
+    session = new Remembered("sessionStorage", `${name}:`);
+    mirrored = new Remembered("localStorage", `${name}:mirror:`);
+    connection = new Connection(name, hear);
+    progress = {};
+    // The empty name holds this tab to the site's space when another tab picks its own.
+    session.set("space", session.get("space") ?? local.get("space") ?? "");
+  }
+
+  /** @param {string} event @param {unknown} [data] */
+  function emit(event, data) {
+    for (const listener of [...(listeners[event] ?? [])]) {
+      try {
+        listener(data);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+
+  /** @param {string} event @param {any} data */
+  function hear(event, data) {
+    if (event === "published") return mirrorAll(data);
+    if (event === "progress") progress[data.phase] = data;
+    if (event === "mirror") mirrored.set(data.key, data.value);
+    if (event === "reset") {
+      mirrorAll({});
+      local.clear();
+      session.clear();
+    }
+    emit(event, data);
+  }
+
+  /** @param {Record<string, unknown>} values */
+  function mirrorAll(values) {
+    for (const key of new Set([...mirrored.keys(), ...Object.keys(values)])) {
+      const value = values[key] ?? undefined;
+      const same = JSON.stringify(value) === JSON.stringify(mirrored.get(key));
+      if (!same) hear("mirror", { key, value });
+    }
+  }
+
+  /** @type {ReturnType<typeof createHost>} */
+  const host = {
+    base,
+    purpose,
+    get store() {
+      return store;
+    },
+    get tab() {
+      if (!tabs.get("tab")) tabs.set("tab", uniqueId());
+      return tabs.get("tab");
+    },
+    get space() {
+      return session.get("space") || siteSpace;
+    },
+    set space(space) {
+      const changed = space !== host.space;
+      session.set("space", space);
+      local.set("space", space);
+      if (changed) emit("space", { space });
+    },
+    mirror: (key) => mirrored.get(key),
+
+    on(event, listener) {
+      listeners[event] ??= new Set();
+      listeners[event].add(listener);
+      // A panel that opens in mid-download still has to learn where things stand.
+      if (event === "progress") queueMicrotask(() => Object.values(progress).map(listener));
+      return () => listeners[event].delete(listener);
+    },
+
+    async request(method, params = {}, options = {}) {
+      const { id = uniqueId(), space = host.space, tab = host.tab, origin, blob } = options;
+      let message;
+      try {
+        message = JSON.stringify({ id, method, params, space, tab });
+      } catch (error) {
+        throw codedError(`The arguments must be plain JSON values. ${error}`, "INVALID_INPUT");
+      }
+      return connection.send({ id, message, origin, blob });
+    },
+
+    runTool: (name, args, { space, caller = "tool" } = {}) =>
+      host.request("tools.call", { name, arguments: args, caller }, { space }).catch(failedResult),
+
+    useStore(name) {
+      if (name === store) return;
+      const keys = mirrored.keys();
+      connection.retire();
+      store = name;
+      open();
+      for (const key of new Set([...keys, ...mirrored.keys()])) {
+        emit("mirror", { key, value: mirrored.get(key) });
+      }
+      emit("reset", {});
+    },
+  };
+
+  const tabs = new Remembered("sessionStorage", "wamp-py.");
+  setFolder(base);
+  open();
+  addEventListener("pagehide", () => connection.suspend());
+  addEventListener("pageshow", ({ persisted }) => persisted && connection.resume());
+  return host;
+}

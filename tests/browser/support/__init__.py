@@ -1,0 +1,19 @@
+"""What browser tests and benchmarks share: a host, a browser, and an agent's view of a page."""
+
+from tests.browser.support.agent import Agent
+from tests.browser.support.chromium import CONFIG, ROOT, Chromium
+from tests.browser.support.host import STRICT_CSP, StaticHost
+from tests.browser.support.pages import axe_violations, call_tool, wait_for_model, wait_until
+
+__all__ = [
+    "CONFIG",
+    "ROOT",
+    "STRICT_CSP",
+    "Agent",
+    "Chromium",
+    "StaticHost",
+    "axe_violations",
+    "call_tool",
+    "wait_for_model",
+    "wait_until",
+]

@@ -1,0 +1,42 @@
+"""Small things to ask of a page."""
+
+import time
+
+from tests.browser.support.chromium import CONFIG, ROOT
+
+
+def call_tool(page, name, space=None, **arguments):
+    """A tool's result, through `window.wampPy`."""
+    script = "([name, args, space]) => wampPy.callTool(name, args, space ? { space } : undefined)"
+    return page.evaluate(script, [name, arguments, space])
+
+
+def wait_until(page, condition):
+    """Polls `condition()` for a true value. `wait_for_function` needs eval, which the CSP bars."""
+    deadline = time.monotonic() + CONFIG.TIMEOUT_MS / 1000
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        page.wait_for_timeout(25)  # Also lets Playwright deliver its events.
+    return value
+
+
+def wait_for_model(page, space=None):
+    """Until recall goes by meaning, with a vector for every entry."""
+
+    def by_meaning():
+        result = call_tool(page, "recall_lore", space, query="anything")
+        assert result["ok"], result
+        return "degraded" not in result
+
+    wait_until(page, by_meaning)
+
+
+def axe_violations(page):
+    """Each accessibility rule that the page breaks, with where."""
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text() + ";undefined")
+    violations = page.evaluate("async () => (await axe.run({ preload: false })).violations")
+    return [
+        f"{violation['id']}: {node['target']}: {node['failureSummary']}"
+        for violation in violations
+        for node in violation["nodes"]
+    ]

@@ -1,0 +1,37 @@
+"""Where the worker's JavaScript meets the App."""
+
+import json
+from typing import Any
+
+from pyodide.ffi import to_js
+
+from wamp_py.browser.app import App
+from wamp_py.browser.blob import BlobReader
+from wamp_py.browser.http import FetchHttp
+from wamp_py.browser.indexeddb import IndexedDbStorage, IndexedDbVault
+from wamp_py.browser.model import WebModel
+
+
+class Bridge:
+    """`worker` is the object that web/shim/worker/engine.js passes in."""
+
+    def __init__(self, worker: Any) -> None:
+        self._app = App(
+            storage=IndexedDbStorage(worker.database),
+            vault=IndexedDbVault(worker.database),
+            model=WebModel(worker.model, worker.modelId, worker.dimensions),
+            http=FetchHttp(),
+            origin=worker.origin,
+            emit=lambda event, data: worker.emit(event, json.dumps(data)),
+        )
+
+    async def handle(self, message: str, origin: str, blob: Any = None) -> Any:
+        reader = None if blob is None else BlobReader(blob)
+        reply = await self._app.handle(message, origin=origin, blob=reader)
+        return to_js(reply, create_pyproxies=False)
+
+    def hear(self, event: str, data: str) -> None:
+        self._app.hear(event, json.loads(data))
+
+    def model_arrived(self) -> None:
+        self._app.model_arrived()

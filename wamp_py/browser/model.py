@@ -1,0 +1,33 @@
+"""The Model port, on web/shim/worker/model.js."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wamp_py.browser.interop import settled
+from wamp_py.ports import Vector
+
+
+class WebModel:
+    def __init__(self, runner: Any, identity: str, dimensions: int) -> None:
+        self._runner = runner
+        self.id = identity
+        self.dimensions = dimensions
+
+    async def unavailable(self) -> str | None:
+        reason: str | None = await settled(self._runner.unavailable())
+        return reason
+
+    async def embed(self, texts: Sequence[str]) -> Vector:
+        rows = np.empty((len(texts), self.dimensions), np.float32)
+        # One text a run: the quantised model scales by the whole batch, so a text's vector
+        # would otherwise depend on its neighbours.
+        for position, text in enumerate(texts):
+            if position:
+                await asyncio.sleep(0)  # The model shares this thread with every tab's requests.
+            tokens = await settled(self._runner.tokenVectors(text))
+            total = np.frombuffer(tokens.to_bytes(), np.float32).reshape(-1, self.dimensions).sum(0)
+            rows[position] = total / np.sqrt(total @ total)
+        return rows

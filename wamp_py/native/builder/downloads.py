@@ -1,0 +1,102 @@
+"""The third-party archives that go into a build, each pinned by its hash."""
+
+import base64
+import hashlib
+import os
+import tarfile
+import urllib.request
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path
+
+from tqdm import tqdm
+
+from wamp_py.errors import NotAvailable
+from wamp_py.native.builder.cache import cached
+
+TIMEOUT_SECONDS = 120
+NPM = os.environ.get("NPM_CONFIG_REGISTRY", "https://registry.npmjs.org").rstrip("/")
+PYPI = "https://files.pythonhosted.org/packages"
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    checksum: str  # As its registry spells it: "sha256=<hex>" or "sha512-<base64>".
+
+    @property
+    def name(self) -> str:
+        return self.url.rpartition("/")[2]
+
+    def fetch(self) -> Path:
+        path = cached(f"downloads/{self.name}", self._download)
+        if not self._matches(path):  # The cached copy has been damaged since.
+            path.unlink(missing_ok=True)
+            path = cached(f"downloads/{self.name}", self._download)
+        return path
+
+    def member(self, name: str) -> bytes:
+        """One file of an npm package."""
+
+        def extract(target: Path) -> None:
+            with tarfile.open(self.fetch()) as archive:
+                content = archive.extractfile(f"package/{name}")
+                assert content is not None
+                target.write_bytes(content.read())
+
+        return cached(f"extracted/{self.name}/{name}", extract).read_bytes()
+
+    def _download(self, target: Path) -> None:
+        try:
+            with urllib.request.urlopen(self.url, timeout=TIMEOUT_SECONDS) as response:
+                size = int(response.headers.get("Content-Length", 0)) or None
+                with (
+                    target.open("wb") as file,
+                    tqdm(desc=self.name[:32], total=size, unit="B", unit_scale=True) as bar,
+                ):
+                    while chunk := response.read(1 << 18):
+                        bar.update(file.write(chunk))
+        except (OSError, HTTPException) as error:
+            raise NotAvailable(
+                f"{self.url} could not be downloaded ({error}). Check the connection and build "
+                "again; what has been downloaded so far is kept."
+            ) from error
+        if not self._matches(target):
+            target.unlink()
+            raise NotAvailable(
+                f"{self.url} does not have its pinned hash, so it was not used. "
+                "Check for a proxy or mirror that alters downloads, and build again."
+            )
+
+    def _matches(self, path: Path) -> bool:
+        with path.open("rb") as file:
+            found = hashlib.file_digest(file, self.checksum[:6]).digest()
+        return self.checksum[7:] in (found.hex(), base64.b64encode(found).decode())
+
+
+# These two must be the versions in package-lock.json, whose JavaScript is bundled.
+PYODIDE = Download(
+    f"{NPM}/pyodide/-/pyodide-314.0.8.tgz",
+    "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ==",
+)
+ONNXRUNTIME = Download(
+    f"{NPM}/onnxruntime-web/-/onnxruntime-web-1.31.1.tgz",
+    "sha512-5GeH+bWQ+HxM10z7erGlsWqryrwMbSvm/1tkIsKTT48g0fI19VXVVC435t4t7VsPdSQeS7NmuZPXrQ73k82URw==",
+)
+# A release candidate: PyPI has no final release built for this Pyodide.
+NUMPY = Download(
+    f"{PYPI}/17/b2/61f2d05541958d904dd53fc991ad5f40211958b96a78fd79ecc5f3b18d3f/"
+    "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+    "sha256=e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+)
+MICROPIP = Download(
+    f"{PYPI}/17/54/d737f98fe5da2fd3375de34e9231c56550eefdd33ae9b671a25070792430/"
+    "micropip-0.11.1-py3-none-any.whl",
+    "sha256=768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3",
+)
+SNOWBALL = Download(
+    f"{PYPI}/c6/1b/9a7e232c5b4b9bfb260c9967c6439417cc7ce34e1b2fd5220ae54d4f63c1/"
+    "snowballstemmer-3.2.1-py3-none-any.whl",
+    "sha256=694eb9753e14fb8ad77297fe440605711166191bdffe332027a36c58b5085d78",
+)
+WHEELS = (NUMPY, MICROPIP, SNOWBALL)

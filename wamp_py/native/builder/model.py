@@ -1,0 +1,64 @@
+"""Finds the sentence model that goes into a build, and what the worker must know of it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.native.model import DEFAULT_MODEL, MAX_TOKENS, WEIGHTS
+from wamp_py.native.model import _find as find_file
+
+DEFAULT_HASHES = {
+    "weights": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+WIDTH_SETTINGS = ("hidden_size", "dim", "d_model")
+DEFAULT_WIDTH = 384
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    weights: bytes
+    tokenizer: bytes  # JSON: the tokenizer's definition, then its settings.
+    description: dict[str, Any]
+
+
+def read_model(source: str) -> ModelFiles:
+    """`source` is a Hugging Face name or a folder."""
+    weights = find_file(source, WEIGHTS).read_bytes()
+    definition = find_file(source, ["tokenizer.json"]).read_bytes()
+    if source == DEFAULT_MODEL:
+        _check_pinned("weights", weights)
+        _check_pinned("tokenizer.json", definition)
+    try:
+        tokenizer = [json.loads(definition), _settings(source, "tokenizer_config.json")]
+        config = _settings(source, "config.json")
+    except ValueError as error:
+        raise InvalidInput(f"The model {source} has a damaged JSON file: {error}.") from error
+    return ModelFiles(
+        weights,
+        json.dumps(tokenizer, separators=(",", ":")).encode(),
+        {
+            "id": hashlib.sha256(weights).hexdigest()[:16],
+            "dimensions": next(filter(None, map(config.get, WIDTH_SETTINGS)), DEFAULT_WIDTH),
+            "maxTokens": MAX_TOKENS,
+        },
+    )
+
+
+def _settings(source: str, name: str) -> Any:
+    try:
+        return json.loads(find_file(source, [name]).read_bytes())
+    except NotAvailable:
+        if source == DEFAULT_MODEL:
+            raise
+        return {}
+
+
+def _check_pinned(name: str, content: bytes) -> None:
+    if hashlib.sha256(content).hexdigest() != DEFAULT_HASHES[name]:
+        raise NotAvailable(
+            f"The {name} of {DEFAULT_MODEL} did not have the pinned hash. Delete that model "
+            "from Hugging Face's cache (~/.cache/huggingface/hub) and build again."
+        )

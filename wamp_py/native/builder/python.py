@@ -1,0 +1,65 @@
+"""The Python that goes into the page: what is kept of each library, and this package's wheel."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+from wamp_py._version import __version__
+from wamp_py.native.builder.archives import Files, read_folder, read_zip, without
+from wamp_py.native.builder.downloads import MICROPIP, NUMPY, PYODIDE, SNOWBALL
+
+PACKAGE = Path(__file__).parents[2]
+WHEEL_NAME = f"wamp_py-{__version__}-py3-none-any.whl"
+
+UNUSED_STDLIB = (
+    r"^(_pyrepl|unittest|multiprocessing|xmlrpc|wsgiref|dbm|sqlite3|pydoc|doctest|pdb|bdb|"
+    r"pickletools|mailbox|imaplib|smtplib|ftplib|poplib|optparse|_pyio|_pydatetime|cProfile|"
+    r"profile|pstats|trace|tabnanny|pyclbr|modulefinder|wave|this|antigravity)[/.]"
+)
+UNUSED_NUMPY = (
+    r"/tests/|_tests\.|/_simd\.|conftest|"
+    r"^numpy/(f2py|testing|random|fft|polynomial|ma|distutils|_pyinstaller|core|doc)/"
+)
+
+
+def stdlib_sources() -> Files:
+    return without(read_zip(PYODIDE.member("python_stdlib.zip"), r"\.py$"), UNUSED_STDLIB)
+
+
+def library_sources() -> Files:
+    return {
+        **without(read_zip(NUMPY.fetch(), r"\.py$"), UNUSED_NUMPY),
+        **read_zip(MICROPIP.fetch(), r"\.py$"),
+        **read_zip(SNOWBALL.fetch(), r"/(among|basestemmer|english_stemmer)\.py$"),
+        "snowballstemmer/__init__.py": b"",  # The real one imports every language.
+    }
+
+
+def library_extensions() -> Files:
+    return without(read_zip(NUMPY.fetch(), r"\.so$"), UNUSED_NUMPY)
+
+
+def own_sources() -> Files:
+    sources = without(read_folder(PACKAGE, "*.py"), r"^(native/|__main__)")
+    return {f"wamp_py/{name}": content for name, content in sources.items()}
+
+
+def as_wheel(modules: Files) -> Files:
+    """`modules`, with this package's data files and the metadata that makes them a wheel."""
+    info = f"wamp_py-{__version__}.dist-info"
+    data = without(read_folder(PACKAGE), r"^native/|\.pyc?$|(^|/)\.")
+    files = {
+        **modules,
+        **{f"wamp_py/{name}": content for name, content in data.items()},
+        f"{info}/METADATA": (
+            f"Metadata-Version: 2.4\nName: wamp-py\nVersion: {__version__}\n"
+            "License-Expression: MIT\nRequires-Dist: numpy\nRequires-Dist: snowballstemmer\n"
+        ).encode(),
+        f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    }
+    record = [f"{name},sha256={_hash(content)},{len(content)}\n" for name, content in files.items()]
+    return {**files, f"{info}/RECORD": "".join([*sorted(record), f"{info}/RECORD,,\n"]).encode()}
+
+
+def _hash(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")

@@ -1,0 +1,128 @@
+"""Puts the drop-in folder together, and writes it."""
+
+import base64
+import gzip
+import hashlib
+import json
+import posixpath
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED
+
+from wamp_py._version import __version__
+from wamp_py.errors import InvalidInput
+from wamp_py.native.builder import python
+from wamp_py.native.builder.archives import Files, read_folder, read_zip, write_zip
+from wamp_py.native.builder.assets import find_assets
+from wamp_py.native.builder.cache import cached, digest
+from wamp_py.native.builder.downloads import ONNXRUNTIME, PYODIDE
+from wamp_py.native.builder.licences import licence_file
+from wamp_py.native.builder.model import read_model
+from wamp_py.native.model import DEFAULT_MODEL
+from wamp_py.tools import descriptors
+
+INDEX = "wamp-py.json"
+PART_BYTES = 24 << 20  # Some hosts refuse a file over 25 MiB.
+
+
+def build_site(out: Path, model: str = DEFAULT_MODEL) -> Files:
+    files = site_files(model)
+    write_folder(out, files)
+    return files
+
+
+def site_files(model: str = DEFAULT_MODEL) -> Files:
+    """Every file of the folder, by its path."""
+    model_files = read_model(model)
+    assets = find_assets()
+    files = read_folder(assets["web"])
+    bundle = json.loads(files.pop("bundle.json"))
+    libraries = {**read_zip(assets["libraries.zip"]), **python.library_extensions()}
+    wheel = python.as_wheel(read_zip(assets["wamp_py.zip"]))
+
+    def add(name: str, content: bytes) -> list[dict[str, Any]]:
+        starts = range(0, len(content), PART_BYTES)
+        return [_add_part(files, name, content[start : start + PART_BYTES]) for start in starts]
+
+    manifest = {
+        "runtimes": {name: posixpath.basename(path) for name, path in bundle["runtimes"].items()},
+        "engineFiles": {
+            "wasm": add("pyodide", PYODIDE.member("pyodide.asm.wasm")),
+            "stdlib": add("stdlib", write_zip(read_zip(assets["stdlib.zip"]))),
+            "packages": add("libraries", write_zip(libraries)),
+            "wheel": add("wamp_py", write_zip(wheel)),
+        },
+        "modelFiles": {
+            "wasm": add("onnxruntime", ONNXRUNTIME.member("dist/ort-wasm-simd-threaded.wasm")),
+            "weights": add("model", model_files.weights),
+            "tokenizer": add("tokenizer", model_files.tokenizer),
+        },
+        "model": model_files.description,
+        "wheelName": python.WHEEL_NAME,
+        "pyodideInfo": json.loads(PYODIDE.member("pyodide-lock.json"))["info"],
+    }
+    worker = _fill(files.pop("worker.js"), MANIFEST=manifest)
+    scripts = {**bundle["modules"], "worker": f"assets/worker-{digest(worker)}.js"}
+    for name in files:
+        if name.endswith(".js") and not name.startswith("assets/"):
+            files[name] = _fill(
+                files[name], TOOLS=descriptors(), VERSION=__version__, SCRIPTS=scripts
+            )
+    files[scripts["worker"]] = worker
+    files[python.WHEEL_NAME] = write_zip(python.as_wheel(python.own_sources()), ZIP_DEFLATED)
+    files["LICENSES.txt"] = licence_file(bundle["license"], bundle["packages"], model)
+    files[INDEX] = json.dumps({"version": __version__, "scripts": scripts}).encode()
+    return files
+
+
+def write_folder(out: Path, files: Files) -> None:
+    """Replaces an earlier build, and never touches a file that a build did not write."""
+    earlier = _earlier_files(out)
+    if foreign := [name for name in files if name not in earlier and (out / name).exists()]:
+        raise InvalidInput(
+            f"{out / foreign[0]} is not from an earlier build, and would be overwritten. "
+            f"Build into a folder of its own, such as {out / 'agent-memory'}."
+        )
+    index = json.loads(files[INDEX])
+
+    def write_index(names: set[str]) -> None:
+        (out / INDEX).write_text(json.dumps({**index, "files": sorted(names)}))
+
+    out.mkdir(parents=True, exist_ok=True)
+    write_index(earlier | files.keys())  # So that an interrupted build can be run again.
+    # Entry points go last, so that a folder being served never names a file it lacks.
+    for name in sorted(files.keys() - {INDEX}, key=lambda name: not name.startswith("assets/")):
+        (out / name).parent.mkdir(exist_ok=True)
+        (out / name).write_bytes(files[name])
+    for name in earlier - files.keys():
+        (out / name).unlink(missing_ok=True)
+    write_index(set(files))
+
+
+def _earlier_files(out: Path) -> set[str]:
+    try:
+        names = json.loads((out / INDEX).read_bytes())["files"]
+    except (FileNotFoundError, ValueError, KeyError):
+        return set()
+    return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
+
+
+def _add_part(files: Files, name: str, content: bytes) -> dict[str, Any]:
+    """Hosts do not compress binary files, and some would inflate one that is named `.gz`."""
+    key = digest(content)
+    packed = cached(
+        f"gzip/{name}-{key}", lambda path: path.write_bytes(gzip.compress(content, mtime=0))
+    ).read_bytes()
+    checksum = hashlib.sha256(packed).digest()
+    path = f"{name}-{checksum.hex()[:16]}.bin"
+    files[f"assets/{path}"] = packed
+    integrity = f"sha256-{base64.b64encode(checksum).decode()}"
+    return {"path": path, "size": len(packed), "integrity": integrity}
+
+
+def _fill(script: bytes, **values: object) -> bytes:
+    """Replaces the placeholders of web/shim/generated.js and worker/manifest.js."""
+    for name, value in values.items():
+        literal = json.dumps(value, separators=(",", ":"))
+        script = script.replace(f'JSON.parse("WAMP_{name}")'.encode(), f"({literal})".encode())
+    return script

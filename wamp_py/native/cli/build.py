@@ -1,0 +1,23 @@
+"""`wamp-py build OUT`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from wamp_py.native.builder.site import build_site
+from wamp_py.native.model import DEFAULT_MODEL
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("out", metavar="OUT", type=Path, help="the folder to write")
+    parser.add_argument(
+        "--model",
+        default=DEFAULT_MODEL,
+        help="an ONNX sentence model: a Hugging Face name or a folder (default: %(default)s)",
+    )
+
+
+def run(args: Namespace) -> None:
+    files = build_site(args.out, args.model)
+    megabytes = sum(map(len, files.values())) / 1e6
+    print(f"Wrote {len(files)} files ({megabytes:.1f} MB) to {args.out}. Add this to your pages:")
+    print(f'  <script src="/{args.out.resolve().name}/agent-memory.js"></script>')

@@ -1,0 +1,116 @@
+// Bundles web/ into a folder: `node web/build.js OUT`. wamp_py.native.builder runs this, then
+// fills in the placeholders of shim/generated.js and adds Python and the model.
+
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as esbuild from "esbuild";
+
+const web = dirname(fileURLToPath(import.meta.url));
+const out = resolve(process.argv[2]);
+/** @type {Set<string>} */
+const inputs = new Set();
+
+/**
+ * @param {Record<string, string>} entries Each output's name, and its source under web/.
+ * @param {esbuild.BuildOptions} [options]
+ * @returns {Promise<Record<string, string>>} Each output's name, and its path under OUT.
+ */
+async function bundle(entries, options) {
+  const present = Object.entries(entries).filter(([, source]) => existsSync(join(web, source)));
+  const { metafile } = await esbuild.build({
+    absWorkingDir: web,
+    entryPoints: Object.fromEntries(present.map(([name, source]) => [name, `./${source}`])),
+    outdir: out,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    legalComments: "none", // Whole licences go into one file instead.
+    ...options,
+    metafile: true,
+  });
+  for (const input of Object.keys(metafile.inputs)) inputs.add(input);
+  const outputs = Object.entries(metafile.outputs);
+  return Object.fromEntries(
+    present.map(([name, source]) => {
+      const [path] = outputs.find(([, output]) => output.entryPoint === source) ?? [""];
+      return [name, relative(out, join(web, path)).replaceAll("\\", "/")];
+    }),
+  );
+}
+
+/**
+ * A classic script cannot be split, so each `import()` in it becomes a look-up in the build's
+ * table of modules, and its target is added to `found`, to be bundled separately.
+ *
+ * @param {Record<string, string>} found
+ * @returns {esbuild.Plugin}
+ */
+function loadOnDemand(found) {
+  return {
+    name: "load-on-demand",
+    setup(build) {
+      build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+        if (kind !== "dynamic-import") return undefined;
+        const source = relative(web, join(resolveDir, path)).replaceAll("\\", "/");
+        const name = source.replace(/^(ui|shim)\/|\.js$/g, "").replaceAll("/", "-");
+        found[name] = source;
+        return { path: name, namespace: "on-demand" };
+      });
+      // `import()` of a module that exports `then` resolves to whatever that function gives.
+      build.onLoad({ filter: /./, namespace: "on-demand" }, ({ path }) => ({
+        resolveDir: web,
+        contents: `import { loadModule } from "./shim/modules.js";
+          export const then = (loaded, failed) => loadModule("${path}").then(loaded, failed);`,
+      }));
+    },
+  };
+}
+
+/** @param {string} folder @param {RegExp} pattern */
+function copyMatching(folder, pattern) {
+  const source = join(web, folder);
+  for (const name of existsSync(source) ? readdirSync(source) : []) {
+    if (pattern.test(name)) cpSync(join(source, name), join(out, name));
+  }
+}
+
+/** The name, version and licence of each npm package that went into a bundle. */
+function bundledPackages() {
+  const folders = [...inputs].map((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0]);
+  return [...new Set(folders)].sort().flatMap((folder) => {
+    if (!folder) return [];
+    const read = (/** @type {string} */ name) => readFileSync(join(web, folder, name), "utf8");
+    const { name, version, license } = JSON.parse(read("package.json"));
+    const file = readdirSync(join(web, folder)).find((name) => /^licen[sc]e/i.test(name));
+    return [{ name, version, license, text: file ? read(file) : null }];
+  });
+}
+
+const hashed = { entryNames: "assets/[name]-[hash]", chunkNames: "assets/chunk-[hash]" };
+
+/** @type {Record<string, string>} */
+const onDemand = {};
+await bundle(
+  { "agent-memory": "shim/index.js" },
+  { format: "iife", plugins: [loadOnDemand(onDemand)] },
+);
+const modules = await bundle(onDemand, { ...hashed, splitting: true });
+const runtimes = await bundle(
+  { python: "shim/worker/runtime/python.js", onnx: "shim/worker/runtime/onnx.js" },
+  { ...hashed, external: ["node:*", "ws"], logOverride: { "direct-eval": "silent" } },
+);
+await bundle({ worker: "shim/worker/index.js", sdk: "sdk/index.js" });
+
+const { callback } = await bundle({ callback: "ui/remote/callback.js" }, hashed);
+if (callback) {
+  const page = readFileSync(join(web, "ui/remote/callback.html"), "utf8");
+  writeFileSync(join(out, "oauth-callback.html"), page.replace("./callback.js", callback));
+}
+copyMatching("ui", /\.(html|css|svg)$/);
+copyMatching("sdk", /\.d\.ts$|\.schema\.json$/);
+
+const license = readFileSync(join(web, "../LICENSE"), "utf8");
+const report = { modules, runtimes, license, packages: bundledPackages() };
+writeFileSync(join(out, "bundle.json"), JSON.stringify(report));

@@ -1,0 +1,21 @@
+// Compiles the Python files of a zip with Pyodide's own interpreter, since bytecode belongs to
+// one Python version: `node web/precompile.js SOURCES.zip OUT.zip OPTIMIZE [STDLIB.zip]`.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { loadPyodide } from "pyodide";
+
+const [sources, out, optimize, stdLibURL] = process.argv.slice(2);
+const pyodide = await loadPyodide({ stdLibURL });
+pyodide.FS.writeFile("/sources.zip", readFileSync(sources));
+pyodide.runPython(`
+import marshal
+from importlib.util import MAGIC_NUMBER
+from zipfile import ZipFile
+
+with ZipFile("/sources.zip") as sources, ZipFile("/compiled.zip", "w") as compiled:
+    for name in sources.namelist():
+        code = compile(sources.read(name), name, "exec", optimize=${Number(optimize)})
+        # The header's flags, time and size stay zero: there is no source to compare with.
+        compiled.writestr(name + "c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
+`);
+writeFileSync(out, pyodide.FS.readFile("/compiled.zip"));

@@ -1,0 +1,54 @@
+// `window.wampPy`, for the site's own code.
+
+import { codedError, failedResult } from "./errors.js";
+
+/** @param {ReturnType<typeof import("./host.js").createHost>} host */
+export function createApi(host) {
+  // Kept now, since WebMCP replaces it: the site's own calls need no detour.
+  const { runTool } = host;
+  return {
+    async ready() {
+      await host.request("store.ready");
+    },
+
+    /** @param {string} name @param {object} [args] @param {{space?: string}} [options] */
+    callTool: (name, args, options) => runTool(name, args ?? {}, { space: options?.space }),
+
+    /** @param {string} target @param {object} body */
+    dispatch: (target, body) => host.request("codex.dispatch", { target, body }),
+
+    /** @param {object} [options] @returns {Promise<Blob>} */
+    async exportFile(options) {
+      const { blob, type } = await host.request("transfer.export_file", options ?? {});
+      return blob.slice(0, blob.size, type);
+    },
+
+    /** @param {Blob} blob @param {object} [options] */
+    async importFile(blob, options) {
+      try {
+        if (!(blob instanceof Blob)) {
+          throw codedError("importFile takes a Blob or a File.", "INVALID_INPUT");
+        }
+        return await host.request("transfer.import_file", options ?? {}, { blob });
+      } catch (error) {
+        return { ...failedResult(error), imported: 0, skipped: 0, reasons: [] };
+      }
+    },
+
+    async open() {
+      await (await import("../ui/panel.js")).openPanel(host);
+    },
+
+    /** @param {string} name */
+    async useStore(name) {
+      if (typeof name !== "string" || !name.trim()) {
+        throw codedError("useStore takes a store's name, as non-empty text.", "INVALID_INPUT");
+      }
+      host.useStore(name.trim());
+    },
+
+    async erase() {
+      await host.request("store.erase");
+    },
+  };
+}

@@ -1,0 +1,168 @@
+// A page's line to one store's worker. Every request settles, whatever happens to the worker.
+
+import { codedError } from "./errors.js";
+import { followDeploy, missingScript, scriptUrl } from "./modules.js";
+
+const MAX_ATTEMPTS = 3;
+const GREETING_MS = 20e3;
+
+/**
+ * @typedef {object} Envelope
+ * @property {string} id
+ * @property {string} message JSON, which only Python reads.
+ * @property {Blob} [blob]
+ * @property {string} [origin] Honoured only inside the extension.
+ */
+
+/**
+ * @typedef {object} Pending
+ * @property {Envelope} envelope
+ * @property {number} attempts
+ * @property {(result: any) => void} resolve
+ * @property {(error: Error) => void} reject
+ */
+
+export class Connection {
+  #name;
+  #onEvent;
+  /** @type {Map<string, Pending>} */
+  #pending = new Map();
+  /** @type {{port: MessagePort | Worker, ended: AbortController} | undefined} */
+  #line;
+  /** @type {BroadcastChannel | undefined} */
+  #channel;
+  #workerId = "";
+  #retired = false;
+
+  /** @param {string} name @param {(event: string, data: any) => void} onEvent */
+  constructor(name, onEvent) {
+    this.#name = name;
+    this.#onEvent = onEvent;
+    this.resume();
+  }
+
+  /** @param {Envelope} envelope @returns {Promise<any>} */
+  send(envelope) {
+    return new Promise((resolve, reject) => {
+      const line = this.#line ?? this.#connect();
+      line.port.postMessage(envelope);
+      this.#pending.set(envelope.id, { envelope, attempts: 1, resolve, reject });
+    });
+  }
+
+  /** For `pagehide`: a message would evict the page from the back-forward cache. */
+  suspend() {
+    this.#channel?.close();
+    this.#hangUp();
+  }
+
+  resume() {
+    this.#channel = new BroadcastChannel(this.#name);
+    this.#channel.onmessage = ({ data }) => {
+      // This page's own worker sends its events through the port, in order with its replies.
+      if (data.worker !== this.#workerId) this.#receive(data);
+    };
+    this.#resend();
+  }
+
+  /** Closes once the requests under way have settled. */
+  retire() {
+    this.#retired = true;
+    if (!this.#pending.size) this.suspend();
+  }
+
+  #connect() {
+    const url = scriptUrl("worker");
+    const options = { name: this.#name, type: /** @type {const} */ ("module") };
+    let worker;
+    try {
+      // Without Web Locks, a shared worker could die unnoticed.
+      worker =
+        globalThis.SharedWorker && navigator.locks
+          ? new SharedWorker(url, Object.assign({ extendedLifetime: true }, options))
+          : new Worker(url, options);
+    } catch {
+      throw missingScript(url);
+    }
+    const line = { port: "port" in worker ? worker.port : worker, ended: new AbortController() };
+    const { signal } = line.ended;
+    const silence = setTimeout(() => signal.aborted || this.#recover(), GREETING_MS);
+    worker.onerror = () => signal.aborted || this.#failToStart(missingScript(url));
+    line.port.onmessage = (/** @type {MessageEvent} */ { data }) => {
+      if (signal.aborted) return;
+      if (!data.greeting) return this.#receive(data);
+      clearTimeout(silence);
+      worker.onerror = null;
+      this.#workerId = data.greeting;
+      // Ports have no close event, but the worker holds this lock for as long as it lives.
+      const died = () => signal.aborted || this.#recover();
+      if (data.locked) navigator.locks.request(data.greeting, { signal }, died).catch(() => {});
+    };
+    this.#line = line;
+    return line;
+  }
+
+  /** @param {any} data */
+  #receive(data) {
+    if (data.event) {
+      if (!this.#retired) this.#onEvent(data.event, data.data);
+    } else if (data.dying) {
+      this.#recover();
+    } else if (data.failed) {
+      this.#failToStart(codedError(data.failed.message, data.failed.code));
+    } else {
+      const pending = this.#pending.get(data.id);
+      this.#pending.delete(data.id);
+      const { result, error } = JSON.parse(data.reply);
+      if (error) pending?.reject(Object.assign(new Error(error.message), error));
+      else pending?.resolve(data.blob ? { ...result, blob: data.blob } : result);
+      if (this.#retired) this.retire();
+    }
+  }
+
+  #hangUp() {
+    if (!this.#line) return;
+    const { port, ended } = this.#line;
+    this.#line = undefined;
+    this.#workerId = "";
+    ended.abort();
+    if ("terminate" in port) return port.terminate();
+    port.postMessage({ leaving: true });
+    port.close();
+  }
+
+  /** The worker died. A request keeps its id, so sending it again has no second effect. */
+  #recover() {
+    this.#hangUp();
+    const error = codedError("The memory engine keeps stopping. Reload the page and try again.");
+    this.#reject(error, (pending) => ++pending.attempts > MAX_ATTEMPTS);
+    this.#resend();
+  }
+
+  /** Files go missing when the site deploys another build, and then that one is started. */
+  async #failToStart(/** @type {Error} */ error) {
+    this.#hangUp();
+    const affected = [...this.#pending.values()];
+    if (await followDeploy()) return this.#recover();
+    this.#reject(error, (pending) => affected.includes(pending));
+  }
+
+  #resend() {
+    try {
+      for (const { envelope } of this.#pending.values()) {
+        (this.#line ?? this.#connect()).port.postMessage(envelope);
+      }
+    } catch (error) {
+      this.#reject(/** @type {Error} */ (error), () => true);
+    }
+  }
+
+  /** @param {Error} error @param {(pending: Pending) => boolean} chosen */
+  #reject(error, chosen) {
+    for (const [id, pending] of this.#pending) {
+      if (!chosen(pending)) continue;
+      this.#pending.delete(id);
+      pending.reject(error);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+// The script tag. It installs the registry and the tools, and loads nothing until they are used.
+
+import { createApi } from "./api.js";
+import { describe } from "./errors.js";
+import { createHost } from "./host.js";
+import { addLauncher } from "./launcher.js";
+import { installWamp } from "./wamp/index.js";
+import { installTools } from "./webmcp.js";
+
+/** @typedef {import("./host.js").Host} Host */
+
+/** @param {HTMLScriptElement} script */
+function install({ src, dataset }) {
+  const host = createHost({
+    base: new URL(".", src).href,
+    store: dataset.store?.trim() || undefined,
+    space: dataset.space?.trim() || undefined,
+    purpose: dataset.purpose?.trim(),
+  });
+  const wampPy = createApi(host);
+  Object.assign(window, { wampPy });
+  installTools(host, dataset.tools || "lore");
+  installWamp(host);
+  askForPersistence(host);
+
+  whenParsed(() => {
+    if (dataset.panel !== "off") addLauncher(wampPy.open);
+    mountCodexPage(host);
+    if (dataset.preload !== undefined) {
+      // A failure here is reported by the first real call, which tries again.
+      (window.requestIdleCallback ?? setTimeout)(() => wampPy.ready().catch(() => {}));
+    }
+  });
+}
+
+/** @param {Host} host */
+async function mountCodexPage(host) {
+  const page = document.querySelector("wamp-codex-page");
+  if (!page) return;
+  try {
+    await (await import("../ui/page.js")).mountPage(host);
+  } catch (error) {
+    page.role = "alert";
+    page.textContent = describe(error).message;
+  }
+}
+
+/** Firefox prompts, so wait until there is something to keep and someone to ask. */
+function askForPersistence(/** @type {Host} */ host) {
+  const stop = host.on("changed", () => {
+    if (document.hidden || !navigator.userActivation?.hasBeenActive) return;
+    stop();
+    navigator.storage?.persist?.().catch(() => {});
+  });
+}
+
+/** @param {() => void} run */
+function whenParsed(run) {
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", run, { once: true });
+  else run();
+}
+
+// `currentScript` is null when the tag says type="module".
+const script = document.currentScript ?? document.querySelector("script[src*='agent-memory.js']");
+if (!Reflect.get(window, "wampPy")?.callTool) install(/** @type {HTMLScriptElement} */ (script));

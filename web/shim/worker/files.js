@@ -1,0 +1,151 @@
+// The large files: downloaded once, checked, inflated, and kept in Cache Storage, so that a
+// later visit needs neither the network nor the host's cache headers.
+
+import { codedError } from "../errors.js";
+import { manifest } from "./manifest.js";
+
+/** @typedef {import("./manifest.js").Part} Part */
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+
+const STALL_MS = 30e3;
+const urlOf = (/** @type {string} */ path) => new URL(path, import.meta.url).href;
+const CACHE_NAME = `wamp-py:${new URL(".", import.meta.url).pathname}`;
+
+/** The cache is a convenience: plain-HTTP pages, extensions and full disks go without. */
+async function withCache(/** @type {(cache: Cache) => Promise<any>} */ use) {
+  try {
+    return await use(await caches.open(CACHE_NAME));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @template {string} Name
+ */
+export class FileSet {
+  #files;
+  #onProgress;
+  loaded = 0;
+  isDownloading = false;
+
+  /** @param {Record<Name, Part[]>} files @param {() => void} onProgress */
+  constructor(files, onProgress) {
+    this.#files = /** @type {[Name, Part[]][]} */ (Object.entries(files));
+    this.#onProgress = onProgress;
+    this.parts = this.#files.flatMap(([, parts]) => parts);
+    this.total = this.parts.reduce((sum, part) => sum + part.size, 0);
+  }
+
+  /** @returns {Promise<Record<Name, Bytes>>} */
+  async load() {
+    this.loaded = 0;
+    const loading = this.#files.map(async ([name, parts]) => {
+      const pieces = await Promise.all(parts.map((part) => this.#loadPart(part)));
+      const whole = pieces.length === 1 ? pieces[0] : await new Blob(pieces).arrayBuffer();
+      return [name, new Uint8Array(whole)];
+    });
+    return Object.fromEntries(await Promise.all(loading));
+  }
+
+  /** For when the files were read but did not work: the next try downloads them again. */
+  forget() {
+    return withCache((cache) => Promise.all(this.parts.map(({ path }) => cache.delete(urlOf(path)))));
+  }
+
+  /** @param {Part} part @returns {Promise<ArrayBuffer>} */
+  async #loadPart(part) {
+    const url = urlOf(part.path);
+    const cached = await withCache(async (cache) => (await cache.match(url))?.arrayBuffer());
+    if (cached) {
+      this.#count(part.size);
+      return cached;
+    }
+    this.isDownloading = true;
+    const packed = await download(url, part, (bytes) => this.#count(bytes));
+    const inflating = packed.stream().pipeThrough(new DecompressionStream("gzip"));
+    const content = await new Response(inflating).arrayBuffer();
+    await withCache((cache) => cache.put(url, new Response(content)));
+    return content;
+  }
+
+  /** @param {number} bytes */
+  #count(bytes) {
+    this.loaded = Math.min(this.total, this.loaded + bytes);
+    this.#onProgress();
+  }
+}
+
+/** @type {Set<string>} */
+const failedUrls = new Set();
+
+/** @param {string} url @param {Part} part @param {(bytes: number) => void} count */
+async function download(url, { integrity }, count) {
+  const stalled = new AbortController();
+  // Plain-HTTP pages cannot hash. There `fetch` does, at the price of showing no progress.
+  const canHash = Boolean(crypto.subtle);
+  const watch = () => setTimeout(() => stalled.abort(), canHash ? STALL_MS : 10 * STALL_MS);
+  let timer = watch();
+  try {
+    const response = await fetch(url, {
+      signal: stalled.signal,
+      cache: failedUrls.has(url) || globalThis.caches ? "no-store" : "force-cache",
+      integrity: canHash ? undefined : integrity,
+    });
+    if (!response.ok || !response.body) throw new Error(`the host answered ${response.status}`);
+    const reader = response.body.getReader();
+    const chunks = [];
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      chunks.push(read.value);
+      count(read.value.length);
+      clearTimeout(timer);
+      timer = watch();
+    }
+    const packed = new Blob(chunks);
+    if (canHash && (await integrityOf(packed)) !== integrity) {
+      throw new Error("it is corrupt: its hash is not the one it was built with");
+    }
+    return packed;
+  } catch (error) {
+    failedUrls.add(url);
+    const cause = stalled.signal.aborted ? "it stalled" : /** @type {Error} */ (error).message;
+    throw codedError(
+      `${url} could not be downloaded (${cause}). ` +
+        "Check the connection, or upload the whole built folder again.",
+    );
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** @param {Blob} blob */
+async function integrityOf(blob) {
+  const digest = await crypto.subtle.digest("SHA-256", await blob.arrayBuffer());
+  return `sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}`;
+}
+
+let failedImports = 0;
+
+/** @param {keyof typeof manifest.runtimes} name @param {boolean} afresh @returns {Promise<any>} */
+export async function importRuntime(name, afresh) {
+  const url = urlOf(manifest.runtimes[name]);
+  try {
+    // A module remembers that it failed to load or to start, so another try needs another URL.
+    return await import(afresh ? `${url}?try=${++failedImports}` : url);
+  } catch (error) {
+    throw codedError(
+      `${url} did not load (${error}). Check the connection, or upload the whole folder again.`,
+    );
+  }
+}
+
+/** Drops what earlier builds left. */
+export function pruneCache() {
+  const parts = [manifest.engineFiles, manifest.modelFiles].flatMap(Object.values).flat();
+  const current = new Set(parts.map(({ path }) => urlOf(path)));
+  return withCache(async (cache) => {
+    for (const request of await cache.keys()) {
+      if (!current.has(request.url)) await cache.delete(request);
+    }
+  });
+}

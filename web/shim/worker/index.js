@@ -1,0 +1,110 @@
+// One store's worker: shared by its tabs, or a tab's own where the browser has no SharedWorker.
+// Nothing here awaits at the top level, since that would lose the first connection.
+
+import { describe } from "../errors.js";
+import { uniqueId } from "../ids.js";
+import { Engine } from "./engine.js";
+
+/** @typedef {Pick<MessagePort, "postMessage" | "onmessage">} Port */
+
+const QUIET_MS = 50;
+// Only the extension's own pages can reach its worker, and they relay the origin that the
+// browser gave them. On a site, any script could claim one.
+const trustsRelays = location.protocol.endsWith("-extension:");
+const workerId = `wamp-py-worker:${uniqueId()}`;
+/** @type {Set<Port>} */
+const ports = new Set();
+/** @type {Record<string, import("../host.js").Progress>} */
+const progress = {};
+const channel = new BroadcastChannel(self.name);
+
+/** @param {object} message */
+function tellPages(message) {
+  for (const port of ports) port.postMessage(message);
+}
+
+const engine = new Engine(self.name, {
+  emit(event, data) {
+    tellPages({ event, data });
+    channel.postMessage({ worker: workerId, event, data });
+  },
+  report(data) {
+    progress[data.phase] = data;
+    tellPages({ event: "progress", data });
+  },
+  onFatal() {
+    tellPages({ dying: true });
+    close();
+  },
+});
+
+channel.onmessage = ({ data: { event, data } }) => engine.app?.hear(event, JSON.stringify(data));
+
+/** Pages wait on this lock to learn of the worker's death. */
+const holdingLock = new Promise((resolve) => {
+  const hold = () => new Promise(() => resolve(true));
+  if (navigator.locks) navigator.locks.request(workerId, hold).catch(() => resolve(false));
+  else resolve(false);
+});
+
+/** @param {Port} port */
+async function greet(port) {
+  port.postMessage({ greeting: workerId, locked: await holdingLock });
+  for (const data of Object.values(progress)) {
+    if (data.state !== "failed" || data.phase === "model") {
+      port.postMessage({ event: "progress", data });
+    }
+  }
+}
+
+/** @param {Port} port */
+function connect(port) {
+  ports.add(port);
+  const greeted = greet(port);
+  /** @type {Promise<import("./engine.js").App> | undefined} */
+  let welcomed;
+  port.onmessage = async ({ data }) => {
+    if (data.leaving) return ports.delete(port);
+    await greeted;
+    welcomed ??= welcome(port);
+    // A page that is told of a failed start hangs up, and tries again on a new port.
+    welcomed.then((app) => answer(app, port, data)).catch(() => {});
+  };
+}
+
+/** Starts the engine, and brings the page's mirror up to date before its first reply. */
+async function welcome(/** @type {Port} */ port) {
+  try {
+    const app = await engine.start();
+    const message = { id: uniqueId(), method: "store.ready", params: {} };
+    const [reply] = await app.handle(JSON.stringify(message), location.origin);
+    const { result } = JSON.parse(reply);
+    if (result) port.postMessage({ event: "published", data: result.mirror });
+    return app;
+  } catch (error) {
+    port.postMessage({ failed: describe(error) });
+    throw error;
+  }
+}
+
+/**
+ * @param {import("./engine.js").App} app
+ * @param {Port} port
+ * @param {import("../connection.js").Envelope} envelope
+ */
+async function answer(app, port, { id, message, blob, origin }) {
+  try {
+    const caller = (trustsRelays && origin) || location.origin;
+    const [reply, attachment] = await app.handle(message, caller, blob);
+    port.postMessage({ id, reply, blob: attachment && new Blob(attachment) });
+  } catch (error) {
+    port.postMessage({ id, reply: JSON.stringify({ error: describe(error) }) });
+  }
+  setTimeout(() => engine.model.start(), QUIET_MS);
+}
+
+if ("onconnect" in self) {
+  Object.assign(self, { onconnect: (/** @type {MessageEvent} */ { ports }) => connect(ports[0]) });
+} else {
+  connect(/** @type {Port} */ (/** @type {unknown} */ (self)));
+}

@@ -1,0 +1,87 @@
+// Pyodide, bundled apart so that the worker can greet its pages before this has arrived.
+
+import { loadPyodide } from "pyodide";
+// @ts-expect-error: Emscripten's output has no types.
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+
+/**
+ * Starts Python and installs the wheel.
+ *
+ * @param {Record<string, Bytes>} files
+ * @param {import("../manifest.js").Manifest} manifest
+ */
+export async function startPython({ wasm, stdlib, packages, wheel }, { pyodideInfo, wheelName }) {
+  const indexURL = new URL(".", import.meta.url).href;
+  const contents = { [`${indexURL}pyodide.asm.wasm`]: wasm, [`${indexURL}stdlib.zip`]: stdlib };
+  const pyodide = await withFiles(contents, () =>
+    loadPyodide({
+      indexURL,
+      stdLibURL: `${indexURL}stdlib.zip`,
+      packageBaseUrl: indexURL, // The default is a CDN.
+      lockFileContents: { info: pyodideInfo, packages: {} },
+      createPyodideModule,
+      fsInit: async (files, { sitePackages }) => unpack(packages, sitePackages, files),
+    }),
+  );
+  const path = `/tmp/${wheelName}`;
+  pyodide.FS.writeFile(path, wheel, { canOwn: true });
+  await pyodide.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
+  pyodide.FS.unlink(path);
+  return pyodide;
+}
+
+/**
+ * Pyodide takes only URLs for its files, and waits for ever if its WebAssembly fails to start.
+ * So while `load` runs, its requests are answered from `contents` and that failure is caught.
+ *
+ * @template T
+ * @param {Record<string, Bytes>} contents
+ * @param {() => Promise<T>} load
+ * @returns {Promise<T>}
+ */
+async function withFiles(contents, load) {
+  const { fetch } = globalThis;
+  const { instantiateStreaming } = WebAssembly;
+  const headers = { "Content-Type": "application/wasm" };
+  try {
+    return await new Promise((resolve, reject) => {
+      globalThis.fetch = async (url, options) => {
+        const content = contents[String(url)];
+        return content ? new Response(content, { headers }) : fetch(url, options);
+      };
+      WebAssembly.instantiateStreaming = (source, imports) => {
+        const starting = instantiateStreaming(source, imports);
+        starting.catch(reject);
+        return starting;
+      };
+      load().then(resolve, reject);
+    });
+  } finally {
+    globalThis.fetch = fetch;
+    WebAssembly.instantiateStreaming = instantiateStreaming;
+  }
+}
+
+/**
+ * Spreads an uncompressed zip over the file system without copying it, which Python's own
+ * zipfile takes many times as long to do.
+ *
+ * @param {Bytes} zip
+ * @param {string} folder
+ * @param {any} files Emscripten's file system.
+ */
+function unpack(zip, folder, files) {
+  const LOCAL_HEADER = { signature: 0x04034b50, size: 18, nameSize: 26, name: 30 };
+  const view = new DataView(zip.buffer, zip.byteOffset);
+  const decoder = new TextDecoder();
+  for (let at = 0; view.getUint32(at, true) === LOCAL_HEADER.signature; ) {
+    const start = at + LOCAL_HEADER.name + view.getUint16(at + LOCAL_HEADER.nameSize, true);
+    const end = start + view.getUint32(at + LOCAL_HEADER.size, true);
+    const path = `${folder}/${decoder.decode(zip.subarray(at + LOCAL_HEADER.name, start))}`;
+    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    files.writeFile(path, zip.subarray(start, end), { canOwn: true });
+    at = end;
+  }
+}
