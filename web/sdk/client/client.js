@@ -1,6 +1,6 @@
 import { createRegistry } from "../core/registry.js";
 import { asProtocolError, contextMetadata, failedRequest, failedWrite } from "../core/results.js";
-import { showInstallDialog, wasDismissed } from "../dialogs/install.js";
+import { showInstallPrompt, wasDismissed } from "../dialogs/install.js";
 import { currentRegistry, isAvailable, waitForProtocol } from "./discovery.js";
 import { mockRegistry } from "./mock.js";
 
@@ -54,7 +54,7 @@ export async function initMemoryClient(given) {
     get permissionGranted() {
       return client.provider?.isPermissionGranted() ?? false;
     },
-    showInstallPrompt: (options) => showInstallDialog({ theme: config.theme, ...options }),
+    showInstallPrompt: (options) => showInstallPrompt({ theme: config.theme, ...options }),
   };
   const mayPrompt = config.showInstallPrompt !== false && globalThis.document && !wasDismissed();
   if (mayPrompt && !client.providersInstalled) client.showInstallPrompt();
@@ -73,7 +73,13 @@ async function observed({ config, analytics: { counts } }, name, call, onFailure
   const timestamp = Date.now();
   const result = await call().catch(onFailure);
   const success = Boolean(result.success ?? result.granted);
-  const event = { name, success, code: result.error?.code, timestamp, durationMs: Date.now() - timestamp };
+  const event = {
+    name,
+    success,
+    code: result.error?.code,
+    timestamp,
+    durationMs: Date.now() - timestamp,
+  };
   if (config.debug) console.debug("[wamp]", event);
   if (!config.analytics) return result;
   for (const key of success ? [name] : [name, "errors"]) counts[key] = (counts[key] ?? 0) + 1;
@@ -123,7 +129,12 @@ export const provideContext = (client, context, options) =>
       const { appId, appName, agentType = "assistant", agentVersion, sessionId } = client.config;
       const providerId = await askOnFirstNeed(client, "provideContext");
       const agent = { agentId: appId, agentName: appName, agentType, agentVersion, sessionId };
-      const whole = { ...agent, timestamp: Date.now(), domain: globalThis.location?.hostname, ...context };
+      const whole = {
+        ...agent,
+        timestamp: Date.now(),
+        domain: globalThis.location?.hostname,
+        ...context,
+      };
       return registryFor(client.config).provideContext(whole, options, providerId);
     },
     (thrown) => failedWrite(thrown, context?.memories),

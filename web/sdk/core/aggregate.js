@@ -18,7 +18,10 @@ export async function readFrom(provider, options) {
     if (result?.success && Array.isArray(result.data?.memories)) return result;
     const code = result?.code ?? (provider.isPermissionGranted() ? undefined : "PERMISSION_DENIED");
     const error = result?.error ?? `${provider.providerId} gave no list of memories.`;
-    return { ...result, ...failedRead(typeof error === "string" ? { code, message: error } : error) };
+    return {
+      ...result,
+      ...failedRead(typeof error === "string" ? { code, message: error } : error),
+    };
   } catch (thrown) {
     return failedRead(thrown);
   }
@@ -62,14 +65,19 @@ export function merge(contexts, options) {
     ? ranked.slice(0, Math.min(options.topK ?? DEFAULT_TOP_K, MAX_TOP_K))
     : ranked;
 
-  const words = memories.flatMap(({ text, tags }) => [text, tags]).join(" ").toLowerCase();
+  const words = memories
+    .flatMap(({ text, tags }) => [text, tags])
+    .join(" ")
+    .toLowerCase();
   const topics = [...new Set(contexts.flatMap((context) => context.topics ?? []))];
   const prose = memories.map((memory) => memory.text);
   /** @type {Wamp.MemoryContext} */
   const data = {
     memories,
     topics: topics.filter((topic) => words.includes(String(topic).toLowerCase())),
-    summary: prose.length ? `${prose.length} found, starting with: ${prose[0]}` : "No memories match.",
+    summary: prose.length
+      ? `${prose.length} found, starting with: ${prose[0]}`
+      : "No memories match.",
     ...(options?.format === "narrative" && { narrative: prose.join("\n") }),
   };
   return { data, duplicates: all.length - distinct.size };

@@ -15,7 +15,9 @@ function wantedBy({ requestedCapabilities, permissions }) {
   const wanted = BOTH.filter(
     (capability) =>
       requestedCapabilities?.[capability] ??
-      names.some((name) => /\.write$/.test(name) === (capability === "write") || name === "context"),
+      names.some(
+        (name) => /\.write$/.test(name) === (capability === "write") || name === "context",
+      ),
   );
   return wanted.length ? wanted : BOTH.filter((each) => requestedCapabilities?.[each] !== false);
 }

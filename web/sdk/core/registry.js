@@ -97,7 +97,13 @@ export function createRegistry() {
       providerCount: providers.size,
       providers: ordered().map(statusOf),
       protocolVersion: registry.version,
-      features: ["multi-provider", "permissions", "context-retrieval", "context-provision", "events"],
+      features: [
+        "multi-provider",
+        "permissions",
+        "context-retrieval",
+        "context-provision",
+        "events",
+      ],
     }),
     getInstallationInfo: () => ({
       available: providers.size > 0,
@@ -105,7 +111,7 @@ export function createRegistry() {
       alternativeOptions: [],
     }),
     showInstallDialog(options) {
-      import("../dialogs/install.js").then(({ showInstallDialog }) => showInstallDialog(options));
+      import("../dialogs/install.js").then(({ showInstallPrompt }) => showInstallPrompt(options));
     },
 
     async getContext(options, id) {

@@ -21,7 +21,7 @@ function suggestions({ provider, providers, showAlternatives = true }) {
 }
 
 /** @type {typeof Wamp.showInstallPrompt} */
-export function showInstallDialog(options = {}) {
+export function showInstallPrompt(options = {}) {
   if (showing) return;
   const {
     title = "Let this site remember you",
@@ -52,7 +52,7 @@ export function showInstallDialog(options = {}) {
 }
 
 /** @type {typeof Wamp.hideInstallPrompt} */
-export function hideInstallDialog() {
+export function hideInstallPrompt() {
   showing?.close();
   showing = undefined;
 }
