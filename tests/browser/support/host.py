@@ -12,6 +12,8 @@ FOLDER_PATH = "/some/site/agent-memory/"
 TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".wasm": "application/wasm",
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }

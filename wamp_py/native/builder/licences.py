@@ -19,7 +19,9 @@ def licence_file(mit: str, npm_packages: list[dict[str, Any]], model: str) -> by
     notices = {"wamp-py": mit, "CPython 3.14 (in Pyodide)": PYTHON_NOTICE}
     for wheel in WHEELS:
         title = " ".join(wheel.name.split("-")[:2])
-        for path, text in read_zip(wheel.fetch(), r"/(LICENSE|COPYING)[^/]*$|/licenses/.*txt$").items():
+        for path, text in read_zip(
+            wheel.fetch(), r"/(LICENSE|COPYING)[^/]*$|/licenses/.*txt$"
+        ).items():
             notices[f"{title}: {path.rpartition('.dist-info/')[2]}"] = text.decode()
 
     # Pyodide, onnxruntime-web and the model come without their licences' standard texts.
@@ -28,7 +30,7 @@ def licence_file(mit: str, npm_packages: list[dict[str, Any]], model: str) -> by
     apache = next(text for name, text in standard.items() if name.endswith("APACHE")).decode()
     missing = {
         "pyodide": f"Source: https://github.com/pyodide/pyodide\n\n{mozilla}",
-        "onnxruntime-web": f"Copyright (c) Microsoft Corporation\n\n{mit[mit.index(MIT_TERMS):]}",
+        "onnxruntime-web": f"Copyright (c) Microsoft Corporation\n\n{mit[mit.index(MIT_TERMS) :]}",
     }
     for package in npm_packages:
         text = package["text"] or missing.get(package["name"], "")
@@ -36,7 +38,11 @@ def licence_file(mit: str, npm_packages: list[dict[str, Any]], model: str) -> by
     if model == DEFAULT_MODEL:
         notices[f"{model} (Apache-2.0)"] = apache
     else:
-        notices["The sentence model"] = "Chosen by whoever built this folder, under its own licence."
+        notices["The sentence model"] = (
+            "Chosen by whoever built this folder, under its own licence."
+        )
 
     rule = "=" * 79
-    return "".join(f"{rule}\n{title}\n{rule}\n{text}\n\n" for title, text in notices.items()).encode()
+    return "".join(
+        f"{rule}\n{title}\n{rule}\n{text}\n\n" for title, text in notices.items()
+    ).encode()

@@ -98,7 +98,11 @@ export class Database {
     return this.#use(async (connection) => {
       const { store, done } = connection.transaction("vault");
       const range = IDBKeyRange.bound(prefix, `${prefix}\uffff\uffff`);
-      const [keys, values] = await Promise.all([store.getAllKeys(range), store.getAll(range), done]);
+      const [keys, values] = await Promise.all([
+        store.getAllKeys(range),
+        store.getAll(range),
+        done,
+      ]);
       return JSON.stringify([keys, values]);
     });
   }

@@ -50,7 +50,9 @@ export class FileSet {
 
   /** For when the files were read but did not work: the next try downloads them again. */
   forget() {
-    return withCache((cache) => Promise.all(this.parts.map(({ path }) => cache.delete(urlOf(path)))));
+    return withCache((cache) =>
+      Promise.all(this.parts.map(({ path }) => cache.delete(urlOf(path)))),
+    );
   }
 
   /** @param {Part} part @returns {Promise<ArrayBuffer>} */

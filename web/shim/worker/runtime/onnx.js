@@ -11,7 +11,11 @@ import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
  * @param {Promise<unknown>} startAllowed
  * @returns {Promise<Encoder>}
  */
-export async function createEncoder({ wasm, weights, tokenizer: vocabulary }, maxTokens, startAllowed) {
+export async function createEncoder(
+  { wasm, weights, tokenizer: vocabulary },
+  maxTokens,
+  startAllowed,
+) {
   await startAllowed;
   env.wasm.numThreads = 1; // Threads would need cross-origin isolation, and so special headers.
   env.wasm.wasmBinary = wasm;
