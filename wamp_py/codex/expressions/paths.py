@@ -81,3 +81,8 @@ def _project(value: Value, tree: PathTree) -> Value | None:
     if not kept:
         return None
     return {"M": kept} if "M" in value else {"L": [kept[index] for index in sorted(kept)]}
+
+
+def containers_in(tree: PathTree | None) -> list[str]:
+    """The attributes that the tree reaches inside of."""
+    return [str(name) for name, branch in (tree or {}).items() if isinstance(branch, dict)]
