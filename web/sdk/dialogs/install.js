@@ -1,8 +1,9 @@
+import { Remembered } from "../../shim/remembered.js";
 import { element, openDialog } from "./dialog.js";
 
 /** @import * as Wamp from "../sdk.js" */
 
-const DISMISSED = "wamp-py:install-prompt-dismissed";
+const thisTab = new Remembered("sessionStorage", "wamp-py.install-prompt.");
 
 /** @type {ReturnType<typeof openDialog> | undefined} */
 let showing;
@@ -47,7 +48,7 @@ export function showInstallPrompt(options = {}) {
   if (autoHideDelay) setTimeout(dialog.close, autoHideDelay);
   dismiss.addEventListener("click", () => {
     dialog.close();
-    tabStorage()?.setItem(DISMISSED, "true");
+    thisTab.set("dismissed", true);
   });
 }
 
@@ -58,12 +59,4 @@ export function hideInstallPrompt() {
 }
 
 /** Whether the person has already said "Not now" in this tab. */
-export const wasDismissed = () => Boolean(tabStorage()?.getItem(DISMISSED));
-
-function tabStorage() {
-  try {
-    return sessionStorage;
-  } catch {
-    return undefined; // Blocked along with cookies.
-  }
-}
+export const wasDismissed = () => Boolean(thisTab.get("dismissed"));

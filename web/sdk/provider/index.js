@@ -1,30 +1,30 @@
 import { QUIET_MS } from "../constants.js";
 import { buildProvider } from "../core/provider.js";
-import { load, save } from "../core/stored.js";
+import { Remembered } from "../../shim/remembered.js";
 import { askConsent } from "../dialogs/consent.js";
 
 /** @import * as Wamp from "../sdk.js" */
 
 /** @type {typeof Wamp.localPermissions} */
 export function localPermissions(providerId, providerName) {
-  const key = `wamp-provider:${providerId}`;
+  const decisions = new Remembered("localStorage", "wamp-provider:");
   let changed = () => {};
   return {
-    current: () => load(key),
+    current: () => decisions.get(providerId),
     async ask(app, capabilities) {
       const note = `This memory is kept by ${providerName}.`;
       const allowed = await askConsent({ origin: location.origin, app, capabilities, note });
       const decision = allowed
         ? Object.fromEntries(capabilities.map((capability) => [capability, true]))
         : { quietUntil: Date.now() + QUIET_MS };
-      save(key, { ...load(key), ...decision });
+      decisions.set(providerId, { ...decisions.get(providerId), ...decision });
     },
     watch(listener) {
       changed = listener;
       addEventListener("storage", listener);
     },
     revoke() {
-      save(key, undefined);
+      decisions.set(providerId);
       changed();
     },
   };

@@ -1,5 +1,6 @@
 import { QUIET_MS } from "../../sdk/constants.js";
-import { load, save } from "../../sdk/core/stored.js";
+import { qualifiedName } from "../ids.js";
+import { Remembered } from "../remembered.js";
 
 /**
  * The page's view of its own grant. The engine decides each call; this answers without it.
@@ -11,14 +12,15 @@ import { load, save } from "../../sdk/core/stored.js";
  * @returns {import("../../sdk/sdk.js").Permissions}
  */
 export function pagePermissions(host) {
-  const denialKey = () => `wamp-py:${host.store}:denial`;
+  const local = new Remembered("localStorage", "");
+  const denialKey = () => `${qualifiedName(host.store)}:denial`;
 
   async function handOverDenial() {
     const key = denialKey();
-    const denial = load(key);
+    const denial = local.get(key);
     if (!denial) return;
     await host.request("grants.deny", denial);
-    save(key, undefined);
+    local.set(key);
   }
   let engineRuns = false;
   host.on("progress", ({ phase, state }) => {
@@ -30,7 +32,7 @@ export function pagePermissions(host) {
   return {
     current() {
       const grant = host.mirror("grants")?.[location.origin];
-      const denial = load(denialKey());
+      const denial = local.get(denialKey());
       return denial ? { ...grant, quietUntil: denial.when + QUIET_MS } : grant;
     },
     async ask(app, capabilities) {
@@ -43,10 +45,10 @@ export function pagePermissions(host) {
       // An answer given about one person's store does not hold for the next one's.
       if (host.store !== store) return;
       if (allowed) {
-        save(denialKey(), undefined);
+        local.set(denialKey());
         await host.request("grants.allow", { app: app.appName, capabilities });
       } else {
-        save(denialKey(), { app: app.appName, when: Date.now() });
+        local.set(denialKey(), { app: app.appName, when: Date.now() });
         if (engineRuns) await handOverDenial();
       }
     },

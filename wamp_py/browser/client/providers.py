@@ -1,0 +1,189 @@
+"""What a client can talk to: a provider in the page, or sample memories."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, cast
+
+from wamp_py.browser.client import page
+from wamp_py.browser.client.helpers import now_ms
+from wamp_py.protocol.types import (
+    DEFAULT_TOP_K,
+    AppInfo,
+    Capability,
+    ContextMetadata,
+    ContextOptions,
+    ContextProvisionResult,
+    ContextResult,
+    ErrorCode,
+    Memory,
+    NewMemory,
+    PermissionResult,
+    ProtocolError,
+    WebAgentContext,
+    WebAgentContextOptions,
+)
+
+
+class Provider:
+    """Stands for there being no provider: every call fails with NOT_AVAILABLE."""
+
+    id, name, version = "none", "None", "0.0.0"
+    can_write = False
+
+    def is_granted(self, capability: Capability | None = None) -> bool:
+        return False
+
+    async def request_permission(self, app_info: AppInfo) -> PermissionResult:
+        return _refused(_ABSENT)
+
+    async def get_context(self, options: ContextOptions) -> ContextResult:
+        return {"success": False, "error": _ABSENT, "metadata": self._metadata(options)}
+
+    async def provide_context(
+        self, context: WebAgentContext, options: WebAgentContextOptions
+    ) -> ContextProvisionResult:
+        return await self.contribute_memory(context["memories"], context["agentName"])
+
+    async def contribute_memory(
+        self, memories: Sequence[NewMemory], source: str
+    ) -> ContextProvisionResult:
+        return _unwritten(_ABSENT, len(memories))
+
+    def _metadata(self, options: ContextOptions) -> ContextMetadata:
+        return {
+            "generatedAt": now_ms(),
+            "provider": {"id": self.id, "name": self.name, "version": self.version},
+            "dataSource": {
+                "timeRange": options.get("timeRange", {}),
+                "categories": options.get("categories", []),
+            },
+        }
+
+
+class PageProvider(Provider):
+    """One of the registry's providers. What it throws comes back as a failed result."""
+
+    def __init__(self, provider: Any) -> None:
+        self._provider = provider
+        self.id, self.name = provider.providerId, provider.providerName
+        self.version = provider.version
+        self.can_write = hasattr(provider, "provideContext")
+
+    @property
+    def features(self) -> list[str]:
+        return list(self._provider.getProviderInfo().features)
+
+    def is_granted(self, capability: Capability | None = None) -> bool:
+        return bool(self._provider.isPermissionGranted(None, capability))
+
+    async def request_permission(self, app_info: AppInfo) -> PermissionResult:
+        result, error = await self._call("requestPermission", app_info)
+        return _refused(error) if error else result
+
+    async def get_context(self, options: ContextOptions) -> ContextResult:
+        result, error = await self._call("getContext", options)
+        if error:
+            return {"success": False, "error": error, "metadata": self._metadata(options)}
+        return cast(ContextResult, result)
+
+    async def provide_context(
+        self, context: WebAgentContext, options: WebAgentContextOptions
+    ) -> ContextProvisionResult:
+        result, error = await self._call("provideContext", context, options)
+        return _unwritten(error, len(context["memories"])) if error else result
+
+    async def contribute_memory(
+        self, memories: Sequence[NewMemory], source: str
+    ) -> ContextProvisionResult:
+        result, error = await self._call("contributeMemory", list(memories), source)
+        return _unwritten(error, len(memories)) if error else result
+
+    async def _call(self, method: str, *arguments: object) -> tuple[Any, ProtocolError | None]:
+        try:
+            crossed = [page.to_page(argument) for argument in arguments]
+        except (TypeError, ValueError) as error:
+            return None, _error("INVALID_OPTIONS", f"The arguments must be JSON: {error}.")
+        try:
+            return page.from_page(await getattr(page.registry(), method)(*crossed, self.id)), None
+        except Exception as error:  # someone else's registry may throw anything
+            return None, _error("PROVIDER_ERROR", str(error))
+
+
+class MockProvider(Provider):
+    """Allows everything, and keeps what it is given beside a few samples."""
+
+    id, name, version = "mock", "Mock provider", "1.0.0"
+    can_write = True
+
+    def __init__(self) -> None:
+        self._memories: list[Memory] = []
+        self._keep([{"text": text} for text in _SAMPLES], "mock")
+
+    def is_granted(self, capability: Capability | None = None) -> bool:
+        return True
+
+    async def request_permission(self, app_info: AppInfo) -> PermissionResult:
+        return {
+            "granted": True,
+            "isFirstTime": False,
+            "permissions": ["context.read", "context.write"],
+            "capabilities": {"read": True, "write": True},
+        }
+
+    async def get_context(self, options: ContextOptions) -> ContextResult:
+        asked = _words(options.get("relevanceQuery", ""))
+        ranked = sorted(self._memories, key=lambda one: len(asked & _words(one["text"])))[::-1]
+        metadata = self._metadata(options)
+        metadata["isMockData"] = True
+        memories = ranked[: options.get("topK", DEFAULT_TOP_K)]
+        return {"success": True, "data": {"memories": memories}, "metadata": metadata}
+
+    async def contribute_memory(
+        self, memories: Sequence[NewMemory], source: str
+    ) -> ContextProvisionResult:
+        self._keep(memories, source)
+        return {
+            "success": True,
+            "processed": True,
+            "acknowledged": True,
+            "memoriesAccepted": len(memories),
+            "memoriesRejected": 0,
+            "storageLocation": "memory",
+        }
+
+    def _keep(self, memories: Sequence[NewMemory], source: str) -> None:
+        defaults = {"relevance": 0.8, "timestamp": now_ms(), "source": source}
+        self._memories += [cast(Memory, {**defaults, **memory}) for memory in memories]
+
+
+_SAMPLES = (
+    "Is cleaning a year of weather readings with pandas",
+    "Prefers short answers with one worked example",
+    "Teaches a statistics class on Tuesday evenings",
+)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
+def _error(code: ErrorCode, message: str) -> ProtocolError:
+    return {"code": code, "message": message, "recoverable": code != "PROVIDER_ERROR"}
+
+
+def _refused(error: ProtocolError) -> PermissionResult:
+    return {"granted": False, "isFirstTime": False, "permissions": [], "error": error}
+
+
+def _unwritten(error: ProtocolError, count: int) -> ContextProvisionResult:
+    return {
+        "success": False,
+        "processed": False,
+        "acknowledged": False,
+        "memoriesAccepted": 0,
+        "memoriesRejected": count,
+        "error": error,
+    }
+
+
+_ABSENT = _error("NOT_AVAILABLE", "No memory provider is in this page. Add one, or use mock_mode.")
