@@ -21,7 +21,7 @@ class Bounds:
 
 Share = Annotated[float, Bounds(0, 1)]
 Instant = Annotated[float, Bounds(0, 9_999_999_999_999), "Milliseconds since 1970."]
-Name = Annotated[str, Bounds(1, 500)]
+Name = Annotated[str, Bounds(1, 200)]
 Json = dict[str, Any]
 
 ContextFormat = Literal["raw", "structured", "narrative"]
@@ -85,7 +85,7 @@ class Memory(TypedDict):
 
     text: str
     relevance: Share
-    timestamp: Instant
+    timestamp: Annotated[float, "Milliseconds since 1970."]
     source: str
     metadata: NotRequired[Json]
     id: NotRequired[Annotated[str, "Added: the entry's id, in the structured format."]]

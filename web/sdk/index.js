@@ -28,5 +28,6 @@ export {
   hideInstallPrompt,
   showInstallPrompt,
 } from "./dialogs/install.js";
+export { dynamoDbConfig, dynamoDbRequestHandler } from "./dynamodb.js";
 export { createProvider, localPermissions } from "./provider/index.js";
 export { selectMemories } from "./provider/select.js";

@@ -294,3 +294,22 @@ export function localPermissions(
 ): Permissions & { revoke(): void };
 /** Applies the options to a list, ranking by the words it shares with the query. */
 export function selectMemories(memories: NewMemory[], options?: ContextOptions): MemoryContext;
+
+// The AWS SDK for JavaScript, on the codex
+
+/** `window.wampPy`, which is the default wherever one is taken. */
+export interface Dispatcher {
+  dispatch(target: string, body: object): Promise<{ status: number; body: object }>;
+}
+export interface DynamoDbRequestHandler {
+  handle(request: unknown, options?: unknown): Promise<{ response: unknown }>;
+  updateHttpClientConfig(): void;
+  httpHandlerConfigs(): Record<string, never>;
+}
+export function dynamoDbRequestHandler(engine?: Dispatcher): DynamoDbRequestHandler;
+/** All that `new DynamoDBClient(...)` needs. */
+export function dynamoDbConfig(engine?: Dispatcher): {
+  region: string;
+  credentials: { accessKeyId: string; secretAccessKey: string };
+  requestHandler: DynamoDbRequestHandler;
+};
