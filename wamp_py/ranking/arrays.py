@@ -1,0 +1,21 @@
+"""The array types that ranking speaks in. A row is one entry of a space."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Scores = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.integer[Any]]
+
+
+def best(scores: Scores, count: int) -> Rows:
+    """The rows of the highest positive scores, best first; of equal ones, the later row first."""
+    floor = 0.0
+    if len(scores) > 8 * count:
+        # The count-th best of any sample is at most the true one, and a sample is quick to sort.
+        stride = max(1, int((len(scores) / count) ** 0.5))
+        floor = np.sort(scores[::stride])[-count]
+    rows = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    return rows[np.argsort(scores[rows], kind="stable")[: -count - 1 : -1]]

@@ -1,0 +1,29 @@
+"""Cosines taken around a space's mean vector.
+
+What all of a space's entries have in common says nothing about which one is wanted. Only dot
+products are needed, so the stored vectors are never shifted.
+"""
+
+import numpy as np
+
+from wamp_py.ports import Vector
+from wamp_py.ranking.arrays import Scores
+
+# The mean of a few entries is mostly those entries, so a small space is centred only partly.
+PRIOR_ENTRIES = 50
+
+
+def centre_of(sample: Vector, population: int) -> Vector:
+    centre: Vector = sample.mean(axis=0) * np.float32(population / (population + PRIOR_ENTRIES))
+    return centre
+
+
+def centred_cosines(
+    with_query: Scores, with_centre: Scores, query: Vector, centre: Vector
+) -> Scores:
+    """From unit vectors' dot products with the query and with the centre."""
+    centre_squared, query_on_centre = float(centre @ centre), float(query @ centre)
+    query_squared = 1 - 2 * query_on_centre + centre_squared
+    lengths = np.sqrt(np.maximum((1 + centre_squared - 2 * with_centre) * query_squared, 1e-6))
+    cosines: Scores = (with_query - with_centre + (centre_squared - query_on_centre)) / lengths
+    return cosines

@@ -1,0 +1,40 @@
+"""Cuts a long text into passages short enough for a sentence model to take in."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from wamp_py.ranking.arrays import Scores
+from wamp_py.ranking.words import terms
+
+SHORT_TEXT = 700
+PASSAGE = 400
+
+_BREAKS = [re.compile(r"\n\s*|[.!?][\"')\]]*\s+|[。！？]"), re.compile(r"\s+")]
+
+
+def passages(text: str, at_most: int) -> list[str]:
+    """They join up to the whole text, and end with a sentence where one is near."""
+    if len(text) <= SHORT_TEXT:
+        return [text]
+    size = max(PASSAGE, math.ceil(len(text) / at_most))
+    found, start = [], 0
+    while start < len(text):
+        earliest, latest = start + size, start + size + PASSAGE // 2
+        ends = (pattern.search(text, earliest, latest) for pattern in _BREAKS)
+        end = next((match.end() for match in ends if match), earliest)
+        if len(text) - end < 20:
+            end = len(text)
+        found.append(text[start:end])
+        start = end
+    return found
+
+
+def best_passage(pieces: Sequence[str], query: str, cosines: Scores) -> int:
+    """Which piece answers the query best. A term counts for less the more pieces hold it."""
+    wanted = set(terms(query))
+    held = [wanted.intersection(terms(piece)) for piece in pieces]
+    holders = Counter(term for each in held for term in each)
+    keywords = [sum(1 / holders[term] for term in each) / max(1, len(wanted)) for each in held]
+    return int((cosines + keywords).argmax())

@@ -1,0 +1,102 @@
+"""Which rows hold which terms, as one sorted array of integers.
+
+A posting is `hash << 32 | row << 8 | count`. It keeps no word, and loading it is a copy.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wamp_py.ranking.arrays import Mask, Rows
+
+Packed = NDArray[np.uint64]
+
+_ROW_BITS = np.uint64(0xFFFFFF00)
+_MAX_RECENT = 30_000
+
+
+def term_hash(term: str) -> int:
+    return zlib.crc32(term.encode("utf-8", "surrogatepass"))
+
+
+class Postings:
+    def __init__(self) -> None:
+        self._sorted: Packed = np.empty(0, np.uint64)
+        self._unmerged: list[Packed] = []
+        # New rows wait here, so that one write does not cost a pass over all the others.
+        self._recent: dict[int, list[int]] = {}
+        self._recent_count = 0
+
+    def add(self, row: int, terms: Iterable[str]) -> None:
+        for term, count in Counter(terms).items():
+            key = term_hash(term)
+            self._recent.setdefault(key, []).append(key << 32 | row << 8 | min(count, 255))
+            self._recent_count += 1
+        if self._recent_count > _MAX_RECENT:
+            self._retire_recent()
+
+    def extend(self, packed: Packed, first_row: int) -> None:
+        self._unmerged.append(packed + np.uint64(first_row << 8))
+
+    def packed(self) -> Packed:
+        self._retire_recent()
+        return self._merged()
+
+    def find(self, term: str) -> tuple[Rows, NDArray[np.uint8]]:
+        """The rows that hold the term, and how often each does."""
+        key, postings = term_hash(term), self._merged()
+        start, stop = postings.searchsorted(
+            np.array([key << 32, key << 32 | 0xFFFFFFFF], np.uint64)
+        )
+        found = postings[start:stop]
+        if key in self._recent:
+            found = np.concatenate([found, np.array(self._recent[key], np.uint64)])
+        return _rows(found), found.astype(np.uint8)
+
+    def known(self, terms: Sequence[str]) -> list[str]:
+        """Those of the terms that some row holds."""
+        keys, postings = list(map(term_hash, terms)), self._merged()
+        stored = [False] * len(keys)
+        if len(postings):
+            wanted = np.array(keys, np.uint64)
+            nearest = postings.take(postings.searchsorted(wanted << np.uint64(32)), mode="clip")
+            stored = (nearest >> np.uint64(32) == wanted).tolist()
+        return [
+            term
+            for term, key, is_stored in zip(terms, keys, stored, strict=True)
+            if is_stored or key in self._recent
+        ]
+
+    def counts(self, among: Mask) -> dict[int, int]:
+        """By each term's hash, how many of these rows hold it."""
+        postings = self.packed()
+        keys, counts = np.unique(
+            postings[among[_rows(postings)]] >> np.uint64(32), return_counts=True
+        )
+        return dict(zip(keys.tolist(), counts.tolist(), strict=True))
+
+    def keep(self, kept: Mask) -> None:
+        """Drop the other rows, and close the gaps."""
+        postings = self.packed()
+        postings = postings[kept[_rows(postings)]]
+        renumbered = (np.cumsum(kept) - 1).astype(np.uint64)[_rows(postings)]
+        self._sorted = postings & ~_ROW_BITS | renumbered << np.uint64(8)
+
+    def _retire_recent(self) -> None:
+        if self._recent:
+            recent = [posting for postings in self._recent.values() for posting in postings]
+            self._unmerged.append(np.sort(np.array(recent, np.uint64)))
+            self._recent, self._recent_count = {}, 0
+
+    def _merged(self) -> Packed:
+        if self._unmerged:
+            self._sorted, self._unmerged = np.concatenate([self._sorted, *self._unmerged]), []
+            self._sorted.sort(kind="stable")  # merges the sorted runs rather than starting over
+        return self._sorted
+
+
+def _rows(postings: Packed) -> Rows:
+    return (postings.astype(np.uint32) >> 8).astype(np.intp)
