@@ -55,3 +55,6 @@ class Http(Protocol):
         self, method: str, url: str, *, headers: Mapping[str, str], body: str | None, timeout: float
     ) -> Response:
         """Raises NotAvailable when no reply can be read. Cancelling the task aborts it."""
+
+    async def answers(self, url: str) -> bool:
+        """Whether a server listens there, even one whose replies CORS keeps from being read."""

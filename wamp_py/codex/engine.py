@@ -1,13 +1,15 @@
 """The codex: DynamoDB requests in, durable changes out."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from wamp_py.codex.errors import DynamoError
+from wamp_py.codex.indexes.expiry import remove_expired
 from wamp_py.codex.operations import evaluate
 from wamp_py.codex.store.database import Database
 from wamp_py.codex.store.port import Storage
+from wamp_py.codex.store.records import Record
 from wamp_py.codex.store.segments import Projection
 from wamp_py.codex.wire import WireLog
 
@@ -27,17 +29,25 @@ class Codex:
         self.wire = WireLog()
 
     async def dispatch(
-        self, target: str, body: Any, *, request: str | None = None
+        self,
+        target: str,
+        body: Any,
+        *,
+        request: str | None = None,
+        tell: Callable[[Sequence[Record]], None] | None = None,
     ) -> tuple[int, dict[str, Any]]:
-        """Answer as DynamoDB would. A write that repeats a `request` id has no second effect."""
+        """Answer as DynamoDB would, and `tell` what was written.
+
+        A write that repeats a `request` id has no second effect.
+        """
 
         async def answer() -> tuple[int, dict[str, Any]]:
+            await self._remove_expired()
             if request and self.database.state.receipt(request) is not None:
                 return 200, {}  # The first reply is not kept, since it could hold erased text.
             try:
-                return 200, await self.call(
-                    target, body, receipt=(request, {}) if request else None
-                )
+                receipt = (request, {"note": None}) if request else None
+                return 200, await self.call(target, body, receipt=receipt, tell=tell)
             except DynamoError as error:
                 return error.status, error.to_json()
 
@@ -50,6 +60,7 @@ class Codex:
         *,
         in_process: bool = False,
         receipt: tuple[str, Any] | None = None,
+        tell: Callable[[Sequence[Record]], None] | None = None,
     ) -> dict[str, Any]:
         """One request, within `database.run`. A write commits `receipt` too. Raises DynamoError."""
         target = target.removeprefix(TARGET_PREFIX)
@@ -64,6 +75,14 @@ class Codex:
         if context.changes:
             if receipt:
                 context.changes.remember(*receipt)
-            await self.database.commit(context.changes)
+            written = await self.database.commit(context.changes)
+            if tell:
+                tell(written)
         self.wire.record(target, body, 200, reply, time.perf_counter() - started)
         return reply
+
+    async def _remove_expired(self) -> None:
+        context = self.database.context()
+        remove_expired(context)
+        if context.changes:
+            await self.database.commit(context.changes)

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -53,8 +53,6 @@ class Database:
         clock: Callable[[], float] = time.time,
     ) -> None:
         self.state = State(projection)
-        # Told of the records that this engine commits or catches up on, and of None on a wipe.
-        self.listeners: list[Callable[[Sequence[Record] | None], None]] = []
         self._storage = storage
         self._projection = projection
         self._clock = clock
@@ -74,7 +72,7 @@ class Database:
     def context(self, *, in_process: bool = False) -> Context:
         return Context(self.state.tables, Changes(), self._clock(), self.state.receipt, in_process)
 
-    async def commit(self, changes: Changes) -> None:
+    async def commit(self, changes: Changes) -> list[Record]:
         """Within `run`: store the changes, and only then apply them in memory."""
         state = self.state
         for name in changes.dropped:
@@ -93,7 +91,7 @@ class Database:
             if record.data or stamp is not None:
                 records.append(record)
         if not records:
-            return
+            return []
         # An expired receipt needs no tombstone: an engine that keeps it a while does no harm.
         expired = self._expired_receipts(changes)
         replaced += expired.values()
@@ -114,7 +112,7 @@ class Database:
         for stamp, record in stamped.items():
             state.apply(stamp, record)
         self._head, state.sequence = commit.head, commit.head.sequence
-        self._tell(records)
+        return records
 
     async def wipe(self) -> None:
         """Remove everything, whatever state it is in."""
@@ -182,7 +180,7 @@ class Database:
                 await self._load(head)
                 continue
             self._head = head
-            self._tell(self._apply(stored, min(last, head.sequence)))
+            self._apply(stored, min(last, head.sequence))
             if head.sequence <= last:
                 return
 
@@ -201,17 +199,14 @@ class Database:
         self._head = head
 
     def _start_over(self, head: Head | None) -> None:
-        if self._head:
-            self._tell(None)
         self.state, self._head = State(self._projection), head
 
-    def _apply(self, stored: list[tuple[int, bytes]], through: int) -> list[Record]:
+    def _apply(self, stored: list[tuple[int, bytes]], through: int) -> None:
         records, damaged = _decode_all(stored)
         for stamp, record in records:
             self.state.apply(stamp, record)
         self.state.damaged.update(damaged)
         self.state.sequence = through
-        return [record for _, record in records]
 
     def _frees_space(self, changes: Changes) -> bool:
         return any(
@@ -227,10 +222,6 @@ class Database:
             for key, stamp in oldest
             if receipts.at(stamp)["at"]["JSON"] < before and (RECEIPTS, key) not in changes.records
         }
-
-    def _tell(self, records: Sequence[Record] | None) -> None:
-        for listener in self.listeners:
-            listener(records)
 
 
 def _decode_all(stored: list[tuple[int, bytes]]) -> tuple[list[tuple[int, Record]], list[int]]:
