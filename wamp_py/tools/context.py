@@ -1,0 +1,17 @@
+"""WAMP's context as a tool."""
+
+from wamp_py.memory.call import Call
+from wamp_py.memory.memory import Memory
+from wamp_py.provider.context import read_context
+from wamp_py.tools.lore import Arguments
+from wamp_py.tools.results import Result, fitted, present, shown
+
+
+async def get_user_memory_context(memory: Memory, call: Call, args: Arguments) -> Result:
+    options = {name: value for name, value in args.items() if value is not None}
+    context = await read_context(memory, call, options)
+    memories = [shown(each) for each in context.pop("memories")]
+    degraded = context.pop("degraded", None)
+    context = fitted("memories", memories, context)
+    more = context.pop("more", False)
+    return {"context": context, **present(more=more, degraded=degraded)}
