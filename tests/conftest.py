@@ -1,0 +1,45 @@
+import asyncio
+import inspect
+
+import pytest
+
+from tests.support import LocalApp
+from wamp_py.memory.memory import local_memory
+from wamp_py.testing import HashingModel, MemoryStorage
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs an `async def` test in an event loop of its own."""
+    if inspect.iscoroutinefunction(pyfuncitem.obj):
+        names = inspect.signature(pyfuncitem.obj).parameters
+        asyncio.run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in names}))
+        return True
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    # Once Playwright has started, its event loop holds the thread and asyncio.run cannot.
+    browser_tests = config.rootpath / "tests" / "browser"
+    items.sort(key=lambda item: item.path.is_relative_to(browser_tests))
+
+
+@pytest.fixture
+def storage():
+    return MemoryStorage()
+
+
+@pytest.fixture
+def model():
+    return HashingModel()
+
+
+@pytest.fixture
+def memory(storage, model):
+    """It makes its tables on first use."""
+    return local_memory(storage, model)[0]
+
+
+@pytest.fixture
+def app(storage, model):
+    return LocalApp(storage, model)

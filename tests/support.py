@@ -1,0 +1,54 @@
+"""The worker's App on CPython, with its ports in memory."""
+
+import json
+import uuid
+
+from wamp_py.browser.app import App
+from wamp_py.testing import HashingModel, MemoryStorage, MemoryVault
+
+ORIGIN = "https://site.example"
+
+
+class Refused(Exception):
+    def __init__(self, error):
+        super().__init__(error["message"])
+        self.code = error["code"]
+
+
+class LocalApp(App):
+    """Called as a page calls it. `events` holds what it emitted."""
+
+    def __init__(self, storage=None, model=None, vault=None, http=None):
+        self.events = []
+        self.storage = storage or MemoryStorage()
+        super().__init__(
+            storage=self.storage,
+            vault=vault or MemoryVault(),
+            model=model or HashingModel(),
+            http=http,
+            origin=ORIGIN,
+            emit=lambda event, data: self.events.append((event, data)),
+        )
+
+    async def request(
+        self, method, params=None, *, space=None, tab="tab", origin=ORIGIN, blob=None, id=None
+    ):
+        message = {"id": id or uuid.uuid4().hex, "method": method, "params": params}
+        message |= {"space": space, "tab": tab}
+        text, chunks = await self.handle(json.dumps(message), origin=origin, blob=blob)
+        reply = json.loads(text)
+        if "error" in reply:
+            raise Refused(reply["error"])
+        return reply["result"] if chunks is None else reply["result"] | {"blob": b"".join(chunks)}
+
+    async def tool(self, name, /, *, space=None, request=None, **arguments):
+        params = {"name": name, "arguments": arguments}
+        return await self.request("tools.call", params, space=space, id=request)
+
+    async def record(self, text, **arguments):
+        result = await self.tool("record_lore", text=text, **arguments)
+        assert result["ok"], result
+        return result["entry"]
+
+    async def dispatch(self, target, body, request=None):
+        return await self.request("codex.dispatch", {"target": target, "body": body}, id=request)

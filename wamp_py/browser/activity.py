@@ -1,0 +1,46 @@
+"""Who read and wrote lately, for the privacy view. It holds no text, queries included."""
+
+from typing import Any
+
+from wamp_py.memory.call import Call, now_ms
+from wamp_py.memory.ledger import Access
+from wamp_py.ports import Vault
+
+KEY = "activity"
+KEPT = 200
+
+
+class Activity:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._unsaved: dict[str, dict[str, Any]] = {}
+
+    def note(self, call: Call, access: Access) -> bool:
+        """Whether it was worth noting: the person's own reading is not, nor is upkeep."""
+        if not call.request or (access == "read" and not call.caller.is_agent):
+            return False
+        # One request may read several times and then write; it counts once, as the last.
+        request = call.request.partition("/")[0]
+        self._unsaved[request] = {
+            "at": now_ms(),
+            "caller": call.caller.author,
+            "origin": call.caller.origin,
+            "access": access,
+            "action": call.action,
+            "space": call.space,
+        }
+        return True
+
+    async def recent(self) -> list[dict[str, Any]]:
+        """The latest first."""
+        saved = await self._vault.get(KEY) or []
+        return [*reversed(self._unsaved.values()), *saved][:KEPT]
+
+    async def save(self) -> None:
+        if self._unsaved:
+            saved = await self._vault.get(KEY) or []
+            unsaved, self._unsaved = self._unsaved, {}
+            await self._vault.set(KEY, [*reversed(unsaved.values()), *saved][:KEPT])
+
+    def clear(self) -> None:
+        self._unsaved.clear()

@@ -1,0 +1,35 @@
+"""The store as a whole."""
+
+from typing import Any
+
+from wamp_py.browser.app import App
+from wamp_py.browser.routes import Request, route
+from wamp_py.codex.store.records import FORMAT
+
+
+@route
+async def ready(app: App, request: Request) -> dict[str, Any]:
+    return {"mirror": await app.mirror()}
+
+
+@route
+async def status(app: App, request: Request) -> dict[str, Any]:
+    overview = await app.memory.listing.overview(request.call, max_pinned=0)
+    return {
+        "format": FORMAT,
+        "model": app.memory.model.id,
+        "damaged": len(app.codex.database.state.damaged),
+        "lacking_vectors": overview.lacking_vectors,
+    }
+
+
+@route
+async def discard_damaged(app: App, request: Request) -> dict[str, Any]:
+    await app.codex.database.discard_damaged()
+    return {}
+
+
+@route
+async def erase(app: App, request: Request) -> dict[str, Any]:
+    await app.erase()
+    return {}
