@@ -101,6 +101,7 @@ const runtimes = await bundle(
   { python: "shim/worker/runtime/python.js", onnx: "shim/worker/runtime/onnx.js" },
   { ...hashed, external: ["node:*", "ws"], logOverride: { "direct-eval": "silent" } },
 );
+const { keeper: serviceWorker } = await bundle({ keeper: "shim/worker/service-worker.js" }, hashed);
 await bundle({ worker: "shim/worker/index.js", sdk: "sdk/index.js" });
 
 const { callback } = await bundle({ callback: "ui/remote/callback.js" }, hashed);
@@ -112,5 +113,5 @@ copyMatching("ui", /\.(html|css|svg)$/);
 copyMatching("sdk", /\.d\.ts$|\.schema\.json$/);
 
 const license = readFileSync(join(web, "../LICENSE"), "utf8");
-const report = { modules, runtimes, license, packages: bundledPackages() };
+const report = { modules, runtimes, serviceWorker, license, packages: bundledPackages() };
 writeFileSync(join(out, "bundle.json"), JSON.stringify(report));

@@ -4,7 +4,7 @@ import { codedError } from "./errors.js";
 import { followDeploy, missingScript, scriptUrl } from "./modules.js";
 
 const MAX_ATTEMPTS = 3;
-const GREETING_MS = 20e3;
+const GREETING_MS = 8e3;
 
 /**
  * @typedef {object} Envelope
@@ -86,7 +86,8 @@ export class Connection {
     }
     const line = { port: "port" in worker ? worker.port : worker, ended: new AbortController() };
     const { signal } = line.ended;
-    const silence = setTimeout(() => signal.aborted || this.#recover(), GREETING_MS);
+    const recover = () => signal.aborted || this.#recover();
+    const silence = setTimeout(recover, GREETING_MS);
     worker.onerror = () => signal.aborted || this.#failToStart(missingScript(url));
     line.port.onmessage = (/** @type {MessageEvent} */ { data }) => {
       if (signal.aborted) return;
@@ -95,8 +96,9 @@ export class Connection {
       worker.onerror = null;
       this.#workerId = data.greeting;
       // Ports have no close event, but the worker holds this lock for as long as it lives.
-      const died = () => signal.aborted || this.#recover();
-      if (data.locked) navigator.locks.request(data.greeting, { signal }, died).catch(() => {});
+      // The request is shared, so that a frozen tab cannot stand in line before this one.
+      if (!data.locked) return;
+      navigator.locks.request(data.greeting, { mode: "shared", signal }, recover).catch(() => {});
     };
     this.#line = line;
     return line;
@@ -108,6 +110,8 @@ export class Connection {
       if (!this.#retired) this.#onEvent(data.event, data.data);
     } else if (data.dying) {
       this.#recover();
+    } else if (data.serviceWorker) {
+      navigator.serviceWorker?.register(data.serviceWorker).catch(() => {});
     } else if (data.failed) {
       this.#failToStart(codedError(data.failed.message, data.failed.code));
     } else {
@@ -134,7 +138,10 @@ export class Connection {
   /** The worker died. A request keeps its id, so sending it again has no second effect. */
   #recover() {
     this.#hangUp();
-    const error = codedError("The memory engine keeps stopping. Reload the page and try again.");
+    const error = codedError(
+      `The worker ${scriptUrl("worker")} keeps stopping or does not answer. Reload the page; ` +
+        "if that does not help, upload the whole built folder again.",
+    );
     this.#reject(error, (pending) => ++pending.attempts > MAX_ATTEMPTS);
     this.#resend();
   }
@@ -164,5 +171,6 @@ export class Connection {
       this.#pending.delete(id);
       pending.reject(error);
     }
+    if (this.#retired) this.retire();
   }
 }

@@ -46,6 +46,7 @@ def site_files(model: str = DEFAULT_MODEL) -> Files:
 
     manifest = {
         "runtimes": {name: posixpath.basename(path) for name, path in bundle["runtimes"].items()},
+        "serviceWorker": posixpath.basename(bundle["serviceWorker"]),
         "engineFiles": {
             "wasm": add("pyodide", PYODIDE.member("pyodide.asm.wasm")),
             "stdlib": add("stdlib", write_zip(read_zip(assets["stdlib.zip"]))),

@@ -1,11 +1,13 @@
 // Starts Python, and hands it the browser's storage and the model.
 
 import { codedError, describe } from "../errors.js";
+import { keepOnly, urlOf } from "./cache.js";
 import { Database } from "./database.js";
-import { FileSet, importRuntime, pruneCache } from "./files.js";
+import { FileSet } from "./files.js";
 import { manifest } from "./manifest.js";
 import { Model } from "./model.js";
 import { progressReporter } from "./progress.js";
+import { cacheRuntimes, importRuntime } from "./runtimes.js";
 
 /**
  * @typedef {object} App See wamp_py.browser.boot.
@@ -19,6 +21,7 @@ import { progressReporter } from "./progress.js";
  * @typedef {object} Outlets
  * @property {(event: string, data: unknown) => void} emit
  * @property {(progress: import("../host.js").Progress) => void} report
+ * @property {(url: string) => void} needServiceWorker Only a page can register one.
  * @property {() => void} onFatal
  */
 
@@ -41,7 +44,7 @@ export class Engine {
     this.#database = new Database(name, () => outlets.emit("reset", {}));
     this.model = new Model(outlets.report, () => {
       this.app?.model_arrived();
-      pruneCache();
+      this.#tidyCache();
     });
   }
 
@@ -54,6 +57,12 @@ export class Engine {
       throw error;
     });
     return this.#starting;
+  }
+
+  async #tidyCache() {
+    const parts = [manifest.engineFiles, manifest.modelFiles].flatMap(Object.values).flat();
+    await keepOnly([...parts.map(({ path }) => path), ...Object.values(manifest.runtimes)]);
+    if (await cacheRuntimes()) this.#outlets.needServiceWorker(urlOf(manifest.serviceWorker));
   }
 
   async #boot() {

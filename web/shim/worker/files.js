@@ -2,30 +2,19 @@
 // later visit needs neither the network nor the host's cache headers.
 
 import { codedError } from "../errors.js";
-import { manifest } from "./manifest.js";
+import { urlOf, withCache } from "./cache.js";
 
 /** @typedef {import("./manifest.js").Part} Part */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
 const STALL_MS = 30e3;
-const urlOf = (/** @type {string} */ path) => new URL(path, import.meta.url).href;
-const CACHE_NAME = `wamp-py:${new URL(".", import.meta.url).pathname}`;
 
-/** The cache is a convenience: plain-HTTP pages, extensions and full disks go without. */
-async function withCache(/** @type {(cache: Cache) => Promise<any>} */ use) {
-  try {
-    return await use(await caches.open(CACHE_NAME));
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * @template {string} Name
- */
+/** @template {string} Name */
 export class FileSet {
   #files;
   #onProgress;
+  /** @type {Promise<Record<Name, Bytes>> | undefined} */
+  #loading;
   loaded = 0;
   isDownloading = false;
 
@@ -37,15 +26,11 @@ export class FileSet {
     this.total = this.parts.reduce((sum, part) => sum + part.size, 0);
   }
 
-  /** @returns {Promise<Record<Name, Bytes>>} */
-  async load() {
-    this.loaded = 0;
-    const loading = this.#files.map(async ([name, parts]) => {
-      const pieces = await Promise.all(parts.map((part) => this.#loadPart(part)));
-      const whole = pieces.length === 1 ? pieces[0] : await new Blob(pieces).arrayBuffer();
-      return [name, new Uint8Array(whole)];
+  load() {
+    this.#loading ??= this.#loadAll().finally(() => {
+      this.#loading = undefined;
     });
-    return Object.fromEntries(await Promise.all(loading));
+    return this.#loading;
   }
 
   /** For when the files were read but did not work: the next try downloads them again. */
@@ -53,6 +38,18 @@ export class FileSet {
     return withCache((cache) =>
       Promise.all(this.parts.map(({ path }) => cache.delete(urlOf(path)))),
     );
+  }
+
+  /** @returns {Promise<Record<Name, Bytes>>} */
+  async #loadAll() {
+    this.loaded = 0;
+    const loading = this.#files.map(async ([name, parts]) => {
+      const pieces = await Promise.all(parts.map((part) => this.#loadPart(part)));
+      const whole = pieces.length === 1 ? pieces[0] : await new Blob(pieces).arrayBuffer();
+      return [name, new Uint8Array(whole)];
+    });
+    await Promise.allSettled(loading); // So that the next try finds the others in the cache.
+    return Object.fromEntries(await Promise.all(loading));
   }
 
   /** @param {Part} part @returns {Promise<ArrayBuffer>} */
@@ -91,7 +88,8 @@ async function download(url, { integrity }, count) {
   try {
     const response = await fetch(url, {
       signal: stalled.signal,
-      cache: failedUrls.has(url) || globalThis.caches ? "no-store" : "force-cache",
+      // The HTTP cache is used only where there is no Cache Storage to keep the file.
+      cache: globalThis.caches ? "no-store" : failedUrls.has(url) ? "reload" : "force-cache",
       integrity: canHash ? undefined : integrity,
     });
     if (!response.ok || !response.body) throw new Error(`the host answered ${response.status}`);
@@ -124,30 +122,4 @@ async function download(url, { integrity }, count) {
 async function integrityOf(blob) {
   const digest = await crypto.subtle.digest("SHA-256", await blob.arrayBuffer());
   return `sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}`;
-}
-
-let failedImports = 0;
-
-/** @param {keyof typeof manifest.runtimes} name @param {boolean} afresh @returns {Promise<any>} */
-export async function importRuntime(name, afresh) {
-  const url = urlOf(manifest.runtimes[name]);
-  try {
-    // A module remembers that it failed to load or to start, so another try needs another URL.
-    return await import(afresh ? `${url}?try=${++failedImports}` : url);
-  } catch (error) {
-    throw codedError(
-      `${url} did not load (${error}). Check the connection, or upload the whole folder again.`,
-    );
-  }
-}
-
-/** Drops what earlier builds left. */
-export function pruneCache() {
-  const parts = [manifest.engineFiles, manifest.modelFiles].flatMap(Object.values).flat();
-  const current = new Set(parts.map(({ path }) => urlOf(path)));
-  return withCache(async (cache) => {
-    for (const request of await cache.keys()) {
-      if (!current.has(request.url)) await cache.delete(request);
-    }
-  });
 }

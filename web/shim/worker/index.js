@@ -7,7 +7,7 @@ import { Engine } from "./engine.js";
 
 /** @typedef {Pick<MessagePort, "postMessage" | "onmessage">} Port */
 
-const QUIET_MS = 50;
+const QUIET_MS = 100;
 // Only the extension's own pages can reach its worker, and they relay the origin that the
 // browser gave them. On a site, any script could claim one.
 const trustsRelays = location.protocol.endsWith("-extension:");
@@ -16,6 +16,10 @@ const workerId = `wamp-py-worker:${uniqueId()}`;
 const ports = new Set();
 /** @type {Record<string, import("../host.js").Progress>} */
 const progress = {};
+/** @type {Map<string, Promise<import("./engine.js").Reply>>} */
+const underWay = new Map();
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let quiet;
 const channel = new BroadcastChannel(self.name);
 
 /** @param {object} message */
@@ -32,6 +36,7 @@ const engine = new Engine(self.name, {
     progress[data.phase] = data;
     tellPages({ event: "progress", data });
   },
+  needServiceWorker: (serviceWorker) => tellPages({ serviceWorker }),
   onFatal() {
     tellPages({ dying: true });
     close();
@@ -88,19 +93,27 @@ async function welcome(/** @type {Port} */ port) {
 }
 
 /**
+ * A page that comes back from the back-forward cache asks again for what is still under way.
+ *
  * @param {import("./engine.js").App} app
  * @param {Port} port
  * @param {import("../connection.js").Envelope} envelope
  */
 async function answer(app, port, { id, message, blob, origin }) {
+  const caller = (trustsRelays && origin) || location.origin;
+  const key = `${caller} ${id}`;
+  clearTimeout(quiet);
   try {
-    const caller = (trustsRelays && origin) || location.origin;
-    const [reply, attachment] = await app.handle(message, caller, blob);
+    const handling = underWay.get(key) ?? Promise.resolve(app.handle(message, caller, blob));
+    underWay.set(key, handling);
+    const [reply, attachment] = await handling;
     port.postMessage({ id, reply, blob: attachment && new Blob(attachment) });
   } catch (error) {
     port.postMessage({ id, reply: JSON.stringify({ error: describe(error) }) });
   }
-  setTimeout(() => engine.model.start(), QUIET_MS);
+  underWay.delete(key);
+  clearTimeout(quiet);
+  quiet = setTimeout(() => engine.model.start(), QUIET_MS);
 }
 
 if ("onconnect" in self) {

@@ -8,6 +8,7 @@
 /**
  * @typedef {object} Manifest
  * @property {Record<"python" | "onnx", string>} runtimes
+ * @property {string} serviceWorker
  * @property {Record<"wasm" | "stdlib" | "packages" | "wheel", Part[]>} engineFiles
  * @property {Record<"wasm" | "weights" | "tokenizer", Part[]>} modelFiles
  * @property {{id: string, dimensions: number, maxTokens: number}} model

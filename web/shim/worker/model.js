@@ -1,12 +1,14 @@
 // The sentence model. It loads beside the engine, which works by keywords without it.
 
 import { codedError, describe } from "../errors.js";
-import { FileSet, importRuntime } from "./files.js";
+import { FileSet } from "./files.js";
 import { manifest } from "./manifest.js";
 import { progressReporter } from "./progress.js";
+import { importRuntime } from "./runtimes.js";
 
 const FIRST_RETRY_MS = 2e3;
-const LAST_RETRY_MS = 300e3;
+const LAST_RETRY_MS = 60e3;
+const UNASKED_RETRIES = 4;
 const SAMPLE_MS = 250;
 const WORTH_WAITING_MS = 2e3;
 
@@ -100,7 +102,9 @@ export class Model {
       this.#report("failed", this.#failure);
       const delay = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS);
       setTimeout(() => {
-        this.#loading = this.#load();
+        this.#loading = undefined;
+        // A broken host would otherwise cost a download a minute for as long as a tab is open.
+        if (this.#failures <= UNASKED_RETRIES) this.prepare();
       }, delay);
       return undefined;
     }

@@ -1,0 +1,66 @@
+"""From one script tag to a memory that an agent and a site can use, on a dumb static host."""
+
+import json
+from urllib.parse import urlsplit
+
+from tests.browser.support import Agent, wait_for_model
+
+BETRAYAL = "The innkeeper sold our route to the bandits"
+OTHERS = [
+    "Mira prefers tea to coffee",
+    "The ferry leaves at dawn on market days",
+    "We owe the blacksmith twelve silver pieces",
+    "A comet was seen over the northern hills",
+    "The library closes early in winter",
+    "Our mule is afraid of bridges",
+    "Saffron costs more than gold in the capital",
+    "The old well behind the chapel has run dry",
+    "Tomas is learning to play the fiddle",
+    "The harvest festival lasts three days",
+    "Blue mushrooms glow in the lower caves",
+    "The map case needs a new leather strap",
+]
+GET_CONTEXT = "() => agentMemory.getContext({ relevanceQuery: 'who betrayed us?' })"
+
+
+def requests_in(net_log):
+    """Each request that a page or a worker made. Playwright does not see a shared worker's."""
+    log = json.loads(net_log.read_text())
+    started = log["constants"]["logEventTypes"]["URL_REQUEST_START_JOB"]
+    jobs = [event.get("params", {}) for event in log["events"] if event["type"] == started]
+    return [job["url"] for job in jobs if job.get("initiator", "").startswith("http")]
+
+
+def test_an_agent_records_and_after_a_restart_agent_and_site_recall(serve, launch, tmp_path):
+    # With no policy, nothing but the product itself keeps its requests at home.
+    host = serve(csp=None)
+    url, net_log = host.page(), tmp_path / "net-log.json"
+    chromium = launch(args=[f"--log-net-log={net_log}"])
+    page = chromium.open(url)
+    agent = Agent(page)
+    for text in [*OTHERS[:6], BETRAYAL, *OTHERS[6:]]:
+        assert agent.call("record_lore", text=text)["ok"]
+    wait_for_model(page)
+    chromium.close()
+    requests = requests_in(net_log)
+    assert sum(size for _, size in host.requests) < 33e6
+    host.requests.clear()
+
+    chromium.start()
+    page = chromium.open(url)
+    recalled = Agent(page).call("recall_lore", query="who betrayed us?")
+    assert recalled["entries"][0]["text"] == BETRAYAL
+    assert "degraded" not in recalled
+    assert sum(size for _, size in host.requests) < 100e3, host.requests
+
+    assert page.evaluate(GET_CONTEXT)["error"]["code"] == "PERMISSION_DENIED"
+    page.evaluate("() => { window.asked = agentMemory.requestPermission({ appName: 'Quest' }) }")
+    page.get_by_role("button", name="Allow").click()
+    page.evaluate("() => window.asked")
+    assert page.evaluate(GET_CONTEXT)["data"]["memories"][0]["text"] == BETRAYAL
+    assert chromium.errors == []
+
+    chromium.close()
+    requests += requests_in(net_log)
+    assert any("/assets/model-" in request for request in requests), "the log missed the worker"
+    assert {urlsplit(request).netloc for request in requests} == {urlsplit(host.origin).netloc}
