@@ -14,13 +14,12 @@ from wamp_py.codex.values import SCALAR_TYPES, SET_TYPES, TYPES, Value, type_of
 from wamp_py.codex.values.ordering import sort_key
 
 _OPERAND_COUNTS = {**CONDITION_FUNCTIONS, **UPDATE_FUNCTIONS}
-_NEEDS_PATH = {"attribute_exists", "attribute_not_exists", "attribute_type", "if_not_exists"}
+_NEEDS_PATH = {"attribute_exists", "attribute_not_exists", "if_not_exists"}
 _RESULT_TYPES = {"size": "N", "list_append": "L"}
 _ACCEPTED_TYPES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("<", "<=", ">", ">=", "BETWEEN"), SCALAR_TYPES),
     "+": ("N",),
     "-": ("N",),
-    "attribute_type": ("S",),
     "begins_with": ("S", "B"),
     "list_append": ("L",),
     "size": ("S", "B", "L", "M", *SET_TYPES),
@@ -85,8 +84,8 @@ def _wrong_type(name: str, kind: str) -> ExpressionError:
 
 
 def _check_type_name(node: Node) -> None:
-    if not isinstance(node, Literal):
-        raise _wrong_type("attribute_type", "{NS,SS,L,BS,N,M,B,BOOL,NULL,S}")
+    if not isinstance(node, Literal) or "S" not in node.value:
+        raise _wrong_type("attribute_type", _known_type(node) or "{NS,SS,L,BS,N,M,B,BOOL,NULL,S}")
     if node.value["S"] not in TYPES:
         raise ExpressionError(
             f"Invalid attribute type name found; type: {node.value['S']}, "

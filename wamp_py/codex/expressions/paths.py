@@ -1,6 +1,6 @@
 """Document paths: reading one, and merging several into a tree to project or update by."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from wamp_py.codex.expressions.syntax import Call, ExpressionError, Node, Path
@@ -81,6 +81,14 @@ def _project(value: Value, tree: PathTree) -> Value | None:
     if not kept:
         return None
     return {"M": kept} if "M" in value else {"L": [kept[index] for index in sorted(kept)]}
+
+
+def leaves_of(tree: PathTree) -> Iterator[Node]:
+    for branch in tree.values():
+        if isinstance(branch, dict):
+            yield from leaves_of(branch)
+        else:
+            yield branch
 
 
 def containers_in(tree: PathTree | None) -> list[str]:

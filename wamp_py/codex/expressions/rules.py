@@ -46,7 +46,7 @@ def parse(member: str, source: str) -> Node:
     else:
         tree = parser.condition()
         _check_functions(tree, CONDITION_FUNCTIONS, "a condition")
-        _check_positions(tree)
+    _check_positions(tree)
     _check_counts(tree)
     for path in paths_in(tree):
         _check_path(path)
@@ -69,13 +69,14 @@ def _check_functions(tree: Node, allowed: dict[str, int], place: str) -> None:
 
 
 def _check_positions(tree: Node) -> None:
-    """`size` gives an operand, and every other function a condition."""
+    """A predicate stands only where a condition may, and any other function only elsewhere."""
     for parent in _calls(Call("AND", (tree,))):
         wants_condition = parent.name in CONNECTIVES
         for child in parent.operands:
             if not isinstance(child, Call) or not child.is_function:
                 continue
-            if wants_condition != (child.name in PREDICATES):
+            is_chained = parent.name == child.name == "list_append"
+            if is_chained or wants_condition != (child.name in PREDICATES):
                 raise ExpressionError(
                     "The function is not allowed to be used this way in an expression; "
                     f"function: {child.name}"

@@ -1,7 +1,7 @@
 """Apply an update. Every operand and list position refers to the item as it was before."""
 
 from wamp_py.codex.errors import DynamoError, invalid
-from wamp_py.codex.expressions.paths import PathTree, child_of, lookup, target_of
+from wamp_py.codex.expressions.paths import PathTree, child_of, leaves_of, lookup, target_of
 from wamp_py.codex.expressions.syntax import Call, Literal, Node, Path
 from wamp_py.codex.values import Item, Value, numbers
 from wamp_py.codex.values.sizes import MAX_ITEM_BYTES, text_size, value_size
@@ -20,9 +20,17 @@ def updated(item: Item, actions: PathTree) -> Item:
     return result
 
 
+def only_removes(actions: PathTree) -> bool:
+    return all(
+        isinstance(action, Call) and action.name in ("REMOVE", "DELETE")
+        for action in leaves_of(actions)
+    )
+
+
 class _Update:
     def __init__(self, before: Item) -> None:
         self._before = before
+        self._elements_joined = 0
 
     def rewrite(self, container: Value | None, actions: PathTree) -> Value:
         kind = "L" if isinstance(next(iter(actions)), int) else "M"
@@ -86,8 +94,9 @@ class _Update:
             raise _wrong_type()
         if kind == "N":
             return {"N": numbers.add(left["N"], right["N"], subtract=node.name == "-")}
-        # An element takes a byte at least. Stop before nested calls multiply a long list.
-        if len(left["L"]) + len(right["L"]) > MAX_ITEM_BYTES:
+        # An element takes a byte at least: stop before many calls multiply a long list.
+        self._elements_joined += len(left["L"]) + len(right["L"])
+        if self._elements_joined > MAX_ITEM_BYTES:
             raise _too_large()
         return {"L": left["L"] + right["L"]}
 

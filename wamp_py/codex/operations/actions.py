@@ -9,7 +9,7 @@ from wamp_py.codex.expressions import read_expressions
 from wamp_py.codex.expressions.conditions import holds
 from wamp_py.codex.expressions.paths import containers_in, project
 from wamp_py.codex.expressions.syntax import Call, Literal
-from wamp_py.codex.expressions.updates import updated
+from wamp_py.codex.expressions.updates import only_removes, updated
 from wamp_py.codex.operations.capacity import Meter
 from wamp_py.codex.store.database import Context
 from wamp_py.codex.store.records import Key
@@ -136,9 +136,11 @@ class Update(Write):
         check_indexed(self.schema, assigned, by_update=True)
         return key
 
-    def _change(self, old: Item | None) -> Item:
+    def _change(self, old: Item | None) -> Item | None:
         new = old or self.attributes
         if actions := self.expressions.update:
+            if old is None and only_removes(actions):
+                return None  # the one update that does not create a missing item
             new = updated(new, actions)
             # Only these: an item from before an index was made may hold what the index refuses.
             written = {name: value for name, value in new.items() if name in actions}

@@ -28,18 +28,13 @@ class Reader:
     ) -> None:
         self._request, self._expressions, self._packed = request, expressions, context.in_process
         self._operation = operation
-        self._select = self._read_select()
         self._start = self._read_start()
+        self._select = self._read_select()
         self._table, self._schema = find_table(context, request["TableName"])
         self.index = self._find_index()
         self.keys = self.index.keys if self.index else self._schema.keys
         self._cursor_keys = {key.name: key for key in (*self._schema.keys, *self.keys)}
-
-        filter_paths = paths_in(expressions.filter) if expressions.filter else []
-        self.filtered_by = list(dict.fromkeys(path.attribute for path in filter_paths))
-        containers = [path.attribute for path in filter_paths if len(path.steps) > 1]
-        check_not_keys(self._schema, containers_in(expressions.projection) + containers)
-        self._fetches = self._needs_table()
+        self.filter_paths = paths_in(expressions.filter) if expressions.filter else []
 
     def rows(self) -> Table | SecondaryRows:
         return SecondaryRows.of(self._table, self.index) if self.index else self._table
@@ -64,6 +59,9 @@ class Reader:
 
     def page(self, stamps: Iterable[int]) -> Json:
         """Limit and the megabyte count what is read, before the filter."""
+        containers = [path.attribute for path in self.filter_paths if len(path.steps) > 1]
+        check_not_keys(self._schema, containers_in(self._expressions.projection) + containers)
+        fetches = self._needs_table()
         name, index, meter = self._schema.name, self.index, Meter(self._request)
         consistent = self._request.get("ConsistentRead", False)
         condition, limit = self._expressions.filter, self._request.get("Limit")
@@ -75,9 +73,9 @@ class Reader:
             held = index.view(whole) if index else whole
             scanned += 1
             size += item_size(held)
-            if self._fetches:
+            if fetches:
                 meter.read(name, item_size(whole), consistent=consistent)
-            if condition is None or holds(condition, whole if self._fetches else held):
+            if condition is None or holds(condition, held):
                 shown = held if self._select == "ALL_PROJECTED_ATTRIBUTES" else whole
                 items.append(project(shown, self._expressions.projection))
             if scanned == limit or size >= MAX_PAGE_BYTES:
@@ -132,11 +130,9 @@ class Reader:
         index = self.index
         if index is None or index.projected is None:
             return False
-        named = map(str, self._expressions.projection or ())
-        lacking = [name for name in named if name not in index.projected]
+        lacking = index.lacks(self._expressions.projection or ())
         if index.kind == LOCAL:
-            filter_lacks = not index.projected.issuperset(self.filtered_by)
-            return self._select == "ALL_ATTRIBUTES" or bool(lacking) or filter_lacks
+            return self._select == "ALL_ATTRIBUTES" or bool(lacking)
         if self._select == "ALL_ATTRIBUTES":
             raise invalid_parameter(
                 "Select type ALL_ATTRIBUTES is not supported for global secondary index "

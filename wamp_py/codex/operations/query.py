@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wamp_py.codex.errors import invalid, invalid_parameter
+from wamp_py.codex.errors import DynamoError, invalid, invalid_parameter
 from wamp_py.codex.expressions import read_expressions
 from wamp_py.codex.expressions.key_conditions import KeyTest, after_prefix, key_tests
 from wamp_py.codex.indexes.secondary import escaped, joined
@@ -15,6 +15,10 @@ from wamp_py.codex.values import Json
 from wamp_py.codex.values.ordering import sort_key
 
 _UNSUPPORTED = "Query key condition not supported"
+_COMPOUND_RULES = {
+    True: "Every HASH key attribute must be tested for equality.",
+    False: "RANGE key attributes are tested from the left, all but the last for equality.",
+}
 
 
 class _Stretch(NamedTuple):
@@ -39,37 +43,57 @@ def query(context: Context, request: Json) -> Json:
     _check_tests(tests, reader.keys)
     stretch = _stretch(tests, reader)
     backwards = not request.get("ScanIndexForward", True)
+    pinned = [test for test in tests.values() if test.operator == "="]
+    one_item = reader.index is None and len(pinned) == len(reader.keys)
     if start:
-        stretch = _resume(stretch, start, backwards)
-    for key in reader.keys:
-        if key.name in reader.filtered_by:
-            raise invalid(
-                "Filter Expression can only contain non-primary key attributes: "
-                f"Primary key attribute: {key.name}"
-            )
+        stretch = _resume(stretch, start, backwards, one_item)
+    _check_filter(reader)
     partition = reader.rows().partitions.get(stretch.partition)
     if partition is None:
         return reader.page(())
     sorts = partition.order.between(
         stretch.low, stretch.high, inclusive=(True, False), reverse=backwards
     )
-    return reader.page(map(partition.stamps.__getitem__, sorts))
+    page = reader.page(map(partition.stamps.__getitem__, sorts))
+    if one_item:  # there can be nothing more, and DynamoDB would refuse the cursor
+        page.pop("LastEvaluatedKey", None)
+    return page
+
+
+def _check_filter(reader: Reader) -> None:
+    filtered_by = {path.attribute for path in reader.filter_paths}
+    for key in reader.keys:
+        if key.name in filtered_by:
+            raise invalid(
+                "Filter Expression can only contain non-primary key attributes: "
+                f"Primary key attribute: {key.name}"
+            )
+    if reader.index and (lacking := reader.index.lacks(filtered_by)):
+        raise invalid_parameter(
+            f"Secondary index {reader.index.name} does not project one or more filter "
+            f"attributes: [{', '.join(sorted(lacking))}]"
+        )
 
 
 def _check_tests(tests: dict[str, KeyTest], keys: tuple[KeyAttribute, ...]) -> None:
     """Every partition attribute is tested, then sort attributes from the left, without gaps."""
+    is_compound = len({key.is_partition for key in keys}) < len(keys)
+
+    def refusal(key: KeyAttribute, reason: str) -> DynamoError:
+        return invalid(f"{reason}. {_COMPOUND_RULES[key.is_partition]}" if is_compound else reason)
+
     for place, key in enumerate(keys):
         test = tests.get(key.name)
         if test is None:
             if key.is_partition or place < len(tests):
-                raise invalid(f"Query condition missed key schema element: {key.name}")
+                raise refusal(key, f"Query condition missed key schema element: {key.name}")
             return
         for value in test.values:
             if key.type not in value:
                 raise invalid_parameter("Condition parameter type does not match schema type")
             check_key_value(key, value)
-        if test.operator != "=" and (key.is_partition or place < len(tests) - 1):
-            raise invalid(_UNSUPPORTED)
+        if test.operator != "=" and (key.is_partition or place < len(tests) - 1 < len(keys)):
+            raise refusal(key, _UNSUPPORTED)
     if len(tests) > len(keys):
         raise invalid(_UNSUPPORTED)
 
@@ -85,10 +109,14 @@ def _stretch(tests: dict[str, KeyTest], reader: Reader) -> _Stretch:
     return _Stretch(joined(partition), prefix + escaped(low), end)
 
 
-def _resume(stretch: _Stretch, start: Key, backwards: bool) -> _Stretch:
+def _resume(stretch: _Stretch, start: Key, backwards: bool, one_item: bool) -> _Stretch:
     partition, sort = start
     if sort < stretch.low or (stretch.high is not None and sort >= stretch.high):
         raise invalid("The provided starting key does not match the range key predicate")
+    if one_item:
+        raise invalid("The provided exclusive start key is invalid")
+    if partition != stretch.partition and (stretch.low or stretch.high):
+        raise invalid("The query can return at most one row and cannot be restarted")
     if partition != stretch.partition:
         raise invalid(
             "The provided starting key is outside query boundaries based on provided conditions"

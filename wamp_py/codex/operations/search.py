@@ -39,8 +39,8 @@ def search_vectors(context: Context, request: Json) -> Json:
             f"{dimensions}"
         )
     condition = SearchCondition(index, expressions.condition)
-    named = [str(name) for name in expressions.projection or ()]
-    if lacking := [name for name in named if index.projected and name not in index.projected]:
+    named = expressions.projection or {}
+    if lacking := index.lacks(named):
         raise invalid_parameter(
             f"Vector index {index.name} does not project [{', '.join(lacking)}]"
         )

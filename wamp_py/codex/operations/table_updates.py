@@ -24,7 +24,8 @@ def update_table(context: Context, request: Json) -> Json:
     if asked <= {"TableName", "AttributeDefinitions"}:
         raise invalid(
             "At least one of ProvisionedThroughput, BillingMode, UpdateStreamEnabled, "
-            "GlobalSecondaryIndexUpdates or SSESpecification or ReplicaUpdates is required"
+            "GlobalSecondaryIndexUpdates, VectorIndexUpdates, DeletionProtectionEnabled, "
+            "OnDemandThroughput, WarmThroughput or TableClass is required"
         )
     request = without_cloud_features(request)
     actions = _index_actions(request)
@@ -37,6 +38,10 @@ def update_table(context: Context, request: Json) -> Json:
     for kind, verb, action in actions:
         _update_index(definition, kind, verb, action)
     _update_attributes(definition, request, actions)
+    unprovided = [i for i in definition.get(GLOBAL, ()) if "ProvisionedThroughput" not in i]
+    if unprovided and not is_on_demand(definition):
+        names = ",".join(index["IndexName"] for index in unprovided)
+        raise invalid_parameter(f"ProvisionedThroughput must be specified for index: {names}")
     check_definition(definition)
     context.changes.define(table.name, definition)
     changes_capacity = actions or not asked.isdisjoint(("BillingMode", "ProvisionedThroughput"))
@@ -53,6 +58,10 @@ def _index_actions(request: Json) -> list[tuple[str, str, Json]]:
                 verbs = ("Update", "Create", "Delete") if kind == GLOBAL else ("Create", "Delete")
                 listed = ", ".join(f"{name}.{verb}" for verb in verbs)
                 raise invalid_parameter(f"One of {listed} must not be null")
+            if len(update) > 1:
+                raise invalid_parameter(
+                    f"Only one index action is allowed per {member.removesuffix('s')} object"
+                )
             actions += [(kind, verb, action) for verb, action in update.items()]
     seen = set()
     for _, _, action in actions:
@@ -115,6 +124,8 @@ def _update_index(definition: Json, kind: str, verb: str, action: Json) -> None:
         definition.setdefault(kind, []).append(action)
         return
     index = next((i for i in definition.get(kind, ()) if i["IndexName"] == name), None)
+    if index is None and any(other["IndexName"] == name for other in indexes_of(definition)):
+        raise invalid(f"Cannot {verb.lower()} an index that is not a {kind[:-2]}: {name}")
     if index is None:
         raise not_found(
             f"Requested resource not found: Index {name} for table {definition['TableName']}"
@@ -131,6 +142,7 @@ def _update_attributes(
     definition: Json, request: Json, actions: list[tuple[str, str, Json]]
 ) -> None:
     """An attribute keeps the type it has, and loses its definition with its last index."""
+    known = {entry["AttributeName"]: entry for entry in definition["AttributeDefinitions"]}
     given = {entry["AttributeName"]: entry for entry in request.get("AttributeDefinitions", ())}
     for kind, verb, action in actions:
         if (kind, verb) == (GLOBAL, "Create"):
@@ -140,7 +152,12 @@ def _update_attributes(
                     "Some index key attributes are not defined in AttributeDefinitions. "
                     f"Keys: [{', '.join(keys)}], AttributeDefinitions: [{', '.join(given)}]"
                 )
-    known = {entry["AttributeName"]: entry for entry in definition["AttributeDefinitions"]}
+            for name in keys:
+                if known.get(name, given[name]) != given[name]:
+                    raise invalid_parameter(
+                        "Attributes cannot be redefined. Please check that your attribute has "
+                        f"the same type as previously defined. Attribute: {name}"
+                    )
     used = key_attributes(definition)
     definition["AttributeDefinitions"] = [
         entry for name, entry in (known | given | known).items() if name in used

@@ -1,13 +1,12 @@
 """Creating, describing, listing and deleting tables. Each takes effect at once."""
 
-import os
-
 from wamp_py.codex.errors import DynamoError, invalid, not_found, unsupported
 from wamp_py.codex.indexes.usage import Usage, UsageCounter
 from wamp_py.codex.store.database import Context
 from wamp_py.codex.store.table import Table
 from wamp_py.codex.tables.definition import check_definition, is_on_demand
 from wamp_py.codex.tables.description import describe
+from wamp_py.codex.tables.schema import INDEX_KINDS
 from wamp_py.codex.values import Json
 
 MAX_LISTED_TABLES = 100
@@ -39,7 +38,10 @@ def delete_table(context: Context, request: Json) -> Json:
             "Disable deletion protection first."
         )
     context.changes.drop(table.name)
-    return {"TableDescription": describe(table.definition, {"": Usage(len(table))}, "DELETING")}
+    description = describe(table.definition, {"": Usage(len(table))}, "DELETING")
+    for member in ("CreationDateTime", "KeySchema", "AttributeDefinitions", *INDEX_KINDS):
+        description.pop(member, None)
+    return {"TableDescription": description}
 
 
 def list_tables(context: Context, request: Json) -> Json:
@@ -84,5 +86,6 @@ def without_cloud_features(request: Json) -> Json:
 
 
 def _new_id() -> str:
-    digits = os.urandom(16).hex()
-    return "-".join((digits[:8], digits[8:12], digits[12:16], digits[16:20], digits[20:]))
+    from uuid import uuid4  # only the first start of a store creates tables
+
+    return str(uuid4())

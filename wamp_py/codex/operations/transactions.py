@@ -28,7 +28,7 @@ _REASON_CODES = {
 
 def transact_get_items(context: Context, request: Json) -> Json:
     reads = [Get(context, entry["Get"]) for entry in request["TransactItems"]]
-    _cancel_if_any(_locate_distinct(reads), len(reads))
+    _locate_distinct(reads)
     meter = Meter(request, transaction=True)
     items = [action.perform(meter) for action in reads]
     _check_size(context, sum(map(item_size, items)))
@@ -39,19 +39,20 @@ def transact_get_items(context: Context, request: Json) -> Json:
 def transact_write_items(context: Context, request: Json) -> Json:
     writes = [_read_write(context, entry) for entry in request["TransactItems"]]
     _check_size(context, sum(w.size + w.expressions.substitution_bytes for w in writes))
-    faults = _locate_distinct(writes)
+    _locate_distinct(writes)
     meter = Meter(request, transaction=True)
     if "ClientRequestToken" in request and _is_repeat(context, request):
         for action in writes:
             meter.read(action.schema.name, item_size(action.stored()), consistent=True)
         return meter.for_many_tables()
+    faults: dict[int, DynamoError] = {}
     for place, action in enumerate(writes):
-        if place not in faults:
-            try:
-                action.perform(meter)
-            except DynamoError as fault:
-                faults[place] = fault
-    _cancel_if_any(faults, len(writes))
+        try:
+            action.perform(meter)
+        except DynamoError as fault:
+            faults[place] = fault
+    if faults:
+        raise _cancellation(faults, len(writes))
     return meter.for_many_tables()
 
 
@@ -67,18 +68,16 @@ def _check_size(context: Context, size: int) -> None:
         raise invalid(f"Transaction payload size cannot exceed 4MB. Payload Size: {size}")
 
 
-def _locate_distinct(actions: Sequence[Action]) -> dict[int, DynamoError]:
-    """The faults, by position, of the actions that do not fit their table."""
-    faults: dict[int, DynamoError] = {}
+def _locate_distinct(actions: Sequence[Action]) -> None:
+    """The first action that does not fit its table cancels, with no condition looked at."""
     seen = set()
     for place, action in enumerate(actions):
         try:
             seen.add(action.locate())
         except SchemaMismatch as fault:
-            faults[place] = fault
-    if len(seen) + len(faults) < len(actions):
+            raise _cancellation({place: fault}, len(actions)) from None
+    if len(seen) < len(actions):
         raise invalid("Transaction request cannot include multiple operations on one item")
-    return faults
 
 
 def _is_repeat(context: Context, request: Json) -> bool:
@@ -100,15 +99,13 @@ def _is_repeat(context: Context, request: Json) -> bool:
     return True
 
 
-def _cancel_if_any(faults: dict[int, DynamoError], count: int) -> None:
-    if not faults:
-        return
+def _cancellation(faults: dict[int, DynamoError], count: int) -> DynamoError:
     reasons: list[Json] = [{"Code": "None"} for _ in range(count)]
     for place, fault in faults.items():
         code = _REASON_CODES[fault.type]
         reasons[place] = {"Code": code, "Message": fault.message, **fault.details}
     codes = ", ".join(reason["Code"] for reason in reasons)
-    raise DynamoError(
+    return DynamoError(
         "TransactionCanceledException",
         f"Transaction cancelled, please refer cancellation reasons for specific reasons [{codes}]",
         CancellationReasons=reasons,

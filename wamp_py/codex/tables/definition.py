@@ -33,12 +33,12 @@ def key_attributes(definition: Json) -> list[str]:
 
 
 def check_definition(definition: Json) -> None:
-    check_throughput(definition)
+    _check_throughput(definition)
     defined = _names(definition["AttributeDefinitions"])
     if len(definition["KeySchema"]) > len(defined):
         raise invalid("Invalid KeySchema: Some index key attribute have no definition")
-    if len(set(defined)) < len(defined):
-        raise invalid("Cannot have two attributes with the same name")
+    if repeated := _repeated(defined):
+        raise invalid(f"Attribute Name is duplicated: {repeated}")
     _check_key_schema(definition["KeySchema"], defined, most_parts=1)
     _check_counts(definition)
     for index in definition.get(LOCAL, ()):
@@ -52,7 +52,17 @@ def check_definition(definition: Json) -> None:
     _check_all_used(definition, defined)
 
 
-def check_throughput(definition: Json) -> None:
+def _check_throughput(definition: Json) -> None:
+    for name, units in definition.get("OnDemandThroughput", {}).items():
+        if not is_on_demand(definition):
+            raise invalid_parameter(
+                f"{name} for OnDemandThroughput cannot be specified when the table BillingMode "
+                "is PROVISIONED"
+            )
+        if units < 1:
+            raise invalid_parameter(
+                f"Requested {name} for OnDemandThroughput for table is outside of valid range"
+            )
     if is_on_demand(definition):
         if "ProvisionedThroughput" in definition:
             raise invalid_parameter(
@@ -65,11 +75,6 @@ def check_throughput(definition: Json) -> None:
             "ReadCapacityUnits and WriteCapacityUnits must both be specified when BillingMode is "
             "PROVISIONED"
         )
-    if "OnDemandThroughput" in definition:
-        raise invalid_parameter(
-            "MaxReadRequestUnits for OnDemandThroughput cannot be specified when table "
-            "BillingMode is PROVISIONED."
-        )
     for name, units in sorted(definition["ProvisionedThroughput"].items()):
         if units > MAX_CAPACITY_UNITS:
             raise invalid(f"Given value {units} for {name} is out of bounds")
@@ -77,6 +82,10 @@ def check_throughput(definition: Json) -> None:
 
 def _names(elements: list[Json]) -> list[str]:
     return [element["AttributeName"] for element in elements]
+
+
+def _repeated(names: list[str]) -> str | None:
+    return next((name for name, count in Counter(names).items() if count > 1), None)
 
 
 def _listed(names: list[str]) -> str:
@@ -90,21 +99,25 @@ def _check_key_schema(elements: list[Json], defined: list[str], most_parts: int)
             "Some index key attributes are not defined in AttributeDefinitions. "
             f"Keys: {_listed(names)}, AttributeDefinitions: {_listed(defined)}"
         )
-    if len(set(names)) < len(names):
+    if _repeated(names):
         raise invalid(
             "Both the Hash Key and the Range Key element in the KeySchema have the same name"
+            if len(names) == 2
+            else "The KeySchema contains multiple key attributes with the same name"
         )
     if roles[0] != "HASH":
         raise invalid("Invalid KeySchema: The first KeySchemaElement is not a HASH key type")
     if most_parts == 1 and roles[1:] == ["HASH"]:
         raise invalid("Invalid KeySchema: The second KeySchemaElement is not a RANGE key type")
     if roles != sorted(roles):
-        raise invalid("Invalid KeySchema: All HASH key attributes must precede RANGE attributes")
-    if max(Counter(roles).values()) > most_parts:
-        raise invalid(
-            f"Invalid KeySchema: At most {most_parts} HASH and {most_parts} RANGE attributes are "
-            "allowed"
+        raise invalid_parameter(
+            "All HASH key attributes must precede RANGE key attributes in the KeySchema"
         )
+    for role, count in Counter(roles).items():
+        if count > most_parts:
+            raise invalid_parameter(
+                f"The KeySchema exceeds the maximum allowed number of {role} key attributes"
+            )
 
 
 def _check_counts(definition: Json) -> None:
@@ -147,7 +160,7 @@ def _check_index_throughput(index: Json, definition: Json) -> None:
             "is PAY_PER_REQUEST"
         )
     if not is_on_demand(definition) and "ProvisionedThroughput" not in index:
-        raise invalid_parameter(f"ProvisionedThroughput must be specified for index: {name}")
+        raise invalid_parameter(f"ProvisionedThroughput is not specified for index: {name}")
 
 
 def _check_vector_index(index: Json, definition: Json, defined: list[str]) -> None:
@@ -172,7 +185,7 @@ def _check_vector_index(index: Json, definition: Json, defined: list[str]) -> No
         raise invalid_parameter(
             "One element in SearchSchema is not defined in attribute definitions"
         )
-    if len(set(_names(elements))) < len(elements):
+    if _repeated(_names(elements)):
         raise invalid_parameter("SearchSchema contains a duplicate attribute name")
     roles = Counter(element["SearchSchemaElementType"] for element in elements)
     if roles["HASH"] > 1 or roles["INLINE_FILTER"] > MAX_INLINE_FILTERS:
@@ -189,12 +202,14 @@ def _check_all_indexes(indexes: list[Json]) -> None:
     seen, projected = set(), 0
     for index in indexes:
         kind = index["Projection"].get("ProjectionType")
-        attributes = index["Projection"].get("NonKeyAttributes", ())
+        attributes = index["Projection"].get("NonKeyAttributes", [])
         if kind is None:
             raise invalid_parameter("Unknown ProjectionType: null")
         if bool(attributes) != (kind == "INCLUDE"):
             state = "specified" if attributes else "not specified"
             raise invalid_parameter(f"ProjectionType is {kind}, but NonKeyAttributes is {state}")
+        if repeated := _repeated(attributes):
+            raise invalid_parameter(f"Duplicate element in NonKeyAttributes: {repeated}")
         if index["IndexName"] in seen:
             raise invalid_parameter(f"Duplicate index name: {index['IndexName']}")
         seen.add(index["IndexName"])

@@ -1,5 +1,6 @@
 """A table's keys and indexes, read from its definition."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from wamp_py.codex.errors import not_found
@@ -37,6 +38,11 @@ class Index(NamedTuple):
         if self.projected is None:
             return item
         return {name: value for name, value in item.items() if name in self.projected}
+
+    def lacks(self, attributes: Iterable[object]) -> list[str]:
+        """Those of the attributes that the index does not hold."""
+        held = self.projected
+        return [] if held is None else [str(name) for name in attributes if name not in held]
 
 
 class Schema:

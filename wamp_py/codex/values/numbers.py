@@ -10,6 +10,9 @@ MIN_MAGNITUDE = -130
 
 _CANONICAL = re.compile(r"0|-?[1-9][0-9]*|-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9]")
 _LITERAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]{1,18}))?")
+_OVERFLOW = (
+    "Number overflow. Attempting to store a number with magnitude larger than supported range"
+)
 _NINES_COMPLEMENT = str.maketrans("0123456789", "9876543210")
 
 
@@ -30,7 +33,10 @@ def add(left: str, right: str, *, subtract: bool = False) -> str:
     places = max(len(text.partition(".")[2]) for text in (left, right))
     first, second = (_scaled(text, places) for text in (left, right))
     total = first - second if subtract else first + second
-    return _spell(total < 0, str(abs(total)), -places)
+    digits = str(abs(total))
+    if len(digits.rstrip("0")) > MAX_DIGITS:
+        raise invalid(_OVERFLOW)  # which is what DynamoDB calls it here
+    return _spell(total < 0, digits, -places)
 
 
 def sort_key(text: str) -> str:
@@ -73,10 +79,7 @@ def _spell(negative: bool, digits: str, exponent: int) -> str:
     magnitude = len(digits) + exponent - 1
     digits = digits.rstrip("0")
     if magnitude > MAX_MAGNITUDE:
-        raise invalid(
-            "Number overflow. Attempting to store a number with magnitude larger than "
-            "supported range"
-        )
+        raise invalid(_OVERFLOW)
     if magnitude < MIN_MAGNITUDE:
         raise invalid(
             "Number underflow. Attempting to store a number with magnitude smaller than "

@@ -42,7 +42,7 @@ def clean_value(value: object, *, packed: bool = False, depth: int = 1) -> Value
             "Nesting Levels have exceeded supported limits: "
             "Attributes in the item have nested levels beyond supported limit"
         )
-    kind, content = _only_member(value, packed)
+    kind, content = _only_member(value, packed, depth)
     if kind in _SCALARS:
         return {kind: _SCALARS[kind](content)}
     if kind == "M":
@@ -54,7 +54,7 @@ def clean_value(value: object, *, packed: bool = False, depth: int = 1) -> Value
     return {kind: _set(kind, _list(content))}
 
 
-def _only_member(value: object, packed: bool) -> tuple[str, Any]:
+def _only_member(value: object, packed: bool, depth: int) -> tuple[str, Any]:
     if isinstance(value, dict) and len(value) == 1:
         ((kind, content),) = value.items()
         if content is not None and (kind in TYPES or (packed and kind == "V")):
@@ -66,6 +66,8 @@ def _only_member(value: object, packed: bool) -> tuple[str, Any]:
     if not present:
         raise invalid(f"Supplied AttributeValue is empty, {_ONE_TYPE}")
     if len(present) > 1:
+        for kind, content in present:  # a fault in one of them is reported first
+            clean_value({kind: content}, depth=depth)
         raise invalid(f"Supplied AttributeValue has more than one datatypes set, {_ONE_TYPE}")
     return present[0]
 
