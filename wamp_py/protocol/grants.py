@@ -3,11 +3,11 @@
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from wamp_py.errors import NotFound, PermissionDenied
 from wamp_py.ports import Vault
-from wamp_py.protocol.types import Capability
+from wamp_py.protocol.types import Bounds, Capability, Name
 
 FORMAT = 1
 QUIET_MS = 24 * 60 * 60 * 1000
@@ -29,6 +29,17 @@ class Grant:
     spaces: list[str] | None = None
     # After a denial the origin may not ask again, under any name, until then.
     quiet_until: int | None = None
+
+
+class Decision(TypedDict, total=False):
+    """What the consent dialog or the panel says about a grant."""
+
+    origin: str  # the page's own, unless given
+    app: str
+    capabilities: Annotated[list[Capability], Bounds(least=1)]
+    capability: Capability
+    spaces: list[Name]
+    when: int
 
 
 def _now() -> int:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from wamp_py.errors import InvalidInput, PermissionDenied
 from wamp_py.memory.call import Call, Caller
 from wamp_py.memory.entry import Draft
+from wamp_py.memory.limits import check_name
 from wamp_py.memory.memory import Memory
 from wamp_py.protocol.grants import Grant, Grants
 from wamp_py.protocol.types import (
@@ -52,8 +53,7 @@ class Provider:
 
     async def contribute_memory(self, memories: object, source: object) -> ContextProvisionResult:
         grant = await self._grants.require(self._origin, "write")
-        if not isinstance(source, str) or not source.strip():
-            raise InvalidInput("source must be text that says where the memories come from.")
+        source = check_name(source, "The source")
         agent = {"agentId": source, "agentName": source, "contextType": "other"}
         provision = Provision(
             validate({**agent, "memories": memories}, WebAgentContext, "context"), {}

@@ -1,0 +1,59 @@
+"""The person's decisions about sites. Each route answers with the list as it then stands."""
+
+from typing import Any
+
+from wamp_py.browser.app import App
+from wamp_py.browser.routes import Request, route
+from wamp_py.errors import InvalidInput
+from wamp_py.memory.limits import MAX_NAME_CHARACTERS
+from wamp_py.protocol.grants import Decision, Grants
+from wamp_py.protocol.validation import validate
+
+
+def _parse(request: Request) -> tuple[str, str, Decision]:
+    decision = validate(request.params, Decision, "params")
+    origin = decision.get("origin", request.origin)
+    return origin, decision.get("app", origin)[:MAX_NAME_CHARACTERS], decision
+
+
+async def _published(app: App) -> dict[str, Any]:
+    grants = Grants(app.vault)
+    await app.publish("grants", await grants.mirror())
+    return {"grants": await grants.overview()}
+
+
+@route
+async def list(app: App, request: Request) -> dict[str, Any]:
+    return {"grants": await Grants(app.vault).overview()}
+
+
+@route
+async def allow(app: App, request: Request) -> dict[str, Any]:
+    origin, name, decision = _parse(request)
+    # Otherwise another site would read whichever space its message named.
+    if origin != app.origin and "spaces" not in decision:
+        raise InvalidInput("A grant to another site must list its spaces.")
+    capabilities = decision.get("capabilities", [])
+    await Grants(app.vault).allow(origin, name, capabilities, decision.get("spaces"))
+    return await _published(app)
+
+
+@route
+async def deny(app: App, request: Request) -> dict[str, Any]:
+    origin, name, decision = _parse(request)
+    await Grants(app.vault).deny(origin, name, decision.get("when"))
+    return await _published(app)
+
+
+@route
+async def revoke(app: App, request: Request) -> dict[str, Any]:
+    origin, _, decision = _parse(request)
+    await Grants(app.vault).revoke(origin, decision.get("capability"))
+    return await _published(app)
+
+
+@route
+async def choose_spaces(app: App, request: Request) -> dict[str, Any]:
+    origin, _, decision = _parse(request)
+    await Grants(app.vault).choose_spaces(origin, decision.get("spaces", []))
+    return await _published(app)
