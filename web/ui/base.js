@@ -29,6 +29,8 @@ export class WampElement extends LitElement {
 
   /** @type {Array<() => void>} */
   #subscriptions = [];
+  /** The element that drew this one. @type {WampElement | undefined} */
+  #owner;
 
   constructor() {
     super();
@@ -73,9 +75,20 @@ export class WampElement extends LitElement {
     this.#subscriptions.push(this.host.on(event, listener));
   }
 
-  /** Tells an ancestor, through any shadow roots. @param {string} type @param {unknown} [detail] */
+  /**
+   * Tells an ancestor, through any shadow roots, even if a refresh has just removed this element.
+   * @param {string} type
+   * @param {unknown} [detail]
+   */
   emit(type, detail) {
-    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
+    if (!this.isConnected && this.#owner) this.#owner.emit(type, detail);
+    else this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    const { host } = /** @type {ShadowRoot} */ (this.getRootNode());
+    if (host instanceof WampElement) this.#owner = host;
   }
 
   disconnectedCallback() {

@@ -1,0 +1,35 @@
+"""What the panel's routes share: how an entry is shown, and how typed values are read."""
+
+from typing import Any, TypeVar
+
+from wamp_py.browser.routes import Request
+from wamp_py.errors import InvalidInput
+from wamp_py.memory.entry import Entry
+
+T = TypeVar("T")
+
+EXCERPT_CHARACTERS = 600
+
+
+def whole(entry: Entry) -> dict[str, Any]:
+    return entry.to_json() | {"editor": entry.editor, "source": entry.source}
+
+
+def card(entry: Entry, focus: int = 0) -> dict[str, Any]:
+    """Of a long text, only the part that starts at `focus`, so that lists stay light."""
+    if len(entry.text) <= EXCERPT_CHARACTERS * 1.25:
+        return whole(entry)
+    part = entry.text[focus : focus + EXCERPT_CHARACTERS].strip()
+    return whole(entry) | {"text": f"…{part}" if focus else part, "excerpt": True}
+
+
+def required(request: Request, name: str, kind: type[T]) -> T:
+    value = request.params.get(name)
+    if not isinstance(value, kind):
+        raise InvalidInput(f"{request.call.action} needs `{name}`, as {kind.__name__}.")
+    return value
+
+
+def typed_tags(request: Request, name: str) -> list[str]:
+    """Tags as a person types them into one field."""
+    return [tag.strip() for tag in str(request.params.get(name) or "").split(",") if tag.strip()]

@@ -1,0 +1,47 @@
+"""Likely duplicates, which the person merges or declares to be different."""
+
+from typing import Any
+
+from wamp_py.browser.app import App
+from wamp_py.browser.cards import card, required
+from wamp_py.browser.routes import Request, route
+from wamp_py.memory.settings import put_setting
+from wamp_py.memory.view import Plan
+
+MOST_SHOWN = 30
+# The setting that lists the pairs of ids the person chose to keep, oldest choice first.
+KEPT_APART = "kept_apart"
+MOST_KEPT_APART = 1000
+
+
+@route
+async def show(app: App, request: Request) -> dict[str, Any]:
+    memory, call = app.memory, request.call
+    apart = {frozenset(ids) for ids in await memory.settings.get(call, KEPT_APART) or []}
+    found = await memory.duplicates.find(call, MOST_SHOWN + len(apart))
+    pairs = [
+        {"entries": [card(newer), card(older)], "similarity": similarity}
+        for older, newer, similarity in found
+        if frozenset((older.id, newer.id)) not in apart
+    ]
+    waiting = (await memory.listing.overview(call, max_pinned=0)).lacking_vectors
+    return {"pairs": pairs[:MOST_SHOWN], "waiting": waiting}
+
+
+@route
+async def merge(app: App, request: Request) -> dict[str, Any]:
+    keep, other = required(request, "keep", str), required(request, "other", str)
+    await app.memory.duplicates.merge(request.call, keep, [other])
+    return {}
+
+
+@route
+async def keep_apart(app: App, request: Request) -> dict[str, Any]:
+    pair = required(request, "ids", list)
+
+    async def write(plan: Plan) -> None:
+        pairs = [*(await plan.setting(KEPT_APART) or []), pair]
+        put_setting(plan, KEPT_APART, pairs[-MOST_KEPT_APART:])
+
+    await app.memory.ledger.write(request.call, write)
+    return {}

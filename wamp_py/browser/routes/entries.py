@@ -1,0 +1,151 @@
+"""The codex view: the person reads, finds and changes entries."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wamp_py.browser import campaign
+from wamp_py.browser.app import App
+from wamp_py.browser.cards import card, required, typed_tags, whole
+from wamp_py.browser.routes import Request, route
+from wamp_py.errors import Conflict, NotFound
+from wamp_py.memory.bundles import Bundle
+from wamp_py.memory.entry import Draft
+from wamp_py.memory.filters import EVERYTHING, Filter
+from wamp_py.memory.listing import newest_first
+from wamp_py.memory.view import View
+
+PAGE = 100
+MATCHES = 20
+MOST_PINNED = 200
+MOST_TAGS = 100
+# For any kind of site, and offered once there are too many entries to take in at a glance.
+QUERIES = ("What do I prefer?", "What was decided?", "What is left to do?")
+ENOUGH_TO_SEARCH = 5
+
+
+@route
+async def browse(app: App, request: Request) -> dict[str, Any]:
+    """The best matches of a query, or else a page: pinned entries first, then the newest."""
+    listing = await (_matches if request.params.get("query") else _page)(app, request)
+    return listing | await app.memory.ledger.read(request.call, _summary)
+
+
+@route
+async def ids(app: App, request: Request) -> dict[str, Any]:
+    """Of every entry that the filters let through."""
+
+    async def read(view: View) -> list[str]:
+        return [entry.id async for entry in newest_first(view, _filter(request), page=1000)]
+
+    return {"ids": await app.memory.ledger.read(request.call, read)}
+
+
+@route
+async def get(app: App, request: Request) -> dict[str, Any]:
+    entry = await app.memory.listing.get(request.call, required(request, "id", str))
+    return {"entry": whole(entry)}
+
+
+@route
+async def add(app: App, request: Request) -> dict[str, Any]:
+    draft = Draft(required(request, "text", str), typed_tags(request, "tags"))
+    recorded = await app.memory.entries.record(request.call, draft)
+    return {"entry": whole(recorded.entry), "duplicate": recorded.duplicate}
+
+
+@route
+async def edit(app: App, request: Request) -> dict[str, Any]:
+    """Gives `entry`; or, with nothing written, `theirs` or `gone` for the person to decide on."""
+    try:
+        entry = await app.memory.entries.revise(
+            request.call,
+            required(request, "id", str),
+            required(request, "version", int),
+            text=required(request, "text", str),
+            tags=typed_tags(request, "tags") if "tags" in request.params else None,
+        )
+    except NotFound:
+        return {"gone": True}
+    except Conflict as conflict:
+        if conflict.current is None:
+            raise
+        return {"theirs": whole(conflict.current)}
+    return {"entry": whole(entry)}
+
+
+@route
+async def pin(app: App, request: Request) -> dict[str, Any]:
+    entry_id, pinned = required(request, "id", str), required(request, "pinned", bool)
+    await app.memory.entries.revise(request.call, entry_id, None, pinned=pinned)
+    return {}
+
+
+@route
+async def retag(app: App, request: Request) -> dict[str, Any]:
+    added, removed = typed_tags(request, "add"), typed_tags(request, "remove")
+    chosen = required(request, "ids", list)
+    return {"count": await app.memory.entries.retag(request.call, chosen, added, removed)}
+
+
+@route
+async def move(app: App, request: Request) -> dict[str, Any]:
+    chosen, space = required(request, "ids", list), required(request, "to", str)
+    return {"count": await app.memory.entries.move(request.call, chosen, space)}
+
+
+@route
+async def forget(app: App, request: Request) -> dict[str, Any]:
+    """`undo` is the only copy that is left, for the page to hold for a few seconds."""
+    erased = await app.memory.entries.forget_many(request.call, required(request, "ids", list))
+    return {"undo": [bundle.to_json() for bundle in erased]}
+
+
+@route
+async def unforget(app: App, request: Request) -> dict[str, Any]:
+    bundles = [Bundle.from_json(each) for each in required(request, "undo", list)]
+    return {"count": len(await app.memory.entries.put_back(request.call, bundles))}
+
+
+def _filter(request: Request) -> Filter:
+    where = Filter(tags=tuple(request.params.get("tags") or ()))
+    if request.params.get("superseded"):
+        return replace(where, superseded=True, test=lambda entry: bool(entry.superseded_by))
+    return where
+
+
+async def _matches(app: App, request: Request) -> dict[str, Any]:
+    query = required(request, "query", str)
+    found = await app.memory.recall(request.call, query, MATCHES, _filter(request))
+    entries = [card(hit.entry, hit.focus) | {"relevance": hit.relevance} for hit in found.hits]
+    return {"entries": entries, "degraded": found.degraded}
+
+
+async def _page(app: App, request: Request) -> dict[str, Any]:
+    call, where, listing = request.call, _filter(request), app.memory.listing
+    cursor, limit = request.params.get("cursor"), request.params.get("limit", PAGE)
+    pinned = (await listing.page(call, MOST_PINNED, where=replace(where, pinned=True))).entries
+    page = await listing.page(call, limit, cursor, where)
+    on_top = {entry.id for entry in pinned}
+    entries = [entry for entry in page.entries if entry.id not in on_top]
+    shown = entries if cursor else pinned + entries
+    return {"entries": [card(entry) for entry in shown], "cursor": page.cursor}
+
+
+async def _summary(view: View) -> dict[str, Any]:
+    index = await view.index()
+    current = index.admitted(view.call, EVERYTHING)
+    total = int(np.count_nonzero(current))
+    ever, samples = (
+        int(np.count_nonzero(index.admitted(view.call, where)))
+        for where in (Filter(superseded=True), campaign.ENTRIES)
+    )
+    general = QUERIES if total >= ENOUGH_TO_SEARCH else ()
+    return {
+        "total": total,
+        "superseded": ever - total,
+        "samples": samples,
+        "tags": [{"tag": tag, "count": n} for tag, n in index.tag_counts(current)[:MOST_TAGS]],
+        "suggestions": campaign.QUERIES if samples else general,
+    }

@@ -1,0 +1,31 @@
+"""The person's spaces. Renaming and deleting apply to the open one."""
+
+from typing import Any
+
+from wamp_py.browser.app import App
+from wamp_py.browser.cards import required
+from wamp_py.browser.routes import Request, route
+from wamp_py.memory.call import DEFAULT_SPACE
+
+
+@route
+async def show(app: App, request: Request) -> dict[str, Any]:
+    return {"spaces": [space._asdict() for space in await app.memory.spaces.all(request.call)]}
+
+
+@route
+async def create(app: App, request: Request) -> dict[str, Any]:
+    return {"id": await app.memory.spaces.create(request.call, required(request, "name", str))}
+
+
+@route
+async def rename(app: App, request: Request) -> dict[str, Any]:
+    await app.memory.spaces.rename(request.call, request.call.space, required(request, "name", str))
+    return {}
+
+
+@route
+async def delete(app: App, request: Request) -> dict[str, Any]:
+    await app.memory.spaces.delete(request.call, request.call.space)
+    app.emit("space_deleted", {"space": request.call.space, "next": DEFAULT_SPACE})
+    return {}

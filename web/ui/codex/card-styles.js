@@ -1,0 +1,87 @@
+import { css } from "lit";
+
+export const cardStyles = css`
+  article.card {
+    display: flex;
+    gap: 12px;
+    padding: 13px 8px 8px 15px;
+  }
+  article.card.editing {
+    padding: 12px;
+    border-color: var(--line-strong);
+  }
+  article.selected {
+    border-color: var(--accent);
+    background: color-mix(in srgb, var(--accent) 5%, var(--surface));
+  }
+  article > input {
+    margin-top: 0.25em;
+  }
+  article > .stack {
+    --gap: 7px;
+  }
+  .prose {
+    padding-right: 8px;
+    line-height: 1.55;
+  }
+  .replaced .prose {
+    color: var(--muted);
+  }
+  .status {
+    font-weight: 500;
+  }
+  .relevance {
+    display: inline-flex;
+    align-items: center;
+    gap: 7px;
+    color: var(--accent);
+    font-variant-numeric: tabular-nums;
+  }
+  .relevance progress {
+    width: 36px;
+  }
+  .source {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .source a {
+    color: inherit;
+  }
+  footer {
+    display: flex;
+    align-items: end;
+    gap: 4px;
+  }
+  footer .meta {
+    gap: 5px 12px;
+    min-height: 32px;
+    padding: 4px 0;
+  }
+  .tags {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 4px;
+    min-width: 0;
+  }
+  .tags .chip {
+    font-size: 1em;
+  }
+  .actions {
+    display: flex;
+    font-size: 0.93em;
+  }
+  .actions button.icon-only {
+    width: 32px;
+    min-height: 32px;
+  }
+  .actions button[aria-pressed="true"] .icon {
+    color: var(--accent);
+    fill: currentColor;
+  }
+  @media (hover: hover) {
+    article:not(:hover, :focus-within) .actions button:not([aria-pressed="true"]) {
+      opacity: 0.7;
+    }
+  }
+`;

@@ -1,0 +1,200 @@
+import { html, nothing } from "lit";
+import { define, errorNotice, icon, WampElement } from "../base.js";
+import { byline, opening, when } from "../format.js";
+import { viewStyles } from "../view.js";
+import { cardStyles } from "./card-styles.js";
+import { draftsOf } from "./drafts.js";
+import "./editor.js";
+import { forget } from "./forget.js";
+
+/**
+ * @typedef {object} Entry
+ * @property {string} id
+ * @property {string} text
+ * @property {string[]} tags
+ * @property {number} created
+ * @property {number} updated
+ * @property {number} version
+ * @property {string} author
+ * @property {boolean} pinned
+ * @property {string} [editor] who made this revision
+ * @property {boolean} [excerpt] `text` is only a part
+ * @property {number} [relevance]
+ * @property {string} [source]
+ * @property {string} [superseded_by]
+ */
+
+/** Where an entry came from, as a link only if it is a web address. @param {string} source */
+function sourceLine(source) {
+  const link = html`<a href=${source} target="_blank" rel="noopener noreferrer">${source}</a>`;
+  return html`<p class="source muted small">From ${/^https?:\/\//.test(source) ? link : source}</p>`;
+}
+
+/** One entry, with all that can be done to it. */
+class Card extends WampElement {
+  static properties = {
+    entry: { attribute: false },
+    selecting: { attribute: false },
+    selected: { attribute: false },
+    alone: { type: Boolean },
+    whole: { state: true },
+  };
+
+  static styles = [viewStyles, cardStyles];
+
+  constructor() {
+    super();
+    /** @type {Entry} */
+    this.entry = /** @type {any} */ (undefined);
+    this.selecting = false;
+    this.selected = false;
+    /** On the entry's own page, where there is no list to filter and no further detail. */
+    this.alone = false;
+    /** The full text, once asked for. @type {Entry | undefined} */
+    this.whole = undefined;
+  }
+
+  get #drafts() {
+    return draftsOf(this.host);
+  }
+
+  focus() {
+    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".edit"))?.focus();
+  }
+
+  async #fetchWhole() {
+    if (!this.entry.excerpt) return this.entry;
+    const found = await this.attempt(() => this.request("entries.get", { id: this.entry.id }));
+    return /** @type {Entry | undefined} */ (found?.entry);
+  }
+
+  async #expand() {
+    this.whole = await this.#fetchWhole();
+  }
+
+  async #edit() {
+    const entry = await this.#fetchWhole();
+    if (!entry) return;
+    this.#drafts.begin(this.space, entry);
+    this.requestUpdate();
+    await this.updateComplete;
+    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector("wamp-editor"))?.focus();
+  }
+
+  /** @param {CustomEvent<{stored?: Entry}>} event */
+  async #edited({ detail: { stored } }) {
+    this.#drafts.end(this.entry.id);
+    if (stored?.id === this.entry.id) this.entry = { ...this.entry, excerpt: false, ...stored };
+    this.requestUpdate();
+    this.emit("wamp-changed");
+    await this.updateComplete;
+    this.focus();
+  }
+
+  async #pin() {
+    const { id, pinned } = this.entry;
+    await this.attempt(() => this.request("entries.pin", { id, pinned: !pinned }));
+    this.emit("wamp-changed");
+  }
+
+  async #forget() {
+    const { id } = this.entry;
+    if (await forget(this, "entries.forget", { ids: [id] })) this.emit("wamp-forgotten", { id });
+  }
+
+  /** @param {string | undefined} id */
+  #show(id) {
+    this.emit("wamp-show-entry", { id, space: this.space });
+  }
+
+  /** @param {Entry} entry */
+  #status({ relevance, superseded_by }) {
+    if (relevance === undefined && !superseded_by) return nothing;
+    const match =
+      relevance !== undefined &&
+      html`<span class="relevance">
+        <progress aria-hidden="true" value=${relevance}></progress>
+        ${Math.round(relevance * 100)}% match
+      </span>`;
+    const replaced = html`<span>
+      Superseded by
+      <button class="link" @click=${() => this.#show(superseded_by)}>a newer entry</button>
+    </span>`;
+    return html`<p class="meta status">${match || nothing} ${superseded_by && replaced}</p>`;
+  }
+
+  /** @param {string} tag */
+  #tag(tag) {
+    if (this.alone) return html`<span class="chip">${tag}</span>`;
+    return html`<button
+      class="chip"
+      title="Filter by this tag"
+      @click=${() => this.emit("wamp-tag", { tag })}
+    >${tag}</button>`;
+  }
+
+  #actions() {
+    /** @param {string} label @param {import("../icons.js").IconName} name @param {() => unknown} act */
+    const action = (label, name, act) =>
+      html`<button
+        class="icon-only ${name}"
+        aria-label=${label}
+        title=${label}
+        aria-pressed=${name === "pin" ? this.entry.pinned : nothing}
+        @click=${act}
+      >${icon(name)}</button>`;
+    return html`<div class="actions">
+      ${action("Pin", "pin", this.#pin)} ${action("Edit", "edit", this.#edit)}
+      ${this.alone ? nothing : action("History and relations", "history", () => this.#show(this.entry.id))}
+      ${action("Forget", "bin", this.#forget)}
+    </div>`;
+  }
+
+  /** @param {Entry} entry */
+  #body(entry) {
+    const { whole } = this;
+    const { text, excerpt } =
+      whole?.id === entry.id && whole.version === entry.version ? whole : entry;
+    const more = html`… <button class="link" @click=${this.#expand}>Show all</button>`;
+    return html`<div class="stack spacer">
+      ${this.#status(entry)}
+      <p class="prose" dir="auto">${text}${excerpt ? more : nothing}</p>
+      ${entry.source ? sourceLine(entry.source) : nothing} ${errorNotice(this.error)}
+      <footer>
+        <div class="meta spacer">
+          ${when(entry.created)} ${byline(entry.author)}
+          <span class="tags">${entry.tags.map((tag) => this.#tag(tag))}</span>
+        </div>
+        ${this.selecting ? nothing : this.#actions()}
+      </footer>
+    </div>`;
+  }
+
+  render() {
+    const { entry, selected } = this;
+    const draft = this.#drafts.get(entry.id);
+    const name = opening(entry.text, 60);
+    if (draft) {
+      return html`<article class="card editing" aria-label=${name}>
+        <wamp-editor
+          class="spacer" .host=${this.host} .space=${draft.space} .draft=${draft}
+          @wamp-edited=${this.#edited}
+        ></wamp-editor>
+      </article>`;
+    }
+    const checkbox = html`<input
+      type="checkbox"
+      aria-label="Select: ${name}"
+      .checked=${selected}
+      @change=${() => this.emit("wamp-select", { id: entry.id })}
+    />`;
+    return html`<article
+      class="card ${selected ? "selected" : ""} ${entry.superseded_by ? "replaced" : ""}"
+      aria-label=${name}
+    >
+      ${this.selecting ? checkbox : nothing} ${this.#body(entry)}
+    </article>`;
+  }
+}
+
+define("wamp-card", Card);

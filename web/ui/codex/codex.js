@@ -1,0 +1,264 @@
+import { virtualize } from "@lit-labs/virtualizer/virtualize.js";
+import { css, html, nothing } from "lit";
+import { define, emptyState, errorNotice, notice } from "../base.js";
+import { count } from "../format.js";
+import { View, viewStyles } from "../view.js";
+import "./card.js";
+import "./composer.js";
+import { draftsOf } from "./drafts.js";
+import "./finder.js";
+import { forget } from "./forget.js";
+import "./selection.js";
+
+/** @typedef {import("./card.js").Entry} Entry */
+
+/**
+ * @typedef {object} Listing
+ * @property {Entry[]} entries
+ * @property {string} query what these entries answer
+ * @property {number} total
+ * @property {number} superseded how many entries a newer one has replaced
+ * @property {number} samples how many belong to the sample campaign
+ * @property {Array<{tag: string, count: number}>} tags
+ * @property {string[]} suggestions
+ * @property {string} [cursor]
+ * @property {string} [degraded]
+ */
+
+const PAGE = 100;
+
+/** @param {string[]} list @param {string} item */
+const toggled = (list, item) =>
+  list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+
+/**
+ * The entries of the open space: add, find, and change one or many.
+ * @extends {View<Listing>}
+ */
+class Codex extends View {
+  static properties = {
+    spaces: { attribute: false },
+    compact: { attribute: false },
+    query: { state: true },
+    tags: { state: true },
+    superseded: { state: true },
+    selected: { state: true },
+  };
+
+  static styles = [
+    viewStyles,
+    css`
+      .toolbar {
+        gap: 0;
+        margin: -2px -6px -10px 2px;
+        font-size: 0.93em;
+      }
+      .toolbar h2 {
+        font: 500 0.93em var(--font);
+        letter-spacing: 0;
+      }
+      .toolbar button { padding: 0 8px; }
+      .toolbar [aria-pressed="true"] { background: var(--accent-wash); color: var(--accent); }
+      wamp-selection {
+        position: sticky;
+        top: 8px;
+        z-index: 1;
+      }
+      .item {
+        width: 100%;
+        padding-bottom: 8px;
+      }
+    `,
+  ];
+
+  inputs = ["query", "tags", "superseded"];
+
+  /** How many entries the person has scrolled through, so that a refresh keeps their place. */
+  #reach = PAGE;
+  #extending = false;
+  /** @type {Entry[]} */
+  #shown = [];
+
+  constructor() {
+    super();
+    /** @type {import("../frame/spaces.js").Space[]} */
+    this.spaces = [];
+    this.compact = false;
+    this.query = "";
+    /** @type {string[]} */
+    this.tags = [];
+    this.superseded = false;
+    /** Null while not selecting. @type {string[] | null} */
+    this.selected = null;
+  }
+
+  get #filters() {
+    return { query: this.query.trim(), tags: this.tags, superseded: this.superseded };
+  }
+
+  get mayBeStale() {
+    return Boolean(this.data?.degraded);
+  }
+
+  async load() {
+    const filters = this.#filters;
+    const listing = await this.request("entries.browse", { ...filters, limit: this.#reach });
+    return { ...listing, query: filters.query };
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  willUpdate(changed) {
+    if (changed.has("space")) {
+      this.#showEverything();
+      this.selected = null;
+    }
+    if (this.inputs.some((name) => changed.has(name))) {
+      this.#reach = PAGE;
+      // Acting on entries that the person can no longer see would be a surprise.
+      this.selected &&= [];
+    }
+    super.willUpdate(changed);
+    if (changed.has("data")) {
+      const entries = this.data?.entries ?? [];
+      this.#shown = [...draftsOf(this.host).missingFrom(this.space, entries), ...entries];
+    }
+  }
+
+  #showEverything() {
+    this.query = "";
+    this.tags = [];
+    this.superseded = false;
+  }
+
+  /** @param {{last: number}} range the entries now drawn */
+  async #extend({ last }) {
+    const { data } = this;
+    if (!data?.cursor || this.#extending || last < data.entries.length - PAGE / 2) return;
+    this.#extending = true;
+    const more = { ...this.#filters, cursor: data.cursor, limit: 5 * PAGE };
+    const next = await this.attempt(() => this.request("entries.browse", more));
+    this.#extending = false;
+    if (!next || data !== this.data) return;
+    this.data = { ...data, entries: [...data.entries, ...next.entries], cursor: next.cursor };
+    this.#reach = this.data.entries.length;
+  }
+
+  async #selectAll() {
+    const { entries = [], cursor } = this.data ?? {};
+    const all = cursor && (await this.attempt(() => this.request("entries.ids", this.#filters)));
+    this.selected = cursor ? (all?.ids ?? []) : entries.map(({ id }) => id);
+  }
+
+  /** @param {boolean} selecting */
+  async #setSelecting(selecting) {
+    this.selected = selecting ? [] : null;
+    await this.updateComplete;
+    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".select"))?.focus();
+  }
+
+  /** Hands the keyboard to a neighbour before the card goes. @param {CustomEvent} event */
+  #onForgotten({ detail: { id } }) {
+    const index = this.#shown.findIndex((entry) => entry.id === id);
+    const neighbour = this.#shown[index + 1] ?? this.#shown[index - 1];
+    const cards = /** @type {any[]} */ ([...this.renderRoot.querySelectorAll("wamp-card")]);
+    const heir = cards.find((card) => card.entry === neighbour);
+    (heir ?? this.renderRoot.querySelector("h2"))?.focus();
+  }
+
+  /** @param {Listing} data */
+  #summary({ entries, query, total, cursor }) {
+    if (query) return count(entries.length, "best match", "best matches");
+    if (this.superseded) return count(entries.length, "superseded entry", "superseded entries");
+    return this.tags.length ? `${count(entries.length)}${cursor ? " and more" : ""}` : count(total);
+  }
+
+  /** @param {Listing} data */
+  #toolbar(data) {
+    /** @param {string} view @param {string} label */
+    const link = (view, label) =>
+      html`<button class="quiet" @click=${() => this.emit("wamp-show-view", { view })}>${label}</button>`;
+    const superseded = html`<button
+      class="quiet"
+      aria-pressed=${this.superseded}
+      @click=${() => (this.superseded = !this.superseded)}
+    >Superseded</button>`;
+    const select = html`<button
+      class="quiet select"
+      aria-pressed=${this.selected !== null}
+      @click=${() => this.#setSelecting(!this.selected)}
+    >Select</button>`;
+    return html`<div class="row toolbar">
+      <h2 class="muted spacer" tabindex="-1" aria-live="polite">${this.#summary(data)}</h2>
+      ${data.superseded || this.superseded ? superseded : nothing}
+      ${this.compact ? [link("duplicates", "Duplicates"), link("bin", "Bin")] : nothing}
+      ${data.entries.length ? select : nothing}
+    </div>`;
+  }
+
+  /** @param {Listing} data */
+  #list({ query }) {
+    if (!this.#shown.length) {
+      return query || this.tags.length || this.superseded
+        ? emptyState("search", "Nothing matches", "Try other words, or fewer filters.")
+        : emptyState(
+            "book",
+            "Nothing remembered yet",
+            "What you or an agent record appears here, for you to read, correct or forget.",
+          );
+    }
+    const { host, space } = this;
+    const selected = new Set(this.selected);
+    return html`<div role="list" aria-label="Entries" @rangeChanged=${this.#extend}>
+      ${virtualize({
+        items: this.#shown,
+        keyFunction: (entry) => entry.id,
+        renderItem: (entry) => html`<div class="item" role="listitem">
+          <wamp-card
+            .host=${host} .space=${space} .entry=${entry}
+            .selecting=${this.selected !== null} .selected=${selected.has(entry.id)}
+          ></wamp-card>
+        </div>`,
+      })}
+    </div>`;
+  }
+
+  #sampleNotice() {
+    return notice(
+      "info",
+      "This is a sample campaign, so that there is something to search.",
+      html`<button @click=${() => forget(this, "sample.clear")}>Clear sample</button>`,
+    );
+  }
+
+  #selectionBar() {
+    return html`<wamp-selection
+      .host=${this.host} .space=${this.space} .spaces=${this.spaces} .ids=${this.selected}
+      @wamp-select-all=${this.#selectAll}
+      @wamp-selection-done=${() => this.#setSelecting(false)}
+    ></wamp-selection>`;
+  }
+
+  render() {
+    const { host, space, data } = this;
+    return html`<div
+      class="column"
+      @wamp-added=${this.#showEverything}
+      @wamp-query=${(/** @type {CustomEvent} */ { detail }) => (this.query = detail.query)}
+      @wamp-tag=${(/** @type {CustomEvent} */ { detail }) => (this.tags = toggled(this.tags, detail.tag))}
+      @wamp-select=${(/** @type {CustomEvent} */ { detail }) => (this.selected = toggled(this.selected ?? [], detail.id))}
+      @wamp-forgotten=${this.#onForgotten}
+    >
+      ${data?.samples ? this.#sampleNotice() : nothing}
+      <wamp-composer .host=${host} .space=${space}></wamp-composer>
+      <wamp-finder
+        .query=${this.query} .chosen=${this.tags}
+        .tags=${data?.tags ?? []} .suggestions=${data?.suggestions ?? []}
+      ></wamp-finder>
+      ${errorNotice(this.error, this.reload)}
+      ${data?.degraded ? notice("info", data.degraded) : nothing} ${data && this.#toolbar(data)}
+      ${this.selected ? this.#selectionBar() : nothing} ${data && this.#list(data)}
+    </div>`;
+  }
+}
+
+define("wamp-codex", Codex);

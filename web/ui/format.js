@@ -1,0 +1,75 @@
+import { html } from "lit";
+import { icon } from "./icons.js";
+
+const MINUTE = 60_000;
+const DAY = 86_400_000;
+
+/** "1 entry", "1,200 entries". @param {number} number */
+export function count(number, one = "entry", many = "entries") {
+  return `${number.toLocaleString()} ${number === 1 ? one : many}`;
+}
+
+/** @param {number} bytes */
+export function size(bytes) {
+  const units = ["kB", "MB", "GB"];
+  const power = Math.max(1, Math.min(units.length, Math.floor(Math.log10(bytes) / 3)));
+  const amount = bytes / 1000 ** power;
+  return `${amount.toFixed(amount < 10 && power > 1 ? 1 : 0)} ${units[power - 1]}`;
+}
+
+// Making a formatter costs far more than using one, and cards are drawn while scrolling.
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const FULL = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "medium" });
+
+/** @param {Date} date */
+function friendly(date) {
+  const now = Date.now();
+  const day = date.toDateString();
+  if (Math.abs(now - date.getTime()) < MINUTE) return "Just now";
+  if (day === new Date(now).toDateString()) return `Today, ${CLOCK.format(date)}`;
+  if (day === new Date(now - DAY).toDateString()) return `Yesterday, ${CLOCK.format(date)}`;
+  return DATE.format(date);
+}
+
+/** @param {number} milliseconds */
+export function when(milliseconds) {
+  const date = new Date(milliseconds);
+  if (Number.isNaN(date.getTime())) return html`<span>Undated</span>`;
+  return html`<time datetime=${date.toISOString()} title=${FULL.format(date)}
+    >${friendly(date)}</time
+  >`;
+}
+
+/** @type {Map<string, [string, import("./icons.js").IconName]>} */
+const AUTHORS = new Map([
+  ["person", ["You", "person"]],
+  ["tool", ["Agent tool call", "spark"]],
+  ["scribe", ["Scribe", "chat"]],
+  ["import", ["Import", "file"]],
+]);
+
+/**
+ * Who wrote or read something. An app names itself, so it is always marked as one.
+ * @param {string} author
+ */
+export function byline(author) {
+  const app = author.startsWith("app:") ? `App: ${author.slice(4)}` : author;
+  const [name, symbol] = AUTHORS.get(author) ?? [app, "app"];
+  return html`<span class="byline">${icon(symbol)} <bdi>${name}</bdi></span>`;
+}
+
+/** "led_by" as "led by". @param {string} type */
+export function relationName(type) {
+  return type.replaceAll("_", " ").toLowerCase();
+}
+
+/** The start of a text, on one line. @param {string} text @param {number} length */
+export function opening(text, length) {
+  const characters = [...text.replace(/\s+/g, " ").trim()];
+  if (characters.length <= length) return characters.join("");
+  return `${characters
+    .slice(0, length)
+    .join("")
+    .replace(/[\s,.;:]+\S{0,8}$/, "")}…`;
+}

@@ -1,0 +1,268 @@
+import { html, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { define, icon, WampElement } from "../base.js";
+import "../codex/codex.js";
+import { draftsOf } from "../codex/drafts.js";
+import "../scribe/index.js";
+import { viewStyles } from "../view.js";
+import { appStyles } from "./app-styles.js";
+import "./dialog.js";
+import "./loading.js";
+import "./notices.js";
+import { Refresher } from "./refresher.js";
+import { seedOnFirstVisit } from "./sample.js";
+import "./spaces.js";
+import "./toasts.js";
+import { DESTINATIONS, passingView, transferView } from "./views.js";
+
+/** @param {number} width */
+const layoutFor = (width) => (width >= 1200 ? "wide" : width >= 780 ? "medium" : "compact");
+
+/** The whole interface: the frame, the open view, and what the views ask of it through events. */
+export class App extends WampElement {
+  static properties = {
+    layout: { state: true },
+    view: { state: true },
+    entryId: { state: true },
+    spaces: { state: true },
+    revision: { state: true },
+    ready: { state: true },
+    generation: { state: true },
+  };
+
+  static styles = [viewStyles, appStyles];
+
+  /** True on the codex page, false in a site's panel. */
+  page = false;
+  sample = false;
+
+  /** Views that stay once opened, as each may be in the middle of something. */
+  #opened = new Set(["codex"]);
+  /** Where "Back" leads from an entry. */
+  #cameFrom = "codex";
+  #refresher = new Refresher(() => this.#refresh());
+  #resizes = new ResizeObserver(([{ contentRect }]) => {
+    // In the next frame: resizing children from inside an observer makes browsers report a loop.
+    if (contentRect.width) requestAnimationFrame(() => this.#fit(contentRect.width));
+  });
+
+  constructor() {
+    super();
+    this.layout = "compact";
+    this.view = "codex";
+    this.entryId = "";
+    /** @type {import("./spaces.js").Space[]} */
+    this.spaces = [];
+    this.revision = 0;
+    this.ready = false;
+    /** Rises when the store is switched or erased, to rebuild every view from nothing. */
+    this.generation = 0;
+
+    this.#answer("wamp-changed", () => this.#refresher.now());
+    this.#answer("wamp-turn", ({ active }) => this.#refresher.hold(active));
+    this.#answer("wamp-toast", (toast) => this.#part("wamp-toasts").show(toast));
+    this.#answer("wamp-ask", (question) => this.#part("wamp-dialog").show(question));
+    this.#answer("wamp-show-view", ({ view, id }) => this.#show(view, id));
+    this.#answer("wamp-back", () => this.#show(this.#cameFrom, this.entryId));
+    this.#answer("wamp-show-entry", ({ id, space }) => {
+      if (space && space !== this.space) this.host.space = this.space = space;
+      if (this.view !== "entry") this.#cameFrom = this.view;
+      this.#show("entry", id);
+    });
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.space = this.host.space;
+    if (this.page) this.#fit(this.clientWidth);
+    this.#resizes.observe(this);
+    this.listen("changed", () => this.#refresher.soon());
+    this.listen("space", () => this.#enter(this.host.space));
+    this.listen("space_deleted", ({ space, next }) => {
+      if (space === this.space) this.host.space = next;
+    });
+    this.listen("reset", () => this.#reset());
+    this.#start();
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    this.#resizes.disconnect();
+  }
+
+  /** @param {string} type @param {(detail: any) => unknown} handle */
+  #answer(type, handle) {
+    this.addEventListener(type, (event) => {
+      event.stopPropagation();
+      handle(/** @type {CustomEvent} */ (event).detail);
+    });
+  }
+
+  /** @param {string} selector @returns {any} */
+  #part(selector) {
+    return this.renderRoot.querySelector(selector);
+  }
+
+  #start = () =>
+    this.attempt(async () => {
+      if (this.sample) await seedOnFirstVisit(this.host);
+      await this.#loadSpaces();
+      this.ready = true;
+    });
+
+  async #loadSpaces() {
+    this.spaces = (await this.request("spaces.show")).spaces;
+  }
+
+  #refresh() {
+    this.revision += 1;
+    // A failure here is the open view's too, and it shows it.
+    if (this.ready) this.attempt(() => this.#loadSpaces());
+  }
+
+  /** @param {string} space */
+  #enter(space) {
+    if (space === this.space) return;
+    this.space = space;
+    this.entryId = "";
+    if (this.view === "entry") this.view = "codex";
+    this.#refresher.now();
+  }
+
+  #reset() {
+    draftsOf(this.host).clear();
+    this.#part("wamp-toasts")?.clear();
+    this.#refresher.hold(false);
+    this.generation += 1;
+    this.space = this.host.space;
+    this.#show("codex");
+    this.#refresher.now();
+  }
+
+  /** @param {number} width */
+  #fit(width) {
+    this.layout = layoutFor(width);
+    if (this.layout !== "wide") return;
+    this.#opened.add("scribe");
+    if (this.view === "scribe") this.view = "codex";
+  }
+
+  /** @param {string} view @param {string} [entryId] */
+  #show(view, entryId = "") {
+    this.view = view === "scribe" && this.layout === "wide" ? "codex" : view;
+    this.entryId = entryId;
+    this.#opened.add(view);
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  updated(changed) {
+    // The control that led here is gone or hidden, so the keyboard goes on from the new view.
+    const moved = changed.get("view") || changed.get("entryId");
+    const focused = this.shadowRoot?.activeElement;
+    if (!moved || focused?.closest("header")) return;
+    if (focused || document.activeElement === document.body) this.#part(".view.open")?.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const [target] = event.composedPath();
+    const typing = target instanceof Element && target.matches("input:read-write, textarea");
+    const undo = (event.ctrlKey || event.metaKey) && event.key === "z";
+    if (undo && !typing && this.#part("wamp-toasts")?.undoLatest()) event.preventDefault();
+  }
+
+  /** A file dropped on any view goes to the one that imports. @param {DragEvent} event */
+  async #onDrag(event) {
+    if (!this.ready || event.defaultPrevented || !event.dataTransfer?.types.includes("Files"))
+      return;
+    event.preventDefault();
+    const [file] = event.dataTransfer.files;
+    if (event.type !== "drop" || !file) return;
+    this.#show("transfer");
+    await this.updateComplete;
+    this.#part("wamp-transfer").takeFile(file);
+  }
+
+  #navigation() {
+    const listed = DESTINATIONS.filter(({ listed }) => listed?.(this) ?? true);
+    const current = listed.find(({ name }) => name === this.view)?.name ?? "codex";
+    return html`<nav aria-label="Views">
+      ${listed.map(
+        (to) => html`<button
+          class=${to.apart ? "apart" : ""}
+          aria-current=${to.name === current ? "page" : "false"}
+          ?disabled=${!this.ready}
+          @click=${() => this.#show(to.name)}
+        >${icon(to.icon)} ${to.label}</button>`,
+      )}
+    </nav>`;
+  }
+
+  #header() {
+    const close = html`<button
+      class="icon-only"
+      aria-label="Close"
+      @click=${() => this.emit("wamp-close")}
+    >${icon("close")}</button>`;
+    return html`<header>
+      <h1><span class="mark">${icon("book")}</span> Memory</h1>
+      <wamp-spaces
+        .host=${this.host} .space=${this.space} .spaces=${this.spaces} ?inert=${!this.ready}
+      ></wamp-spaces>
+      ${this.page ? nothing : close} ${this.#navigation()}
+      ${
+        this.layout === "compact"
+          ? nothing
+          : html`<p class="promise">Kept in this browser. No server, no account.</p>`
+      }
+    </header>`;
+  }
+
+  /** @param {string} name @param {unknown} content */
+  #layer(name, content) {
+    if (!content || !this.#opened.has(name)) return nothing;
+    const open = name === this.view;
+    const beside = name === "scribe" && this.layout === "wide";
+    return html`<div
+      class="view ${name} ${open ? "open" : ""}"
+      tabindex="-1"
+      ?inert=${!open && !beside}
+    >${content}</div>`;
+  }
+
+  #views() {
+    const { host, space, spaces, revision } = this;
+    return html`
+      <wamp-notices .host=${host} .space=${space} .revision=${revision}></wamp-notices>
+      ${this.#layer(
+        "codex",
+        html`<wamp-codex
+          .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}
+          .compact=${this.layout === "compact"}
+        ></wamp-codex>`,
+      )}
+      ${this.#layer("transfer", transferView(this))}
+      ${keyed(this.view + this.entryId, this.#layer(this.view, passingView(this)))}
+      ${this.#layer("scribe", html`<wamp-scribe .host=${host} .space=${space}></wamp-scribe>`)}
+    `;
+  }
+
+  render() {
+    const loading = html`<wamp-loading
+      .host=${this.host} .error=${this.error} .retry=${this.#start}
+    ></wamp-loading>`;
+    return html`<div
+      class="app ${this.layout}"
+      @keydown=${this.#onKey} @dragover=${this.#onDrag} @drop=${this.#onDrag}
+    >
+      ${this.#header()}
+      <div class="main" role=${this.page ? "main" : nothing}>
+        ${this.ready ? keyed(this.generation, this.#views()) : loading}
+        <wamp-toasts></wamp-toasts>
+      </div>
+      <wamp-dialog></wamp-dialog>
+    </div>`;
+  }
+}
+
+define("wamp-app", App);

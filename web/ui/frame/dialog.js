@@ -1,0 +1,122 @@
+import { css, html, nothing } from "lit";
+import { baseStyles, define, errorNotice, WampElement } from "../base.js";
+
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {unknown} body text, or fields whose values reach `run` by name
+ * @property {string} confirm the label of the button that runs it
+ * @property {(values: Record<string, string>) => Promise<unknown>} run
+ *   If it fails, the dialog stays open and says why.
+ * @property {boolean} [danger]
+ * @property {{label: string, question: Question}} [instead] a destructive alternative
+ */
+
+/** Puts a question to the person. @param {WampElement} asker @param {Question} question */
+export function ask(asker, question) {
+  asker.emit("wamp-ask", question);
+}
+
+export class Dialog extends WampElement {
+  static properties = { question: { state: true }, busy: { state: true } };
+
+  static styles = [
+    baseStyles,
+    css`
+      dialog {
+        width: min(420px, 100vw - 32px);
+        padding: 22px;
+        border: 1px solid var(--line);
+        border-radius: calc(var(--radius) * 1.4);
+        background: var(--surface);
+        box-shadow: var(--shadow);
+        color: inherit;
+        overflow-wrap: anywhere;
+        animation: rise 0.16s ease-out;
+      }
+      ::backdrop { background: rgb(12 14 16 / 0.45); }
+      h2 { font-size: 1.3em; }
+      .row { margin-top: 8px; }
+      @keyframes rise {
+        from { translate: 0 8px; }
+      }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {Question | null} */
+    this.question = null;
+    this.busy = false;
+  }
+
+  get #dialog() {
+    return /** @type {HTMLDialogElement} */ (this.renderRoot.querySelector("dialog"));
+  }
+
+  /** @param {Question} question */
+  async show(question) {
+    this.#close();
+    await this.updateComplete;
+    this.question = question;
+    await this.updateComplete;
+    this.#dialog.showModal();
+    this.#dialog.querySelector("input")?.select();
+  }
+
+  #close() {
+    this.#dialog.close();
+    this.question = null;
+    this.error = null;
+  }
+
+  /** @param {SubmitEvent} event */
+  async #submit(event) {
+    event.preventDefault();
+    if (this.busy) return;
+    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    const values = /** @type {Record<string, string>} */ (Object.fromEntries(form));
+    this.busy = true;
+    await this.attempt(async () => this.question?.run(values));
+    this.busy = false;
+    if (this.error) return;
+    this.#close();
+    this.emit("wamp-changed");
+  }
+
+  /** Escape belongs to this dialog, not to the panel behind it. @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    this.#close();
+  }
+
+  /** @param {Question} question */
+  #form({ title, body, confirm, danger, instead }) {
+    return html`<form class="stack" @submit=${this.#submit}>
+      <h2 id="title">${title}</h2>
+      <div id="body" class="stack">${body}</div>
+      ${errorNotice(this.error)}
+      ${this.busy ? html`<progress aria-label="Working"></progress>` : nothing}
+      <div class="row">
+        ${
+          instead &&
+          html`<button type="button" class="danger" @click=${() => this.show(instead.question)}>
+            ${instead.label}
+          </button>`
+        }
+        <span class="spacer"></span>
+        <button type="button" class="quiet" @click=${this.#close}>Cancel</button>
+        <button class="primary ${danger ? "danger" : ""}">${confirm}</button>
+      </div>
+    </form>`;
+  }
+
+  render() {
+    return html`<dialog aria-labelledby="title" aria-describedby="body" @keydown=${this.#onKey}>
+      ${this.question && this.#form(this.question)}
+    </dialog>`;
+  }
+}
+
+define("wamp-dialog", Dialog);

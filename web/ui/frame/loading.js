@@ -1,0 +1,78 @@
+import { css, html, nothing } from "lit";
+import { baseStyles, define, errorNotice, WampElement } from "../base.js";
+import { size } from "../format.js";
+
+/** @typedef {import("../../shim/host.js").Progress} Progress */
+
+/**
+ * A bar of the bytes that have arrived; once all have, it shows that work goes on.
+ * @param {string} label
+ * @param {Progress | undefined} progress
+ */
+export function downloadBar(label, progress) {
+  const arriving = progress && progress.loaded < progress.total;
+  return html`<progress
+    aria-label=${label}
+    value=${arriving ? progress.loaded / progress.total : nothing}
+  ></progress>`;
+}
+
+/** @param {Progress | undefined} progress */
+export function downloaded(progress) {
+  if (!progress || progress.loaded >= progress.total) return "";
+  return `${size(progress.loaded)} of ${size(progress.total)}`;
+}
+
+/** What shows until the store is open: the engine's download, or why it did not start. */
+class Loading extends WampElement {
+  static properties = { progress: { state: true } };
+
+  static styles = [
+    baseStyles,
+    css`
+      :host {
+        display: grid;
+        place-items: center;
+        padding: 24px 24px 12vh;
+      }
+      .stack {
+        width: min(100%, 360px);
+        text-align: center;
+      }
+      .notice { text-align: start; }
+      h2 { font-size: 1.3em; }
+      .small { font-variant-numeric: tabular-nums; }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {Progress | undefined} */
+    this.progress = undefined;
+    this.retry = () => {};
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("progress", (/** @type {Progress} */ progress) => {
+      if (progress.phase === "engine") this.progress = progress;
+    });
+  }
+
+  render() {
+    if (this.error) {
+      return html`<div class="stack">
+        <h2>Your memory could not be opened</h2>
+        ${errorNotice(this.error, this.retry)}
+      </div>`;
+    }
+    const amount = downloaded(this.progress);
+    return html`<div class="stack">
+      <h2>Opening your memory</h2>
+      ${downloadBar("Loading the engine", this.progress)}
+      <p class="muted small">${amount ? `Loading the engine, ${amount}` : "Starting the engine"}</p>
+    </div>`;
+  }
+}
+
+define("wamp-loading", Loading);

@@ -1,0 +1,123 @@
+import { css, html, nothing } from "lit";
+import { define, icon, notice } from "../base.js";
+import { count } from "../format.js";
+import { preference } from "../preference.js";
+import { storageState } from "../storage.js";
+import { View, viewStyles } from "../view.js";
+import { downloadBar, downloaded } from "./loading.js";
+
+/** @typedef {{damaged: number, has_own_entries: boolean, persisted: boolean}} Health */
+
+const REMIND_AFTER_MS = 30 * 86_400_000;
+
+/**
+ * What the person should know about the store as a whole, above every view.
+ * @extends {View<Health>}
+ */
+class Notices extends View {
+  static properties = { model: { state: true } };
+
+  static styles = [
+    viewStyles,
+    css`
+      .notice {
+        padding: 4px 8px 4px var(--gutter);
+        border-width: 0 0 1px;
+        border-radius: 0;
+        font-size: 0.87em;
+      }
+      .notice > .icon { margin-top: calc(0.18em + 6px); }
+      .notice-body { flex-wrap: nowrap; }
+      .notice-text { padding: 6px 0; }
+      .notice .row { flex: none; gap: 2px; }
+      .model p { padding: 6px var(--gutter); font-size: 0.83em; }
+      .model progress { height: 2px; border-radius: 0; }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {import("../../shim/host.js").Progress | undefined} */
+    this.model = undefined;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("progress", (progress) => {
+      if (progress.phase !== "model") return;
+      this.model = progress;
+      // A search that went by keywords can now go by meaning.
+      if (progress.state === "ready") this.emit("wamp-changed");
+    });
+  }
+
+  async load() {
+    return { ...(await this.request("privacy.health")), ...(await storageState()) };
+  }
+
+  /** @param {string} name */
+  #backUpOrDismiss(name) {
+    const dismiss = () => {
+      preference(this.host, name).set(Date.now());
+      this.#dismissed.add(name);
+      this.requestUpdate();
+    };
+    return html`
+      <button @click=${() => this.emit("wamp-show-view", { view: "transfer" })}>Back up</button>
+      <button class="icon-only" aria-label="Dismiss notice" @click=${dismiss}>${icon("close")}</button>
+    `;
+  }
+
+  /** For where localStorage cannot remember it. @type {Set<string>} */
+  #dismissed = new Set();
+
+  /** @param {string} name */
+  #isDismissed(name) {
+    return (
+      this.#dismissed.has(name) || Date.now() - preference(this.host, name).get() < REMIND_AFTER_MS
+    );
+  }
+
+  /** @param {Health} health */
+  #damage({ damaged }) {
+    // Named by the count, so that new damage is reported again.
+    const name = `damaged-${damaged}`;
+    if (!damaged || this.#isDismissed(name)) return nothing;
+    return notice(
+      "error",
+      `${count(damaged, "stored record is", "stored records are")} damaged and could not be read.
+        The rest is intact, and importing a backup brings back what was lost.`,
+      this.#backUpOrDismiss(name),
+    );
+  }
+
+  /** @param {Health} health */
+  #eviction({ has_own_entries, persisted }) {
+    if (persisted || !has_own_entries || this.#isDismissed("eviction")) return nothing;
+    return notice(
+      "warning",
+      "This browser may clear your memory without asking.",
+      this.#backUpOrDismiss("eviction"),
+    );
+  }
+
+  #modelState() {
+    const { model } = this;
+    if (model?.state === "failed") {
+      return notice("warning", `Search goes by keywords for now. ${model.message ?? ""}`);
+    }
+    const amount = model?.state === "loading" && downloaded(model);
+    if (!amount) return nothing;
+    return html`<div class="model">
+      ${downloadBar("Loading the model", model)}
+      <p class="muted">Loading search by meaning, ${amount}</p>
+    </div>`;
+  }
+
+  render() {
+    const { data } = this;
+    return html`${data && this.#damage(data)} ${data && this.#eviction(data)} ${this.#modelState()}`;
+  }
+}
+
+define("wamp-notices", Notices);

@@ -1,0 +1,121 @@
+import { css, html } from "lit";
+import { live } from "lit/directives/live.js";
+import { baseStyles, define, icon, WampElement } from "../base.js";
+import { ask } from "./dialog.js";
+
+/** @typedef {{id: string, name: string}} Space */
+
+/** @param {string} value */
+function nameField(value) {
+  return html`<label class="field">
+    Space name <input name="name" .value=${value} required autocomplete="off" />
+  </label>`;
+}
+
+/** Switches, creates, renames and deletes spaces. */
+class SpacePicker extends WampElement {
+  static properties = { spaces: { attribute: false } };
+
+  static styles = [
+    baseStyles,
+    css`
+      :host {
+        display: flex;
+        align-items: center;
+      }
+      .picker {
+        position: relative;
+        flex: 1;
+        min-width: 0;
+        margin-right: 4px;
+      }
+      select {
+        padding-right: 28px;
+        appearance: none;
+        font-size: 0.93em;
+        font-weight: 500;
+        text-overflow: ellipsis;
+        cursor: pointer;
+      }
+      .picker .icon {
+        position: absolute;
+        top: 50%;
+        right: 8px;
+        translate: 0 -50%;
+        color: var(--muted);
+        pointer-events: none;
+      }
+      button.icon-only { width: 32px; }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {Space[]} */
+    this.spaces = [];
+  }
+
+  #create() {
+    ask(this, {
+      title: "New space",
+      body: html`<p class="muted">
+          A space keeps its entries apart. Agents see only the space that is open.
+        </p>
+        ${nameField("")}`,
+      confirm: "Create",
+      run: async ({ name }) => {
+        this.host.space = (await this.request("spaces.create", { name })).id;
+      },
+    });
+  }
+
+  #edit() {
+    const open = this.spaces.find(({ id }) => id === this.space);
+    if (!open) return;
+    ask(this, {
+      title: "Rename space",
+      body: nameField(open.name),
+      confirm: "Rename",
+      run: ({ name }) => this.request("spaces.rename", { name }),
+      instead: { label: "Delete space", question: this.#deletion(open) },
+    });
+  }
+
+  /** @param {Space} space @returns {import("./dialog.js").Question} */
+  #deletion(space) {
+    return {
+      title: `Delete “${space.name}”?`,
+      body: "Its entries are erased, with their history and relations. This cannot be undone.",
+      confirm: "Delete space",
+      danger: true,
+      run: () => this.request("spaces.delete"),
+    };
+  }
+
+  /** @param {{target: HTMLSelectElement}} event */
+  #pick({ target }) {
+    this.host.space = target.value;
+  }
+
+  render() {
+    const options = this.spaces.map(
+      ({ id, name }) =>
+        html`<option value=${id} .selected=${live(id === this.space)}>${name}</option>`,
+    );
+    const edit = "Rename or delete space";
+    return html`
+      <div class="picker">
+        <select aria-label="Space" @change=${this.#pick}>${options}</select>
+        ${icon("down")}
+      </div>
+      <button class="icon-only" aria-label="New space" title="New space" @click=${this.#create}>
+        ${icon("plus")}
+      </button>
+      <button class="icon-only" aria-label=${edit} title=${edit} @click=${this.#edit}>
+        ${icon("more")}
+      </button>
+    `;
+  }
+}
+
+define("wamp-spaces", SpacePicker);

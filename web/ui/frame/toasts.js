@@ -1,0 +1,128 @@
+import { css, html } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { baseStyles, define, icon, WampElement } from "../base.js";
+
+/**
+ * @typedef {object} Toast
+ * @property {string} text
+ * @property {() => Promise<unknown>} [undo] holds the only copy of what was erased
+ */
+
+const PLAIN_MS = 4000;
+const UNDO_MS = 10_000;
+const MOST_SHOWN = 3;
+
+export class Toasts extends WampElement {
+  static properties = { toasts: { state: true } };
+
+  static styles = [
+    baseStyles,
+    css`
+      [role="status"] {
+        display: grid;
+        justify-items: center;
+        gap: 8px;
+        pointer-events: none;
+      }
+      .toast {
+        display: flex;
+        align-items: center;
+        gap: 4px;
+        padding: 5px 5px 5px 16px;
+        border-radius: var(--radius);
+        background: var(--text);
+        box-shadow: var(--shadow);
+        color: var(--background);
+        font-size: 0.93em;
+        overflow-wrap: anywhere;
+        pointer-events: auto;
+        animation: rise 0.18s ease-out;
+      }
+      .toast span { margin-right: 8px; }
+      .toast button, .toast button.icon-only:not(.primary):hover:enabled {
+        flex: none;
+        border-color: transparent;
+        outline-color: currentColor;
+        background: color-mix(in srgb, currentColor 14%, transparent);
+        color: inherit;
+        font-weight: 600;
+      }
+      .toast button.icon-only { background: none; }
+      @keyframes rise {
+        from { translate: 0 10px; }
+      }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {Toast[]} */
+    this.toasts = [];
+  }
+
+  /** @param {Toast} toast */
+  async show(toast) {
+    const undoable = this.toasts.filter((shown) => shown.undo);
+    this.toasts = [...undoable, toast].slice(-MOST_SHOWN);
+    this.#expire(toast, toast.undo ? UNDO_MS : PLAIN_MS);
+  }
+
+  clear() {
+    this.toasts = [];
+  }
+
+  /** Takes back the latest thing that can be. Says whether there was one. */
+  undoLatest() {
+    const toast = this.toasts.findLast((shown) => shown.undo);
+    if (toast) this.#undo(toast);
+    return Boolean(toast);
+  }
+
+  /** A toast waits while the keyboard is on it. @param {Toast} toast @param {number} delay */
+  #expire(toast, delay) {
+    setTimeout(() => {
+      if (this.renderRoot.querySelector(":focus-visible")) this.#expire(toast, PLAIN_MS);
+      else this.#dismiss(toast);
+    }, delay);
+  }
+
+  /** @param {Toast} toast */
+  #dismiss(toast) {
+    this.toasts = this.toasts.filter((shown) => shown !== toast);
+  }
+
+  /** @param {Toast} toast */
+  async #undo(toast) {
+    this.#dismiss(toast);
+    await this.attempt(async () => toast.undo?.());
+    if (this.error) this.show({ ...toast, text: `Could not undo. ${this.error.message}` });
+    this.emit("wamp-changed");
+  }
+
+  /** @param {Toast} toast */
+  #toast(toast) {
+    const undo = html`<button
+      aria-keyshortcuts="Control+Z Meta+Z"
+      @click=${() => this.#undo(toast)}
+    >Undo</button>`;
+    return html`<div class="toast">
+      <span>${toast.text}</span>
+      ${toast.undo && undo}
+      <button class="icon-only" aria-label="Dismiss" @click=${() => this.#dismiss(toast)}>
+        ${icon("close")}
+      </button>
+    </div>`;
+  }
+
+  render() {
+    return html`<div role="status" aria-atomic="false">
+      ${repeat(
+        this.toasts,
+        (toast) => toast,
+        (toast) => this.#toast(toast),
+      )}
+    </div>`;
+  }
+}
+
+define("wamp-toasts", Toasts);

@@ -1,0 +1,117 @@
+import { css, html } from "lit";
+import { baseStyles, define, WampElement } from "./base.js";
+import "./frame/app.js";
+
+const COVERS_THE_PAGE = "(max-width: 520px)";
+
+/** The drawer that holds the interface on a site. Closing hides it, so typing is kept. */
+class Panel extends WampElement {
+  static styles = [
+    baseStyles,
+    css`
+      /* An important rule in here outranks even the site's important ones. */
+      :host {
+        all: initial !important;
+        display: contents !important;
+      }
+      dialog {
+        position: fixed;
+        inset: 0 0 0 auto;
+        width: min(var(--wamp-panel-width, 460px), 100vw);
+        max-width: none;
+        height: 100dvh;
+        max-height: none;
+        margin: 0;
+        padding: 0;
+        overflow: hidden;
+        border: 0;
+        outline: none;
+        background: var(--background);
+        box-shadow: -1px 0 var(--line), var(--shadow);
+        color-scheme: var(--wamp-color-scheme, light dark);
+        animation: slide-in 0.24s cubic-bezier(0.2, 0.8, 0.2, 1);
+      }
+      @keyframes slide-in {
+        from { translate: 100%; }
+      }
+      @media (max-width: 520px) {
+        dialog { width: 100vw; }
+      }
+    `,
+  ];
+
+  /** @type {Element | null} */
+  #opener = null;
+
+  get #drawer() {
+    return /** @type {HTMLDialogElement} */ (this.renderRoot.querySelector("dialog"));
+  }
+
+  get #isOpen() {
+    return this.#drawer.matches(":modal, :popover-open");
+  }
+
+  /** Both ways of showing use the top layer, which no z-index or transform of the site reaches. */
+  async open() {
+    await this.updateComplete;
+    if (!this.#isOpen) {
+      this.#opener = focusedElement();
+      if (matchMedia(COVERS_THE_PAGE).matches) this.#drawer.showModal();
+      else this.#drawer.showPopover();
+    }
+    this.#drawer.focus();
+  }
+
+  close() {
+    if (this.#drawer.open) this.#drawer.close();
+    else this.#drawer.hidePopover();
+    if (this.#opener instanceof HTMLElement) this.#opener.focus();
+  }
+
+  /**
+   * A site sees our fields only as this element, so its one-letter shortcuts would fire on typing.
+   * @param {KeyboardEvent} event
+   */
+  #keepKey(event) {
+    event.stopPropagation();
+    if (event.type === "keydown" && event.key === "Escape" && !event.defaultPrevented) {
+      event.preventDefault();
+      this.close();
+    }
+  }
+
+  render() {
+    return html`<dialog
+      popover="manual"
+      aria-label="Memory"
+      lang="en"
+      dir="ltr"
+      tabindex="-1"
+      @keydown=${this.#keepKey}
+      @keypress=${this.#keepKey}
+      @keyup=${this.#keepKey}
+      @wamp-close=${this.close}
+    >
+      <wamp-app .host=${this.host}></wamp-app>
+    </dialog>`;
+  }
+}
+
+define("wamp-panel", Panel);
+
+function focusedElement() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+/** @type {Panel | undefined} */
+let panel;
+
+/** Slides the panel in. @param {import("./base.js").Host} host */
+export function openPanel(host) {
+  panel ??= Object.assign(/** @type {Panel} */ (document.createElement("wamp-panel")), { host });
+  // Sites that navigate by swapping the body's content drop the panel with it.
+  if (!panel.isConnected) document.body.append(panel);
+  return panel.open();
+}

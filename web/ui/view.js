@@ -1,0 +1,147 @@
+import { css, html } from "lit";
+import { baseStyles, WampElement } from "./base.js";
+
+const POLL_MS = 1500;
+
+/** Layout that the views share: a scrolling column with a heading, and lists of rows. */
+export const viewStyles = [
+  baseStyles,
+  css`
+    .column {
+      display: flex;
+      flex-direction: column;
+      gap: 16px;
+      max-width: 760px;
+      margin: 0 auto;
+      padding: var(--column-top) var(--gutter) 88px;
+    }
+    .heading {
+      display: grid;
+      gap: 4px;
+      margin-bottom: 4px;
+    }
+    .meta {
+      display: flex;
+      flex-wrap: wrap;
+      align-items: center;
+      gap: 2px 12px;
+      color: var(--muted);
+      font-size: 0.83em;
+    }
+    .byline {
+      min-width: 0;
+      overflow-wrap: anywhere;
+    }
+    .rows {
+      padding: 0;
+      list-style: none;
+    }
+    .rows > li {
+      padding: 12px 0;
+      border-top: 1px solid var(--line);
+    }
+    .rows > li:last-child {
+      padding-bottom: 0;
+    }
+    .end {
+      justify-content: end;
+    }
+  `,
+];
+
+/** @param {string} title @param {unknown} summary @param {unknown} [action] */
+export function heading(title, summary, action) {
+  return html`<div class="heading">
+    <div class="row"><h2 class="spacer" tabindex="-1">${title}</h2>${action}</div>
+    <p class="muted">${summary}</p>
+  </div>`;
+}
+
+/**
+ * An element that shows stored data, and loads it again when `revision` rises.
+ * One load runs at a time, so a burst of changes costs two loads and never a queue.
+ * @template Data
+ */
+export class View extends WampElement {
+  /** @type {import("lit").PropertyDeclarations} */
+  static properties = { revision: { attribute: false }, data: { state: true } };
+
+  /** @type {import("lit").CSSResultGroup} */
+  static styles = viewStyles;
+
+  /** The properties that `load` reads, besides the space. @type {string[]} */
+  inputs = [];
+
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #poll;
+  #loading = false;
+  #again = false;
+  /** @type {unknown} */
+  #loadError = null;
+
+  constructor() {
+    super();
+    this.revision = 0;
+    /** @type {Data | undefined} */
+    this.data = undefined;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    const inSight = () => !document.hidden && this.getClientRects().length > 0;
+    this.#poll = setInterval(() => this.mayBeStale && inSight() && this.reload(), POLL_MS);
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    clearInterval(this.#poll);
+  }
+
+  /** Reads and new vectors send no event, so a view that depends on them says so, and is polled. */
+  get mayBeStale() {
+    return false;
+  }
+
+  /** @returns {Promise<Data>} */
+  load() {
+    throw new TypeError(`<${this.localName}> must define load()`);
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  willUpdate(changed) {
+    if (changed.has("space")) this.data = undefined;
+    if (["space", "revision", ...this.inputs].some((name) => changed.has(name))) this.reload();
+  }
+
+  reload = async () => {
+    this.#again = true;
+    if (this.#loading) return;
+    this.#loading = true;
+    while (this.#again) {
+      this.#again = false;
+      const { space } = this;
+      try {
+        const data = await this.load();
+        if (space === this.space) this.data = data;
+        // The failure of something the person did stays until they act again.
+        if (this.error === this.#loadError) this.error = null;
+      } catch (error) {
+        this.#loadError = this.error = /** @type {Error} */ (error);
+      }
+    }
+    this.#loading = false;
+  };
+
+  /**
+   * Makes a change and refreshes the views at once. Gives undefined if it failed.
+   * @param {string} method
+   * @param {Record<string, unknown>} [params]
+   * @param {string} [done] what to tell the person
+   */
+  async change(method, params, done) {
+    const result = await this.attempt(() => this.request(method, params));
+    this.emit("wamp-changed");
+    if (result && done) this.emit("wamp-toast", { text: done });
+    return result;
+  }
+}

@@ -1,0 +1,122 @@
+import { css, html, nothing } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { define, emptyState, errorNotice, notice } from "../base.js";
+import { byline, count, when } from "../format.js";
+import { heading, View, viewStyles } from "../view.js";
+
+/** @typedef {import("../codex/card.js").Entry} Entry */
+/** @typedef {{entries: [Entry, Entry], similarity: number}} Pair */
+
+/** @param {Pair} pair */
+const keyOf = ({ entries }) => entries.map(({ id }) => id).join();
+
+/**
+ * Entries that seem to say the same. Only the person merges them.
+ * @extends {View<{pairs: Pair[], waiting: number}>}
+ */
+class DuplicatesView extends View {
+  static styles = [
+    viewStyles,
+    css`
+      legend { margin-bottom: 10px; }
+      .choice {
+        padding: 10px 12px;
+        border: 1px solid var(--line);
+        border-radius: var(--small-radius);
+      }
+      .choice + .choice { margin-top: 8px; }
+      .choice:has(:checked) {
+        border-color: var(--accent);
+        background: color-mix(in srgb, var(--accent) 5%, var(--surface));
+      }
+      .choice .stack { --gap: 4px; }
+    `,
+  ];
+
+  get mayBeStale() {
+    return Boolean(this.data?.waiting);
+  }
+
+  load() {
+    return this.request("duplicates.show");
+  }
+
+  /** @param {string} method @param {Record<string, unknown>} params @param {string} done */
+  async #settle(method, params, done) {
+    await this.change(method, params, done);
+    this.renderRoot.querySelector("h2")?.focus();
+  }
+
+  /** @param {SubmitEvent} event @param {Pair} pair */
+  #merge(event, { entries }) {
+    event.preventDefault();
+    const kept = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("keep");
+    const [keep, other] = entries[0].id === kept ? entries : entries.toReversed();
+    this.#settle("duplicates.merge", { keep: keep.id, other: other.id }, "Entries merged");
+  }
+
+  /** @param {Entry} entry @param {boolean} first */
+  #option({ id, text, excerpt, tags, created, author }, first) {
+    return html`<label class="choice">
+      <input type="radio" name="keep" value=${id} ?checked=${first} />
+      <span class="stack spacer">
+        <span class="prose" dir="auto">${text}${excerpt ? "…" : ""}</span>
+        <span class="meta">
+          ${when(created)} ${byline(author)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
+        </span>
+      </span>
+    </label>`;
+  }
+
+  /** @param {Pair} pair */
+  #pair(pair) {
+    const ids = pair.entries.map(({ id }) => id);
+    const keepBoth = () => this.#settle("duplicates.keep_apart", { ids }, "Both entries kept");
+    return html`<form
+      class="card stack"
+      @submit=${(/** @type {SubmitEvent} */ event) => this.#merge(event, pair)}
+    >
+      <fieldset>
+        <legend class="small">
+          <strong>${Math.round(pair.similarity * 100)}% alike.</strong>
+          <span class="muted">Which wording should stay?</span>
+        </legend>
+        ${pair.entries.map((entry, index) => this.#option(entry, index === 0))}
+      </fieldset>
+      <div class="row end">
+        <button type="button" class="quiet" @click=${keepBoth}>Keep both</button>
+        <button class="primary">Merge</button>
+      </div>
+    </form>`;
+  }
+
+  #pairs() {
+    const { data } = this;
+    if (!data)
+      return this.error ? nothing : html`<progress aria-label="Comparing entries"></progress>`;
+    return html`
+      ${data.waiting ? notice("info", `${count(data.waiting)} cannot be compared until the model has read them.`) : nothing}
+      ${
+        data.pairs.length
+          ? repeat(data.pairs, keyOf, (pair) => this.#pair(pair))
+          : emptyState(
+              "check",
+              "No likely duplicates",
+              "Entries that say nearly the same show up here.",
+            )
+      }
+    `;
+  }
+
+  render() {
+    return html`<div class="column">
+      ${heading(
+        "Duplicates",
+        "Merging keeps one wording with the tags and relations of both. The other goes to its history.",
+      )}
+      ${errorNotice(this.error, this.reload)} ${this.#pairs()}
+    </div>`;
+  }
+}
+
+define("wamp-duplicates-view", DuplicatesView);

@@ -1,0 +1,114 @@
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { define, errorNotice } from "../base.js";
+import { count, when } from "../format.js";
+import { View, viewStyles } from "../view.js";
+
+/**
+ * @typedef {object} Grant
+ * @property {string} origin
+ * @property {string} app the name it gave itself
+ * @property {boolean} read
+ * @property {boolean} write
+ * @property {string[] | null} spaces what it may see, where that is not simply the open space
+ * @property {number} decided
+ * @property {number} reads
+ */
+
+/** @param {Grant} grant */
+function access({ read, write }) {
+  if (read && write) return "Can read and write";
+  return read ? "Can read" : write ? "Can write" : "Denied";
+}
+
+/**
+ * The sites and apps that the person has answered.
+ * @extends {View<{grants: Grant[]}>}
+ */
+class Grants extends View {
+  static properties = { spaces: { attribute: false } };
+
+  static styles = [
+    viewStyles,
+    css`
+      li { --gap: 8px; overflow-wrap: anywhere; }
+      .who { flex: 1 1 14em; }
+      fieldset .row { gap: 4px 16px; }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {import("../frame/spaces.js").Space[]} */
+    this.spaces = [];
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("mirror", ({ key }) => key === "grants" && this.reload());
+  }
+
+  load() {
+    return this.request("grants.list");
+  }
+
+  /** @param {string} origin @param {string[]} allowed */
+  #spaceChoices(origin, allowed) {
+    /** @param {string} id */
+    const toggle = (id) => {
+      const spaces = allowed.includes(id)
+        ? allowed.filter((other) => other !== id)
+        : [...allowed, id];
+      this.change("grants.choose_spaces", { origin, spaces });
+    };
+    return html`<fieldset class="small">
+      <legend class="muted">Spaces it can see</legend>
+      <div class="row">
+        ${this.spaces.map(
+          ({ id, name }) => html`<label class="choice">
+            <input type="checkbox" .checked=${live(allowed.includes(id))} @change=${() => toggle(id)} />
+            ${name}
+          </label>`,
+        )}
+      </div>
+    </fieldset>`;
+  }
+
+  /** @param {Grant} grant */
+  #row(grant) {
+    const { origin, app, read, write, spaces, decided, reads } = grant;
+    const allowed = read || write;
+    /** @param {string} label @param {string} done @param {string} [capability] */
+    const revoke = (label, done, capability) =>
+      html`<button
+        class=${capability ? "quiet" : ""}
+        @click=${() => this.change("grants.revoke", { origin, capability }, done)}
+      >${label}</button>`;
+    return html`<li class="stack">
+      <div class="row">
+        <div class="who">
+          <p><strong>${origin}</strong> <bdi class="muted">${app}</bdi></p>
+          <p class="meta">
+            <span>${access(grant)}</span> ${when(decided)}
+            ${reads ? html`<span>${count(reads, "read", "reads")}</span>` : nothing}
+          </p>
+        </div>
+        ${read && write ? revoke("Stop writing", "It can now only read", "write") : nothing}
+        ${allowed ? revoke("Revoke", "Access revoked") : revoke("Let it ask again", "It may ask again")}
+      </div>
+      ${spaces && allowed ? this.#spaceChoices(origin, spaces) : nothing}
+    </li>`;
+  }
+
+  render() {
+    const grants = this.data?.grants;
+    return html`${errorNotice(this.error)}
+      ${
+        grants?.length
+          ? html`<ul class="rows">${grants.map((grant) => this.#row(grant))}</ul>`
+          : grants && html`<p class="muted small">No site or app has asked to use your memory.</p>`
+      }`;
+  }
+}
+
+define("wamp-grants", Grants);

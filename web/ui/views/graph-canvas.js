@@ -1,0 +1,226 @@
+import { css, html, nothing, svg } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { baseStyles, define, icon, WampElement } from "../base.js";
+import { opening, relationName } from "../format.js";
+import { arrange, frame } from "./graph-layout.js";
+
+/** @typedef {import("./graph-layout.js").Node} Node */
+/** @typedef {import("./graph-layout.js").Edge} Edge */
+
+const ZOOM_STEP = 1.3;
+/** Below this scale labels cannot be read, so the first view shows a part instead of the whole. */
+const READABLE = 0.8;
+const LINE = 20;
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** Two short lines, as SVG does not wrap. @param {string} text */
+function labelLines(text) {
+  const first = opening(text, LINE).replace(/…$/, "");
+  return [first, opening(text.replace(/\s+/g, " ").trim().slice(first.length), LINE - 1)];
+}
+
+/** Draws nodes and edges, to be dragged and zoomed. Sends `wamp-pick` with a node's id. */
+class GraphCanvas extends WampElement {
+  static properties = {
+    graph: { attribute: false },
+    picked: { attribute: false },
+    camera: { state: true },
+  };
+
+  static styles = [
+    baseStyles,
+    css`
+      :host {
+        position: relative;
+        overflow: clip;
+        border: 1px solid var(--line);
+        border-radius: var(--radius);
+        background: var(--surface);
+      }
+      .canvas {
+        position: absolute;
+        width: 100%;
+        height: 100%;
+        cursor: grab;
+        touch-action: none;
+        user-select: none;
+      }
+      .centre { translate: 50% 50%; }
+      text {
+        fill: var(--text);
+        stroke: var(--surface);
+        stroke-width: 5px;
+        stroke-linejoin: round;
+        paint-order: stroke;
+        font-size: 12px;
+        text-anchor: middle;
+      }
+      line { stroke: var(--line-strong); stroke-width: 1.25; marker-end: url(#arrow); }
+      marker path { fill: var(--muted); }
+      .edge text { fill: var(--muted); font-size: 11px; font-style: italic; }
+      .edge.near line { stroke: var(--accent); }
+      .edge.near text { fill: var(--accent); }
+      .node { cursor: pointer; outline: none; }
+      .dot { fill: var(--accent); }
+      .halo { fill: transparent; }
+      .node:hover .halo, .node[aria-pressed="true"] .halo {
+        fill: color-mix(in srgb, var(--accent) 22%, transparent);
+      }
+      .node:focus-visible .halo { stroke: var(--accent); stroke-width: 2; }
+      .node[aria-pressed="true"] text { font-weight: 600; }
+      .node.far .dot { fill: var(--line-strong); }
+      .node.far text { fill: var(--muted); }
+      .zoom {
+        position: absolute;
+        inset: auto 8px 8px auto;
+        gap: 0;
+        border: 1px solid var(--line);
+        border-radius: var(--small-radius);
+        background: var(--surface);
+      }
+    `,
+  ];
+
+  /** @type {Map<string, import("./graph-layout.js").Point>} */
+  #places = new Map();
+  #shape = "";
+
+  constructor() {
+    super();
+    /** @type {{nodes: Node[], edges: Edge[]}} */
+    this.graph = { nodes: [], edges: [] };
+    this.picked = "";
+    this.camera = { x: 0, y: 0, scale: 1 };
+  }
+
+  /** A refresh that changes no node or edge leaves the picture where the person put it. */
+  willUpdate() {
+    const { nodes, edges } = this.graph;
+    const shape = [...nodes, ...edges].map(({ id }) => id).join();
+    if (shape === this.#shape) return;
+    this.#shape = shape;
+    this.#places = arrange(nodes, edges, this.clientWidth / this.clientHeight || 1);
+    this.#fit();
+    if (this.camera.scale >= READABLE) return;
+    this.camera = { ...this.camera, ...this.#places.get(this.picked), scale: READABLE };
+  }
+
+  #fit() {
+    this.camera = frame([...this.#places.values()], this.clientWidth, this.clientHeight);
+  }
+
+  /** @param {number} factor */
+  #zoom(factor) {
+    this.camera = { ...this.camera, scale: Math.min(3, Math.max(0.1, this.camera.scale * factor)) };
+  }
+
+  /** @param {number} right @param {number} down in pixels on the screen */
+  #pan(right, down) {
+    const { x, y, scale } = this.camera;
+    this.camera = { x: x - right / scale, y: y - down / scale, scale };
+  }
+
+  /** @param {PointerEvent} event */
+  #onDrag(event) {
+    if (event.buttons === 1) this.#pan(event.movementX, event.movementY);
+  }
+
+  /** Browsers report a pinch as a wheel with Ctrl. @param {WheelEvent} event */
+  #onWheel(event) {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    this.#zoom(ZOOM_STEP ** -Math.max(-1, Math.min(1, event.deltaY / 40)));
+  }
+
+  /** @param {KeyboardEvent} event @param {string} id */
+  #onKey(event, id) {
+    const arrow = ARROWS[event.key];
+    if (arrow) this.#pan(arrow[0] * 40, arrow[1] * 40);
+    else if (event.key === "Enter" || event.key === " ") this.emit("wamp-pick", { id });
+    else return;
+    event.preventDefault();
+  }
+
+  /** Brings a node into view when the keyboard reaches it. @param {string} id */
+  #reveal(id) {
+    const { x, y } = this.#place(id);
+    const { camera } = this;
+    const outside =
+      Math.abs(x - camera.x) * camera.scale > this.clientWidth / 2 ||
+      Math.abs(y - camera.y) * camera.scale > this.clientHeight / 2;
+    if (outside) this.camera = { ...camera, x, y };
+  }
+
+  /** @param {string} id */
+  #place(id) {
+    return this.#places.get(id) ?? { x: 0, y: 0 };
+  }
+
+  /** @param {Edge} edge */
+  #edge({ source, target, type }) {
+    const [from, to] = [this.#place(source), this.#place(target)];
+    const near = this.picked === source || this.picked === target;
+    const label = svg`<text x=${(from.x + to.x) / 2} y=${(from.y + to.y) / 2 + 4}
+      >${opening(relationName(type), LINE)}</text>`;
+    return svg`<g class="edge ${near ? "near" : ""}" aria-hidden="true">
+      <line x1=${from.x} y1=${from.y} x2=${to.x} y2=${to.y}></line>
+      ${near || !this.picked ? label : nothing}
+    </g>`;
+  }
+
+  /** @param {Node} node @param {boolean} far */
+  #node({ id, text }, far) {
+    const { x, y } = this.#place(id);
+    const [first, second] = labelLines(text);
+    return svg`<g
+      class="node ${far ? "far" : ""}" transform="translate(${x} ${y})"
+      role="button" tabindex="0" aria-label=${opening(text, 80)} aria-pressed=${id === this.picked}
+      @click=${() => this.emit("wamp-pick", { id })}
+      @focus=${() => this.#reveal(id)}
+      @keydown=${(/** @type {KeyboardEvent} */ event) => this.#onKey(event, id)}
+    >
+      <rect x="-30" y="-14" width="60" height="58" fill="transparent"></rect>
+      <circle class="halo" r="13"></circle>
+      <circle class="dot" r="6.5"></circle>
+      <text y="27">${first}</text>
+      <text y="41">${second}</text>
+    </g>`;
+  }
+
+  render() {
+    const { graph, camera, picked } = this;
+    const touching = graph.edges.filter(({ source, target }) => [source, target].includes(picked));
+    const near = new Set(touching.flatMap(({ source, target }) => [source, target]));
+    return html`
+      <svg class="canvas" role="group" aria-label="Graph of related entries"
+        @pointermove=${this.#onDrag} @wheel=${this.#onWheel}>
+        <marker id="arrow" viewBox="0 0 8 8" refX="20" refY="4" orient="auto"
+          markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse">
+          <path d="M0 0 8 4 0 8z"></path>
+        </marker>
+        <g class="centre">
+          <g transform="scale(${camera.scale}) translate(${-camera.x} ${-camera.y})">
+            ${graph.edges.map((edge) => this.#edge(edge))}
+            ${repeat(
+              graph.nodes,
+              ({ id }) => id,
+              (node) => this.#node(node, near.size > 0 && !near.has(node.id)),
+            )}
+          </g>
+        </g>
+      </svg>
+      <div class="row zoom">
+        <button class="icon-only" aria-label="Zoom out" @click=${() => this.#zoom(1 / ZOOM_STEP)}>
+          ${icon("minus")}
+        </button>
+        <button class="quiet" @click=${this.#fit}>Fit</button>
+        <button class="icon-only" aria-label="Zoom in" @click=${() => this.#zoom(ZOOM_STEP)}>
+          ${icon("plus")}
+        </button>
+      </div>
+    `;
+  }
+}
+
+define("wamp-graph-canvas", GraphCanvas);

@@ -1,0 +1,119 @@
+import { css, html, nothing } from "lit";
+import { define, emptyState, errorNotice } from "../base.js";
+import { count } from "../format.js";
+import { heading, View, viewStyles } from "../view.js";
+import "./graph-canvas.js";
+
+/**
+ * @typedef {object} Graph
+ * @property {import("./graph-layout.js").Node[]} nodes
+ * @property {import("./graph-layout.js").Edge[]} edges
+ * @property {boolean} more some relations are left out
+ */
+
+/**
+ * The related entries of a space, or those around one entry.
+ * @extends {View<Graph>}
+ */
+class GraphView extends View {
+  static properties = {
+    entryId: { attribute: false },
+    centre: { state: true },
+    picked: { state: true },
+  };
+
+  static styles = [
+    viewStyles,
+    css`
+      :host { height: 100%; }
+      .column {
+        gap: 12px;
+        max-width: 1100px;
+        height: 100%;
+        min-height: 520px;
+        padding-bottom: var(--gutter);
+      }
+      wamp-graph-canvas { flex: 1; }
+      .picked {
+        flex: none;
+        justify-content: center;
+        min-height: 112px;
+        padding: 12px 16px;
+        --gap: 8px;
+      }
+      .picked .prose {
+        display: -webkit-box;
+        overflow: hidden;
+        -webkit-box-orient: vertical;
+        -webkit-line-clamp: 2;
+      }
+      .picked > .muted { text-align: center; }
+    `,
+  ];
+
+  inputs = ["centre"];
+
+  constructor() {
+    super();
+    this.entryId = "";
+    this.centre = "";
+    this.picked = "";
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  willUpdate(changed) {
+    if (changed.has("entryId") || changed.has("space")) this.centre = this.picked = this.entryId;
+    super.willUpdate(changed);
+  }
+
+  load() {
+    return this.request("graph.draw", { centre: this.centre });
+  }
+
+  /** @param {Graph} graph */
+  #pickedEntry({ nodes }) {
+    const node = nodes.find(({ id }) => id === this.picked);
+    if (!node)
+      return html`<p class="muted small">Choose an entry to read it. Drag to look around.</p>`;
+    const { id, text } = node;
+    return html`<p class="prose" dir="auto">${text}</p>
+      <div class="row">
+        <button @click=${() => this.emit("wamp-show-entry", { id })}>Open entry</button>
+        <button class="quiet" @click=${() => (this.centre = id)}>Explore from here</button>
+      </div>`;
+  }
+
+  /** @param {Graph} graph */
+  #drawing(graph) {
+    if (!graph.nodes.length) {
+      return emptyState(
+        "graph",
+        "No relations yet",
+        "An agent can relate one entry to another, and so can you, from an entry's history and relations.",
+      );
+    }
+    /** @param {CustomEvent} event */
+    const pick = ({ detail: { id } }) => {
+      this.picked = id === this.picked ? "" : id;
+    };
+    return html`
+      <wamp-graph-canvas .graph=${graph} .picked=${this.picked} @wamp-pick=${pick}></wamp-graph-canvas>
+      <div class="card stack picked" aria-live="polite">${this.#pickedEntry(graph)}</div>
+    `;
+  }
+
+  render() {
+    const { data } = this;
+    const summary = data?.nodes.length
+      ? `${count(data.nodes.length)} and ${count(data.edges.length, "relation", "relations")}.
+        ${data.more ? "There are more: explore from an entry to reach them." : ""}`
+      : "How entries relate to one another.";
+    const everything = html`<button @click=${() => (this.centre = "")}>Show all</button>`;
+    return html`<div class="column">
+      ${heading("Graph", summary, this.centre ? everything : nothing)}
+      ${errorNotice(this.error, this.reload)} ${data && this.#drawing(data)}
+    </div>`;
+  }
+}
+
+define("wamp-graph-view", GraphView);

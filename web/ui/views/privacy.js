@@ -1,0 +1,206 @@
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { define, errorNotice, icon, notice } from "../base.js";
+import { byline, count, size, when } from "../format.js";
+import { ask } from "../frame/dialog.js";
+import { askToPersist, storageState } from "../storage.js";
+import { heading, View, viewStyles } from "../view.js";
+import "./grants.js";
+
+/** @typedef {{at: number, caller: string, origin: string, access: string, action: string}} Activity */
+
+/**
+ * @typedef {object} Privacy
+ * @property {string} agents what agents may do
+ * @property {Activity[]} activity newest first
+ * @property {number} damaged records that cannot be read
+ * @property {Awaited<ReturnType<typeof storageState>>} storage
+ */
+
+const ACCESS = [
+  ["write", "Read and write", "Agents can recall, record, revise and forget."],
+  ["read", "Read only", "Agents can recall, but change nothing."],
+  ["none", "Nothing", "Agents are refused. You still see everything here."],
+];
+const ACTIVITY_SHOWN = 6;
+
+/**
+ * Who may use the memory, who did, and how safely it is kept.
+ * @extends {View<Privacy>}
+ */
+class PrivacyView extends View {
+  static properties = { spaces: { attribute: false }, allActivity: { state: true } };
+
+  static styles = [
+    viewStyles,
+    css`
+      .column { gap: 12px; }
+      .heading { margin-bottom: 8px; }
+      .choice .muted { display: block; }
+      .activity > li {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr) minmax(0, 1fr) auto;
+        align-items: baseline;
+        gap: 12px;
+        padding: 8px 0;
+        overflow-wrap: anywhere;
+      }
+      .activity time { display: block; min-width: 6.5em; color: var(--muted); text-align: end; }
+      .grow { flex: 1 1 18em; }
+      .kept { color: var(--accent); }
+      .at-risk { color: var(--warning); }
+      .link { align-self: start; }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {import("../frame/spaces.js").Space[]} */
+    this.spaces = [];
+    this.allActivity = false;
+  }
+
+  get mayBeStale() {
+    return true;
+  }
+
+  async load() {
+    return { ...(await this.request("privacy.show")), storage: await storageState() };
+  }
+
+  /** @param {string} agents */
+  async #allow(agents) {
+    this.data &&= { ...this.data, agents };
+    await this.change("privacy.allow_agents", { agents });
+  }
+
+  async #persist() {
+    const text = (await askToPersist())
+      ? "The browser will keep your memory"
+      : "The browser declined. Bookmarking or installing this site can change its mind.";
+    this.emit("wamp-toast", { text });
+    this.emit("wamp-changed");
+  }
+
+  #erase() {
+    ask(this, {
+      title: "Erase everything?",
+      body: `Every space, entry, chat, permission and key kept here is erased from this browser.
+        This cannot be undone, so export a backup first if you may want any of it.`,
+      confirm: "Erase everything",
+      danger: true,
+      run: () => this.request("store.erase"),
+    });
+  }
+
+  /** @param {Privacy} privacy */
+  #agents({ agents }) {
+    return html`<section class="card stack" role="radiogroup" aria-labelledby="agents">
+      <h3 id="agents">What agents may do</h3>
+      ${ACCESS.map(
+        ([value, label, meaning]) => html`<label class="choice">
+          <input
+            type="radio" name="agents" aria-label=${label} aria-describedby=${value}
+            .checked=${live(value === agents)} @change=${() => this.#allow(value)}
+          />
+          <span>${label} <span id=${value} class="muted small">${meaning}</span></span>
+        </label>`,
+      )}
+    </section>`;
+  }
+
+  /** @param {Privacy} privacy */
+  #activity({ activity }) {
+    const shown = this.allActivity ? activity : activity.slice(0, ACTIVITY_SHOWN);
+    const more = html`<button class="link" @click=${() => (this.allActivity = true)}>
+      <span class="small">Show all ${activity.length}</span>
+    </button>`;
+    const rows = shown.map(
+      ({ at, caller, origin, access, action }) => html`<li>
+        <span title=${origin || nothing}>${byline(caller)}</span>
+        <span>${access === "read" ? "Read" : "Wrote"} <code class="muted">${action}</code></span>
+        ${when(at)}
+      </li>`,
+    );
+    return html`<section class="card stack" aria-labelledby="activity">
+      <h3 id="activity">Recent reads and writes</h3>
+      ${
+        rows.length
+          ? html`<ul class="rows activity small">${rows}</ul>`
+          : html`<p class="muted small">Nothing has been read or written yet.</p>`
+      }
+      ${shown.length < activity.length ? more : nothing}
+    </section>`;
+  }
+
+  /** @param {Privacy} privacy */
+  #storage({ storage: { usage, quota, persisted }, damaged }) {
+    const meter =
+      usage !== undefined && quota
+        ? html`<p class="small">${size(usage)} used <span class="muted">of ${size(quota)} allowed to this site</span></p>
+            <progress aria-label="Storage used" value=${Math.max(0.004, usage / quota)}></progress>`
+        : html`<p class="muted small">This browser does not say how much is used.</p>`;
+    const kept = html`<p class="small">
+      <span class="kept">${icon("check")}</span> <strong>Persistent storage granted.</strong>
+      <span class="muted">The browser keeps your memory until you clear it.</span>
+    </p>`;
+    const atRisk = html`<p class="small">
+        <span class="at-risk">${icon("warning")}</span>
+        <strong>Persistent storage not granted.</strong>
+        <span class="muted">The browser may clear your memory when space runs low, when a private
+          window closes, or in Safari after seven days without a visit.</span>
+      </p>
+      <div class="row">
+        <button @click=${this.#persist}>Ask the browser to keep it</button>
+        <button @click=${() => this.emit("wamp-show-view", { view: "transfer" })}>Back up</button>
+      </div>`;
+    return html`<section class="card stack" aria-labelledby="storage">
+      <h3 id="storage">Storage</h3>
+      ${meter} ${persisted ? kept : atRisk} ${damaged ? this.#damage(damaged) : nothing}
+    </section>`;
+  }
+
+  /** @param {number} damaged */
+  #damage(damaged) {
+    const records = count(damaged, "damaged record", "damaged records");
+    const remove = () =>
+      ask(this, {
+        title: `Remove ${records}?`,
+        body: "Whatever is left of their text is erased. Nothing that can be read is touched.",
+        confirm: "Remove",
+        danger: true,
+        run: () => this.request("store.discard_damaged"),
+      });
+    return notice(
+      "warning",
+      `${records} cannot be read.`,
+      html`<button @click=${remove}>Remove damaged records</button>`,
+    );
+  }
+
+  render() {
+    const { data, host, space, spaces, revision } = this;
+    return html`<div class="column">
+      ${heading(
+        "Privacy",
+        "Your codex never leaves this browser. Only a scribe's model or remote recall, if you set one up, is sent anything.",
+      )}
+      ${errorNotice(this.error, this.reload)} ${data && this.#agents(data)}
+      <section class="card stack" aria-labelledby="grants">
+        <h3 id="grants">Sites and apps with access</h3>
+        <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>
+      </section>
+      ${data && this.#activity(data)} ${data && this.#storage(data)}
+      <slot></slot>
+      <section class="card row" aria-labelledby="erase">
+        <div class="grow">
+          <h3 id="erase">Start again</h3>
+          <p class="muted small">Remove all that is kept here from this browser.</p>
+        </div>
+        <button class="danger" @click=${this.#erase}>Erase everything</button>
+      </section>
+    </div>`;
+  }
+}
+
+define("wamp-privacy-view", PrivacyView);

@@ -1,0 +1,158 @@
+import { css, html, nothing } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { define, errorNotice, icon, WampElement } from "../base.js";
+import { opening, relationName } from "../format.js";
+import { viewStyles } from "../view.js";
+
+/** @typedef {import("../codex/card.js").Entry} Entry */
+
+/**
+ * @typedef {object} Relation
+ * @property {string} id
+ * @property {string} type
+ * @property {"out" | "in"} direction
+ * @property {Record<string, unknown>} properties
+ * @property {{id: string, text: string}} other the entry at its other end
+ */
+
+const CANDIDATES = 5;
+
+/** An entry's relations: follow, delete, or add one. */
+class Relations extends WampElement {
+  static properties = {
+    entryId: { attribute: false },
+    relations: { attribute: false },
+    candidates: { state: true },
+  };
+
+  static styles = [
+    viewStyles,
+    css`
+      .rows > li { display: flex; align-items: start; gap: 8px; }
+      .rows .link { color: inherit; text-decoration: none; overflow-wrap: anywhere; }
+      .rows .link:hover { color: var(--accent); text-decoration: underline; }
+      .type { color: var(--accent); font-weight: 500; }
+      .meta { gap: 0 5px; overflow-wrap: anywhere; }
+      .title { gap: 0; margin: 0 0 -4px; }
+      .title button { padding: 0 8px; }
+      .choice { overflow-wrap: anywhere; }
+    `,
+  ];
+
+  constructor() {
+    super();
+    this.entryId = "";
+    /** @type {Relation[]} */
+    this.relations = [];
+    /** Entries to relate to; null while the form is closed. @type {Entry[] | null} */
+    this.candidates = null;
+  }
+
+  /** @param {string} method @param {Record<string, unknown>} params */
+  async #change(method, params) {
+    const done = await this.attempt(() => this.request(method, params));
+    this.emit("wamp-changed");
+    if (!done) return;
+    this.candidates = null;
+    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".add"))?.focus();
+  }
+
+  /** @param {string} query */
+  async #find(query) {
+    const params = { query: query.trim(), limit: CANDIDATES + 1 };
+    const found = await this.attempt(() => this.request("entries.browse", params));
+    /** @type {HTMLInputElement | null} */
+    const field = this.renderRoot.querySelector("[type=search]");
+    if (!found || (field?.value ?? "") !== query) return;
+    /** @type {Entry[]} */
+    const entries = found.entries;
+    this.candidates = entries.filter(({ id }) => id !== this.entryId).slice(0, CANDIDATES);
+  }
+
+  /** @param {SubmitEvent} event */
+  #add(event) {
+    event.preventDefault();
+    const values = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)));
+    this.#change("graph.relate", { ...values, source: this.entryId });
+  }
+
+  /** @param {Entry[]} candidates */
+  #form(candidates) {
+    return html`<form class="card stack" @submit=${this.#add}>
+      <label class="field">Relation type
+        <input name="type" required autocomplete="off" placeholder="caused, part of, owns…" />
+      </label>
+      <label class="field">Find the other entry
+        <input
+          type="search"
+          autocomplete="off"
+          @input=${(/** @type {any} */ { target }) => this.#find(target.value)}
+        />
+      </label>
+      <div class="stack small" role="radiogroup" aria-label="Other entry">
+        ${repeat(
+          candidates,
+          ({ id }) => id,
+          ({ id, text }) => html`<label class="choice">
+            <input type="radio" name="target" value=${id} required /> ${opening(text, 140)}
+          </label>`,
+        )}
+      </div>
+      <div class="row end">
+        <button type="button" class="quiet" @click=${() => (this.candidates = null)}>Cancel</button>
+        <button class="primary">Relate</button>
+      </div>
+    </form>`;
+  }
+
+  /** @param {Relation} relation */
+  #row({ id, type, direction, properties, other }) {
+    const name = html`<span class="type">${relationName(type)}</span>`;
+    const details = Object.entries(properties).map(
+      ([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+    );
+    return html`<li>
+      <div class="spacer">
+        <p class="meta">
+          ${direction === "out" ? html`This entry ${name} →` : html`← ${name} this entry`}
+          ${details.length ? `(${details.join(", ")})` : nothing}
+        </p>
+        <button class="link" @click=${() => this.emit("wamp-show-entry", { id: other.id })}>
+          ${opening(other.text, 160)}
+        </button>
+      </div>
+      <button
+        class="icon-only"
+        aria-label="Delete relation: ${relationName(type)}"
+        title="Delete relation"
+        @click=${() => this.#change("graph.unrelate", { id })}
+      >${icon("close")}</button>
+    </li>`;
+  }
+
+  render() {
+    const { relations, candidates } = this;
+    const explore = () => this.emit("wamp-show-view", { view: "graph", id: this.entryId });
+    return html`<div class="stack">
+      <div class="row title">
+        <h3 class="spacer">Relations</h3>
+        ${
+          relations.length
+            ? html`<button class="quiet" @click=${explore}>${icon("graph")} Explore</button>`
+            : nothing
+        }
+        <button class="quiet add" aria-expanded=${candidates !== null} @click=${() => this.#find("")}>
+          ${icon("plus")} Add relation
+        </button>
+      </div>
+      ${candidates && this.#form(candidates)} ${errorNotice(this.error)}
+      ${
+        relations.length
+          ? html`<ul class="rows">${relations.map((relation) => this.#row(relation))}</ul>`
+          : html`<p class="muted small">Nothing is related to this entry yet.</p>`
+      }
+    </div>`;
+  }
+}
+
+define("wamp-relations", Relations);
