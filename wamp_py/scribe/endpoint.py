@@ -27,6 +27,9 @@ class Preset:
     """How to let a page in. `{origin}` stands for the page's origin."""
     headers: Mapping[str, str] = field(default_factory=dict)
 
+    def public(self) -> dict[str, Any]:
+        return {"name": self.name, "url": self.url, "model": self.model, "local": self.local}
+
 
 PRESETS = (
     Preset("OpenAI", "https://api.openai.com/v1", "gpt-4.1-mini"),

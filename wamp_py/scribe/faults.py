@@ -114,7 +114,7 @@ def _classify(status: int, clues: str, endpoint: Endpoint, wait: float | None) -
     if status == 429:
         when = f"in {math.ceil(wait)} seconds" if wait else "shortly"
         return "rate_limit", f"The rate limit at {host} was reached. Try again {when}"
-    if status != 401 and mentions("model") and mentions("not support tool", "support tool use"):
+    if mentions("not support tool", "support tool use"):
         return "model", f"The model “{model}” cannot call tools. Choose one that can"
     unknown = ("not found", "not exist", "unknown model", "invalid model", "not a valid model")
     if status != 401 and mentions("model") and (status == 404 or mentions(*unknown, "no model")):

@@ -8,7 +8,6 @@ tools bear: the same text is recorded once, and revising and forgetting name a v
 
 import asyncio
 import math
-import secrets
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -16,13 +15,24 @@ from typing import Any
 
 from wamp_py.errors import Conflict, InvalidInput, PermissionDenied
 from wamp_py.ports import Vault
-from wamp_py.scribe import prompt, saved, screening
-from wamp_py.scribe.completions import Client, Descriptor, Message, Reply, ToolCall, prose
+from wamp_py.scribe import prompt, saved
+from wamp_py.scribe.completions import Client, Descriptor, Message, Reply, ToolCall
+from wamp_py.scribe.echo import is_echo
 from wamp_py.scribe.faults import Fault
-from wamp_py.scribe.saved import Call, Round, Turn, calls_of, entries_in
+from wamp_py.scribe.saved import Call, Turn, calls_of, entries_in
+from wamp_py.scribe.turns import (
+    MAX_ROUNDS,
+    add_reply,
+    answer,
+    find_call,
+    forgets,
+    hold_for_person,
+    new_call,
+    new_turn,
+    refuse,
+    working,
+)
 
-MAX_MESSAGE = 20_000
-MAX_ROUNDS = 8
 MAX_RETRIES = 2
 MAX_RETRY_WAIT = 60
 REMOTE_TOOL = "recall_memcode"
@@ -43,14 +53,14 @@ class Scribe:
 
     async def begin(self, space: str, turn_id: str, text: Any, tab: str | None) -> None:
         """Starts a turn, which `advance` carries out."""
-        await self._add(space, _new_turn(turn_id, text, tab))
+        await self._add(space, new_turn(turn_id, text, tab))
 
     async def search(self, space: str, turn_id: str, text: Any, read: Read) -> None:
         """A turn with no model: its answer is the best matching entries."""
-        turn = _new_turn(turn_id, text, None)
+        turn = new_turn(turn_id, text, None)
         arguments = {"query": turn["question"]}
-        call = _new_call(ToolCall("search", "recall_lore", arguments))
-        _answer(call, await read("recall_lore", arguments))
+        call = new_call(ToolCall("search", "recall_lore", arguments))
+        answer(call, await read("recall_lore", arguments))
         turn["state"], turn["rounds"] = "searched", [{"message": {}, "calls": [call]}]
         await self._add(space, turn)
 
@@ -61,33 +71,32 @@ class Scribe:
         async with self._advancing[space]:
             while True:
                 async with self._editing(space) as turns:
-                    turn = _working(turns)
+                    turn = working(turns)
                     if turn is None or turn["tab"] != tab:
                         return None
-                    if call := await self._next_call(space, turns, read):
-                        return call if call["state"] == "sent" else None
-                await self._take_round(space, turns, client, tools)
+                    call = self._next_call(space, turns)
+                if call is None:
+                    await self._take_round(space, turns, client, tools)
+                elif call["state"] == "queued":
+                    await self._ask_first(space, call, read)
+                else:
+                    return call if call["state"] == "sent" else None
 
     async def report(self, space: str, key: str, result: Result) -> None:
         """Takes a call's result, even after a stop: what it wrote is written."""
         async with self._editing(space) as turns:
-            for turn in turns:
-                for call in calls_of(turn):
-                    if call["key"] == key and call["state"] == "sent":
-                        _answer(call, self._to_keep(space, call, result))
-                        saved.scrub_turns([turn], set(turn.pop("erased", ())))
+            if call := find_call(turns, key, "sent"):
+                answer(call, self._to_keep(space, call, result))
+                turn = next(turn for turn in turns if call in calls_of(turn))
+                saved.scrub_turns([turn], set(turn.pop("erased", ())))
 
     async def decide(self, space: str, key: str, *, allow: bool, tab: str | None) -> None:
         """The person's answer to "forget this?". The turn goes on in their tab."""
         async with self._editing(space) as turns:
-            if (turn := _working(turns)) is None:
-                return
-            for call in calls_of(turn):
-                if call["key"] == key and call["state"] == "asking":
-                    turn["tab"], call["state"] = tab, "approved"
-                    if not allow:
-                        kept = PermissionDenied("The person chose to keep this entry.")
-                        _answer(call, screening.failure(kept))
+            if (turn := working(turns)) and (call := find_call([turn], key, "asking")):
+                turn["tab"], call["state"] = tab, "approved"
+                if not allow:
+                    refuse(call, PermissionDenied("The person declined: the entry is kept."))
 
     async def resume(self, space: str, tab: str | None) -> None:
         """Tries a failed turn again, or takes over one that another tab began."""
@@ -97,7 +106,7 @@ class Scribe:
 
     async def stop(self, space: str) -> None:
         async with self._editing(space) as turns:
-            if turn := _working(turns):
+            if turn := working(turns):
                 turn["state"], turn["notice"] = "stopped", "Stopped."
             if request := self._requests.get(space):
                 request.cancel()
@@ -118,24 +127,28 @@ class Scribe:
         async with self._editing(space) as turns:
             if any(earlier["id"] == turn["id"] for earlier in turns):
                 return  # The page sent its request again.
-            if _working(turns):
+            if working(turns):
                 raise Conflict("The scribe is still answering. Wait for it, or stop it.")
             self._unsaved.pop(space, None)
             turns.append(turn)
 
-    async def _next_call(self, space: str, turns: list[Turn], read: Read) -> Call | None:
-        """The first call with no result, now either sent or waiting for the person."""
+    def _next_call(self, space: str, turns: list[Turn]) -> Call | None:
+        """The first call with no result. It is marked as sent, unless the person has to agree."""
         for call in calls_of(turns[-1]):
-            if call["state"] == "queued" and call["name"] == "forget_lore":
-                await _ask_first(call, read)
-            elif call["state"] == "queued" and self._stores_recalled(space, call, turns):
-                echo = InvalidInput("Not stored: this repeats what was recalled, which is kept.")
-                _answer(call, screening.failure(echo))
-            elif call["state"] in ("queued", "approved"):
+            if call["state"] == "queued" and self._stores_recalled(space, call, turns):
+                refuse(call, InvalidInput("Not stored: it only repeats what was recalled."))
+            elif call["state"] == "approved" or (call["state"] == "queued" and not forgets(call)):
                 call["state"] = "sent"
             if call["state"] != "answered":
                 return call
         return None
+
+    async def _ask_first(self, space: str, queued: Call, read: Read) -> None:
+        # Read before taking the chat's lock, for which an erase may be waiting in mid-write.
+        found = await read("list_lore", {"id": str(queued["arguments"].get("id") or "(none)")})
+        async with self._editing(space) as turns:
+            if call := find_call(turns, queued["key"], "queued"):
+                hold_for_person(call, found)
 
     def _stores_recalled(self, space: str, call: Call, turns: list[Turn]) -> bool:
         if call["name"] != "record_lore" or call["arguments"].get("supersedes"):
@@ -144,7 +157,7 @@ class Scribe:
         recalled = [entry["text"] for other in calls_of(turns[-1]) for entry in entries_in(other)]
         for result in self._unsaved[space].values():
             recalled += [found["content"] for found in result["results"]]
-        return screening.is_echo(str(call["arguments"].get("text", "")), recalled, turns)
+        return is_echo(str(call["arguments"].get("text", "")), recalled, turns)
 
     def _to_keep(self, space: str, call: Call, result: Result) -> Result:
         if call["name"] != REMOTE_TOOL or "results" not in result:
@@ -169,13 +182,13 @@ class Scribe:
         if fault and not isinstance(fault, Fault):
             raise fault
         async with self._editing(space) as latest:
-            turn = _working(latest)
+            turn = working(latest)
             if turn is None or (turn["id"], turn["rounds"]) != (asked["id"], asked["rounds"]):
                 return  # It was stopped or scrubbed, or another engine got there first.
             if fault:
                 turn["state"], turn["notice"] = "failed", str(fault)
             else:
-                _add_reply(turn, request.result(), [tool["name"] for tool in tools], may_call)
+                add_reply(turn, request.result(), [tool["name"] for tool in tools])
 
     async def _complete(
         self,
@@ -202,59 +215,5 @@ class Scribe:
 
     async def _tell(self, space: str, notice: str) -> None:
         async with self._editing(space) as turns:
-            if turn := _working(turns):
+            if turn := working(turns):
                 turn["notice"] = notice
-
-
-def _working(turns: list[Turn]) -> Turn | None:
-    return turns[-1] if turns and turns[-1]["state"] == "working" else None
-
-
-def _new_turn(turn_id: str, text: Any, tab: str | None) -> Turn:
-    if not isinstance(text, str) or not text.strip():
-        raise InvalidInput("Type a message first.")
-    if len(text) > MAX_MESSAGE:
-        raise InvalidInput(f"A message may have {MAX_MESSAGE:,} characters. Send it in parts.")
-    return Turn(id=turn_id, question=text.strip(), state="working", tab=tab, rounds=[], notice="")
-
-
-def _new_call(asked: ToolCall) -> Call:
-    key, arguments = secrets.token_hex(8), asked.arguments or {}
-    return Call(key=key, id=asked.id, name=asked.name, arguments=arguments, state="queued")
-
-
-def _answer(call: Call, result: Result) -> None:
-    call["state"], call["result"] = "answered", result
-
-
-async def _ask_first(call: Call, read: Read) -> None:
-    """Holds a forget_lore until the person agrees, and binds it to the version they are shown."""
-    found = await read("list_lore", {"id": str(call["arguments"].get("id") or "(none)")})
-    if not found["ok"]:
-        _answer(call, found)
-        return
-    entry = found["entries"][0]
-    call["state"], call["subject"] = "asking", entry
-    call["arguments"] = {"id": entry["id"], "expected_version": entry["version"]}
-
-
-def _add_reply(turn: Turn, reply: Reply, offered: list[str], may_call: bool) -> None:
-    turn["notice"] = ""
-    if not reply.calls and not prose(reply.message):
-        turn["state"], turn["notice"] = "failed", "The model's reply was empty. Try again."
-        return
-    round_ = Round(message=reply.message, calls=[])
-    turn["rounds"].append(round_)
-    for asked in reply.calls:
-        call = _new_call(asked)
-        try:
-            screening.check_form(asked, offered, turn)
-        except InvalidInput as error:
-            _answer(call, screening.failure(error))
-        round_["calls"].append(call)
-    if not reply.calls:
-        turn["state"] = "done"
-        turn["notice"] = "The reply was cut short at the model's limit." if reply.cut_short else ""
-    elif not may_call:
-        turn["state"] = "stopped"
-        turn["notice"] = f"Stopped at the limit of {MAX_ROUNDS} rounds, with no answer yet."

@@ -1,30 +1,18 @@
 // A key that the person did not ask us to remember lives in sessionStorage: it survives
-// navigation, and ends with the tab.
+// navigation, and ends with the tab. Erasing the store clears everything under its prefix.
+import { qualifiedName } from "../../shim/ids.js";
+import { Remembered } from "../../shim/remembered.js";
 
 /** @typedef {import("../base.js").Host} Host */
 /** @typedef {{endpoint: string, key: string}} VisitKey */
 
-/** Stands in where the browser blocks sessionStorage. @type {Map<string, VisitKey | null>} */
-const forThisPage = new Map();
+const session = new Remembered("sessionStorage", "");
 
 /** @param {Host} host */
-const slot = (host) => `wamp-py:${host.store}:scribe-key`;
+const slot = (host) => `${qualifiedName(host.store)}:scribe-key`;
 
-/** @param {Host} host @returns {VisitKey | null} */
-export function visitKey(host) {
-  try {
-    return JSON.parse(sessionStorage.getItem(slot(host)) ?? "null");
-  } catch {
-    return forThisPage.get(slot(host)) ?? null;
-  }
-}
+/** @param {Host} host @returns {VisitKey | undefined} */
+export const visitKey = (host) => session.get(slot(host));
 
 /** @param {Host} host @param {VisitKey | null} key */
-export function keepVisitKey(host, key) {
-  try {
-    if (key) sessionStorage.setItem(slot(host), JSON.stringify(key));
-    else sessionStorage.removeItem(slot(host));
-  } catch {
-    forThisPage.set(slot(host), key);
-  }
-}
+export const keepVisitKey = (host, key) => session.set(slot(host), key);
