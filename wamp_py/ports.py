@@ -20,6 +20,10 @@ class Model(Protocol):
     @property
     def dimensions(self) -> int: ...
 
+    @property
+    def fault(self) -> str | None:
+        """Like `unavailable`, but as things stand: it neither waits nor loads anything."""
+
     async def unavailable(self) -> str | None:
         """Wait for a model that is at hand; say why not if it is downloading or has failed."""
 

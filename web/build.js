@@ -1,6 +1,7 @@
 // Bundles web/ into a folder: `node web/build.js OUT`. wamp_py.native.builder runs this, then
 // fills in the placeholders of shim/generated.js and adds Python and the model.
 
+/// <reference types="node" />
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";

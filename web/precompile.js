@@ -1,6 +1,7 @@
 // Compiles the Python files of a zip with Pyodide's own interpreter, since bytecode belongs to
 // one Python version: `node web/precompile.js SOURCES.zip OUT.zip OPTIMIZE [STDLIB.zip]`.
 
+/// <reference types="node" />
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 

@@ -16,6 +16,11 @@ class WebModel:
         self.id = identity
         self.dimensions = dimensions
 
+    @property
+    def fault(self) -> str | None:
+        reason: str | None = self._runner.fault
+        return reason
+
     async def unavailable(self) -> str | None:
         reason: str | None = await settled(self._runner.unavailable())
         return reason

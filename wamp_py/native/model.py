@@ -24,6 +24,8 @@ MAX_TOKENS = 256
 class OnnxModel:
     """`source` is a Hugging Face name or a folder. The default model loads on first use."""
 
+    fault = None  # A failure shows when it is asked to load, and each call tries anew.
+
     def __init__(self, source: str | os.PathLike[str] | None = None) -> None:
         self._source = os.fspath(source or DEFAULT_MODEL)
         self._encoder: _Encoder | None = None

@@ -47,6 +47,8 @@ async def list_lore(memory: Memory, call: Call, args: Arguments) -> Result:
     after = cursor and cursor.removeprefix(CURSOR_PREFIX)
     page = await memory.listing.page(call, args["limit"], after, where)
     beside = {} if cursor else await _orientation(memory, call, where)
+    if fault := memory.model.fault:
+        beside["degraded"] = f"The list is complete, but recall goes by keywords for now. {fault}"
     result = fitted("entries", [shown(entry.to_json()) for entry in page.entries], beside)
     if page.cursor or len(result["entries"]) < len(page.entries):
         result["cursor"] = CURSOR_PREFIX + result["entries"][-1]["id"]

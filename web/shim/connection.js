@@ -71,14 +71,13 @@ export class Connection {
     if (!this.#pending.size) this.suspend();
   }
 
-  #connect() {
+  /** Without Web Locks, a shared worker could die unnoticed. */
+  #connect(isShared = Boolean(globalThis.SharedWorker && navigator.locks)) {
     const url = scriptUrl("worker");
     const options = { name: this.#name, type: /** @type {const} */ ("module") };
     let worker;
     try {
-      // Without Web Locks, a shared worker could die unnoticed.
-      worker =
-        globalThis.SharedWorker && navigator.locks
+      worker = isShared
           ? new SharedWorker(url, Object.assign({ extendedLifetime: true }, options))
           : new Worker(url, options);
     } catch {
@@ -88,7 +87,14 @@ export class Connection {
     const { signal } = line.ended;
     const recover = () => signal.aborted || this.#recover();
     const silence = setTimeout(recover, GREETING_MS);
-    worker.onerror = () => signal.aborted || this.#failToStart(missingScript(url));
+    worker.onerror = () => {
+      if (signal.aborted) return;
+      if (!isShared) return this.#failToStart(missingScript(url));
+      // Blocking a site's data blocks its shared workers too. A tab's own can tell the two apart.
+      this.#hangUp();
+      this.#connect(false);
+      this.#resend();
+    };
     line.port.onmessage = (/** @type {MessageEvent} */ { data }) => {
       if (signal.aborted) return;
       if (!data.greeting) return this.#receive(data);

@@ -142,7 +142,9 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
     },
 
     async request(method, params = {}, options = {}) {
-      const { id = uniqueId(), space = host.space, tab = host.tab, origin, blob } = options;
+      const space = options.space ?? host.space;
+      const { id = uniqueId(), tab = host.tab, origin, blob } = options;
+      if (typeof space !== "string") throw codedError("`space` must be text.", "INVALID_INPUT");
       let message;
       try {
         message = JSON.stringify({ id, method, params, space, tab });

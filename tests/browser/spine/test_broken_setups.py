@@ -84,7 +84,9 @@ def test_without_the_model_keywords_serve_and_vectors_come_later(host, chromium,
     page = chromium.open(host.page())
     for text in ["The innkeeper sold our route to the bandits", "Oats are cheap", "It rained"]:
         assert call_tool(page, "record_lore", text=text)["ok"]
-    assert len(call_tool(page, "list_lore")["entries"]) == 3
+    listed = call_tool(page, "list_lore")
+    assert len(listed["entries"]) == 3
+    assert "degraded" in listed
     by_keyword = call_tool(page, "recall_lore", query="innkeeper")
     assert "innkeeper" in by_keyword["entries"][0]["text"]
     assert "degraded" in by_keyword

@@ -9,7 +9,7 @@ BETRAYAL = "The innkeeper sold our route to the bandits"
 OTHERS = [
     "Mira prefers tea to coffee",
     "The ferry leaves at dawn on market days",
-    "We owe the blacksmith twelve silver pieces",
+    "The blacksmith charges twelve silver pieces",
     "A comet was seen over the northern hills",
     "The library closes early in winter",
     "Our mule is afraid of bridges",

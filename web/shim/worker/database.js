@@ -4,6 +4,7 @@ import { openDB } from "idb";
 import { codedError } from "../errors.js";
 
 /** @typedef {import("idb").IDBPDatabase} Connection */
+/** @typedef {import("idb").IDBPObjectStore<unknown, string[], string, "readwrite">} Writable */
 
 /**
  * @typedef {object} Commit See wamp_py.codex.store.port.
@@ -125,7 +126,6 @@ export class Database {
    * @param {boolean} mayUseReserve
    * @param {string[]} stores
    * @param {(store: (name: string) => Writable) => Promise<T>} change
-   * @typedef {import("idb").IDBPObjectStore<unknown, string[], string, "readwrite">} Writable
    */
   async #write(mayUseReserve, stores, change) {
     try {

@@ -75,11 +75,23 @@ export class FileSet {
   }
 }
 
-/** @type {Set<string>} */
-const failedUrls = new Set();
+/**
+ * Where there is no Cache Storage the HTTP cache stands in, and its copy may be the bad one.
+ *
+ * @param {string} url @param {Part} part @param {(bytes: number) => void} count
+ */
+function download(url, part, count) {
+  if (globalThis.caches) return fetchChecked(url, part, count, "no-store");
+  return fetchChecked(url, part, count, "force-cache").catch(() =>
+    fetchChecked(url, part, count, "reload"),
+  );
+}
 
-/** @param {string} url @param {Part} part @param {(bytes: number) => void} count */
-async function download(url, { integrity }, count) {
+/**
+ * @param {string} url @param {Part} part @param {(bytes: number) => void} count
+ * @param {RequestCache} cache
+ */
+async function fetchChecked(url, { integrity }, count, cache) {
   const stalled = new AbortController();
   // Plain-HTTP pages cannot hash. There `fetch` does, at the price of showing no progress.
   const canHash = Boolean(crypto.subtle);
@@ -88,8 +100,7 @@ async function download(url, { integrity }, count) {
   try {
     const response = await fetch(url, {
       signal: stalled.signal,
-      // The HTTP cache is used only where there is no Cache Storage to keep the file.
-      cache: globalThis.caches ? "no-store" : failedUrls.has(url) ? "reload" : "force-cache",
+      cache,
       integrity: canHash ? undefined : integrity,
     });
     if (!response.ok || !response.body) throw new Error(`the host answered ${response.status}`);
@@ -107,7 +118,6 @@ async function download(url, { integrity }, count) {
     }
     return packed;
   } catch (error) {
-    failedUrls.add(url);
     const cause = stalled.signal.aborted ? "it stalled" : /** @type {Error} */ (error).message;
     throw codedError(
       `${url} could not be downloaded (${cause}). ` +

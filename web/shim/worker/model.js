@@ -48,14 +48,18 @@ export class Model {
     return this.prepare();
   }
 
+  /** Why the model cannot be had without waiting for the network, if that is so. */
+  get fault() {
+    const { loaded, total, isDownloading } = this.#files;
+    if (this.#failure || !isDownloading || loaded === total) return this.#failure || undefined;
+    return `The model is still being downloaded (${Math.floor((100 * loaded) / total)}%).`;
+  }
+
   /** Waits for a model that is at hand, and says why not otherwise. */
   async unavailable() {
     const loading = this.start();
     while (!this.#failure && this.#files.loaded < this.#files.total) {
-      if (this.#isSlow) {
-        const percent = Math.floor((100 * this.#files.loaded) / this.#files.total);
-        return `The model is still being downloaded (${percent}%).`;
-      }
+      if (this.#isSlow) return this.fault;
       await this.#judgeSpeed(loading);
     }
     if (!this.#failure) await loading;
