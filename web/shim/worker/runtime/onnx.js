@@ -19,7 +19,8 @@ export async function createEncoder(
   await startAllowed;
   env.wasm.numThreads = 1; // Threads would need cross-origin isolation, and so special headers.
   env.wasm.wasmBinary = wasm;
-  const session = await InferenceSession.create(weights);
+  // Optimising the graph takes a fifth of the start, and made this model no faster.
+  const session = await InferenceSession.create(weights, { graphOptimizationLevel: "disabled" });
   env.wasm.wasmBinary = undefined;
   const [definition, config] = JSON.parse(new TextDecoder().decode(vocabulary));
   return encoderOf(session, new Tokenizer(definition, config), maxTokens);
