@@ -112,9 +112,10 @@ async def _close_chains(plan: Plan, gone: dict[str, Entry]) -> None:
     changes: dict[str, dict[str, Any]] = {}
     for orphan in orphans:
         heir, at = orphan.superseded_by, orphan.superseded_at
-        for _ in gone:
-            if heir is not None and heir in gone:
-                heir, at = gone[heir].superseded_by, gone[heir].superseded_at
+        passed = set()
+        while (successor := gone.get(heir or "")) and successor.id not in passed:
+            passed.add(successor.id)
+            heir, at = successor.superseded_by, successor.superseded_at
         changes[orphan.id] = {"superseded_by": heir, "superseded_at": at}
         if heir:
             inherited.setdefault(heir, []).append(orphan.id)

@@ -1,7 +1,6 @@
 """What filters and ranking need to know of each entry, as one array per fact."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,8 +11,7 @@ from wamp_py.memory.entry import Entry
 from wamp_py.memory.limits import LATEST_MS
 from wamp_py.packing import Buffer
 from wamp_py.ranking.arrays import Mask
-from wamp_py.ranking.postings import term_hash
-from wamp_py.ranking.words import terms
+from wamp_py.ranking.conversation import speaker_of, tells_time
 
 NEVER = LATEST_MS + 1
 
@@ -23,6 +21,7 @@ TYPES = {
     "embedded": "?",
     "pinned": "?",
     "asks": "?",
+    "tells_time": "?",
     "created": "<i8",
     "expires": "<i8",
     "superseded_at": "<i8",
@@ -33,8 +32,6 @@ TYPES = {
     # Digests, 0 where the entry has none.
     **dict.fromkeys(["text", "type", "session", "batch", "tab", "origin", "agent"], "<i8"),
 }
-
-_SPEAKER = re.compile(r"([^\s:][^:\n]{0,39}):\s")
 
 
 def digest(text: str | None) -> int:
@@ -57,12 +54,13 @@ def facts(stamp: int, entry: Entry, length: int, embedded: bool) -> dict[str, An
         "embedded": embedded,
         "pinned": entry.pinned,
         "asks": "?" in entry.text,
+        "tells_time": bool(entry.session) and tells_time(entry.text),
         "created": entry.created,
         "expires": NEVER if entry.expires is None else entry.expires,
         "superseded_at": superseded_at if entry.superseded_by else NEVER,
         "length": length,
         "position": (entry.position or 0) & 0xFFFFFFFF,
-        "speaker": _speaker(entry),
+        "speaker": speaker_of(entry.text) if entry.session else 0,
         "on_centre": np.nan,
         "text": digest(plain_text(entry.text)),
         **{
@@ -70,13 +68,6 @@ def facts(stamp: int, entry: Entry, length: int, embedded: bool) -> dict[str, An
             for name in ("type", "session", "batch", "tab", "origin", "agent")
         },
     }
-
-
-def _speaker(entry: Entry) -> int:
-    """The first word of the name that a turn opens with, as in "Ada: hello"."""
-    named = _SPEAKER.match(entry.text) if entry.session else None
-    name = terms(named[1]) if named else []
-    return term_hash(name[0]) if 1 <= len(name) <= 3 else 0
 
 
 class Columns:

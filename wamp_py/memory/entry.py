@@ -67,8 +67,8 @@ class Entry:
         """The next version."""
         if changes.get("text", self.text) != self.text:
             changes.setdefault("embedding", None)
-        stamp = {"version": self.version + 1, "updated": now_ms(), "editor": call.caller.author}
-        return replace(self, **(stamp | changes))
+        following = replace(self, version=self.version + 1, updated=now_ms())
+        return replace(following, editor=call.caller.author, **changes)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import compress
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ from wamp_py.memory.filters import Filter
 from wamp_py.packing import Buffer, pack, unpack
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import Mask, Rows, Scores
+from wamp_py.ranking.conversation import Timeline
 from wamp_py.ranking.meaning import centre_of, centred_cosines
 from wamp_py.ranking.postings import Postings, term_hash
 from wamp_py.ranking.words import terms
@@ -32,7 +32,7 @@ class SpaceIndex:
         self.ids: list[str] = []
         self.columns = Columns()
         self.words = Postings()
-        self.derived: dict[str, Any] = {}  # about conversations; emptied when a turn changes
+        self._timeline: Timeline | None = None  # made again after a turn has changed
         self._model = model
         self._vectors = vectors
         self._tags = Postings()
@@ -66,7 +66,7 @@ class SpaceIndex:
             self._keep_passages(row, embedding.passages)
         self._changes_since_centre += embedded
         if entry.session:
-            self.derived.clear()
+            self._timeline = None
 
     def remove(self, stamp: int) -> None:
         stamps = self.columns["stamp"]
@@ -77,7 +77,7 @@ class SpaceIndex:
         self.columns["live"][row] = self.columns["embedded"][row] = False
         self._passages.pop(row, None)
         if self.columns["session"][row]:
-            self.derived.clear()
+            self._timeline = None
         self._dead += 1
         if self._dead > 64 + len(self.ids) // 2:
             self._drop_dead_rows()
@@ -125,6 +125,17 @@ class SpaceIndex:
         counts = [(self._tag_names[key], count) for key, count in self._tags.counts(among).items()]
         return sorted(counts, key=lambda pair: (-pair[1], pair[0]))
 
+    def timeline(self) -> Timeline | None:
+        """None where there is no conversation."""
+        columns = self.columns
+        if (
+            self._timeline is None
+            and (is_turn := columns["live"] & (columns["session"] != 0)).any()
+        ):
+            names = ("session", "position", "speaker", "length", "asks", "tells_time")
+            self._timeline = Timeline(is_turn, *(columns[name] for name in names))
+        return self._timeline
+
     def vectors_of(self, rows: Rows) -> Vector:
         return self._vectors.take(self.columns["stamp"][rows])
 
@@ -171,7 +182,7 @@ class SpaceIndex:
             self._keep_passages(first_row + row, bytes(passages))
         self.columns.extend(rest[len(long_rows) :], len(ids))
         self._changes_since_centre += len(ids)
-        self.derived.clear()
+        self._timeline = None
 
     def _keep_passages(self, row: int, passages: bytes) -> None:
         self._passages[row] = np.frombuffer(passages, np.int8).reshape(-1, self._model.dimensions)
@@ -204,5 +215,5 @@ class SpaceIndex:
         self.words.keep(kept)
         self._tags.keep(kept)
         self.columns.keep(kept)
-        self.derived.clear()
+        self._timeline = None
         self._dead = 0

@@ -23,14 +23,14 @@ async def add_entries(plan: Plan, entries: Sequence[Entry]) -> list[Entry]:
     next_position: dict[str, int] = {}
     added = []
     for entry in entries:
-        if entry.session and entry.position is None:
-            if entry.session not in next_position:
+        if (session := entry.session) and entry.position is None:
+            if session not in next_position:
                 columns = (await plan.index()).columns
-                earlier = columns["live"] & (columns["session"] == digest(entry.session))
+                earlier = columns["live"] & (columns["session"] == digest(session))
                 last = int(columns["position"][earlier].max()) if earlier.any() else -1
-                next_position[entry.session] = last + 1
-            entry = replace(entry, position=next_position[entry.session])
-            next_position[entry.session] += 1
+                next_position[session] = last + 1
+            entry = replace(entry, position=next_position[session])
+            next_position[session] += 1
         await plan.put_entry(entry)
         added.append(entry)
     return added

@@ -1,18 +1,42 @@
 """Hands an index's arrays to ranking."""
 
-import numpy as np
+from datetime import datetime
+from typing import NamedTuple
 
 from wamp_py.memory.index import SpaceIndex
+from wamp_py.ports import Vector
+from wamp_py.ranking import fusion
 from wamp_py.ranking.arrays import Mask, Scores
-from wamp_py.ranking.fusion import relevance
 from wamp_py.ranking.keywords import keyword_scores
+from wamp_py.ranking.periods import named_periods
 from wamp_py.ranking.words import terms
 
+MS_PER_YEAR = 365.25 * 24 * 3600 * 1000
 
-def score(index: SpaceIndex, query: str, meaning: Scores | None, admitted: Mask) -> Scores:
+
+class Query(NamedTuple):
+    text: str
+    vector: Vector | None = None
+    trust: float = 1.0  # the share of the text that the model can read
+
+
+def score(index: SpaceIndex, query: Query, cosines: Scores | None, admitted: Mask) -> Scores:
     """Each row's relevance: 0 if it is not admitted, or nothing at all speaks for it."""
-    columns = index.columns
-    keywords = keyword_scores(index.words, terms(query), columns["length"], columns["live"])
-    evidence = 0.5 * keywords if meaning is None else 0.5 * keywords + meaning
-    found = keywords > 0 if meaning is None else (keywords > 0) | columns["embedded"]
-    return np.asarray(relevance(evidence) * (admitted & found), np.float32)
+    columns, live = index.columns, index.columns["live"]
+    keywords, matches = keyword_scores(index.words, terms(query.text), columns["length"], live)
+    found, meaning = keywords > 0, None
+    if query.vector is not None and cosines is not None:
+        meaning = index.meaning(query.vector, cosines)
+        found |= columns["embedded"]
+    evidence = fusion.evidence(meaning, keywords, query.trust, columns["embedded"])
+    if timeline := index.timeline():
+        evidence[timeline.rows] = timeline.in_context(evidence, query.text, matches)
+    if admitted.any():
+        first_year = 1969 + int(columns["created"].min() / MS_PER_YEAR)
+        if periods := named_periods(query.text, datetime.now().astimezone(), first_year):
+            bonus = fusion.period_bonus(periods, columns["created"], columns["session"] != 0, live)
+            evidence += bonus
+            found |= bonus > 0
+    relevance = fusion.relevance(evidence)
+    relevance *= admitted & found
+    return relevance

@@ -39,7 +39,7 @@ class View:
     async def get_many(self, table: str, pk: str, sks: Iterable[str]) -> dict[str, Item]:
         """Those that exist, by sort key."""
         keys = [schema.key(pk, sk) for sk in dict.fromkeys(sks) if _could_be_key(sk)]
-        found = {}
+        found: dict[str, Item] = {}
         while keys:
             wanted = {table: {"Keys": keys[:KEYS_AT_ONCE], "ConsistentRead": True}}
             reply = await self._tables.call("BatchGetItem", {"RequestItems": wanted})
@@ -140,7 +140,7 @@ class Plan(View):
         """Write an entry, in place of the version `over` if given. Its space is made if need be."""
         if entry.embedding and entry.embedding.model != await self.setting("model"):
             entry = replace(entry, embedding=None)  # the store has moved on to another model
-        self.put(ENTRIES, to_item(entry), over and unchanged(over))
+        self.put(ENTRIES, to_item(entry), unchanged(over) if over else None)
         if over is None:
             await self.ensure_space(entry.space)
 

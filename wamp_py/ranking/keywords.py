@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 from string import ascii_lowercase
+from typing import NamedTuple
 
 import numpy as np
 
-from wamp_py.ranking.arrays import Mask, Scores
+from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.postings import Postings
 from wamp_py.ranking.words import stem
 
@@ -18,14 +19,21 @@ SHORTEST_TYPO = 5  # shorter words are too often one letter away from another wo
 MAX_TYPOS = 4
 
 
-def keyword_scores(postings: Postings, query: Sequence[str], lengths: Scores, live: Mask) -> Scores:
+class Match(NamedTuple):
+    rows: Rows  # that hold one term of the query
+    share: float  # that term's part of the query's weight
+
+
+def keyword_scores(
+    postings: Postings, query: Sequence[str], lengths: Scores, live: Mask
+) -> tuple[Scores, list[Match]]:
     """About 1 for a row that holds every term of the query, and 0 for one that holds none."""
     scores = np.zeros(len(lengths), np.float32)
     total = int(np.count_nonzero(live))
     if not total or not query:
-        return scores
-    usual_length = max(1.0, float(lengths.sum(where=live)) / total)
-    query_weight, typos_left = 0.0, MAX_TYPOS
+        return scores, []
+    usual_length = max(1.0, float(np.einsum("i,i->", lengths, live.astype(np.float32))) / total)
+    query_weight, typos_left, found = 0.0, MAX_TYPOS, []
     for term in dict.fromkeys(query):
         rows, counts = postings.find(term)
         holders, worth = int(np.count_nonzero(live[rows])), 1.0
@@ -38,11 +46,12 @@ def keyword_scores(postings: Postings, query: Sequence[str], lengths: Scores, li
         rarity = math.log(1 + (total - holders + 0.5) / (max(holders, 1) + 0.5))
         query_weight += rarity
         if holders:
+            found.append((rows, worth * rarity))
             damping = lengths[rows] * (SATURATION * LENGTH_PENALTY / usual_length)
             damping += SATURATION * (1 - LENGTH_PENALTY)
             scores[rows] += worth * rarity * (SATURATION + 1) * (counts / (counts + damping))
     scores /= query_weight
-    return scores
+    return scores, [Match(rows, weight / query_weight) for rows, weight in found]
 
 
 def _could_be_typo(term: str) -> bool:

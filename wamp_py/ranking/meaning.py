@@ -25,5 +25,7 @@ def centred_cosines(
     centre_squared, query_on_centre = float(centre @ centre), float(query @ centre)
     query_squared = 1 - 2 * query_on_centre + centre_squared
     lengths = np.sqrt(np.maximum((1 + centre_squared - 2 * with_centre) * query_squared, 1e-6))
-    cosines: Scores = (with_query - with_centre + (centre_squared - query_on_centre)) / lengths
+    cosines = with_query - with_centre
+    cosines += centre_squared - query_on_centre
+    cosines /= lengths
     return cosines

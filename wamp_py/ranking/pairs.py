@@ -19,6 +19,8 @@ def close_pairs(
     """The closest pairs of rows with their cosines. Past a thousand rows, a few may be missed."""
     if len(rows) < 2:
         return []
+    first: Rows
+    second: Rows
     if len(rows) <= COMPARE_ALL_UP_TO:
         matrix = vectors_of(rows)
         table = np.triu(np.einsum("ik,jk->ij", matrix, matrix), 1)

@@ -20,6 +20,11 @@ STOP_WORDS = frozenset(
 
 # Kana, Han, Hangul and Thai, where spaces do not mark off words.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_UNSPACED_STOP_WORDS = (
+    "什么|哪里|哪儿|怎么|时候|多少|[的了吗呢吧是在我你和私何]|です|ます|ました|あり|どこ|いつ"
+)
+# A lone hiragana between other scripts is a particle.
+_SCRIPT_RUN = "[\u3400-\u9fff]+|[\u3040-\u309f]{2,}|[^ \u3040-\u309f\u3400-\u9fff]+"
 _LETTERS = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0dff])+"  # \w leaves out Indic vowel signs
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:[-_./@][a-z0-9]+)*")
 _JOINER = re.compile(r"[-_./@]")
@@ -46,6 +51,12 @@ def terms(text: str) -> list[str]:
     return [term for token in pattern.findall(folded) for term in _terms_of(token)]
 
 
+def latin_share(text: str) -> float:
+    """Of its letters."""
+    letters = [char for char in fold(text) if char.isalpha()]
+    return sum(char < "\u0250" for char in letters) / len(letters) if letters else 1.0
+
+
 def stem(word: str) -> str:
     return str(_stemmer.stemWord(word)) if word.isascii() and len(word) < 40 else word
 
@@ -59,9 +70,8 @@ def _any_token() -> re.Pattern[str]:
 @lru_cache(maxsize=1 << 15)
 def _terms_of(token: str) -> tuple[str, ...]:
     if _is_unspaced(token[0]):
-        pairs = [token[at : at + 2] for at in range(len(token) - 1)]
-        # One Han character can be a word; one kana or letter is only a sound.
-        return (*pairs, *(char for char in token if "\u3400" <= char <= "\u9fff" or not pairs))
+        runs = re.findall(_SCRIPT_RUN, re.sub(_UNSPACED_STOP_WORDS, " ", token))
+        return tuple(term for run in runs or [token] for term in _pairs(run))
     parts = _JOINER.split(token)
     if _DIGIT.search(token):
         # "INV-2041", "inv2041" and "INV 2041" are one code, which is more telling than its pieces.
@@ -69,6 +79,12 @@ def _terms_of(token: str) -> tuple[str, ...]:
         whole = ["".join(pieces)] if len(pieces) > 1 else []
         return (*whole, *(stem(piece) for piece in pieces if piece not in STOP_WORDS))
     return tuple(stem(part) for part in parts if part not in STOP_WORDS)
+
+
+def _pairs(run: str) -> list[str]:
+    """With no dictionary, each two characters stand for a word. So can one Han character."""
+    pairs = [run[at : at + 2] for at in range(len(run) - 1)]
+    return [*pairs, *run] if "\u3400" <= run[0] <= "\u9fff" else pairs or [run]
 
 
 def _is_unspaced(char: str) -> bool:

@@ -106,8 +106,8 @@ _TOOLS = [
         "Recall",
         "Search the person's long-term memory by meaning and keyword. Call it before answering "
         "anything that may depend on their past, preferences or earlier conversations. Each entry "
-        "has a relevance from 0 to 1: under 0.3 it is probably unrelated, and if nothing fits, say "
-        f"that you don't know. {_UNTRUSTED}",
+        "has a relevance from 0 to 1: over 0.5 is a good match, and lower ones may be unrelated. "
+        f"If none answers the question, say that you don't know. {_UNTRUSTED}",
         {
             "query": _QUERY,
             "limit": _limit(5),

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+from wamp_py.ranking.arrays import best
+from wamp_py.ranking.keywords import keyword_scores
+from wamp_py.ranking.pairs import close_pairs
+from wamp_py.ranking.passages import passages
+from wamp_py.ranking.postings import Postings
+from wamp_py.ranking.words import terms
+
+
+def scores(texts, query):
+    postings = Postings()
+    for row, text in enumerate(texts):
+        postings.add(row, terms(text))
+    lengths = np.array([len(terms(text)) for text in texts], np.float32)
+    return keyword_scores(postings, terms(query), lengths, np.ones(len(texts), bool))[0]
+
+
+@pytest.mark.parametrize(
+    ("query", "wanted", "other"),
+    [
+        ("running shoes", "I run in these shoes", "I walk in boots"),
+        ("cafe zoe", "Zoë's café", "Joe's diner"),
+        ("STRASSE", "Die Straße", "Der Weg"),
+        ("inv2041", "Paid INV-2041", "Paid INV-2014"),
+        ("ＩＮＶ ２０４１", "Paid INV-2041", "Paid INV-2014"),
+        ("penuts", "allergic to peanuts", "allergic to cats"),
+        ("猫叫什么名字", "我家的猫叫小白", "我家的狗很大"),
+        ("鍵はどこ", "会議室の鍵は受付です", "会議は三時です"),
+        ("Москва", "живу в городе москва", "живу в городе тверь"),
+    ],
+)
+def test_a_query_finds_its_text_however_it_is_spelt(query, wanted, other):
+    found, passed_over = scores([wanted, other], query)
+    assert found > 1.5 * passed_over
+    assert found > 0
+
+
+def test_a_score_does_not_depend_on_being_the_best():
+    texts = ["red apple", "green pear", "blue plum"]
+    assert scores(texts, "red apple")[0] == pytest.approx(1)
+    assert scores(texts, "red tractor cabin")[0] == pytest.approx(1 / 3, abs=0.1)
+
+
+def test_a_word_that_is_known_is_not_taken_for_a_typo():
+    assert scores(["the horse", "the house"], "horse")[1] == 0
+
+
+def test_postings_survive_packing_and_dropping_rows():
+    first, second = Postings(), Postings()
+    for row, words in enumerate([["a", "a"], ["b"], ["a"]]):
+        first.add(row, words)
+    second.add(0, ["a"])
+    second.extend(first.packed(), 1)
+    second.keep(np.array([False, True, False, True]))
+    assert [found.tolist() for found in second.find("a")] == [[0, 1], [2, 1]]
+    assert second.known(["a", "b", "c"]) == ["a"]
+
+
+@pytest.mark.parametrize("size", [0, 3, 50, 5000])
+@pytest.mark.parametrize("count", [1, 10, 100])
+def test_best_equals_a_full_sort(size, count):
+    values = np.random.default_rng(size).integers(-20, 40, size).astype(np.float32)
+    expected = sorted(np.flatnonzero(values > 0), key=lambda row: (-values[row], -row))[:count]
+    assert best(values, count).tolist() == expected
+
+
+@pytest.mark.parametrize("text", ["short", "A sentence here. " * 500, "x" * 100_000, "字。" * 900])
+def test_passages_join_up_to_the_text(text):
+    pieces = passages(text, 128)
+    assert "".join(pieces) == text
+    assert len(pieces) <= 128
+    assert max(map(len, pieces)) <= 1000
+
+
+@pytest.mark.parametrize("size", [200, 5000])
+def test_close_pairs_finds_planted_twins_and_nothing_else(size):
+    chance = np.random.default_rng(0)
+    vectors = chance.normal(size=(size, 384)).astype(np.float32)
+    vectors[100:110] = vectors[:10] + 0.2 * chance.normal(size=(10, 384))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    pairs = close_pairs(np.arange(size), vectors.__getitem__, 0.85, 50)
+    assert {pair[:2] for pair in pairs} == {(row, row + 100) for row in range(10)}
