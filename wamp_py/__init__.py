@@ -1,5 +1,79 @@
-"""Memory for AI agents that lives in the person's own browser."""
+"""Memory for AI agents that lives in the person's own browser.
+
+The names here are the Python API for use outside a browser. Each loads when first used, so that
+the page, which imports this package too, pays for none of them.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from wamp_py._version import __version__
 
-__all__ = ["__version__"]
+if TYPE_CHECKING:
+    from wamp_py.errors import (
+        Conflict,
+        InvalidInput,
+        NotAvailable,
+        NotFound,
+        PermissionDenied,
+        StorageFull,
+        WampError,
+    )
+    from wamp_py.native.api.blocking import BlockingStore, open_store
+    from wamp_py.native.api.opening import open_async_store
+    from wamp_py.native.api.protocols import Embedder, GraphStore, UnifiedStore, VectorStore
+    from wamp_py.native.api.values import Filter, Memory, OutOfStep, Relation, SearchParams
+    from wamp_py.native.stores.by_url import open_embedder, open_graph_store, open_vector_store
+    from wamp_py.native.stores.embedders import HashEmbedder
+    from wamp_py.native.stores.in_memory import InMemoryGraphStore, InMemoryVectorStore
+
+__all__ = [
+    "BlockingStore",
+    "Conflict",
+    "Embedder",
+    "Filter",
+    "GraphStore",
+    "HashEmbedder",
+    "InMemoryGraphStore",
+    "InMemoryVectorStore",
+    "InvalidInput",
+    "Memory",
+    "NotAvailable",
+    "NotFound",
+    "OutOfStep",
+    "PermissionDenied",
+    "Relation",
+    "SearchParams",
+    "StorageFull",
+    "UnifiedStore",
+    "VectorStore",
+    "WampError",
+    "__version__",
+    "open_async_store",
+    "open_embedder",
+    "open_graph_store",
+    "open_store",
+    "open_vector_store",
+]
+
+_HOMES = (
+    "errors",
+    "native.api.values",
+    "native.api.protocols",
+    "native.stores.by_url",
+    "native.stores.embedders",
+    "native.stores.in_memory",
+    "native.api.opening",
+    "native.api.blocking",
+)
+
+if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        for home in _HOMES if name in __all__ else ():
+            if value := getattr(import_module(f"{__name__}.{home}"), name, None):
+                return value
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -68,8 +68,8 @@ class _Encoder:
             import onnxruntime
             from tokenizers import Tokenizer, Truncation
 
-        self._weights = _find(source, WEIGHTS)
-        vocabulary = _find(source, ["tokenizer.json"])
+        self._weights = find_file(source, WEIGHTS)
+        vocabulary = find_file(source, ["tokenizer.json"])
         try:
             tokenizer = Tokenizer.from_file(vocabulary)
             tokenizer.padding = None
@@ -102,7 +102,7 @@ class _Encoder:
         return np.asarray(mean / np.linalg.norm(mean), np.float32)
 
 
-def _find(source: str, names: Sequence[str]) -> Path:
+def find_file(source: str, names: Sequence[str]) -> Path:
     """The first of `names` that the folder or the Hugging Face repository has."""
     folder = Path(source).expanduser()
     for name in names:

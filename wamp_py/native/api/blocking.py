@@ -1,0 +1,98 @@
+"""The one blocking wrapper: the same store, for code that has no event loop."""
+
+import asyncio
+import functools
+import os
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from wamp_py.errors import NotAvailable
+from wamp_py.memory.call import DEFAULT_SPACE
+from wamp_py.native.api.opening import open_async_store
+from wamp_py.native.api.protocols import Embedder, GraphStore, UnifiedStore, VectorStore
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _blocking(
+    method: Callable[Concatenate[UnifiedStore, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate["BlockingStore", P], T]:
+    @functools.wraps(method)
+    def call(self: "BlockingStore", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if self._loop.is_closed():
+            raise NotAvailable("This store has been closed. Open it again with open_store.")
+        result: T = self._wait(getattr(self._store, method.__name__)(*args, **kwargs))
+        return result
+
+    return call
+
+
+class BlockingStore:
+    """A UnifiedStore whose methods wait for their results. Threads may share one.
+
+    Its event loop has a thread to itself, so it also works where one is already running, as in a
+    notebook.
+    """
+
+    def __init__(self, opening: Coroutine[Any, Any, UnifiedStore]) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="wamp-py", daemon=True)
+        self._thread.start()
+        try:
+            self._store = self._wait(opening)
+        except BaseException:
+            self._stop()
+            raise
+
+    store_memory = _blocking(UnifiedStore.store_memory)
+    store_memories = _blocking(UnifiedStore.store_memories)
+    get_memory = _blocking(UnifiedStore.get_memory)
+    search_similar = _blocking(UnifiedStore.search_similar)
+    delete_memory = _blocking(UnifiedStore.delete_memory)
+    create_relation = _blocking(UnifiedStore.create_relation)
+    delete_relation = _blocking(UnifiedStore.delete_relation)
+    find_related = _blocking(UnifiedStore.find_related)
+    query_graph = _blocking(UnifiedStore.query_graph)
+    call_tool = _blocking(UnifiedStore.call_tool)
+    ping = _blocking(UnifiedStore.ping)
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            try:
+                self._wait(self._store.close())
+            finally:
+                self._stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _wait(self, call: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(call, self._loop).result()
+
+    def _stop(self) -> None:
+        self._wait(self._loop.shutdown_default_executor())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+
+def open_store(
+    db: str | os.PathLike[str],
+    *,
+    space: str = DEFAULT_SPACE,
+    model: str | os.PathLike[str] | Embedder | None = None,
+    vectors: str | VectorStore | None = None,
+    graph: str | GraphStore | None = None,
+    reembed: bool = False,
+) -> BlockingStore:
+    """Open a memory for blocking use. The arguments are those of `open_async_store`."""
+    return BlockingStore(
+        open_async_store(
+            db, space=space, model=model, vectors=vectors, graph=graph, reembed=reembed
+        )
+    )

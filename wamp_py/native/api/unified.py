@@ -1,0 +1,157 @@
+"""The UnifiedStore: one space of an open memory."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+from wamp_py.errors import NotAvailable
+from wamp_py.memory import relations, schema
+from wamp_py.memory.call import Call, Caller
+from wamp_py.memory.entry import DEFAULT_TYPE, Draft
+from wamp_py.memory.filters import Filter
+from wamp_py.memory.items import from_item, is_entry, without_vectors
+from wamp_py.memory.memory import Memory as Core
+from wamp_py.memory.recording import add_entries
+from wamp_py.memory.view import View
+from wamp_py.native.api.protocols import GraphStore
+from wamp_py.native.api.values import Direction, Memory, Relation, SearchParams
+from wamp_py.native.backend.backend import Backend
+from wamp_py.native.backend.mirrors import as_memory
+from wamp_py.native.stores.graphs import check_walk
+from wamp_py.native.stores.in_memory import InMemoryGraphStore
+from wamp_py.native.stores.vectors import metadata_test
+from wamp_py.tools import call_tool
+
+log = logging.getLogger("wamp_py")
+
+
+class CodexStore:
+    """Its methods act as the person, and `call_tool` as an agent."""
+
+    def __init__(self, backend: Backend, space: str) -> None:
+        self._backend = backend
+        self._call = Call(space=space)
+        self._is_closed = False
+
+    async def store_memory(
+        self, content: str, metadata: Mapping[str, Any] | None = None, type: str = DEFAULT_TYPE
+    ) -> str:
+        return (await self.store_memories([Memory(content, metadata or {}, type)]))[0]
+
+    async def store_memories(self, memories: Sequence[Memory]) -> list[str]:
+        core = await self._core()
+        drafts = [
+            Draft(each.content, type=each.type, metadata=_plain(each.metadata)) for each in memories
+        ]
+        entries, degraded = await core.entries.prepare(self._call, drafts)
+        await core.ledger.write(self._call, lambda plan: add_entries(plan, entries))
+        if degraded:
+            log.warning(degraded)
+        return [entry.id for entry in entries]
+
+    async def get_memory(self, id: str) -> Memory:
+        return as_memory(await (await self._core()).listing.get(self._call, id))
+
+    async def search_similar(self, query: str, params: SearchParams | None = None) -> list[Memory]:
+        params = params or SearchParams()
+        test = metadata_test(params)
+        where = Filter(
+            types=tuple(params.types),
+            test=(lambda entry: test(entry.metadata)) if params.filters else None,
+        )
+        core = await self._core(searching=True)
+        hits, degraded = await core.recall(self._call, query, params.limit, where)
+        if degraded:
+            log.warning(degraded)
+        return [as_memory(hit.entry, hit.relevance) for hit in hits]
+
+    async def delete_memory(self, id: str) -> None:
+        await (await self._core()).entries.forget(self._call, id)
+
+    async def create_relation(
+        self,
+        source: str,
+        target: str,
+        relation_type: str,
+        properties: Mapping[str, Any] | None = None,
+    ) -> None:
+        core = await self._core()
+        await core.relations.add(self._call, source, target, relation_type, _plain(properties))
+
+    async def delete_relation(self, source: str, target: str, relation_type: str) -> None:
+        relation = relations.Relation(source, target, relation_type.strip(), {}, 0, "")
+        await (await self._core()).relations.delete(self._call, relation.id)
+
+    async def find_related(
+        self,
+        id: str,
+        relation_types: Sequence[str] = (),
+        limit: int = 5,
+        *,
+        direction: Direction = "out",
+        depth: int = 1,
+    ) -> list[Memory]:
+        check_walk(relation_types, limit, direction, depth)
+        related = await (await self._core()).relations.follow(
+            self._call, id, types=relation_types, direction=direction, depth=depth, limit=limit
+        )
+        return [as_memory(each.entry) for each in related]
+
+    async def query_graph(
+        self, query: str, params: Mapping[str, Any] | None = None
+    ) -> list[Memory]:
+        core, space = await self._core(), self._call.space
+        if mirror := self._backend.graph:
+            await mirror.sync()
+        graph = mirror.store if mirror else await core.ledger.read(self._call, _graph_of)
+        found = await graph.query_graph(query, {"space": space, **(params or {})})
+        ids = [memory.id for memory in found if memory.space == space]
+        return [as_memory(entry) for entry in await core.listing.get_many(self._call, ids)]
+
+    async def call_tool(self, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        call = Call(Caller("tool"), self._call.space)
+        return await call_tool(await self._core(searching=True), call, name, _plain(arguments))
+
+    async def ping(self) -> None:
+        core = await self._core()
+        await core.ledger.read(self._call, lambda view: view.setting("model"))
+        for mirror in self._backend.mirrors:
+            await mirror.store.ping()
+        await self._backend.catch_up()
+        await core.model.embed(["ping"])
+
+    async def close(self) -> None:
+        self._is_closed = True
+        await self._backend.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def _core(self, *, searching: bool = False) -> Core:
+        if self._is_closed:
+            raise NotAvailable("This store has been closed. Open it again.")
+        await self._backend.tend(searching=searching)
+        return self._backend.memory
+
+
+def _plain(values: Any) -> Any:
+    """Any mapping as a dict. What is not one is left for memory to refuse."""
+    return dict(values) if isinstance(values, Mapping) else values
+
+
+async def _graph_of(view: View) -> GraphStore:
+    """A throw-away copy of the space, for a query when there is no graph store."""
+    graph, space = InMemoryGraphStore(), view.call.space
+    items = view.query(schema.ENTRIES, schema.partition(space))
+    memories = [
+        as_memory(from_item(without_vectors(item))) async for item in items if is_entry(item)
+    ]
+    here = set(await graph.store_memories(memories))
+    async for item in view.query(schema.RELATIONS, schema.partition(space)):
+        source, target, type, properties, *_ = relations.relation_from_item(item)
+        if here >= {source, target}:
+            await graph.create_relation(Relation(source, target, type, properties, space=space))
+    return graph

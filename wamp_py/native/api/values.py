@@ -1,0 +1,64 @@
+"""What the stores take and give."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from wamp_py.errors import NotAvailable
+from wamp_py.memory.call import DEFAULT_SPACE
+
+Direction = Literal["out", "in", "both"]
+Operator = Literal["eq", "ne", "gt", "lt", "gte", "lte", "contains"]
+
+
+@dataclass(frozen=True)
+class Memory:
+    """One entry. A store makes the `id` when it is empty; searches set `relevance`, 0 to 1."""
+
+    content: str
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    type: str = "knowledge"
+    id: str = field(default="", kw_only=True)
+    space: str = field(default=DEFAULT_SPACE, kw_only=True)
+    embedding: Sequence[float] | None = field(default=None, kw_only=True, repr=False, compare=False)
+    relevance: float | None = field(default=None, kw_only=True, compare=False)
+
+
+@dataclass(frozen=True)
+class Relation:
+    """From `source` to `target`. Two memories have at most one of each type and direction."""
+
+    source: str
+    target: str
+    type: str
+    properties: Mapping[str, Any] = field(default_factory=dict)
+    space: str = field(default=DEFAULT_SPACE, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A condition on one field of a memory's metadata."""
+
+    field: str
+    operator: Operator
+    value: Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchParams:
+    """Every condition has to hold, and they apply before `limit` does."""
+
+    limit: int = 5
+    types: Sequence[str] = ()
+    filters: Sequence[Filter] = ()
+
+
+class OutOfStep(NotAvailable):
+    """The write is safe in the codex, but an outside store missed it. A later call repairs that.
+
+    Do not repeat the write: `ids` names the memories that it touched.
+    """
+
+    def __init__(self, message: str, ids: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.ids = list(ids)

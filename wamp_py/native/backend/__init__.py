@@ -1,0 +1,1 @@
+"""Puts memory together from a codex, a model and outside stores, and keeps them in step."""

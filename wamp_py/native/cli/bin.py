@@ -1,0 +1,32 @@
+"""`wamp-py bin`: what an agent forgets waits 30 days, for the person to restore or erase."""
+
+import argparse
+import asyncio
+
+from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.native.cli.search import line
+from wamp_py.native.cli.store_options import add_store_options, open_from
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--restore", nargs="+", metavar="ID", help="put these entries back")
+    action.add_argument("--empty", action="store_true", help="erase everything in the bin")
+    parser.add_argument("--space", default=DEFAULT_SPACE, help="the space's id")
+    add_store_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    asyncio.run(_run(args))
+
+
+async def _run(args: argparse.Namespace) -> None:
+    call = Call(space=args.space)
+    async with open_from(args, create=False) as memory:
+        if args.restore:
+            print(f"Restored: {len(await memory.bin.restore(call, args.restore))}")
+        elif args.empty:
+            print(f"Erased: {await memory.bin.empty(call)}")
+        else:
+            for each in await memory.bin.contents(call):
+                print(f"{each.entry.id}  {line(each.entry.to_json())}")

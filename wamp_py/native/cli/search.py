@@ -1,0 +1,69 @@
+"""`wamp-py search`: recall from a shell."""
+
+import argparse
+import asyncio
+import json
+import re
+import sys
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from wamp_py.errors import WampError
+from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.native.cli.store_options import add_store_options, open_backend
+from wamp_py.tools import call_tool
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", help="a question or topic, in plain words")
+    parser.add_argument("--limit", type=int, default=5, help="how many entries (default: 5)")
+    parser.add_argument("--tag", action="append", help="only entries with this tag; repeatable")
+    parser.add_argument("--since", metavar="DATE", help="only entries from this date on")
+    parser.add_argument("--until", metavar="DATE", help="only entries up to this date")
+    parser.add_argument("--as-of", metavar="DATE", help="what was current on this date")
+    parser.add_argument("--space", default=DEFAULT_SPACE, help="the space's id")
+    parser.add_argument("--json", action="store_true", help="print recall_lore's result object")
+    add_store_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    result = asyncio.run(_recall(args))
+    if args.json:
+        print(json.dumps(result))
+        return 0 if result["ok"] else 1
+    if not result["ok"]:
+        raise WampError(result["error"]["message"])
+    for entry in result["entries"]:
+        print(f"{entry['relevance']:4.0%}  {line(entry)}")
+    for shown, remark in (
+        (not result["entries"], f'Nothing in the space "{args.space}" matches.'),
+        (result.get("more"), "More entries match than fit in one result."),
+        (result.get("degraded"), result.get("degraded")),
+    ):
+        if shown:
+            print(remark, file=sys.stderr)
+    return 0
+
+
+async def _recall(args: argparse.Namespace) -> dict[str, Any]:
+    arguments = {
+        "query": " ".join(args.query),
+        "limit": args.limit,
+        "tags": args.tag,
+        "since": args.since,
+        "until": args.until,
+        "as_of": args.as_of,
+    }
+    async with await open_backend(args, create=False) as backend:
+        await backend.catch_up()
+        return await call_tool(backend.memory, Call(space=args.space), "recall_lore", arguments)
+
+
+def line(entry: dict[str, Any]) -> str:
+    """An entry on one line. Stored text never reaches the terminal as control codes."""
+    day = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=entry["created"])
+    words = [*entry["text"].split(), *(["…"] if entry.get("excerpt") else [])]
+    text = " ".join([*words, *(f"#{tag}" for tag in entry["tags"])])
+    return f"{day:%Y-%m-%d}  {_CONTROL.sub('�', text)}"

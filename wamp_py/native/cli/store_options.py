@@ -1,0 +1,78 @@
+"""The options that say which memory a command works on."""
+
+import argparse
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wamp_py.errors import NotAvailable, NotFound
+from wamp_py.native.stores.urls import is_url
+
+if TYPE_CHECKING:
+    from wamp_py.memory.memory import Memory
+    from wamp_py.native.backend.backend import Backend
+
+# Not the working folder: an MCP client starts its servers wherever it likes.
+DEFAULT_DB = "~/.wamp-py/memory.db"
+
+
+def add_store_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "which memory", "Each can also be set in the environment: WAMP_PY_DB and so on."
+    )
+    for name, metavar, default, summary in (
+        ("db", "FILE", DEFAULT_DB, f"a SQLite file or a dynamodb:// URL (default: {DEFAULT_DB})"),
+        (
+            "model",
+            "MODEL",
+            None,
+            "an ONNX model's Hugging Face name or folder, or an openai:// URL",
+        ),
+        ("vectors", "URL", None, "keep the vectors on Qdrant too: qdrant://host:6333/collection"),
+        ("graph", "URL", None, "keep the graph on Neo4j too: neo4j://user@host:7687/database"),
+    ):
+        from_environment = os.environ.get(f"WAMP_PY_{name.upper()}")
+        group.add_argument(
+            f"--{name}", metavar=metavar, default=from_environment or default, help=summary
+        )
+    parser.add_argument(
+        "--reembed", action="store_true", help="make the vectors again if another model made them"
+    )
+
+
+async def open_backend(
+    args: argparse.Namespace, *, create: bool, needs_model: bool = True
+) -> "Backend":
+    from wamp_py.native.backend.backend import Backend  # --help need not wait for numpy
+
+    if not (create or is_url(args.db) or Path(args.db).expanduser().exists()):
+        raise NotFound(f"There is no memory at {args.db}. Name yours with --db.")
+    return await Backend.open(
+        args.db,
+        model=args.model,
+        vectors=args.vectors,
+        graph=args.graph,
+        reembed=args.reembed,
+        needs_model=needs_model,
+    )
+
+
+@asynccontextmanager
+async def open_from(args: argparse.Namespace, *, create: bool = True) -> AsyncIterator["Memory"]:
+    """With `create`, to write in bulk: vectors and outside stores are caught up at the end.
+
+    Without it the memory has to exist, and opens whichever model made it.
+    """
+    async with await open_backend(args, create=create, needs_model=create) as backend:
+        backend.follows_writes = not create
+        yield backend.memory
+        if create:
+            try:
+                await backend.catch_up()
+            except NotAvailable as error:
+                raise NotAvailable(
+                    f"Everything is saved in the codex, but an outside store missed it: {error} "
+                    "The next command will repair this."
+                ) from error

@@ -1,0 +1,1 @@
+"""Vector stores, graph stores, embedders and DynamoDB, with the URLs that choose them."""

@@ -1,0 +1,58 @@
+"""What the graph stores share: the properties that a query sees, and the walk."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any
+
+from wamp_py.errors import InvalidInput
+from wamp_py.memory.relations import MAX_DEPTH
+from wamp_py.native.api.values import Memory, Relation
+from wamp_py.native.stores.documents import check_limit, check_list, document, to_json
+
+
+def node_properties(memory: Memory) -> dict[str, Any]:
+    return _scalars(memory.metadata) | document(memory)
+
+
+def relation_properties(relation: Relation) -> dict[str, Any]:
+    if not isinstance(relation.type, str) or not relation.type:
+        raise InvalidInput('A relation needs a type, such as "related_to".')
+    own = {"type": relation.type, "properties": to_json(relation.properties)}
+    return _scalars(relation.properties) | own
+
+
+def _scalars(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that a graph database can hold as properties of their own."""
+    return {
+        name: value
+        for name, value in values.items()
+        if isinstance(name, str) and name.isidentifier()
+        if isinstance(value, str | float) or (isinstance(value, int) and abs(value) < 2**63)
+    }
+
+
+def check_walk(relation_types: Sequence[str], limit: int, direction: str, depth: int) -> None:
+    check_list(relation_types, "relation_types")
+    check_limit(limit)
+    if direction not in ("out", "in", "both"):
+        raise InvalidInput('`direction` is "out", "in" or "both".')
+    if depth not in range(1, MAX_DEPTH + 1):
+        raise InvalidInput(f"`depth` is from 1 to {MAX_DEPTH}.")
+
+
+async def walk(
+    start: str,
+    neighbours: Callable[[list[str]], Awaitable[list[Memory]]],
+    *,
+    limit: int,
+    depth: int,
+) -> list[Memory]:
+    """Breadth first, so that a cycle ends and the nearest come first."""
+    found: dict[str, Memory] = {}
+    frontier = [start]
+    for _ in range(depth):
+        reached = {memory.id: memory for memory in await neighbours(frontier)}
+        frontier = sorted(reached.keys() - found.keys() - {start})
+        found |= {id: reached[id] for id in frontier}
+        if not frontier or len(found) >= limit:
+            break
+    return list(found.values())[:limit]
