@@ -19,8 +19,8 @@ class Note(NamedTuple):
     supersedes: str | None = None
 
 
-# None shares a word of substance with its answer, which shows that recall goes by meaning.
-QUERIES = ("Are we in debt?", "Is anyone injured?", "What do the monsters fear?")
+# The first two share no keyword with their answers; the answer to the third has been superseded.
+QUERIES = ("Is anyone injured?", "What do the monsters fear?", "How do we reach the abbey?")
 
 NOTES = (
     Note(

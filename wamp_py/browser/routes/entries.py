@@ -17,7 +17,10 @@ from wamp_py.memory.listing import newest_first
 from wamp_py.memory.view import View
 
 PAGE = 100
-MATCHES = 20
+MOST_MATCHES = 50
+# Unrelated entries score about 0.2. Below this, only the best few are worth showing.
+WEAK_MATCH = 0.25
+FEWEST_MATCHES = 5
 MOST_PINNED = 200
 MOST_TAGS = 100
 # For any kind of site, and offered once there are too many entries to take in at a glance.
@@ -84,7 +87,7 @@ async def pin(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def retag(app: App, request: Request) -> dict[str, Any]:
-    added, removed = typed_tags(request, "add"), typed_tags(request, "remove")
+    added, removed = typed_tags(request, "added"), typed_tags(request, "removed")
     chosen = required(request, "ids", list)
     return {"count": await app.memory.entries.retag(request.call, chosen, added, removed)}
 
@@ -117,8 +120,12 @@ def _filter(request: Request) -> Filter:
 
 async def _matches(app: App, request: Request) -> dict[str, Any]:
     query = required(request, "query", str)
-    found = await app.memory.recall(request.call, query, MATCHES, _filter(request))
-    entries = [card(hit.entry, hit.focus) | {"relevance": hit.relevance} for hit in found.hits]
+    found = await app.memory.recall(request.call, query, MOST_MATCHES, _filter(request))
+    entries = [
+        card(hit.entry, hit.focus) | {"relevance": hit.relevance}
+        for rank, hit in enumerate(found.hits)
+        if rank < FEWEST_MATCHES or hit.relevance >= WEAK_MATCH
+    ]
     return {"entries": entries, "degraded": found.degraded}
 
 

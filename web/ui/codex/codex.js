@@ -58,7 +58,10 @@ class Codex extends View {
         letter-spacing: 0;
       }
       .toolbar button { padding: 0 8px; }
-      .toolbar [aria-pressed="true"] { background: var(--accent-wash); color: var(--accent); }
+      .toolbar button.quiet[aria-pressed="true"]:enabled { background: var(--accent-wash); color: var(--accent); }
+      .notice-text { flex-basis: 10em; }
+      .notice { padding: 6px 8px 6px 14px; }
+      .notice > .icon { margin-top: calc(0.18em + 5px); }
       wamp-selection {
         position: sticky;
         top: 8px;
@@ -225,7 +228,7 @@ class Codex extends View {
   #sampleNotice() {
     return notice(
       "info",
-      "This is a sample campaign, so that there is something to search.",
+      `This is a sample campaign${this.compact ? "" : ", so that there is something to search"}.`,
       html`<button @click=${() => forget(this, "sample.clear")}>Clear sample</button>`,
     );
   }

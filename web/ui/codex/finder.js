@@ -17,7 +17,7 @@ class Finder extends WampElement {
   static styles = [
     baseStyles,
     css`
-      search { --gap: 10px; }
+      search { --gap: 10px; container-type: inline-size; }
       .box { position: relative; }
       .box > .icon {
         position: absolute;
@@ -53,6 +53,19 @@ class Finder extends WampElement {
         display: flex;
         align-items: baseline;
         gap: 4px;
+      }
+      .line > .row { flex: 1; min-width: 0; }
+      /* Where it is narrow, one sliding line each leaves the room to the entries. */
+      @container (max-width: 480px) {
+        .line > .row:not(.all) {
+          flex-wrap: nowrap;
+          margin: -4px calc(-1 * var(--gutter)) -4px -4px;
+          padding: 4px 28px 4px 4px;
+          overflow-x: auto;
+          mask: linear-gradient(to left, transparent, #000 28px);
+          scrollbar-width: none;
+        }
+        .chip { flex: none; }
       }
       .amount { font-weight: 400; }
       .chip.more { background: none; }
@@ -108,7 +121,7 @@ class Finder extends WampElement {
     if (this.query || !this.suggestions.length) return nothing;
     return html`<div class="line suggestions" role="group" aria-label="Suggested queries">
       <span class="label">Try</span>
-      <div class="row spacer">
+      <div class="row">
         ${this.suggestions.map(
           (query) => html`<button class="chip" @click=${() => this.#ask(query)}>${query}</button>`,
         )}
@@ -126,7 +139,7 @@ class Finder extends WampElement {
     </button>`;
     return html`<div class="line" role="group" aria-label="Filter by tag">
       <span class="label">Tags</span>
-      <div class="row spacer">
+      <div class="row ${this.allTags ? "all" : ""}">
         ${shown.map(
           (tag) => html`<button
             class="chip"

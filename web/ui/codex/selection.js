@@ -62,8 +62,8 @@ class Selection extends WampElement {
     ask(this, {
       title: `Retag ${count(this.ids.length)}`,
       body: html`<p class="muted">Separate tags with commas. Other tags stay as they are.</p>
-        <label class="field">Tags to add <input name="add" autocomplete="off" /></label>
-        <label class="field">Tags to remove <input name="remove" autocomplete="off" /></label>`,
+        <label class="field">Tags to add <input name="added" autocomplete="off" /></label>
+        <label class="field">Tags to remove <input name="removed" autocomplete="off" /></label>`,
       confirm: "Retag",
       run: (values) => this.#apply("entries.retag", values, "retagged"),
     });

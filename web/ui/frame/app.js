@@ -213,7 +213,7 @@ export class App extends WampElement {
       ${
         this.layout === "compact"
           ? nothing
-          : html`<p class="promise">Kept in this browser. No server, no account.</p>`
+          : html`<p class="promise">Kept in this browser.<br />No server, no account.</p>`
       }
     </header>`;
   }

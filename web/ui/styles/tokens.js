@@ -19,7 +19,7 @@ export const tokens = css`
     --font: var(--wamp-font, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif);
     --heading-font: var(
       --wamp-heading-font,
-      ui-serif, "Iowan Old Style", Charter, "Bitstream Charter", Cambria, Georgia, serif
+      ui-serif, "Iowan Old Style", Charter, "Charis SIL", Cambria, Georgia, serif
     );
     --mono: ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, monospace;
 

@@ -141,7 +141,7 @@ class EntryView extends View {
         <section class="stack" aria-labelledby="history">
           <h3 id="history">History</h3>
           <ol class="plain timeline">
-            <li>${this.#versionLine(`Version ${entry.version}, current`, entry)}</li>
+            <li class="stack">${this.#versionLine(`Version ${entry.version}, current`, entry)}</li>
             ${history.map((revision) => this.#revision(revision))}
           </ol>
         </section>`;

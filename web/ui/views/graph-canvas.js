@@ -2,22 +2,23 @@ import { css, html, nothing, svg } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { baseStyles, define, icon, WampElement } from "../base.js";
 import { opening, relationName } from "../format.js";
-import { arrange, frame } from "./graph-layout.js";
+import { arrange, BOX, edgeOfBox, frame } from "./graph-layout.js";
 
 /** @typedef {import("./graph-layout.js").Node} Node */
 /** @typedef {import("./graph-layout.js").Edge} Edge */
 
 const ZOOM_STEP = 1.3;
 /** Below this scale labels cannot be read, so the first view shows a part instead of the whole. */
-const READABLE = 0.8;
-const LINE = 20;
+const READABLE = 0.72;
+const LINE = 19;
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-/** Two short lines, as SVG does not wrap. @param {string} text */
+/** Up to two short lines, as SVG does not wrap. @param {string} text */
 function labelLines(text) {
-  const first = opening(text, LINE).replace(/…$/, "");
-  return [first, opening(text.replace(/\s+/g, " ").trim().slice(first.length), LINE - 1)];
+  const words = opening(text, 3 * LINE);
+  const first = new RegExp(`^.{1,${LINE}}(?= |$)|^.{${LINE}}`, "u").exec(words)?.[0] ?? "";
+  return [first, opening(words.slice(first.length), LINE - 1)].filter(Boolean);
 }
 
 /** Draws nodes and edges, to be dragged and zoomed. Sends `wamp-pick` with a node's id. */
@@ -47,33 +48,33 @@ class GraphCanvas extends WampElement {
         user-select: none;
       }
       .centre { translate: 50% 50%; }
-      text {
-        fill: var(--text);
-        stroke: var(--surface);
-        stroke-width: 5px;
-        stroke-linejoin: round;
-        paint-order: stroke;
-        font-size: 12px;
-        text-anchor: middle;
-      }
+      text { font-size: 12px; text-anchor: middle; }
       line { stroke: var(--line-strong); stroke-width: 1.25; marker-end: url(#arrow); }
       marker path { fill: var(--muted); }
-      .edge text { fill: var(--muted); font-size: 11px; font-style: italic; }
-      .edge.near line { stroke: var(--accent); }
-      .edge.near text { fill: var(--accent); }
-      .node { cursor: pointer; outline: none; }
-      .dot { fill: var(--accent); }
-      .halo { fill: transparent; }
-      .node:hover .halo, .node[aria-pressed="true"] .halo {
-        fill: color-mix(in srgb, var(--accent) 22%, transparent);
+      .edge text {
+        fill: var(--muted);
+        stroke: var(--surface);
+        stroke-width: 6px;
+        stroke-linejoin: round;
+        paint-order: stroke;
+        font-size: 11px;
       }
-      .node:focus-visible .halo { stroke: var(--accent); stroke-width: 2; }
-      .node[aria-pressed="true"] text { font-weight: 600; }
-      .node.far .dot { fill: var(--line-strong); }
-      .node.far text { fill: var(--muted); }
+      .edge.near line { stroke: var(--accent); }
+      .edge.near text { fill: var(--accent); font-weight: 500; }
+      .node { fill: var(--text); cursor: pointer; outline: none; }
+      .node rect {
+        fill: color-mix(in srgb, var(--accent) 8%, var(--surface));
+        stroke: color-mix(in srgb, var(--accent) 35%, var(--surface));
+      }
+      .node.far { fill: var(--muted); }
+      .node.far rect { fill: var(--surface); stroke: var(--line); }
+      .node:hover rect { stroke: var(--accent); }
+      .node[aria-pressed="true"] { fill: var(--on-accent); }
+      .node[aria-pressed="true"] rect { fill: var(--accent); }
+      .node:focus-visible rect { stroke: var(--text); stroke-width: 2; }
       .zoom {
         position: absolute;
-        inset: auto 8px 8px auto;
+        inset: 8px 8px auto auto;
         gap: 0;
         border: 1px solid var(--line);
         border-radius: var(--small-radius);
@@ -160,11 +161,12 @@ class GraphCanvas extends WampElement {
   /** @param {Edge} edge */
   #edge({ source, target, type }) {
     const [from, to] = [this.#place(source), this.#place(target)];
+    const tip = edgeOfBox(from, to);
     const near = this.picked === source || this.picked === target;
     const label = svg`<text x=${(from.x + to.x) / 2} y=${(from.y + to.y) / 2 + 4}
       >${opening(relationName(type), LINE)}</text>`;
     return svg`<g class="edge ${near ? "near" : ""}" aria-hidden="true">
-      <line x1=${from.x} y1=${from.y} x2=${to.x} y2=${to.y}></line>
+      <line x1=${from.x} y1=${from.y} x2=${tip.x} y2=${tip.y}></line>
       ${near || !this.picked ? label : nothing}
     </g>`;
   }
@@ -172,7 +174,7 @@ class GraphCanvas extends WampElement {
   /** @param {Node} node @param {boolean} far */
   #node({ id, text }, far) {
     const { x, y } = this.#place(id);
-    const [first, second] = labelLines(text);
+    const lines = labelLines(text);
     return svg`<g
       class="node ${far ? "far" : ""}" transform="translate(${x} ${y})"
       role="button" tabindex="0" aria-label=${opening(text, 80)} aria-pressed=${id === this.picked}
@@ -180,11 +182,10 @@ class GraphCanvas extends WampElement {
       @focus=${() => this.#reveal(id)}
       @keydown=${(/** @type {KeyboardEvent} */ event) => this.#onKey(event, id)}
     >
-      <rect x="-30" y="-14" width="60" height="58" fill="transparent"></rect>
-      <circle class="halo" r="13"></circle>
-      <circle class="dot" r="6.5"></circle>
-      <text y="27">${first}</text>
-      <text y="41">${second}</text>
+      <rect
+        x=${-BOX.width / 2} y=${-BOX.height / 2} width=${BOX.width} height=${BOX.height} rx="9"
+      ></rect>
+      ${lines.map((line, index) => svg`<text y=${11.5 + 15 * index - 7.5 * lines.length}>${line}</text>`)}
     </g>`;
   }
 
@@ -195,7 +196,7 @@ class GraphCanvas extends WampElement {
     return html`
       <svg class="canvas" role="group" aria-label="Graph of related entries"
         @pointermove=${this.#onDrag} @wheel=${this.#onWheel}>
-        <marker id="arrow" viewBox="0 0 8 8" refX="20" refY="4" orient="auto"
+        <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" orient="auto"
           markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse">
           <path d="M0 0 8 4 0 8z"></path>
         </marker>

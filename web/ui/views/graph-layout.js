@@ -3,38 +3,78 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY
 /** @typedef {{id: string, text: string}} Node */
 /** @typedef {{id: string, source: string, target: string, type: string}} Edge */
 /** @typedef {{x: number, y: number}} Point */
+/** @typedef {Map<string, Point>} Places */
 
-const SETTLING_TICKS = 300;
+/** The size of the box that each node is drawn as. */
+export const BOX = { width: 132, height: 42 };
+
+const SETTLING_TICKS = 200;
+/** Starts from which to choose, times nodes: small graphs get several tries, large ones one. */
+const EFFORT = 160;
 
 /**
- * Places the nodes, at once and the same way every time: a graph that holds still is easier to read.
+ * Places the nodes at once, and the same way every time: a still graph is easier to read.
+ * Of several starts, the one with the fewest crossed edges wins.
  * @param {Node[]} nodes
  * @param {Edge[]} edges
  * @param {number} aspect the width of the canvas over its height
- * @returns {Map<string, Point>}
  */
 export function arrange(nodes, edges, aspect) {
+  let best = settle(nodes, edges, aspect);
+  for (let turn = 1; turn < Math.min(nodes.length, EFFORT / nodes.length - 1); turn++) {
+    if (!crossings(best, edges)) break;
+    const other = settle([...nodes.slice(turn), ...nodes.slice(0, turn)], edges, aspect);
+    if (crossings(other, edges) < crossings(best, edges)) best = other;
+  }
+  return best;
+}
+
+/** @param {Node[]} nodes @param {Edge[]} edges @param {number} aspect @returns {Places} */
+function settle(nodes, edges, aspect) {
   /** @type {Array<{id: string} & import("d3-force").SimulationNodeDatum>} */
   const points = nodes.map(({ id }) => ({ id }));
-  const links = edges.map(({ source, target }) => ({ source, target }));
-  forceSimulation(points)
-    .force(
-      "links",
-      forceLink(links)
-        .id((/** @type {any} */ point) => point.id)
-        .distance(125),
-    )
-    .force("apart", forceManyBody().strength(-620))
-    .force("labels", forceCollide(62))
-    .force("across", forceX().strength(0.085 / aspect))
-    .force("down", forceY().strength(0.085 * aspect))
+  const links = forceLink(edges.map(({ source, target }) => ({ source, target })))
+    .id((/** @type {any} */ point) => point.id)
+    .distance(BOX.width);
+  // Boxes are wide, so the graph is laid out with round nodes, then flattened.
+  const flattening = 0.62;
+  const pull = aspect * flattening;
+  const simulation = forceSimulation(points)
+    .force("links", links)
+    .force("apart", forceManyBody().strength(-700))
     .stop()
+    .tick(SETTLING_TICKS / 2);
+  // Nodes that cannot pass each other cannot untangle, so they get their size only now.
+  simulation
+    .force("boxes", forceCollide(BOX.width * 0.74))
+    .force("across", forceX().strength(0.11 / pull))
+    .force("down", forceY().strength(0.11 * pull))
+    .alpha(0.5)
     .tick(SETTLING_TICKS);
-  return new Map(points.map(({ id, x = 0, y = 0 }) => [id, { x, y }]));
+  return new Map(points.map(({ id, x = 0, y = 0 }) => [id, { x, y: y * flattening }]));
+}
+
+/** @param {Places} places @param {Edge[]} edges */
+function crossings(places, edges) {
+  const lines = /** @type {Point[][]} */ (
+    edges.map(({ source, target }) => [places.get(source), places.get(target)])
+  );
+  /** @param {Point[]} line @param {Point} point */
+  const side = ([a, b], { x, y }) => (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x);
+  /** @param {Point[]} line @param {Point[]} other */
+  const splits = (line, other) => side(line, other[0]) * side(line, other[1]) < 0;
+  return lines.flatMap((one) => lines.filter((other) => splits(one, other) && splits(other, one))).length;
+}
+
+/** Where the line from `from` meets the box around `to`. @param {Point} from @param {Point} to */
+export function edgeOfBox(from, to) {
+  const [across, down] = [from.x - to.x, from.y - to.y];
+  const share = Math.min(BOX.width / 2 / Math.abs(across), BOX.height / 2 / Math.abs(down));
+  return { x: to.x + across * share, y: to.y + down * share };
 }
 
 /**
- * The centre and scale that show every point with room for its label.
+ * The centre and scale that show every box.
  * @param {Point[]} points
  * @param {number} width
  * @param {number} height
@@ -42,8 +82,11 @@ export function arrange(nodes, edges, aspect) {
 export function frame(points, width, height) {
   const xs = points.map(({ x }) => x);
   const ys = points.map(({ y }) => y);
-  const [left, right] = [Math.min(...xs) - 75, Math.max(...xs) + 75];
-  const [top, bottom] = [Math.min(...ys) - 35, Math.max(...ys) + 60];
-  const scale = Math.min(1.15, width / (right - left), height / (bottom - top));
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const scale = Math.min(
+    1.15,
+    width / (right - left + BOX.width + 32),
+    height / (bottom - top + BOX.height + 96),
+  );
   return { x: (left + right) / 2, y: (top + bottom) / 2, scale };
 }

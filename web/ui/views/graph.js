@@ -27,6 +27,7 @@ class GraphView extends View {
     css`
       :host { height: 100%; }
       .column {
+        position: relative;
         gap: 12px;
         max-width: 1100px;
         height: 100%;
@@ -35,19 +36,16 @@ class GraphView extends View {
       }
       wamp-graph-canvas { flex: 1; }
       .picked {
-        flex: none;
-        justify-content: center;
-        min-height: 112px;
-        padding: 12px 16px;
-        --gap: 8px;
+        position: absolute;
+        inset: auto calc(var(--gutter) + 10px) calc(var(--gutter) + 10px);
       }
+      .picked .card { box-shadow: var(--shadow); }
       .picked .prose {
         display: -webkit-box;
         overflow: hidden;
         -webkit-box-orient: vertical;
-        -webkit-line-clamp: 2;
+        -webkit-line-clamp: 3;
       }
-      .picked > .muted { text-align: center; }
     `,
   ];
 
@@ -73,14 +71,15 @@ class GraphView extends View {
   /** @param {Graph} graph */
   #pickedEntry({ nodes }) {
     const node = nodes.find(({ id }) => id === this.picked);
-    if (!node)
-      return html`<p class="muted small">Choose an entry to read it. Drag to look around.</p>`;
+    if (!node) return nothing;
     const { id, text } = node;
-    return html`<p class="prose" dir="auto">${text}</p>
+    return html`<div class="card stack">
+      <p class="prose" dir="auto">${text}</p>
       <div class="row">
         <button @click=${() => this.emit("wamp-show-entry", { id })}>Open entry</button>
         <button class="quiet" @click=${() => (this.centre = id)}>Explore from here</button>
-      </div>`;
+      </div>
+    </div>`;
   }
 
   /** @param {Graph} graph */
@@ -98,7 +97,7 @@ class GraphView extends View {
     };
     return html`
       <wamp-graph-canvas .graph=${graph} .picked=${this.picked} @wamp-pick=${pick}></wamp-graph-canvas>
-      <div class="card stack picked" aria-live="polite">${this.#pickedEntry(graph)}</div>
+      <div class="picked" aria-live="polite">${this.#pickedEntry(graph)}</div>
     `;
   }
 
@@ -106,7 +105,7 @@ class GraphView extends View {
     const { data } = this;
     const summary = data?.nodes.length
       ? `${count(data.nodes.length)} and ${count(data.edges.length, "relation", "relations")}.
-        ${data.more ? "There are more: explore from an entry to reach them." : ""}`
+        ${data.more ? "There are more: explore from an entry to reach them." : "Choose an entry to read it, or drag to look around."}`
       : "How entries relate to one another.";
     const everything = html`<button @click=${() => (this.centre = "")}>Show all</button>`;
     return html`<div class="column">

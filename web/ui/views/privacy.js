@@ -137,7 +137,7 @@ class PrivacyView extends View {
   #storage({ storage: { usage, quota, persisted }, damaged }) {
     const meter =
       usage !== undefined && quota
-        ? html`<p class="small">${size(usage)} used <span class="muted">of ${size(quota)} allowed to this site</span></p>
+        ? html`<p class="small">${size(usage)} used <span class="muted">of ${size(quota)} allowed to this site, counting the engine and the model</span></p>
             <progress aria-label="Storage used" value=${Math.max(0.004, usage / quota)}></progress>`
         : html`<p class="muted small">This browser does not say how much is used.</p>`;
     const kept = html`<p class="small">
