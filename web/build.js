@@ -70,10 +70,10 @@ function loadOnDemand(found) {
 }
 
 /** @param {string} folder @param {RegExp} pattern */
-function copyMatching(folder, pattern) {
+function copyMatching(folder, pattern, target = ".") {
   const source = join(web, folder);
   for (const name of existsSync(source) ? readdirSync(source) : []) {
-    if (pattern.test(name)) cpSync(join(source, name), join(out, name));
+    if (pattern.test(name)) cpSync(join(source, name), join(out, target, name));
   }
 }
 
@@ -110,6 +110,13 @@ if (callback) {
   const page = readFileSync(join(web, "ui/remote/callback.html"), "utf8");
   writeFileSync(join(out, "oauth-callback.html"), page.replace("./callback.js", callback));
 }
+// Each is one classic script, since content scripts can be neither modules nor split.
+const extension = ["page", "relay", "background", "offscreen", "consent", "codex"];
+await bundle(
+  Object.fromEntries(extension.map((name) => [`extension/${name}`, `extension/${name}.js`])),
+  { format: "iife" },
+);
+copyMatching("extension", /\.(html|json)$/, "extension");
 copyMatching("ui", /\.(html|css|svg)$/);
 copyMatching("sdk", /\.d\.ts$|\.schema\.json$/);
 

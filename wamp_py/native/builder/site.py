@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED
 from wamp_py._version import __version__
 from wamp_py.errors import InvalidInput
 from wamp_py.native.builder import python
-from wamp_py.native.builder.archives import Files, read_folder, read_zip, write_zip
+from wamp_py.native.builder.archives import Files, read_folder, read_zip, without, write_zip
 from wamp_py.native.builder.assets import find_assets
 from wamp_py.native.builder.cache import cached, digest
 from wamp_py.native.builder.downloads import ONNXRUNTIME, PYODIDE
@@ -22,17 +22,18 @@ from wamp_py.native.model import DEFAULT_MODEL
 from wamp_py.tools import descriptors
 
 INDEX = "wamp-py.json"
+EXTENSION_FOLDER = "extension/"
 PART_BYTES = 24 << 20  # Some hosts refuse a file over 25 MiB.
 
 
 def build_site(out: Path, model: str = DEFAULT_MODEL) -> Files:
-    files = site_files(model)
+    files = without(all_files(model), f"^{EXTENSION_FOLDER}")
     write_folder(out, files)
     return files
 
 
-def site_files(model: str = DEFAULT_MODEL) -> Files:
-    """Every file of the folder, by its path."""
+def all_files(model: str = DEFAULT_MODEL) -> Files:
+    """Every file of the folder by its path, and the extension's own under EXTENSION_FOLDER."""
     model_files = read_model(model)
     assets = find_assets()
     files = read_folder(assets["web"])

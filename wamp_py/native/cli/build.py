@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from wamp_py.native.builder.extension import build_extension
 from wamp_py.native.builder.site import build_site
 from wamp_py.native.model import DEFAULT_MODEL
 
@@ -14,9 +15,17 @@ def configure(parser: ArgumentParser) -> None:
         default=DEFAULT_MODEL,
         help="an ONNX sentence model: a Hugging Face name or a folder (default: %(default)s)",
     )
+    parser.add_argument(
+        "--extension", action="store_true", help="write the unpacked browser extension instead"
+    )
 
 
 def run(args: Namespace) -> None:
+    if args.extension:
+        build_extension(args.out, args.model)
+        print(f"Wrote the extension to {args.out}.")
+        print('At chrome://extensions, switch on "Developer mode" and choose "Load unpacked".')
+        return
     files = build_site(args.out, args.model)
     megabytes = sum(map(len, files.values())) / 1e6
     print(f"Wrote {len(files)} files ({megabytes:.1f} MB) to {args.out}. Add this to your pages:")

@@ -1,0 +1,28 @@
+"""Puts the unpacked Manifest V3 extension together, from the same parts as the drop-in folder."""
+
+import json
+import re
+from pathlib import Path
+
+from wamp_py._version import __version__
+from wamp_py.native.builder.archives import Files, without
+from wamp_py.native.builder.site import EXTENSION_FOLDER, all_files, write_folder
+from wamp_py.native.model import DEFAULT_MODEL
+
+SITE_ONLY = r"^(agent-memory\.js|sdk\.js|oauth-callback\.html)$|\.(d\.ts|schema\.json|whl)$"
+
+
+def build_extension(out: Path, model: str = DEFAULT_MODEL) -> Files:
+    files = without(all_files(model), SITE_ONLY)
+    for name in [name for name in files if name.startswith(EXTENSION_FOLDER)]:
+        files[name.removeprefix(EXTENSION_FOLDER)] = files.pop(name)
+
+    # Chrome takes only digits and dots for a version.
+    release = ".".join(re.findall(r"\d+", __version__)[:3])
+    manifest = json.loads(files["manifest.json"]) | {
+        "version": release,
+        "version_name": __version__,
+    }
+    files["manifest.json"] = json.dumps(manifest, indent=2).encode()
+    write_folder(out, files)
+    return files

@@ -1,0 +1,4 @@
+import { mountPage } from "../ui/page.js";
+import { extensionHost } from "./host.js";
+
+mountPage(extensionHost(), { sample: false });
