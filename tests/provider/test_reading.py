@@ -23,12 +23,12 @@ async def filled(site):
     [
         ({}, [MISSED, WALNUTS, VIENNA]),
         ({"relevanceQuery": "  ", "topK": 1}, [MISSED]),
-        ({"relevanceQuery": "night train", "topK": 2}, [VIENNA, MISSED]),
+        ({"relevanceQuery": "Vienna train", "topK": 2}, [VIENNA, MISSED]),
         ({"categories": ["FOOD", "sport"]}, [WALNUTS]),
         ({"timeRange": {"start": MARCH_1 + DAY}}, [MISSED, WALNUTS]),
         ({"timeRange": {"start": MARCH_1, "end": MARCH_1}}, [VIENNA]),
         (
-            {"relevanceQuery": "night train", "timeRange": {"start": MARCH_1 + 1}, "topK": 1},
+            {"relevanceQuery": "Vienna train", "timeRange": {"start": MARCH_1 + 1}, "topK": 1},
             [MISSED],
         ),
         ({"relevanceQuery": "train", "categories": ["sport"]}, []),

@@ -265,7 +265,11 @@ export interface Permissions {
 export type Write = (
   context: WebAgentContext,
   options: WebAgentContextOptions,
-) => Partial<ContextProvisionResult> | Promise<Partial<ContextProvisionResult>> | Promise<void> | void;
+) =>
+  | Partial<ContextProvisionResult>
+  | Promise<Partial<ContextProvisionResult>>
+  | Promise<void>
+  | void;
 
 /** `read` and `write` run only with permission. What they throw may carry a WAMP `code`. */
 export interface ProviderDefinition {

@@ -7,7 +7,8 @@ import { asProtocolError, protocolError } from "./results.js";
 const BOTH = ["read", "write"];
 
 /** @type {(capabilities: Wamp.Capability[]) => Wamp.PermissionType[]} */
-const named = (capabilities) => capabilities.map((capability) => `context.${capability}`);
+const named = (capabilities) =>
+  capabilities.map((each) => (each === "read" ? "context.read" : "context.write"));
 
 /** @type {(app: Wamp.AppInfo) => Wamp.Capability[]} */
 function wantedBy({ requestedCapabilities, permissions }) {

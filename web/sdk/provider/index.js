@@ -1,6 +1,6 @@
+import { Remembered } from "../../shim/remembered.js";
 import { QUIET_MS } from "../constants.js";
 import { buildProvider } from "../core/provider.js";
-import { Remembered } from "../../shim/remembered.js";
 import { askConsent } from "../dialogs/consent.js";
 
 /** @import * as Wamp from "../sdk.js" */
