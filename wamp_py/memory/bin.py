@@ -27,10 +27,16 @@ class Binned(NamedTuple):
 
 
 async def forget(plan: Plan, entries: Sequence[Entry]) -> list[Bundle]:
-    """To the bin if an agent asks, else erased. What was only meant for one tab is never kept."""
-    waiting = [entry for entry in entries if plan.call.caller.is_agent and not entry.tab]
-    if not waiting:
-        return await erase(plan, entries)
+    """To the bin if an agent asks, else erased."""
+    if plan.call.caller.is_agent:
+        return await send_to_bin(plan, entries)
+    await _drop_older_copies(plan, entries)
+    return await erase(plan, entries)
+
+
+async def send_to_bin(plan: Plan, entries: Sequence[Entry]) -> list[Bundle]:
+    """What was only meant for one tab is erased instead."""
+    await _drop_older_copies(plan, entries)
     plan.erased.update(entry.id for entry in entries if entry.tab)
     bundles = await remove(plan, entries)
     pk = schema.partition(plan.call.space)
@@ -63,6 +69,13 @@ async def take_from_bin(plan: Plan, entry_id: str) -> Bundle | None:
             plan.delete(BIN, pk, row["sk"]["S"])
     (entry,), revisions, relations = ([row["item"]["M"] for row in rows] for rows in parts)
     return Bundle(from_item(entry), revisions, relations)
+
+
+async def _drop_older_copies(plan: Plan, entries: Sequence[Entry]) -> None:
+    """An import can bring back an entry that is still in the bin."""
+    keys = [f"entry#{entry.id}" for entry in entries]
+    for key in await plan.get_many(BIN, schema.partition(plan.call.space), keys):
+        await take_from_bin(plan, key.removeprefix("entry#"))
 
 
 class Bin:

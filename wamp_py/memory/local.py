@@ -35,10 +35,18 @@ class LocalTables:
     async def call(
         self, target: str, body: dict[str, Any], receipt: tuple[str, Any] | None = None
     ) -> dict[str, Any]:
-        return await self._codex.call(target, body, in_process=True, receipt=receipt)
+        # A site's own table is spoken to as the site would, so its vectors come back as written.
+        is_ours = body.get("TableName", schema.ENTRIES) in schema.TABLES
+        return await self._codex.call(target, body, in_process=is_ours, receipt=receipt)
 
     def receipt(self, request: str) -> Any:
         return self._codex.database.state.receipt(request)
+
+    def site_tables(self) -> list[str]:
+        return sorted(set(self._codex.database.state.tables) - set(schema.TABLES))
+
+    def damaged(self) -> int:
+        return len(self._codex.database.state.damaged)
 
 
 class Indexes:

@@ -27,6 +27,12 @@ class Tables(Protocol):
     def receipt(self, request: str) -> Any:
         """The note committed under a request id, or None."""
 
+    def site_tables(self) -> list[str]:
+        """The tables that a site keeps beside memory's; never those of an outside account."""
+
+    def damaged(self) -> int:
+        """How many stored records cannot be read."""
+
 
 class Near(NamedTuple):
     """A search for the `wanted` entries nearest to a vector, of those that a filter admits."""

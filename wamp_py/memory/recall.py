@@ -44,12 +44,13 @@ class Recall:
         self._ledger = ledger
         self._model = model
         self._reads_other_scripts: bool | None = None
+        self._last: tuple[str, Vector] | None = None
 
     async def __call__(
         self, call: Call, query: str, limit: int = 5, where: Filter = EVERYTHING
     ) -> Found:
-        (embedding,), reason = await try_embed(self._model, [limits.check_query(query)])
-        found = await self.by_vector(call, query, embedding and embedding.vector, limit, where)
+        vector, reason = await self._vector_of(limits.check_query(query))
+        found = await self.by_vector(call, query, vector, limit, where)
         return found._replace(degraded=f"Searched by keywords only. {reason}") if reason else found
 
     async def by_vector(
@@ -76,6 +77,16 @@ class Recall:
             return Found([self._focused(hit, query) for hit in hits], degraded if waiting else None)
 
         return await self._ledger.read(call, read)
+
+    async def _vector_of(self, query: str) -> tuple[Vector | None, str | None]:
+        """The last is kept: one search is often asked again, for another space or after a write."""
+        if self._last and self._last[0] == query:
+            return self._last[1], None
+        (embedding,), reason = await try_embed(self._model, [query])
+        if embedding is None:
+            return None, reason
+        self._last = query, embedding.vector
+        return embedding.vector, None
 
     async def _trust_in(self, text: str) -> float:
         readable = latin_share(text)

@@ -85,6 +85,12 @@ class View:
         """Any other request. One that writes is committed by itself, at once."""
         return await self._tables.call(target, body)
 
+    async def site_tables(self) -> list[str]:
+        return self._tables.site_tables()
+
+    def damaged(self) -> int:
+        return self._tables.damaged()
+
     async def entries(self, ids: Sequence[str], space: str | None = None) -> list[Entry]:
         """Those that exist, in the order asked, whether or not this call may see them."""
         found = await self.get_many(ENTRIES, schema.partition(space or self.call.space), ids)

@@ -9,7 +9,7 @@ from wamp_py.tools.results import Result, fitted, present, shown
 
 async def get_user_memory_context(memory: Memory, call: Call, args: Arguments) -> Result:
     options = {name: value for name, value in args.items() if value is not None}
-    context = await read_context(memory, call, options)
+    context: Result = dict(await read_context(memory, call, options))
     memories = [shown(each) for each in context.pop("memories")]
     degraded = context.pop("degraded", None)
     context = fitted("memories", memories, context)

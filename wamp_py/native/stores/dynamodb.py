@@ -60,6 +60,12 @@ class DynamoTables:
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         return await work()
 
+    def site_tables(self) -> list[str]:
+        return []
+
+    def damaged(self) -> int:
+        return 0
+
     async def call(
         self, target: str, body: dict[str, Any], receipt: tuple[str, Any] | None = None
     ) -> dict[str, Any]:
