@@ -4,9 +4,9 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from wamp_py.errors import NotAvailable
+from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.memory import relations, schema
-from wamp_py.memory.call import Call, Caller
+from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
 from wamp_py.memory.entry import DEFAULT_TYPE, Draft
 from wamp_py.memory.filters import Filter
 from wamp_py.memory.items import from_item, is_entry, without_vectors
@@ -40,9 +40,7 @@ class CodexStore:
 
     async def store_memories(self, memories: Sequence[Memory]) -> list[str]:
         core = await self._core()
-        drafts = [
-            Draft(each.content, type=each.type, metadata=_plain(each.metadata)) for each in memories
-        ]
+        drafts = [self._draft(memory) for memory in memories]
         entries, degraded = await core.entries.prepare(self._call, drafts)
         await core.ledger.write(self._call, lambda plan: add_entries(plan, entries))
         if degraded:
@@ -50,7 +48,7 @@ class CodexStore:
         return [entry.id for entry in entries]
 
     async def get_memory(self, id: str) -> Memory:
-        return as_memory(await (await self._core()).listing.get(self._call, id))
+        return as_memory(await (await self._core()).listing.get(self._call, _id(id)))
 
     async def search_similar(self, query: str, params: SearchParams | None = None) -> list[Memory]:
         params = params or SearchParams()
@@ -66,7 +64,7 @@ class CodexStore:
         return [as_memory(hit.entry, hit.relevance) for hit in hits]
 
     async def delete_memory(self, id: str) -> None:
-        await (await self._core()).entries.forget(self._call, id)
+        await (await self._core()).entries.forget(self._call, _id(id))
 
     async def create_relation(
         self,
@@ -76,7 +74,9 @@ class CodexStore:
         properties: Mapping[str, Any] | None = None,
     ) -> None:
         core = await self._core()
-        await core.relations.add(self._call, source, target, relation_type, _plain(properties))
+        await core.relations.add(
+            self._call, _id(source), _id(target), relation_type, _plain(properties)
+        )
 
     async def delete_relation(self, source: str, target: str, relation_type: str) -> None:
         relation = relations.Relation(source, target, relation_type.strip(), {}, 0, "")
@@ -93,7 +93,7 @@ class CodexStore:
     ) -> list[Memory]:
         check_walk(relation_types, limit, direction, depth)
         related = await (await self._core()).relations.follow(
-            self._call, id, types=relation_types, direction=direction, depth=depth, limit=limit
+            self._call, _id(id), types=relation_types, direction=direction, depth=depth, limit=limit
         )
         return [as_memory(each.entry) for each in related]
 
@@ -130,11 +130,29 @@ class CodexStore:
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
+    def _draft(self, memory: Memory) -> Draft:
+        if not isinstance(memory, Memory):
+            raise InvalidInput('A batch is a list of Memory objects, such as [Memory("text")].')
+        if memory.space not in (DEFAULT_SPACE, self._call.space):
+            raise InvalidInput(
+                f'This store writes to the space "{self._call.space}". '
+                f'Open another with space="{memory.space}".'
+            )
+        return Draft(memory.content, type=memory.type, metadata=_plain(memory.metadata) or None)
+
     async def _core(self, *, searching: bool = False) -> Core:
         if self._is_closed:
             raise NotAvailable("This store has been closed. Open it again.")
         await self._backend.tend(searching=searching)
         return self._backend.memory
+
+
+def _id(given: object) -> str:
+    if not isinstance(given, str):
+        raise InvalidInput(
+            f"An id is a string, such as a memory's `id`, not {type(given).__name__}."
+        )
+    return given
 
 
 def _plain(values: Any) -> Any:

@@ -37,6 +37,8 @@ def relevance(cosine: float) -> float:
 
 def metadata_test(params: SearchParams) -> Callable[[Mapping[str, Any] | None], bool]:
     """Also checks the rest of `params`."""
+    if not isinstance(params, SearchParams):
+        raise InvalidInput("`params` is a SearchParams, such as SearchParams(limit=10).")
     check_limit(params.limit)
     check_list(params.types, "types")
     if not all(isinstance(each, Filter) for each in params.filters):
