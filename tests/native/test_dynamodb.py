@@ -64,3 +64,13 @@ async def test_of_two_writers_one_wins_each_version(dynamodb_url):
             )
             assert {each["ok"] or each["error"]["code"] for each in results} == {True, "CONFLICT"}
         assert (await second.get_memory(id)).content.count("more") == 5
+
+
+def test_an_entry_too_large_for_one_commit_is_still_erased(store):
+    hub, *others = store.store_memories([Memory(f"mill {n}") for n in range(56)])
+    for other in others:
+        store.create_relation(hub, other, "near")
+    assert store.call_tool("forget_lore", {"id": hub})["error"]["code"] == "INVALID_INPUT"
+    store.delete_memory(hub)
+    assert len(store.query_graph("MATCH (m) RETURN m")) == len(others)
+    assert store.query_graph("MATCH (m)--() RETURN m") == []

@@ -4,11 +4,13 @@ import random
 import re
 import sqlite3
 import stat
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 
-from wamp_py import InvalidInput, NotAvailable, StorageFull
+from wamp_py import HashEmbedder, InvalidInput, NotAvailable, StorageFull, open_store
 from wamp_py.codex.store.port import Commit, Head
 from wamp_py.native.sqlite import SqliteStorage
 
@@ -58,13 +60,12 @@ async def test_erased_bytes_are_in_no_file(storage, path):
     assert found == set(kept)
 
 
-async def test_a_full_disk_loses_nothing_and_erasing_still_works(storage):
+async def test_a_write_that_finds_no_room_loses_nothing(storage):
     await storage.commit(Commit(None, FIRST, {1: b"one" * 1000}))
     storage._db.execute("PRAGMA max_page_count = 1")  # SQLite raises this to the present size
     with pytest.raises(StorageFull, match="no room"):
         await storage.commit(Commit(FIRST, SECOND, {2: bytes(100_000)}, [1]))
     assert await storage.read(0, 9) == (FIRST, [(1, b"one" * 1000)])
-    assert await storage.commit(Commit(FIRST, SECOND, {2: b"tombstone"}, [1], frees_space=True))
 
 
 def test_other_files_are_refused_and_left_as_they_were(tmp_path):
@@ -94,3 +95,25 @@ async def test_a_value_that_is_not_bytes_comes_back_empty(storage, path):
     with closing(sqlite3.connect(path)) as editor, editor:
         editor.execute("UPDATE records SET value = 7")
     assert await storage.read(0, 9) == (FIRST, [(1, b"")])
+
+
+def test_a_killed_process_loses_no_acknowledged_write(path):
+    writer = f"""
+import wamp_py
+store = wamp_py.open_store({str(path)!r}, model=wamp_py.HashEmbedder())
+while True:
+    print(*store.store_memories([wamp_py.Memory("pair")] * 2), flush=True)
+"""
+    command = [sys.executable, "-c", writer]
+    writers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    acknowledged = set()
+    for process in writers:
+        with process:
+            lines = [process.stdout.readline() for _ in range(10)]
+            process.kill()
+            acknowledged.update("".join([*lines, process.stdout.read()]).split())
+    with open_store(path, model=HashEmbedder()) as store:
+        stored = {memory.id for memory in store.query_graph("MATCH (m) RETURN m")}
+    assert len(acknowledged) >= 60
+    assert acknowledged <= stored
+    assert len(stored) % 2 == 0

@@ -64,7 +64,8 @@ class CodexStore:
         return [as_memory(hit.entry, hit.relevance) for hit in hits]
 
     async def delete_memory(self, id: str) -> None:
-        await (await self._core()).entries.forget(self._call, _id(id))
+        await self._core()
+        await self._backend.erase(self._call, _id(id))
 
     async def create_relation(
         self,

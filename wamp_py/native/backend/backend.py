@@ -17,7 +17,7 @@ from wamp_py.memory.upkeep import EMBEDDING
 from wamp_py.memory.view import Plan
 from wamp_py.native.api.protocols import Embedder, GraphStore, VectorStore
 from wamp_py.native.api.values import OutOfStep
-from wamp_py.native.backend import backfill, outbox
+from wamp_py.native.backend import backfill, erasing, outbox
 from wamp_py.native.backend.catalogs import DynamoCatalog, MirrorCatalog
 from wamp_py.native.backend.codexes import Place, another_model, stored_model
 from wamp_py.native.backend.mirrors import GraphMirror, Mirror, VectorMirror, note_changes
@@ -106,6 +106,11 @@ class Backend:
         if self._may_lack_vectors and (not self._backfilling or self._backfilling.done()):
             self._backfilling = asyncio.create_task(self._backfill())
 
+    async def erase(self, call: Call, entry_id: str) -> None:
+        if self._on_dynamodb:
+            await erasing.shed(self.memory, call, entry_id)
+        await self.memory.entries.forget(call, entry_id)
+
     async def close(self) -> None:
         await self._stop_backfilling()
         await self._closing.aclose()
@@ -125,7 +130,7 @@ class Backend:
         if self._on_dynamodb:
             # Expired entries are left unseen, since finding them would take a scan.
             for space in await ledger.read(Call(), space_names):
-                await self.memory.bin.empty(Call(space=space), overdue_only=True)
+                await erasing.empty_bin(self.memory, Call(space=space), overdue_only=True)
         else:
             await self.memory.upkeep.sweep()
         if model_changes:
@@ -174,8 +179,8 @@ class Backend:
         if failures and committed.call.action != EMBEDDING:
             named = f" (id {ids[0]})" if len(ids) == 1 else ""
             raise OutOfStep(
-                f"The write is saved in the codex{named}, so do not repeat it. {' '.join(failures)} "
-                "A later call will repair this.",
+                f"The write is saved in the codex{named}, so do not repeat it. "
+                f"{' '.join(failures)} A later call will repair this.",
                 ids,
             )
 

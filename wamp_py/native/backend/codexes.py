@@ -28,6 +28,7 @@ class AbsentModel(NamedTuple):
 
     id: str
     dimensions: int
+    fault: str | None = None
 
     async def unavailable(self) -> str:
         return "This command runs without a model."
@@ -80,7 +81,7 @@ async def stored_model(tables: Tables, catalog: Catalog) -> AbsentModel | None:
 
 def another_model(stored: Model, given: Model) -> InvalidInput:
     return InvalidInput(
-        f"This store's vectors were made by the model {stored.id} ({stored.dimensions} dimensions), "
-        f"not {given.id} ({given.dimensions}). Open it with that model, or make them again with "
-        "this one: --reembed, or reembed=True in Python."
+        f"This store's vectors were made by the model {stored.id} "
+        f"({stored.dimensions} dimensions), not {given.id} ({given.dimensions}). Open it with that "
+        "model, or make them again with this one: --reembed, or reembed=True in Python."
     )

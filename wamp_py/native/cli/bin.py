@@ -4,6 +4,7 @@ import argparse
 import asyncio
 
 from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.native.backend.erasing import empty_bin
 from wamp_py.native.cli.search import line
 from wamp_py.native.cli.store_options import add_store_options, open_from
 
@@ -26,7 +27,7 @@ async def _run(args: argparse.Namespace) -> None:
         if args.restore:
             print(f"Restored: {len(await memory.bin.restore(call, args.restore))}")
         elif args.empty:
-            print(f"Erased: {await memory.bin.empty(call)}")
+            print(f"Erased: {await empty_bin(memory, call)}")
         else:
             for each in await memory.bin.contents(call):
                 print(f"{each.entry.id}  {line(each.entry.to_json())}")

@@ -36,6 +36,7 @@ class EmbedderModel:
     def __init__(self, embedder: Embedder, dimensions: int) -> None:
         self.id = f"{embedder.id}/{dimensions}"
         self.dimensions = dimensions
+        self.fault: str | None = None
         self._embedder = embedder
 
     @classmethod

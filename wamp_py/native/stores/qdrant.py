@@ -143,7 +143,7 @@ class QdrantVectorStore:
         return vectors.size if isinstance(vectors, models.VectorParams) else None, label
 
     async def _create(self, label: str | None, dimensions: int | None) -> None:
-        """A collection's vector size cannot change, so until one is known it holds the label only."""
+        """A collection's vector size is fixed, so until that is known it holds just the label."""
         vectors: Any = {}
         if dimensions:
             vectors = models.VectorParams(size=dimensions, distance=models.Distance.COSINE)
