@@ -152,11 +152,10 @@ class Codex extends View {
     this.selected = cursor ? (all?.ids ?? []) : entries.map(({ id }) => id);
   }
 
-  /** @param {boolean} selecting */
-  async #setSelecting(selecting) {
-    this.selected = selecting ? [] : null;
-    await this.updateComplete;
-    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".select"))?.focus();
+  /** The focus moves to the heading, as the bar goes and every entry may have gone too. */
+  #endSelection() {
+    this.selected = null;
+    this.renderRoot.querySelector("h2")?.focus();
   }
 
   /** Hands the keyboard to a neighbour before the card goes. @param {CustomEvent} event */
@@ -186,9 +185,9 @@ class Codex extends View {
       @click=${() => (this.superseded = !this.superseded)}
     >Superseded</button>`;
     const select = html`<button
-      class="quiet select"
+      class="quiet"
       aria-pressed=${this.selected !== null}
-      @click=${() => this.#setSelecting(!this.selected)}
+      @click=${() => (this.selected = this.selected ? null : [])}
     >Select</button>`;
     return html`<div class="row toolbar">
       <h2 class="muted spacer" tabindex="-1" aria-live="polite">${this.#summary(data)}</h2>
@@ -237,7 +236,7 @@ class Codex extends View {
     return html`<wamp-selection
       .host=${this.host} .space=${this.space} .spaces=${this.spaces} .ids=${this.selected}
       @wamp-select-all=${this.#selectAll}
-      @wamp-selection-done=${() => this.#setSelecting(false)}
+      @wamp-selection-done=${this.#endSelection}
     ></wamp-selection>`;
   }
 

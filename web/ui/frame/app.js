@@ -223,11 +223,11 @@ export class App extends WampElement {
     if (!content || !this.#opened.has(name)) return nothing;
     const open = name === this.view;
     const beside = name === "scribe" && this.layout === "wide";
-    return html`<div
+    return html`<section
       class="view ${name} ${open ? "open" : ""}"
       tabindex="-1"
       ?inert=${!open && !beside}
-    >${content}</div>`;
+    >${content}</section>`;
   }
 
   #views() {

@@ -177,7 +177,7 @@ class GraphCanvas extends WampElement {
     const lines = labelLines(text);
     return svg`<g
       class="node ${far ? "far" : ""}" transform="translate(${x} ${y})"
-      role="button" tabindex="0" aria-label=${opening(text, 80)} aria-pressed=${id === this.picked}
+      role="button" tabindex="0" aria-description=${opening(text, 200)} aria-pressed=${id === this.picked}
       @click=${() => this.emit("wamp-pick", { id })}
       @focus=${() => this.#reveal(id)}
       @keydown=${(/** @type {KeyboardEvent} */ event) => this.#onKey(event, id)}
@@ -185,7 +185,7 @@ class GraphCanvas extends WampElement {
       <rect
         x=${-BOX.width / 2} y=${-BOX.height / 2} width=${BOX.width} height=${BOX.height} rx="9"
       ></rect>
-      ${lines.map((line, index) => svg`<text y=${11.5 + 15 * index - 7.5 * lines.length}>${line}</text>`)}
+      ${lines.map((line, index) => svg`<text y=${11.5 + 15 * index - 7.5 * lines.length}>${line} </text>`)}
     </g>`;
   }
 
