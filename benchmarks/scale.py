@@ -1,0 +1,167 @@
+"""Search, writes, opening and memory in large stores, through `window.wampPy` in Chromium.
+
+Our times are whole round trips from the page. Orama's and the model's are calls in their own page.
+"""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from benchmarks.peer import Peer
+from benchmarks.startup import Row
+from wamp_py.memory.schema import search_request
+
+SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
+QUERIES = 41
+OPENINGS = 3
+
+TIMED = """async ([method, first, second]) => {
+  const started = performance.now();
+  const result = await wampPy[method](first, second);
+  const ms = performance.now() - started;
+  if (result.degraded || !(result.ok || result.status === 200)) throw Error(JSON.stringify(result));
+  return { ms, sinceNavigation: performance.now(), result };
+}"""
+WHILE_WATCHING_TASKS = """async (lines) => {
+  window.longTasks = 0;
+  new PerformanceObserver((list) => { longTasks += list.getEntries().length; })
+    .observe({ type: "longtask" });
+  window.imported = wampPy.importFile(new Blob([lines]));
+  await wampPy.open();
+}"""
+
+
+def measure(chromium, serve, corpora):
+    """`serve()` starts a host, and so an origin with an empty store."""
+    hosts = {size: _filled(chromium, serve(), corpora[size]) for size in SIZES}
+    opening = _opening(chromium, hosts, corpora)
+    chromium.restart()
+    pages = {size: chromium.open(host.page()) for size, host in hosts.items()}
+    peer = Peer(chromium, serve(csp=None))
+    return [
+        *_searching(pages[LARGE], peer, corpora[LARGE], exact=True),
+        *_searching(pages[MEDIUM], peer, corpora[MEDIUM]),
+        *_against_embedding(pages[MEDIUM], peer, corpora[MEDIUM]),
+        _committing(pages),
+        *opening,
+        _long_tasks(pages[MEDIUM], corpora[MEDIUM]),
+    ]
+
+
+def _filled(chromium, host, corpus):
+    _tool(chromium.open(host.page()), "recall_lore", query="makes the database, caches the files")
+    chromium.restart()
+    corpus.copy_into(chromium.open(host.page(head="")), host)
+    return host
+
+
+def _opening(chromium, hosts, corpora):
+    times, peaks = defaultdict(list), defaultdict(list)
+    for _ in range(OPENINGS):
+        for size in (SMALL, LARGE):
+            chromium.restart()
+            page = chromium.open(hosts[size].page())
+            first = _tool(page, "recall_lore", query=corpora[size].question())
+            times[size].append(first["sinceNavigation"])
+            for _ in range(5):
+                _tool(page, "recall_lore", query=corpora[size].question())
+            peaks[size].append(_peak_renderer_mb(chromium))
+    more = median(peaks[LARGE]) - median(peaks[SMALL])
+    return [
+        _ratio(
+            "Opening 100,000 entries to the first recall, against 1,000",
+            times[LARGE],
+            times[SMALL],
+            3,
+        ),
+        Row("Peak RSS at 100,000 entries, above that at 1,000 (MB)", more, None, None, 300),
+    ]
+
+
+def _searching(page, peer, corpus, exact=False):
+    """A query's second asking finds its vector kept, which leaves the embedding out."""
+    peer.fill(corpus.texts, corpus.vectors)
+    ms = defaultdict(list)
+    for _ in range(QUERIES):
+        query = corpus.question()
+        vector = peer.embed(query)["vector"]
+        _tool(page, "recall_lore", query=query, limit=10)
+        ms["hybrid"].append(_tool(page, "recall_lore", query=query, limit=10)["ms"])
+        ms["their hybrid"].append(peer.find(mode="hybrid", term=query, vector=vector)["ms"])
+        if exact:
+            request = search_request("default", [{"N": str(value)} for value in vector], 10)
+            ms["exact"].append(page.evaluate(TIMED, ["dispatch", "SearchVectors", request])["ms"])
+            ms["their exact"].append(peer.find(mode="vector", vector=vector)["ms"])
+    size = f"{len(corpus.texts):,}"
+    kinds = {"exact": "Exact vector search", "hybrid": "Hybrid search"}
+    return [
+        _ratio(f"{title} in {size}, against Orama", ms[kind], ms[f"their {kind}"], 1 / 3)
+        for kind, title in kinds.items()
+        if kind in ms
+    ]
+
+
+def _against_embedding(page, peer, corpus):
+    rows = []
+    for tool, argument, make in (
+        ("recall_lore", "query", corpus.question),
+        ("record_lore", "text", corpus.sentence),
+    ):
+        texts = [make() for _ in range(QUERIES)]
+        pairs = [(_tool(page, tool, **{argument: t})["ms"], peer.embed(t)["ms"]) for t in texts]
+        rows.append(
+            _ratio(
+                f"{tool} at 10,000 entries, against embedding alone", *zip(*pairs, strict=True), 2
+            )
+        )
+    return rows
+
+
+def _committing(pages):
+    """Retagging is a conditional write with its revision, and embeds nothing."""
+    ms = defaultdict(list)
+    entries = {
+        size: _tool(pages[size], "list_lore")["result"]["entries"] for size in (SMALL, LARGE)
+    }
+    for turn in range(3 * QUERIES):
+        for size, known in entries.items():
+            at = turn % len(known)
+            where = {"id": known[at]["id"], "expected_version": known[at]["version"]}
+            done = _tool(pages[size], "revise_lore", **where, tags=[f"turn {turn}"])
+            known[at] = done["result"]["entry"]
+            ms[size].append(done["ms"])
+    return _ratio("One write at 100,000 entries, against 1,000", ms[LARGE], ms[SMALL], 1.3)
+
+
+def _long_tasks(page, corpus):
+    page.bring_to_front()
+    page.evaluate(WHILE_WATCHING_TASKS, "\n".join(f"- {corpus.sentence()}" for _ in range(5000)))
+    page.get_by_role("searchbox").press_sequentially(corpus.question(), delay=120)
+    assert page.evaluate("window.imported")["imported"] == 5000
+    return Row(
+        "Page tasks over 50 ms during search and import", page.evaluate("longTasks"), None, None, 0
+    )
+
+
+def _tool(page, name, **arguments):
+    return page.evaluate(TIMED, ["callTool", name, arguments])
+
+
+def _ratio(title, ours, baseline, target):
+    return Row(
+        f"{title} (ms)", median(ours), median(baseline), median(ours) / median(baseline), target
+    )
+
+
+def _peak_renderer_mb(chromium):
+    """The worker's process is the largest renderer. Linux only."""
+    processes = chromium.cdp().send("SystemInfo.getProcessInfo")["processInfo"]
+    statuses = [
+        Path(f"/proc/{each['id']}/status") for each in processes if each["type"] == "renderer"
+    ]
+    return (
+        max(int(re.search(r"VmHWM:\s+(\d+)", path.read_text())[1]) for path in statuses)
+        * 1024
+        / 1e6
+    )
