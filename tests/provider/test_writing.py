@@ -31,6 +31,11 @@ async def test_a_retried_write_has_no_second_effect(site):
     assert await site.texts() == ["x"]
 
 
+async def test_a_context_that_names_no_agent_is_the_granted_apps(site, app):
+    await (await site.allow()).provide("Anonymous", agentId=None, agentName=None)
+    assert [(each.author, each.agent) for each in await entries(app)] == [("app:Trips", "Trips")]
+
+
 async def test_a_conversation_keeps_its_order_and_its_repeated_turns(site, app):
     await site.allow()
     chat = {"contextType": "conversation", "sessionId": "monday"}

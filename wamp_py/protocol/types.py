@@ -186,8 +186,8 @@ class ContextSource(TypedDict, total=False):
 class WebAgentContext(TypedDict, total=False):
     """Memories from one agent. `domain` is never trusted: the browser says who is calling."""
 
-    agentId: Required[Name]
-    agentName: Required[Name]
+    agentId: Annotated[Name, "Left out, this and `agentName` are the name of the granted app."]
+    agentName: Name
     agentVersion: str
     agentType: AgentType
     memories: Required[Annotated[list[NewMemory], Bounds(most=MAX_MEMORIES)]]

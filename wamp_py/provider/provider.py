@@ -44,8 +44,11 @@ class Provider:
 
     async def provide_context(self, context: object, options: object) -> ContextProvisionResult:
         grant = await self._grants.require(self._origin, "write")
+        checked = validate(context, WebAgentContext, "context")
+        # The specification requires both, but its own example site sends neither.
+        checked.setdefault("agentId", checked.setdefault("agentName", grant.app))
         provision = Provision(
-            validate(context, WebAgentContext, "context"),
+            checked,
             validate({} if options is None else options, WebAgentContextOptions, "options"),
         )
         name = provision.context["agentName"]

@@ -153,8 +153,9 @@ export interface ContextSource {
 
 /** Memories from one agent. `domain` is never trusted: the browser says who is calling. */
 export interface WebAgentContext {
-  agentId: string;
-  agentName: string;
+  /** Left out, this and `agentName` are the name of the granted app. */
+  agentId?: string;
+  agentName?: string;
   agentVersion?: string;
   agentType?: AgentType;
   memories: NewMemory[];

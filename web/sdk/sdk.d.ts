@@ -143,15 +143,12 @@ export interface InstallPromptOptions extends InstallDialogOptions {
   autoHideDelay?: number;
 }
 
-/** A context, less what the client fills in from its config. */
-export type ClientContext = Omit<WebAgentContext, "agentId" | "agentName">;
-
 export function initMemoryClient(config: MemorySDKConfig): Promise<MemoryClient>;
 /** Asks for permission on first need, as do provideContext and contributeMemory. */
 export function getContext(client: MemoryClient, options?: ContextOptions): Promise<ContextResult>;
 export function provideContext(
   client: MemoryClient,
-  context: ClientContext,
+  context: WebAgentContext,
   options?: WebAgentContextOptions,
 ): Promise<ContextProvisionResult>;
 export function contributeMemory(
@@ -198,7 +195,7 @@ export function createConversationContext(
     persistent?: boolean;
     sessionId?: string;
   },
-): ClientContext & { memories: Memory[] };
+): WebAgentContext & { memories: Memory[] };
 
 type Unit = "Minutes" | "Hours" | "Days" | "Weeks";
 export const TimeUtils: Record<`${Lowercase<Unit>}Ago`, (count: number) => number> &

@@ -42,7 +42,7 @@ class Provider:
     async def provide_context(
         self, context: WebAgentContext, options: WebAgentContextOptions
     ) -> ContextProvisionResult:
-        return await self.contribute_memory(context["memories"], context["agentName"])
+        return await self.contribute_memory(context["memories"], context.get("agentName", ""))
 
     async def contribute_memory(
         self, memories: Sequence[NewMemory], source: str

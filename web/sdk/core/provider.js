@@ -81,7 +81,7 @@ export function buildProvider(definition) {
       if (!Array.isArray(context?.memories)) {
         throw protocolError("INVALID_OPTIONS", "memories must be a list.");
       }
-      const { agentId: source, contextType } = context;
+      const { agentId: source = "unknown", contextType } = context;
       announce("agentMemoryContextProvided", providerId, { source, contextType });
       const result = {
         success: true,
