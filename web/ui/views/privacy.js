@@ -95,7 +95,7 @@ class PrivacyView extends View {
 
   /** @param {Privacy} privacy */
   #agents({ agents }) {
-    return html`<section class="card stack" role="radiogroup" aria-labelledby="agents">
+    return html`<div class="card stack" role="radiogroup" aria-labelledby="agents">
       <h3 id="agents">What agents may do</h3>
       ${ACCESS.map(
         ([value, label, meaning]) => html`<label class="choice">
@@ -106,7 +106,7 @@ class PrivacyView extends View {
           <span>${label} <span id=${value} class="muted small">${meaning}</span></span>
         </label>`,
       )}
-    </section>`;
+    </div>`;
   }
 
   /** @param {Privacy} privacy */

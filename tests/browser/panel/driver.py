@@ -1,0 +1,76 @@
+"""The interface as a person meets it: by roles and names, with real clicks and keys."""
+
+from playwright.sync_api import expect
+
+from tests.browser.support import call_tool
+
+
+class Interface:
+    def __init__(self, page):
+        self.page = page
+        self.cards = page.get_by_role("article")
+        self.search_box = page.get_by_role("searchbox", name="Search entries")
+        self.composer = page.get_by_role("textbox", name="New entry", exact=True)
+        self.editor = page.get_by_role("textbox", name="Entry text")
+        self.space_picker = page.get_by_role("combobox", name="Space", exact=True)
+        self.question = page.locator("wamp-dialog").get_by_role("dialog")
+
+    def open_panel(self):
+        self.click("Memory")
+        expect(self.composer).to_be_visible()
+        return self
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    def click(self, name, within=None):
+        self.button(name, within).click()
+
+    def card(self, text):
+        return self.cards.filter(has_text=text)
+
+    def text(self, text):
+        return self.page.get_by_text(text).filter(visible=True)
+
+    def add(self, text, tags=""):
+        self.composer.fill(text)
+        self.page.get_by_role("textbox", name="Tags for the new entry").fill(tags)
+        self.click("Add entry")
+        expect(self.composer).to_have_value("")
+
+    def create_space(self, name):
+        self.click("New space")
+        self.page.keyboard.type(name)
+        self.page.keyboard.press("Enter")
+        self.expect_space(name)
+
+    def expect_space(self, name):
+        expect(self.space_picker.locator("option:checked")).to_have_text(name)
+
+    def expect_cards(self, *texts):
+        expect(self.cards).to_have_count(len(texts))
+        expect(self.cards).to_contain_text(list(texts))
+
+    def allow_app(self, name):
+        """The site asks to read and write, and the person agrees."""
+        app = {"appName": name, "appId": "test", "permissions": ["read", "write"]}
+        self.page.evaluate("(app) => void agentMemory.requestPermission(app)", app)
+        self.click("Allow")
+        expect(self.button("Allow")).to_be_hidden()
+
+    def tool(self, name, **arguments):
+        """What an agent does meanwhile."""
+        result = call_tool(self.page, name, **arguments)
+        assert result["ok"], result
+        return result
+
+    def record(self, text, **arguments):
+        return self.tool("record_lore", text=text, **arguments)["entry"]
+
+    def relate(self, source, kind, target, **arguments):
+        ends = {"source_id": source["id"], "target_id": target["id"]}
+        self.tool("memory_unified_relate", relation_type=kind, **ends, **arguments)
+
+    def stored(self):
+        """The open space as agents see it: each text with its tags."""
+        return {entry["text"]: entry["tags"] for entry in self.tool("list_lore")["entries"]}

@@ -1,0 +1,113 @@
+"""The full page: loading, the sample campaign, the wire, and axe-core on every view."""
+
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.panel.driver import Interface
+from tests.browser.support import axe_violations, wait_for_model
+from wamp_py.browser.campaign import NOTES, QUERIES
+
+CURRENT_NOTES = sum(not note.supersedes for note in NOTES)
+ENGINE_FILE = "assets/libraries"
+
+
+@pytest.fixture
+def codex(module_host, chromium):
+    """The codex page with its sample. Tests that share it leave the sample in place."""
+    codex = Interface(chromium.open(module_host.base))
+    expect(codex.button("Clear sample")).to_be_visible()
+    wait_for_model(codex.page)
+    return codex
+
+
+def test_a_first_visit_shows_progress_then_a_sample_that_clears_for_good(host, chromium):
+    host.faults[ENGINE_FILE] = held_back = threading.Event()
+    codex = Interface(chromium.open(host.base))
+    expect(codex.text(re.compile(r"Loading the engine, [\d.]+ MB of [\d.]+ MB"))).to_be_visible()
+    bar = codex.page.get_by_role("progressbar", name="Loading the engine")
+    assert 0 < float(bar.get_attribute("value")) < 1
+    assert axe_violations(codex.page) == []
+    held_back.set()
+
+    expect(codex.text(f"{CURRENT_NOTES} entries")).to_be_visible()
+    dates = [entry["created"] for entry in codex.tool("list_lore")["entries"]]
+    assert max(dates) - min(dates) > 30 * 86_400_000
+
+    codex.add("My own note")
+    codex.click("Clear sample")
+    codex.expect_cards("My own note")
+    codex.click("Forget")
+    codex.expect_cards()
+    codex.page.reload()
+    expect(codex.text("Nothing remembered yet")).to_be_visible()
+
+
+def test_a_failed_start_shows_its_code_and_a_failed_model_leaves_keywords(host, chromium):
+    host.faults.update({ENGINE_FILE: 404, "model": 404})
+    codex = Interface(chromium.open(host.base))
+    expect(codex.page.get_by_role("alert")).to_contain_text("NOT_AVAILABLE")
+    assert axe_violations(codex.page) == []
+
+    del host.faults[ENGINE_FILE]
+    codex.click("Try again")
+    codex.search_box.fill("rosemary")
+    expect(codex.cards.first).to_contain_text("burning rosemary")
+    expect(codex.text("keywords").first).to_be_visible()
+
+
+def test_suggested_queries_find_their_answers_by_meaning(codex):
+    for query, answer in zip(QUERIES, ("broken ribs", "rosemary", "by boat"), strict=True):
+        codex.click(query)
+        expect(codex.search_box).to_have_value(query)
+        expect(codex.cards.first).to_contain_text(re.compile(f"% match.*{answer}", re.S))
+        codex.click("Clear search")
+
+
+def test_the_wire_shows_a_search_with_its_distances_and_folded_vector(codex):
+    codex.tool("recall_lore", query="who lent us silver?")
+    codex.click("Wire")
+    calls = codex.page.get_by_role("list", name="Calls").get_by_role("listitem")
+    search = calls.filter(has_text="SearchVectors").first
+    expect(search).to_contain_text(re.compile(r"distance 0\.\d+\s+200\s+[\d.]+ ms"))
+    search.locator("summary").click()
+    expect(search).to_contain_text("[vector of 384]")
+
+    codex.page.evaluate("wampPy.dispatch('DescribeTable', { TableName: 'missing' })")
+    expect(calls.filter(has_text="DescribeTable missing")).to_contain_text("400")
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1360, "light"), (375, "dark")])
+def test_every_view_passes_axe_and_fits_the_screen(codex, width, scheme):
+    page = codex.page
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    codex.tool("forget_lore", id=codex.record("For the bin")["id"])
+    overflow = "(view) => view.scrollWidth - view.clientWidth"
+    tour = [
+        ("Codex", "Clear sample"),
+        ("Select", "Select all"),
+        ("Done", "Edit"),
+        ("Edit", "Save"),
+        ("Cancel", "History and relations"),
+        ("History and relations", "Add relation"),
+        ("Add relation", "Relate"),
+        ("Back", QUERIES[0]),
+        (QUERIES[0], "Clear search"),
+        ("Duplicates", "Merge"),
+        ("Codex", "Bin"),
+        ("Bin", "Empty bin"),
+        ("Graph", "Zoom in"),
+        ("Import & export", "Codex"),
+        ("Privacy", "Ask the browser to keep it"),
+        ("Wire", "Clear"),
+        *([("Scribe", "Send")] if width < 1200 else []),
+        ("New space", "Create"),
+    ]
+    for control, awaited in tour:
+        codex.button(control).first.click()
+        expect(codex.button(awaited).first).to_be_visible()
+        assert axe_violations(page) == [], control
+        assert page.locator(".view.open").evaluate(overflow) == 0, control

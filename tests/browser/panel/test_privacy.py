@@ -1,0 +1,133 @@
+"""The privacy view, and the notices about the store."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.panel.driver import Interface
+from tests.browser.support import call_tool, wait_until
+
+# Cuts in half each stored record that holds a word, and counts them.
+DAMAGE = """async (word) => {
+  const done = (request) =>
+    new Promise((resolve) => { request.onsuccess = () => resolve(request.result); });
+  const database = await done(indexedDB.open("wamp-py:default"));
+  const records = database.transaction("records", "readwrite").objectStore("records");
+  const [keys, values] = await Promise.all([done(records.getAllKeys()), done(records.getAll())]);
+  const holding = keys.filter((_, at) => new TextDecoder().decode(values[at]).includes(word));
+  for (const key of holding) {
+    const bytes = values[keys.indexOf(key)];
+    await done(records.put(bytes.slice(0, bytes.length / 2), key));
+  }
+  database.close();
+  return holding.length;
+}"""
+
+
+def refusal(page, name, **arguments):
+    return call_tool(page, name, **arguments).get("error", {}).get("code")
+
+
+def test_the_switch_decides_what_agents_may_do_but_not_the_person(panel):
+    page = panel.page
+    panel.click("Privacy")
+    page.get_by_role("radio", name="Read only").check()
+    wait_until(page, lambda: refusal(page, "record_lore", text="No") == "PERMISSION_DENIED")
+    assert refusal(page, "list_lore") is None
+
+    page.get_by_role("radio", name="Nothing").check()
+    wait_until(page, lambda: refusal(page, "list_lore") == "PERMISSION_DENIED")
+    panel.click("Codex")
+    panel.add("Still mine")
+    expect(panel.card("Still mine")).to_be_visible()
+
+    panel.click("Privacy")
+    page.get_by_role("radio", name="Read and write").check()
+    wait_until(page, lambda: refusal(page, "record_lore", text="Yes") is None)
+
+
+def test_recent_reads_and_writes_name_their_caller(panel):
+    panel.click("Privacy")
+    panel.record("Something")
+    panel.tool("recall_lore", query="something")
+
+    rows = panel.page.get_by_role("region", name="Recent reads and writes").get_by_role("listitem")
+    expect(rows.nth(0)).to_contain_text(re.compile(r"Agent tool call\s+Read\s+recall_lore"))
+    expect(rows.nth(1)).to_contain_text(re.compile(r"Agent tool call\s+Wrote\s+record_lore"))
+
+
+def test_a_grant_is_listed_and_revoked(panel):
+    page = panel.page
+    panel.allow_app("Recipe Box")
+    read = "agentMemory.getContext({}).then((result) => result.success, () => false)"
+    assert page.evaluate(read)
+
+    panel.click("Privacy")
+    grants = page.get_by_role("region", name="Sites and apps with access")
+    expect(grants).to_contain_text("Recipe Box")
+    panel.click("Revoke", grants)
+    expect(grants).to_contain_text("No site or app")
+    assert not page.evaluate(read)
+
+
+def test_without_persistent_storage_the_panel_says_so_and_offers_a_backup(panel):
+    warning = panel.text("This browser may clear your memory")
+    panel.add("Worth keeping")
+    expect(warning).to_be_visible()
+    panel.click("Back up")
+    expect(panel.page.get_by_role("heading", name="Import and export")).to_be_visible()
+
+    panel.click("Dismiss notice")
+    panel.page.reload()
+    panel.open_panel().click("Privacy")
+    storage = panel.page.get_by_role("region", name="Storage")
+    expect(storage).to_contain_text(re.compile(r"\d [kM]B used"))
+    expect(storage).to_contain_text("Persistent storage not granted")
+    expect(warning).to_be_hidden()
+
+
+def test_persistent_storage_is_reported_once_granted(panel, chromium, module_host):
+    browser = chromium.cdp()
+    grant = {"permissions": ["durableStorage"], "origin": module_host.origin}
+    browser.send("Browser.grantPermissions", grant)
+    try:
+        panel.add("Worth keeping")
+        panel.click("Privacy")
+        expect(panel.text("Persistent storage granted")).to_be_visible()
+        expect(panel.text("This browser may clear your memory")).to_be_hidden()
+    finally:
+        browser.send("Browser.resetPermissions")
+
+
+def test_erase_everything_asks_first_and_empties_every_tab(panel, chromium):
+    panel.add("A secret")
+    other = Interface(chromium.open(panel.page.url)).open_panel()
+    other.expect_cards("A secret")
+
+    panel.click("Privacy")
+    panel.click("Erase everything")
+    panel.page.keyboard.press("Escape")
+    assert list(panel.stored()) == ["A secret"]
+
+    panel.click("Erase everything")
+    panel.click("Erase everything", panel.question)
+    for tab in (panel, other):
+        expect(tab.text("Nothing remembered yet")).to_be_visible()
+    assert panel.stored() == {}
+
+
+def test_a_damaged_record_is_reported_and_the_rest_shows(panel, chromium):
+    panel.record("Sound")
+    panel.record("Doomed")
+    assert panel.page.evaluate(DAMAGE, "Doomed") == 1
+    chromium.kill_shared_workers()
+    panel.page.reload()
+
+    panel.open_panel().expect_cards("Sound")
+    warning = panel.page.get_by_role("alert").filter(has_text="1 stored record is damaged")
+    expect(panel.button("Back up", warning)).to_be_visible()
+
+    panel.click("Privacy")
+    panel.click("Remove damaged records")
+    panel.click("Remove", panel.question)
+    expect(warning).to_be_hidden()
