@@ -19,6 +19,7 @@ from wamp_py.memory.memory import local_memory
 from wamp_py.memory.upkeep import EMBEDDING
 from wamp_py.memory.view import SPACES, Plan
 from wamp_py.ports import Http, Model, Vault
+from wamp_py.transfer.recovery import recover
 
 MIRROR_PREFIX = "mirror:"
 QUIET_SECONDS = 2.0
@@ -48,6 +49,7 @@ class App:
         self._embedding = Chore(self._embed)
         self._packing = Chore(self._pack)
         self._sweeping = Chore(self._sweep)
+        self._recovering = Chore(self._recover)
         self._saving = Chore(self.activity.save)
         self.memory.ledger.on_access.append(self._accessed)
         self.memory.ledger.before_commit.append(self._scrub_chats)
@@ -108,7 +110,13 @@ class App:
     async def close(self) -> None:
         """Let background work end, and plan no more."""
         self._opened = False
-        for chore in (self._embedding, self._sweeping, self._packing, self._saving):
+        for chore in (
+            self._recovering,
+            self._embedding,
+            self._sweeping,
+            self._packing,
+            self._saving,
+        ):
             await chore.stop()
 
     async def _answer(self, message: str, origin: str, blob: Any) -> Any:
@@ -139,6 +147,7 @@ class App:
                 await self.memory.ledger.open()
                 self._opened = True
                 self._embedding.within(0.5)
+                self._recovering.within(0)
                 self._sweeping.within(QUIET_SECONDS)
                 self._packing.after(QUIET_SECONDS)
 
@@ -187,6 +196,11 @@ class App:
         started = self._last_write
         while self._opened and started == self._last_write and await self.codex.database.pack_one():
             await asyncio.sleep(0)
+
+    async def _recover(self) -> None:
+        settled = await recover(self.memory)
+        if self._opened:
+            self._recovering.within(SWEEP_SECONDS if settled else 1)
 
     async def _sweep(self) -> None:
         self._sweeping.within(SWEEP_SECONDS)

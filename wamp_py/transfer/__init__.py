@@ -1,1 +1,1 @@
-"""Export, and one reader per import format."""
+"""Memory moves in and out: exports, one reader per import format, and undoable imports."""

@@ -1,5 +1,6 @@
 import { html } from "lit";
 import "../remote/index.js";
+import "../transfer/index.js";
 import { heading } from "../view.js";
 import "../views/bin.js";
 import "../views/duplicates.js";

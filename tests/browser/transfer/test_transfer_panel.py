@@ -1,0 +1,153 @@
+"""Export and import in the panel, with real clicks. Each test has a space of its own."""
+
+import json
+import re
+import uuid
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.support import axe_violations, call_tool
+from tests.transfer.files import FIXTURES, fixture, ms
+from tests.transfer.stores import numbered
+
+
+class Transfer:
+    def __init__(self, page):
+        self.page = page
+        self.card = page.get_by_role("region", name="Import", exact=True)
+        self.click("Memory")
+        self.click("Import & export")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def click(self, name):
+        self.button(name).click()
+
+    def choose(self, name, content):
+        file = {
+            "name": name,
+            "mimeType": "",
+            "buffer": content.encode() if isinstance(content, str) else content,
+        }
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_text("Choose a file").click()
+        chooser.value.set_files(file)
+
+    def shows(self, text):
+        expect(self.page.locator("wamp-transfer").get_by_text(text)).to_be_visible()
+
+    def stored(self):
+        return call_tool(self.page, "list_lore")
+
+
+@pytest.fixture
+def ui(chromium, module_host):
+    return Transfer(chromium.open(module_host.page(space=uuid.uuid4().hex)))
+
+
+def test_preview_import_report_and_undo(ui):
+    ui.choose("facts.csv", fixture("table.csv") + ",no text,\n<b>bold</b>,,\n")
+    ui.shows("Zoë prefers café au lait")
+    ui.shows("It has no text (line 8).")
+    expect(ui.card).to_contain_text("CSV")
+    assert ui.stored()["total"] == 0
+    assert axe_violations(ui.page) == []
+
+    ui.click("Import 6 entries")
+    ui.shows("Imported 6 entries.")
+    ui.shows("It has no text (line 8).")
+    assert call_tool(ui.page, "recall_lore", query="boiler")["entries"][0]["created"] == ms(
+        2025, 2, 1
+    )
+
+    ui.click("Undo import of facts.csv")
+    ui.shows("Undone: 6 entries removed.")
+    assert ui.stored()["total"] == 0
+
+
+def test_a_file_dropped_on_the_panel_is_previewed(ui):
+    ui.click("Codex")
+    box = ui.page.get_by_role("textbox", name="New entry", exact=True).bounding_box()
+    session = ui.page.context.new_cdp_session(ui.page)
+    data = {"items": [], "files": [str(FIXTURES / "chatgpt.json")], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        event = {"type": kind, "x": box["x"] + 5, "y": box["y"] + 5, "data": data}
+        session.send("Input.dispatchDragEvent", event)
+    ui.shows("ChatGPT export")
+    ui.shows("Take the Öresund train.")
+
+
+def test_a_pasted_list_stays_text(ui):
+    ui.page.get_by_text("Paste a list").click()
+    ui.page.get_by_label("One memory a line").fill("- Likes tea\n- <img src=x onerror=alert(1)>")
+    ui.click("Preview")
+    ui.shows("<img src=x onerror=alert(1)>")
+    ui.click("Import 2 entries")
+    ui.click("Done")
+    assert ui.stored()["total"] == 2
+
+
+def test_an_ambiguous_date_asks_and_an_unreadable_file_is_an_error(ui):
+    ui.choose("empty.json", "[]")
+    expect(ui.card.get_by_role("alert")).to_contain_text("Nothing could be read")
+    ui.click("Choose another file")
+    ui.choose("dates.csv", "text;date\r\nSailed to Malmö;01/02/2024\r\n".encode("utf-16"))
+    ui.shows('The date "01/02/2024" (line 2) is ambiguous')
+    ui.click("Day first")
+    ui.click("Import 1 entry")
+    ui.shows("Imported 1 entry.")
+    assert ui.stored()["entries"][0]["created"] == ms(2024, 2, 1)
+
+
+def test_another_code_page_can_be_named(ui):
+    ui.choose("notes.txt", "お茶が好きです".encode("cp932"))
+    expect(ui.card.get_by_role("alert")).to_contain_text("not UTF-8")
+    ui.page.get_by_label("Encoding").select_option("Japanese")
+    ui.shows("お茶が好きです")
+
+
+def test_cancel_in_mid_import_leaves_nothing(ui):
+    ui.choose("many.txt", numbered(5000))
+    ui.click("Import 5,000 entries")
+    expect(ui.card).to_contain_text(re.compile(r"Importing…\s+[\d,]+ entries"))
+    assert 0 < ui.stored()["total"] < 5000
+    ui.click("Cancel")
+    ui.shows("Cancelled. Nothing was imported.")
+    assert ui.stored()["total"] == 0
+
+
+def test_a_backup_is_downloaded_dated_and_flags_what_was_forgotten_since(ui):
+    entry = call_tool(ui.page, "record_lore", text="The innkeeper sold our route")["entry"]
+    ui.shows("Last backup: never")
+    with ui.page.expect_download() as download:
+        ui.click("Export")
+    ui.shows("Last backup: Just now")
+    backup = download.value.path().read_bytes()
+    assert download.value.suggested_filename.endswith(".json")
+    assert entry["id"] in [record.get("id") for record in json.loads(backup)["records"]]
+
+    call_tool(ui.page, "forget_lore", id=entry["id"])
+    ui.choose("backup.json", backup)
+    expect(ui.page.get_by_role("list", name="Forgotten here")).to_contain_text("The innkeeper")
+    expect(ui.button("Import 1 entry")).to_be_enabled()
+    ui.page.get_by_label("Leave them forgotten").check()
+    expect(ui.button("Nothing new to import")).to_be_disabled()
+
+
+def test_one_space_as_csv_and_a_replacement(ui):
+    call_tool(ui.page, "record_lore", text="=1+1")
+    ui.page.get_by_role("radio", name="CSV").check()
+    ui.page.get_by_label("Only this space").check()
+    with ui.page.expect_download() as download:
+        ui.click("Export")
+    _, row = download.value.path().read_text("utf-8-sig").splitlines()
+    assert row.startswith('"\'=1+1"')
+
+    ui.choose("new.txt", "Likes tea")
+    ui.page.get_by_label("Replace instead of merging").check()
+    expect(ui.card).to_contain_text(re.compile(r"Removed\s*1"))
+    ui.click("Replace with 1 entry")
+    ui.shows("Imported 1 entry.")
+    assert [entry["text"] for entry in ui.stored()["entries"]] == ["Likes tea"]

@@ -1,0 +1,82 @@
+"""`wamp-py import` and `wamp-py export`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.transfer.files import FIXTURES, ms
+from wamp_py.native.cli import main
+
+# The base install has none of the extras.
+WITHOUT_EXTRAS = """import sys
+sys.modules.update(dict.fromkeys(["onnxruntime", "tokenizers", "mcp", "boto3"]))
+from wamp_py.native.cli import main
+sys.exit(main())"""
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in ("MODEL", "VECTORS", "GRAPH"):
+        monkeypatch.delenv(f"WAMP_PY_{name}", raising=False)
+    monkeypatch.setenv("WAMP_PY_DB", str(tmp_path / "memory.db"))
+
+    def run(*words):
+        return (main(list(map(str, words))), *capsys.readouterr())
+
+    return run
+
+
+def test_a_dry_run_reads_a_pipe_on_the_base_install():
+    done = subprocess.run(
+        [sys.executable, "-c", WITHOUT_EXTRAS, "import", "-", "--dry-run"],
+        input=(FIXTURES / "list.txt").read_bytes(),
+        capture_output=True,
+        check=True,
+    )
+    assert [json.loads(line) for line in done.stdout.splitlines()][1:] == [
+        {"text": "The boiler code is 0451 #home", "tags": ["home"], "created": None},
+        {"text": "Paid invoice INV-2041", "tags": [], "created": ms(2024, 3, 25)},
+    ]
+    assert b"Skipped: A line is the title of a list (line 1)." in done.stderr
+
+
+def test_ambiguous_dates_print_no_entry_and_name_the_flag(run, tmp_path):
+    (tmp_path / "a.csv").write_text("text,date\nAte,05/05/2024\nSailed,01/02/2024\n")
+    status, out, err = run("import", "a.csv", "--dry-run")
+    assert (status, out) == (1, "")
+    assert "--date-order" in err
+    _, out, _ = run("import", "a.csv", "--dry-run", "--date-order", "mdy")
+    assert json.loads(out.splitlines()[1])["created"] == ms(2024, 1, 2)
+    assert not (tmp_path / "memory.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("import", "missing.csv"), "No such file"),
+        (("import", "."), "is a folder"),
+        (("import", "--undo", "x", "--dry-run"), "cannot be used"),
+        (("export",), "There is no memory"),
+        (("export", "memory.db"), "the memory itself"),
+    ],
+)
+def test_mistakes_are_named(run, words, cause):
+    status, _, err = run(*words)
+    assert status == 1
+    assert cause in err
+
+
+def test_import_export_and_undo(run, tmp_path):
+    status, out, _ = run("import", FIXTURES / "table.csv", "--space", "notes")
+    assert (status, out.splitlines()[0]) == (0, "CSV: imported 5, skipped 0")
+    assert run("export", "notes.md", "--space", "notes")[0] == 0
+    assert "> The boiler code is 0451" in (tmp_path / "notes.md").read_text("utf-8")
+
+    assert run("export", "notes.md", "--space", "nowhere")[0] == 1
+    assert "boiler" in (tmp_path / "notes.md").read_text("utf-8")
+
+    assert "removed 5" in run("import", "--undo", out.split()[-1])[1]
+    assert json.loads(run("export")[1])["records"] == [{"kind": "space", "id": "default"}]

@@ -1,0 +1,130 @@
+import csv
+import io
+
+import pytest
+
+from tests.transfer.files import Read, fixture, ms
+from wamp_py.errors import InvalidInput
+
+CLEAN = fixture("table.csv")
+HEADER, *ROWS = csv.reader(io.StringIO(CLEAN))
+BODY = CLEAN.partition("\n")[2]
+ENTRIES = [
+    ("Zoë prefers café au lait, never espresso", ["food", "people"], ms(2024, 3, 2)),
+    ("The invoice INV-2041 came to €1,250.50", ["work"], ms(2024, 3, 25)),
+    ('She said "ship it" on Friday', [], ms(2024, 11, 5)),
+    ("Packing list:\npassport; charger", ["travel"], ms(2025, 1, 17)),
+    ("The boiler code is 0451", ["home"], ms(2025, 2, 1)),
+]
+
+
+def table(rows, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(rows)
+    return out.getvalue()
+
+
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": table([HEADER, *ROWS], delimiter=";"),
+    "tabs": table([HEADER, *ROWS], delimiter="\t"),
+    "all quoted": table([HEADER, *ROWS], quoting=csv.QUOTE_ALL),
+    "excel's sep line": "sep=;\n" + table([HEADER, *ROWS], delimiter=";"),
+    "title": f"My notes\nExported 2024-03-25, by hand\n\n{CLEAN}",
+    "title that is a column's name": f"Notes,,\n{CLEAN}",
+    "comment": f"# exported by hand\n{CLEAN}",
+    "empty rows": table([[], HEADER, ["", "", ""], *ROWS[:2], [], [" "], *ROWS[2:], []]),
+    "empty first column": table([["", *row] for row in [HEADER, *ROWS]]),
+    "index column": table([["", *HEADER], *([n, *row] for n, row in enumerate(ROWS))]),
+    "trailing delimiter": table([[*row, ""] for row in [HEADER, *ROWS]]),
+    "other order": table([row[::-1] for row in [HEADER, *ROWS]]),
+    "header again": table([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
+    "capitals": f" TEXT , Tags ,CREATED\n{BODY}",
+    "synonyms": f"Memory,Labels,Date Created (UTC)\n{BODY}",
+    "camel case": f"noteText,categories,createdAt\n{BODY}",
+    "german": f"Notiz,Schlagwörter,Datum\n{BODY}",
+    "fenced": f"```csv\n{CLEAN}```\n",
+    "no last line end": CLEAN.rstrip(),
+}
+
+
+@pytest.mark.parametrize("name", ["notes.csv", "notes.txt"])
+@pytest.mark.parametrize("way", SAVED)
+def test_a_table_as_people_save_it(way, name):
+    read = Read(SAVED[way], name)
+    assert (read.entries, read.reasons, read.notices) == (ENTRIES, [], [])
+
+
+def test_a_markdown_table():
+    read = Read("# Facts\n\n| Fact | Tags |\n| --- | :-- |\n| Likes tea, green | food |\n", "a.md")
+    assert read.entries == [("Likes tea, green", ["food"], None)]
+
+
+def test_a_note_with_a_table_in_it_stays_a_note():
+    note = (
+        "# Shop\n\nWe met on the quay.\n\n| Note | Date |\n|--|--|\n| Paid | 2024-03-25 |\n\nBye."
+    )
+    assert Read(note, "shop.md").texts == [note]
+
+
+def test_other_columns_become_metadata_and_the_body_beats_the_title():
+    (draft,) = Read("id,Title,Body,Mood\n7,Tea,Likes green tea,calm\n").drafts
+    assert draft.text == "Likes green tea"
+    assert draft.metadata == {"id": "7", "Title": "Tea", "Mood": "calm"}
+
+
+def test_date_and_time_in_two_columns():
+    (draft,) = Read("Date,Time,Note\n2024-03-25,17:05,Paid\n").drafts
+    assert draft.created == ms(2024, 3, 25, 17, 5)
+
+
+@pytest.mark.parametrize("cell", ['"a, b c"', "a;b c", "a|b c", "#a #b c", "\"['a', 'b c']\""])
+def test_ways_to_list_tags(cell):
+    assert Read(f"text,tags\nhello,{cell}\n").drafts[0].tags == ["a", "b c"]
+
+
+def test_commas_typed_without_quotes():
+    assert Read("date,text\n2024-03-25,Eggs, milk, and tea\n").texts == ["Eggs, milk, and tea"]
+    assert Read('text\nEggs, milk\n"Tea, green"\n').texts == ["Eggs, milk", "Tea, green"]
+    read = Read("text,date\nEggs, milk,2024-03-25\nTea,2024-03-26\n")
+    assert read.texts == ["Tea"]
+    assert "more cells than the header" in read.reasons[0]
+
+
+def test_unknown_names_are_guessed_aloud_and_can_be_given():
+    content = "Who,Thought,Noted\nAnn Marie Smith,Likes her tea very green,2024-03-25\n"
+    content += "Bo,Sails on most weekends,2024-03-26\n"
+    read = Read(content)
+    assert read.entries[0] == ("Likes her tea very green", [], ms(2024, 3, 25))
+    assert '"Thought" was taken for the text' in read.notices[0]
+    assert Read(content, text_column="who").texts == ["Ann Marie Smith", "Bo"]
+    with pytest.raises(InvalidInput, match="Who, Thought, Noted"):
+        Read(content, text_column="Idea")
+
+
+def test_a_table_with_no_header_loses_no_row():
+    read = Read(BODY, "notes.csv")
+    assert [(text, created) for text, _, created in read.entries] == [
+        (text, created) for text, _, created in ENTRIES
+    ]
+
+
+def test_a_table_without_text_is_refused():
+    with pytest.raises(InvalidInput, match="no column of text"):
+        Read("tags,created\nfood,2024-03-25\n", "a.csv")
+
+
+@pytest.mark.parametrize("end", ["passport;", "code is 04"])
+def test_a_truncated_table_is_refused(end):
+    with pytest.raises(InvalidInput, match="cut short"):
+        Read(CLEAN[: CLEAN.index(end) + len(end)])
+
+
+def test_skipped_rows_are_counted_by_reason():
+    read = Read(f"text,tags\nkept,a\n,b\n,c\nkept,a\n{'long ' * 30_000},d\n")
+    assert read.texts == ["kept"]
+    assert read.reasons == [
+        "It has no text (2 times: line 3; line 4).",
+        "It repeats an earlier entry of the file (line 5).",
+        "The text is past the limit of 100,000 characters or 300 KB (line 6).",
+    ]

@@ -1,0 +1,104 @@
+"""Export and import, for the panel and for `wampPy.exportFile()` and `importFile()`."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from wamp_py.browser.app import App
+from wamp_py.browser.routes import Download, Request, route
+from wamp_py.errors import InvalidInput, WampError
+from wamp_py.transfer import importing
+from wamp_py.transfer.batches import all_batches
+from wamp_py.transfer.exporting import LAST_BACKUP, Export
+from wamp_py.transfer.job import Job
+from wamp_py.transfer.readers.context import Hints
+from wamp_py.transfer.reading import Reading
+from wamp_py.transfer.source import Source
+from wamp_py.transfer.step import Options
+from wamp_py.transfer.undo import undo as undo_batch
+
+_JOBS: WeakKeyDictionary[App, dict[str, Job]] = WeakKeyDictionary()
+
+
+@route
+async def overview(app: App, request: Request) -> dict[str, Any]:
+    batches = await app.memory.ledger.read(request.call, all_batches)
+    return {
+        "lastBackup": await app.memory.settings.get(request.call, LAST_BACKUP),
+        "imports": [
+            {
+                "batch": batch.id,
+                "name": batch.name,
+                "format": batch.format,
+                "at": batch.at,
+                "state": batch.state,
+                "imported": batch.counts.get("imported", 0),
+            }
+            for batch in batches
+        ],
+    }
+
+
+@route
+async def export_file(app: App, request: Request) -> Download:
+    export = Export(app.memory, request.params.get("format") or "wamp", request.params.get("space"))
+    chunks = [chunk async for chunk in export.chunks()]
+    await export.note_saved()
+    app.emit("backup", {})
+    about = {"name": export.name, "type": export.media_type}
+    return Download(about | {"entries": export.entries, "damaged": export.damaged}, chunks)
+
+
+@route
+async def preview(app: App, request: Request) -> dict[str, Any]:
+    return await _run(importing.preview, app, request)
+
+
+@route
+async def import_file(app: App, request: Request) -> dict[str, Any]:
+    try:
+        return await _run(importing.import_file, app, request)
+    finally:
+        app.emit("imports", {})
+
+
+@route
+async def cancel(app: App, request: Request) -> dict[str, Any]:
+    if job := _JOBS.get(app, {}).get(str(request.params.get("job"))):
+        job.cancel()
+    return {}
+
+
+@route
+async def undo(app: App, request: Request) -> dict[str, Any]:
+    batch = str(request.params.get("batch"))
+    counts = await undo_batch(app.memory, batch)
+    app.emit("imports", {"undone": batch})
+    return counts
+
+
+async def _run(
+    work: Callable[..., Awaitable[dict[str, Any]]], app: App, request: Request
+) -> dict[str, Any]:
+    """A failure is a result too, in the shape that `importFile` promises."""
+    params, blob = request.params, request.blob
+    name = str(params.get("job") or request.call.request)
+    jobs = _JOBS.setdefault(app, {})
+    job = jobs[name] = Job(lambda progress: app.emit("transfer", {"job": name, **progress}))
+    try:
+        if blob is None:
+            raise InvalidInput("There is no file to import. Give a Blob or a File.")
+        hints = Hints(*(params.get(key) or None for key in ("dateOrder", "encoding", "textColumn")))
+        reading = Reading(Source(blob.name or "", blob.size, blob.read), hints)
+        options = Options(params.get("replace") is True, params.get("skipForgotten") is True)
+        return await work(app.memory, request.call, reading, options, job)
+    except WampError as error:
+        return {
+            "ok": False,
+            "imported": 0,
+            "skipped": 0,
+            "reasons": [str(error)],
+            "error": error.to_json(),
+        }
+    finally:
+        jobs.pop(name, None)

@@ -1,0 +1,129 @@
+"""`wamp-py import FILE`: a backup, another product's export, notes or a table."""
+
+import argparse
+import asyncio
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from wamp_py.errors import InvalidInput
+from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.native.cli.store_options import add_store_options, open_from
+from wamp_py.transfer import importing
+from wamp_py.transfer.job import Job
+from wamp_py.transfer.readers.context import Hints
+from wamp_py.transfer.reading import Reading
+from wamp_py.transfer.report import Report, outline
+from wamp_py.transfer.source import Source
+from wamp_py.transfer.step import Options
+from wamp_py.transfer.undo import undo
+
+_FLAG_FOR = {"AMBIGUOUS_DATES": "--date-order dmy or mdy", "UNKNOWN_ENCODING": "--encoding"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("file", nargs="?", metavar="FILE", help="the file, or - for standard input")
+    what.add_argument("--undo", metavar="BATCH", help="take back an earlier import")
+    for flag, summary in (
+        ("--dry-run", "print the entries as JSON lines, and open no store"),
+        ("--replace", "let the file win, and move what it lacks to the bin"),
+        ("--skip-forgotten", "leave out entries that were forgotten here"),
+    ):
+        parser.add_argument(flag, action="store_true", help=summary)
+    parser.add_argument("--space", default=DEFAULT_SPACE, help="where to; a backup names its own")
+    parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates like 01/02/2024")
+    parser.add_argument("--encoding", help="for a file that is neither Unicode nor Windows-1252")
+    parser.add_argument("--text-column", metavar="NAME", help="a table's column of text")
+    add_store_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.undo and args.dry_run:
+        raise InvalidInput("--dry-run is for a file, and cannot be used with --undo.")
+    if args.undo:
+        asyncio.run(_undo(args))
+        return
+    hints = Hints(args.date_order, args.encoding, args.text_column)
+    try:
+        with _opened(args.file) as source:
+            reading = Reading(source, hints)
+            asyncio.run(_dry_run(reading) if args.dry_run else _import(args, reading))
+    except InvalidInput as error:
+        flag = f" Use {_FLAG_FOR[error.code]}." if error.code in _FLAG_FOR else ""
+        raise InvalidInput(_printable(f"{error}{flag}")) from error
+    except BrokenPipeError:  # as after `| head`; Python would complain again on its way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+async def _dry_run(reading: Reading) -> None:
+    await importing.check(reading, Job())  # so that a bad file prints no entry
+    report = Report()
+    for finding in reading:
+        report.note(finding)
+        if entry := outline(finding):
+            print(json.dumps(entry))
+    _print_remarks(report.to_json())
+
+
+async def _import(args: argparse.Namespace, reading: Reading) -> None:
+    options = Options(args.replace, args.skip_forgotten)
+    async with open_from(args) as memory:
+        with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
+
+            def show(progress: dict[str, Any]) -> None:
+                bar.n = progress.get("done", 0)
+                bar.set_description(progress["phase"])
+
+            call = Call(space=args.space)
+            result = await importing.import_file(memory, call, reading, options, Job(show))
+        _print_remarks(result)
+        names = ("imported", "skipped", "updated", "removed", "forgotten", "relations", "items")
+        shown = [name for name in names if result[name] or name in names[:2]]
+        print(f"{result['format']}:", ", ".join(f"{name} {result[name]:,}" for name in shown))
+        if result["batch"]:
+            print(f"To take it back, run wamp-py import with --undo {result['batch']}", flush=True)
+
+
+async def _undo(args: argparse.Namespace) -> None:
+    async with open_from(args, create=False) as memory:
+        counts = await undo(memory, args.undo)
+    print("Undone:", ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+
+
+def _print_remarks(report: dict[str, Any]) -> None:
+    for label, key in (("Note", "notices"), ("Skipped", "reasons")):
+        for sentence in report[key]:
+            print(f"{label}: {_printable(sentence)}", file=sys.stderr)
+
+
+def _printable(message: str) -> str:
+    """Messages quote the file, whose control codes must not reach the terminal."""
+    return _CONTROL.sub(" ", message)
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[Source]:
+    with ExitStack() as stack:
+        if Path(name).is_dir():
+            raise InvalidInput(f"{name} is a folder. Make a zip of it, and import that.")
+        file = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
+        if not file.seekable():  # a pipe, which cannot be read twice
+            pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(pipe, file)
+
+        def read(offset: int, length: int) -> bytes:
+            file.seek(offset)
+            return file.read(length)
+
+        yield Source(Path(name).name, file.seek(0, os.SEEK_END), read)

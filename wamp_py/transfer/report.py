@@ -1,0 +1,120 @@
+"""What an import would do, or did. It stays small however large the file is."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from wamp_py.errors import InvalidInput
+from wamp_py.transfer.findings import Draft, Finding, Format, Notice, Saved, Skip
+
+ALREADY_HERE = "It is here already"
+
+_SAMPLE_SIZE = 5
+_SAMPLE_CHARACTERS = 400
+_EXAMPLES = 3
+_MOST_REMARKS = 30
+_CHANGES = ("added", "updated", "removed", "revisions", "relations", "spaces", "items", "tables")
+
+
+@dataclass
+class Remarks:
+    """Messages, each with how often it applied and the first few places."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    places: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, message: str, where: str = "") -> None:
+        if message not in self.counts and len(self.counts) >= _MOST_REMARKS:
+            message = "Other reasons"
+        self.counts[message] += 1
+        places = self.places.setdefault(message, [])
+        if where and where not in places and len(places) <= _EXAMPLES:
+            places.append(where)
+
+    def sentences(self) -> list[str]:
+        return [self._sentence(message, count) for message, count in self.counts.most_common()]
+
+    def _sentence(self, message: str, count: int) -> str:
+        places = self.places[message]
+        details = [f"{count:,} times"] if count > 1 else []
+        if places:
+            details.append("; ".join([*places[:_EXAMPLES], *(["…"] if places[_EXAMPLES:] else [])]))
+        return f"{message} ({': '.join(details)})." if details else f"{message}."
+
+
+@dataclass
+class Report:
+    counts: Counter[str] = field(default_factory=Counter)  # of _CHANGES, and "forgotten"
+    skips: Remarks = field(default_factory=Remarks)
+    notices: Remarks = field(default_factory=Remarks)
+    formats: Counter[str] = field(default_factory=Counter)
+    sample: list[dict[str, Any]] = field(default_factory=list)
+    forgotten_sample: list[dict[str, Any]] = field(default_factory=list)
+    entries_read: int = 0
+    is_backup: bool = False
+
+    @property
+    def format(self) -> str:
+        return ", ".join(name for name, _ in self.formats.most_common(3))
+
+    @property
+    def imported(self) -> int:
+        return self.counts["added"] + self.counts["updated"]
+
+    def note(self, finding: Finding) -> None:
+        """Take in what a reading found."""
+        match finding:
+            case Format(name):
+                self.formats[name] += 1
+            case Skip(reason, where):
+                self.skips.add(reason, where)
+            case Notice(message, where):
+                self.notices.add(message, where)
+            case Saved():
+                self.is_backup = True
+        if entry := outline(finding):
+            self.entries_read += 1
+            add_to_sample(self.sample, entry)
+
+    def require_something(self) -> None:
+        """A backup of an empty store is read well. Any other file with no entries is not."""
+        if self.entries_read or (self.is_backup and not self.skips.counts):
+            return
+        why = " ".join(self.skips.sentences()[:3]) or "It has no entries."
+        raise InvalidInput(
+            f"Nothing could be read from this file. {why} Choose a backup, an export from "
+            "ChatGPT, Claude, mem0 or the MCP memory server, Markdown, CSV or plain text."
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "ok": True,
+            "imported": self.imported,
+            "skipped": self.skips.counts.total(),
+            "reasons": self.skips.sentences(),
+            "notices": self.notices.sentences(),
+            "format": self.format,
+            "isBackup": self.is_backup,
+            "changes": any(self.counts[name] for name in _CHANGES),
+            "present": self.skips.counts[ALREADY_HERE],
+            **{name: self.counts[name] for name in (*_CHANGES, "forgotten")},
+        }
+
+
+def outline(finding: Finding) -> dict[str, Any] | None:
+    """The text, tags and date of a finding that is an entry."""
+    if isinstance(finding, Draft):
+        return {"text": finding.text, "tags": finding.tags, "created": finding.created}
+    if isinstance(finding, Saved) and finding.kind == "entry":
+        fields = finding.fields
+        return {
+            "text": fields["text"],
+            "tags": fields.get("tags", []),
+            "created": fields["created"],
+        }
+    return None
+
+
+def add_to_sample(sample: list[dict[str, Any]], entry: dict[str, Any]) -> None:
+    if len(sample) < _SAMPLE_SIZE:
+        sample.append(entry | {"text": entry["text"][:_SAMPLE_CHARACTERS]})

@@ -1,0 +1,47 @@
+"""Entries as a Markdown page. Their text is quoted, and can load or run nothing."""
+
+import html
+import re
+from collections.abc import AsyncIterator
+
+from wamp_py.transfer.dates import written
+from wamp_py.transfer.findings import Saved
+
+EXTENSION, MEDIA_TYPE = "md", "text/markdown"
+MARK = "<!-- wamp-py: entries to read. Only a backup keeps history and relations. -->"
+TAGS = "Tags: "
+
+# HTML, pictures and links. Entities are the one escape that every dialect of Markdown honours.
+_ENTITIES = {"<": "&lt;", "(": "&#40;", ":": "&#58;", "&": "&amp;"}
+_ACTIVE = re.compile(r"<(?=[\w/!?])|(?<=\])[(:]|&(?=#?\w+;)")
+_ESCAPED = re.compile("|".join(_ENTITIES.values()))
+
+
+async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
+    yield f"{MARK}\n"
+    async for record in records:
+        fields = record.fields
+        if record.kind == "space":
+            yield f"\n# {_one_line(fields.get('name') or fields['id'])}\n"
+        elif record.kind == "entry":
+            flags = [
+                *(["pinned"] if fields.get("pinned") else []),
+                *(["superseded"] if fields.get("superseded_by") else []),
+            ]
+            lines = re.split(r"\r\n?|\n", escape(fields["text"]))
+            yield f"\n## {' · '.join([written(fields['created']), *flags])}\n\n"
+            yield "".join(f"> {line}\n" if line else ">\n" for line in lines)
+            if tags := fields.get("tags"):
+                yield f"\n{TAGS}{_one_line(', '.join(tags))}\n"
+
+
+def escape(text: str) -> str:
+    return _ACTIVE.sub(lambda found: _ENTITIES[found[0]], text)
+
+
+def unescape(text: str) -> str:
+    return _ESCAPED.sub(lambda found: html.unescape(found[0]), text)
+
+
+def _one_line(text: str) -> str:
+    return escape(" ".join(text.split()))

@@ -1,0 +1,48 @@
+"""Entries as CSV, one a row, for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import AsyncIterator, Iterable
+
+from wamp_py.transfer.dates import written
+from wamp_py.transfer.findings import Saved
+from wamp_py.transfer.spreadsheet import guard
+
+EXTENSION, MEDIA_TYPE = "csv", "text/csv"
+
+_COLUMNS = (
+    "text",
+    "tags",
+    "created",
+    "updated",
+    "pinned",
+    "author",
+    "space",
+    "superseded_by",
+    "id",
+)
+
+
+async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
+    yield "\ufeff" + ",".join(_COLUMNS) + "\r\n"  # without the mark, Excel takes it for ANSI
+    space = ""
+    async for record in records:
+        fields = record.fields
+        if record.kind == "space":
+            space = fields.get("name") or fields["id"]
+        elif record.kind == "entry":
+            cells = fields | {
+                "tags": ", ".join(fields.get("tags", ())),
+                "created": written(fields["created"]),
+                "updated": written(fields["updated"]),
+                "pinned": "yes" if fields.get("pinned") else "",
+                "space": space,
+            }
+            yield _row(guard(cells.get(column, "")) for column in _COLUMNS)
+
+
+def _row(cells: Iterable[str]) -> str:
+    # All are quoted, or a spreadsheet that splits at ";" would find a formula in "a;=1+1".
+    row = io.StringIO()
+    csv.writer(row, quoting=csv.QUOTE_ALL).writerow(cells)
+    return row.getvalue()

@@ -1,0 +1,103 @@
+import { html, nothing } from "lit";
+import { define, errorNotice, icon, notice, WampElement } from "../base.js";
+import { count, when } from "../format.js";
+
+const FORMATS = [
+  [
+    "wamp",
+    "Backup",
+    "Everything, with history and relations. Import it here or on another device.",
+  ],
+  ["markdown", "Markdown", "The entries, to read."],
+  ["csv", "CSV", "The entries, for a spreadsheet."],
+];
+
+/** @param {Blob} blob @param {string} name */
+function download(blob, name) {
+  const url = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  // Safari reads the URL some time after the click.
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+class ExportCard extends WampElement {
+  /** @type {import("lit").PropertyDeclarations} */
+  static properties = {
+    lastBackup: { state: true },
+    busy: { state: true },
+    saved: { state: true },
+  };
+
+  constructor() {
+    super();
+    /** Undefined until it is known. @type {number | null | undefined} */
+    this.lastBackup = undefined;
+    this.busy = false;
+    /** @type {{name: string, entries: number, damaged: number} | undefined} */
+    this.saved = undefined;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    for (const event of ["backup", "reset"]) this.listen(event, () => this.#load());
+    this.#load();
+  }
+
+  async #load() {
+    this.lastBackup = (await this.attempt(() => this.request("transfer.overview")))?.lastBackup;
+  }
+
+  /** @param {SubmitEvent} event */
+  async #export(event) {
+    event.preventDefault();
+    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    const params = { format: form.get("format"), space: form.has("alone") ? this.space : null };
+    this.busy = true;
+    this.saved = undefined;
+    const file = await this.attempt(() => this.request("transfer.export_file", params));
+    this.busy = false;
+    if (!file) return;
+    download(new Blob([file.blob], { type: file.type }), file.name);
+    this.saved = { name: file.name, entries: file.entries, damaged: file.damaged };
+  }
+
+  render() {
+    return html`<form class="card stack" aria-labelledby="title" @submit=${this.#export}>
+      <div>
+        <h3 id="title">Export</h3>
+        <p class="muted small">${this.#lastBackup()}</p>
+      </div>
+      <fieldset class="stack">
+        <legend class="visually-hidden">Format</legend>
+        ${FORMATS.map(
+          ([value, name, purpose], index) => html`<label class="choice">
+            <input type="radio" name="format" value=${value} ?checked=${index === 0} />
+            <span>${name} <span class="muted small">${purpose}</span></span>
+          </label>`,
+        )}
+      </fieldset>
+      <div class="row">
+        <label class="choice spacer"><input type="checkbox" name="alone" /> Only this space</label>
+        <button class="primary" ?disabled=${this.busy}>${icon("download")} Export</button>
+      </div>
+      ${this.busy ? html`<progress aria-label="Exporting"></progress>` : nothing}
+      ${errorNotice(this.error)} ${this.#outcome()}
+    </form>`;
+  }
+
+  #lastBackup() {
+    if (this.lastBackup === undefined) return "\u00a0";
+    return this.lastBackup ? html`Last backup: ${when(this.lastBackup)}` : "Last backup: never";
+  }
+
+  #outcome() {
+    if (!this.saved) return nothing;
+    const { name, entries, damaged } = this.saved;
+    const written = `${count(entries)} written to ${name}.`;
+    if (!damaged) return notice("success", written);
+    const lost = count(damaged, "damaged record was", "damaged records were");
+    return notice("warning", `${written} ${lost} left out.`);
+  }
+}
+
+define("wamp-export-card", ExportCard);

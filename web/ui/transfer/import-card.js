@@ -1,0 +1,246 @@
+import { css, html, nothing } from "lit";
+import { baseStyles, define, errorNotice, icon, notice, WampElement } from "../base.js";
+import { count, size } from "../format.js";
+import { dateQuestion, mergeOptions, readingOptions } from "./options.js";
+import { picker, pickerStyles } from "./picker.js";
+import { counts, remarks, reportStyles, sample } from "./report.js";
+
+/** @typedef {import("./report.js").Report} Report */
+/** @typedef {{job: string, phase: keyof typeof PHASES, done?: number, entries?: number}} Progress */
+
+const PHASES = {
+  waiting: "Waiting for another import",
+  checking: "Checking the file",
+  importing: "Importing",
+  removing: "Taking back what was imported",
+};
+
+/** From a file to its preview, then progress, then the report. */
+export class ImportCard extends WampElement {
+  /** @type {import("lit").PropertyDeclarations} */
+  static properties = {
+    file: { state: true },
+    options: { state: true },
+    report: { state: true },
+    progress: { state: true },
+    finished: { state: true },
+    message: { state: true },
+    dragging: { state: true },
+  };
+
+  static styles = [
+    baseStyles,
+    pickerStyles,
+    reportStyles,
+    css`
+      .file { overflow-wrap: anywhere; }
+      .reading {
+        display: grid;
+        grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
+        gap: 10px;
+        margin-top: 10px;
+      }
+    `,
+  ];
+
+  #importing = false;
+
+  constructor() {
+    super();
+    /** @type {File | null} */
+    this.file = null;
+    /** @type {import("./options.js").Options} */
+    this.options = {};
+    /** @type {Report | null} */
+    this.report = null;
+    /** @type {Progress | null} */
+    this.progress = null;
+    this.finished = false;
+    this.message = "";
+    this.dragging = false;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("transfer", (/** @type {Progress} */ progress) => {
+      if (progress.job === this.progress?.job) this.progress = progress;
+    });
+    this.listen("imports", ({ undone }) => {
+      if (undone && undone === this.report?.batch) this.#startOver("The import was undone.");
+    });
+    this.listen("reset", () => this.#startOver());
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  updated(changed) {
+    // The counts are for the space that the file would go into.
+    if (changed.get("space") && this.file && !this.finished && !this.#importing) this.#preview();
+  }
+
+  /** @param {File} file */
+  async takeFile(file) {
+    if (this.#importing) return;
+    this.#startOver();
+    this.file = file;
+    this.#focusTitle();
+    await this.#preview();
+  }
+
+  #startOver(message = "") {
+    if (!this.#importing) this.#cancel();
+    Object.assign(this, { file: null, report: null, progress: null, error: null, options: {} });
+    this.finished = false;
+    this.message = message;
+  }
+
+  /** The button that was pressed is about to go, and focus must not go with it. */
+  #focusTitle() {
+    this.renderRoot.querySelector("h3")?.focus();
+  }
+
+  /** @type {import("./options.js").Change} */
+  #change = (options) => {
+    this.options = { ...this.options, ...options };
+    this.#preview();
+  };
+
+  async #preview() {
+    this.#cancel();
+    await this.#run("transfer.preview");
+  }
+
+  async #import() {
+    this.#focusTitle();
+    this.#importing = true;
+    const done = await this.#run("transfer.import_file");
+    this.#importing = false;
+    this.finished = done;
+  }
+
+  /** Whether it ended in a report. A job that a newer one has replaced is ignored. @param {string} method */
+  async #run(method) {
+    const job = `${this.host.tab}-${performance.now()}`;
+    this.error = null;
+    this.progress = { job, phase: "checking" };
+    const context = { space: this.space, blob: this.file ?? undefined };
+    const result = await this.host
+      .request(method, { ...this.options, job }, context)
+      .catch((error) => ({ ok: false, error }));
+    if (this.progress?.job !== job) return false;
+    this.progress = null;
+    this.report = result.ok ? result : null;
+    if (result.error?.code === "CANCELLED") this.#startOver("Cancelled. Nothing was imported.");
+    else if (!result.ok) this.error = result.error;
+    return result.ok;
+  }
+
+  #cancel() {
+    const job = this.progress?.job;
+    // If the engine cannot be reached, the job's own request says so.
+    if (job) this.request("transfer.cancel", { job }).catch(() => {});
+  }
+
+  /** @param {DragEvent} event */
+  #drag(event) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    this.dragging = event.type === "dragover";
+    const [file, ...others] = event.dataTransfer.files;
+    if (event.type !== "drop" || !file) return;
+    event.stopPropagation();
+    if (others.length) this.message = "Drop one file at a time, or a zip of them.";
+    else this.takeFile(file);
+  }
+
+  render() {
+    const { file } = this;
+    return html`<section
+      class="card stack ${this.dragging ? "dragging" : ""}"
+      aria-labelledby="title"
+      @dragover=${this.#drag}
+      @dragleave=${this.#drag}
+      @drop=${this.#drag}
+    >
+      <h3 id="title" tabindex="-1">Import</h3>
+      ${this.message ? notice("info", this.message) : nothing}
+      ${file ? this.#chosen(file) : picker((chosen) => this.takeFile(chosen))}
+    </section>`;
+  }
+
+  /** @param {File} file */
+  #chosen(file) {
+    const { report, progress } = this;
+    let step = this.#previewStep();
+    if (progress && (this.#importing || !report)) step = this.#progressStep(progress);
+    else if (report && this.finished) step = this.#reportStep(report);
+    return html`<p class="file">
+        ${icon("file")} <strong><bdi>${file.name}</bdi></strong>
+        <span class="muted small">${size(Math.max(file.size, 1000))}${report ? ` · ${report.format}` : ""}</span>
+      </p>
+      ${step}`;
+  }
+
+  /** @param {Progress} progress */
+  #progressStep({ phase, done, entries }) {
+    return html`<progress aria-label=${PHASES[phase]} max="1" value=${done ?? nothing}></progress>
+      <div class="row">
+        <p class="spacer muted">
+          <span role="status">${PHASES[phase]}…</span> ${entries ? count(entries) : nothing}
+        </p>
+        <button ?disabled=${phase === "removing"} @click=${this.#cancel}>Cancel</button>
+      </div>`;
+  }
+
+  #previewStep() {
+    const { report, error, options } = this;
+    const ambiguous = error?.code === "AMBIGUOUS_DATES";
+    return html`${
+      ambiguous ? notice("warning", error.message, dateQuestion(this.#change)) : errorNotice(error)
+    }
+      ${
+        report
+          ? html`${counts(report)} ${sample(report.sample, "Sample")} ${remarks(report)}
+            ${mergeOptions(report, options, this.#change)}`
+          : nothing
+      }
+      ${
+        report?.isBackup
+          ? nothing
+          : readingOptions(options, this.#change, error?.code === "UNKNOWN_ENCODING")
+      }
+      ${this.progress ? html`<progress aria-label=${PHASES.checking}></progress>` : nothing}
+      <div class="row">
+        ${report ? this.#importButton(report) : nothing}
+        <button @click=${this.#close}>${report ? "Cancel" : "Choose another file"}</button>
+      </div>`;
+  }
+
+  /** @param {Report} report */
+  #importButton(report) {
+    const verb = this.options.replace ? "Replace with" : "Import";
+    let label = report.imported ? `${verb} ${count(report.imported)}` : `${verb} this file`;
+    if (!report.changes) label = "Nothing new to import";
+    return html`<button
+      class="primary ${this.options.replace ? "danger" : ""}"
+      ?disabled=${!report.changes || Boolean(this.progress)}
+      @click=${this.#import}
+    >${label}</button>`;
+  }
+
+  /** @param {Report} report */
+  #reportStep(report) {
+    return html`${notice(
+      "success",
+      `Imported ${count(report.imported)}. Search finds words at once, and meaning shortly.`,
+    )}
+      ${counts(report)} ${remarks(report)}
+      <div class="row"><button @click=${this.#close}>Done</button></div>`;
+  }
+
+  #close() {
+    this.#startOver();
+    this.#focusTitle();
+  }
+}
+
+define("wamp-import-card", ImportCard);

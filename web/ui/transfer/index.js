@@ -1,0 +1,26 @@
+import { html } from "lit";
+import { define, WampElement } from "../base.js";
+import "./export-card.js";
+import "./import-card.js";
+import "./recent-imports.js";
+
+/** Export, import, and the imports that can still be undone. */
+export class Transfer extends WampElement {
+  /** Previews a file that was dropped elsewhere on the panel. @param {File} file */
+  async takeFile(file) {
+    await this.updateComplete;
+    const card = this.renderRoot.querySelector("wamp-import-card");
+    await /** @type {import("./import-card.js").ImportCard} */ (card).takeFile(file);
+  }
+
+  render() {
+    const { host, space } = this;
+    return html`<div class="stack">
+      <wamp-import-card .host=${host} .space=${space}></wamp-import-card>
+      <wamp-recent-imports .host=${host} .space=${space}></wamp-recent-imports>
+      <wamp-export-card .host=${host} .space=${space}></wamp-export-card>
+    </div>`;
+  }
+}
+
+define("wamp-transfer", Transfer);

@@ -1,0 +1,75 @@
+import { css, html } from "lit";
+import { icon } from "../base.js";
+
+/**
+ * Three ways to hand over a file: drop it, choose it, or paste its text.
+ * The card around this takes the drop.
+ * @param {(file: File) => void} take
+ */
+export function picker(take) {
+  /** @param {Event} event */
+  function chosen(event) {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    if (input.files?.[0]) take(input.files[0]);
+    input.value = ""; // or choosing the same file again would do nothing
+  }
+
+  /** @param {SubmitEvent} event */
+  function pasted(event) {
+    event.preventDefault();
+    const text = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("text");
+    take(new File([String(text)], "Pasted text"));
+  }
+
+  return html`<div class="drop-zone">
+      <p>Drop a file here, or</p>
+      <label class="button">
+        ${icon("upload")} Choose a file
+        <input class="visually-hidden" type="file" @change=${chosen} />
+      </label>
+      <p class="muted small">
+        A backup, a ChatGPT or Claude export, mem0, the MCP memory server, WAMP memories,
+        Markdown notes, CSV or plain text. You see a preview first.
+      </p>
+    </div>
+    <details>
+      <summary>Paste a list</summary>
+      <form class="stack paste" @submit=${pasted}>
+        <label class="field">One memory a line <textarea name="text" required></textarea></label>
+        <div class="row"><button>Preview</button></div>
+      </form>
+    </details>`;
+}
+
+export const pickerStyles = css`
+  .drop-zone {
+    display: grid;
+    justify-items: center;
+    gap: 8px;
+    padding: 22px 16px;
+    border: 1.5px dashed var(--line-strong);
+    border-radius: var(--radius);
+    text-align: center;
+  }
+  .drop-zone .small {
+    max-width: 32em;
+  }
+  .drop-zone .button {
+    position: relative;
+  }
+  .drop-zone .button:has(:focus-visible) {
+    outline: 2px solid var(--accent);
+    outline-offset: 2px;
+  }
+  .dragging .drop-zone {
+    border-color: var(--accent);
+    background: var(--accent-wash);
+  }
+  .paste {
+    margin-top: 10px;
+  }
+  .paste textarea {
+    min-height: 6em;
+    max-height: 16em;
+  }
+`;

@@ -1,0 +1,98 @@
+import { css, html, nothing } from "lit";
+import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { count, when } from "../format.js";
+
+/** @typedef {{batch: string, name: string, format: string, at: number, imported: number, state: string}} Batch */
+
+/** The imports that can be undone, and any that is still running, in this tab or another. */
+class RecentImports extends WampElement {
+  /** @type {import("lit").PropertyDeclarations} */
+  static properties = {
+    batches: { state: true },
+    busy: { state: true },
+    outcome: { state: true },
+  };
+
+  static styles = [
+    baseStyles,
+    css`
+      li { overflow-wrap: anywhere; }
+      li + li { margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--line); }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {Batch[]} */
+    this.batches = [];
+    this.busy = false;
+    this.outcome = "";
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    for (const event of ["imports", "reset"]) this.listen(event, () => this.#load());
+    this.listen("changed", () => {
+      if (this.batches.some(({ state }) => state !== "done")) this.#load();
+    });
+    this.#load();
+  }
+
+  /** An empty card would still take its place in the column. */
+  willUpdate() {
+    this.hidden = !this.batches.length && !this.outcome;
+  }
+
+  async #load() {
+    // The export card reports a store that cannot be read.
+    const overview = await this.request("transfer.overview").catch(() => null);
+    this.batches = overview?.imports ?? [];
+  }
+
+  /** @param {Batch} batch */
+  async #undo({ batch }) {
+    this.busy = true;
+    this.outcome = "";
+    this.renderRoot.querySelector("h3")?.focus();
+    const undone = await this.attempt(() => this.request("transfer.undo", { batch }));
+    this.busy = false;
+    if (!undone) return;
+    const { removed, restored, kept } = undone;
+    this.outcome = [
+      `Undone: ${count(removed)} removed.`,
+      restored ? `${count(restored)} put back.` : "",
+      kept ? `${count(kept)} kept, having been edited since.` : "",
+    ].join(" ");
+  }
+
+  render() {
+    return html`<section class="card stack" aria-labelledby="title">
+      <h3 id="title" tabindex="-1">Recent imports</h3>
+      ${this.busy ? html`<progress aria-label="Undoing"></progress>` : nothing}
+      ${errorNotice(this.error)} ${this.outcome ? notice("success", this.outcome) : nothing}
+      ${this.batches.length ? html`<ul class="plain">${this.batches.map((batch) => this.#row(batch))}</ul>` : nothing}
+    </section>`;
+  }
+
+  /** @param {Batch} batch */
+  #row(batch) {
+    const name = batch.name || batch.format;
+    const done = batch.state === "done";
+    const verb = done ? "Undo" : "Stop";
+    return html`<li class="row">
+      <div class="spacer">
+        <p><bdi>${name}</bdi></p>
+        <p class="muted small">
+          ${done ? count(batch.imported) : "Not finished"} · ${batch.format} · ${when(batch.at)}
+        </p>
+      </div>
+      <button
+        aria-label="${verb} import of ${name}"
+        ?disabled=${this.busy}
+        @click=${() => this.#undo(batch)}
+      >${verb}</button>
+    </li>`;
+  }
+}
+
+define("wamp-recent-imports", RecentImports);

@@ -1,0 +1,107 @@
+import { css, html, nothing } from "lit";
+import { notice } from "../base.js";
+import { count, opening, when } from "../format.js";
+
+/**
+ * What an import would do, or did; wamp_py/transfer/report.py makes it.
+ * @typedef {object} Report
+ * @property {string} format
+ * @property {boolean} isBackup
+ * @property {number} imported
+ * @property {number} added
+ * @property {number} updated
+ * @property {number} removed
+ * @property {number} present
+ * @property {number} forgotten
+ * @property {number} revisions
+ * @property {number} relations
+ * @property {number} spaces
+ * @property {number} items
+ * @property {number} skipped
+ * @property {boolean} changes
+ * @property {string[]} reasons
+ * @property {string[]} notices
+ * @property {Sample[]} sample
+ * @property {Sample[]} forgottenSample
+ * @property {string | null} batch
+ */
+
+/** @typedef {{text: string, tags: string[], created: number | null}} Sample */
+
+/** @param {Report} report */
+export function counts(report) {
+  /** @type {Array<[number, string]>} */
+  const figures = [
+    [report.updated, "Updated"],
+    [report.removed, "Removed"],
+    [report.present, "Already here"],
+    [report.relations, "Relations"],
+    [report.revisions, "Revisions"],
+    [report.spaces, "New spaces"],
+    [report.items, "Site items"],
+    [report.skipped - report.present, "Skipped"],
+  ];
+  return html`<dl class="counts">
+    ${[[report.added, "New entries"], ...figures.filter(([number]) => number > 0)].map(
+      ([number, name]) => html`<div><dt>${name}</dt><dd>${number.toLocaleString()}</dd></div>`,
+    )}
+  </dl>`;
+}
+
+/** @param {Sample[]} entries @param {string} label */
+export function sample(entries, label) {
+  if (!entries.length) return nothing;
+  return html`<ul class="plain sample" aria-label=${label}>
+    ${entries.map(
+      ({ text, tags, created }) => html`<li>
+        <p dir="auto">${opening(text, 200)}</p>
+        <p class="row muted small">
+          ${created === null ? "No date in the file" : when(created)}
+          ${tags.slice(0, 6).map((tag) => html`<span class="chip">${tag}</span>`)}
+        </p>
+      </li>`,
+    )}
+  </ul>`;
+}
+
+/** The guesses that were made, and what is skipped and why. @param {Report} report */
+export function remarks(report) {
+  return html`${report.notices.map((message) => notice("info", message))}
+  ${
+    report.reasons.length
+      ? html`<details open>
+          <summary>${count(report.skipped, "item", "items")} skipped, and why</summary>
+          <ul class="reasons small">${report.reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
+        </details>`
+      : nothing
+  }`;
+}
+
+export const reportStyles = css`
+  .counts {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 8px 28px;
+  }
+  .counts dt {
+    color: var(--muted);
+    font-size: 0.87em;
+  }
+  .counts dd {
+    font: 600 1.35em / 1.3 var(--heading-font);
+  }
+  .sample > li {
+    padding: 8px 0;
+    border-top: 1px solid var(--line);
+    overflow-wrap: anywhere;
+  }
+  .sample .row {
+    margin-top: 2px;
+  }
+  .reasons {
+    margin-top: 6px;
+    padding-inline-start: 20px;
+    color: var(--muted);
+    overflow-wrap: anywhere;
+  }
+`;
