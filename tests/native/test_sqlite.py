@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from wamp_py import HashEmbedder, InvalidInput, NotAvailable, StorageFull, open_store
+from wamp_py import HashEmbedder, InvalidInput, Memory, NotAvailable, StorageFull, open_store
 from wamp_py.codex.store.port import Commit, Head
 from wamp_py.native.sqlite import SqliteStorage
 
@@ -117,3 +117,12 @@ while True:
     assert len(acknowledged) >= 60
     assert acknowledged <= stored
     assert len(stored) % 2 == 0
+
+
+def test_a_closed_store_has_its_caches(path):
+    with open_store(path, model=HashEmbedder()) as store:
+        store.store_memories([Memory(f"note {number}") for number in range(100)])
+    with closing(sqlite3.connect(path)) as file:
+        assert file.execute("SELECT count(*) FROM segments").fetchone() == (1,)
+    with open_store(path, model=HashEmbedder()) as store:
+        assert store.search_similar("note 42")[0].content == "note 42"

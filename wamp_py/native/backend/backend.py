@@ -85,6 +85,8 @@ class Backend:
                     raise another_model(stored, chosen)
             self = cls(*ports, chosen, vectors, graph)
             await self._start(model_changes)
+            await place.pack()  # now as well, since a server is often killed rather than closed
+            closing.push_async_callback(place.pack)
             self._closing = closing.pop_all()
             return self
 

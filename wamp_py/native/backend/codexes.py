@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import NamedTuple
 
 from wamp_py.codex.engine import Codex
 from wamp_py.codex.errors import DynamoError
 from wamp_py.codex.store.port import Storage
-from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.errors import InvalidInput, NotAvailable, WampError
 from wamp_py.memory import schema
 from wamp_py.memory.call import Call
 from wamp_py.memory.local import Indexes, LocalCatalog, LocalTables
@@ -42,6 +42,7 @@ class Place:
 
     def __init__(self, db: str | os.PathLike[str], closing: AsyncExitStack) -> None:
         self._dynamodb: Tables | None = None
+        self._codex: Codex | None = None
         self._storage: Storage = MemoryStorage()
         if is_url(db):
             from wamp_py.native.stores.dynamodb import DynamoTables
@@ -56,8 +57,16 @@ class Place:
         if self._dynamodb:
             return self._dynamodb, DynamoCatalog(model)
         indexes = Indexes(model)
-        codex = Codex(self._storage, indexes)
+        codex = self._codex = Codex(self._storage, indexes)
         return LocalTables(codex), LocalCatalog(codex, indexes)
+
+    async def pack(self) -> None:
+        """Refresh the caches that make the next opening quick. A read-only file does without."""
+        if self._codex:
+            database = self._codex.database
+            with suppress(WampError):
+                for _ in range(len(database.state.unpacked)):
+                    await database.pack_one()
 
 
 async def stored_model(tables: Tables, catalog: Catalog) -> AbsentModel | None:
