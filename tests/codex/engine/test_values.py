@@ -88,6 +88,8 @@ def test_a_bad_value_is_refused(table, refused, value, complaint):
         (b"AAA=", 2),
         (0, 1),
         (12, 2),
+        (110, 3),
+        (1100, 2),
         (-12, 3),
         (1.5, 3),
         (Decimal("1e100"), 2),

@@ -52,8 +52,9 @@ def sort_key(text: str) -> str:
 
 def size(text: str) -> int:
     """A byte for the exponent, one for each base-100 digit, and one for a minus sign."""
-    if text == "0":
-        return 1
+    if text.isdigit():  # a shorter way for whole numbers, and zero
+        zeros = len(text) - len(text.rstrip("0"))
+        return 1 + (len(text) + 1) // 2 - zeros // 2 - (text == "0")
     digits, magnitude = _significant(text)
     pairs = magnitude // 2 - (magnitude - len(digits) + 1) // 2 + 1
     return 1 + pairs + (text[0] == "-")

@@ -15,10 +15,16 @@ def binary_size(encoded: str) -> int:
 
 
 def item_size(item: Item | None) -> int:
-    total = 0
-    for name, value in (item or {}).items():
-        total += text_size(name) + value_size(value)
-    return total
+    if not item:
+        return 0
+    # Names and strings are measured in one go, since a call for each is most of the cost.
+    texts, total = list(item), 0
+    for value in item.values():
+        if "S" in value:
+            texts.append(value["S"])
+        else:
+            total += value_size(value)
+    return total + text_size("".join(texts))
 
 
 def value_size(value: Value) -> int:

@@ -10,6 +10,7 @@ from wamp_py.codex.values import TYPES, Item, Value, numbers
 MAX_DEPTH = 32
 MAX_NAME_BYTES = 65_535
 
+_SHORT_NAME = MAX_NAME_BYTES // 4  # characters that fit however they are encoded
 _ONE_TYPE = "must contain exactly one of the supported datatypes"
 _EMPTY_SET = {
     "SS": "An string set  may not be empty",
@@ -22,11 +23,17 @@ def clean_item(item: object, *, packed: bool = False, depth: int = 1) -> Item:
     """`packed` admits the in-process vector type."""
     if not isinstance(item, dict):
         raise wrong_type(item, "Map")
-    for name in item:
-        # Short names are the rule, and cannot be too long in any encoding.
-        if not 0 < len(name) <= MAX_NAME_BYTES // 4:
+    cleaned = {}
+    for name, value in item.items():
+        if not 0 < len(name) <= _SHORT_NAME:
             check_name(name)
-    return {name: clean_value(value, packed=packed, depth=depth) for name, value in item.items()}
+        # Most values are strings, and an import writes them by the million.
+        is_single = depth == 1 and type(value) is dict and len(value) == 1
+        if is_single and type(text := value.get("S")) is str:
+            cleaned[name] = {"S": text}
+        else:
+            cleaned[name] = clean_value(value, packed=packed, depth=depth)
+    return cleaned
 
 
 def check_name(name: str) -> None:

@@ -1,0 +1,52 @@
+"""The AWS SDK for JavaScript in a page, on the page's own engine."""
+
+import subprocess
+
+PROGRAM = """async ({ awsUrl, sdkUrl }) => {
+  const { DynamoDB } = await import(awsUrl);
+  const { dynamoDbConfig } = await import(sdkUrl);
+  const client = new DynamoDB(dynamoDbConfig());
+  const TableName = "orders";
+  const Key = { pk: { S: "é😀" } };
+  await client.createTable({
+    TableName,
+    KeySchema: [{ AttributeName: "pk", KeyType: "HASH" }],
+    AttributeDefinitions: [{ AttributeName: "pk", AttributeType: "S" }],
+    BillingMode: "PAY_PER_REQUEST",
+  });
+  const Item = { ...Key, seal: { B: Uint8Array.of(0, 255) }, total: { N: "0.10" } };
+  await client.transactWriteItems({ TransactItems: [{ Put: { TableName, Item } }] });
+  const nameOf = (error) => error.name;
+  const ConditionExpression = "attribute_not_exists(pk)";
+  const failed = await client.deleteItem({ TableName, Key, ConditionExpression }).catch(nameOf);
+  const abortSignal = AbortSignal.abort();
+  const aborted = await client.deleteItem({ TableName, Key }, { abortSignal }).catch(nameOf);
+  const found = (await client.getItem({ TableName, Key })).Item;
+
+  await wampPy.callTool("record_lore", { text: "The ferry leaves at dawn" });
+  const { Items } = await client.scan({ TableName: "codex" });
+  const texts = Items.map((item) => item.text.S);
+  return { pk: found.pk.S, seal: [...found.seal.B], total: found.total.N, failed, aborted, texts };
+}"""
+
+
+def test_the_aws_sdk_works_in_the_page_with_no_network(host, chromium, pytestconfig):
+    bundle = subprocess.run(
+        ["npx", "esbuild", "--bundle", "--format=esm", "--minify"],
+        input='export { DynamoDB } from "@aws-sdk/client-dynamodb";',
+        cwd=pytestconfig.rootpath,
+        check=True,
+        stdout=subprocess.PIPE,
+        text=True,
+    ).stdout
+    # The page's CSP allows no other origin, so an answer can only have come from the engine.
+    page = chromium.open(host.page())
+    urls = {"awsUrl": host.add("/aws.js", bundle), "sdkUrl": f"{host.base}sdk.js"}
+    assert page.evaluate(PROGRAM, urls) == {
+        "pk": "é😀",
+        "seal": [0, 255],
+        "total": "0.1",
+        "failed": "ConditionalCheckFailedException",
+        "aborted": "AbortError",
+        "texts": ["The ferry leaves at dawn"],
+    }
