@@ -3,7 +3,7 @@
 import jsonschema
 import pytest
 
-from tests.browser.support import call_tool
+from tests.browser.support import call_tool, wait_for_model
 from tests.browser.support.wamp import answer, record_events, texts, wamp
 from wamp_py.protocol.publish import json_schema
 
@@ -74,6 +74,17 @@ def test_a_memory_that_is_not_persistent_belongs_to_its_tab(url, chromium):
     assert texts(wamp(page, "getContext", {"categories": ["wizard"]})) == ["Step two"]
     page.close()
     assert texts(wamp(chromium.open(url), "getContext", {"categories": ["wizard"]})) == []
+
+
+def test_a_conversation_is_recalled_by_meaning(url, chromium):
+    page = chromium.open(url)
+    turns = ["Ana: Any pets?", "Ben: We adopted a kitten in May", "Ana: How is work?", "Ben: Busy"]
+    memories = [{"text": turn} for turn in turns]
+    chat = {"contextType": "conversation", "sessionId": "monday", "tags": ["chat"]}
+    assert wamp(page, "provideContext", {**AGENT, **chat, "memories": memories})["success"]
+    wait_for_model(page)
+    question = {"relevanceQuery": "When did Ben get a cat?", "categories": ["chat"]}
+    assert texts(wamp(page, "getContext", question))[0] == turns[1]
 
 
 def test_a_secret_is_masked_for_the_site_and_kept_for_the_owner(url, chromium):

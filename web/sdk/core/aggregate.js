@@ -15,9 +15,9 @@ const AGGREGATE = { providerId: "aggregated", providerName: "All providers", ver
 export async function readFrom(provider, options) {
   try {
     const result = await provider.getContext(options);
-    if (result?.success && Array.isArray(result.data?.memories)) return result;
+    if (result?.success && result.data) return result;
     const code = result?.code ?? (provider.isPermissionGranted() ? undefined : "PERMISSION_DENIED");
-    const error = result?.error ?? `${provider.providerId} gave no list of memories.`;
+    const error = result?.error ?? `${provider.providerId} gave no data.`;
     return {
       ...result,
       ...failedRead(typeof error === "string" ? { code, message: error } : error),
@@ -74,7 +74,9 @@ export function merge(contexts, options) {
   /** @type {Wamp.MemoryContext} */
   const data = {
     memories,
-    topics: topics.filter((topic) => words.includes(String(topic).toLowerCase())),
+    topics: topics.filter(
+      (topic) => typeof topic === "string" && words.includes(topic.toLowerCase()),
+    ),
     summary: prose.length
       ? `${prose.length} found, starting with: ${prose[0]}`
       : "No memories match.",
