@@ -1,5 +1,6 @@
 import asyncio
 import os
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support import LocalApp
 from wamp_py.tools import TOOLS
+from wamp_py.tools.reference import reference
 
 LOCAL_TOOLS = [name for name, tool in TOOLS.items() if tool.set != "remote"]
 
@@ -37,8 +39,9 @@ def test_a_definition_suits_every_client(tool):
         assert parameter["type"] != "array" or "items" in parameter
 
 
+@pytest.mark.soak
 @settings(
-    max_examples=int(os.environ.get("WAMP_PY_EXAMPLES", 300)), derandomize=True, deadline=None
+    max_examples=30_000 if os.environ.get("WAMP_PY_SOAK") else 300, derandomize=True, deadline=None
 )
 @given(st.sampled_from(LOCAL_TOOLS), st.data())
 def test_no_arguments_make_a_tool_throw(name, data):
@@ -55,3 +58,7 @@ def test_no_arguments_make_a_tool_throw(name, data):
 
     result = asyncio.run(call())
     assert result["ok"] or result["error"]["code"] in ("INVALID_INPUT", "NOT_FOUND", "CONFLICT")
+
+
+def test_the_manual_shows_the_current_table():
+    assert (Path(__file__).parents[2] / "docs/tools.md").read_text().endswith(reference())

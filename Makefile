@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PORT ?= 4173
+# The folder of LoCoMo conversations for `make bench`. Without one, that row is left out.
+LOCOMO ?=
+
+.PHONY: serve test lint bench soak browsers
+
+serve: .venv/.base node_modules/.package-lock.json
+	$(BIN)/wamp-py serve --port $(PORT)
+
+test: .venv/.dev node_modules/.package-lock.json browsers
+	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+lint: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	npx biome ci --error-on-warnings
+	$(BIN)/mypy
+	npx tsc
+	$(BIN)/lint-imports
+
+bench: .venv/.dev node_modules/.package-lock.json browsers
+	$(BIN)/python -m benchmarks $(if $(LOCOMO),--locomo "$(LOCOMO)")
+
+soak: .venv/.dev node_modules/.package-lock.json browsers
+	WAMP_PY_SOAK=1 $(BIN)/python -m pytest --timeout 3600 -m soak
+
+browsers:
+	@bash .ci/browsers
+
+.venv/.base: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet "pip>=25.1"
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: .venv/.base
+	$(BIN)/python -m pip install --quiet --editable ".[all]" --group dev
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
