@@ -25,6 +25,7 @@ from wamp_py.native.model import OnnxModel
 from wamp_py.native.stores.by_url import open_embedder, open_graph_store, open_vector_store
 from wamp_py.native.stores.embedders import as_model
 from wamp_py.ports import Model
+from wamp_py.transfer.recovery import recover
 
 log = logging.getLogger("wamp_py")
 
@@ -44,7 +45,7 @@ class Backend:
         self.vectors = searches.mirror = VectorMirror(ledger, vectors) if vectors else None
         self.graph = GraphMirror(ledger, graph) if graph else None
         self.mirrors: list[Mirror] = [each for each in (self.vectors, self.graph) if each]
-        self.follows_writes = True  # a bulk writer turns this off, and calls `catch_up` at its end
+        self.follows_writes = False  # once open; a bulk writer turns it off, and calls `catch_up`
         self._on_dynamodb = isinstance(catalog, DynamoCatalog)
         self._may_lack_vectors = True
         self._backfilling: asyncio.Task[None] | None = None
@@ -129,6 +130,7 @@ class Backend:
             # Noted first: once the model has changed, nothing else tells of the old vectors.
             await ledger.write(Call(), _owe_all_vectors)
         await ledger.open()
+        await recover(self.memory)
         if self._on_dynamodb:
             # Expired entries are left unseen, since finding them would take a scan.
             for space in await ledger.read(Call(), space_names):
@@ -139,6 +141,7 @@ class Backend:
             await self._embed_missing()
         for mirror in self.mirrors:
             await mirror.sync()
+        self.follows_writes = True
 
     async def _embed_missing(self) -> None:
         if self._on_dynamodb:
