@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support import ORIGIN, LocalApp, Refused
+from wamp_py.errors import StorageFull
 from wamp_py.protocol.grants import QUIET_MS, Grants
 from wamp_py.testing import MemoryVault
 
@@ -72,6 +73,19 @@ async def test_a_site_that_only_writes_cannot_probe_for_a_text(visitor, app):
     await app.record("Is seeing a therapist")
     shop = await visitor("shop").allow("write", spaces=["default"])
     assert "warnings" not in await shop.provide("Is seeing a therapist")
+
+
+async def test_reading_and_revoking_work_in_a_full_store(site, app):
+    async def refuse(key, value):
+        raise StorageFull("No room.")
+
+    await (await site.allow()).provide("Kept")
+    app.vault.set = refuse
+    assert await site.texts() == ["Kept"]
+    await app.request("grants.revoke", {"origin": ORIGIN})
+    assert await is_denied(site.read())
+    assert app.events[-1] == ("mirror", {"key": "grants", "value": {}})
+    assert "grants" not in await app.mirror()
 
 
 async def test_a_denial_keeps_what_was_granted_and_lapses():

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Annotated, Any, TypedDict
 
-from wamp_py.errors import NotFound, PermissionDenied
+from wamp_py.errors import NotFound, PermissionDenied, StorageFull
 from wamp_py.ports import Vault
 from wamp_py.protocol.types import Bounds, Capability, Name
 
@@ -108,7 +109,8 @@ class Grants:
     async def count_read(self, origin: str) -> None:
         earlier = await self._vault.get(_READS + origin) or {"reads": 0}
         tally = {"reads": earlier["reads"] + 1, "last_read": self._now()}
-        await self._vault.set(_READS + origin, tally)
+        with suppress(StorageFull):  # a full store can still be read
+            await self._vault.set(_READS + origin, tally)
 
     async def overview(self) -> list[dict[str, Any]]:
         """Every grant and standing denial, with its reads: what the person is shown."""

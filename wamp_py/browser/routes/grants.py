@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from wamp_py.browser.app import App
+from wamp_py.browser.app import MIRROR_PREFIX, App
 from wamp_py.browser.routes import Request, route
-from wamp_py.errors import InvalidInput
+from wamp_py.errors import InvalidInput, StorageFull
 from wamp_py.memory.limits import MAX_NAME_CHARACTERS
 from wamp_py.protocol.grants import Decision, Grants
 from wamp_py.protocol.validation import validate
@@ -18,7 +18,13 @@ def _parse(request: Request) -> tuple[str, str, Decision]:
 
 async def _published(app: App) -> dict[str, Any]:
     grants = Grants(app.vault)
-    await app.publish("grants", await grants.mirror())
+    mirror = await grants.mirror()
+    try:
+        await app.publish("grants", mirror)
+    except StorageFull:
+        # Revoking only deletes, so it works in a full store, and the old copy must not outlive it.
+        await app.vault.delete(f"{MIRROR_PREFIX}grants")
+        app.emit("mirror", {"key": "grants", "value": mirror})
     return {"grants": await grants.overview()}
 
 

@@ -81,8 +81,6 @@ export function buildProvider(definition) {
       if (!Array.isArray(context?.memories)) {
         throw protocolError("INVALID_OPTIONS", "memories must be a list.");
       }
-      const { agentId: source = "unknown", contextType } = context;
-      announce("agentMemoryContextProvided", providerId, { source, contextType });
       const result = {
         success: true,
         processed: true,
@@ -93,6 +91,8 @@ export function buildProvider(definition) {
         processingTimeMs: Date.now() - started,
         metadata: { providerId, timestamp: Date.now(), version },
       };
+      const { agentId: source = "unknown", contextType } = context;
+      announce("agentMemoryContextProvided", providerId, { source, contextType });
       announce("agentMemoryContextReceived", providerId, { source, processed: result.processed });
       announce("agentMemoryContextProcessed", providerId, { source, result: "success" });
       return result;
