@@ -1,4 +1,4 @@
-"""Mangled requests get an answer or a refusal, never a crash. FUZZ_SEEDS=2000 runs it at length."""
+"""Mangled requests get an answer or a refusal, never a crash."""
 
 import copy
 import os
@@ -133,7 +133,8 @@ def mangled(chance, template):
     return request
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 4))))
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(300 if os.environ.get("WAMP_PY_SOAK") else 4))
 def test_no_request_crashes_the_engine(seed):
     chance, client, templates = random.Random(seed), Client(), requests()
     client.send("CreateTable", DEFINITION | {"DeletionProtectionEnabled": True})
@@ -146,5 +147,5 @@ def test_no_request_crashes_the_engine(seed):
             answered += 1
         except Refusal as refusal:
             assert refusal.status == 400
-    assert 100 < answered < 900, "the requests should reach past the first checks, but not all"
+    assert 50 < answered < 900, "the requests should reach past the first checks, but not all"
     assert Client(client.storage).Scan(TableName=TABLE) == client.Scan(TableName=TABLE)

@@ -121,6 +121,15 @@ def test_a_token_makes_a_transaction_happen_once_in_ten_minutes(table, refused):
     assert table.get(pk="counter")["n"] == 2
 
 
+def test_junk_nested_in_a_value_is_passed_over_with_a_token_too(table):
+    junk = []
+    for _ in range(5000):
+        junk = [junk]
+    action = put("", Item={"pk": {"S": "a", "junk": junk}})
+    table.TransactWriteItems(TransactItems=[action], ClientRequestToken="once")
+    assert table.get(pk="a") == {"pk": "a"}
+
+
 def test_a_cancelled_transaction_does_not_use_up_its_token(table, refused):
     request = {"TransactItems": [on("Delete", "a", **EXISTS)], "ClientRequestToken": "again"}
     with refused("TransactionCanceledException"):

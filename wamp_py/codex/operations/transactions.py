@@ -41,7 +41,7 @@ def transact_write_items(context: Context, request: Json) -> Json:
     _check_size(context, sum(w.size + w.expressions.substitution_bytes for w in writes))
     _locate_distinct(writes)
     meter = Meter(request, transaction=True)
-    if "ClientRequestToken" in request and _is_repeat(context, request):
+    if "ClientRequestToken" in request and _is_repeat(context, request["ClientRequestToken"], writes):
         for action in writes:
             meter.read(action.schema.name, item_size(action.stored()), consistent=True)
         return meter.for_many_tables()
@@ -80,12 +80,13 @@ def _locate_distinct(actions: Sequence[Action]) -> None:
         raise invalid("Transaction request cannot include multiple operations on one item")
 
 
-def _is_repeat(context: Context, request: Json) -> bool:
+def _is_repeat(context: Context, token: str, writes: list[Write]) -> bool:
     """Whether this token has committed already. If not, it commits with this transaction."""
     from hashlib import sha256  # slow to import, and the product's own requests carry no token
 
-    token = f"transaction:{request['ClientRequestToken']}"
-    digest = sha256(json.dumps(request["TransactItems"], sort_keys=True).encode()).hexdigest()
+    token = f"transaction:{token}"  # receipts also hold request ids
+    meaning = [(type(w).__name__, w.schema.name, w.attributes, w.expressions) for w in writes]
+    digest = sha256(json.dumps(meaning, sort_keys=True).encode()).hexdigest()
     earlier = context.receipt(token)
     if earlier is None or earlier["at"] < context.now - TOKEN_SECONDS:
         context.changes.remember(token, {"at": context.now, "digest": digest})

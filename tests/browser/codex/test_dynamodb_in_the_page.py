@@ -1,6 +1,8 @@
-"""The AWS SDK for JavaScript in a page, on the page's own engine."""
+"""The page's own engine, through the AWS SDK for JavaScript and through `wampPy.dispatch`."""
 
 import subprocess
+
+import pytest
 
 PROGRAM = """async ({ awsUrl, sdkUrl }) => {
   const { DynamoDB } = await import(awsUrl);
@@ -30,7 +32,8 @@ PROGRAM = """async ({ awsUrl, sdkUrl }) => {
 }"""
 
 
-def test_the_aws_sdk_works_in_the_page_with_no_network(host, chromium, pytestconfig):
+def test_the_aws_sdk_works_in_the_page_with_no_network(module_host, chromium, pytestconfig):
+    host = module_host
     bundle = subprocess.run(
         ["npx", "esbuild", "--bundle", "--format=esm", "--minify"],
         input='export { DynamoDB } from "@aws-sdk/client-dynamodb";',
@@ -50,3 +53,19 @@ def test_the_aws_sdk_works_in_the_page_with_no_network(host, chromium, pytestcon
         "aborted": "AbortError",
         "texts": ["The ferry leaves at dawn"],
     }
+
+
+@pytest.mark.parametrize(("levels", "length"), [(40, 1), (2000, 1), (0, 17_000_000)])
+def test_deep_and_oversized_bodies_get_a_400_and_the_engine_lives(
+    module_host, chromium, levels, length
+):
+    statuses = chromium.open(module_host.page()).evaluate(
+        """async ([levels, length]) => {
+          let value = { S: "x".repeat(length) };
+          while (levels--) value = { L: [value] };
+          const bad = await wampPy.dispatch("PutItem", { TableName: "codex", Item: { value } });
+          return [bad.status, (await wampPy.dispatch("ListTables", {})).status];
+        }""",
+        [levels, length],
+    )
+    assert statuses == [400, 200]
