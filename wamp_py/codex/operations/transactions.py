@@ -41,7 +41,9 @@ def transact_write_items(context: Context, request: Json) -> Json:
     _check_size(context, sum(w.size + w.expressions.substitution_bytes for w in writes))
     _locate_distinct(writes)
     meter = Meter(request, transaction=True)
-    if "ClientRequestToken" in request and _is_repeat(context, request["ClientRequestToken"], writes):
+    if "ClientRequestToken" in request and _is_repeat(
+        context, request["ClientRequestToken"], writes
+    ):
         for action in writes:
             meter.read(action.schema.name, item_size(action.stored()), consistent=True)
         return meter.for_many_tables()
