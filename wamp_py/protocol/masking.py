@@ -57,10 +57,11 @@ _SECRET_NAME = re.compile(
 )
 # "The password is stored in the safe" tells of a password without giving it.
 _PROSE = re.compile(
-    r"""[a-z]{2,}(?:ed|ing|ly)|an?|the|not|no|too|very|so|in|on|at|by|for|with|under|same|my|our
+    r"""(?:[a-z]{2,}(?:ed|ing|ly)(?=[ ]\w)|required|expired|changed|missing|needed|saved|stolen
+      |an?|the|not|no|too|very|so|in|on|at|by|for|with|under|same|my|our
       |your|his|her|their|its|this|that|what|also|always|never|due|kept|written|known|unknown|lost
       |forgotten|wrong|correct|incorrect|invalid|valid|weak|strong|long|short|easy|hard|old|new
-      |secure|safe|optional|empty|different|reset|set|about|something""",
+      |secure|safe|optional|empty|different|reset|set|about|something)(?=[.,;)]*(?:\s|\Z))""",
     re.VERBOSE,
 )
 _CLAUSE = re.compile(r"\S{1,200}(?:(?<![.,;]) \S{1,200}){0,12}")
@@ -136,9 +137,10 @@ def _looks_secret(match: re.Match[str], value: str, quoted: bool) -> bool:
     has_digit = any(character.isdigit() for character in value)
     mixed = has_digit and any(character.isalpha() for character in value)
     if match["password"]:
-        if match["assigned"] or quoted:
+        if match["assigned"] or quoted or (match["stated"] and " " in value):
             return True
-        return not _PROSE.fullmatch(value) if match["stated"] else mixed and len(value) >= 6
+        is_prose = _PROSE.match(match.string, match.start("value"))
+        return not is_prose if match["stated"] else mixed and len(value) >= 6
     if match["key"]:
         return bool(match["assigned"]) or (len(value) >= 8 and (has_digit or quoted))
     return mixed and len(value) >= 12

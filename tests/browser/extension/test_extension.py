@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Page, expect
 
 from tests.browser.support import axe_violations, wait_until
 from tests.browser.support.wamp import (
@@ -161,9 +161,10 @@ def test_a_grant_opens_no_other_route(writer, chromium):
         assert forge(page, method, {})["error"]["code"] == "PERMISSION_DENIED"
 
 
-def test_closing_the_window_is_a_denial_and_the_site_cannot_nag(page):
+@pytest.mark.parametrize("refuse", [lambda window: press(window, "Deny"), Page.close])
+def test_after_a_denial_or_a_closed_window_the_site_cannot_nag(page, refuse):
     window, outcome = consent_window(page)
-    window.close()
+    refuse(window)
     assert outcome()["granted"] is False
     windows = len(page.context.pages)
     forge(page, "consent", {"appName": "Again", "capabilities": ["read"]})
