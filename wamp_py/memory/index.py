@@ -99,7 +99,7 @@ class SpaceIndex:
         if where.pinned:
             mask &= columns["pinned"]
         if where.types:
-            mask &= np.isin(columns["type"], [digest(name) for name in where.types])
+            mask &= np.logical_or.reduce([columns["type"] == digest(name) for name in where.types])
         for name in ("session", "batch", "origin", "agent"):
             if (wanted := getattr(where, name)) is not None:
                 mask &= columns[name] == digest(wanted)

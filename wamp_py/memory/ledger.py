@@ -157,5 +157,8 @@ async def _admit(view: View, access: Access) -> None:
 
 
 def _explained(error: DynamoError) -> WampError:
+    for reason in error.details.get("CancellationReasons", ()):
+        if reason.get("Code") == "ValidationError":
+            return InvalidInput(f"The codex refused the request: {reason.get('Message')}")
     kind = InvalidInput if error.type == "ValidationException" else NotAvailable
     return kind(f"The codex refused the request: {error}")

@@ -67,7 +67,7 @@ class Timeline:
         self._place_of = np.zeros(len(is_turn) + 1, np.intp)  # 0 for other rows, and later ones
         self._place_of[rows] = self._places
         self._speakers = speakers[rows]
-        self._known_speakers = set(np.unique(self._speakers).tolist()) - {0}
+        self._known_speakers = set(self._speakers.tolist()) - {0}
         self._asks = asks[rows]
         self._tell_time = tell_time[rows].astype(np.float32)
         length = np.log((1 + np.minimum(lengths[rows], 3 * USUAL_LENGTH)) / (1 + USUAL_LENGTH))
