@@ -115,6 +115,5 @@ class Corpus:
         ]
         for start in range(0, size, 1000):
             await memory.entries.record_many(Call(), drafts[start : start + 1000])
-        while await codex.database.pack_one():
-            pass
+        await codex.database.pack()
         return storage

@@ -112,8 +112,7 @@ async def test_an_index_from_the_caches_ranks_as_the_live_one(storage, model):
     notes = await store(memory, *(f"note {number}" for number in range(900)), tags=["n"])
     await store(memory, "Filler comes first. " * 200 + "The needle is last.")
     await memory.entries.forget_many(CALL, [entry.id for entry in notes[:880]])
-    while await codex.database.pack_one():
-        pass
+    await codex.database.pack()
     storage.records.clear()
     reopened, _ = local_memory(storage, model)
     for query in ("turn 77", "note 890", "note 5", "needle"):

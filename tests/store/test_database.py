@@ -56,11 +56,6 @@ async def contents(database):
     return await database.run(work)
 
 
-async def pack_all(database):
-    while await database.pack_one():
-        pass
-
-
 def numbered(count):
     return {f"k{number}": f"value {number}." for number in range(count)}
 
@@ -112,7 +107,7 @@ async def test_a_failed_commit_changes_nothing_in_memory(storage):
 async def test_a_packed_store_opens_without_reading_its_records(storage):
     database = Database(storage)
     await put(database, **numbered(2500))
-    await pack_all(database)
+    await database.pack()
     storage.records.clear()
     assert await contents(Database(storage)) == numbered(2500)
 
@@ -120,7 +115,7 @@ async def test_a_packed_store_opens_without_reading_its_records(storage):
 async def test_a_delete_takes_the_text_out_of_the_caches_in_the_same_commit(storage):
     database = Database(storage)
     await put(database, **numbered(1500))
-    await pack_all(database)
+    await database.pack()
     assert everything_stored(storage).count(b"value 7.") == 2
     await put(database, k7=None)
     assert b"value 7." not in everything_stored(storage)
@@ -137,7 +132,9 @@ async def test_packing_cannot_bring_back_what_was_deleted_meanwhile():
     storage = DeletesJustBeforeASegment()
     packer = Database(storage)
     await put(packer, **numbered(100))
-    await pack_all(packer)
+    await packer.pack()
+    assert b"value 7." not in everything_stored(storage)
+    await packer.pack()
     assert storage.segments
     assert b"value 7." not in everything_stored(storage)
 
@@ -145,7 +142,7 @@ async def test_packing_cannot_bring_back_what_was_deleted_meanwhile():
 async def test_a_damaged_segment_is_passed_over(storage):
     database = Database(storage)
     await put(database, **numbered(100))
-    await pack_all(database)
+    await database.pack()
     storage.segments[0] = storage.segments[0].replace(b"value 5.", b"VALUE 5.")
     assert await contents(Database(storage)) == numbered(100)
 
@@ -156,7 +153,7 @@ async def test_a_damaged_record_is_counted_and_the_rest_opens(storage, damage):
     storage.records[6] = damage(storage.records[6])
     database = Database(storage)
     assert set(numbered(40)) - set(await contents(database)) == {"k5"}
-    await pack_all(database)
+    await database.pack()
     from_cache = Database(storage)
     await contents(from_cache)
     assert from_cache.state.damaged == {6}
@@ -232,11 +229,11 @@ async def test_engines_that_write_pack_and_start_at_once_agree(seed):
             started.append(Database(storage))
             await contents(started[-1])
             await contents(packer)
-            await packer.pack_one()
+            await packer.pack()
         return started
 
     _, started = await asyncio.gather(write(), start_and_pack())
     assert storage.head.sequence > SEGMENT_SIZE
-    await pack_all(packer)
+    await packer.pack()
     for database in [*started, packer, Database(storage)]:
         assert await contents(database) == {key: value for key, value in expected.items() if value}

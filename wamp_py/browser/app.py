@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import time
 import traceback
 from collections.abc import Callable, Collection
 from typing import Any
@@ -23,6 +22,7 @@ from wamp_py.transfer.recovery import recover
 
 MIRROR_PREFIX = "mirror:"
 QUIET_SECONDS = 2.0
+PACK_WITHIN_SECONDS = 30.0  # a long import or re-embedding is never quiet
 SWEEP_SECONDS = 3600.0
 
 
@@ -45,9 +45,8 @@ class App:
         self.activity = Activity(vault)
         self._opened = False
         self._opening = asyncio.Lock()
-        self._last_write = 0.0
         self._embedding = Chore(self._embed)
-        self._packing = Chore(self._pack)
+        self._packing = Chore(self.codex.database.pack)
         self._sweeping = Chore(self._sweep)
         self._recovering = Chore(self._recover)
         self._saving = Chore(self.activity.save)
@@ -91,8 +90,7 @@ class App:
         return {key.removeprefix(MIRROR_PREFIX): value for key, value in published.items()}
 
     def note_change(self, spaces: Collection[str]) -> None:
-        self._last_write = time.monotonic()
-        self._packing.after(QUIET_SECONDS)
+        self._packing.when_quiet(QUIET_SECONDS, PACK_WITHIN_SECONDS)
         if spaces:
             self._embedding.within(0.1)
             self.emit("changed", {"spaces": sorted(spaces)})
@@ -149,7 +147,7 @@ class App:
                 self._embedding.within(0.5)
                 self._recovering.within(0)
                 self._sweeping.within(QUIET_SECONDS)
-                self._packing.after(QUIET_SECONDS)
+                self._packing.when_quiet(QUIET_SECONDS, PACK_WITHIN_SECONDS)
 
     def _accessed(self, call: Call, access: Access) -> None:
         if self.activity.note(call, access):
@@ -189,12 +187,6 @@ class App:
 
     async def _embed(self) -> None:
         while self._opened and await self.memory.upkeep.embed_some():
-            await asyncio.sleep(0)
-
-    async def _pack(self) -> None:
-        """Stops at the next write, which plans it again."""
-        started = self._last_write
-        while self._opened and started == self._last_write and await self.codex.database.pack_one():
             await asyncio.sleep(0)
 
     async def _recover(self) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import Awaitable, Callable
 
 from wamp_py.errors import WampError
@@ -14,22 +15,20 @@ class Chore:
         self._job = job
         self._timer: asyncio.TimerHandle | None = None
         self._task: asyncio.Task[None] | None = None
-        self._due = 0.0
+        self._deadline = math.inf
         self._again = False
 
     def within(self, seconds: float) -> None:
         """Run by then. An earlier plan stands."""
-        loop = asyncio.get_running_loop()
-        if self._timer is None or self._due > loop.time() + seconds:
-            self.after(seconds)
+        self.when_quiet(seconds, seconds)
 
-    def after(self, seconds: float) -> None:
-        """Run then, in place of any earlier plan."""
+    def when_quiet(self, seconds: float, at_most: float) -> None:
+        """Run once nobody has asked for `seconds`, or `at_most` after they first did."""
         loop = asyncio.get_running_loop()
         if self._timer:
             self._timer.cancel()
-        self._due = loop.time() + seconds
-        self._timer = loop.call_later(seconds, self._start)
+        self._deadline = min(self._deadline if self._timer else math.inf, loop.time() + at_most)
+        self._timer = loop.call_later(min(seconds, self._deadline - loop.time()), self._start)
 
     async def stop(self) -> None:
         if self._timer:

@@ -93,7 +93,7 @@ class Indexes:
                     vectors = VectorColumn(self._model.dimensions)
                     parts[record.key[0]] = SpaceIndex(self._model, vectors)
                 parts[record.key[0]].add(stamp, from_item(item))
-            if count % 64 == 0:
+            if count % 32 == 0:
                 await asyncio.sleep(0)  # lets calls in
         return pack(list(parts), [part.pack() for part in parts.values()])
 

@@ -137,29 +137,39 @@ class Database:
                 if not await self._storage.commit(commit):
                     raise Stale
                 self.state.damaged.clear()
+                self.state.removals.update(segments)
 
         await self.run(discard)
 
-    async def pack_one(self) -> bool:
-        """Cache one segment that needs it; False when none does. Other calls go on meanwhile."""
-        state, start = self.state, self._head
-        number = next((n for n, count in state.unpacked.items() if count >= WORTH_PACKING), None)
-        if number is None or start is None:
-            return False
+    async def pack(self) -> None:
+        """Cache the segments that need it now. Other calls go on meanwhile."""
+        for number in [n for n, count in self.state.unpacked.items() if count >= WORTH_PACKING]:
+            await self._pack_segment(number)
+
+    async def _pack_segment(self, number: int) -> None:
         first = number << SEGMENT_BITS
-        head, stored = await self._storage.read(first, first + SEGMENT_SIZE - 1)
-        if head == start:
-            records, damaged = _decode_all(stored)
-            through = min(start.sequence, first + SEGMENT_SIZE - 1)
-            packed = await pack_segment(records, through, damaged, self._projection)
-            # Conditional too: after a write in between, it could bring erased text back.
-            if await self._storage.commit(Commit(start, start, put_segments={number: packed})):
-                if self._head == start:
-                    del state.unpacked[number]
-                return True
-        async with self._lock:
-            await self._catch_up()
-        return True
+
+        async def read() -> tuple[State, int, int, list[tuple[int, bytes]]]:
+            head, stored = await self._storage.read(first, first + SEGMENT_SIZE - 1)
+            if head != self._head:
+                raise Stale
+            return self.state, self.state.removals[number], self.state.sequence, stored
+
+        state, removals, sequence, stored = await self.run(read)
+        records, damaged = _decode_all(stored)
+        through = min(sequence, first + SEGMENT_SIZE - 1)
+        packed = await pack_segment(records, through, damaged, self._projection)
+
+        async def write() -> None:
+            # After a removal in between, the segment would bring erased text back.
+            if self._head and self.state is state and state.removals[number] == removals:
+                commit = Commit(self._head, self._head, put_segments={number: packed})
+                if not await self._storage.commit(commit):
+                    raise Stale
+                state.unpacked[number] = min(state.sequence, first + SEGMENT_SIZE - 1) - through
+
+        if through >= first:
+            await self.run(write)
 
     async def _catch_up(self) -> None:
         """Only the last read's head counts: what changed during the others comes after them."""

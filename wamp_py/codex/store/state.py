@@ -15,6 +15,7 @@ class State:
         self.tables: dict[str, Table] = {}  # those that are defined
         self.damaged: set[int] = set()
         self.unpacked: Counter[int] = Counter()  # per segment, the records its cache lacks
+        self.removals: Counter[int] = Counter()  # per segment, how many records have left it
         self._projection = projection
         # A table's rows can be older than its definition, so they are kept here regardless.
         self._rows: dict[str, Table] = {}
@@ -48,6 +49,7 @@ class State:
                 self._projection.removing(key, stamp)
             table.remove(key, stamp)
             self.unpacked[stamp >> SEGMENT_BITS] = SEGMENT_SIZE
+            self.removals[stamp >> SEGMENT_BITS] += 1
 
     def load(self, segment: Segment) -> None:
         segment.load(self.table)

@@ -63,10 +63,8 @@ class Place:
     async def pack(self) -> None:
         """Refresh the caches that make the next opening quick. A read-only file does without."""
         if self._codex:
-            database = self._codex.database
             with suppress(WampError):
-                for _ in range(len(database.state.unpacked)):
-                    await database.pack_one()
+                await self._codex.database.pack()
 
 
 async def stored_model(tables: Tables, catalog: Catalog) -> AbsentModel | None:
