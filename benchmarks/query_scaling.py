@@ -1,8 +1,9 @@
 """Does a request's time follow its result, or its table? `python -m benchmarks.query_scaling`
 
 Two engines on CPython hold 10,000 and 100,000 items in memory, all in one partition of the table
-and of its index. They answer the same public request by turns, and the times are medians. An index
-is built by its first query, which is left out. The full scan shows what following the table costs.
+and of its index. They answer the same public request by turns, and each time is a median of CPU
+time. An index is built by its first query, which is left out. The full scan shows what following
+the table costs.
 """
 
 import asyncio
@@ -85,14 +86,14 @@ def _between(attribute: str, count: int, **members: Any) -> Callable[[int], Json
 
 async def _time(codex: Codex, target: str, body: Json, items: int) -> float:
     """Milliseconds to read every page, which must come to `items` items."""
-    started, found = time.perf_counter(), 0
+    started, found = time.process_time(), 0
     while True:
         status, reply = await codex.dispatch(target, body)
         assert status == 200, reply
         found += reply.get("Count", 0)
         if "LastEvaluatedKey" not in reply:
             assert found == items
-            return (time.perf_counter() - started) * 1000
+            return (time.process_time() - started) * 1000
         body = {**body, "ExclusiveStartKey": reply["LastEvaluatedKey"]}
 
 

@@ -116,14 +116,19 @@ def test_deletion_protection(client, refused):
     client.DeleteTable()
 
 
+def index_statuses(reply):
+    return [each["IndexStatus"] for each in reply["TableDescription"]["GlobalSecondaryIndexes"]]
+
+
 def test_a_new_index_takes_in_the_old_items_that_fit_it(table, refused):
     for pk, g in (("fits", "x"), ("number", 1), ("empty", "")):
         table.put(pk=pk, g=g)
-    table.UpdateTable(**add_index(g="S"))
+    assert index_statuses(table.UpdateTable(**add_index(g="S"))) == ["CREATING"]
     assert table.read_all(IndexName="by_g") == [{"pk": "fits", "g": "x"}]
     table.UpdateItem(Key=item(pk="number"), UpdateExpression="SET n = :v", **values(v=1))
 
-    table.UpdateTable(GlobalSecondaryIndexUpdates=[{"Delete": {"IndexName": "by_g"}}])
+    reply = table.UpdateTable(GlobalSecondaryIndexUpdates=[{"Delete": {"IndexName": "by_g"}}])
+    assert index_statuses(reply) == ["DELETING"]
     assert table.DescribeTable()["Table"]["AttributeDefinitions"] == attribute_types(pk="S")
     table.UpdateTable(**add_index(g="N"))
     assert table.read_all(IndexName="by_g") == [{"pk": "number", "g": 1, "n": 1}]

@@ -122,7 +122,7 @@ def test_a_bad_search_is_refused(shop, refused, vector, condition, members, comp
     ("vector", "complaint"),
     [
         ([1], "Invalid size for parameter vec, Expected: 2, Actual: 1"),
-        ({1, 2}, "Invalid type for parameter vec, Expected: L, Actual: NS"),
+        ({1, 2}, "Invalid type for parameter vec, Expected: 32-bit floating point number list"),
         ([1, "2"], "Invalid type for parameter vec[1]"),
         ([1e39, 1], "Invalid value for parameter vec[0]"),
     ],

@@ -16,6 +16,7 @@ from wamp_py.codex.tables.schema import GLOBAL, VECTOR
 from wamp_py.codex.values import Json
 
 _INDEX_UPDATES = {"GlobalSecondaryIndexUpdates": GLOBAL, "VectorIndexUpdates": VECTOR}
+_UNDER_WAY = {"Create": "CREATING", "Update": "UPDATING", "Delete": "DELETING"}
 _THROUGHPUTS = ("ProvisionedThroughput", "OnDemandThroughput", "WarmThroughput")
 
 
@@ -46,7 +47,16 @@ def update_table(context: Context, request: Json) -> Json:
     context.changes.define(table.name, definition)
     changes_capacity = actions or not asked.isdisjoint(("BillingMode", "ProvisionedThroughput"))
     status = "UPDATING" if changes_capacity else "ACTIVE"
-    return {"TableDescription": describe(definition, usage_of(context, table), status)}
+    usage = usage_of(context, table)
+    description = describe(definition, usage, status)
+    # The reply shows each change as under way, as DynamoDB's does, though it is already done.
+    for kind, verb, action in actions:
+        source = describe(table.definition, usage) if verb == "Delete" else description
+        (index,) = (each for each in source[kind] if each["IndexName"] == action["IndexName"])
+        index["IndexStatus"] = _UNDER_WAY[verb]
+        if verb == "Delete":
+            description.setdefault(kind, []).append(index)
+    return {"TableDescription": description}
 
 
 def _index_actions(request: Json) -> list[tuple[str, str, Json]]:

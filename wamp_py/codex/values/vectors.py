@@ -13,7 +13,9 @@ class NotAVector(Exception):
 def read_vector(value: Value, dimensions: int, name: str = "") -> Vector:
     ((kind, content),) = value.items()
     if kind not in ("L", "V"):
-        raise NotAVector(f"Invalid type for parameter {name}, Expected: L, Actual: {kind}.")
+        raise NotAVector(
+            f"Invalid type for parameter {name}, Expected: 32-bit floating point number list"
+        )
     if len(content) != dimensions:
         raise NotAVector(
             f"Invalid size for parameter {name}, Expected: {dimensions}, Actual: {len(content)}"
