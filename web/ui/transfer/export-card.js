@@ -72,7 +72,7 @@ class ExportCard extends WampElement {
         ${FORMATS.map(
           ([value, name, purpose], index) => html`<label class="choice">
             <input type="radio" name="format" value=${value} ?checked=${index === 0} />
-            <span>${name} <span class="muted small">${purpose}</span></span>
+            <span>${name}<br /><span class="muted small">${purpose}</span></span>
           </label>`,
         )}
       </fieldset>

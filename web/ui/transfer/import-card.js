@@ -112,26 +112,26 @@ export class ImportCard extends WampElement {
   async #import() {
     this.#focusTitle();
     this.#importing = true;
-    const done = await this.#run("transfer.import_file");
+    await this.#run("transfer.import_file");
     this.#importing = false;
-    this.finished = done;
   }
 
-  /** Whether it ended in a report. A job that a newer one has replaced is ignored. @param {string} method */
+  /** A job that a newer one has replaced is ignored. @param {string} method */
   async #run(method) {
     const job = `${this.host.tab}-${performance.now()}`;
     this.error = null;
+    this.message = "";
     this.progress = { job, phase: "checking" };
     const context = { space: this.space, blob: this.file ?? undefined };
     const result = await this.host
       .request(method, { ...this.options, job }, context)
       .catch((error) => ({ ok: false, error }));
-    if (this.progress?.job !== job) return false;
+    if (this.progress?.job !== job) return;
     this.progress = null;
+    this.finished = this.#importing && result.ok;
     this.report = result.ok ? result : null;
     if (result.error?.code === "CANCELLED") this.#startOver("Cancelled. Nothing was imported.");
     else if (!result.ok) this.error = result.error;
-    return result.ok;
   }
 
   #cancel() {

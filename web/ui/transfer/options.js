@@ -95,7 +95,7 @@ export function mergeOptions(report, options, change) {
   }
   ${checkbox(
     "replace",
-    html`Replace instead of merging
+    html`Replace instead of merging<br />
       <span class="muted small">Entries in ${scope} that the file lacks go to the bin.</span>`,
   )}`;
 }
