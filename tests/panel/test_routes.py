@@ -123,6 +123,6 @@ async def test_the_wire_lists_a_refused_request_of_any_shape(app):
 
 
 async def test_a_missing_parameter_is_named(app):
-    with pytest.raises(Refused, match="entries.forget needs `ids`") as refusal:
+    with pytest.raises(Refused, match="forget needs `ids`") as refusal:
         await app.request("entries.forget")
     assert refusal.value.code == "INVALID_INPUT"

@@ -82,10 +82,10 @@ def edit_while_an_agent_revises(panel):
     assert list(panel.stored()) == ["The meeting is on Friday"]
 
 
-def test_in_a_conflict_the_person_can_keep_theirs(panel):
+def test_in_a_conflict_the_person_can_keep_their_own(panel):
     edit_while_an_agent_revises(panel)
     panel.click("Keep mine")
-    expect(panel.editor).to_be_hidden()
+    expect(panel.cards).to_contain_text(re.compile(r"Agent tool call\s+changed by\s+You"))
     assert list(panel.stored()) == ["The meeting is on Tuesday"]
 
 
@@ -94,6 +94,10 @@ def test_in_a_conflict_the_person_can_take_the_agents(panel):
     panel.click("Use theirs")
     expect(panel.editor).to_be_hidden()
     panel.expect_cards("Friday")
+
+    panel.click("Undo")
+    expect(panel.editor).to_have_value("The meeting is on Tuesday")
+    panel.click("Cancel")
 
 
 def test_typing_outlives_the_entry_being_forgotten_and_the_panel_closing(panel):

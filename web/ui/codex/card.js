@@ -30,6 +30,11 @@ function sourceLine(source) {
   return html`<p class="source muted small">From ${/^https?:\/\//.test(source) ? link : source}</p>`;
 }
 
+/** Someone else may have rewritten what the author wrote. @param {Entry} entry */
+function changedBy({ author, editor = author }) {
+  return editor === author ? nothing : html`<span>changed by ${byline(editor)}</span>`;
+}
+
 /** One entry, with all that can be done to it. */
 class Card extends WampElement {
   static properties = {
@@ -81,9 +86,13 @@ class Card extends WampElement {
     /** @type {HTMLElement | null} */ (this.renderRoot.querySelector("wamp-editor"))?.focus();
   }
 
-  /** @param {CustomEvent<{stored?: Entry}>} event */
-  async #edited({ detail: { stored } }) {
-    this.#drafts.end(this.entry.id);
+  /** @param {CustomEvent<{stored?: Entry, discarded?: import("./drafts.js").Draft}>} event */
+  async #edited({ detail: { stored, discarded } }) {
+    const drafts = this.#drafts;
+    drafts.end(this.entry.id);
+    if (discarded) {
+      this.emit("wamp-toast", { text: "Edit discarded", undo: async () => drafts.keep(discarded) });
+    }
     if (stored?.id === this.entry.id) this.entry = { ...this.entry, excerpt: false, ...stored };
     this.requestUpdate();
     this.emit("wamp-changed");
@@ -162,7 +171,7 @@ class Card extends WampElement {
       ${entry.source ? sourceLine(entry.source) : nothing} ${errorNotice(this.error)}
       <footer>
         <div class="meta spacer">
-          ${when(entry.created)} ${byline(entry.author)}
+          ${when(entry.created)} ${byline(entry.author)} ${changedBy(entry)}
           <span class="tags">${entry.tags.map((tag) => this.#tag(tag))}</span>
         </div>
         ${this.selecting ? nothing : this.#actions()}

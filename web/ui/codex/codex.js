@@ -205,7 +205,7 @@ class Codex extends View {
         : emptyState(
             "book",
             "Nothing remembered yet",
-            "What you or an agent record appears here, for you to read, correct or forget.",
+            "What you and your agents record appears here, for you to read, correct or forget.",
           );
     }
     const { host, space } = this;

@@ -21,7 +21,12 @@ class Drafts extends Map {
 
   /** @param {string} space @param {Entry} base */
   begin(space, base) {
-    this.set(base.id, { space, base, text: base.text, tags: base.tags.join(", ") });
+    this.keep({ space, base, text: base.text, tags: base.tags.join(", ") });
+  }
+
+  /** @param {Draft} draft */
+  keep(draft) {
+    this.set(draft.base.id, draft);
     addEventListener("beforeunload", this.#warn);
   }
 

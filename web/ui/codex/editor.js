@@ -70,13 +70,14 @@ class Editor extends WampElement {
     this.theirs = outcome.theirs ?? null;
     this.gone = outcome.gone ?? false;
     if (!outcome.entry) return;
-    if (this.draft.text === text && this.draft.tags === tags) this.#finish(outcome.entry);
+    const typedOn = this.draft.text !== text || this.draft.tags !== tags;
+    if (!typedOn) this.emit("wamp-edited", { stored: outcome.entry });
     else if (outcome.entry.id === id) this.draft.base = outcome.entry;
   }
 
-  /** @param {Entry | null} [stored] */
-  #finish(stored) {
-    this.emit("wamp-edited", { stored });
+  #leave() {
+    const discarded = isChanged(this.draft) ? this.draft : undefined;
+    this.emit("wamp-edited", { stored: this.theirs, discarded });
   }
 
   /** Escape leaves an untouched editor, but never throws typing away. @param {KeyboardEvent} event */
@@ -84,7 +85,7 @@ class Editor extends WampElement {
     submitOnShortcut(event);
     if (event.key !== "Escape") return;
     event.preventDefault();
-    if (!isChanged(this.draft)) this.#finish();
+    if (!isChanged(this.draft)) this.#leave();
   }
 
   /** @param {{target: HTMLInputElement & {name: "text" | "tags"}}} event */
@@ -127,7 +128,7 @@ class Editor extends WampElement {
       </label>
       ${errorNotice(this.error)}
       <div class="row end">
-        <button type="button" class=${theirs ? "" : "quiet"} @click=${() => this.#finish(theirs)}>
+        <button type="button" class=${theirs ? "" : "quiet"} @click=${this.#leave}>
           ${leave}
         </button>
         <button class="primary">${save}</button>

@@ -17,7 +17,7 @@ class Finder extends WampElement {
   static styles = [
     baseStyles,
     css`
-      search { --gap: 10px; container-type: inline-size; }
+      search { --gap: 10px; }
       .box { position: relative; }
       .box > .icon {
         position: absolute;
@@ -55,8 +55,8 @@ class Finder extends WampElement {
         gap: 4px;
       }
       .line > .row { flex: 1; min-width: 0; }
-      /* Where it is narrow, one sliding line each leaves the room to the entries. */
-      @container (max-width: 480px) {
+      /* On a phone, one sliding line each leaves the room to the entries. */
+      @media (pointer: coarse) and (max-width: 520px) {
         .line > .row:not(.all) {
           flex-wrap: nowrap;
           margin: -4px calc(-1 * var(--gutter)) -4px -4px;

@@ -96,7 +96,7 @@ class Notices extends View {
     if (persisted || !has_own_entries || this.#isDismissed("eviction")) return nothing;
     return notice(
       "warning",
-      "This browser may clear your memory without asking.",
+      "This browser may clear your memory.",
       this.#backUpOrDismiss("eviction"),
     );
   }

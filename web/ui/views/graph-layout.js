@@ -54,7 +54,11 @@ function settle(nodes, edges, aspect) {
   return new Map(points.map(({ id, x = 0, y = 0 }) => [id, { x, y: y * flattening }]));
 }
 
-/** @param {Places} places @param {Edge[]} edges */
+/**
+ * How often an edge crosses another, or passes behind a box and so seems to end there.
+ * @param {Places} places
+ * @param {Edge[]} edges
+ */
 function crossings(places, edges) {
   const lines = /** @type {Point[][]} */ (
     edges.map(({ source, target }) => [places.get(source), places.get(target)])
@@ -63,7 +67,17 @@ function crossings(places, edges) {
   const side = ([a, b], { x, y }) => (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x);
   /** @param {Point[]} line @param {Point[]} other */
   const splits = (line, other) => side(line, other[0]) * side(line, other[1]) < 0;
-  return lines.flatMap((one) => lines.filter((other) => splits(one, other) && splits(other, one))).length;
+  /** @param {Point} centre */
+  const diagonals = ({ x, y }) =>
+    [1, -1].map((slope) =>
+      [0.5, -0.5].map((half) => ({ x: x + half * BOX.width, y: y + half * slope * BOX.height })),
+    );
+  return lines.flatMap((line) => {
+    const boxes = [...places.values()].filter((place) => !line.includes(place));
+    return [...lines, ...boxes.flatMap(diagonals)].filter(
+      (other) => splits(line, other) && splits(other, line),
+    );
+  }).length;
 }
 
 /** Where the line from `from` meets the box around `to`. @param {Point} from @param {Point} to */
@@ -82,7 +96,12 @@ export function edgeOfBox(from, to) {
 export function frame(points, width, height) {
   const xs = points.map(({ x }) => x);
   const ys = points.map(({ y }) => y);
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const [left, right, top, bottom] = [
+    Math.min(...xs),
+    Math.max(...xs),
+    Math.min(...ys),
+    Math.max(...ys),
+  ];
   const scale = Math.min(
     1.15,
     width / (right - left + BOX.width + 32),
