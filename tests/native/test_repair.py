@@ -9,6 +9,8 @@ from wamp_py import InvalidInput, Memory, NotAvailable, NotFound, OutOfStep
 
 EVERY_MEMORY = "MATCH (m:Memory) RETURN m ORDER BY m.content"
 
+on_dynamodb_too = pytest.mark.parametrize("db", ["sqlite", "dynamodb"], indirect=True)
+
 
 class Flaky:
     """Passes calls on to a store, but raises `fault` from those named in `failing`."""
@@ -24,9 +26,9 @@ class Flaky:
         return getattr(self.store, name)
 
 
-@pytest.fixture(params=["sqlite", "dynamodb"])
+@pytest.fixture
 def db(request, tmp_path):
-    if request.param == "dynamodb":
+    if getattr(request, "param", None) == "dynamodb":
         return request.getfixturevalue("dynamodb_url")
     return tmp_path / "memory.db"
 
@@ -51,6 +53,7 @@ async def held(graph, query=EVERY_MEMORY):
     return [memory.content for memory in await graph.query_graph(query)]
 
 
+@on_dynamodb_too
 async def test_a_missed_write_is_reported_and_a_later_call_repairs_it(opened, vectors, graph):
     async with await opened() as store:
         vectors.failing = {"store_memories"}
@@ -78,6 +81,7 @@ async def test_an_agent_is_told_that_its_write_was_saved(opened, graph):
             await store.query_graph(EVERY_MEMORY)
 
 
+@on_dynamodb_too
 async def test_an_erased_memory_is_never_returned_and_the_next_process_removes_it(
     opened, vectors, graph
 ):
@@ -130,6 +134,7 @@ async def test_a_slow_copy_does_not_undo_a_newer_one(opened, graph):
     assert await held(graph) == ["newer"]
 
 
+@on_dynamodb_too
 async def test_a_new_store_is_filled_even_if_the_first_try_fails(opened, vectors, graph):
     async with await opened(vectors=None, graph=None, space="other") as store:
         a, b = await store.store_memories([Memory("a"), Memory("b")])

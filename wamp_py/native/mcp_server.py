@@ -7,6 +7,7 @@ from typing import Any
 from wamp_py._version import __version__
 from wamp_py.errors import InvalidInput
 from wamp_py.native.api.protocols import UnifiedStore
+from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.tools import Tool
 
@@ -49,10 +50,9 @@ def _described(tool: Tool) -> types.Tool:
 
 
 def _reply(result: dict[str, Any]) -> types.CallToolResult:
-    # A page can store half of a surrogate pair, which the SDK cannot serialise.
-    text = json.dumps(result, ensure_ascii=False).encode(errors="replace").decode()
+    result = encodable(result)
     return types.CallToolResult(
-        content=[types.TextContent(text=text)],
-        structured_content=json.loads(text),
+        content=[types.TextContent(text=json.dumps(result, ensure_ascii=False))],
+        structured_content=result,
         is_error=not result["ok"],
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from wamp_py.errors import NotAvailable
+from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.ports import Vector
 
@@ -89,9 +90,7 @@ class _Encoder:
             return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
     def encode(self, text: str) -> Vector:
-        # The tokenizer refuses the lone surrogates that JSON can carry.
-        text = text.encode(errors="replace").decode()
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        ids = np.array([self._tokenizer.encode(encodable(text)).ids], np.int64)
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),

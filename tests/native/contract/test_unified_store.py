@@ -131,3 +131,11 @@ def test_spaces_are_kept_apart_and_last(options):
     with wamp_py.open_store(**options, space="home") as store:
         assert contents(store.search_similar("key")) == ["The key at home"]
         assert contents(store.query_graph("MATCH (m:Memory) RETURN m")) == ["The key at home"]
+
+
+def test_half_a_surrogate_pair_is_kept_and_blocks_no_store(store):
+    cut = "an emoji cut in half \ud83d"
+    a, b = store.store_memories([Memory(cut, {"note": cut}, cut), Memory("whole")])
+    store.create_relation(b, a, cut, {"note": cut})
+    assert contents(store.search_similar(cut, SearchParams(types=[cut]))) == [cut]
+    assert contents(store.query_graph("MATCH ()-[{type: $t}]->(m) RETURN m", {"t": cut})) == [cut]

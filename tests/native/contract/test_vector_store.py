@@ -113,3 +113,6 @@ def test_a_reset_labels_the_store_and_frees_its_size(store):
     store.store_memory(Memory("", id="a", embedding=EAST))
     assert store.label() == "mine"
     assert nearest(store) == ["a"]
+    store.reset("mine", 3)
+    with pytest.raises(InvalidInput, match="2 dimensions"):
+        store.store_memory(Memory("", embedding=EAST))

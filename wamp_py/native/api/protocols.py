@@ -54,7 +54,10 @@ class OutsideStore(Protocol):
 
 @runtime_checkable
 class VectorStore(OutsideStore, Protocol):
-    """Memories by their `embedding`. The first one stored fixes the size of the rest."""
+    """Memories by their `embedding`."""
+
+    async def reset(self, label: str, dimensions: int | None = None) -> None:
+        """Without `dimensions`, the first embedding stored fixes the size of the rest."""
 
     async def search_similar(
         self,

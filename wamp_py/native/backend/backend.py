@@ -42,7 +42,7 @@ class Backend:
         searches = MirrorCatalog(catalog, model)
         self.memory = Memory(tables, searches, model)
         ledger = self.memory.ledger
-        self.vectors = searches.mirror = VectorMirror(ledger, vectors) if vectors else None
+        self.vectors = searches.mirror = VectorMirror(ledger, vectors, model) if vectors else None
         self.graph = GraphMirror(ledger, graph) if graph else None
         self.mirrors: list[Mirror] = [each for each in (self.vectors, self.graph) if each]
         self.follows_writes = False  # once open; a bulk writer turns it off, and calls `catch_up`

@@ -18,6 +18,7 @@ from wamp_py.native.api.protocols import GraphStore, OutsideStore, VectorStore
 from wamp_py.native.api.values import Memory, Relation
 from wamp_py.native.backend import outbox
 from wamp_py.native.backend.outbox import Ends, Owed
+from wamp_py.ports import Model
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -100,7 +101,10 @@ class Mirror(ABC):
                 "left as it is. Name another collection or database, or empty that one."
             )
         if held != expected or expected.split("/", 2)[2] != model:
-            await self.store.reset(await self._ledger.write(Call(), register))
+            await self._reset(await self._ledger.write(Call(), register))
+
+    async def _reset(self, label: str) -> None:
+        await self.store.reset(label)
 
     async def _refresh(self, owed: Owed) -> None:
         async def read(view: View) -> dict[str, Memory | None]:
@@ -137,9 +141,14 @@ class VectorMirror(Mirror):
     role = "vector"
     store: VectorStore
 
-    def __init__(self, ledger: Ledger, store: VectorStore) -> None:
+    def __init__(self, ledger: Ledger, store: VectorStore, model: Model) -> None:
         super().__init__(ledger)
         self.store = store
+        self._model = model
+
+    async def _reset(self, label: str) -> None:
+        is_the_stores_model = label.endswith(f"/{self._model.id}")
+        await self.store.reset(label, self._model.dimensions if is_the_stores_model else None)
 
     def _holds(self, entry: Entry, model: str) -> bool:
         return bool(entry.embedding and entry.embedding.model == model and not entry.superseded_by)

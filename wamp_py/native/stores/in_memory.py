@@ -10,7 +10,7 @@ from wamp_py.native.api.values import Direction, Memory, Relation, SearchParams
 from wamp_py.native.stores import cypher
 from wamp_py.native.stores.documents import document, from_document, missing, with_ids
 from wamp_py.native.stores.graphs import check_walk, node_properties, relation_properties, walk
-from wamp_py.native.stores.vectors import admission, relevance, unit_rows
+from wamp_py.native.stores.vectors import metadata_test, relevance, unit_rows
 from wamp_py.ports import Vector
 
 Properties = dict[str, Any]
@@ -71,12 +71,16 @@ class InMemoryVectorStore(_Documents):
         space: str = DEFAULT_SPACE,
     ) -> list[Memory]:
         params = params or SearchParams()
-        admits = admission(params)
+        passes = metadata_test(params)
         (query,) = unit_rows([embedding], self._dimensions)
         cosines = {
             key[1]: float(row @ query) for key, row in self._vectors.items() if key[0] == space
         }
-        admitted = filter(admits, (from_document(self._documents[space, id]) for id in cosines))
+        admitted = [
+            memory
+            for memory in (from_document(self._documents[space, id]) for id in cosines)
+            if (not params.types or memory.type in params.types) and passes(memory.metadata)
+        ]
         nearest = sorted(admitted, key=lambda memory: -cosines[memory.id])[: params.limit]
         return [replace(memory, relevance=relevance(cosines[memory.id])) for memory in nearest]
 
@@ -84,8 +88,8 @@ class InMemoryVectorStore(_Documents):
         self._documents.pop((space, id), None)
         self._vectors.pop((space, id), None)
 
-    async def reset(self, label: str) -> None:
-        self._documents, self._vectors, self._dimensions, self._label = {}, {}, None, label
+    async def reset(self, label: str, dimensions: int | None = None) -> None:
+        self._documents, self._vectors, self._dimensions, self._label = {}, {}, dimensions, label
 
 
 class InMemoryGraphStore(_Documents):

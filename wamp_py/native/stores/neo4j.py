@@ -8,6 +8,7 @@ from typing import Any
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.native.api.values import Direction, Memory, Relation
+from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.stores.documents import from_document, missing, with_ids
 from wamp_py.native.stores.graphs import check_walk, node_properties, relation_properties, walk
@@ -142,7 +143,9 @@ class Neo4jGraphStore:
             ) as session:
                 # Not every server enforces read access, so this is never committed.
                 transaction = await session.begin_transaction()
-                result = await (await transaction.run(query, dict(params or {}))).to_eager_result()
+                result = await (
+                    await transaction.run(query, encodable(dict(params or {})))
+                ).to_eager_result()
                 await transaction.rollback()
         if result.summary.counters.contains_updates:
             raise InvalidInput("A graph query may only read. Write through the store's methods.")
@@ -178,7 +181,7 @@ class Neo4jGraphStore:
     ) -> list[Any]:
         with self._explained():
             result = await self._driver.execute_query(
-                statement, dict(params), routing_=access, database_=self._database
+                statement, encodable(dict(params)), routing_=access, database_=self._database
             )
         return [value for record in result.records for value in record]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.stores.urls import ServiceUrl, web_schemes
 
@@ -52,7 +53,10 @@ class OpenAIEmbedder:
     async def _request(self, texts: Sequence[str]) -> list[list[float]]:
         try:
             reply = await self._client.embeddings.create(
-                model=self._model, input=list(texts), encoding_format="float", **self._options
+                model=self._model,
+                input=encodable(list(texts)),
+                encoding_format="float",
+                **self._options,
             )
             # Some servers leave out the index, and keep the order instead.
             ordered = sorted(reply.data, key=lambda item: item.index or 0)

@@ -11,10 +11,11 @@ from typing import Any, cast
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
 from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.native.api.values import Memory, SearchParams
+from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.stores.documents import document, from_document, missing, with_ids
 from wamp_py.native.stores.urls import ServiceUrl, web_schemes
-from wamp_py.native.stores.vectors import admission, relevance, unit_rows
+from wamp_py.native.stores.vectors import metadata_test, relevance, unit_rows
 
 with needs_extra("qdrant", "Vectors on Qdrant"):
     from qdrant_client import AsyncQdrantClient, models
@@ -57,7 +58,9 @@ class QdrantVectorStore:
             rows = unit_rows([memory.embedding for memory in memories], dimensions)
             points = [
                 models.PointStruct(
-                    id=_point(memory.space, memory.id), vector=row, payload=document(memory)
+                    id=_point(memory.space, memory.id),
+                    vector=row,
+                    payload=encodable(document(memory)),
                 )
                 for memory, row in zip(memories, rows.tolist(), strict=True)
             ]
@@ -86,7 +89,7 @@ class QdrantVectorStore:
         space: str = DEFAULT_SPACE,
     ) -> list[Memory]:
         params = params or SearchParams()
-        admits = admission(params)
+        passes = metadata_test(params)
         with self._explained():
             dimensions, _ = await self._describe()
             (query,) = unit_rows([embedding], dimensions).tolist()
@@ -103,7 +106,7 @@ class QdrantVectorStore:
                     replace(from_document(point.payload or {}), relevance=relevance(point.score))
                     for point in reply.points
                 ]
-                admitted = list(filter(admits, nearest))
+                admitted = [memory for memory in nearest if passes(memory.metadata)]
                 if len(admitted) >= params.limit or len(nearest) < asked:
                     return admitted[: params.limit]
                 asked *= 8
@@ -121,9 +124,9 @@ class QdrantVectorStore:
         with self._explained():
             return (await self._describe())[1]
 
-    async def reset(self, label: str) -> None:
+    async def reset(self, label: str, dimensions: int | None = None) -> None:
         with self._explained():
-            await self._create(label, None)
+            await self._create(label, dimensions)
 
     async def close(self) -> None:
         await self._client.close()
@@ -181,7 +184,7 @@ def _scope(space: str, params: SearchParams) -> models.Filter:
     wanted = {"space": [space], "type": list(params.types)}
     return models.Filter(
         must=[
-            models.FieldCondition(key=field, match=models.MatchAny(any=values))
+            models.FieldCondition(key=field, match=models.MatchAny(any=encodable(values)))
             for field, values in wanted.items()
             if values
         ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.metadata_filters import matcher
-from wamp_py.native.api.values import Filter, Memory, SearchParams
+from wamp_py.native.api.values import Filter, SearchParams
 from wamp_py.native.stores.documents import check_limit, check_list
 from wamp_py.ports import Vector
 
@@ -44,10 +44,3 @@ def metadata_test(params: SearchParams) -> Callable[[Mapping[str, Any] | None], 
     if not all(isinstance(each, Filter) for each in params.filters):
         raise InvalidInput('`filters` is a list, such as [Filter("year", "gte", 2020)].')
     return matcher([asdict(each) for each in params.filters])
-
-
-def admission(params: SearchParams) -> Callable[[Memory], bool]:
-    test = metadata_test(params)
-    return lambda memory: (
-        (not params.types or memory.type in params.types) and test(memory.metadata)
-    )
