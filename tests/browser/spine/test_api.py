@@ -2,16 +2,12 @@
 
 import pytest
 
-from tests.browser.support import Agent, call_tool, wait_for_model
+from tests.browser.support import Agent, all_texts, call_tool, wait_for_model
 
 
 @pytest.fixture
 def page(module_host, chromium):
     return chromium.open(module_host.page())
-
-
-def texts(page, space=None):
-    return [entry["text"] for entry in call_tool(page, "list_lore", space)["entries"]]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +50,7 @@ def test_the_sites_bad_input_comes_back_as_a_coded_value(page, call):
 def test_any_text_survives_the_trip(page):
     text = "naïve 日本語 🐉 <b>&amp;</b> \\ \" \u2028 end"
     call_tool(page, "record_lore", "texts", text=text)
-    assert texts(page, "texts") == [text]
+    assert all_texts(page, "texts") == [text]
 
 
 def test_the_end_of_a_long_entry_is_recalled_by_meaning(page):
@@ -69,8 +65,8 @@ def test_the_end_of_a_long_entry_is_recalled_by_meaning(page):
 def test_data_space_is_where_agents_write(module_host, chromium):
     page = chromium.open(module_host.page(space="shop"))
     assert Agent(page).call("record_lore", text="Wears size 44")["space"] == "shop"
-    assert texts(page, "shop") == ["Wears size 44"]
-    assert "Wears size 44" not in texts(page, "default")
+    assert all_texts(page, "shop") == ["Wears size 44"]
+    assert "Wears size 44" not in all_texts(page, "default")
 
 
 def test_dispatch_speaks_dynamodb(page):
@@ -86,7 +82,7 @@ def test_tabs_and_pages_share_one_engine(module_host, chromium, page):
     call_tool(page, "record_lore", "shared", text="Seen in every tab")
     workers = chromium.shared_workers()
     page.goto(module_host.page())
-    assert texts(page, "shared") == texts(chromium.open(page.url), "shared") == ["Seen in every tab"]
+    assert all_texts(page, "shared") == all_texts(chromium.open(page.url), "shared") == ["Seen in every tab"]
     assert [w["targetId"] for w in chromium.shared_workers()] == [w["targetId"] for w in workers]
 
 
@@ -94,17 +90,17 @@ def test_stores_are_separate_and_a_file_moves_entries_between_them(module_host, 
     call_tool(page, "record_lore", "mine", text="Only in the default store")
     page.evaluate("async () => { window.file = await wampPy.exportFile() }")
     other = chromium.open(module_host.page(store="ada"))
-    assert texts(other, "mine") == []
+    assert all_texts(other, "mine") == []
 
     page.evaluate("() => wampPy.useStore('ada')")
-    assert texts(page, "mine") == []
+    assert all_texts(page, "mine") == []
     assert page.evaluate("() => wampPy.importFile(file)")["ok"]
-    assert texts(other, "mine") == ["Only in the default store"]
+    assert all_texts(other, "mine") == ["Only in the default store"]
 
     page.evaluate("() => wampPy.erase()")
-    assert texts(other, "mine") == []
+    assert all_texts(other, "mine") == []
     page.evaluate("() => wampPy.useStore('default')")
-    assert texts(page, "mine") == ["Only in the default store"]
+    assert all_texts(page, "mine") == ["Only in the default store"]
 
 
 def test_a_call_under_way_stays_with_its_store(page):
@@ -116,4 +112,4 @@ def test_a_call_under_way_stays_with_its_store(page):
       return result;
     }""")
     assert result["ok"]
-    assert texts(page, "late") == ["Before logout"]
+    assert all_texts(page, "late") == ["Before logout"]

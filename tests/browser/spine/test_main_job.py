@@ -1,9 +1,14 @@
 """From one script tag to a memory that an agent and a site can use, on a dumb static host."""
 
 import json
+import shutil
 from urllib.parse import urlsplit
 
-from tests.browser.support import Agent, wait_for_model
+import pytest
+from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
+
+from tests.browser.support import CONFIG, Agent, wait_for_model
 
 BETRAYAL = "The innkeeper sold our route to the bandits"
 OTHERS = [
@@ -21,6 +26,11 @@ OTHERS = [
     "The map case needs a new leather strap",
 ]
 GET_CONTEXT = "() => agentMemory.getContext({ relevanceQuery: 'who betrayed us?' })"
+FIND_ALLOW = """return [...document.querySelectorAll("*")]
+  .flatMap((element) => [...(element.shadowRoot?.querySelectorAll("button:enabled") ?? [])])
+  .find((button) => button.textContent.trim() === "Allow");"""
+FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
+GECKODRIVER = shutil.which("geckodriver")
 
 
 def requests_in(net_log):
@@ -64,3 +74,39 @@ def test_an_agent_records_and_after_a_restart_agent_and_site_recall(serve, launc
     requests += requests_in(net_log)
     assert any("/assets/model-" in request for request in requests), "the log missed the worker"
     assert {urlsplit(request).netloc for request in requests} == {urlsplit(host.origin).netloc}
+
+
+@pytest.mark.skipif(not (FIREFOX and GECKODRIVER), reason="needs firefox and geckodriver on PATH")
+def test_the_same_in_firefox_which_has_no_webmcp(host, tmp_path):
+    url = host.page()
+
+    def start():
+        options = webdriver.FirefoxOptions()
+        options.binary_location = FIREFOX
+        for argument in ("-headless", "-profile", str(tmp_path)):
+            options.add_argument(argument)
+        firefox = webdriver.Firefox(options, webdriver.FirefoxService(GECKODRIVER))
+        firefox.set_script_timeout(CONFIG.TIMEOUT_MS / 1000)
+        firefox.get(url)
+        return firefox
+
+    def call(firefox, name, **arguments):
+        return firefox.execute_script("return wampPy.callTool(...arguments)", name, arguments)
+
+    def until(firefox, condition):
+        return WebDriverWait(firefox, CONFIG.TIMEOUT_MS / 1000, 0.05).until(lambda _: condition())
+
+    with start() as firefox:
+        for text in [*OTHERS[:6], BETRAYAL, *OTHERS[6:]]:
+            assert call(firefox, "record_lore", text=text)["ok"]
+        until(firefox, lambda: "degraded" not in call(firefox, "recall_lore", query="anything"))
+
+    with start() as firefox:
+        recalled = call(firefox, "recall_lore", query="who betrayed us?")
+        assert recalled["entries"][0]["text"] == BETRAYAL
+        get_context = f"return ({GET_CONTEXT})()"
+        assert firefox.execute_script(get_context)["error"]["code"] == "PERMISSION_DENIED"
+        firefox.execute_script("window.asked = agentMemory.requestPermission({ appName: 'Quest' })")
+        until(firefox, lambda: firefox.execute_script(FIND_ALLOW)).click()
+        firefox.execute_script("return window.asked")
+        assert firefox.execute_script(get_context)["data"]["memories"][0]["text"] == BETRAYAL

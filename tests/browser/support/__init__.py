@@ -3,7 +3,7 @@
 from tests.browser.support.agent import Agent
 from tests.browser.support.chromium import CONFIG, ROOT, Chromium
 from tests.browser.support.host import STRICT_CSP, StaticHost
-from tests.browser.support.pages import axe_violations, call_tool, wait_for_model, wait_until
+from tests.browser.support.pages import all_entries, all_texts, axe_violations, call_tool, wait_for_model, wait_until
 
 __all__ = [
     "CONFIG",
@@ -12,6 +12,8 @@ __all__ = [
     "Agent",
     "Chromium",
     "StaticHost",
+    "all_entries",
+    "all_texts",
     "axe_violations",
     "call_tool",
     "wait_for_model",

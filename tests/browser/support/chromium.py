@@ -1,6 +1,9 @@
 """A real Chromium on a profile that outlives it."""
 
+import contextlib
+import os
 import runpy
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -32,8 +35,19 @@ class Chromium:
         self.close()
         self.start()
 
-    def open(self, url):
+    def crash(self):
+        """SIGKILL for each process of this browser, with no chance to flush anything."""
+        processes = self.cdp().send("SystemInfo.getProcessInfo")["processInfo"]
+        with self.context.expect_event("close"):
+            for process in sorted(processes, key=lambda process: process["type"] != "browser"):
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(process["id"], signal.SIGKILL)
+
+    def open(self, url, *, shared=True):
+        """Without `shared` the page has no SharedWorker, and so an engine of its own."""
         page = self.context.new_page()
+        if not shared:
+            page.add_init_script("delete window.SharedWorker")
         page.goto(url)
         return page
 

@@ -11,6 +11,21 @@ def call_tool(page, name, space=None, **arguments):
     return page.evaluate(script, [name, arguments, space])
 
 
+def all_entries(page, space=None):
+    """Every entry of a space, newest first."""
+    entries, cursor = [], None
+    while True:
+        result = call_tool(page, "list_lore", space, limit=100, cursor=cursor)
+        assert result["ok"], result
+        entries += result["entries"]
+        if not (cursor := result.get("cursor")):
+            return entries
+
+
+def all_texts(page, space=None):
+    return [entry["text"] for entry in all_entries(page, space)]
+
+
 def wait_until(page, condition):
     """Polls `condition()` for a true value. `wait_for_function` needs eval, which the CSP bars."""
     deadline = time.monotonic() + CONFIG.TIMEOUT_MS / 1000

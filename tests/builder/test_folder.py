@@ -1,0 +1,114 @@
+"""What `wamp-py build` writes, and what it refuses."""
+
+import base64
+import gzip
+import hashlib
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from wamp_py.errors import InvalidInput
+from wamp_py.native.builder import site
+from wamp_py.native.builder.archives import read_folder, read_zip
+from wamp_py.native.builder.downloads import ONNXRUNTIME, PYODIDE
+from wamp_py.native.builder.python import WHEEL_NAME
+from wamp_py.native.cli import main
+from wamp_py.native.model import DEFAULT_IDENTITY, DEFAULT_MODEL, find_file
+
+ROOT = Path(__file__).parents[2]
+INDEX = {site.INDEX: b"{}"}
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    out = tmp_path_factory.mktemp("built") / "a folder" / "agent-memory"
+    assert main(["build", str(out)]) == 0
+    return read_folder(out)
+
+
+def worker_of(files):
+    return files[json.loads(files[site.INDEX])["scripts"]["worker"]].decode()
+
+
+def test_any_static_host_can_take_it(files):
+    assert {"agent-memory.js", "index.html", "sdk.js", "LICENSES.txt"} <= files.keys()
+    for name, content in files.items():
+        assert len(content) <= 25 << 20, name
+        assert not re.search(r"\.(mjs|gz)$|(^|/)[_.]", name)
+        assert not name.startswith("assets/") or re.search(r"-\w{8,}\.\w+$", name)
+        assert b'JSON.parse("WAMP_' not in content, name
+
+
+def test_the_worker_knows_each_large_file_by_its_hash(files):
+    packed = [content for name, content in files.items() if name.endswith(".bin")]
+    assert len(packed) == 7
+    for content in packed:
+        assert base64.b64encode(hashlib.sha256(content).digest()).decode() in worker_of(files)
+
+
+def test_the_page_and_native_use_agree_on_the_model(files):
+    assert '"id":"{}","dimensions":{}'.format(*DEFAULT_IDENTITY) in worker_of(files)
+
+
+def test_building_again_gives_the_same_files(files):
+    again = site.site_files()
+    assert {**again, **INDEX} == {**files, **INDEX}
+
+
+def test_the_plain_wheel_is_pure_python_without_the_native_part(files):
+    names = read_zip(files[WHEEL_NAME]).keys()
+    assert "wamp_py/browser/app.py" in names
+    assert not [name for name in names if re.search(r"/native/|\.(so|pyc)$", name)]
+
+
+@pytest.mark.parametrize(
+    "part", ["CPython", "pyodide", "numpy", "micropip", "onnxruntime-web", "lit ", "idb", "MiniLM"]
+)
+def test_licences_are_passed_on(files, part):
+    sections = re.split(r"^={79}\n", files["LICENSES.txt"].decode(), flags=re.MULTILINE)[1:]
+    texts = [text for title, text in zip(sections[::2], sections[1::2], strict=True) if part in title]
+    assert texts
+    assert all(len(text) > 100 for text in texts)
+
+
+@pytest.mark.parametrize(("name", "pin"), [("pyodide", PYODIDE), ("onnxruntime-web", ONNXRUNTIME)])
+def test_the_downloaded_wasm_is_the_one_its_bundled_script_expects(name, pin):
+    packages = json.loads((ROOT / "package-lock.json").read_text())["packages"]
+    assert packages[f"node_modules/{name}"]["integrity"] == pin.checksum
+
+
+def test_a_model_too_large_for_a_host_is_split(tmp_path):
+    weights = bytes(site.PART_BYTES) + b"the end"
+    (tmp_path / "model.onnx").write_bytes(weights)
+    (tmp_path / "config.json").write_text('{"hidden_size": 768}')
+    shutil.copy(find_file(DEFAULT_MODEL, ["tokenizer.json"]), tmp_path)
+    files = site.site_files(str(tmp_path))
+    parts = re.findall(r"model-\w+\.bin", worker_of(files))
+    assert len(parts) == 2
+    assert b"".join(gzip.decompress(files[f"assets/{part}"]) for part in parts) == weights
+    assert '"dimensions":768' in worker_of(files)
+
+
+def test_a_folder_that_holds_no_model_is_refused_before_anything_is_written(tmp_path, capsys):
+    assert main(["build", str(tmp_path / "out"), "--model", str(tmp_path)]) == 1
+    assert "model.onnx" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_new_build_replaces_the_old_one_and_nothing_else(tmp_path):
+    site.write_folder(tmp_path, {**INDEX, "index.html": b"old", "assets/old.js": b""})
+    (tmp_path / "assets/mine.css").write_text("kept")
+    site.write_folder(tmp_path, {**INDEX, "index.html": b"new", "assets/new.js": b""})
+    found = read_folder(tmp_path)
+    assert found.keys() == {*INDEX, "index.html", "assets/new.js", "assets/mine.css"}
+    assert found["index.html"] == b"new"
+
+
+def test_a_sites_own_files_are_never_overwritten(tmp_path):
+    (tmp_path / "index.html").write_text("my home page")
+    with pytest.raises(InvalidInput, match="folder of its own"):
+        site.write_folder(tmp_path, {**INDEX, "index.html": b"ours"})
+    assert read_folder(tmp_path) == {"index.html": b"my home page"}
