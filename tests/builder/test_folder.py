@@ -1,5 +1,6 @@
 """What `wamp-py build` writes, and what it refuses."""
 
+import ast
 import base64
 import gzip
 import hashlib
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from wamp_py.errors import InvalidInput
-from wamp_py.native.builder import site
+from wamp_py.native.builder import python, site
 from wamp_py.native.builder.archives import read_folder, read_zip
 from wamp_py.native.builder.downloads import ONNXRUNTIME, PYODIDE
 from wamp_py.native.builder.python import WHEEL_NAME
@@ -64,12 +65,28 @@ def test_the_plain_wheel_is_pure_python_without_the_native_part(files):
     assert not [name for name in names if re.search(r"/native/|\.(so|pyc)$", name)]
 
 
+def test_the_pages_python_names_no_module_that_the_build_leaves_out():
+    """On CPython such a module is there, so no other test of the rules would notice."""
+    for name, source in python.own_sources().items():
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.alias(name=module) | ast.ImportFrom(module=str(module)):
+                    path = module.replace(".", "/") + "/"
+                case ast.Attribute(value=ast.Name("np"), attr=module):
+                    path = f"numpy/{module}/"
+                case _:
+                    continue
+            assert not re.search(f"{python.UNUSED_STDLIB}|{python.UNUSED_NUMPY}", path), name
+
+
 @pytest.mark.parametrize(
     "part", ["CPython", "pyodide", "numpy", "micropip", "onnxruntime-web", "lit ", "idb", "MiniLM"]
 )
 def test_licences_are_passed_on(files, part):
     sections = re.split(r"^={79}\n", files["LICENSES.txt"].decode(), flags=re.MULTILINE)[1:]
-    texts = [text for title, text in zip(sections[::2], sections[1::2], strict=True) if part in title]
+    texts = [
+        text for title, text in zip(sections[::2], sections[1::2], strict=True) if part in title
+    ]
     assert texts
     assert all(len(text) > 100 for text in texts)
 

@@ -78,8 +78,8 @@ export class Connection {
     let worker;
     try {
       worker = isShared
-          ? new SharedWorker(url, Object.assign({ extendedLifetime: true }, options))
-          : new Worker(url, options);
+        ? new SharedWorker(url, Object.assign({ extendedLifetime: true }, options))
+        : new Worker(url, options);
     } catch {
       throw missingScript(url);
     }

@@ -3,7 +3,7 @@
 import os
 import shutil
 
-SOAK = bool(os.environ.get("SOAK"))
+SOAK = bool(os.environ.get("WAMP_PY_SOAK"))
 
 # Runs `use(database)` on the page's own connection to the default store.
 WITH_DATABASE = """async (use) => {

@@ -23,6 +23,7 @@ EDIT = """([ids, edits]) => {
 }"""
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("engines", ["shared", "one each", "two builds"])
 def test_no_update_is_lost_and_every_loser_is_told(host, chromium, site, tmp_path, engines):
     host.faults = {} if SOAK else {"/assets/onnx": 404, "/assets/model-": 404}

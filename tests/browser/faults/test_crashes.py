@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.browser.faults.support import SOAK
 from tests.browser.support import all_texts, call_tool, wait_until
 
@@ -11,27 +13,30 @@ WORK = """([round, lines]) => {
   const forever = async (step) => { for (let n = 0; ; n++) await step(n); };
   forever(async (n) => {
     const text = `Written w${round}x${n}`;
-    if ((await wampPy.callTool("record_lore", { text }, { space: "writes" })).ok) acknowledge(text);
+    report(text, await wampPy.callTool("record_lore", { text }, { space: "writes" }));
   });
   forever(async (n) => {
     const notes = Array.from({ length: lines }, (_, line) => `- Note ${line} of file ${round}.${n}`);
-    if ((await wampPy.importFile(new Blob([notes.join("\\n")]))).ok) acknowledge("import");
+    report("import", await wampPy.importFile(new Blob([notes.join("\\n")])));
   });
 }"""
 
 
+@pytest.mark.soak
 def test_what_was_acknowledged_survives_and_nothing_is_half_done(host, launch):
     # Without the model, recall shows the keyword index alone, and there are many more writes.
     host.faults = {"/assets/onnx": 404, "/assets/model-": 404}
     chromium, moments, acknowledged = launch(), random.Random(9), []
     page = chromium.open(host.page(space="imports0"))
     for round_ in range(KILLS):
-        acknowledged_now = []
-        page.expose_function("acknowledge", lambda text, to=acknowledged_now: to.append(text))
+        replies = []
+        page.expose_function("report", lambda *reply, to=replies: to.append(reply))
         page.evaluate(WORK, [round_, IMPORTED_LINES])
-        wait_until(page, lambda now=acknowledged_now: set(now) - {"import"})
+        wait_until(page, lambda got=replies: {"import"} < {what for what, _ in got})
         page.wait_for_timeout(moments.uniform(0, 1500))
         chromium.crash()
+        assert [result for _, result in replies if not result["ok"]] == []
+        acknowledged_now = [what for what, _ in replies]
 
         chromium.start()
         page = chromium.open(host.page(space=f"imports{round_ + 1}"))

@@ -17,7 +17,9 @@ CACHED = """async () => {
 def another_model(folder):
     """The default model with a note added (ONNX's field 6), which makes it another to us."""
     folder.mkdir()
-    (folder / "model.onnx").write_bytes(find_file(DEFAULT_MODEL, WEIGHTS).read_bytes() + b"\x32\x02v2")
+    (folder / "model.onnx").write_bytes(
+        find_file(DEFAULT_MODEL, WEIGHTS).read_bytes() + b"\x32\x02v2"
+    )
     shutil.copy(find_file(DEFAULT_MODEL, ["tokenizer.json"]), folder)
     return str(folder)
 

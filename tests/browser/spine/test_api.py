@@ -48,7 +48,7 @@ def test_the_sites_bad_input_comes_back_as_a_coded_value(page, call):
 
 
 def test_any_text_survives_the_trip(page):
-    text = "naïve 日本語 🐉 <b>&amp;</b> \\ \" \u2028 end"
+    text = 'naïve 日本語 🐉 <b>&amp;</b> \\ " \u2028 end'
     call_tool(page, "record_lore", "texts", text=text)
     assert all_texts(page, "texts") == [text]
 
@@ -82,7 +82,11 @@ def test_tabs_and_pages_share_one_engine(module_host, chromium, page):
     call_tool(page, "record_lore", "shared", text="Seen in every tab")
     workers = chromium.shared_workers()
     page.goto(module_host.page())
-    assert all_texts(page, "shared") == all_texts(chromium.open(page.url), "shared") == ["Seen in every tab"]
+    assert (
+        all_texts(page, "shared")
+        == all_texts(chromium.open(page.url), "shared")
+        == ["Seen in every tab"]
+    )
     assert [w["targetId"] for w in chromium.shared_workers()] == [w["targetId"] for w in workers]
 
 

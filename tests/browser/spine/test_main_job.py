@@ -1,14 +1,12 @@
 """From one script tag to a memory that an agent and a site can use, on a dumb static host."""
 
 import json
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.browser.support import CONFIG, Agent, wait_for_model
+from tests.browser.support import Agent, call_tool, wait_for_model, wait_until
+from tests.browser.support.firefox import FIREFOX, Firefox
 
 BETRAYAL = "The innkeeper sold our route to the bandits"
 OTHERS = [
@@ -26,11 +24,13 @@ OTHERS = [
     "The map case needs a new leather strap",
 ]
 GET_CONTEXT = "() => agentMemory.getContext({ relevanceQuery: 'who betrayed us?' })"
-FIND_ALLOW = """return [...document.querySelectorAll("*")]
-  .flatMap((element) => [...(element.shadowRoot?.querySelectorAll("button:enabled") ?? [])])
-  .find((button) => button.textContent.trim() === "Allow");"""
-FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
-GECKODRIVER = shutil.which("geckodriver")
+ASK = "() => { window.asked = agentMemory.requestPermission({ appName: 'Quest' }) }"
+FIND_ALLOW = """() => {
+  const buttons = document.querySelector("wamp-consent")?.shadowRoot.querySelectorAll("button");
+  const allow = [...(buttons ?? [])].find((button) => button.textContent === "Allow");
+  const box = allow?.getBoundingClientRect();
+  return allow && !allow.disabled && [box.x + box.width / 2, box.y + box.height / 2];
+}"""
 
 
 def requests_in(net_log):
@@ -64,7 +64,7 @@ def test_an_agent_records_and_after_a_restart_agent_and_site_recall(serve, launc
     assert sum(size for _, size in host.requests) < 100e3, host.requests
 
     assert page.evaluate(GET_CONTEXT)["error"]["code"] == "PERMISSION_DENIED"
-    page.evaluate("() => { window.asked = agentMemory.requestPermission({ appName: 'Quest' }) }")
+    page.evaluate(ASK)
     page.get_by_role("button", name="Allow").click()
     page.evaluate("() => window.asked")
     assert page.evaluate(GET_CONTEXT)["data"]["memories"][0]["text"] == BETRAYAL
@@ -76,37 +76,19 @@ def test_an_agent_records_and_after_a_restart_agent_and_site_recall(serve, launc
     assert {urlsplit(request).netloc for request in requests} == {urlsplit(host.origin).netloc}
 
 
-@pytest.mark.skipif(not (FIREFOX and GECKODRIVER), reason="needs firefox and geckodriver on PATH")
+@pytest.mark.skipif(not FIREFOX, reason="needs firefox on PATH, or its path in FIREFOX")
 def test_the_same_in_firefox_which_has_no_webmcp(host, tmp_path):
     url = host.page()
-
-    def start():
-        options = webdriver.FirefoxOptions()
-        options.binary_location = FIREFOX
-        for argument in ("-headless", "-profile", str(tmp_path)):
-            options.add_argument(argument)
-        firefox = webdriver.Firefox(options, webdriver.FirefoxService(GECKODRIVER))
-        firefox.set_script_timeout(CONFIG.TIMEOUT_MS / 1000)
-        firefox.get(url)
-        return firefox
-
-    def call(firefox, name, **arguments):
-        return firefox.execute_script("return wampPy.callTool(...arguments)", name, arguments)
-
-    def until(firefox, condition):
-        return WebDriverWait(firefox, CONFIG.TIMEOUT_MS / 1000, 0.05).until(lambda _: condition())
-
-    with start() as firefox:
+    recall = "() => wampPy.callTool('recall_lore', { query: 'who betrayed us?' })"
+    with Firefox(tmp_path, url) as page:
         for text in [*OTHERS[:6], BETRAYAL, *OTHERS[6:]]:
-            assert call(firefox, "record_lore", text=text)["ok"]
-        until(firefox, lambda: "degraded" not in call(firefox, "recall_lore", query="anything"))
+            assert call_tool(page, "record_lore", text=text)["ok"]
+        wait_for_model(page)
 
-    with start() as firefox:
-        recalled = call(firefox, "recall_lore", query="who betrayed us?")
-        assert recalled["entries"][0]["text"] == BETRAYAL
-        get_context = f"return ({GET_CONTEXT})()"
-        assert firefox.execute_script(get_context)["error"]["code"] == "PERMISSION_DENIED"
-        firefox.execute_script("window.asked = agentMemory.requestPermission({ appName: 'Quest' })")
-        until(firefox, lambda: firefox.execute_script(FIND_ALLOW)).click()
-        firefox.execute_script("return window.asked")
-        assert firefox.execute_script(get_context)["data"]["memories"][0]["text"] == BETRAYAL
+    with Firefox(tmp_path, url) as page:
+        assert page.evaluate(recall)["entries"][0]["text"] == BETRAYAL
+        assert page.evaluate(GET_CONTEXT)["error"]["code"] == "PERMISSION_DENIED"
+        page.evaluate(ASK)
+        page.click(*wait_until(page, lambda: page.evaluate(FIND_ALLOW)))
+        page.evaluate("() => window.asked")
+        assert page.evaluate(GET_CONTEXT)["data"]["memories"][0]["text"] == BETRAYAL

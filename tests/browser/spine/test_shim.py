@@ -14,7 +14,9 @@ def test_the_shim_is_at_most_12_kb_gzipped(site):
 
 
 def test_everything_is_there_once_the_script_has_run_and_nothing_is_fetched(host, chromium):
-    probe = "window.seen = [!!window.agentMemory, !!window.wampPy, document.modelContext.getTools()]"
+    probe = (
+        "window.seen = [!!window.agentMemory, !!window.wampPy, document.modelContext.getTools()]"
+    )
     url = host.page(head=f'{host.script_tag()}<script src="{host.add("/p.js", probe)}"></script>')
     page = chromium.open(url)
     page.wait_for_load_state("networkidle")

@@ -3,7 +3,14 @@
 from tests.browser.support.agent import Agent
 from tests.browser.support.chromium import CONFIG, ROOT, Chromium
 from tests.browser.support.host import STRICT_CSP, StaticHost
-from tests.browser.support.pages import all_entries, all_texts, axe_violations, call_tool, wait_for_model, wait_until
+from tests.browser.support.pages import (
+    all_entries,
+    all_texts,
+    axe_violations,
+    call_tool,
+    wait_for_model,
+    wait_until,
+)
 
 __all__ = [
     "CONFIG",

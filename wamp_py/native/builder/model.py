@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.native.model import DEFAULT_MODEL, MAX_TOKENS, WEIGHTS
-from wamp_py.native.model import find_file
+from wamp_py.native.model import DEFAULT_MODEL, MAX_TOKENS, WEIGHTS, find_file
 
 DEFAULT_HASHES = {
     "weights": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",

@@ -18,7 +18,7 @@ UNUSED_STDLIB = (
 )
 UNUSED_NUMPY = (
     r"/tests/|_tests\.|/_simd\.|conftest|"
-    r"^numpy/(f2py|testing|random|fft|polynomial|ma|distutils|_pyinstaller|core|doc)/"
+    r"^numpy/(f2py|testing|random|fft|polynomial|distutils|_pyinstaller|core|doc)/"
 )
 
 

@@ -21,6 +21,19 @@ export async function withCache(use) {
   }
 }
 
+/** Once a file has not fitted, what room there is belongs to the person's entries. */
+export let isShortOfRoom = false;
+
+/** @param {string} url @param {Response} response */
+export function keep(url, response) {
+  return withCache(async (cache) => {
+    if (isShortOfRoom) return;
+    await cache.put(url, response).catch((error) => {
+      isShortOfRoom ||= error.name === "QuotaExceededError";
+    });
+  });
+}
+
 /** Drops what earlier builds left. @param {string[]} paths */
 export function keepOnly(paths) {
   const current = new Set(paths.map(urlOf));

@@ -2,7 +2,7 @@
 // later visit needs neither the network nor the host's cache headers.
 
 import { codedError } from "../errors.js";
-import { urlOf, withCache } from "./cache.js";
+import { isShortOfRoom, keep, urlOf, withCache } from "./cache.js";
 
 /** @typedef {import("./manifest.js").Part} Part */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
@@ -33,7 +33,7 @@ export class FileSet {
     return this.#loading;
   }
 
-  /** For when the files were read but did not work: the next try downloads them again. */
+  /** The next load downloads them again. */
   forget() {
     return withCache((cache) =>
       Promise.all(this.parts.map(({ path }) => cache.delete(urlOf(path)))),
@@ -49,6 +49,7 @@ export class FileSet {
       return [name, new Uint8Array(whole)];
     });
     await Promise.allSettled(loading); // So that the next try finds the others in the cache.
+    if (isShortOfRoom) await this.forget();
     return Object.fromEntries(await Promise.all(loading));
   }
 
@@ -64,7 +65,7 @@ export class FileSet {
     const packed = await download(url, part, (bytes) => this.#count(bytes));
     const inflating = packed.stream().pipeThrough(new DecompressionStream("gzip"));
     const content = await new Response(inflating).arrayBuffer();
-    await withCache((cache) => cache.put(url, new Response(content)));
+    await keep(url, new Response(content));
     return content;
   }
 

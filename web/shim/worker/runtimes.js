@@ -1,7 +1,7 @@
 // Loads the two large scripts: Pyodide's and onnxruntime's.
 
 import { codedError } from "../errors.js";
-import { urlOf, withCache } from "./cache.js";
+import { isShortOfRoom, keep, urlOf, withCache } from "./cache.js";
 import { manifest } from "./manifest.js";
 
 const IMPORT_MS = 120e3;
@@ -36,9 +36,9 @@ export function cacheRuntimes() {
         await response.body?.cancel();
         return false;
       }
-      await cache.put(url, response);
+      await keep(url, response);
     }
-    return true;
+    return !isShortOfRoom;
   });
 }
 
