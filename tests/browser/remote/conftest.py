@@ -22,7 +22,7 @@ class MemCode:
 
     @property
     def browser_options(self):
-        """The product's host is fixed, so the browser resolves it here, and no other name at all."""
+        """The product's host is fixed, so the browser resolves it here, and no other name."""
         rules = [f"MAP {name} 127.0.0.1:{self.port}" for name in ("*.memcode.in", "stand-in.test")]
         rules += ["MAP * ~NOTFOUND", "EXCLUDE 127.0.0.1"]
         resolver = f"--host-resolver-rules={', '.join(rules)}"

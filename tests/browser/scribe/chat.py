@@ -6,7 +6,8 @@ from tests.browser.panel.driver import Interface
 from tests.scribe.scripted import MODEL
 
 VAULT = """async () => {
-  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const done = (request) =>
+    new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
   const database = await done(indexedDB.open("wamp-py:default"));
   const values = await done(database.transaction("vault").objectStore("vault").getAll());
   database.close();

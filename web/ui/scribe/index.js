@@ -164,11 +164,11 @@ class Scribe extends WampElement {
 
   /** @param {Chat} chat */
   #setUp({ endpoint, presets }) {
-    return html`<header>
+    return html`<div class="bar">
         <button type="button" class="icon-only" aria-label="Back to the chat"
           @click=${() => this.#showSetUp(false)}>${icon("back")}</button>
         <h2>Set up the scribe</h2>
-      </header>
+      </div>
       <wamp-scribe-setup .host=${this.host} .space=${this.space} .endpoint=${endpoint}
         .presets=${presets} @wamp-scribe-setup-done=${() => this.#showSetUp(false)}
       ></wamp-scribe-setup>`;
@@ -177,7 +177,7 @@ class Scribe extends WampElement {
   #header() {
     const endpoint = this.chat?.endpoint;
     const model = endpoint ? `${endpoint.model} at ${endpoint.host}` : "No model set up";
-    return html`<header>
+    return html`<div class="bar">
       <div class="spacer">
         <h2>Scribe</h2>
         <p class="muted small model">${this.chat ? model : "Opening…"}</p>
@@ -191,7 +191,7 @@ class Scribe extends WampElement {
       }
       <button type="button" class="icon-only" aria-label="Scribe settings" title="Scribe settings"
         ?disabled=${!this.chat} @click=${() => this.#showSetUp(true)}>${icon("settings")}</button>
-    </header>`;
+    </div>`;
   }
 
   #log() {
@@ -231,7 +231,7 @@ class Scribe extends WampElement {
       if (event.key === "Enter" && !event.shiftKey && !event.isComposing) this.#send(event);
     };
     const stalled = !this.chat || this.#working;
-    return html`<footer class="stack">
+    return html`<div class="composer stack">
       ${errorNotice(this.error, stalled ? () => this.#open() : undefined)} ${this.#advice()}
       <form @submit=${this.#send}>
         <textarea rows="1" aria-label="Message the scribe" .value=${live(draft)}
@@ -246,7 +246,7 @@ class Scribe extends WampElement {
                 ?disabled=${!draft.trim()}>${icon("send")}</button>`
         }
       </form>
-    </footer>`;
+    </div>`;
   }
 
   #advice() {

@@ -7,7 +7,7 @@ export const scribeStyles = css`
     height: 100%;
     min-height: 0;
   }
-  header {
+  .bar {
     display: flex;
     align-items: center;
     gap: 4px;
@@ -191,22 +191,22 @@ export const scribeStyles = css`
     -webkit-line-clamp: 4;
   }
 
-  footer {
+  .composer {
     --gap: 8px;
     padding: 4px 16px 16px;
   }
-  footer form {
+  .composer form {
     display: flex;
     align-items: end;
     gap: 8px;
   }
-  footer textarea {
+  .composer textarea {
     min-height: 40px;
     max-height: 11em;
     padding: 8px 12px;
     resize: none;
   }
-  footer form button.icon-only {
+  .composer form button.icon-only {
     width: 40px;
     min-height: 40px;
   }
