@@ -115,6 +115,14 @@ async def test_erasing_reaches_a_write_whose_result_never_came(app, page):
     assert "zanzibar" not in vault_text(app)
 
 
+async def test_deleting_a_space_deletes_its_conversation(app, page):
+    space = (await app.request("spaces.create", {"name": "Trip"}))["id"]
+    await page.elsewhere(space=space).ask("Where is Zanzibar?", says("East."))
+    assert "zanzibar" in vault_text(app)
+    await app.request("spaces.delete", space=space)
+    assert "zanzibar" not in vault_text(app)
+
+
 async def test_a_newer_conversation_is_refused_untouched(app, page):
     newer = {"format": saved.FORMAT + 1}
     await app.vault.set(f"{saved.PREFIX}default", newer)

@@ -121,6 +121,11 @@ class Scribe extends WampElement {
     if (!sent) this.#draft(space, text + this.#drafts.get(space));
   }
 
+  /** Stop takes the place of Send, so a double click on Send ends here. @param {MouseEvent} event */
+  #stop(event) {
+    if (event.detail < 2) this.#act("scribe.stop");
+  }
+
   /** @param {string} space @param {string} text */
   #draft(space, text) {
     this.#drafts.set(space, text);
@@ -241,7 +246,7 @@ class Scribe extends WampElement {
         ${
           this.#working
             ? html`<button type="button" class="icon-only primary" aria-label="Stop" title="Stop"
-                @click=${() => this.#act("scribe.stop")}>${icon("stop")}</button>`
+                @click=${this.#stop}>${icon("stop")}</button>`
             : html`<button type="submit" class="icon-only primary" aria-label="Send" title="Send"
                 ?disabled=${!draft.trim()}>${icon("send")}</button>`
         }

@@ -29,7 +29,9 @@ class ScribeSetup extends WampElement {
   static styles = [
     baseStyles,
     css`
-      form { --gap: 14px; padding: 16px; }
+      :host { scroll-padding-bottom: 80px; }
+      form { --gap: 14px; padding: 16px 16px 0; }
+      .actions { position: sticky; bottom: 0; padding: 10px 0 16px; background: var(--background); }
       .pair { display: grid; grid-template-columns: 1fr 8.5em; gap: 12px; }
       .leaves { --gap: 4px; background: var(--wash); border: 0; padding: 12px; }
     `,
@@ -110,34 +112,33 @@ class ScribeSetup extends WampElement {
       this.#submit("scribe.configure");
     };
     return html`<form class="stack" novalidate @submit=${save}>
-      <p class="muted">Use any OpenAI-compatible endpoint whose model can call tools.</p>
-      ${this.#presetField()}
-      ${this.#field("url", "Endpoint URL", "url", "https://example.com/v1")}
-      <div class="pair">
-        ${this.#field("model", "Model", "text", "")}
-        ${this.#field("timeout", "Timeout (s)", "number", "120")}
-      </div>
-      ${this.#keyFields()}
       <div class="card stack small leaves">
         <h3>What leaves the page</h3>
         <p>
           Your messages, the key, and the entries that the scribe looks up or writes are sent to
-          this endpoint. The rest of your codex never leaves the page.
+          the endpoint you set here. The rest of your codex never leaves the page.
         </p>
       </div>
-      ${errorNotice(this.error)} ${this.#verdict()}
-      <div class="row">
-        <button type="submit" class="primary">Save</button>
-        <button type="button" @click=${this.#test}>Test connection</button>
-        <span class="spacer"></span>
-        ${
-          this.endpoint
-            ? html`<button type="button" class="quiet danger"
-                @click=${() => this.#submit("scribe.unconfigure")}>Remove</button>`
-            : nothing
-        }
+      ${this.#presetField()}
+      ${this.#field("url", "Endpoint URL", "url", "Any OpenAI-compatible one, often ending in /v1")}
+      <div class="pair">
+        ${this.#field("model", "Model", "text", "One that can call tools")}
+        ${this.#field("timeout", "Timeout (s)", "number", "120")}
       </div>
+      ${this.#keyFields()}
+      <div class="stack actions">${errorNotice(this.error)} ${this.#verdict()} ${this.#buttons()}</div>
     </form>`;
+  }
+
+  #buttons() {
+    const remove = html`<button type="button" class="quiet danger"
+      @click=${() => this.#submit("scribe.unconfigure")}>Remove</button>`;
+    return html`<div class="row">
+      <button type="submit" class="primary">Save</button>
+      <button type="button" @click=${this.#test}>Test connection</button>
+      <span class="spacer"></span>
+      ${this.endpoint ? remove : nothing}
+    </div>`;
   }
 
   #presetField() {

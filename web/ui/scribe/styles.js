@@ -210,4 +210,7 @@ export const scribeStyles = css`
     width: 40px;
     min-height: 40px;
   }
+  [aria-label="Stop"] .icon {
+    fill: currentColor;
+  }
 `;

@@ -29,6 +29,9 @@ import { markdown } from "./markdown.js";
  * @property {() => void} setUp
  */
 
+/** Keeps the full stop after a citation on its line. */
+const WORD_JOINER = "\u2060";
+
 /** @type {Record<string, import("../icons.js").IconName>} */
 const TOOL_ICONS = {
   record_lore: "plus",
@@ -76,7 +79,7 @@ function rounds(turn, actions) {
     // A model may cite an entry that it was never shown.
     if (!number) return words;
     return html`${words}<button type="button" class="citation" aria-label="Show entry ${number}"
-      @click=${() => actions.show(id)}>${number}</button>`;
+      @click=${() => actions.show(id)}>${number}</button>${WORD_JOINER}`;
   };
   return turn.rounds.map(
     ({ text, calls }) => html`
