@@ -62,7 +62,7 @@ def test_it_shows_its_calls_runs_them_through_webmcp_and_links_its_answer(chat, 
     assert invoked == ["recall_lore", "record_lore"]
     assert tool_results(endpoint.bodies[1])[1]["entry"]["author"] == "scribe"
     assert axe_violations(chat.page) == []
-    chat.click("Show entry 1")
+    chat.log.get_by_role("link", name="Show entry 1").press("Enter")
     expect(chat.page.locator("wamp-entry-view")).to_contain_text(BETRAYAL)
     chat.click("Codex")
     chat.expect_cards("Avoid the inn", BETRAYAL)

@@ -31,7 +31,14 @@ class ScribeSetup extends WampElement {
     css`
       :host { scroll-padding-bottom: 80px; }
       form { --gap: 14px; padding: 16px 16px 0; }
-      .actions { position: sticky; bottom: 0; padding: 10px 0 16px; background: var(--background); }
+      .actions {
+        position: sticky;
+        bottom: 0;
+        margin-inline: -16px;
+        padding: 12px 16px;
+        border-top: 1px solid var(--line);
+        background: var(--background);
+      }
       .pair { display: grid; grid-template-columns: 1fr 8.5em; gap: 12px; }
       .leaves { --gap: 4px; background: var(--wash); border: 0; padding: 12px; }
     `,

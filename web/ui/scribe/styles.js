@@ -134,23 +134,18 @@ export const scribeStyles = css`
     --gap: 8px;
   }
 
-  .citation, button.citation {
-    display: inline-grid;
+  .citation {
     flex: none;
-    place-items: center;
-    min-width: 19px;
-    min-height: 19px;
-    padding: 0 4px;
-    border: 0;
+    padding: 1.5px 6px;
     border-radius: 10px;
     background: var(--accent-wash);
     color: var(--accent);
     font-size: 11.5px;
     font-weight: 600;
+    cursor: pointer;
   }
-  .answer button.citation {
-    min-height: 19px;
-    margin-inline: 2px;
+  .answer .citation {
+    margin-inline: 1px;
     vertical-align: 0.12em;
   }
   button.source {

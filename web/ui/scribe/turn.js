@@ -29,9 +29,6 @@ import { markdown } from "./markdown.js";
  * @property {() => void} setUp
  */
 
-/** Keeps the full stop after a citation on its line. */
-const WORD_JOINER = "\u2060";
-
 /** @type {Record<string, import("../icons.js").IconName>} */
 const TOOL_ICONS = {
   record_lore: "plus",
@@ -78,8 +75,11 @@ function rounds(turn, actions) {
     const words = /^\W*\d*\W*$/.test(label) ? "" : label;
     // A model may cite an entry that it was never shown.
     if (!number) return words;
-    return html`${words}<button type="button" class="citation" aria-label="Show entry ${number}"
-      @click=${() => actions.show(id)}>${number}</button>${WORD_JOINER}`;
+    const show = () => actions.show(id);
+    const showOnEnter = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && show();
+    // Not a button, after which a line may always break and strand the full stop.
+    return html`${words}<span role="link" tabindex="0" class="citation"
+      aria-label="Show entry ${number}" @click=${show} @keydown=${showOnEnter}>${number}</span>`;
   };
   return turn.rounds.map(
     ({ text, calls }) => html`
