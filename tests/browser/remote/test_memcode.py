@@ -10,7 +10,10 @@ from tests.browser.scribe.chat import Chat, kept_on_device
 from tests.browser.support import STRICT_CSP, Agent, axe_violations, call_tool, wait_until
 from tests.scribe.scripted import ScriptedEndpoint, call, calls, says, tool_results
 
-FOUND = [{"domain": "profile", "content": "Drinks lapsang at noon"}, {"domain": "work", "content": "Brings a samovar"}]
+FOUND = [
+    {"domain": "profile", "content": "Drinks lapsang at noon"},
+    {"domain": "work", "content": "Brings a samovar"},
+]
 
 
 @pytest.fixture(scope="module")

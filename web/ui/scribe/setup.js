@@ -168,7 +168,7 @@ class ScribeSetup extends WampElement {
   #keyFields() {
     const { endpoint, form } = this;
     const held = endpoint?.uses_key && !endpoint.lacks_key && !form.dropKey;
-    const kept = held && URL.parse(form.url)?.origin === URL.parse(endpoint.url)?.origin;
+    const kept = held && URL.canParse(form.url) && new URL(form.url).host === endpoint.host;
     /** @param {any} event */
     const remember = (event) => this.#edit({ remember: event.target.checked });
     return html`
