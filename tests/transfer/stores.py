@@ -19,7 +19,7 @@ async def preview(app, content, space=None, **params):
 
 
 async def attempt(app, content, space=None, id=None, **params):
-    blob = source_of(content, "memories.txt")
+    blob = source_of(content, "memories")
     return await app.request("transfer.import_file", params, blob=blob, space=space, id=id)
 
 

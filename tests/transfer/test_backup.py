@@ -138,7 +138,12 @@ async def test_a_backup_that_another_program_saved_again(app, resave):
 async def test_the_example_in_the_specification(app):
     page = (FIXTURES.parents[2] / "docs/import-export.md").read_text("utf-8")
     result = await bring(app, page.partition("```json")[2].partition("```")[0])
-    assert [result[name] for name in ("imported", "revisions", "relations", "skipped")] == [2, 1, 1, 0]
+    assert [result[name] for name in ("imported", "revisions", "relations", "skipped")] == [
+        2,
+        1,
+        1,
+        0,
+    ]
 
 
 async def test_one_space_alone(app):

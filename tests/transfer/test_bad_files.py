@@ -79,6 +79,8 @@ def test_another_code_page_is_not_misread(text, encoding):
         ("[{'memory': 'printed by Python'}]", "not valid at line 1"),
         ('[{"text": "a"},\n{"text" "b"}]', "not valid at line 2"),
         ("[" * 100_000, "nested too deeply"),
+        ("---\ntitle: Cut\ntags: [a", "cut short"),
+        ("\n" * 2**20 + "a", "empty lines"),
         ("<!DOCTYPE html><p>Sign in</p>", "web page"),
         (b"%PDF-1.7\n", "PDF"),
         (b"\x89PNG\r\n", "picture"),

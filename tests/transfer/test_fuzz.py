@@ -1,6 +1,6 @@
 """Whatever a file holds, it is imported or refused with a reason, and can be undone.
 
-For a long run: FUZZ_ROUNDS=20000 pytest tests/transfer/test_fuzz.py --timeout 0
+For a long run: make soak
 """
 
 import json
@@ -13,7 +13,7 @@ from tests.support import LocalApp
 from tests.transfer.files import FIXTURES, fixture, zipped
 from tests.transfer.stores import attempt, export, records, undo
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
+ROUNDS = 2000 if os.environ.get("WAMP_PY_SOAK") else 25
 SAMPLES = {path.name: path.read_bytes() for path in sorted(FIXTURES.iterdir())}
 SAMPLES["notes.zip"] = zipped({name: fixture(name) for name in ("note.md", "table.csv")})
 PIECES = [
@@ -77,6 +77,7 @@ async def survives(content):
     await app.close()
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("name", SAMPLES)
 async def test_a_spoilt_file(name):
     for seed in range(ROUNDS):

@@ -142,3 +142,8 @@ def test_a_date_in_front_of_a_line_is_its_date():
         ("25 March 2024 - Ate", [], DAY),
         ("3 of us: went", [], None),
     ]
+
+
+@pytest.mark.parametrize("title", ["Notes\n=====\n", "What I know about Zoë:", "# About Zoë"])
+def test_a_title_above_bare_lines(title):
+    assert Read(f"{title}\nLikes tea\nSails\n", "a.txt").texts == ["Likes tea", "Sails"]

@@ -130,3 +130,8 @@ def test_too_many_tags_or_too_much_metadata_cost_no_text():
     record = {"text": "Likes tea", "tags": list(range(60)), "metadata": {"a": "x" * 40_000}}
     read = Read(json.dumps(record))
     assert (len(read.drafts[0].tags), read.drafts[0].metadata, len(read.notices)) == (50, {}, 2)
+
+
+def test_a_wamp_timestamp_is_milliseconds_however_small():
+    memories = [{"text": "Early", "timestamp": moment} for moment in (0, 50_000, -1)]
+    assert [draft.created for draft in Read(json.dumps(memories)).drafts] == [0, 50_000, -1]

@@ -128,3 +128,31 @@ def test_skipped_rows_are_counted_by_reason():
         "It repeats an earlier entry of the file (line 5).",
         "The text is past the limit of 100,000 characters or 300 KB (line 6).",
     ]
+
+
+def test_one_column_with_a_title_or_without_a_header():
+    assert Read("My notes\n\nText\nLikes tea\nSails\n", "a.csv").texts == ["Likes tea", "Sails"]
+    assert Read('"Likes tea, green"\nSails, often\n', "a.csv").texts == [
+        "Likes tea, green",
+        "Sails, often",
+    ]
+
+
+def test_a_cell_that_says_note_does_not_make_its_row_the_header():
+    rows = "Who,Thought,Kind\nAnn,Likes her tea very green,wish\nBo,Sails on most weekends,note\n"
+    assert Read(rows, "a.csv").texts == ["Likes her tea very green", "Sails on most weekends"]
+
+
+def test_stray_quotes_neither_vanish_nor_swallow_rows():
+    assert Read('text\ttags\n"Go" she said\ta\n5" nail\tb\n').texts == ['"Go" she said', '5" nail']
+    with pytest.raises(InvalidInput, match=r"Line 2 .* quote"):
+        Read('text,tags\n"Never closed,a\nSwallowed,b\n"Third",c\n')
+
+
+def test_lines_that_a_spreadsheet_saved_as_one_cell_each():
+    read = Read('"text,tags,created";;\n"""Tea, green"",food,2024-03-25";;\n')
+    assert read.entries == [("Tea, green", ["food"], ms(2024, 3, 25))]
+
+
+def test_a_due_date_is_not_when_it_was_written():
+    assert Read("text,Due date\nPay,2024-03-25\n").entries == [("Pay", [], None)]

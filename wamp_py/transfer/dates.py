@@ -80,7 +80,7 @@ class Dates:
         self.order = order
         self._orders_seen: set[Order] = set()
         self._doubt: tuple[str, str] | None = None
-        self.assumed = False  # the order is a custom's, not the file's or the person's
+        self.assumptions: set[str] = set()  # for the person, where only custom has decided
 
     def read(self, value: object, where: str) -> int | None:
         """Epoch milliseconds, or None if `value` is not a date that an entry can have."""
@@ -98,7 +98,7 @@ class Dates:
         if not self._orders_seen and re.match(r"\d+\. ?\d+\.", value):
             # Wherever dates are written with dots, the day comes first.
             self._orders_seen.add("dmy")
-            self.assumed = True
+            self.assumptions.add("Dates such as 01.02.2024 were read with the day first")
         if len(self._orders_seen) != 1:
             raise AmbiguousDates(
                 f'The date "{value}" ({where}) is ambiguous: the day or the month may come first. '
@@ -142,6 +142,8 @@ class Dates:
             date = (int(numbers[0]), int(numbers[1]), int(numbers[2]))
         else:
             year_number, first, second = _year(numbers[2]), int(numbers[0]), int(numbers[1])
+            if re.match(r"\d\d-\d\d-\d\d\b", written):
+                self.assumptions.add("Dates such as 25-03-24 were read with the year last")
             day_first = self._order_of(first, second, written, where) == "dmy"
             date = (year_number, second, first) if day_first else (year_number, first, second)
         return _milliseconds(_at(datetime(*date), clock))

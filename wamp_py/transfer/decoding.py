@@ -77,6 +77,8 @@ class Text:
         """Each line with its line end, which only the last may lack."""
         rest = ""
         for block in self.blocks():
+            if block.count("\n") > BLOCK // 8 and block.isspace():
+                raise InvalidInput("The file has tens of thousands of empty lines. Take them out.")
             *lines, rest = (rest + block).split("\n")
             yield from (f"{_without_debris(line)}\n" for line in lines)
             if len(rest) > longest:

@@ -68,7 +68,11 @@ class Format:
     name: str
 
 
-Finding = Draft | Link | Saved | Skip | Notice | Format
+class Pause:
+    """Nothing was found, but whoever is reading may let other work in."""
+
+
+Finding = Draft | Link | Saved | Skip | Notice | Format | Pause
 
 
 class Unrecognised(InvalidInput):

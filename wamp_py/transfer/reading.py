@@ -26,8 +26,6 @@ class Reading:
         self._context = Context(hints, Dates(hints.date_order))
 
     def __iter__(self) -> Iterator[Finding]:
-        if self._context.dates.assumed:
-            yield Notice("Dates such as 01.02.2024 were read with the day first")
         keys: set[str] = set()
         named: dict[str, str] = {}
         links: list[Link] = []  # they come last, since they may point ahead
@@ -46,6 +44,7 @@ class Reading:
                 keys.add(finding.key)
             yield finding
         yield from _resolved(links, named)
+        yield from map(Notice, sorted(self._context.dates.assumptions))
 
     def _found(self) -> Iterator[Finding]:
         for finding in readers.read(self.source, self._context):

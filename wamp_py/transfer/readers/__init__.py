@@ -50,7 +50,7 @@ def _read_file(file: IO[bytes], name: str, context: Context) -> Iterator[Finding
         head, name.lower().endswith(table.SUFFIXES), context.hints.text_column
     ):
         yield from table.read(text.lines(), layout, context)
-    elif named_as_note or markdown.recognises(head):
+    elif named_as_note or (markdown.recognises(head) and not name.lower().endswith(".txt")):
         yield from markdown.read(_whole(text), context)
     else:
         yield from plain_text.read(text.lines(), context)

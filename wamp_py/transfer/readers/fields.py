@@ -32,7 +32,10 @@ _RANKS = {
     for rank, name in enumerate(names.split())
 }
 # Words that may stand beside a name: "Date created", "Note text", "tag_list", "Last modified".
-_QUALIFIERS = {"at", "on", "of", "last", "date", "time", "text", "list", "names", "utc", "ms"}
+_QUALIFIERS = {
+    *("at", "on", "of", "last", "date", "time", "timestamp", "text", "list", "names"),
+    *("utc", "iso", "unix", "epoch", "ms", "millis", "usec"),
+}
 _SUBJECTS = {"memory", "note", "entry", "message", "full", "item", "the", "my"}
 _YES = {"true", "yes", "y", "1", "x", "wahr", "ja", "vrai", "oui", "✓"}
 _HASHTAG = re.compile(r"(?<![^\s(,])#(?=[\w/-]*[^\W\d])(\w[\w/-]*)")
@@ -51,6 +54,7 @@ def role_of(name: str) -> tuple[str, int] | None:
         words,
         [word for word in words if word not in _QUALIFIERS],
         [word for word in words if word not in _SUBJECTS],
+        [word for word in words if word not in _QUALIFIERS - {"date", "time", "timestamp"}],
     ]
     for joined in map("".join, candidates):
         bare = re.sub(r"^date|(at|on|date|time)$", "", joined)
@@ -105,7 +109,8 @@ def read_fields(
 def split_tags(value: object) -> list[str]:
     """Tags from a list, or from text such as `a, b`, `a;b`, `#a #b` or `["a", "b"]`."""
     if isinstance(value, list):
-        parts = [str(tag) for tag in value if isinstance(tag, str | int)]
+        named = (tag.get("name") if isinstance(tag, dict) else tag for tag in value)
+        parts = [str(tag) for tag in named if isinstance(tag, str | int)]
     elif isinstance(value, str):
         with suppress(ValueError, RecursionError):
             if isinstance(listed := json.loads(value), list):

@@ -6,6 +6,9 @@ import tomllib
 from contextlib import suppress
 from typing import Any
 
+from wamp_py.transfer.findings import CutShort
+
+_LONGEST = 10_000  # characters; more than that is a YAML file, not a note's properties
 _FENCED = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$\n?", re.DOTALL | re.M)
 _PROPERTY = re.compile(r"""["']?([^\s:#"'-][^:"']*)["']?:(?:\s+(.*))?""")
 _INLINE_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)""")
@@ -15,6 +18,8 @@ def split(note: str) -> tuple[dict[str, Any] | None, str]:
     """The properties, or None where there are none, and the rest of the note."""
     fenced = _FENCED.match(note)
     if fenced is None:
+        if note.startswith("---\n") and len(note) < _LONGEST and _yaml(note[4:]):
+            raise CutShort("its front matter is never closed")
         return None, note
     properties = _toml(fenced[2]) if fenced[1] == "+++" else _yaml(fenced[2])
     return properties, note if properties is None else note[fenced.end() :]

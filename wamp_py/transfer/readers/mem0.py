@@ -5,7 +5,7 @@ from typing import Any
 
 from wamp_py.transfer.findings import Finding
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import read_fields
+from wamp_py.transfer.readers.fields import read_fields, roles_among
 
 NAME = "mem0"
 
@@ -18,4 +18,5 @@ def recognises(record: dict[str, Any]) -> bool:
 
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
     fields = {name: value for name, value in record.items() if name not in _BOOKKEEPING}
-    return read_fields(fields, context.place(line), context, source="mem0")
+    roles = roles_among(fields) | {"text": ["memory"]}
+    return read_fields(fields, context.place(line), context, roles, source="mem0")

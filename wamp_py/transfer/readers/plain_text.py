@@ -8,7 +8,7 @@ from itertools import pairwise
 from wamp_py.transfer.dates import is_date
 from wamp_py.transfer.findings import Draft, Finding, Format, Skip
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import hashtags
+from wamp_py.transfer.readers.fields import hashtags, role_of
 
 NAME = "Plain text"
 
@@ -38,7 +38,7 @@ def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[F
         heading = None if item.listed else HEADING.match(item.text)
         if heading or (is_date(item.text) and following):
             section = heading[2] if heading else item.text
-        elif not item.listed and following and following.listed and _is_title(item.text):
+        elif following and _is_title(item, following):
             section = item.text.rstrip(":")
             yield Skip("A line is the title of a list", where)
         elif item.text:
@@ -56,8 +56,11 @@ def _with_end(items: Iterator[_Item]) -> Iterator[_Item | None]:
     yield None
 
 
-def _is_title(line: str) -> bool:
-    return line.endswith(":") or (len(line.split()) <= 3 and not _SENTENCE_END.search(line))
+def _is_title(item: _Item, following: _Item) -> bool:
+    if item.listed or not (following.listed or item.number == 1):
+        return False
+    brief = len(item.text.split()) <= 3 and not _SENTENCE_END.search(item.text)
+    return item.text.endswith(":") or (brief and (following.listed or bool(role_of(item.text))))
 
 
 def _items(lines: Iterable[str]) -> Iterator[_Item]:

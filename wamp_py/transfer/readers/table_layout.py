@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import mean
 
@@ -16,6 +16,7 @@ from wamp_py.transfer.readers.plain_text import BULLET
 _DELIMITERS = "\t,;|"
 _ROWS_SEEN = 60
 _LATEST_HEADER = 30  # how many rows of title may stand above it
+_OTHER_DATES = re.compile("due|deadline|birth|born|expir|until", re.IGNORECASE)
 
 Rows = list[list[str]]
 
@@ -27,6 +28,7 @@ class Layout:
     columns: list[str]
     roles: dict[str, list[str]]
     guess: str = ""  # what was guessed, as a sentence for the person
+    wrapped: bool = False  # each line is in quotes as a whole
 
 
 def cells_of(row: list[str]) -> list[str]:
@@ -37,10 +39,20 @@ def cells_of(row: list[str]) -> list[str]:
     return cells
 
 
+def unwrapped(line: str) -> str:
+    """A spreadsheet that expected another delimiter saves each line as one quoted cell."""
+    whole = re.fullmatch(r'"((?:[^"]++|"")*+)"[,;]*(\n?)', line)
+    return whole[1].replace('""', '"') + whole[2] if whole else line
+
+
 def find_layout(head: str, named_as_table: bool, text_column: str | None) -> Layout | None:
     csv.field_size_limit(max(csv.field_size_limit(), 2**24))
+    one_cell = re.match(r'"([^"\n]+)"[,;]*\n', head)
+    if one_cell and len(roles_among(re.split("[,;]", one_cell[1]))) > 1:
+        inner = find_layout("".join(map(unwrapped, io.StringIO(head))), True, text_column)
+        return inner and replace(inner, wrapped=True)
     tables = {delimiter: _first_rows(head, delimiter) for delimiter in _DELIMITERS}
-    if re.search(r"^\s*\|[\s:]*--", head, re.MULTILINE) and not _is_all_table(head):
+    if re.search(r"^ *\|[ :]*--", head, re.MULTILINE) and not _is_all_table(head):
         return None
     headed = [
         (fit, -index, delimiter)
@@ -56,7 +68,7 @@ def find_layout(head: str, named_as_table: bool, text_column: str | None) -> Lay
             return _guessed(delimiter, rows, text_column)
     if text_column:
         raise InvalidInput(f'This file has no column "{text_column}". Check its header.')
-    return None
+    return Layout(",", None, ["text"], {"text": ["text"]}) if named_as_table else None
 
 
 def _is_all_table(note: str) -> bool:
@@ -74,7 +86,7 @@ def _first_rows(head: str, delimiter: str) -> Rows:
 
 
 def _fit_as_header(rows: Rows, index: int, named: bool, text_column: str | None) -> int:
-    """How many of this row's cells are names that we know, or 0 if it is no header."""
+    """Higher with more names that we know; 0 if the row is no header."""
     header, below = rows[index], rows[index + 1 :]
     roles = roles_among(header)
     if text_column and text_column.casefold() in map(str.casefold, header):
@@ -86,11 +98,15 @@ def _fit_as_header(rows: Rows, index: int, named: bool, text_column: str | None)
         wordy = sum(len(cell.split()) > 3 for cell in header)
         return 2 * len(roles) + 1 if wordy * 4 <= len(header) or named else 0
     if len(header) == 1:
-        alone = all(len(row) == 1 for row in below) or index == 0
+        # Only just beyond a title, and "Text" sooner than the title "My notes".
+        exact = header[0].casefold() in ("text", "memory", "content")
         listed = any(BULLET.match(row[0]) for row in below) or header[0].startswith("#")
-        return int(alone and (named or (index == 0 and not listed and bool(below))))
+        fits = index < 3 and (named or (exact and not listed)) and (exact or index == 0)
+        return (2 if exact else 1) if fits else 0
+    if any(len(row) >= len(header) for row in rows[:index]):
+        return 0  # a row of the body, in which a cell says "note" or "fact"
     alike = sum(len(row) == len(header) for row in below)
-    return 2 if named or (below and alike >= 0.8 * len(below) and _is_names(header)) else 0
+    return 3 if named or (below and alike >= 0.8 * len(below) and _is_names(header)) else 0
 
 
 def _is_names(row: list[str]) -> bool:
@@ -104,10 +120,11 @@ def _headed(delimiter: str, rows: Rows, index: int, text_column: str | None) -> 
     if text_column:
         roles["text"] = [name for name in columns if name.casefold() == text_column.casefold()]
     guess = ""
-    # "Time" beside "Date", or an unknown name over dates: the cells say more than the header.
+    # An unknown name over dates: the cells say more than the header.
     dated = [name for name in columns if _holds_dates(body, columns.index(name))]
     named = roles.get("created", [])
-    if not set(named) & set(dated) and (other := [n for n in dated if role_of(n) is None]):
+    other = [name for name in dated if not role_of(name) and not _OTHER_DATES.search(name)]
+    if other and set(named).isdisjoint(dated):
         roles["created"] = [other[0], *named]
         guess = f'The column "{other[0]}" was taken for the date'
     return Layout(delimiter, index, columns, roles, guess)
