@@ -169,15 +169,18 @@ export class ImportCard extends WampElement {
 
   /** @param {File} file */
   #chosen(file) {
-    const { report, progress } = this;
-    let step = this.#previewStep();
-    if (progress && (this.#importing || !report)) step = this.#progressStep(progress);
-    else if (report && this.finished) step = this.#reportStep(report);
+    const { report } = this;
     return html`<p class="file">
         ${icon("file")} <strong><bdi>${file.name}</bdi></strong>
         <span class="muted small">${size(Math.max(file.size, 1000))}${report ? ` · ${report.format}` : ""}</span>
       </p>
-      ${step}`;
+      ${this.#step()}`;
+  }
+
+  #step() {
+    const { report, progress } = this;
+    if (progress && (this.#importing || !report)) return this.#progressStep(progress);
+    return report && this.finished ? this.#reportStep(report) : this.#previewStep();
   }
 
   /** @param {Progress} progress */
