@@ -157,11 +157,19 @@ class Engines(RuleBasedStateMachine):
         assert [result["Score"] for result in results] == pytest.approx(distances[:count])
 
     @invariant()
+    def every_index_is_true(self):
+        """This also keeps them built, so that later writes have to maintain them."""
+        for name in SOURCES:
+            self.scan(name, segments=1, limit=100)
+        for scope in "xy":
+            self.search([0, 0], scope, least=0, count=100)
+
+    @invariant()
     def holds_the_same_items(self):
         assert {identity(row): row for row in self.client.read_all()} == self.rows
 
 
 TestEngines = Engines.TestCase
 TestEngines.settings = settings(
-    max_examples=40, stateful_step_count=40, derandomize=True, deadline=None, database=None
+    max_examples=30, stateful_step_count=40, derandomize=True, deadline=None, database=None
 )

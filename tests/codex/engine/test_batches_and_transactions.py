@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.codex.engine.support import TABLE, Client, item, values, vector_index
+from wamp_py.codex.errors import DynamoError
 
 
 def put(pk, **members):
@@ -146,3 +147,5 @@ def test_in_process_a_transaction_has_any_size_and_vectors_stay_packed(client):
     client.in_process("TransactWriteItems", {"TransactItems": actions})
     found = client.in_process("GetItem", {"TableName": TABLE, "Key": item(pk="149")})
     assert found["Item"]["vec"]["V"].tolist() == client.get(pk="149")["vec"] == [0.5, 2]
+    with pytest.raises(DynamoError, match="AttributeValue is empty"):
+        client.in_process("PutItem", {"TableName": TABLE, "Item": item(pk="a") | {"v": {"V": [1]}}})

@@ -64,7 +64,9 @@ def clean_value(value: object, *, packed: bool = False, depth: int = 1) -> Value
 def _only_member(value: object, packed: bool, depth: int) -> tuple[str, Any]:
     if isinstance(value, dict) and len(value) == 1:
         ((kind, content),) = value.items()
-        if content is not None and (kind in TYPES or (packed and kind == "V")):
+        # An imported file's items also arrive in process, and must not pass for packed vectors.
+        is_packed = packed and kind == "V" and hasattr(content, "dtype")
+        if is_packed or (kind in TYPES and content is not None):
             return kind, content
     if not isinstance(value, dict | None):
         raise wrong_type(value, "AttributeValue")
