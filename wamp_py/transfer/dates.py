@@ -101,8 +101,8 @@ class Dates:
             self.assumptions.add("Dates such as 01.02.2024 were read with the day first")
         if len(self._orders_seen) != 1:
             raise AmbiguousDates(
-                f'The date "{value}" ({where}) is ambiguous: the day or the month may come first. '
-                'Give the date order: "dmy" for day first, or "mdy" for month first.'
+                f'The date "{value}" ({where}) is ambiguous. '
+                'Say whether the day ("dmy") or the month ("mdy") comes first.'
             )
         (self.order,) = self._orders_seen
         return True

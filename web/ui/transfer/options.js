@@ -84,13 +84,18 @@ export function mergeOptions(report, options, change) {
     />
     <span>${label}</span>
   </label>`;
-  const forgotten = html`${count(report.forgotten, "entry in this file was", "entries in this file were")}
-    forgotten here. ${options.skipForgotten ? "" : "Importing brings back what was forgotten."}
-    ${sample(report.forgottenSample, "Forgotten here")}`;
+  const forgotten = html`<div class="stack">
+    <p>
+      ${count(report.forgotten, "entry in this file was", "entries in this file were")} forgotten
+      here. ${options.skipForgotten ? "" : "Importing brings back what was forgotten."}
+    </p>
+    ${sample(report.forgottenSample, "Forgotten here")}
+    ${checkbox("skipForgotten", "Leave them forgotten")}
+  </div>`;
   const scope = report.isBackup ? "the file's spaces" : "this space";
   return html`${
     report.forgotten
-      ? notice("warning", forgotten, checkbox("skipForgotten", "Leave them forgotten"))
+      ? notice("warning", forgotten)
       : nothing
   }
   ${checkbox(
