@@ -105,6 +105,17 @@ async def test_what_is_not_persistent_is_for_one_tab_until_it_is_sent_to_stay(si
     assert (await site.texts(), await seen_elsewhere()) == (["Step two"], 1)
 
 
+async def test_what_a_closed_tab_left_is_erased_from_storage(site, app, monkeypatch):
+    def is_stored():
+        return any(b"Step two" in record for record in app.storage.records.values())
+
+    result = await (await site.allow()).provide("Step two", persistent=False)
+    assert is_stored()
+    monkeypatch.setattr(time, "time", lambda: result["storedUntil"] / 1000 + 1)
+    await app.memory.upkeep.sweep()
+    assert not is_stored()
+
+
 async def test_a_memory_expires(site, monkeypatch):
     await site.allow()
     tomorrow = now_ms() + 86_400_000

@@ -4,6 +4,7 @@ Only that origin's and agent's own entries are compared, so a site that may writ
 cannot learn what else is remembered by seeing what counts as a duplicate.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -84,12 +85,13 @@ def _joined(provision: Provision, old: Entry, new: Entry) -> Entry:
     overwrites = provision.options.get("mergeStrategy") == "merge"
     weaker, stronger = (old, new) if overwrites else (new, old)
     metadata = {**(weaker.metadata or {}), **(stronger.metadata or {})}
+    lasting = max(old, new, key=lambda entry: (entry.tab is None, entry.expires or math.inf))
     return replace(
         old,
         tags=limits.check_tags([*old.tags, *new.tags]),
         pinned=old.pinned or new.pinned,
-        tab=old.tab and new.tab,
-        expires=old.expires and new.expires and max(old.expires, new.expires),
+        tab=lasting.tab,
+        expires=lasting.expires,
         source=stronger.source,
         metadata=limits.check_metadata(metadata) if metadata else old.metadata,
         extra={**weaker.extra, **stronger.extra},

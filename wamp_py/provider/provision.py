@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
@@ -18,6 +19,9 @@ from wamp_py.protocol.types import (
     WebAgentContextOptions,
 )
 from wamp_py.provider.context import GIVEN_RELEVANCE
+
+# Nothing tells the engine that a tab has closed, and what only it could see must not stay on disk.
+TAB_LIFE_MS = 7 * 24 * 3600 * 1000
 
 
 @dataclass(frozen=True)
@@ -36,9 +40,14 @@ class Provision:
         storage = self.options.get("storageType", "persistent")
         return storage != "persistent" or not self.context.get("persistent", True)
 
+    @cached_property
+    def expires(self) -> int | None:
+        given = [math.ceil(self.context["expiresAt"])] if "expiresAt" in self.context else []
+        return min(given + ([now_ms() + TAB_LIFE_MS] if self.ends_with_tab else []), default=None)
+
     def drafts(self, call: Call) -> dict[int, Draft]:
         """Of the memories that pass the relevance threshold, by their place in the list."""
-        if self.context.get("expiresAt", math.inf) <= now_ms():
+        if self.expires is not None and self.expires <= now_ms():
             raise InvalidInput("context.expiresAt has passed. Give a future time, in milliseconds.")
         if self.ends_with_tab and not call.tab:
             raise NotAvailable("A memory that is not persistent needs a tab to belong to.")
@@ -65,8 +74,8 @@ class Provision:
         if rejected:
             reason = "memories[{}] is below the relevanceThreshold."
             result["rejectionReasons"] = [reason.format(place) for place in rejected]
-        if "expiresAt" in self.context:
-            result["storedUntil"] = self.context["expiresAt"]
+        if self.expires:
+            result["storedUntil"] = self.expires
         if warnings:
             result["warnings"] = warnings
         return result
@@ -92,7 +101,7 @@ class Provision:
             source=clean(memory.get("source", context["agentName"])),
             metadata=clean(memory.get("metadata")),
             session=context.get("sessionId", self.id) if self.is_conversation else None,
-            expires=math.ceil(context["expiresAt"]) if "expiresAt" in context else None,
+            expires=self.expires,
             tab=call.tab if self.ends_with_tab else None,
             agent=context["agentId"],
             extra={GIVEN_RELEVANCE: {"N": f"{self._relevance(memory):.6f}"}},
