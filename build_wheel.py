@@ -1,4 +1,4 @@
-"""Builds the wheel, with all that `wamp-py build` needs from Node: `python build_wheel.py [OUT]`."""
+"""Builds the wheel, with the parts that take Node ready-made: `python build_wheel.py [OUT]`."""
 
 import argparse
 import subprocess

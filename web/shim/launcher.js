@@ -41,5 +41,5 @@ export function addLauncher(open) {
   };
   corner.append(notice, button);
   root.append(corner);
-  document.body.append(launcher);
+  document.documentElement.append(launcher); // Beside <body>, which routers replace.
 }

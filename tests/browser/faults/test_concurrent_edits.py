@@ -15,7 +15,8 @@ EDIT = """([ids, edits]) => {
       const id = ids[edit % ids.length];
       const [{ text, version }] = (await wampPy.callTool("list_lore", { id })).entries;
       const next = text.replace(/\\d+/, (count) => Number(count) + 1);
-      const result = await wampPy.callTool("revise_lore", { id, expected_version: version, text: next });
+      const revision = { id, expected_version: version, text: next };
+      const result = await wampPy.callTool("revise_lore", revision);
       outcomes.push(result.ok ? "won" : result.current && result.error.code);
     }
     return outcomes;

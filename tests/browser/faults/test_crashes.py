@@ -16,7 +16,7 @@ WORK = """([round, lines]) => {
     report(text, await wampPy.callTool("record_lore", { text }, { space: "writes" }));
   });
   forever(async (n) => {
-    const notes = Array.from({ length: lines }, (_, line) => `- Note ${line} of file ${round}.${n}`);
+    const notes = Array.from({ length: lines }, (_, at) => `- Note ${at} of file ${round}.${n}`);
     report("import", await wampPy.importFile(new Blob([notes.join("\\n")])));
   });
 }"""

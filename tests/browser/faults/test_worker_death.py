@@ -3,7 +3,8 @@
 from tests.browser.support import all_texts, call_tool, wait_until
 
 # While `window.deaf` is set, replies are lost on their way to the page.
-LOSE_REPLIES = """const { set } = Object.getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
+LOSE_REPLIES = """
+const { set } = Object.getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
 window.lost = 0;
 Object.defineProperty(MessagePort.prototype, "onmessage", {
   set(listener) {
@@ -31,7 +32,9 @@ def test_writes_whose_replies_died_with_the_worker_are_not_doubled(module_host, 
     page.evaluate(
         """([id, counter]) => {
           window.deaf = true;
-          const add = { UpdateExpression: "ADD n :one", ExpressionAttributeValues: { ":one": { N: "1" } } };
+          const add = {
+            UpdateExpression: "ADD n :one", ExpressionAttributeValues: { ":one": { N: "1" } },
+          };
           window.calls = Promise.all([
             wampPy.callTool("revise_lore", { id, expected_version: 1, append: "twice" }),
             wampPy.callTool("record_lore", { text: "New" }),

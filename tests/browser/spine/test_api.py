@@ -1,8 +1,10 @@
 """`window.wampPy`, stores and spaces, on one running engine."""
 
+import re
+
 import pytest
 
-from tests.browser.support import Agent, all_texts, call_tool, wait_for_model
+from tests.browser.support import ROOT, Agent, all_texts, call_tool, wait_for_model
 
 
 @pytest.fixture
@@ -67,6 +69,23 @@ def test_data_space_is_where_agents_write(module_host, chromium):
     assert Agent(page).call("record_lore", text="Wears size 44")["space"] == "shop"
     assert all_texts(page, "shop") == ["Wears size 44"]
     assert "Wears size 44" not in all_texts(page, "default")
+
+
+def test_the_manuals_sample_runs(module_host, chromium):
+    (sample,) = re.findall(r"```js\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)
+    page = chromium.open(module_host.page(space="manual"))
+    wait_for_model(page)
+    assert page.evaluate(f"async () => {{ {sample}; return entries[0].tags }}") == ["travel"]
+
+
+def test_persistence_is_asked_for_once_there_is_something_to_keep(page):
+    page.evaluate("() => { window.asks = 0; navigator.storage.persist = async () => ++asks }")
+    page.get_by_role("heading").click()
+    call_tool(page, "list_lore", "kept")
+    assert page.evaluate("() => asks") == 0
+    for text in ("Worth keeping", "So is this"):
+        call_tool(page, "record_lore", "kept", text=text)
+    assert page.evaluate("() => asks") == 1
 
 
 def test_dispatch_speaks_dynamodb(page):

@@ -48,7 +48,7 @@ def test_blocked_storage(host, launch, tmp_path):
 def test_a_store_from_a_newer_version_is_left_untouched(host, chromium):
     page = chromium.open(host.page())
     page.evaluate("""() => new Promise((resolve) => {
-      indexedDB.open("wamp-py:default", 99).onsuccess = (event) => resolve(event.target.result.close());
+      indexedDB.open("wamp-py:default", 99).onsuccess = (e) => resolve(e.target.result.close());
     })""")
     assert "newer version" in failure(page)
     assert page.evaluate("() => indexedDB.databases()") == [
