@@ -53,7 +53,7 @@ class Interface:
 
     def allow_app(self, name):
         """The site asks to read and write, and the person agrees."""
-        app = {"appName": name, "appId": "test", "permissions": ["read", "write"]}
+        app = {"appName": name, "appId": "test"}
         self.page.evaluate("(app) => void agentMemory.requestPermission(app)", app)
         self.click("Allow")
         expect(self.button("Allow")).to_be_hidden()

@@ -1,4 +1,3 @@
-import { virtualize } from "@lit-labs/virtualizer/virtualize.js";
 import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice, notice } from "../base.js";
 import { count } from "../format.js";
@@ -9,6 +8,7 @@ import { draftsOf } from "./drafts.js";
 import "./finder.js";
 import { forget } from "./forget.js";
 import "./selection.js";
+import { ListWindow } from "./window.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
 
@@ -67,10 +67,8 @@ class Codex extends View {
         top: 8px;
         z-index: 1;
       }
-      .item {
-        width: 100%;
-        padding-bottom: 8px;
-      }
+      [role="listitem"] { padding-bottom: 8px; contain: content; }
+      .unseen { overflow-anchor: none; }
     `,
   ];
 
@@ -81,6 +79,8 @@ class Codex extends View {
   #extending = false;
   /** @type {Entry[]} */
   #shown = [];
+  /** @type {ListWindow<Entry>} */
+  #window = new ListWindow(this, (end) => this.#extend(end));
 
   constructor() {
     super();
@@ -133,10 +133,11 @@ class Codex extends View {
     this.superseded = false;
   }
 
-  /** @param {{last: number}} range the entries now drawn */
-  async #extend({ last }) {
+  /** @param {number} end how far down the list is drawn */
+  async #extend(end) {
     const { data } = this;
-    if (!data?.cursor || this.#extending || last < data.entries.length - PAGE / 2) return;
+    if (!data?.cursor || this.#extending || this.error || end < data.entries.length - PAGE / 2)
+      return;
     this.#extending = true;
     const more = { ...this.#filters, cursor: data.cursor, limit: 5 * PAGE };
     const next = await this.attempt(() => this.request("entries.browse", more));
@@ -210,18 +211,15 @@ class Codex extends View {
     }
     const { host, space } = this;
     const selected = new Set(this.selected);
-    return html`<div role="list" aria-label="Entries" @rangeChanged=${this.#extend}>
-      ${virtualize({
-        items: this.#shown,
-        keyFunction: (entry) => entry.id,
-        renderItem: (entry) => html`<div class="item" role="listitem">
-          <wamp-card
-            .host=${host} .space=${space} .entry=${entry}
-            .selecting=${this.selected !== null} .selected=${selected.has(entry.id)}
-          ></wamp-card>
-        </div>`,
-      })}
-    </div>`;
+    const selecting = this.selected !== null;
+    return this.#window.render(
+      "Entries",
+      this.#shown,
+      (entry) => html`<wamp-card
+        .host=${host} .space=${space} .entry=${entry}
+        .selecting=${selecting} .selected=${selected.has(entry.id)}
+      ></wamp-card>`,
+    );
   }
 
   #sampleNotice() {
