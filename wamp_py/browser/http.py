@@ -11,7 +11,7 @@ from pyodide.ffi import JsException, create_proxy, to_js
 from wamp_py.network import NoReply, origin_of
 from wamp_py.ports import Response
 
-PROBE_SECONDS = 5
+PROBE_SECONDS = 15
 # The browser reports a policy violation in a task of its own, after `fetch` has rejected.
 VIOLATION_REPORT_SECONDS = 0.05
 

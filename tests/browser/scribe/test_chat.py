@@ -113,15 +113,20 @@ def test_it_asks_before_forgetting_and_takes_an_answer_by_keyboard(chat, endpoin
 
 def test_stop_a_rate_limit_and_trying_again(chat, endpoint):
     held = Held(says("Too late"))
-    endpoint.will(held, refuses(429, "Wait", {"Retry-After": "2"}), refuses(500, "Oops"))
+    endpoint.will(held)
     chat.say("Hello")
     until_asked(chat, held)
     chat.click("Stop")
     chat.shows("Stopped.")
     held.release()
 
+    endpoint.will(refuses(429, "Wait", {"Retry-After": "60"}))
+    chat.say("Are you there?")
+    chat.shows("Trying again in 60 s")
+    chat.click("Stop")
+
+    endpoint.will(refuses(429, "Wait", {"Retry-After": "0"}), refuses(500, "Oops"))
     chat.say("Hello again")
-    chat.shows("Trying again in 2 s")
     chat.shows("HTTP 500")
     endpoint.will(says("Here now."))
     chat.click("Try again")
