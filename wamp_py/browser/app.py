@@ -16,7 +16,7 @@ from wamp_py.memory.call import DEFAULT_SPACE, Call, now_ms
 from wamp_py.memory.ledger import Access, Committed
 from wamp_py.memory.memory import local_memory
 from wamp_py.memory.upkeep import EMBEDDING
-from wamp_py.memory.view import SPACES, Plan
+from wamp_py.memory.view import SPACES
 from wamp_py.ports import Http, Model, Vault
 from wamp_py.transfer.recovery import recover
 
@@ -51,7 +51,7 @@ class App:
         self._recovering = Chore(self._recover)
         self._saving = Chore(self.activity.save)
         self.memory.ledger.on_access.append(self._accessed)
-        self.memory.ledger.before_commit.append(self._scrub_chats)
+        self.memory.ledger.before_commit.append(lambda plan: self._scrub_chats(plan.erased))
         self.memory.ledger.on_commit.append(self._committed)
 
     async def handle(
@@ -153,13 +153,13 @@ class App:
         if self.activity.note(call, access):
             self._saving.within(0.5)
 
-    async def _scrub_chats(self, plan: Plan) -> None:
-        """Before the commit, so that no crash can leave an erased text in a saved chat."""
-        if plan.erased:
+    async def _scrub_chats(self, erased: set[str]) -> None:
+        """Before the commit, in case of a crash; and after it, for what was read in between."""
+        if erased:
             from wamp_py.scribe import saved
 
             try:
-                await saved.scrub(self.vault, plan.erased)
+                await saved.scrub(self.vault, erased)
             except StorageFull:
                 for key in await self.vault.items(saved.PREFIX):
                     await self.vault.delete(key)
@@ -182,6 +182,7 @@ class App:
                 self._sweep_by(int(float(expires)))
         if erased:
             self.codex.wire.scrub(erased)
+            await self._scrub_chats(erased)
             self.emit("erased", {"ids": sorted(erased)})
         self.note_change(() if call.action == EMBEDDING else spaces or [call.space])
 

@@ -188,6 +188,7 @@ class Entries:
 def _adds_nothing(draft: Draft, twin: Entry) -> bool:
     return (
         draft.created in (None, twin.created)
+        and draft.source in (None, twin.source)
         and draft.type in (DEFAULT_TYPE, twin.type)
         and (not draft.metadata or draft.metadata == twin.metadata)
     )
