@@ -99,6 +99,20 @@ def test_changes_during_a_scribe_turn_cost_one_refresh(panel):
     assert app.evaluate("(app) => app.revision") == before + 1
 
 
+def test_a_closed_panel_catches_up_when_it_opens(panel):
+    panel.click("Close")
+    panel.record("While closed")
+    panel.open_panel().expect_cards("While closed")
+
+
+def test_a_dropped_file_is_previewed_from_any_view(panel):
+    # Playwright cannot drag a file in from the desktop, so this one event is made by hand.
+    dropped = panel.page.evaluate_handle("new DataTransfer()")
+    dropped.evaluate("(data) => data.items.add(new File(['- Likes tea'], 'notes.txt'))")
+    panel.search_box.dispatch_event("drop", {"dataTransfer": dropped})
+    expect(panel.page.locator("wamp-transfer").get_by_text("Likes tea")).to_be_visible()
+
+
 def test_a_long_list_scrolls_to_its_end_with_few_cards_drawn(panel):
     notes = json.dumps(
         [{"text": f"Note {number}", "timestamp": 1e12 + number} for number in range(700)]
@@ -114,3 +128,9 @@ def test_a_long_list_scrolls_to_its_end_with_few_cards_drawn(panel):
 
     panel.cards.first.hover()
     wait_until(panel.page, scrolled_to_the_oldest)
+
+    oldest = panel.page.get_by_role("article", name="Note 0", exact=True)
+    oldest.scroll_into_view_if_needed()
+    panel.record("Arrives at the top")
+    expect(panel.text("701 entries")).to_be_attached()
+    expect(oldest).to_be_in_viewport()

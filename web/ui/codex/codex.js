@@ -74,7 +74,7 @@ class Codex extends View {
 
   inputs = ["query", "tags", "superseded"];
 
-  /** How many entries the person has scrolled through, so that a refresh keeps their place. */
+  /** How many entries a refresh loads: enough to keep the person's place. */
   #reach = PAGE;
   #extending = false;
   /** @type {Entry[]} */
@@ -136,6 +136,7 @@ class Codex extends View {
   /** @param {number} end how far down the list is drawn */
   async #extend(end) {
     const { data } = this;
+    this.#reach = end + PAGE;
     if (!data?.cursor || this.#extending || this.error || end < data.entries.length - PAGE / 2)
       return;
     this.#extending = true;
@@ -144,7 +145,6 @@ class Codex extends View {
     this.#extending = false;
     if (!next || data !== this.data) return;
     this.data = { ...data, entries: [...data.entries, ...next.entries], cursor: next.cursor };
-    this.#reach = this.data.entries.length;
   }
 
   async #selectAll() {

@@ -26,7 +26,9 @@ class Composer extends WampElement {
         min-height: 44px;
         max-height: 40vh;
         padding: 12px 15px 4px;
-        resize: none;
+      }
+      @supports (field-sizing: content) {
+        textarea { resize: none; }
       }
       .row {
         flex-wrap: nowrap;

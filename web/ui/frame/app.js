@@ -42,6 +42,7 @@ export class App extends WampElement {
   #cameFrom = "codex";
   #refresher = new Refresher(() => this.#refresh());
   #resizes = new ResizeObserver(([{ contentRect }]) => {
+    this.#refresher.hold("closed", !contentRect.width);
     // In the next frame: resizing children from inside an observer makes browsers report a loop.
     if (contentRect.width) requestAnimationFrame(() => this.#fit(contentRect.width));
   });
@@ -59,7 +60,7 @@ export class App extends WampElement {
     this.generation = 0;
 
     this.#answer("wamp-changed", () => this.#refresher.now());
-    this.#answer("wamp-turn", ({ active }) => this.#refresher.hold(active));
+    this.#answer("wamp-turn", ({ active }) => this.#refresher.hold("turn", active));
     this.#answer("wamp-toast", (toast) => this.#part("wamp-toasts").show(toast));
     this.#answer("wamp-ask", (question) => this.#part("wamp-dialog").show(question));
     this.#answer("wamp-show-view", ({ view, id }) => this.#show(view, id));
@@ -77,12 +78,15 @@ export class App extends WampElement {
     if (this.page) this.#fit(this.clientWidth);
     this.#resizes.observe(this);
     this.listen("changed", () => this.#refresher.soon());
+    this.listen("erased", () => this.#refresher.now());
     this.listen("space", () => this.#enter(this.host.space));
     this.listen("space_deleted", ({ space, next }) => {
       if (space === this.space) this.host.space = next;
     });
     this.listen("reset", () => this.#reset());
-    this.#start();
+    // A site that swaps its body's content puts the panel back later, having missed changes.
+    if (this.ready) this.#refresher.now();
+    else this.#start();
   }
 
   disconnectedCallback() {
@@ -132,7 +136,7 @@ export class App extends WampElement {
   #reset() {
     draftsOf(this.host).clear();
     this.#part("wamp-toasts")?.clear();
-    this.#refresher.hold(false);
+    this.#refresher.hold("turn", false);
     this.generation += 1;
     this.space = this.host.space;
     this.#show("codex");

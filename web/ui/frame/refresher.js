@@ -1,9 +1,13 @@
 const SETTLE_MS = 80;
 
-/** Turns the engine's stream of changes into few refreshes: one per burst, one per scribe turn. */
+/**
+ * Turns the engine's stream of changes into few refreshes: one for a burst, one for a scribe's turn,
+ * and none while the panel is closed.
+ */
 export class Refresher {
   #refresh;
-  #held = false;
+  /** @type {Set<string>} */
+  #holds = new Set();
   #due = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -23,12 +27,13 @@ export class Refresher {
 
   soon() {
     this.#due = true;
-    if (!this.#held) this.#timer ??= setTimeout(() => this.now(), SETTLE_MS);
+    if (!this.#holds.size) this.#timer ??= setTimeout(() => this.now(), SETTLE_MS);
   }
 
-  /** @param {boolean} held */
-  hold(held) {
-    this.#held = held;
-    if (!held && this.#due) this.soon();
+  /** @param {"turn" | "closed"} reason @param {boolean} held */
+  hold(reason, held) {
+    if (held) this.#holds.add(reason);
+    else this.#holds.delete(reason);
+    if (this.#due) this.soon();
   }
 }
