@@ -57,11 +57,15 @@ export class Connection {
   }
 
   resume() {
-    this.#channel = new BroadcastChannel(this.#name);
-    this.#channel.onmessage = ({ data }) => {
-      // This page's own worker sends its events through the port, in order with its replies.
-      if (data.worker !== this.#workerId) this.#receive(data);
-    };
+    try {
+      this.#channel = new BroadcastChannel(this.#name);
+      this.#channel.onmessage = ({ data }) => {
+        // This page's own worker sends its events through the port, in order with its replies.
+        if (data.worker !== this.#workerId) this.#receive(data);
+      };
+    } catch {
+      // Firefox refuses the channel where storage is blocked. The first call will say so.
+    }
     this.#resend();
   }
 
@@ -86,7 +90,12 @@ export class Connection {
     const line = { port: "port" in worker ? worker.port : worker, ended: new AbortController() };
     const { signal } = line.ended;
     const recover = () => signal.aborted || this.#recover();
-    const silence = setTimeout(recover, GREETING_MS);
+    // A worker that holds its lock is only busy. One that threw at its top level stays silent.
+    const silence = setInterval(async () => {
+      const locks = await navigator.locks?.query().catch(() => {});
+      if (!locks?.held?.some(({ name }) => name?.startsWith(`${this.#name} ${url}`))) recover();
+    }, GREETING_MS);
+    signal.onabort = () => clearInterval(silence);
     worker.onerror = () => {
       if (signal.aborted) return;
       if (!isShared) return this.#failToStart(missingScript(url));
@@ -98,7 +107,7 @@ export class Connection {
     line.port.onmessage = (/** @type {MessageEvent} */ { data }) => {
       if (signal.aborted) return;
       if (!data.greeting) return this.#receive(data);
-      clearTimeout(silence);
+      clearInterval(silence);
       worker.onerror = null;
       this.#workerId = data.greeting;
       // Ports have no close event, but the worker holds this lock for as long as it lives.

@@ -11,7 +11,7 @@ const QUIET_MS = 100;
 // Only the extension's own pages can reach its worker, and they relay the origin that the
 // browser gave them. On a site, any script could claim one.
 const trustsRelays = location.protocol.endsWith("-extension:");
-const workerId = `wamp-py-worker:${uniqueId()}`;
+const workerId = `${self.name} ${location.href} ${uniqueId()}`;
 /** @type {Set<Port>} */
 const ports = new Set();
 /** @type {Record<string, import("../host.js").Progress>} */
