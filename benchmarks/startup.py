@@ -2,7 +2,7 @@
 
 Each run starts a new browser on a profile that has the files cached, once for this product and
 once for a page that only calls stock Pyodide's `loadPyodide()` in a worker. Times run from
-navigation, and are medians. Sizes are what a host sends that neither compresses nor lets cache.
+navigation, and are medians. Sizes are from a host with no compression and no cache headers.
 """
 
 import sys
@@ -40,6 +40,10 @@ window.measured = wampPy.callTool(name, query ? { query } : {}).then((result) =>
   if (!result.ok || result.degraded || !result.entries.length) throw Error(JSON.stringify(result));
   return performance.now();
 });"""
+IMPORT = """(length) => {
+  const notes = Array.from({ length }, (_, at) => `- Crate ${at} holds candles\\n`);
+  return wampPy.importFile(new Blob(notes));
+}"""
 LIST, RECALL = "?list_lore", "?recall_lore:who betrayed us"
 ENTRIES = ["The innkeeper sold our route to the bandits"] + [
     f"On day {day} we bought {day + 2} sacks of oats" for day in range(12)
@@ -65,7 +69,9 @@ def measure(runs: int = 5) -> list[Row]:
             closing(StaticHost(site, headers={"Cache-Control": "max-age=86400"})) as caching,
             closing(Chromium(playwright, Path(folder, "profile"))) as chromium,
         ):
-            return [*_times(chromium, caching, runs), *_sizes(chromium, host)]
+            times = _times(chromium, caching, runs)
+            chromium.restart()  # Ends the embedding of what was imported.
+            return [*times, *_sizes(chromium, host)]
 
 
 def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
@@ -84,6 +90,7 @@ def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
         samples["next page"].append(_time(page))
         samples["second tab"].append(_time(chromium.open(ours + RECALL)))
 
+    long_tasks += _long_tasks_in_use(chromium, ours + LIST)
     baseline = median(samples["stock"])
 
     def row(title: str, name: str, target: float) -> Row:
@@ -95,8 +102,20 @@ def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
         row("New browser, to the first recall by meaning", "recall", 1.25),
         row("Next page, to the first recall", "next page", 0.1),
         row("Second tab, to the first recall", "second tab", 0.1),
-        Row("Page tasks over 50 ms during start-up", len(long_tasks), None, None, 0),
+        Row("Page tasks over 50 ms in start-up, search and import", len(long_tasks), None, None, 0),
     ]
+
+
+def _long_tasks_in_use(chromium: Chromium, url: str) -> list[float]:
+    """With the panel open, while a file is imported and a search is typed."""
+    page = chromium.open(url)
+    page.get_by_role("button", name="Memory").click()
+    search = page.get_by_role("searchbox", name="Search entries")
+    search.wait_for()
+    assert page.evaluate(IMPORT, 2000)["ok"]
+    search.press_sequentially("who betrayed us", delay=60)
+    page.get_by_text(ENTRIES[0]).wait_for()
+    return list(page.evaluate("longTasks"))
 
 
 def _sizes(chromium: Chromium, host: StaticHost) -> list[Row]:

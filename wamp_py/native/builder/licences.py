@@ -33,8 +33,8 @@ def licence_file(mit: str, npm_packages: list[dict[str, Any]], model: str) -> by
         "onnxruntime-web": f"Copyright (c) Microsoft Corporation\n\n{mit[mit.index(MIT_TERMS) :]}",
     }
     for package in npm_packages:
-        text = package["text"] or missing.get(package["name"], "")
-        notices[f"{package['name']} {package['version']} ({package['license']})"] = text
+        terms = package["text"] or missing.get(package["name"], "")
+        notices[f"{package['name']} {package['version']} ({package['license']})"] = terms
     if model == DEFAULT_MODEL:
         notices[f"{model} (Apache-2.0)"] = apache
     else:
