@@ -10,7 +10,7 @@ from wamp_py.memory.view import View
 from wamp_py.transfer.batches import ROWS
 from wamp_py.transfer.findings import Draft, Finding, Link, Saved
 
-CHARACTERS = 32_000  # indexing their words holds the thread, and any recall that waits for it
+CHARACTERS = 16_000  # indexing their words holds the thread, and any recall that waits for it
 
 
 class Chunk:

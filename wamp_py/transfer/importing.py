@@ -62,7 +62,8 @@ async def import_file(
     if batch.state == "done":
         return Report().to_json() | batch.counts | {"batch": batch.id}
     try:
-        result = (await Pass(memory, call.space, options, job, batch).run(reading)).to_json()
+        second = Pass(memory, call.space, options, job, batch)
+        result = (await second.run(reading, checked.entries_read)).to_json()
         job.check()
         await memory.ledger.write(Call(IMPORT, call.space), lambda plan: _end(plan, batch, result))
     except (Exception, asyncio.CancelledError) as error:

@@ -43,7 +43,8 @@ class Pass:
         self._in_file: defaultdict[str, set[str]] = defaultdict(set)  # ids, by space
         self._left_out: set[str] = set()
 
-    async def run(self, reading: Reading) -> Report:
+    async def run(self, reading: Reading, expected: int = 0) -> Report:
+        """`expected` is how many entries an earlier pass found."""
         chunk = Chunk()
         for finding in reading:
             self.report.note(finding)
@@ -51,16 +52,18 @@ class Pass:
             if now_ms() - self._last_step > HEARTBEAT_MS or (more and not chunk.absorb(more)):
                 await self._store(chunk)
                 chunk = more or Chunk()
-                phase = "importing" if self._batch else "checking"
-                self._job.show(
-                    phase, done=reading.source.progress, entries=self.report.entries_read
-                )
+                self._show_progress(reading, expected)
             await self._job.give_way()
         await self._store(chunk)
         if self._options.replace:
             for space in list(self._in_file):
                 await self._remove_the_rest(space)
         return self.report
+
+    def _show_progress(self, reading: Reading, expected: int) -> None:
+        entries = self.report.entries_read
+        done = entries / expected if expected else reading.source.progress
+        self._job.show("importing" if self._batch else "checking", done=done, entries=entries)
 
     async def _store(self, chunk: Chunk) -> None:
         kind, place = chunk.kind, chunk.place
