@@ -1,8 +1,8 @@
 """A large chat export, imported in Chromium: `python -m benchmarks.chat_import [MEGABYTES]`.
 
 The file is made here, in ChatGPT's shape: most of its bytes are structure and tool output, and
-about a fifth is what the two said. While it is imported, the page keeps recalling from another
-space. Times are set against the same recall on the idle engine, and memory against the file.
+about a quarter is what the two said. While it is imported, the page keeps recalling from another
+space. Recall and memory are set against the idle engine's, in the same run.
 """
 
 import json
@@ -76,25 +76,28 @@ def write_export(path: Path, size: int) -> None:
         file.write("]")
 
 
-def renderer_megabytes(chromium: Chromium) -> float:
-    """The peak resident size of the largest renderer, which is the worker's. Linux only."""
-    peaks = []
-    for process in chromium.cdp().send("SystemInfo.getProcessInfo")["processInfo"]:
+def renderer_megabytes(browser: Any) -> float:
+    """The resident size of the largest renderer, which is the worker's. Linux only."""
+    sizes = []
+    for process in browser.send("SystemInfo.getProcessInfo")["processInfo"]:
         if process["type"] == "renderer":
             status = Path(f"/proc/{process['id']}/status").read_text()
-            peaks.append(int(status.partition("VmHWM:")[2].split()[0]) / 1000)
-    return max(peaks)
+            sizes.append(int(status.partition("VmRSS:")[2].split()[0]) / 1000)
+    return max(sizes)
 
 
-def watch_import(page: Any, path: Path) -> tuple[dict[str, Any], list[float], float]:
-    """The import's result, the time of each recall made meanwhile, and the seconds it took."""
+def watch_import(
+    browser: Any, page: Any, path: Path
+) -> tuple[dict[str, Any], list[float], float, float]:
+    """The result, the time of each recall made meanwhile, the most memory seen, and the seconds."""
     page.set_input_files("input", path)
-    started, recalls = time.monotonic(), []
+    started, recalls, peak = time.monotonic(), [], 0.0
     page.evaluate("start()")
     while not (result := page.evaluate("window.result")):
         recalls.append(page.evaluate("timeRecall()"))
-        page.wait_for_timeout(250)
-    return result, recalls, time.monotonic() - started
+        peak = max(peak, renderer_megabytes(browser))
+        page.wait_for_timeout(1000)
+    return result, recalls, peak, time.monotonic() - started
 
 
 def measure(megabytes: int = 200) -> None:
@@ -112,18 +115,18 @@ def measure(megabytes: int = 200) -> None:
             call_tool(page, "record_lore", "notes", text="The innkeeper sold our route")
             wait_for_model(page, "notes")
             idle = median(page.evaluate("timeRecall()") for _ in range(20))
-            baseline = renderer_megabytes(chromium)
-            print(f"Idle: recall {idle:.0f} ms, peak memory {baseline:.0f} MB")
+            browser = chromium.cdp()
+            baseline = renderer_megabytes(browser)
+            print(f"Idle: recall {idle:.0f} ms, memory {baseline:.0f} MB")
             # The truncated file is read to its end and stores nothing: the reader's own cost.
             for title, path, succeeds in (("Truncated", cut, False), ("Whole", whole, True)):
-                result, recalls, seconds = watch_import(page, path)
+                result, recalls, peak, seconds = watch_import(browser, page, path)
                 if result["ok"] is not succeeds:
                     raise SystemExit(f"{title}: {result}")
-                grown = renderer_megabytes(chromium) - baseline
                 middle, high = median(recalls), quantiles([*recalls, *recalls], n=20)[-1]
                 print(
                     f"{title}: {result['imported']:,} entries in {seconds:.0f} s; "
-                    f"peak memory +{grown:.0f} MB ({grown / megabytes:.2f} x the file); "
+                    f"peak memory {peak:.0f} MB ({peak / baseline:.2f} x idle); "
                     f"recall median {middle:.0f} ms ({middle / idle:.1f} x idle), "
                     f"95th percentile {high:.0f} ms, longest {max(recalls):.0f} ms; "
                     f"page tasks over 50 ms: {page.evaluate('longTasks.splice(0).length')}"

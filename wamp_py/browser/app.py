@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from wamp_py.browser.activity import Activity
+from wamp_py.browser.background import BackgroundModel, Traffic
 from wamp_py.browser.chores import Chore
 from wamp_py.browser.routes import Download, Request, find_route
 from wamp_py.codex.store.port import Storage
@@ -15,8 +16,8 @@ from wamp_py.memory import schema
 from wamp_py.memory.call import DEFAULT_SPACE, Call, now_ms
 from wamp_py.memory.ledger import Access, Committed
 from wamp_py.memory.memory import local_memory
-from wamp_py.memory.upkeep import EMBEDDING
 from wamp_py.memory.view import SPACES
+from wamp_py.memory.upkeep import EMBEDDING, Upkeep
 from wamp_py.ports import Http, Model, Vault
 from wamp_py.transfer.recovery import recover
 
@@ -45,6 +46,8 @@ class App:
         self.activity = Activity(vault)
         self._opened = False
         self._opening = asyncio.Lock()
+        self.traffic = Traffic()
+        self._upkeep = Upkeep(self.memory.ledger, BackgroundModel(model, self.traffic))
         self._embedding = Chore(self._embed)
         self._packing = Chore(self.codex.database.pack)
         self._sweeping = Chore(self._sweep)
@@ -59,7 +62,8 @@ class App:
     ) -> tuple[str, list[bytes] | None]:
         """The reply as JSON, and the chunks of a file if there is one. It never raises."""
         try:
-            result = await self._answer(message, origin, blob)
+            with self.traffic.request():
+                result = await self._answer(message, origin, blob)
             result, chunks = result if isinstance(result, Download) else (result, None)
             return json.dumps({"result": result}), chunks
         except WampError as error:
@@ -187,7 +191,7 @@ class App:
         self.note_change(() if call.action == EMBEDDING else spaces or [call.space])
 
     async def _embed(self) -> None:
-        while self._opened and await self.memory.upkeep.embed_some():
+        while self._opened and await self._upkeep.embed_some():
             await asyncio.sleep(0)
 
     async def _recover(self) -> None:

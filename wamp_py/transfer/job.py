@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from wamp_py.errors import WampError
@@ -16,7 +16,12 @@ class Cancelled(WampError):
 
 
 class Job:
-    def __init__(self, on_progress: Callable[[dict[str, Any]], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        on_progress: Callable[[dict[str, Any]], None] = lambda _: None,
+        pause: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0),
+    ) -> None:
+        self._pause = pause
         self._on_progress = on_progress
         self._cancelled = False
         self._slice_started = time.monotonic()
@@ -38,6 +43,6 @@ class Job:
     async def give_way(self) -> None:
         """Call it often. A SharedWorker cannot start a Worker, so recall runs in these gaps."""
         if time.monotonic() - self._slice_started > SLICE_SECONDS:
-            await asyncio.sleep(0)
+            await self._pause()
             self._slice_started = time.monotonic()
         self.check()

@@ -84,7 +84,9 @@ async def _run(
     params, blob = request.params, request.blob
     name = str(params.get("job") or request.call.request)
     jobs = _JOBS.setdefault(app, {})
-    job = jobs[name] = Job(lambda progress: app.emit("transfer", {"job": name, **progress}))
+    job = jobs[name] = Job(
+        lambda progress: app.emit("transfer", {"job": name, **progress}), app.traffic.give_way
+    )
     try:
         if blob is None:
             raise InvalidInput("There is no file to import. Give a Blob or a File.")
