@@ -135,3 +135,9 @@ def test_too_many_tags_or_too_much_metadata_cost_no_text():
 def test_a_wamp_timestamp_is_milliseconds_however_small():
     memories = [{"text": "Early", "timestamp": moment} for moment in (0, 50_000, -1)]
     assert [draft.created for draft in Read(json.dumps(memories)).drafts] == [0, 50_000, -1]
+
+
+def test_a_broken_chatgpt_thread_is_reported():
+    read = Read(fixture("chatgpt.json").replace('"parent": "search"', '"parent": "gone"'))
+    assert read.texts == ["Take the Öresund train."]
+    assert "thread is broken" in read.notices[0]

@@ -16,8 +16,8 @@ from wamp_py.memory import schema
 from wamp_py.memory.call import DEFAULT_SPACE, Call, now_ms
 from wamp_py.memory.ledger import Access, Committed
 from wamp_py.memory.memory import local_memory
-from wamp_py.memory.view import SPACES
 from wamp_py.memory.upkeep import EMBEDDING, Upkeep
+from wamp_py.memory.view import SPACES
 from wamp_py.ports import Http, Model, Vault
 from wamp_py.transfer.recovery import recover
 

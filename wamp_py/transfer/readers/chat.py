@@ -1,7 +1,7 @@
 """What chat exports have in common: a turn becomes an entry that knows its conversation."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,15 +50,6 @@ def read_turns(
             )
             yield from context.dated(draft, turn.time)
             position += 1
-
-
-def branch(parents: Mapping[str, Any], leaf: object) -> list[str]:
-    """The messages from the root to `leaf`, without those that were edited or regenerated."""
-    path: dict[str, None] = {}
-    while isinstance(leaf, str) and leaf in parents and leaf not in path:
-        path[leaf] = None
-        leaf = parents[leaf]
-    return list(reversed(path))
 
 
 def role_named(name: object) -> str | None:

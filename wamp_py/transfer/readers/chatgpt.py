@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wamp_py.transfer.findings import Finding
+from wamp_py.transfer.findings import Finding, Notice
 from wamp_py.transfer.readers.chat import (
     NOT_A_TURN,
     Turn,
     as_list,
     as_object,
-    branch,
     read_turns,
     role_named,
 )
@@ -30,10 +29,13 @@ def recognises(record: dict[str, Any]) -> bool:
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
     nodes = {key: as_object(node) for key, node in record["mapping"].items()}
     parents = {key: node.get("parent") for key, node in nodes.items()}
-    path = branch(parents, record.get("current_node")) or branch(parents, _latest_leaf(nodes))
+    path = _branch(parents, record.get("current_node")) or _branch(parents, _latest_leaf(nodes))
     title, started = record.get("title"), record.get("create_time")
     messages = [as_object(nodes[key].get("message")) for key in path]
-    return read_turns(
+    if path and parents[path[0]] is not None and len(path) < len(nodes):
+        lost = "A conversation's thread is broken, and what came before the break is not read"
+        yield Notice(lost, context.place(line))
+    yield from read_turns(
         (_turn(message, started) for message in messages if message),
         context,
         source="chatgpt",
@@ -41,6 +43,15 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
         title=title,
         line=line,
     )
+
+
+def _branch(parents: dict[str, Any], leaf: object) -> list[str]:
+    """The messages from the root to `leaf`, without those that were edited or regenerated."""
+    path: dict[str, None] = {}
+    while isinstance(leaf, str) and leaf in parents and leaf not in path:
+        path[leaf] = None
+        leaf = parents[leaf]
+    return list(reversed(path))
 
 
 def _latest_leaf(nodes: dict[str, dict[str, Any]]) -> str | None:

@@ -93,11 +93,7 @@ export function mergeOptions(report, options, change) {
     ${checkbox("skipForgotten", "Leave them forgotten")}
   </div>`;
   const scope = report.isBackup ? "the file's spaces" : "this space";
-  return html`${
-    report.forgotten
-      ? notice("warning", forgotten)
-      : nothing
-  }
+  return html`${report.forgotten ? notice("warning", forgotten) : nothing}
   ${checkbox(
     "replace",
     html`Replace instead of merging<br />
