@@ -5,7 +5,9 @@
 export async function storageState() {
   try {
     const { storage } = navigator;
-    return { persisted: await storage.persisted(), ...(await storage.estimate()) };
+    // The extension's unlimitedStorage exempts it from eviction, whatever `persisted()` says.
+    const persisted = location.protocol.endsWith("-extension:") || (await storage.persisted());
+    return { persisted, ...(await storage.estimate()) };
   } catch {
     return { persisted: false };
   }

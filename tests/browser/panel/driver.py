@@ -54,9 +54,9 @@ class Interface:
     def allow_app(self, name):
         """The site asks to read and write, and the person agrees."""
         app = {"appName": name, "appId": "test"}
-        self.page.evaluate("(app) => void agentMemory.requestPermission(app)", app)
+        self.page.evaluate("(app) => { window.asked = agentMemory.requestPermission(app) }", app)
         self.click("Allow")
-        expect(self.button("Allow")).to_be_hidden()
+        assert self.page.evaluate("window.asked")["granted"]
 
     def tool(self, name, **arguments):
         """What an agent does meanwhile."""

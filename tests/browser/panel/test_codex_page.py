@@ -26,7 +26,7 @@ def codex(module_host, chromium):
 def test_a_first_visit_shows_progress_then_a_sample_that_clears_for_good(host, chromium):
     host.faults[ENGINE_FILE] = held_back = threading.Event()
     codex = Interface(chromium.open(host.base))
-    expect(codex.text(re.compile(r"Loading the engine, [\d.]+ MB of [\d.]+ MB"))).to_be_visible()
+    expect(codex.text(re.compile(r"Loading the engine, [\d.]+ [kM]B of [\d.]+ MB"))).to_be_visible()
     bar = codex.page.get_by_role("progressbar", name="Loading the engine")
     assert 0 < float(bar.get_attribute("value")) < 1
     assert axe_violations(codex.page) == []

@@ -55,9 +55,10 @@ class Codex extends View {
       }
       .toolbar h2 {
         font: 500 0.93em var(--font);
+        flex: 1 0 auto;
         letter-spacing: 0;
       }
-      .toolbar button { padding: 0 8px; }
+      .toolbar button { padding: 0 7px; }
       .toolbar button.quiet[aria-pressed="true"]:enabled { background: var(--accent-wash); color: var(--accent); }
       .notice-text { flex-basis: 10em; }
       .notice { padding: 6px 8px 6px 14px; }
@@ -171,8 +172,8 @@ class Codex extends View {
   /** @param {Listing} data */
   #summary({ entries, query, total, cursor }) {
     if (query) return count(entries.length, "best match", "best matches");
-    if (this.superseded) return count(entries.length, "superseded entry", "superseded entries");
-    return this.tags.length ? `${count(entries.length)}${cursor ? " and more" : ""}` : count(total);
+    const filtered = this.superseded || this.tags.length;
+    return filtered ? `${count(entries.length)}${cursor ? " and more" : ""}` : count(total);
   }
 
   /** @param {Listing} data */

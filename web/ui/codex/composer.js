@@ -37,7 +37,10 @@ class Composer extends WampElement {
       }
       input {
         padding-left: 7px;
-        font-size: 0.87em;
+        text-overflow: ellipsis;
+      }
+      @media (pointer: fine) {
+        input { font-size: 0.87em; }
       }
       button { flex: none; }
     `,

@@ -162,7 +162,7 @@ class Finder extends WampElement {
         <input
           type="search"
           aria-label="Search entries"
-          placeholder="Search by meaning or by word"
+          placeholder="Search by meaning or word"
           autocomplete="off"
           .value=${this.query}
           @input=${this.#onInput}

@@ -54,6 +54,9 @@ export const appStyles = css`
   wamp-spaces {
     flex: 1 1 0;
   }
+  wamp-spaces[inert] {
+    visibility: hidden;
+  }
   nav {
     display: flex;
     width: 100%;

@@ -109,8 +109,8 @@ class Notices extends View {
     const amount = model?.state === "loading" && downloaded(model);
     if (!amount) return nothing;
     return html`<div class="model">
-      ${downloadBar("Loading the model", model)}
       <p class="muted">Loading search by meaning, ${amount}</p>
+      ${downloadBar("Loading the model", model)}
     </div>`;
   }
 

@@ -9,10 +9,11 @@ import { heading, View } from "../view.js";
  * @typedef {import("../codex/card.js").Entry &
  *   {forgotten: number, forgotten_by: string, days_left: number}} Binned
  */
+/** @typedef {{entries: Binned[], total: number}} Bin */
 
 /**
  * What agents forgot, until the person restores or erases it.
- * @extends {View<{entries: Binned[], total: number}>}
+ * @extends {View<Bin>}
  */
 class BinView extends View {
   load() {
@@ -48,7 +49,7 @@ class BinView extends View {
     </li>`;
   }
 
-  /** @param {{entries: Binned[], total: number}} bin */
+  /** @param {Bin} bin */
   #contents({ entries, total }) {
     if (!total)
       return emptyState("bin", "The bin is empty", "What you forget yourself is erased at once.");

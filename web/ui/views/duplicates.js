@@ -6,13 +6,14 @@ import { heading, View, viewStyles } from "../view.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
 /** @typedef {{entries: [Entry, Entry], similarity: number}} Pair */
+/** @typedef {{pairs: Pair[], waiting: number}} Comparison */
 
 /** @param {Pair} pair */
 const keyOf = ({ entries }) => entries.map(({ id }) => id).join();
 
 /**
  * Entries that seem to say the same. Only the person merges them.
- * @extends {View<{pairs: Pair[], waiting: number}>}
+ * @extends {View<Comparison>}
  */
 class DuplicatesView extends View {
   static styles = [

@@ -14,6 +14,7 @@ import { View, viewStyles } from "../view.js";
  * @property {number} decided
  * @property {number} reads
  */
+/** @typedef {{grants: Grant[]}} Granted */
 
 /** @param {Grant} grant */
 function access({ read, write }) {
@@ -23,7 +24,7 @@ function access({ read, write }) {
 
 /**
  * The sites and apps that the person has answered.
- * @extends {View<{grants: Grant[]}>}
+ * @extends {View<Granted>}
  */
 class Grants extends View {
   static properties = { spaces: { attribute: false } };

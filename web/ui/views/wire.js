@@ -15,6 +15,7 @@ import { heading, View, viewStyles } from "../view.js";
  * @property {unknown} request
  * @property {unknown} reply
  */
+/** @typedef {{calls: WireCall[]}} Log */
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 
@@ -25,7 +26,7 @@ function pretty(body) {
 
 /**
  * Every request to the engine, newest first.
- * @extends {View<{calls: WireCall[]}>}
+ * @extends {View<Log>}
  */
 class WireView extends View {
   static properties = { opened: { state: true } };
