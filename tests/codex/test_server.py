@@ -17,6 +17,7 @@ import pytest
 from boto3.dynamodb.conditions import Attr, Key
 
 from tests.codex.engine.support import definition, index, item, vector_index
+from tests.manual import sample
 
 COMMAND = [sys.executable, "-m", "wamp_py", "dynamodb"]
 ACCOUNT = {"region_name": "local", "aws_access_key_id": "x", "aws_secret_access_key": "x"}
@@ -74,6 +75,13 @@ def test_boto3_s_table_resource(url):
     assert [page["Count"] for page in pages] == [25, 25, 10]
     table.delete()
     table.wait_until_not_exists()
+
+
+def test_the_manuals_resource_reaches_it(url, client):
+    client.create_table(**definition(TableName="from_the_manual"))
+    names = {}
+    exec(sample("docs/codex.md", "python").replace("http://127.0.0.1:8000", url), names)
+    assert names["dynamodb"].Table("from_the_manual").table_status == "ACTIVE"
 
 
 def test_boto3_gets_typed_errors_with_their_details(client):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import wamp_py
+from tests.manual import samples
 from wamp_py import HashEmbedder, InvalidInput, Memory, NotAvailable, SearchParams
 
 ROOT = Path(wamp_py.__file__).parent.parent
@@ -70,15 +71,15 @@ for option, scheme in (("vectors", "qdrant"), ("graph", "bolt"), ("model", "open
         print(error, file=sys.stderr)
 """)
     assert done.stdout == "The mill burned\n"
-    named = set(re.findall(r'pip install "wamp-py\[(\w+)\]"', done.stderr))
+    named = set(re.findall(r'pip install "\.\[(\w+)\]"', done.stderr))
     assert named == {"native", "mcp", "dynamodb", "qdrant", "neo4j", "openai"}
 
 
 def test_the_manuals_examples_print_what_they_say(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/native.md").read_text(), re.DOTALL)
+    examples = samples("docs/native.md", "python")
     assert len([line for line in examples[0].splitlines() if line]) == 5
-    for example in (each for each in examples if "://" not in each):
+    for example in examples:
         exec(example, {})
         assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", example)
 

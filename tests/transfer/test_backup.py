@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.manual import sample
 from tests.support import LocalApp, Refused
 from tests.transfer.files import FIXTURES, zipped
 from tests.transfer.stores import attempt, bring, export, history, records, texts, undo
@@ -136,8 +137,7 @@ async def test_a_backup_that_another_program_saved_again(app, resave):
 
 
 async def test_the_example_in_the_specification(app):
-    page = (FIXTURES.parents[2] / "docs/import-export.md").read_text("utf-8")
-    result = await bring(app, page.partition("```json")[2].partition("```")[0])
+    result = await bring(app, sample("docs/import-export.md", "json"))
     assert [result[name] for name in ("imported", "revisions", "relations", "skipped")] == [
         2,
         1,

@@ -13,5 +13,6 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     except ImportError as error:
         raise NotAvailable(
             f'{purpose} needs the "{extra}" extra ({error}). '
-            f'Install it with: pip install "wamp-py[{extra}]"'
+            f'In a clone of wamp-py, run: pip install ".[{extra}]". '
+            'With a wheel, put its path in place of the ".".'
         ) from error

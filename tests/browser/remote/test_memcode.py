@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.scribe.chat import Chat, kept_on_device
 from tests.browser.support import STRICT_CSP, Agent, axe_violations, call_tool, wait_until
+from tests.manual import sample
 from tests.scribe.scripted import ScriptedEndpoint, call, calls, says, tool_results
 
 FOUND = [
@@ -81,6 +82,8 @@ def test_connect_switch_on_search_and_disconnect(settings, memcode):
     fixed = {"mode": "memories", "top_k": 5, "include_original_chunks": False}
     assert search["body"] == {"query": "drinks", **fixed}
     assert not {"cookie", "referer"} & set(search["headers"])
+    documented = sample("docs/remote-recall.md", "js")
+    assert page.evaluate(f"async () => {{ return {documented} }}")["results"] == found["results"]
     exported = page.evaluate("async () => (await wampPy.exportFile()).text()")
     assert not any(token in exported for token in tokens)
 

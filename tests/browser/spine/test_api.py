@@ -1,10 +1,9 @@
 """`window.wampPy`, stores and spaces, on one running engine."""
 
-import re
-
 import pytest
 
-from tests.browser.support import ROOT, Agent, all_texts, call_tool, wait_for_model
+from tests.browser.support import Agent, all_texts, call_tool, wait_for_model
+from tests.manual import sample
 
 
 @pytest.fixture
@@ -72,10 +71,10 @@ def test_data_space_is_where_agents_write(module_host, chromium):
 
 
 def test_the_manuals_sample_runs(module_host, chromium):
-    (sample,) = re.findall(r"```js\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)
+    source = sample("docs/hosting.md", "js")
     page = chromium.open(module_host.page(space="manual"))
     wait_for_model(page)
-    assert page.evaluate(f"async () => {{ {sample}; return entries[0].tags }}") == ["travel"]
+    assert page.evaluate(f"async () => {{ {source}; return entries[0].tags }}") == ["travel"]
 
 
 def test_persistence_is_asked_for_once_there_is_something_to_keep(page):

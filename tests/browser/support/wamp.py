@@ -1,9 +1,6 @@
 """Calling WAMP from a page, and answering its dialogs as a person does."""
 
 import json
-import re
-
-from tests.browser.support.chromium import ROOT
 
 APP = {"appName": "Trip planner", "appId": "trips"}
 READ = {**APP, "requestedCapabilities": {"read": True}}
@@ -50,9 +47,3 @@ def record_events(page, *names):
         names,
     )
     return lambda: page.evaluate("heard")
-
-
-def documented(first_line):
-    """The sample in docs/wamp.md that starts with this comment."""
-    samples = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/wamp.md").read_text(), re.DOTALL)
-    return next(sample for sample in samples if sample.startswith(first_line))

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from tests.browser.support import ROOT
 from tests.browser.support.host import FOLDER_PATH, TYPES
-from tests.browser.support.wamp import begin, documented, press, texts
+from tests.browser.support.wamp import begin, press, texts
+from tests.manual import sample
 from wamp_py.native.builder.downloads import MICROPIP
 
 PYODIDE = ROOT / "node_modules/pyodide"
@@ -41,8 +42,8 @@ def test_the_documented_client(serve, chromium, monkeypatch):
     monkeypatch.setitem(TYPES, ".wasm", "application/wasm")
     host = serve(csp=None)
     page = open_pyodide(host, chromium)
-    sample = documented("# client.py").replace("/agent-memory/", FOLDER_PATH)
-    outcome = run_python(page, f"{sample}\nimport json\njson.dumps(result)")
+    source = sample("docs/wamp.md", "python").replace("/agent-memory/", FOLDER_PATH)
+    outcome = run_python(page, f"{source}\nimport json\njson.dumps(result)")
     press(page, "Allow")
     assert texts(outcome()) == ["Plots with a logarithmic axis"]
 

@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.support import axe_violations
-from tests.browser.support.wamp import APP, answer, begin, documented, press, texts, wamp
+from tests.browser.support.wamp import APP, answer, begin, press, texts, wamp
+from tests.manual import sample
 from wamp_py.tools import descriptors
 
 
@@ -28,7 +29,7 @@ def run_module(host, source):
 
 def test_the_documented_calls_work_as_written(host, chromium):
     page = chromium.open(host.page())
-    source = documented("// direct.js") + "export { result };"
+    source = sample("docs/wamp.md", "js", "// direct.js") + "export { result };"
     outcome = begin(page, run_module(host, source) + ".then((module) => module.result)")
     press(page, "Allow")
     assert texts(outcome()) == ["Prefers night trains"]
@@ -36,9 +37,8 @@ def test_the_documented_calls_work_as_written(host, chromium):
 
 def test_the_documented_client_asks_on_first_need(host, chromium):
     page = chromium.open(host.page())
-    source = (
-        documented("// client.js") + "export const outcome = [result, client.analytics.counts];"
-    )
+    source = sample("docs/wamp.md", "js", "// client.js")
+    source += "export const outcome = [result, client.analytics.counts];"
     outcome = begin(page, run_module(host, source) + ".then((module) => module.outcome)")
     press(page, "Allow")
     result, counts = outcome()
@@ -64,7 +64,8 @@ def test_the_client_asks_to_read_first_and_takes_no_for_an_answer(host, chromium
 def test_the_documented_provider_works_with_no_engine(host, chromium):
     page = open_with_sdk(host, chromium, head="")
     waiting = begin(page, "sdk.waitForProtocol(60e3).then(Boolean)")
-    page.evaluate(run_module(host, documented("// provider.js")) + ".then(() => {})")
+    source = sample("docs/wamp.md", "js", "// provider.js")
+    page.evaluate(run_module(host, source) + ".then(() => {})")
     assert waiting() is True
 
     assert wamp(page, "getContext")["error"]["code"] == "PERMISSION_DENIED"
