@@ -26,12 +26,15 @@ import type {
   WebAgentContext,
   WebAgentContextOptions,
 } from "./protocol.js";
+import type { WampPy } from "./wamp-py.js";
 
 export type * from "./protocol.js";
+export type * from "./wamp-py.js";
 
 declare global {
   interface Window {
     agentMemory?: AgentMemoryRegistry;
+    wampPy?: WampPy;
   }
   interface WindowEventMap extends ProtocolEventMap {}
 }
