@@ -153,6 +153,8 @@ async def test_one_space_alone(app):
     assert alone[0]["name"] == "Café notes"
     with pytest.raises(Refused, match="no space 'nowhere'"):
         await export(app, space="nowhere")
+    opened = await app.request("transfer.export_file", {"space": "new"}, space="new")
+    assert opened["entries"] == 0
 
 
 async def test_a_space_keeps_its_name_and_a_namesake_gets_another(app):

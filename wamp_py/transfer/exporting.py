@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from wamp_py.errors import InvalidInput, NotFound, StorageFull
 from wamp_py.memory import schema
-from wamp_py.memory.call import Call, now_ms
+from wamp_py.memory.call import DEFAULT_SPACE, Call, now_ms
 from wamp_py.memory.filters import is_visible
 from wamp_py.memory.history import Revision, revision_from_item
 from wamp_py.memory.items import from_item, is_entry
@@ -35,12 +35,21 @@ _CHUNK_CHARACTERS = 2**19
 class Export:
     """One file. It holds no bin, nothing expired or meant for one tab, and nothing of the vault."""
 
-    def __init__(self, memory: Memory, format_name: str = "wamp", space: str | None = None) -> None:
+    def __init__(
+        self,
+        memory: Memory,
+        format_name: str = "wamp",
+        space: str | None = None,
+        *,
+        open_space: str = DEFAULT_SPACE,
+    ) -> None:
+        """`open_space` is the page's, which exists even before anything is stored in it."""
         if not isinstance(format_name, str) or format_name not in WRITERS:
             raise InvalidInput(f"The format is one of {', '.join(WRITERS)}.")
         self._memory = memory
         self._writer = WRITERS[format_name]
         self._space = space
+        self._call = Call(space=open_space) if space == open_space else Call()
         self._exported: dict[str, set[str]] = {}  # ids, by space
         self.name = f"memory-{written(now_ms())[:10]}.{self._writer.EXTENSION}"
         self.media_type: str = self._writer.MEDIA_TYPE
@@ -69,7 +78,7 @@ class Export:
 
     async def _records(self) -> AsyncIterator[Saved]:
         await recover(self._memory)  # half of a dead import is not worth keeping
-        spaces = await self._memory.ledger.read(Call(), self._spaces)
+        spaces = await self._memory.ledger.read(self._call, self._spaces)
         for fields in spaces:
             yield Saved("space", fields)
             async for record in self._entries(fields["id"]):

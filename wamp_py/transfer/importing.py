@@ -65,7 +65,9 @@ async def import_file(
         second = Pass(memory, call.space, options, job, batch)
         result = (await second.run(reading, checked.entries_read)).to_json()
         job.check()
-        await memory.ledger.write(Call(IMPORT, call.space), lambda plan: _end(plan, batch, result))
+        # With a request id, it shows in the recent activity.
+        ending = Call(IMPORT, call.space, request=batch.owner, action="import")
+        await memory.ledger.write(ending, lambda plan: _end(plan, batch, result))
     except (Exception, asyncio.CancelledError) as error:
         job.show("removing")
         await remove_batch(memory, batch.id)

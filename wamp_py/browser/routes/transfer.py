@@ -41,7 +41,8 @@ async def overview(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def export_file(app: App, request: Request) -> Download:
-    export = Export(app.memory, request.params.get("format") or "wamp", request.params.get("space"))
+    format_name, space = request.params.get("format") or "wamp", request.params.get("space")
+    export = Export(app.memory, format_name, space, open_space=request.call.space)
     chunks = [chunk async for chunk in export.chunks()]
     await export.note_saved()
     app.emit("backup", {})
