@@ -1,7 +1,7 @@
 """A large chat export, imported in Chromium: `python -m benchmarks.chat_import [MEGABYTES]`.
 
 The file is made here, in ChatGPT's shape: most of its bytes are structure and tool output, and
-about a quarter is what the two said. While it is imported, the page keeps recalling from another
+about a fifth is what the two said. While it is imported, the page keeps recalling from another
 space. Recall and memory are set against the idle engine's, in the same run.
 """
 
