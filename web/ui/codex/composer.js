@@ -39,7 +39,7 @@ class Composer extends WampElement {
         padding-left: 7px;
         text-overflow: ellipsis;
       }
-      @media (pointer: fine) {
+      @media not (pointer: coarse) {
         input { font-size: 0.87em; }
       }
       button { flex: none; }

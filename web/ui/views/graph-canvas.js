@@ -47,7 +47,6 @@ class GraphCanvas extends WampElement {
         touch-action: none;
         user-select: none;
       }
-      .centre { translate: 50% 50%; }
       text { font-size: 12px; text-anchor: middle; }
       line { stroke: var(--line-strong); stroke-width: 1.25; marker-end: url(#arrow); }
       marker path { fill: var(--muted); }
@@ -200,7 +199,7 @@ class GraphCanvas extends WampElement {
           markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse">
           <path d="M0 0 8 4 0 8z"></path>
         </marker>
-        <g class="centre">
+        <svg x="50%" y="50%" overflow="visible">
           <g transform="scale(${camera.scale}) translate(${-camera.x} ${-camera.y})">
             ${graph.edges.map((edge) => this.#edge(edge))}
             ${repeat(
@@ -209,7 +208,7 @@ class GraphCanvas extends WampElement {
               (node) => this.#node(node, near.size > 0 && !near.has(node.id)),
             )}
           </g>
-        </g>
+        </svg>
       </svg>
       <div class="row zoom">
         <button class="icon-only" aria-label="Zoom out" @click=${() => this.#zoom(1 / ZOOM_STEP)}>
