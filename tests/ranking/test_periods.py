@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from wamp_py.ranking.periods import named_periods
+from wamp_py.ranking.periods import may_name_a_period, named_periods
 
 NOW = datetime(2026, 3, 11, 15, tzinfo=UTC)  # a Wednesday
 
@@ -38,3 +38,4 @@ def named(query):
 )
 def test_named_periods(query, periods):
     assert named(query) == periods
+    assert may_name_a_period(query) or not periods

@@ -93,11 +93,12 @@ class App:
         published = await self.vault.items(MIRROR_PREFIX)
         return {key.removeprefix(MIRROR_PREFIX): value for key, value in published.items()}
 
-    def note_change(self, spaces: Collection[str]) -> None:
+    def note_change(self, spaces: Collection[str], *, needs_vectors: bool = True) -> None:
         self._packing.when_quiet(QUIET_SECONDS, PACK_WITHIN_SECONDS)
         if spaces:
-            self._embedding.within(0.1)
             self.emit("changed", {"spaces": sorted(spaces)})
+        if spaces and needs_vectors:
+            self._embedding.within(0.1)
 
     async def erase(self) -> None:
         await self.codex.database.wipe()
@@ -155,7 +156,7 @@ class App:
 
     def _accessed(self, call: Call, access: Access) -> None:
         if self.activity.note(call, access):
-            self._saving.within(0.5)
+            self._saving.within(QUIET_SECONDS)
 
     async def _scrub_chats(self, erased: set[str]) -> None:
         """Before the commit, in case of a crash; and after it, for what was read in between."""
@@ -175,6 +176,7 @@ class App:
             for _, pk, _ in actions
             if pk.startswith(schema.PARTITION_PREFIX)
         }
+        needs_vectors = False
         for (table, pk, sk), action in actions.items():
             if (table, pk) == (schema.META, SPACES):
                 spaces.add(sk)
@@ -182,13 +184,17 @@ class App:
                     from wamp_py.scribe.saved import discard
 
                     await discard(self.vault, sk)
-            elif expires := action.get("Put", {}).get("Item", {}).get("expires", {}).get("N"):
-                self._sweep_by(int(float(expires)))
+            elif table == schema.ENTRIES and "Put" in action:
+                item = action["Put"]["Item"]
+                needs_vectors |= schema.VECTOR_ATTRIBUTE not in item
+                if expires := item.get("expires", {}).get("N"):
+                    self._sweep_by(int(float(expires)))
         if erased:
             self.codex.wire.scrub(erased)
             await self._scrub_chats(erased)
             self.emit("erased", {"ids": sorted(erased)})
-        self.note_change(() if call.action == EMBEDDING else spaces or [call.space])
+        visibly_changed = () if call.action == EMBEDDING else spaces or [call.space]
+        self.note_change(visibly_changed, needs_vectors=needs_vectors)
 
     async def _embed(self) -> None:
         while self._opened and await self._upkeep.embed_some():

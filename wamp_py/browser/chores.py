@@ -20,7 +20,8 @@ class Chore:
 
     def within(self, seconds: float) -> None:
         """Run by then. An earlier plan stands."""
-        self.when_quiet(seconds, seconds)
+        if self._timer is None or self._deadline > asyncio.get_running_loop().time() + seconds:
+            self.when_quiet(seconds, seconds)
 
     def when_quiet(self, seconds: float, at_most: float) -> None:
         """Run once nobody has asked for `seconds`, or `at_most` after they first did."""

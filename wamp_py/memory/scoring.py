@@ -8,7 +8,7 @@ from wamp_py.ports import Vector
 from wamp_py.ranking import fusion
 from wamp_py.ranking.arrays import Mask, Scores
 from wamp_py.ranking.keywords import keyword_scores
-from wamp_py.ranking.periods import named_periods
+from wamp_py.ranking.periods import may_name_a_period, named_periods
 from wamp_py.ranking.words import terms
 
 MS_PER_YEAR = 365.25 * 24 * 3600 * 1000
@@ -31,7 +31,7 @@ def score(index: SpaceIndex, query: Query, cosines: Scores | None, admitted: Mas
     evidence = fusion.evidence(meaning, keywords, query.trust, columns["embedded"])
     if timeline := index.timeline():
         evidence[timeline.rows] = timeline.in_context(evidence, query.text, matches)
-    if admitted.any():
+    if may_name_a_period(query.text) and admitted.any():
         first_year = 1969 + int(columns["created"].min() / MS_PER_YEAR)
         if periods := named_periods(query.text, datetime.now().astimezone(), first_year):
             bonus = fusion.period_bonus(periods, columns["created"], columns["session"] != 0, live)

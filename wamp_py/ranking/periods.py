@@ -33,7 +33,6 @@ _RELATIVE = (
     rf"|(?P<count>\d\d?|{'|'.join(_COUNTS)}) (?P<units>day|week|month|year)s? ago"
     rf"|last (?P<weekday>{'|'.join(_WEEKDAYS)})"
 )
-# One cheap test first, since most queries name no time and compiling the rest is slow.
 _ANY_HINT = re.compile(rf"\d|\b(?:last|this|past|ago|today|tonight|yesterday|{'|'.join(_MONTHS)})")
 
 
@@ -42,11 +41,14 @@ class Period(NamedTuple):
     end: int
 
 
+def may_name_a_period(query: str) -> bool:
+    """A cheap first test: most queries name none, and the patterns are slow to compile."""
+    return bool(_ANY_HINT.search(query.lower()))
+
+
 def named_periods(query: str, now: datetime, earliest_year: int) -> list[Period]:
     """In the zone of `now`. A month with no year is that month of every year since the earliest."""
     text = " ".join(query.lower().split())
-    if not _ANY_HINT.search(text):
-        return []
     try:
         spans = _calendar(text, now, earliest_year) or _relative(text, now)
     except ValueError:  # such as 31 June

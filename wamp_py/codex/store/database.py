@@ -172,27 +172,26 @@ class Database:
             await self.run(write)
 
     async def _catch_up(self) -> None:
-        """Only the last read's head counts: what changed during the others comes after them."""
-        while True:
-            first = self.state.sequence + 1
-            last = first + SEGMENT_SIZE - 1
-            head, stored = await self._storage.read(first, last if self._head else first)
-            if head == self._head and (head is None or head.sequence < first):
-                return
+        """Each read comes with its head, so what changed during one is found by the next."""
+        head, _ = await self._storage.read(1, 0)
+        while head != self._head or (head and head.sequence != self.state.sequence):
             if head and head.format > FORMAT:
                 raise NotAvailable(
                     f"This store has format {head.format}, and this build reads up to {FORMAT}. "
                     "Nothing was changed: open it with a newer wamp-py."
                 )
-            if not (
-                head and self._head and head.id == self._head.id and head.sequence >= first - 1
-            ):
+            if not self._continues(head):
                 await self._load(head)
-                continue
-            self._head = head
-            self._apply(stored, min(last, head.sequence))
-            if head.sequence <= last:
-                return
+            first, last = self.state.sequence + 1, self.state.sequence + SEGMENT_SIZE
+            head, stored = await self._storage.read(first, last)
+            if head and head.format <= FORMAT and self._continues(head):
+                self._apply(stored, min(last, head.sequence))
+                self._head = head
+
+    def _continues(self, head: Head | None) -> bool:
+        """Whether it is a later state of the store that this engine holds."""
+        is_same_store = head and self._head and head.id == self._head.id
+        return bool(is_same_store and head and head.sequence >= self.state.sequence)
 
     async def _load(self, head: Head | None) -> None:
         """Start from nothing, through the segment caches."""
