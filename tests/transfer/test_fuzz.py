@@ -89,3 +89,19 @@ async def test_a_spoilt_file(name):
         except Exception as error:
             error.add_note(f"Seed {seed}: {content!r:.3000}")
             raise
+
+
+@pytest.mark.parametrize(
+    ("sound", "spoilt"),
+    [
+        ('{"S":"ada"}', '{"S":1}'),
+        ('{"NS":["4"]}', '{"M":{"a":1}}'),
+        ('{"NS":["4"]}', '{"V":[1]}'),
+        ('"rating":{"NS":["4"]}', '"tab":{"S":"hidden from undo"}'),
+        ('"KeyType":"HASH"', '"KeyType":0'),
+    ],
+)
+async def test_malformed_dynamodb_json_is_skipped_before_it_reaches_the_engine(app, sound, spoilt):
+    content = fixture("backup-format-1.json").replace(sound, spoilt, 1)
+    assert "A record is damaged" in " ".join((await attempt(app, content))["reasons"])
+    await survives(content)

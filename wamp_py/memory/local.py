@@ -26,6 +26,8 @@ REPORTED_RESULTS = 10
 
 
 class LocalTables:
+    keeps_site_tables = True
+
     def __init__(self, codex: Codex) -> None:
         self._codex = codex
 

@@ -16,6 +16,8 @@ T = TypeVar("T")
 class Tables(Protocol):
     """DynamoDB requests. A vector attribute goes in, and comes out, as `{"V": float32 array}`."""
 
+    keeps_site_tables: bool  # False on an outside account, where no other table is ours to make
+
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         """Run `work`, which makes the requests; it may be run again from its start."""
 

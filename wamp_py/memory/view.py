@@ -27,6 +27,7 @@ class View:
     def __init__(self, tables: Tables, catalog: Catalog, call: Call) -> None:
         self.call = call
         self.catalog = catalog
+        self.keeps_site_tables = tables.keeps_site_tables
         self._tables = tables
         self._settings: dict[str, Any] = {}
 

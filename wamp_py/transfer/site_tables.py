@@ -50,6 +50,9 @@ async def describe(view: View, name: str) -> Fields:
 
 async def plan_table(step: Step, fields: Fields) -> bool:
     """Whether the table must be made. It is journalled first: no transaction can make one."""
+    if not step.plan.keeps_site_tables:
+        step.skip("A site's table is not made in an outside database", fields["name"])
+        return False
     if fields["name"] in (*schema.TABLES, *await step.plan.site_tables()):
         return False
     step.journal("table", fields["name"])

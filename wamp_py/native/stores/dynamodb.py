@@ -38,6 +38,8 @@ class DynamoTables:
     Credentials, and the region unless the URL gives one, come from wherever boto3 finds them.
     """
 
+    keeps_site_tables = False
+
     def __init__(self, url: str) -> None:
         parsed = ServiceUrl.parse(url, web_schemes("dynamodb"), EXAMPLE, ["region"])
         name = parsed.path.strip("/") or DEFAULT_NAME

@@ -6,7 +6,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from statistics import mean
 
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.dates import Dates, is_date
@@ -170,7 +169,7 @@ def _guessed(delimiter: str, rows: Rows, text_column: str | None) -> Layout:
 
     def length(number: int) -> float:
         cells = _column(below or [top], number)
-        return mean(map(len, cells)) if cells and number not in dated else 0
+        return sum(map(len, cells)) / len(cells) if cells and number not in dated else 0
 
     text = max(numbers, key=length)
     over_dates = [top[number] for number in dated if number < len(top)]
