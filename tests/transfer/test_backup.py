@@ -228,7 +228,7 @@ async def test_an_item_that_the_engine_refuses_leaves_the_store_as_it_was(app):
     await furnish(other)
     before = await records(app)
     result = await attempt(app, (await export(other)).replace(b'"Dimensions":2', b'"Dimensions":3'))
-    assert "The codex refused" in result["error"]["message"]
+    assert result["error"]["code"] == "INVALID_INPUT"
     assert await records(app) == before
 
 

@@ -69,6 +69,10 @@ class BackgroundModel:
     def dimensions(self) -> int:
         return self._model.dimensions
 
+    @property
+    def fault(self) -> str | None:
+        return self._model.fault
+
     async def unavailable(self) -> str | None:
         return await self._model.unavailable()
 
