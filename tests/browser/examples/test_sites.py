@@ -15,6 +15,15 @@ from wamp_py.native.builder.downloads import MICROPIP
 
 # The theme would fetch highlight.js from a CDN.
 OFFLINE_THEME = "theme:\n  name: mkdocs\n  highlightjs: false\n"
+# tsc also fails where an expected error does not occur.
+TYPED_CALLS = """
+const found = await window.wampPy!.callTool("recall_lore", { query: "food" });
+// @ts-expect-error: it may have failed
+found.entries[0];
+export const best: number | string = found.ok ? found.entries[0].relevance : found.error.code;
+// @ts-expect-error: there is no such format
+window.wampPy!.exportFile({ format: "pdf" });
+"""
 
 
 def run(folder, *command):
@@ -73,6 +82,7 @@ def test_mkdocs_takes_attributes_from_a_template(example, publish, chromium):
 
 def test_vite_type_checks_and_builds_for_a_sub_path(example, publish, chromium):
     folder = example("vite")
+    (folder / "src/typed-calls.ts").write_text(TYPED_CALLS)
     run(folder, "npm", "run", "build", "--", "--base=/trips/", "--outDir=www/trips")
     page = chromium.open(publish(folder / "www") + "trips/")
     page.wait_for_load_state("networkidle")
