@@ -28,7 +28,7 @@ def test_a_first_visit_shows_progress_then_a_sample_that_clears_for_good(host, c
     codex = Interface(chromium.open(host.base))
     expect(codex.text(re.compile(r"Loading the engine, [\d.]+ [kM]B of [\d.]+ MB"))).to_be_visible()
     bar = codex.page.get_by_role("progressbar", name="Loading the engine")
-    assert 0 < float(bar.get_attribute("value")) < 1
+    expect(bar).to_have_attribute("value", re.compile(r"^0\.\d+$"))
     assert axe_violations(codex.page) == []
     held_back.set()
 

@@ -144,8 +144,12 @@ class Codex extends View {
     const more = { ...this.#filters, cursor: data.cursor, limit: 5 * PAGE };
     const next = await this.attempt(() => this.request("entries.browse", more));
     this.#extending = false;
-    if (!next || data !== this.data) return;
-    this.data = { ...data, entries: [...data.entries, ...next.entries], cursor: next.cursor };
+    if (next && data === this.data) {
+      this.data = { ...data, entries: [...data.entries, ...next.entries], cursor: next.cursor };
+    } else {
+      // A refresh overtook this page. At the foot of the list, no scroll would ask for it again.
+      this.requestUpdate();
+    }
   }
 
   async #selectAll() {
