@@ -2,7 +2,10 @@
 
 import { codedError, failedResult } from "./errors.js";
 
-/** @param {ReturnType<typeof import("./host.js").createHost>} host */
+/**
+ * @param {ReturnType<typeof import("./host.js").createHost>} host
+ * @returns {import("../sdk/wamp-py.js").WampPy}
+ */
 export function createApi(host) {
   // Kept now, since WebMCP replaces it: the site's own calls need no detour.
   const { runTool } = host;
