@@ -15,7 +15,7 @@ test: .venv/.dev node_modules/.package-lock.json browsers
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	npx biome ci --error-on-warnings
+	npx biome ci --error-on-warnings --colors=off
 	$(BIN)/mypy
 	npx tsc
 	$(BIN)/lint-imports

@@ -100,7 +100,7 @@ def test_another_code_page_is_not_misread(text, encoding):
         ('{"format": "wamp-py", "version": "one", "records": []}', "unknown"),
         ('{"format": "wamp-py", "version": 1}', "Export it again"),
     ],
-    ids=lambda value: repr(value)[:30],
+    ids=lambda value: value[:30] if isinstance(value, str) else "file",
 )
 def test_a_file_that_cannot_be_read_names_the_cause(content, cause):
     with pytest.raises(InvalidInput, match=cause):
