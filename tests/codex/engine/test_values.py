@@ -99,7 +99,6 @@ def test_a_bad_value_is_refused(table, refused, value, complaint):
         ([None, "ab"], 8),
         ({"key": "ab"}, 9),
     ],
-    ids=ascii,
 )
 def test_sizes(value, size):
     given = wire(value)
