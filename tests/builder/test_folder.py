@@ -54,8 +54,8 @@ def test_the_page_and_native_use_agree_on_the_model(files):
     assert '"id":"{}","dimensions":{}'.format(*DEFAULT_IDENTITY) in worker_of(files)
 
 
-def test_building_again_gives_the_same_files(files):
-    again = site.site_files()
+def test_building_again_gives_the_same_files(files, tmp_path):
+    again = site.build_site(tmp_path)
     assert {**again, **INDEX} == {**files, **INDEX}
 
 
@@ -102,7 +102,7 @@ def test_a_model_too_large_for_a_host_is_split(tmp_path):
     (tmp_path / "model.onnx").write_bytes(weights)
     (tmp_path / "config.json").write_text('{"hidden_size": 768}')
     shutil.copy(find_file(DEFAULT_MODEL, ["tokenizer.json"]), tmp_path)
-    files = site.site_files(str(tmp_path))
+    files = site.all_files(str(tmp_path))
     parts = re.findall(r"model-\w+\.bin", worker_of(files))
     assert len(parts) == 2
     assert b"".join(gzip.decompress(files[f"assets/{part}"]) for part in parts) == weights

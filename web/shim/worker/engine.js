@@ -75,7 +75,7 @@ export class Engine {
     ]);
     this.model.prepare(); // Only now, so that on a slow line the engine comes first.
     try {
-      const pyodide = await runtime.startPython(files, manifest);
+      const pyodide = await runtime.startPython(files, manifest, this.#files.isDownloading);
       Reflect.get(pyodide, "_api").on_fatal = this.#outlets.onFatal;
       /** @type {App} */
       const app = pyodide.pyimport("wamp_py.browser.boot").Bridge({

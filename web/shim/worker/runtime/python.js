@@ -7,12 +7,15 @@ import createPyodideModule from "pyodide/pyodide.asm.mjs";
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
 /**
- * Starts Python and installs the wheel.
+ * Starts Python and installs the wheel. micropip does that when the wheel is new to this browser.
+ * Later starts lay the same files out directly, since micropip would be a sixth of their time.
  *
  * @param {Record<string, Bytes>} files
  * @param {import("../manifest.js").Manifest} manifest
+ * @param {boolean} isNew
  */
-export async function startPython({ wasm, stdlib, packages, wheel }, { pyodideInfo, wheelName }) {
+export async function startPython(files, { pyodideInfo, wheelName }, isNew) {
+  const { wasm, stdlib, packages, wheel } = files;
   const indexURL = new URL(".", import.meta.url).href;
   const contents = { [`${indexURL}pyodide.asm.wasm`]: wasm, [`${indexURL}stdlib.zip`]: stdlib };
   const pyodide = await withFiles(contents, () =>
@@ -22,13 +25,18 @@ export async function startPython({ wasm, stdlib, packages, wheel }, { pyodideIn
       packageBaseUrl: indexURL, // The default is a CDN.
       lockFileContents: { info: pyodideInfo, packages: {} },
       createPyodideModule,
-      fsInit: async (files, { sitePackages }) => unpack(packages, sitePackages, files),
+      async fsInit(fileSystem, { sitePackages }) {
+        unpack(packages, sitePackages, fileSystem);
+        if (!isNew) unpack(wheel, sitePackages, fileSystem);
+      },
     }),
   );
-  const path = `/tmp/${wheelName}`;
-  pyodide.FS.writeFile(path, wheel, { canOwn: true });
-  await pyodide.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
-  pyodide.FS.unlink(path);
+  if (isNew) {
+    const path = `/tmp/${wheelName}`;
+    pyodide.FS.writeFile(path, wheel, { canOwn: true });
+    await pyodide.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
+    pyodide.FS.unlink(path);
+  }
   return pyodide;
 }
 
