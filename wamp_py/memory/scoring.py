@@ -38,5 +38,5 @@ def score(index: SpaceIndex, query: Query, cosines: Scores | None, admitted: Mas
             evidence += bonus
             found |= bonus > 0
     relevance = fusion.relevance(evidence)
-    relevance *= admitted & found
+    relevance[~(admitted & found)] = 0
     return relevance

@@ -14,8 +14,8 @@ def best(scores: Scores, count: int) -> Rows:
     """The rows of the highest positive scores, best first; of equal ones, the later row first."""
     floor = 0.0
     if len(scores) > 8 * count:
-        # The count-th best of any sample is at most the true one, and a sample is quick to sort.
+        # The count-th best of any sample is at most the true one, and a sample is quick to search.
         stride = max(1, int((len(scores) / count) ** 0.5))
-        floor = np.sort(scores[::stride])[-count]
+        floor = np.partition(scores[::stride], -count)[-count]
     rows = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
     return rows[np.argsort(scores[rows], kind="stable")[: -count - 1 : -1]]

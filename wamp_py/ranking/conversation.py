@@ -68,35 +68,36 @@ class Timeline:
         self._place_of[rows] = self._places
         self._speakers = speakers[rows]
         self._known_speakers = set(self._speakers.tolist()) - {0}
-        self._asks = asks[rows]
+        self._asks = np.zeros(self._size, np.float32)  # by place
+        self._asks[self._places] = asks[rows]
         self._tell_time = tell_time[rows].astype(np.float32)
         length = np.log((1 + np.minimum(lengths[rows], 3 * USUAL_LENGTH)) / (1 + USUAL_LENGTH))
         self._prior = (OFFSET + LENGTH * length + TELLS_TIME * self._tell_time).astype(np.float32)
 
     def in_context(self, evidence: Scores, query: str, matches: Sequence[Match]) -> Scores:
         """For each of `rows`, its evidence once the turns around it and its speaker are counted."""
-        places, own = self._places, evidence.take(self.rows)
+        places, own = self._places, evidence[self.rows]
         line = np.zeros(self._size, np.float32)
         line[places] = own
 
         around = np.zeros(self._size, np.float32)
-        best = around[BEST_REACH:-BEST_REACH]
+        # From zero up, floats order as their bits do, which Pyodide compares far faster.
+        best, bits = around[BEST_REACH:-BEST_REACH].view(np.int32), line.view(np.int32)
         for shift in range(2 * BEST_REACH + 1):
-            np.maximum(best, line[shift : shift + len(best)], out=best)
+            np.maximum(best, bits[shift : shift + len(best)], out=best)
         around *= BEST_NEARBY
         # An answer seldom repeats the question's words.
-        line[places] = own * self._asks
-        around[1:] += QUESTION_BEFORE * line[:-1]
+        around[1:] += QUESTION_BEFORE * (line * self._asks)[:-1]
         reach = np.arange(-TERMS_REACH, TERMS_REACH + 1)
         for match in matches:
             held = self._place_of.take(match.rows, mode="clip")
             # An index that repeats is added to once, so a term counts once however many hold it.
             around[(held[held > 0, None] + reach).ravel()] += TERMS_NEARBY * match.share
 
-        scores: Scores = OWN * own + around.take(places) + self._prior
+        scores: Scores = OWN * own + around[places] + self._prior
         if named := self._known_speakers.intersection(map(term_hash, terms(query))):
             by_others = np.logical_and.reduce([self._speakers != speaker for speaker in named])
-            scores += np.float32(OTHER_SPEAKER) * by_others
+            scores = np.where(by_others, scores + OTHER_SPEAKER, scores)
         if _ASKS_TIME.match(query.lower()):
             scores += TELLS_TIME_WHEN_ASKED * self._tell_time
         return scores

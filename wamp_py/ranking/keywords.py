@@ -32,7 +32,7 @@ def keyword_scores(
     total = int(np.count_nonzero(live))
     if not total or not query:
         return scores, []
-    usual_length = max(1.0, float(np.einsum("i,i->", lengths, live.astype(np.float32))) / total)
+    usual_length = max(1.0, float(lengths.sum() - lengths[~live].sum()) / total)
     query_weight, typos_left, found = 0.0, MAX_TYPOS, []
     for term in dict.fromkeys(query):
         rows, counts = postings.find(term)

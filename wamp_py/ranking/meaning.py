@@ -24,7 +24,7 @@ def centred_cosines(
     """From unit vectors' dot products with the query and with the centre."""
     centre_squared, query_on_centre = float(centre @ centre), float(query @ centre)
     query_squared = 1 - 2 * query_on_centre + centre_squared
-    lengths = np.sqrt(np.maximum((1 + centre_squared - 2 * with_centre) * query_squared, 1e-6))
+    lengths = np.sqrt(np.abs((1 + centre_squared - 2 * with_centre) * query_squared) + 1e-6)
     cosines = with_query - with_centre
     cosines += centre_squared - query_on_centre
     cosines /= lengths

@@ -54,9 +54,16 @@ def _contenders(
     error = _ROUNDING * scale
     trusted = np.isfinite(estimates + error) & (squared_lengths > _SMALLEST_TRUSTED)
     trusted &= query_squared > _SMALLEST_TRUSTED
-    bar = np.partition(np.where(trusted, estimates + error, np.inf), count - 1)[count - 1]
+    bar = _smallest(np.where(trusted, estimates + error, np.inf), count)
     contenders: NDArray[np.bool_] = ~trusted | (estimates - error <= bar)
     return contenders
+
+
+def _smallest(values: Vector, rank: int) -> Any:
+    """The `rank`-th smallest. A sample's is no smaller, and rules most of the values out."""
+    sample = values[:: max(1, int((len(values) / rank) ** 0.5))]
+    ceiling = np.partition(sample, rank - 1)[rank - 1]
+    return np.partition(values[values <= ceiling], rank - 1)[rank - 1]
 
 
 def _scores(vectors: Vector, query: Vector, distance: str) -> Any:

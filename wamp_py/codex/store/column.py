@@ -22,6 +22,8 @@ class _Chunk:
         self.used = len(matrix)
         self.live = len(matrix)
         self.row_of = np.full(SEGMENT_SIZE, -1, np.intp)
+        self.last_stamp = -1
+        self.is_ordered = True  # whether rows rise with stamps
 
 
 class VectorColumn:
@@ -48,6 +50,8 @@ class VectorColumn:
         if chunk.used == len(chunk.matrix):
             room = max(1, min(chunk.used + 8, SEGMENT_SIZE - chunk.used))
             chunk.matrix = np.pad(chunk.matrix, ((0, room), (0, 0)))
+        chunk.is_ordered &= stamp > chunk.last_stamp
+        chunk.last_stamp = stamp
         chunk.matrix[chunk.used] = vector
         chunk.row_of[stamp & _OFFSET] = chunk.used
         chunk.used += 1
@@ -57,6 +61,7 @@ class VectorColumn:
         """Adopt the matrix of a segment that the column holds nothing of yet."""
         chunk = self._chunks[int(stamps[0]) >> SEGMENT_BITS] = _Chunk(matrix)
         chunk.row_of[stamps & _OFFSET] = np.arange(len(stamps))
+        chunk.last_stamp = int(stamps[-1])
 
     def discard(self, stamp: int) -> None:
         if stamp in self:
@@ -71,7 +76,7 @@ class VectorColumn:
         products = np.empty(len(stamps), np.float32)
         for place, matrix, rows in self._blocks(stamps):
             # Pyodide's numpy has no BLAS, and there einsum is three times as fast as `@`.
-            if 3 * len(rows) < len(matrix):
+            if isinstance(rows, slice) or 3 * len(rows) < len(matrix):
                 np.einsum("ij,j->i", matrix[rows], query, out=products[place])
             else:
                 products[place] = np.einsum("ij,j->i", matrix, query)[rows]
@@ -90,15 +95,15 @@ class VectorColumn:
             taken[place] = matrix[rows]
         return taken
 
-    def _blocks(self, stamps: Stamps) -> Iterator[tuple[slice, Vector, NDArray[np.intp]]]:
+    def _blocks(self, stamps: Stamps) -> Iterator[tuple[slice, Vector, NDArray[np.intp] | slice]]:
         """Per chunk: its place in `stamps`, its matrix, and the rows asked for."""
         if not len(stamps):
             return
         numbers = sorted(self._chunks)
         starts = np.searchsorted(stamps, np.array(numbers, stamps.dtype) << SEGMENT_BITS).tolist()
-        offsets = (stamps & _OFFSET).astype(np.intp, copy=False)
         for number, start, stop in zip(numbers, starts, [*starts[1:], len(stamps)], strict=True):
             if start < stop:
                 chunk = self._chunks[number]
-                rows = chunk.row_of.take(offsets[start:stop])
+                is_whole = chunk.is_ordered and stop - start == chunk.used
+                rows = slice(None) if is_whole else chunk.row_of[stamps[start:stop] & _OFFSET]
                 yield slice(start, stop), chunk.matrix[: chunk.used], rows

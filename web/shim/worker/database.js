@@ -48,11 +48,12 @@ export class Database {
       const transaction = connection.transaction(["head", "records"]);
       const records = transaction.objectStore("records");
       const range = first <= last && IDBKeyRange.bound(first, last);
+      // Every request starts with a read, so it does not wait for the end. A failure rejects below.
+      transaction.done.catch(() => {});
       const [head, numbers, stored] = await Promise.all([
         transaction.objectStore("head").get(ONLY),
         range ? records.getAllKeys(range) : [],
         range ? records.getAll(range) : [],
-        transaction.done,
       ]);
       const values = stored.map((value) => (value instanceof Uint8Array ? value : NOTHING));
       const sizes = values.map((value) => value.length);

@@ -1,0 +1,25 @@
+"""A column gives each stamp its own vector, however they were added and removed."""
+
+import numpy as np
+import pytest
+
+from wamp_py.codex.store.column import VectorColumn
+from wamp_py.codex.store.records import SEGMENT_SIZE
+
+
+@pytest.mark.parametrize("in_order", [True, False])
+@pytest.mark.parametrize(("discarded", "asked"), [(0, 1), (0.2, 1), (0, 0.1), (0.2, 0.7)])
+def test_bulk_methods_agree_with_a_plain_matrix(in_order, discarded, asked):
+    chance = np.random.default_rng(0)
+    matrix = chance.standard_normal((2 * SEGMENT_SIZE + 50, 4), np.float32)
+    column, stamps = VectorColumn(4), np.arange(len(matrix))
+    column.add_segment(stamps[100:600], matrix[100:600].copy())
+    later = stamps[600:] if in_order else chance.permutation([*stamps[:100], *stamps[600:]])
+    for stamp in later.tolist():
+        column.add(stamp, matrix[stamp])
+    for stamp in stamps[chance.random(len(stamps)) < discarded].tolist():
+        column.discard(stamp)
+
+    wanted = np.array([each for each in stamps if each in column and chance.random() < asked])
+    np.testing.assert_array_equal(column.take(wanted), matrix[wanted])
+    np.testing.assert_allclose(column.dot(matrix[0], wanted), matrix[wanted] @ matrix[0], atol=1e-5)
