@@ -17,26 +17,41 @@ export function size(bytes) {
   return `${amount.toFixed(amount < 10 && power > 1 ? 1 : 0)} ${units[power - 1]}`;
 }
 
-// Making a formatter costs far more than using one, and cards are drawn while scrolling.
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-const FULL = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "medium" });
+/**
+ * Making a formatter costs far more than using one, so it is made once, in a task of its own.
+ * @param {Intl.DateTimeFormatOptions} options
+ */
+export function dateFormat(options) {
+  /** @type {Intl.DateTimeFormat | undefined} */
+  let made;
+  /** @param {Date | number} date */
+  const format = (date) => {
+    made ??= new Intl.DateTimeFormat(undefined, options);
+    return made.format(date);
+  };
+  setTimeout(() => format(0));
+  return format;
+}
+
+const clockTime = dateFormat({ timeStyle: "short" });
+const shortDate = dateFormat({ dateStyle: "medium" });
+const fullDate = dateFormat({ dateStyle: "full", timeStyle: "medium" });
 
 /** @param {Date} date */
 function friendly(date) {
   const now = Date.now();
   const day = date.toDateString();
   if (Math.abs(now - date.getTime()) < MINUTE) return "Just now";
-  if (day === new Date(now).toDateString()) return `Today, ${CLOCK.format(date)}`;
-  if (day === new Date(now - DAY).toDateString()) return `Yesterday, ${CLOCK.format(date)}`;
-  return DATE.format(date);
+  if (day === new Date(now).toDateString()) return `Today, ${clockTime(date)}`;
+  if (day === new Date(now - DAY).toDateString()) return `Yesterday, ${clockTime(date)}`;
+  return shortDate(date);
 }
 
 /** @param {number} milliseconds */
 export function when(milliseconds) {
   const date = new Date(milliseconds);
   if (Number.isNaN(date.getTime())) return html`<span>Undated</span>`;
-  return html`<time datetime=${date.toISOString()} title=${FULL.format(date)}
+  return html`<time datetime=${date.toISOString()} title=${fullDate(date)}
     >${friendly(date)}</time
   >`;
 }

@@ -109,7 +109,9 @@ function focusedElement() {
 let panel;
 
 /** Slides the panel in. @param {import("./base.js").Host} host */
-export function openPanel(host) {
+export async function openPanel(host) {
+  // Loading this module and drawing the panel would together make one long task.
+  if (!panel) await new Promise((resolve) => setTimeout(resolve));
   panel ??= Object.assign(/** @type {Panel} */ (document.createElement("wamp-panel")), { host });
   // Sites that navigate by swapping the body's content drop the panel with it.
   if (!panel.isConnected) document.body.append(panel);

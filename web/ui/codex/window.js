@@ -1,10 +1,12 @@
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 
 const GUESSED_HEIGHT = 110;
 /** How far past the screen rows are drawn, in pixels. */
 const MARGIN = 900;
 const FEWEST_ROWS = 30;
+/** More at once would hold up the site's own thread. The others keep their place and wait. */
+const NEW_ROWS_IN_A_FRAME = 8;
 
 /**
  * Draws only the rows near the screen, between two spacers that stand for the rest.
@@ -22,6 +24,8 @@ export class ListWindow {
   /** As last drawn, by id. @type {Map<string, number>} */
   #heights = new Map();
   #range = { first: 0, end: FEWEST_ROWS, above: 0, below: 0 };
+  /** @type {Set<string>} */
+  #drawn = new Set();
   #frame = 0;
   #connection = new AbortController();
 
@@ -51,6 +55,10 @@ export class ListWindow {
     const [above, below] = this.#all(".unseen");
     above?.style.setProperty("height", `${this.#range.above}px`);
     below?.style.setProperty("height", `${this.#range.below}px`);
+    for (const row of this.#all("[data-id]")) {
+      const height = this.#heights.get(row.dataset.id ?? "") ?? GUESSED_HEIGHT;
+      row.style.height = "waiting" in row.dataset ? `${height}px` : "";
+    }
     this.#schedule();
   }
 
@@ -60,13 +68,18 @@ export class ListWindow {
     const { end } = this.#range;
     // A list that has just become short must not be drawn empty for a frame.
     const first = Math.min(this.#range.first, Math.max(0, items.length - FEWEST_ROWS));
+    const near = items.slice(first, end);
+    const ids = near.map(({ id }) => id);
+    let allowance = NEW_ROWS_IN_A_FRAME;
+    this.#drawn = new Set(ids.filter((id) => this.#drawn.has(id) || allowance-- > 0));
     /** @param {Item} item @param {number} index */
     const row = (item, index) => html`<div
       role="listitem" data-id=${item.id} aria-posinset=${first + index + 1} aria-setsize=${items.length}
-    >${draw(item)}</div>`;
+      ?data-waiting=${!this.#drawn.has(item.id)}
+    >${this.#drawn.has(item.id) ? draw(item) : nothing}</div>`;
     return html`<div>
       <div class="unseen"></div>
-      <div role="list" aria-label=${label}>${repeat(items.slice(first, end), ({ id }) => id, row)}</div>
+      <div role="list" aria-label=${label}>${repeat(near, ({ id }) => id, row)}</div>
       <div class="unseen"></div>
     </div>`;
   }
@@ -84,6 +97,7 @@ export class ListWindow {
   }
 
   #follow() {
+    if (this.#all("[data-waiting]").length) this.#host.requestUpdate();
     const [start] = this.#all(".unseen");
     // In a closed panel nothing has a size.
     if (!start?.offsetParent) return;

@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState, errorNotice, icon } from "../base.js";
+import { dateFormat } from "../format.js";
 import { heading, View, viewStyles } from "../view.js";
 
 /**
@@ -17,7 +18,7 @@ import { heading, View, viewStyles } from "../view.js";
  */
 /** @typedef {{calls: WireCall[]}} Log */
 
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+const clockTime = dateFormat({ timeStyle: "medium", hourCycle: "h23" });
 
 /** Indented JSON, but with each attribute value, such as `{"S": "text"}`, on one line. @param {unknown} body */
 function pretty(body) {
@@ -113,7 +114,7 @@ class WireView extends View {
           <code class="spacer"><strong>${target}</strong> <span class="muted">${tables.join(", ")}${nearest}</span></code>
           <span class=${status === 200 ? "muted" : "failed"}>${status}</span>
           <span class="ms">${ms.toFixed(1)} ms</span>
-          <span class="at muted">${CLOCK.format(at)}</span>
+          <span class="at muted">${clockTime(at)}</span>
         </summary>
         ${this.opened.has(number) ? this.#bodies(call) : nothing}
       </details>
