@@ -65,8 +65,7 @@ def recall_cells(score):
 
 
 def speed_cells(row):
-    missed = (row.ours if row.ratio is None else row.ratio) > row.target
-    target = f"at most {row.target:.3g}" + (", MISSED" if missed else "")
+    target = f"at most {row.target:.3g}" + (", MISSED" if row.is_missed else "")
     return [row.measure, number(row.ours, 1), number(row.baseline, 1), number(row.ratio, 2), target]
 
 
@@ -93,7 +92,7 @@ def main():
         timed = [
             (row.measure.partition(", against")[0], row.ours, row.baseline, ".0f")
             for row in rows
-            if "Orama" in row.measure
+            if "against Orama" in row.measure
         ]
         groups = {
             "Share found (longer is better)": found,

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.peer import Peer
-from benchmarks.startup import Row
+from benchmarks.rows import Row, timed
 from wamp_py.memory.schema import search_request
 
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
@@ -69,13 +69,13 @@ def _opening(chromium, hosts, corpora):
             peaks[size].append(_peak_renderer_mb(chromium))
     more = median(peaks[LARGE]) - median(peaks[SMALL])
     return [
-        _ratio(
+        timed(
             "Opening 100,000 entries to the first recall, against 1,000",
             times[LARGE],
             times[SMALL],
             3,
         ),
-        Row("Peak RSS at 100,000 entries, above that at 1,000 (MB)", more, None, None, 300),
+        Row("Peak RSS at 100,000 entries, above that at 1,000 (MB)", more, 300),
     ]
 
 
@@ -89,16 +89,21 @@ def _searching(page, peer, corpus, exact=False):
         _tool(page, "recall_lore", query=query, limit=10)
         ms["hybrid"].append(_tool(page, "recall_lore", query=query, limit=10)["ms"])
         ms["their hybrid"].append(peer.find(mode="hybrid", term=query, vector=vector)["ms"])
+        ms["their merging"].append(
+            peer.find(mode="hybrid", term=query, vector=vector, similarity=0)["ms"]
+        )
         if exact:
             request = search_request("default", [{"N": str(value)} for value in vector], 10)
             ms["exact"].append(page.evaluate(TIMED, ["dispatch", "SearchVectors", request])["ms"])
             ms["their exact"].append(peer.find(mode="vector", vector=vector)["ms"])
     size = f"{len(corpus.texts):,}"
-    kinds = {"exact": "Exact vector search", "hybrid": "Hybrid search"}
+    comparisons = [
+        (f"Exact vector search in {size}, against Orama", "exact", "their exact"),
+        (f"Hybrid search in {size}, against Orama", "hybrid", "their hybrid"),
+        ("The same, with Orama set as in the recall table", "hybrid", "their merging"),
+    ]
     return [
-        _ratio(f"{title} in {size}, against Orama", ms[kind], ms[f"their {kind}"], 1 / 3)
-        for kind, title in kinds.items()
-        if kind in ms
+        timed(title, ms[ours], ms[theirs], 1 / 3) for title, ours, theirs in comparisons if ms[ours]
     ]
 
 
@@ -111,7 +116,7 @@ def _against_embedding(page, peer, corpus):
         texts = [make() for _ in range(QUERIES)]
         pairs = [(_tool(page, tool, **{argument: t})["ms"], peer.embed(t)["ms"]) for t in texts]
         rows.append(
-            _ratio(
+            timed(
                 f"{tool} at 10,000 entries, against embedding alone", *zip(*pairs, strict=True), 2
             )
         )
@@ -131,7 +136,7 @@ def _committing(pages):
             done = _tool(pages[size], "revise_lore", **where, tags=[f"turn {turn}"])
             known[at] = done["result"]["entry"]
             ms[size].append(done["ms"])
-    return _ratio("One write at 100,000 entries, against 1,000", ms[LARGE], ms[SMALL], 1.3)
+    return timed("One write at 100,000 entries, against 1,000", ms[LARGE], ms[SMALL], 1.3)
 
 
 def _long_tasks(page, corpus):
@@ -139,19 +144,11 @@ def _long_tasks(page, corpus):
     page.evaluate(WHILE_WATCHING_TASKS, "\n".join(f"- {corpus.sentence()}" for _ in range(5000)))
     page.get_by_role("searchbox").press_sequentially(corpus.question(), delay=120)
     assert page.evaluate("window.imported")["imported"] == 5000
-    return Row(
-        "Page tasks over 50 ms during search and import", page.evaluate("longTasks"), None, None, 0
-    )
+    return Row("Page tasks over 50 ms during search and import", page.evaluate("longTasks"), 0)
 
 
 def _tool(page, name, **arguments):
     return page.evaluate(TIMED, ["callTool", name, arguments])
-
-
-def _ratio(title, ours, baseline, target):
-    return Row(
-        f"{title} (ms)", median(ours), median(baseline), median(ours) / median(baseline), target
-    )
 
 
 def _peak_renderer_mb(chromium):

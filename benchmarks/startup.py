@@ -1,20 +1,19 @@
-"""Start-up time and download size, in Chromium: `python -m benchmarks.startup [RUNS]`.
+"""Start-up time and download size, in Chromium.
 
 Each run starts a new browser on a profile that has the files cached, once for this product and
 once for a page that only calls stock Pyodide's `loadPyodide()` in a worker. Times run from
 navigation, and are medians. Sizes are from a host with no compression and no cache headers.
 """
 
-import sys
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.rows import Row, timed
 from tests.browser.support import Chromium, StaticHost, call_tool, wait_for_model
 from wamp_py.native.builder.downloads import PYODIDE
 from wamp_py.native.builder.site import build_site
@@ -40,24 +39,10 @@ window.measured = wampPy.callTool(name, query ? { query } : {}).then((result) =>
   if (!result.ok || result.degraded || !result.entries.length) throw Error(JSON.stringify(result));
   return performance.now();
 });"""
-IMPORT = """(length) => {
-  const notes = Array.from({ length }, (_, at) => `- Crate ${at} holds candles\\n`);
-  return wampPy.importFile(new Blob(notes));
-}"""
 LIST, RECALL = "?list_lore", "?recall_lore:who betrayed us"
 ENTRIES = ["The innkeeper sold our route to the bandits"] + [
     f"On day {day} we bought {day + 2} sacks of oats" for day in range(12)
 ]
-
-
-class Row(NamedTuple):
-    """Without a baseline, `ours` itself is held to the target; otherwise `ratio` is."""
-
-    measure: str
-    ours: float
-    baseline: float | None
-    ratio: float | None
-    target: float
 
 
 def measure(runs: int = 5) -> list[Row]:
@@ -69,9 +54,7 @@ def measure(runs: int = 5) -> list[Row]:
             closing(StaticHost(site, headers={"Cache-Control": "max-age=86400"})) as caching,
             closing(Chromium(playwright, Path(folder, "profile"))) as chromium,
         ):
-            times = _times(chromium, caching, runs)
-            chromium.restart()  # Ends the embedding of what was imported.
-            return [*times, *_sizes(chromium, host)]
+            return [*_times(chromium, caching, runs), *_sizes(chromium, host)]
 
 
 def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
@@ -90,32 +73,14 @@ def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
         samples["next page"].append(_time(page))
         samples["second tab"].append(_time(chromium.open(ours + RECALL)))
 
-    long_tasks += _long_tasks_in_use(chromium, ours + LIST)
-    baseline = median(samples["stock"])
-
-    def row(title: str, name: str, target: float) -> Row:
-        time = median(samples[name])
-        return Row(f"{title} (ms)", time, baseline, time / baseline, target)
-
+    stock_times = samples["stock"]
     return [
-        row("New browser, to the first list_lore", "list", 1.0),
-        row("New browser, to the first recall by meaning", "recall", 1.25),
-        row("Next page, to the first recall", "next page", 0.1),
-        row("Second tab, to the first recall", "second tab", 0.1),
-        Row("Page tasks over 50 ms in start-up, search and import", len(long_tasks), None, None, 0),
+        timed("New browser, to the first list_lore", samples["list"], stock_times, 1.0),
+        timed("New browser, to the first recall by meaning", samples["recall"], stock_times, 1.25),
+        timed("Next page, to the first recall", samples["next page"], stock_times, 0.1),
+        timed("Second tab, to the first recall", samples["second tab"], stock_times, 0.1),
+        Row("Page tasks over 50 ms during start-up", len(long_tasks), 0),
     ]
-
-
-def _long_tasks_in_use(chromium: Chromium, url: str) -> list[float]:
-    """With the panel open, while a file is imported and a search is typed."""
-    page = chromium.open(url)
-    page.get_by_role("button", name="Memory").click()
-    search = page.get_by_role("searchbox", name="Search entries")
-    search.wait_for()
-    assert page.evaluate(IMPORT, 2000)["ok"]
-    search.press_sequentially("who betrayed us", delay=60)
-    page.get_by_text(ENTRIES[0]).wait_for()
-    return list(page.evaluate("longTasks"))
 
 
 def _sizes(chromium: Chromium, host: StaticHost) -> list[Row]:
@@ -129,8 +94,8 @@ def _sizes(chromium: Chromium, host: StaticHost) -> list[Row]:
     chromium.restart()
     _time(chromium.open(_our_page(host) + RECALL))
     return [
-        Row("First use, sent (MB)", first / 1e6, None, None, 33),
-        Row("A later visit, sent (KB)", sent() / 1e3, None, None, 100),
+        Row("First use, sent (MB)", first / 1e6, 33),
+        Row("A later visit, sent (KB)", sent() / 1e3, 100),
     ]
 
 
@@ -155,9 +120,3 @@ def _fill(chromium: Chromium, host: StaticHost) -> None:
 
 def _time(page: Any) -> float:
     return float(page.evaluate("window.measured"))
-
-
-if __name__ == "__main__":
-    for result in measure(*map(int, sys.argv[1:])):
-        against = f" / {result.baseline:.0f} = {result.ratio:.2f}" if result.baseline else ""
-        print(f"{result.measure}: {result.ours:.1f}{against} (target {result.target})")
