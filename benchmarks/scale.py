@@ -13,7 +13,7 @@ from benchmarks.rows import Row, timed
 from wamp_py.memory.schema import search_request
 
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
-QUERIES = 41
+QUERIES = 101
 OPENINGS = 3
 
 TIMED = """async ([method, first, second]) => {
@@ -45,7 +45,7 @@ def measure(chromium, serve, corpora):
         *_against_embedding(pages[MEDIUM], peer, corpora[MEDIUM]),
         _committing(pages),
         *opening,
-        _long_tasks(pages[MEDIUM], corpora[MEDIUM]),
+        _long_tasks(chromium, hosts[MEDIUM], corpora[MEDIUM]),
     ]
 
 
@@ -129,7 +129,7 @@ def _committing(pages):
     entries = {
         size: _tool(pages[size], "list_lore")["result"]["entries"] for size in (SMALL, LARGE)
     }
-    for turn in range(3 * QUERIES):
+    for turn in range(QUERIES):
         for size, known in entries.items():
             at = turn % len(known)
             where = {"id": known[at]["id"], "expected_version": known[at]["version"]}
@@ -139,8 +139,11 @@ def _committing(pages):
     return timed("One write at 100,000 entries, against 1,000", ms[LARGE], ms[SMALL], 1.3)
 
 
-def _long_tasks(page, corpus):
-    page.bring_to_front()
+def _long_tasks(chromium, host, corpus):
+    """The panel is opened and a search is typed, while a file is imported."""
+    chromium.restart()  # Orama's page would compete for the processor.
+    page = chromium.open(host.page())
+    _tool(page, "recall_lore", query=corpus.question())
     page.evaluate(WHILE_WATCHING_TASKS, "\n".join(f"- {corpus.sentence()}" for _ in range(5000)))
     page.get_by_role("searchbox").press_sequentially(corpus.question(), delay=120)
     assert page.evaluate("window.imported")["imported"] == 5000

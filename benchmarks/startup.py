@@ -45,7 +45,7 @@ ENTRIES = ["The innkeeper sold our route to the bandits"] + [
 ]
 
 
-def measure(runs: int = 5) -> list[Row]:
+def measure(runs: int = 9) -> list[Row]:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         site = Path(folder, "site")
         build_site(site)

@@ -6,7 +6,7 @@ const GUESSED_HEIGHT = 110;
 const MARGIN = 900;
 const FEWEST_ROWS = 30;
 /** More at once would hold up the site's own thread. The others keep their place and wait. */
-const NEW_ROWS_IN_A_FRAME = 8;
+const NEW_ROWS_IN_A_FRAME = 4;
 
 /**
  * Draws only the rows near the screen, between two spacers that stand for the rest.
