@@ -2,7 +2,7 @@
 // fills in the placeholders of shim/generated.js and adds Python and the model.
 
 /// <reference types="node" />
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
@@ -18,10 +18,10 @@ const inputs = new Set();
  * @returns {Promise<Record<string, string>>} Each output's name, and its path under OUT.
  */
 async function bundle(entries, options) {
-  const present = Object.entries(entries).filter(([, source]) => existsSync(join(web, source)));
+  const sources = Object.entries(entries);
   const { metafile } = await esbuild.build({
     absWorkingDir: web,
-    entryPoints: Object.fromEntries(present.map(([name, source]) => [name, `./${source}`])),
+    entryPoints: Object.fromEntries(sources.map(([name, source]) => [name, `./${source}`])),
     outdir: out,
     bundle: true,
     minify: true,
@@ -34,7 +34,7 @@ async function bundle(entries, options) {
   for (const input of Object.keys(metafile.inputs)) inputs.add(input);
   const outputs = Object.entries(metafile.outputs);
   return Object.fromEntries(
-    present.map(([name, source]) => {
+    sources.map(([name, source]) => {
       const [path] = outputs.find(([, output]) => output.entryPoint === source) ?? [""];
       return [name, relative(out, join(web, path)).replaceAll("\\", "/")];
     }),
@@ -72,7 +72,7 @@ function loadOnDemand(found) {
 /** @param {string} folder @param {RegExp} pattern */
 function copyMatching(folder, pattern, target = ".") {
   const source = join(web, folder);
-  for (const name of existsSync(source) ? readdirSync(source) : []) {
+  for (const name of readdirSync(source)) {
     if (pattern.test(name)) cpSync(join(source, name), join(out, target, name));
   }
 }
@@ -106,17 +106,16 @@ const { keeper: serviceWorker } = await bundle({ keeper: "shim/worker/service-wo
 await bundle({ worker: "shim/worker/index.js", sdk: "sdk/index.js" });
 
 const { callback } = await bundle({ callback: "ui/remote/callback.js" }, hashed);
-if (callback) {
-  const page = readFileSync(join(web, "ui/remote/callback.html"), "utf8");
-  writeFileSync(join(out, "oauth-callback.html"), page.replace("./callback.js", callback));
-}
+const callbackPage = readFileSync(join(web, "ui/remote/callback.html"), "utf8");
+writeFileSync(join(out, "oauth-callback.html"), callbackPage.replace("./callback.js", callback));
+
 // Each is one classic script, since content scripts can be neither modules nor split.
 const extension = ["page", "relay", "background", "offscreen", "consent", "codex"];
 await bundle(
   Object.fromEntries(extension.map((name) => [`extension/${name}`, `extension/${name}.js`])),
   { format: "iife" },
 );
-copyMatching("extension", /\.(html|json)$/, "extension");
+copyMatching("extension", /\.(html|json|png)$/, "extension");
 copyMatching("ui", /\.(html|css|svg)$/);
 copyMatching("sdk", /\.d\.ts$|\.schema\.json$/);
 
