@@ -15,10 +15,10 @@ from wamp_py.memory.history import revisions
 from wamp_py.memory.index import SpaceIndex
 from wamp_py.memory.ledger import Ledger
 from wamp_py.memory.ports import Near
-from wamp_py.memory.scoring import Query, score
+from wamp_py.memory.scoring import Query, ranking, score
 from wamp_py.memory.view import View
 from wamp_py.ports import Model, Vector
-from wamp_py.ranking.arrays import Mask, Scores, best
+from wamp_py.ranking.arrays import Mask, Scores
 from wamp_py.ranking.passages import best_passage
 from wamp_py.ranking.words import latin_share
 
@@ -99,7 +99,7 @@ class Recall:
     def _rank(self, view: View, query: Query, pool: dict[str, Entry], limit: int) -> list[Hit]:
         index = SpaceIndex.of(self._model, pool.values())
         scores = _scores(view, index, query, index.columns["live"])
-        return [Hit(pool[index.ids[row]], float(scores[row])) for row in best(scores, limit)]
+        return [Hit(pool[id_], relevance) for id_, relevance in ranking(index, scores, limit)]
 
     def _focused(self, hit: Hit, query: Query) -> Hit:
         pieces, embedding = passages_for(self._model, hit.entry.text), hit.entry.embedding
@@ -130,8 +130,7 @@ async def _top(
     """Reads further down the ranking for as long as the filter's test turns entries away."""
     hits: list[Hit] = []
     read, wanted = 0, limit
-    while len(hits) < limit and len(rows := best(scores, wanted)[read:]):
-        relevance = dict(zip(index.ids_of(rows), scores[rows].tolist(), strict=True))
+    while len(hits) < limit and (relevance := dict(ranking(index, scores, wanted)[read:])):
         entries = await view.entries(list(relevance))
         hits += [Hit(each, relevance[each.id]) for each in filter(where.test, entries)]
         read, wanted = wanted, wanted * 4

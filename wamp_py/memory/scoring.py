@@ -6,12 +6,13 @@ from typing import NamedTuple
 from wamp_py.memory.index import SpaceIndex
 from wamp_py.ports import Vector
 from wamp_py.ranking import fusion
-from wamp_py.ranking.arrays import Mask, Scores
+from wamp_py.ranking.arrays import Mask, Scores, best
 from wamp_py.ranking.keywords import keyword_scores
 from wamp_py.ranking.periods import may_name_a_period, named_periods
 from wamp_py.ranking.words import terms
 
 MS_PER_YEAR = 365.25 * 24 * 3600 * 1000
+RULED_OUT = float("-inf")
 
 
 class Query(NamedTuple):
@@ -21,7 +22,7 @@ class Query(NamedTuple):
 
 
 def score(index: SpaceIndex, query: Query, cosines: Scores | None, admitted: Mask) -> Scores:
-    """Each row's relevance: 0 if it is not admitted, or nothing at all speaks for it."""
+    """Each row's evidence: RULED_OUT if it is not admitted, or nothing at all speaks for it."""
     columns, live = index.columns, index.columns["live"]
     keywords, matches = keyword_scores(index.words, terms(query.text), columns["length"], live)
     found, meaning = keywords > 0, None
@@ -37,6 +38,11 @@ def score(index: SpaceIndex, query: Query, cosines: Scores | None, admitted: Mas
             bonus = fusion.period_bonus(periods, columns["created"], columns["session"] != 0, live)
             evidence += bonus
             found |= bonus > 0
-    relevance = fusion.relevance(evidence)
-    relevance[~(admitted & found)] = 0
-    return relevance
+    evidence[~(admitted & found)] = RULED_OUT
+    return evidence
+
+
+def ranking(index: SpaceIndex, evidence: Scores, count: int) -> list[tuple[str, float]]:
+    """The ids of the best rows, each with its relevance."""
+    rows = best(evidence, count, above=RULED_OUT)
+    return list(zip(index.ids_of(rows), fusion.relevance(evidence[rows]).tolist(), strict=True))

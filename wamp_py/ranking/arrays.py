@@ -10,12 +10,12 @@ Mask = NDArray[np.bool_]
 Rows = NDArray[np.integer[Any]]
 
 
-def best(scores: Scores, count: int) -> Rows:
-    """The rows of the highest positive scores, best first; of equal ones, the later row first."""
-    floor = 0.0
+def best(scores: Scores, count: int, above: float = 0.0) -> Rows:
+    """The rows of the highest scores, best first; of equal ones, the later row first."""
+    floor = above
     if len(scores) > 8 * count:
         # The count-th best of any sample is at most the true one, and a sample is quick to search.
         stride = max(1, int((len(scores) / count) ** 0.5))
         floor = np.partition(scores[::stride], -count)[-count]
-    rows = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    rows = np.flatnonzero(scores >= floor if floor > above else scores > above)
     return rows[np.argsort(scores[rows], kind="stable")[: -count - 1 : -1]]

@@ -42,8 +42,5 @@ def period_bonus(periods: Sequence[Period], created: Rows, is_turn: Mask, live: 
 
 
 def relevance(evidence: Scores) -> Scores:
-    chance: Scores = EVEN_ODDS - evidence
-    chance *= STEEPNESS
-    np.exp(chance, out=chance)
-    chance += 1
-    return np.reciprocal(chance, out=chance)
+    chance: Scores = np.reciprocal(1 + np.exp(STEEPNESS * (EVEN_ODDS - evidence)))
+    return chance

@@ -49,6 +49,9 @@ def clean_value(value: object, *, packed: bool = False, depth: int = 1) -> Value
             "Nesting Levels have exceeded supported limits: "
             "Attributes in the item have nested levels beyond supported limit"
         )
+    # A vector is hundreds of numbers.
+    if type(value) is dict and len(value) == 1 and type(number := value.get("N")) is str:
+        return {"N": numbers.canonical(number)}
     kind, content = _only_member(value, packed, depth)
     if kind in _SCALARS:
         return {kind: _SCALARS[kind](content)}
