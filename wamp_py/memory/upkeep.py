@@ -23,6 +23,23 @@ AT_ONCE = 16
 EMBEDDING = "upkeep.embed"  # the action of a write that changes nothing a person can see
 
 
+async def give_vectors(ledger: Ledger, model: Model, entries: Sequence[Entry]) -> None:
+    """To those of one space's entries that lack this model's. Raises NotAvailable."""
+
+    def lacking(some: Sequence[Entry]) -> list[Entry]:
+        return [each for each in some if not each.embedding or each.embedding.model != model.id]
+
+    async def write(plan: Plan) -> None:
+        # Read again, since embedding is slow and the text may have changed meanwhile.
+        for entry in lacking(await plan.entries([entry.id for entry in entries])):
+            if entry.text in made:
+                await plan.put_entry(replace(entry, embedding=made[entry.text]), over=entry)
+
+    if texts := [entry.text for entry in lacking(entries)]:
+        made = dict(zip(texts, await embed(model, texts), strict=True))
+        await ledger.write(Call(space=entries[0].space, action=EMBEDDING), write)
+
+
 class Upkeep:
     def __init__(self, ledger: Ledger, model: Model) -> None:
         self._ledger = ledger
@@ -31,17 +48,7 @@ class Upkeep:
     async def embed_some(self) -> int:
         """Give a few entries their vectors; 0 when none lacks one. Raises NotAvailable."""
         waiting = await self._ledger.read(Call(), self._waiting)
-        if not waiting:
-            return 0
-        embeddings = await embed(self._model, [entry.text for entry in waiting])
-        made = {entry.text: each for entry, each in zip(waiting, embeddings, strict=True)}
-
-        async def write(plan: Plan) -> None:
-            for entry in await plan.entries([entry.id for entry in waiting]):
-                if entry.text in made:
-                    await plan.put_entry(replace(entry, embedding=made[entry.text]), over=entry)
-
-        await self._ledger.write(Call(space=waiting[0].space, action=EMBEDDING), write)
+        await give_vectors(self._ledger, self._model, waiting)
         return len(waiting)
 
     async def embed_all(self) -> None:

@@ -1,14 +1,12 @@
 """Missing vectors on DynamoDB, where looking for them would mean reading every entry."""
 
-from dataclasses import replace
+from functools import partial
 
 from wamp_py.memory import schema
 from wamp_py.memory.call import Call
-from wamp_py.memory.embedding import embed
-from wamp_py.memory.entry import Entry
 from wamp_py.memory.ledger import Ledger
 from wamp_py.memory.schema import ENTRIES, META, VECTOR_ATTRIBUTE
-from wamp_py.memory.upkeep import AT_ONCE, EMBEDDING
+from wamp_py.memory.upkeep import AT_ONCE, give_vectors
 from wamp_py.memory.view import Plan, View
 from wamp_py.native.backend import outbox
 from wamp_py.ports import Model
@@ -42,20 +40,5 @@ async def embed_owed(ledger: Ledger, model: Model) -> None:
         return  # another process has moved the store on to its model
     async for owed in outbox.owed_to(ledger, FOLLOWER):
         for start in range(0, len(owed.entries), AT_ONCE):
-            await _embed(ledger, model, owed._replace(entries=owed.entries[start:][:AT_ONCE]))
-
-
-async def _embed(ledger: Ledger, model: Model, owed: outbox.Owed) -> None:
-    async def lacking(view: View) -> list[Entry]:
-        entries = await view.entries(owed.entries)
-        return [each for each in entries if not each.embedding or each.embedding.model != model.id]
-
-    async def write(plan: Plan) -> None:
-        for entry in await lacking(plan):
-            if entry.text in made:
-                await plan.put_entry(replace(entry, embedding=made[entry.text]), over=entry)
-
-    call = Call(space=owed.space, action=EMBEDDING)
-    if texts := [entry.text for entry in await ledger.read(call, lacking)]:
-        made = dict(zip(texts, await embed(model, texts), strict=True))
-        await ledger.write(call, write)
+            read = partial(View.entries, ids=owed.entries[start : start + AT_ONCE])
+            await give_vectors(ledger, model, await ledger.read(Call(space=owed.space), read))
