@@ -32,6 +32,8 @@ ENOUGH_TO_SEARCH = 5
 async def browse(app: App, request: Request) -> dict[str, Any]:
     """The best matches of a query, or else a page: pinned entries first, then the newest."""
     listing = await (_matches if request.params.get("query") else _page)(app, request)
+    if request.params.get("cursor"):  # the summary came with the first page
+        return listing
     return listing | await app.memory.ledger.read(request.call, _summary)
 
 
