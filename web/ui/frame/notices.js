@@ -59,7 +59,6 @@ class Notices extends View {
   #backUpOrDismiss(name) {
     const dismiss = () => {
       preference(this.host, name).set(Date.now());
-      this.#dismissed.add(name);
       this.requestUpdate();
     };
     return html`
@@ -68,14 +67,9 @@ class Notices extends View {
     `;
   }
 
-  /** For where localStorage cannot remember it. @type {Set<string>} */
-  #dismissed = new Set();
-
   /** @param {string} name */
   #isDismissed(name) {
-    return (
-      this.#dismissed.has(name) || Date.now() - preference(this.host, name).get() < REMIND_AFTER_MS
-    );
+    return Date.now() - preference(this.host, name).get() < REMIND_AFTER_MS;
   }
 
   /** @param {Health} health */
