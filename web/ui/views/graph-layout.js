@@ -21,10 +21,12 @@ const EFFORT = 160;
  */
 export function arrange(nodes, edges, aspect) {
   let best = settle(nodes, edges, aspect);
-  for (let turn = 1; turn < Math.min(nodes.length, EFFORT / nodes.length - 1); turn++) {
-    if (!crossings(best, edges)) break;
+  const starts = Math.min(nodes.length, EFFORT / nodes.length - 1);
+  let fewest = starts > 1 ? crossings(best, edges) : 0;
+  for (let turn = 1; turn < starts && fewest; turn++) {
     const other = settle([...nodes.slice(turn), ...nodes.slice(0, turn)], edges, aspect);
-    if (crossings(other, edges) < crossings(best, edges)) best = other;
+    const crossed = crossings(other, edges);
+    if (crossed < fewest) [best, fewest] = [other, crossed];
   }
   return best;
 }
