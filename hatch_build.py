@@ -11,7 +11,7 @@ class AssetsHook(BuildHookInterface[Any]):
         if version == "editable":  # A checkout makes them on demand instead.
             return
         sys.path.insert(0, self.root)
-        from wamp_py.native.builder.assets import find_assets
+        from wamp_py.builder.assets import find_assets
 
         for name, path in find_assets().items():
-            build_data["force_include"][str(path)] = f"wamp_py/native/assets/{name}"
+            build_data["force_include"][str(path)] = f"wamp_py/builder/prebuilt/{name}"

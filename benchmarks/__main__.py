@@ -11,7 +11,7 @@ from benchmarks import chart, recall, scale, startup
 from benchmarks.corpus import Corpus
 from benchmarks.peer import Peer
 from tests.browser.support import Chromium, StaticHost
-from wamp_py.native.builder.site import build_site
+from wamp_py.builder.site import build_site
 
 PARTS = ("recall", "startup", "scale")
 

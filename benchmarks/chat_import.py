@@ -20,7 +20,7 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from tests.browser.support import Chromium, StaticHost, call_tool, wait_for_model
-from wamp_py.native.builder.site import build_site
+from wamp_py.builder.site import build_site
 
 PAGE = """window.longTasks = [];
 new PerformanceObserver((list) => longTasks.push(...list.getEntries()))

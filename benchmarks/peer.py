@@ -4,8 +4,8 @@ import json
 import subprocess
 
 from tests.browser.support import ROOT
-from wamp_py.native.builder.downloads import ONNXRUNTIME
-from wamp_py.native.builder.model import read_model
+from wamp_py.builder.downloads import ONNXRUNTIME
+from wamp_py.builder.model import read_model
 from wamp_py.native.model import DEFAULT_MODEL
 from wamp_py.ranking.words import STOP_WORDS
 

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.panel.driver import Interface
 from tests.browser.support import Chromium, StaticHost, wait_until
-from wamp_py.native.builder.site import build_site
+from wamp_py.builder.site import build_site
 
 FRAMES = 100
 SCROLL = """async (view, frames) => {

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.rows import Row, timed
 from tests.browser.support import Chromium, StaticHost, call_tool, wait_for_model
-from wamp_py.native.builder.downloads import PYODIDE
-from wamp_py.native.builder.site import build_site
+from wamp_py.builder.downloads import PYODIDE
+from wamp_py.builder.site import build_site
 
 STOCK_FILES = (
     "pyodide.mjs",

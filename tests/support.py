@@ -3,7 +3,7 @@
 import json
 import uuid
 
-from wamp_py.browser.app import App
+from wamp_py.app.app import App
 from wamp_py.testing import HashingModel, MemoryStorage, MemoryVault
 
 ORIGIN = "https://site.example"

@@ -1,4 +1,4 @@
-// Bundles web/ into a folder: `node web/build.js OUT`. wamp_py.native.builder runs this, then
+// Bundles web/ into a folder: `node web/build.js OUT`. wamp_py.builder runs this, then
 // fills in the placeholders of shim/generated.js and adds Python and the model.
 
 /// <reference types="node" />

@@ -8,8 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.panel.driver import Interface
 from tests.browser.support import CONFIG, Chromium, StaticHost, wait_for_model
-from wamp_py.browser.campaign import QUERIES
-from wamp_py.native.builder.site import build_site
+from wamp_py.app.campaign import QUERIES
+from wamp_py.builder.site import build_site
 
 HERE = Path(__file__).parent
 SHOP = """<!doctype html><title>Boots</title><link rel="stylesheet" href="/shop.css">{script}

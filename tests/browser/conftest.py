@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.support import CONFIG, Chromium, StaticHost
-from wamp_py.native.builder.site import build_site
+from wamp_py.builder.site import build_site
 
 expect.set_options(timeout=CONFIG.TIMEOUT_MS)
 

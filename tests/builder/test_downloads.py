@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from wamp_py.builder.cache import cached
+from wamp_py.builder.downloads import Download
 from wamp_py.errors import NotAvailable
-from wamp_py.native.builder.cache import cached
-from wamp_py.native.builder.downloads import Download
 from wamp_py.native.cli import main
 from wamp_py.native.static_server import static_server
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from wamp_py.builder import python, site
+from wamp_py.builder.archives import read_folder, read_zip
+from wamp_py.builder.downloads import ONNXRUNTIME, PYODIDE
+from wamp_py.builder.python import WHEEL_NAME
 from wamp_py.errors import InvalidInput
-from wamp_py.native.builder import python, site
-from wamp_py.native.builder.archives import read_folder, read_zip
-from wamp_py.native.builder.downloads import ONNXRUNTIME, PYODIDE
-from wamp_py.native.builder.python import WHEEL_NAME
 from wamp_py.native.cli import main
 from wamp_py.native.model import DEFAULT_IDENTITY, DEFAULT_MODEL, find_file
 
@@ -61,8 +61,8 @@ def test_building_again_gives_the_same_files(files, tmp_path):
 
 def test_the_plain_wheel_is_pure_python_without_the_native_part(files):
     names = read_zip(files[WHEEL_NAME]).keys()
-    assert "wamp_py/browser/app.py" in names
-    assert not [name for name in names if re.search(r"/native/|\.(so|pyc)$", name)]
+    assert "wamp_py/app/app.py" in names
+    assert not [name for name in names if re.search(r"/(native|builder)/|\.(so|pyc)$", name)]
 
 
 def test_the_pages_python_names_no_module_that_the_build_leaves_out():

@@ -6,7 +6,7 @@ import subprocess
 from importlib.metadata import files
 from pathlib import Path
 
-from wamp_py.native.builder.downloads import NUMPY
+from wamp_py.builder.downloads import NUMPY
 
 PYTEST_PACKAGES = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
 RULES = "tests/codex/engine"

@@ -5,7 +5,7 @@ from typing import Any
 
 from pyodide.ffi import to_js
 
-from wamp_py.browser.app import App
+from wamp_py.app.app import App
 from wamp_py.browser.blob import BlobReader
 from wamp_py.browser.http import FetchHttp
 from wamp_py.browser.indexeddb import IndexedDbStorage, IndexedDbVault

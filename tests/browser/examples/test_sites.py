@@ -11,7 +11,7 @@ from tests.browser.panel.driver import Interface
 from tests.browser.support import Agent, wait_for_model
 from tests.browser.support.wamp import press
 from tests.manual import sample
-from wamp_py.native.builder.downloads import MICROPIP
+from wamp_py.builder.downloads import MICROPIP
 
 # The theme would fetch highlight.js from a CDN.
 OFFLINE_THEME = "theme:\n  name: mkdocs\n  highlightjs: false\n"

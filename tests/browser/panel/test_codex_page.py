@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
 from tests.browser.support import axe_violations, wait_for_model
-from wamp_py.browser.campaign import NOTES, QUERIES
+from wamp_py.app.campaign import NOTES, QUERIES
 
 CURRENT_NOTES = sum(not note.supersedes for note in NOTES)
 ENGINE_FILE = "assets/libraries"

@@ -5,7 +5,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from tests.scribe.scripted import MODEL, ScriptedEndpoint, call, calls, says, tool_results
-from wamp_py.native.builder.extension import build_extension
+from wamp_py.builder.extension import build_extension
 
 
 def test_it_connects_through_its_own_redirect(launch, memcode, tmp_path):

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from tests.browser.support import ROOT, call_tool, wait_for_model
-from wamp_py.native.builder.downloads import PYODIDE, WHEELS
-from wamp_py.native.builder.python import WHEEL_NAME
+from wamp_py.builder.downloads import PYODIDE, WHEELS
+from wamp_py.builder.python import WHEEL_NAME
 
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
 IN_PYODIDE = """async ([wheels, ours]) => {

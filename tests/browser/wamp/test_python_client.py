@@ -8,7 +8,7 @@ from tests.browser.support import ROOT
 from tests.browser.support.host import FOLDER_PATH, TYPES
 from tests.browser.support.wamp import begin, press, texts
 from tests.manual import sample
-from wamp_py.native.builder.downloads import MICROPIP
+from wamp_py.builder.downloads import MICROPIP
 
 PYODIDE = ROOT / "node_modules/pyodide"
 

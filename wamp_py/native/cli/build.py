@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from wamp_py.native.builder.extension import build_extension
-from wamp_py.native.builder.site import build_site
+from wamp_py.builder.extension import build_extension
+from wamp_py.builder.site import build_site
 from wamp_py.native.model import DEFAULT_MODEL
 
 

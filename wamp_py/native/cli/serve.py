@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wamp_py.native.builder.site import build_site
+from wamp_py.builder.site import build_site
 from wamp_py.native.static_server import static_server
 
 

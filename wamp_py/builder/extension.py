@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from wamp_py._version import __version__
-from wamp_py.native.builder.archives import Files, without
-from wamp_py.native.builder.site import EXTENSION_FOLDER, all_files, write_folder
+from wamp_py.builder.archives import Files, without
+from wamp_py.builder.site import EXTENSION_FOLDER, all_files, write_folder
 from wamp_py.native.model import DEFAULT_MODEL
 
 SITE_ONLY = r"^(agent-memory\.js|sdk\.js|oauth-callback\.html)$|\.(d\.ts|schema\.json|whl)$"

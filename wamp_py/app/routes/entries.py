@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from wamp_py.browser import campaign
-from wamp_py.browser.app import App
-from wamp_py.browser.cards import card, required, typed_tags, whole
-from wamp_py.browser.routes import Request, route
+from wamp_py.app import campaign
+from wamp_py.app.app import App
+from wamp_py.app.cards import card, required, typed_tags, whole
+from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.memory.bundles import Bundle
 from wamp_py.memory.entry import Draft

@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 from tests.support import Refused
-from wamp_py.browser import campaign
-from wamp_py.browser.routes.graph import MOST_RELATIONS
+from wamp_py.app import campaign
+from wamp_py.app.routes.graph import MOST_RELATIONS
 
 
 def texts(listing):

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from wamp_py.browser.app import App
-from wamp_py.browser.cards import card, required
-from wamp_py.browser.routes import Request, route
+from wamp_py.app.app import App
+from wamp_py.app.cards import card, required
+from wamp_py.app.routes import Request, route
 from wamp_py.memory.settings import put_setting
 from wamp_py.memory.view import Plan
 

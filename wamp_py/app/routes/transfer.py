@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from wamp_py.browser.app import App
-from wamp_py.browser.routes import Download, Request, route
+from wamp_py.app.app import App
+from wamp_py.app.routes import Download, Request, route
 from wamp_py.errors import InvalidInput, WampError
 from wamp_py.transfer import importing
 from wamp_py.transfer.batches import all_batches

@@ -9,13 +9,13 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from wamp_py.builder import python
+from wamp_py.builder.archives import Files, read_folder, write_zip
+from wamp_py.builder.cache import cached, digest
+from wamp_py.builder.downloads import PYODIDE
 from wamp_py.errors import NotAvailable
-from wamp_py.native.builder import python
-from wamp_py.native.builder.archives import Files, read_folder, write_zip
-from wamp_py.native.builder.cache import cached, digest
-from wamp_py.native.builder.downloads import PYODIDE
 
-PACKAGED = python.PACKAGE / "native" / "assets"
+PACKAGED = python.PACKAGE / "builder" / "prebuilt"
 CHECKOUT = python.PACKAGE.parent
 WEB = CHECKOUT / "web"
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from wamp_py.browser import campaign
-from wamp_py.browser.app import App
-from wamp_py.browser.routes import Request, route
+from wamp_py.app import campaign
+from wamp_py.app.app import App
+from wamp_py.app.routes import Request, route
 from wamp_py.memory.bundles import Bundle, erase
 from wamp_py.memory.call import Call, Caller, now_ms
 from wamp_py.memory.entry import Draft, Entry

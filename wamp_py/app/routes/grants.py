@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wamp_py.browser.app import MIRROR_PREFIX, App
-from wamp_py.browser.routes import Request, route
+from wamp_py.app.app import MIRROR_PREFIX, App
+from wamp_py.app.routes import Request, route
 from wamp_py.errors import InvalidInput, StorageFull
 from wamp_py.memory.limits import MAX_NAME_CHARACTERS
 from wamp_py.protocol.grants import Decision, Grants

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from wamp_py.builder.cache import cached
 from wamp_py.errors import NotAvailable
-from wamp_py.native.builder.cache import cached
 
 TIMEOUT_SECONDS = 120
 NPM = os.environ.get("NPM_CONFIG_REGISTRY", "https://registry.npmjs.org").rstrip("/")

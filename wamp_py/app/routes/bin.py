@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from wamp_py.browser.app import App
-from wamp_py.browser.cards import card
-from wamp_py.browser.routes import Request, route
+from wamp_py.app.app import App
+from wamp_py.app.cards import card
+from wamp_py.app.routes import Request, route
 from wamp_py.memory.call import now_ms
 
 MOST_SHOWN = 200

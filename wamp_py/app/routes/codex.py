@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from wamp_py.browser.app import App
-from wamp_py.browser.routes import Request, route
+from wamp_py.app.app import App
+from wamp_py.app.routes import Request, route
 from wamp_py.codex.store.records import Record
 from wamp_py.memory import schema
 

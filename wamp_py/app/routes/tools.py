@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from wamp_py.browser.app import App
-from wamp_py.browser.routes import Request, route
+from wamp_py.app.app import App
+from wamp_py.app.routes import Request, route
 from wamp_py.memory.call import Call, Caller
 from wamp_py.memory.memory import Memory
 from wamp_py.memory.view import View
@@ -15,7 +15,7 @@ from wamp_py.tools.results import Result
 @route
 async def call(app: App, request: Request) -> Result:
     async def recall_memcode(memory: Memory, call: Call, args: Arguments) -> Result:
-        from wamp_py.browser.routes.remote import search
+        from wamp_py.app.routes.remote import search
 
         await memory.ledger.read(call, _nothing)  # the person's switch holds for this tool too
         return {"results": await search(app, args["query"])}

@@ -4,9 +4,9 @@ import secrets
 from functools import cache, partial
 from typing import Any
 
-from wamp_py.browser.app import App
-from wamp_py.browser.routes import Request, route
-from wamp_py.browser.routes.remote import connection_of
+from wamp_py.app.app import App
+from wamp_py.app.routes import Request, route
+from wamp_py.app.routes.remote import connection_of
 from wamp_py.errors import InvalidInput
 from wamp_py.scribe import endpoint, saved, transcript
 from wamp_py.scribe.completions import Client, Descriptor

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wamp_py.browser.app import App
-from wamp_py.browser.routes import Request, route
+from wamp_py.app.app import App
+from wamp_py.app.routes import Request, route
 
 
 @route

@@ -6,10 +6,10 @@ import traceback
 from collections.abc import Callable, Collection
 from typing import Any
 
-from wamp_py.browser.activity import Activity
-from wamp_py.browser.background import BackgroundModel, Traffic
-from wamp_py.browser.chores import Chore
-from wamp_py.browser.routes import Download, Request, find_route
+from wamp_py.app.activity import Activity
+from wamp_py.app.background import BackgroundModel, Traffic
+from wamp_py.app.chores import Chore
+from wamp_py.app.routes import Download, Request, find_route
 from wamp_py.codex.store.port import Storage
 from wamp_py.errors import InvalidInput, NotAvailable, StorageFull, WampError
 from wamp_py.memory import schema

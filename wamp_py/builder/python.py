@@ -5,10 +5,10 @@ import hashlib
 from pathlib import Path
 
 from wamp_py._version import __version__
-from wamp_py.native.builder.archives import Files, read_folder, read_zip, without
-from wamp_py.native.builder.downloads import MICROPIP, NUMPY, PYODIDE, SNOWBALL
+from wamp_py.builder.archives import Files, read_folder, read_zip, without
+from wamp_py.builder.downloads import MICROPIP, NUMPY, PYODIDE, SNOWBALL
 
-PACKAGE = Path(__file__).parents[2]
+PACKAGE = Path(__file__).parents[1]
 WHEEL_NAME = f"wamp_py-{__version__}-py3-none-any.whl"
 
 UNUSED_STDLIB = (
@@ -40,14 +40,14 @@ def library_extensions() -> Files:
 
 
 def own_sources() -> Files:
-    sources = without(read_folder(PACKAGE, "*.py"), r"^(native/|__main__)")
+    sources = without(read_folder(PACKAGE, "*.py"), r"^(native/|builder/|__main__)")
     return {f"wamp_py/{name}": content for name, content in sources.items()}
 
 
 def as_wheel(modules: Files) -> Files:
     """`modules`, with this package's data files and the metadata that makes them a wheel."""
     info = f"wamp_py-{__version__}.dist-info"
-    data = without(read_folder(PACKAGE), r"^native/|\.pyc?$|(^|/)\.")
+    data = without(read_folder(PACKAGE), r"^(native|builder)/|\.pyc?$|(^|/)\.")
     files = {
         **modules,
         **{f"wamp_py/{name}": content for name, content in data.items()},

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from wamp_py.browser import campaign
-from wamp_py.browser.app import App
-from wamp_py.browser.cards import required
-from wamp_py.browser.routes import Request, route
+from wamp_py.app import campaign
+from wamp_py.app.app import App
+from wamp_py.app.cards import required
+from wamp_py.app.routes import Request, route
 from wamp_py.memory.filters import EVERYTHING
 from wamp_py.memory.settings import AGENT_ACCESS
 from wamp_py.memory.view import View

@@ -10,14 +10,14 @@ from typing import Any
 from zipfile import ZIP_DEFLATED
 
 from wamp_py._version import __version__
+from wamp_py.builder import python
+from wamp_py.builder.archives import Files, read_folder, read_zip, without, write_zip
+from wamp_py.builder.assets import find_assets
+from wamp_py.builder.cache import cached, digest
+from wamp_py.builder.downloads import ONNXRUNTIME, PYODIDE
+from wamp_py.builder.licences import licence_file
+from wamp_py.builder.model import read_model
 from wamp_py.errors import InvalidInput
-from wamp_py.native.builder import python
-from wamp_py.native.builder.archives import Files, read_folder, read_zip, without, write_zip
-from wamp_py.native.builder.assets import find_assets
-from wamp_py.native.builder.cache import cached, digest
-from wamp_py.native.builder.downloads import ONNXRUNTIME, PYODIDE
-from wamp_py.native.builder.licences import licence_file
-from wamp_py.native.builder.model import read_model
 from wamp_py.native.model import DEFAULT_MODEL
 from wamp_py.tools import descriptors
 

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any
 
-from wamp_py.browser.app import App
-from wamp_py.browser.routes import Request, route
+from wamp_py.app.app import App
+from wamp_py.app.routes import Request, route
 from wamp_py.remote.connection import Connection
 
 

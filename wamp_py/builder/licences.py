@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wamp_py.native.builder.archives import read_zip
-from wamp_py.native.builder.downloads import MICROPIP, WHEELS
+from wamp_py.builder.archives import read_zip
+from wamp_py.builder.downloads import MICROPIP, WHEELS
 from wamp_py.native.model import DEFAULT_MODEL
 
 MIT_TERMS = "Permission is hereby granted"

@@ -9,7 +9,7 @@ from wamp_py.errors import InvalidInput, PermissionDenied
 from wamp_py.memory.call import Call
 
 if TYPE_CHECKING:
-    from wamp_py.browser.app import App
+    from wamp_py.app.app import App
 
 
 class Request(NamedTuple):

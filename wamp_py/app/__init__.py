@@ -1,0 +1,1 @@
+"""One open store on any platform: its routes, upkeep, activity and events."""
