@@ -5,6 +5,32 @@ import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 
 /** @typedef {(text: string) => Promise<Float32Array>} Encoder One vector a token, end to end. */
 
+const PAGE_BYTES = 2 ** 16;
+const WORKING_BYTES = 2 ** 28;
+/** The file, its parsed graph and its packed weights are all held at once, with room to spare. */
+const COPIES_OF_MODEL = 6;
+
+/**
+ * onnxruntime-web asks for a shared memory of up to 4 GB, and has no option for less. A shared
+ * memory is reserved whole, which runs Safari on iOS out of address space.
+ * @template T
+ * @param {number} bytes
+ * @param {() => Promise<T>} start
+ */
+async function withMemoryOfAtMost(bytes, start) {
+  const { Memory } = WebAssembly;
+  const most = Math.ceil(bytes / PAGE_BYTES);
+  WebAssembly.Memory = new Proxy(Memory, {
+    construct: (_, [limits]) =>
+      new Memory(limits.shared ? { ...limits, maximum: Math.min(limits.maximum, most) } : limits),
+  });
+  try {
+    return await start();
+  } finally {
+    WebAssembly.Memory = Memory;
+  }
+}
+
 /**
  * @param {Record<string, Uint8Array<ArrayBuffer>>} files
  * @param {number} maxTokens
@@ -19,8 +45,10 @@ export async function createEncoder(
   await startAllowed;
   env.wasm.numThreads = 1; // Threads would need cross-origin isolation, and so special headers.
   env.wasm.wasmBinary = wasm;
-  // Optimising the graph takes a fifth of the start, and made this model no faster.
-  const session = await InferenceSession.create(weights, { graphOptimizationLevel: "disabled" });
+  const session = await withMemoryOfAtMost(WORKING_BYTES + COPIES_OF_MODEL * weights.length, () =>
+    // Optimising the graph takes a fifth of the start, and made this model no faster.
+    InferenceSession.create(weights, { graphOptimizationLevel: "disabled" }),
+  );
   env.wasm.wasmBinary = undefined;
   const [definition, config] = JSON.parse(new TextDecoder().decode(vocabulary));
   return encoderOf(session, new Tokenizer(definition, config), maxTokens);
