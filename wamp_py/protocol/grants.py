@@ -17,6 +17,8 @@ _GRANT = "grant:"
 # Reads are counted under a key of their own, so that counting one in this engine can never
 # write back a grant that another engine has just revoked.
 _READS = "reads:"
+# When anything was last revoked. A page may hand over an older "Allow" long after it was given.
+_REVOKED = "revoked"
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,11 @@ class Grants:
         app: str,
         capabilities: Collection[Capability],
         spaces: Sequence[str] | None = None,
+        when: int | None = None,
     ) -> None:
-        """Adds to what the origin already has."""
+        """Adds to what the origin already has, unless a revocation came after `when`."""
+        if when and when <= (await self._vault.get(_REVOKED) or 0) <= self._now():
+            return
         held = await self._get(origin) or Grant(origin, app, self._now())
         await self._put(
             Grant(
@@ -92,6 +97,8 @@ class Grants:
     async def revoke(self, origin: str, capability: Capability | None = None) -> None:
         """Takes one capability away, or else forgets the origin, its denial included."""
         held = await self._get(origin)
+        with suppress(StorageFull):  # a full store can still revoke
+            await self._vault.set(_REVOKED, self._now())
         if held and capability:
             read, write = held.read and capability != "read", held.write and capability != "write"
             if read or write:

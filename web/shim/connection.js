@@ -69,6 +69,11 @@ export class Connection {
     this.#resend();
   }
 
+  /** Rejects every request under way. @param {Error} error */
+  abandon(error) {
+    this.#reject(error, () => true);
+  }
+
   /** Closes once the requests under way have settled. */
   retire() {
     this.#retired = true;
@@ -175,7 +180,7 @@ export class Connection {
         (this.#line ?? this.#connect()).port.postMessage(envelope);
       }
     } catch (error) {
-      this.#reject(/** @type {Error} */ (error), () => true);
+      this.abandon(/** @type {Error} */ (error));
     }
   }
 

@@ -13,11 +13,13 @@ import { Remembered } from "./remembered.js";
  * @property {(event: string, listener: (data: any) => void) => () => void} on
  *   Listens without starting the engine, and returns a function that stops listening. Events:
  *   `progress` ({@link Progress}), `changed {spaces}`, `erased {ids}`, `space {space}`,
- *   `mirror {key, value}`, `reset` (the store was switched, erased or cleared), and whatever
- *   routes emit.
+ *   `mirror {key, value}`, `reset` (the store was switched, erased or cleared), `resumed` (the page
+ *   is back from the back-forward cache, where it heard nothing), and whatever routes emit.
  * @property {string} store The open store's name.
  * @property {string} tab An id that survives navigation and ends with the tab.
  * @property {string} space The open space. Setting it is remembered and sends `space`.
+ * @property {Remembered} local What all tabs keep for the open store, until it is erased.
+ * @property {Remembered} session What this tab keeps for it, likewise.
  * @property {(key: string) => any} mirror
  *   The value the engine last published under `key`, or undefined. Needs no engine.
  * @property {string} [purpose] The site's sentence on what is worth remembering.
@@ -66,6 +68,8 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
   /** @type {Remembered} */ let local;
   /** @type {Remembered} */ let session;
   /** @type {Remembered} */ let mirrored;
+  /** How things stood when this page was left. @type {{erasure: unknown, keys: string[]}} */
+  let left;
 
   function open() {
     const name = qualifiedName(store);
@@ -74,8 +78,20 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
     mirrored = new Remembered("localStorage", `${name}:mirror:`);
     connection = new Connection(name, hear);
     progress = {};
+    catchUpWithErasure();
     // The empty name holds this tab to the site's space when another tab picks its own.
     session.set("space", session.get("space") ?? local.get("space") ?? "");
+  }
+
+  /** Only running pages hear of an erasure. They leave a mark, by which other tabs learn of it. */
+  function catchUpWithErasure() {
+    if (session.get("erasure") !== local.get("erasure")) session.clear();
+    return noteErasure();
+  }
+
+  function noteErasure() {
+    session.set("erasure", local.get("erasure"));
+    return local.get("erasure");
   }
 
   /** @param {string} event @param {unknown} [data] */
@@ -97,9 +113,31 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
     if (event === "reset") {
       mirrorAll({});
       local.clear();
+      local.set("erasure", uniqueId());
       session.clear();
+      noteErasure();
     }
+    if (event === "erased") dropDrafts(({ name }) => data.ids.includes(name));
     emit(event, data);
+  }
+
+  /**
+   * The interface saves drafts, but erasing has to reach them where it was never loaded.
+   * @param {(draft: import("../ui/saved-drafts.js").SavedDraft) => boolean} erased
+   */
+  function dropDrafts(erased) {
+    session.set(
+      "drafts",
+      session.get("drafts")?.filter((/** @type {any} */ draft) => !erased(draft)),
+    );
+  }
+
+  /** For when anything may have changed. @param {string} event @param {string[]} earlierKeys */
+  function startOver(event, earlierKeys) {
+    for (const key of new Set([...earlierKeys, ...mirrored.keys()])) {
+      emit("mirror", { key, value: mirrored.get(key) });
+    }
+    emit(event, {});
   }
 
   /** @param {Record<string, unknown>} values */
@@ -117,6 +155,12 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
     purpose,
     get store() {
       return store;
+    },
+    get local() {
+      return local;
+    },
+    get session() {
+      return session;
     },
     get tab() {
       if (!tabs.get("tab")) tabs.set("tab", uniqueId());
@@ -161,19 +205,27 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
       if (name === store) return;
       const keys = mirrored.keys();
       connection.retire();
+      noteErasure();
       store = name;
       open();
-      for (const key of new Set([...keys, ...mirrored.keys()])) {
-        emit("mirror", { key, value: mirrored.get(key) });
-      }
-      emit("reset", {});
+      startOver("reset", keys);
     },
   };
 
   const tabs = new Remembered("sessionStorage", "wamp-py.");
   setFolder(base);
   open();
-  addEventListener("pagehide", () => connection.suspend());
-  addEventListener("pageshow", ({ persisted }) => persisted && connection.resume());
+  addEventListener("pagehide", () => {
+    connection.suspend();
+    left = { erasure: noteErasure(), keys: mirrored.keys() };
+  });
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    const erased = catchUpWithErasure() !== left.erasure;
+    // Sent again, what was asked before the erasure would be stored after it.
+    if (erased) connection.abandon(codedError("The memory was erased during this call."));
+    connection.resume();
+    startOver(erased ? "reset" : "resumed", left.keys);
+  });
   return host;
 }

@@ -6,6 +6,7 @@ import { describe } from "./errors.js";
 const STYLES = [
   ":host{all:initial!important}",
   "div{position:fixed;right:16px;bottom:16px;z-index:2147483000;display:grid;gap:8px;",
+  "color-scheme:var(--wamp-color-scheme,light dark);",
   "justify-items:end;font:600 14px/1.4 var(--wamp-font,system-ui,sans-serif)}",
   "button,p{margin:0;border:0;font:inherit;color:var(--wamp-on-accent,#fff);",
   "background:var(--wamp-accent,#17665a);box-shadow:0 2px 12px #0004}",

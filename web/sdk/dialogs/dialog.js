@@ -8,7 +8,7 @@ const STYLES = `
     --muted: var(--wamp-muted, light-dark(#5f6368, #a3a6ab));
     --line: var(--wamp-border, light-dark(#d9d6ce, #3f4247));
     --accent: var(--wamp-accent, light-dark(#17665a, #74cdb9));
-    color-scheme: light dark;
+    color-scheme: var(--wamp-color-scheme, light dark);
     box-sizing: border-box;
     width: min(420px, 100vw - 32px);
     padding: 24px;

@@ -9,7 +9,8 @@ import { pagePermissions } from "./permissions.js";
  */
 export function installWamp(host) {
   const identity = { providerId: "wamp-py", providerName: "wamp-py", version };
-  const registry = installProvider(engineProvider(identity, pagePermissions(host), host.request));
+  const permissions = pagePermissions(host);
+  const registry = installProvider(engineProvider(identity, permissions, permissions.request));
   // The extension registers before any script runs, but a site that brings a store means that one.
   if (registry.getProviders()[0].providerId === "wamp-py-extension") {
     registry.setDefaultProvider?.(identity.providerId);

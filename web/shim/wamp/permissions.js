@@ -1,38 +1,43 @@
 import { QUIET_MS } from "../../sdk/constants.js";
-import { qualifiedName } from "../ids.js";
-import { Remembered } from "../remembered.js";
+import { codedError } from "../errors.js";
+
+/** What may wait in localStorage for the engine, and the route that takes it. */
+const ROUTES = { allowance: "grants.allow", denial: "grants.deny" };
 
 /**
  * The page's view of its own grant. The engine decides each call; this answers without it.
  *
- * A visitor who says no must not download the engine for it, so a denial waits in localStorage
- * and is handed over whenever the engine next runs.
+ * An answer waits in localStorage until the engine has it. So a visitor who says no downloads
+ * nothing, and a yes holds on the next page even if the engine had not started on this one.
  *
  * @param {import("../host.js").Host} host
- * @returns {import("../../sdk/sdk.js").Permissions}
+ * @returns {import("../../sdk/sdk.js").Permissions & Pick<import("../host.js").Host, "request">}
  */
 export function pagePermissions(host) {
-  const local = new Remembered("localStorage", "");
-  const denialKey = () => `${qualifiedName(host.store)}:denial`;
-
-  async function handOverDenial() {
-    const key = denialKey();
-    const denial = local.get(key);
-    if (!denial) return;
-    await host.request("grants.deny", denial);
+  /** @param {string} key */
+  async function handOver(key) {
+    const { local } = host;
+    const waiting = local.get(key);
+    if (!waiting) return;
+    await host.request(Reflect.get(ROUTES, key), waiting);
     local.set(key);
   }
+
   let engineRuns = false;
   host.on("progress", ({ phase, state }) => {
     if (phase !== "engine") return;
     engineRuns = state === "ready";
-    if (engineRuns) handOverDenial().catch(() => {}); // Still in localStorage, for next time.
+    // What fails is still in localStorage, for next time.
+    if (engineRuns) for (const key in ROUTES) handOver(key).catch(() => {});
   });
 
   return {
     current() {
-      const grant = host.mirror("grants")?.[location.origin];
-      const denial = local.get(denialKey());
+      let grant = host.mirror("grants")?.[location.origin];
+      for (const capability of host.local.get("allowance")?.capabilities ?? []) {
+        grant = { ...grant, [capability]: true };
+      }
+      const denial = host.local.get("denial");
       return denial ? { ...grant, quietUntil: denial.when + QUIET_MS } : grant;
     },
     async ask(app, capabilities) {
@@ -40,21 +45,31 @@ export function pagePermissions(host) {
         throw { code: "NETWORK_ERROR", message: "The consent dialog could not be downloaded." };
       });
       const note = "Your memories are kept in this browser. You can change your mind at any time.";
-      const store = host.store;
+      const { local } = host;
       const allowed = await askConsent({ origin: location.origin, app, capabilities, note });
       // An answer given about one person's store does not hold for the next one's.
-      if (host.store !== store) return;
+      if (host.local !== local) return;
+      const answer = { app: app.appName, when: Date.now() };
       if (allowed) {
-        local.set(denialKey());
-        await host.request("grants.allow", { app: app.appName, capabilities });
+        const earlier = local.get("allowance")?.capabilities ?? [];
+        local.set("denial");
+        local.set("allowance", { ...answer, capabilities: [...earlier, ...capabilities] });
+        await handOver("allowance").finally(() => local.set("allowance"));
       } else {
-        local.set(denialKey(), { app: app.appName, when: Date.now() });
-        if (engineRuns) await handOverDenial();
+        local.set("denial", answer);
+        if (engineRuns) await handOver("denial");
       }
     },
     watch(listener) {
       host.on("mirror", listener);
       host.on("reset", listener);
+    },
+    /** A call that the engine is to judge by the person's latest answer. */
+    async request(method, params) {
+      const { store, space } = host;
+      await handOver("allowance");
+      if (host.store !== store) throw codedError("The page changed to another store.");
+      return host.request(method, params, { space });
     },
   };
 }

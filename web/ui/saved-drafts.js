@@ -1,0 +1,24 @@
+/** @typedef {{space: string, name: string, value: any}} SavedDraft */
+
+/**
+ * What the person has typed and not yet stored, kept for this tab so that it survives a reload or
+ * a link. A draft named by an entry's id is erased with that entry.
+ * @param {import("./base.js").Host} host
+ */
+export function savedDrafts({ session }) {
+  /** @returns {SavedDraft[]} */
+  const all = () => session.get("drafts") ?? [];
+  /** @param {string} space @param {string} name */
+  const named = (space, name) => (/** @type {SavedDraft} */ draft) =>
+    draft.space === space && draft.name === name;
+  return {
+    all,
+    /** @param {string} space @param {string} name */
+    get: (space, name) => all().find(named(space, name))?.value,
+    /** @param {string} space @param {string} name @param {unknown} [value] If empty, it is removed. */
+    set(space, name, value) {
+      const others = all().filter((draft) => !named(space, name)(draft));
+      session.set("drafts", value ? [...others, { space, name, value }] : others);
+    },
+  };
+}
