@@ -1,4 +1,5 @@
 import { LitElement } from "lit";
+import { focusedElement, tryFocus } from "./focus.js";
 import { messageStyles } from "./messages.js";
 import { controls } from "./styles/controls.js";
 import { elements } from "./styles/elements.js";
@@ -31,6 +32,8 @@ export class WampElement extends LitElement {
   #subscriptions = [];
   /** The element that drew this one. @type {WampElement | undefined} */
   #owner;
+  /** The changes under way, each as its route and parameters. @type {Set<string>} */
+  #changing = new Set();
 
   constructor() {
     super();
@@ -67,6 +70,33 @@ export class WampElement extends LitElement {
   }
 
   /**
+   * Makes a change and refreshes the views at once. Gives undefined if it failed, or if the same
+   * change is still under way because a slow engine made the person press again.
+   * @param {string} method
+   * @param {Record<string, unknown>} [params]
+   * @param {string | ((result: any) => string)} [done] what to tell the person
+   * @param {string} [undoMethod] the route that takes it back, given the result's `undo`
+   */
+  async change(method, params, done, undoMethod) {
+    const { host, space } = this;
+    const key = JSON.stringify([space, method, params]);
+    if (this.#changing.has(key)) return undefined;
+    this.#changing.add(key);
+    const result = await this.attempt(() => this.request(method, params));
+    this.#changing.delete(key);
+    this.emit("wamp-changed");
+    if (result && done) {
+      const undo = undoMethod && (() => host.request(undoMethod, { undo: result.undo }, { space }));
+      this.emit("wamp-toast", {
+        text: typeof done === "string" ? done : done(result),
+        undo,
+        space,
+      });
+    }
+    return result;
+  }
+
+  /**
    * Hears a host event until the element is removed. Call it from `connectedCallback`.
    * @param {string} event
    * @param {(data: any) => void} listener
@@ -83,6 +113,25 @@ export class WampElement extends LitElement {
   emit(type, detail) {
     if (!this.isConnected && this.#owner) this.#owner.emit(type, detail);
     else this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
+  }
+
+  /** Where the keyboard goes when its control has gone: the nearest heading that takes it. */
+  catchFocus() {
+    /** @type {HTMLElement | null} */
+    const heading = this.renderRoot.querySelector(':is(h2, h3)[tabindex="-1"]');
+    if (!tryFocus(heading)) this.#owner?.catchFocus();
+  }
+
+  /**
+   * A control loses the keyboard when drawing removes it, disables it or only moves it.
+   * @param {import("lit").PropertyValues} changed
+   */
+  update(changed) {
+    const focused = this.shadowRoot?.activeElement && focusedElement();
+    const byKeyboard = focused?.matches(":focus-visible");
+    super.update(changed);
+    if (!focused || focused.matches(":focus:not(:disabled)")) return;
+    if (!tryFocus(focused, { preventScroll: !byKeyboard })) this.catchFocus();
   }
 
   connectedCallback() {

@@ -1,4 +1,4 @@
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { icon } from "./icons.js";
 
 const MINUTE = 60_000;
@@ -7,6 +7,12 @@ const DAY = 86_400_000;
 /** "1 entry", "1,200 entries". @param {number} number */
 export function count(number, one = "entry", many = "entries") {
   return `${number.toLocaleString()} ${number === 1 ? one : many}`;
+}
+
+/** A number beside a control's name, and no part of that name. @param {number | undefined} number */
+export function amount(number) {
+  if (!number) return nothing;
+  return html`<span class="amount" aria-hidden="true">${number.toLocaleString()}</span>`;
 }
 
 /** @param {number} bytes */

@@ -26,7 +26,7 @@ export function notice(tone, content, actions) {
 }
 
 /**
- * A failure with its code, or nothing when there is none.
+ * A failure in words, or nothing when there is none. Its code is for programs.
  * @param {Failure | null | undefined} error
  * @param {() => unknown} [retry]
  */
@@ -34,7 +34,7 @@ export function errorNotice(error, retry) {
   if (!error) return nothing;
   return notice(
     "error",
-    html`${error.message} ${error.code ? html`<code class="muted">${error.code}</code>` : nothing}`,
+    error.message,
     retry && html`<button type="button" @click=${retry}>Try again</button>`,
   );
 }

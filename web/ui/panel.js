@@ -1,5 +1,6 @@
 import { css, html } from "lit";
 import { baseStyles, define, WampElement } from "./base.js";
+import { focusedElement } from "./focus.js";
 import "./frame/app.js";
 
 const COVERS_THE_PAGE = "(max-width: 520px)";
@@ -40,11 +41,15 @@ class Panel extends WampElement {
     `,
   ];
 
-  /** @type {Element | null} */
+  /** @type {HTMLElement | null} */
   #opener = null;
 
   get #drawer() {
     return /** @type {HTMLDialogElement} */ (this.renderRoot.querySelector("dialog"));
+  }
+
+  get #app() {
+    return /** @type {import("./frame/app.js").App} */ (this.renderRoot.querySelector("wamp-app"));
   }
 
   get #isOpen() {
@@ -58,6 +63,10 @@ class Panel extends WampElement {
       this.#opener = focusedElement();
       if (matchMedia(COVERS_THE_PAGE).matches) this.#drawer.showModal();
       else this.#drawer.showPopover();
+      // An entry's Forget now lies where the button that opened the panel did.
+      if (this.#opener?.matches("button")) {
+        this.#app.shield?.cover(this.#opener.getBoundingClientRect());
+      }
     }
     this.#drawer.focus();
   }
@@ -65,7 +74,7 @@ class Panel extends WampElement {
   close() {
     if (this.#drawer.open) this.#drawer.close();
     else this.#drawer.hidePopover();
-    if (this.#opener instanceof HTMLElement) this.#opener.focus();
+    this.#opener?.focus();
   }
 
   /**
@@ -98,12 +107,6 @@ class Panel extends WampElement {
 }
 
 define("wamp-panel", Panel);
-
-function focusedElement() {
-  let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element;
-}
 
 /** @type {Panel | undefined} */
 let panel;

@@ -1,11 +1,13 @@
 import { css, html } from "lit";
 import { baseStyles, WampElement } from "./base.js";
+import { markdownStyles } from "./markdown.js";
 
 const POLL_MS = 1500;
 
 /** Layout that the views share: a scrolling column with a heading, and lists of rows. */
 export const viewStyles = [
   baseStyles,
+  markdownStyles,
   css`
     .column {
       display: flex;
@@ -131,17 +133,4 @@ export class View extends WampElement {
     }
     this.#loading = false;
   };
-
-  /**
-   * Makes a change and refreshes the views at once. Gives undefined if it failed.
-   * @param {string} method
-   * @param {Record<string, unknown>} [params]
-   * @param {string} [done] what to tell the person
-   */
-  async change(method, params, done) {
-    const result = await this.attempt(() => this.request(method, params));
-    this.emit("wamp-changed");
-    if (result && done) this.emit("wamp-toast", { text: done });
-    return result;
-  }
 }

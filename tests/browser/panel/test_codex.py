@@ -18,14 +18,12 @@ def test_an_added_entry_is_stored_and_shows_its_date_author_and_tags(panel):
     assert panel.stored()["I wear size 42 shoes"] == ["sizes", "shoes"]
 
 
-def test_a_refused_entry_shows_the_coded_error_and_keeps_the_typing(panel):
+def test_a_refused_entry_says_why_in_words_and_keeps_the_typing(panel):
     too_long = "x" * 100_001
     panel.composer.fill(too_long)
     panel.click("Add entry")
 
-    expect(panel.page.get_by_role("alert").filter(has_text="INVALID_INPUT")).to_contain_text(
-        "100,000"
-    )
+    expect(panel.page.get_by_role("alert").filter(has_text="100,000")).not_to_contain_text("_")
     assert panel.composer.input_value() == too_long
 
 

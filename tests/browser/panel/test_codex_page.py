@@ -45,10 +45,13 @@ def test_a_first_visit_shows_progress_then_a_sample_that_clears_for_good(host, c
     expect(codex.text("Nothing remembered yet")).to_be_visible()
 
 
-def test_a_failed_start_shows_its_code_and_a_failed_model_leaves_keywords(host, chromium):
+def test_a_failed_start_says_why_and_a_failed_model_leaves_keywords(host, chromium):
     host.faults.update({ENGINE_FILE: 404, "model": 404})
     codex = Interface(chromium.open(host.base))
-    expect(codex.page.get_by_role("alert")).to_contain_text("NOT_AVAILABLE")
+    expect(codex.page.get_by_role("alert")).to_contain_text("could not be downloaded")
+    expect(codex.text("NOT_AVAILABLE")).to_be_hidden()
+    codex.text("For the site's owner").click()
+    expect(codex.text("NOT_AVAILABLE")).to_be_visible()
     assert axe_violations(codex.page) == []
 
     del host.faults[ENGINE_FILE]

@@ -1,6 +1,8 @@
 import { html, nothing } from "lit";
 import { define, errorNotice, icon, WampElement } from "../base.js";
-import { byline, opening, when } from "../format.js";
+import { tryFocus } from "../focus.js";
+import { byline, when } from "../format.js";
+import { entryText, gist } from "../markdown.js";
 import { viewStyles } from "../view.js";
 import { cardStyles } from "./card-styles.js";
 import { draftsOf } from "./drafts.js";
@@ -63,6 +65,10 @@ class Card extends WampElement {
     return draftsOf(this.host);
   }
 
+  get #draft() {
+    return this.#drafts.get(this.space, this.entry.id);
+  }
+
   focus() {
     /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".edit"))?.focus();
   }
@@ -75,6 +81,8 @@ class Card extends WampElement {
 
   async #expand() {
     this.whole = await this.#fetchWhole();
+    await this.updateComplete;
+    tryFocus(this.renderRoot.querySelector(".edit"));
   }
 
   async #edit() {
@@ -86,13 +94,8 @@ class Card extends WampElement {
     /** @type {HTMLElement | null} */ (this.renderRoot.querySelector("wamp-editor"))?.focus();
   }
 
-  /** @param {CustomEvent<{stored?: Entry, discarded?: import("./drafts.js").Draft}>} event */
-  async #edited({ detail: { stored, discarded } }) {
-    const drafts = this.#drafts;
-    drafts.end(this.entry.id);
-    if (discarded) {
-      this.emit("wamp-toast", { text: "Edit discarded", undo: async () => drafts.keep(discarded) });
-    }
+  /** @param {CustomEvent<{stored?: Entry}>} event */
+  async #edited({ detail: { stored } }) {
     if (stored?.id === this.entry.id) this.entry = { ...this.entry, excerpt: false, ...stored };
     this.requestUpdate();
     this.emit("wamp-changed");
@@ -100,15 +103,14 @@ class Card extends WampElement {
     this.focus();
   }
 
-  async #pin() {
+  #pin() {
     const { id, pinned } = this.entry;
-    await this.attempt(() => this.request("entries.pin", { id, pinned: !pinned }));
-    this.emit("wamp-changed");
+    this.change("entries.pin", { id, pinned: !pinned });
   }
 
   async #forget() {
-    const { id } = this.entry;
-    if (await forget(this, "entries.forget", { ids: [id] })) this.emit("wamp-forgotten", { id });
+    const { id, text } = this.entry;
+    if (await forget(this, [id], text)) this.emit("wamp-forgotten", { id });
   }
 
   /** @param {string | undefined} id */
@@ -164,10 +166,10 @@ class Card extends WampElement {
     const { whole } = this;
     const { text, excerpt } =
       whole?.id === entry.id && whole.version === entry.version ? whole : entry;
-    const more = html`… <button class="link" @click=${this.#expand}>Show all</button>`;
+    const more = html`<p><button class="link" @click=${this.#expand}>Show all</button></p>`;
     return html`<div class="stack spacer">
       ${this.#status(entry)}
-      <p class="prose" dir="auto">${text}${excerpt ? more : nothing}</p>
+      ${entryText(excerpt ? `${text}…` : text)} ${excerpt ? more : nothing}
       ${entry.source ? sourceLine(entry.source) : nothing} ${errorNotice(this.error)}
       <footer>
         <div class="meta spacer">
@@ -181,8 +183,8 @@ class Card extends WampElement {
 
   render() {
     const { entry, selected } = this;
-    const draft = this.#drafts.get(entry.id);
-    const name = opening(entry.text, 60);
+    const draft = this.#draft;
+    const name = gist(entry.text, 60);
     if (draft) {
       return html`<article class="card editing" aria-label=${name}>
         <wamp-editor

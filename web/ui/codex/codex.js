@@ -1,12 +1,11 @@
 import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice, notice } from "../base.js";
-import { count } from "../format.js";
+import { amount, count } from "../format.js";
 import { View, viewStyles } from "../view.js";
 import "./card.js";
 import "./composer.js";
 import { draftsOf } from "./drafts.js";
 import "./finder.js";
-import { forget } from "./forget.js";
 import "./selection.js";
 import { ListWindow } from "./window.js";
 
@@ -38,6 +37,7 @@ const toggled = (list, item) =>
 class Codex extends View {
   static properties = {
     spaces: { attribute: false },
+    binned: { attribute: false },
     compact: { attribute: false },
     query: { state: true },
     tags: { state: true },
@@ -87,6 +87,7 @@ class Codex extends View {
     super();
     /** @type {import("../frame/spaces.js").Space[]} */
     this.spaces = [];
+    this.binned = 0;
     this.compact = false;
     this.query = "";
     /** @type {string[]} */
@@ -158,19 +159,12 @@ class Codex extends View {
     this.selected = cursor ? (all?.ids ?? []) : entries.map(({ id }) => id);
   }
 
-  /** The focus moves to the heading, as the bar goes and every entry may have gone too. */
-  #endSelection() {
-    this.selected = null;
-    this.renderRoot.querySelector("h2")?.focus();
-  }
-
   /** Hands the keyboard to a neighbour before the card goes. @param {CustomEvent} event */
   #onForgotten({ detail: { id } }) {
     const index = this.#shown.findIndex((entry) => entry.id === id);
     const neighbour = this.#shown[index + 1] ?? this.#shown[index - 1];
     const cards = /** @type {any[]} */ ([...this.renderRoot.querySelectorAll("wamp-card")]);
-    const heir = cards.find((card) => card.entry === neighbour);
-    (heir ?? this.renderRoot.querySelector("h2"))?.focus();
+    cards.find((card) => card.entry === neighbour)?.focus();
   }
 
   /** @param {Listing} data */
@@ -182,9 +176,13 @@ class Codex extends View {
 
   /** @param {Listing} data */
   #toolbar(data) {
-    /** @param {string} view @param {string} label */
-    const link = (view, label) =>
-      html`<button class="quiet" @click=${() => this.emit("wamp-show-view", { view })}>${label}</button>`;
+    /** @param {string} view @param {string} label @param {number} [waiting] */
+    const link = (view, label, waiting) =>
+      html`<button
+        class="quiet"
+        aria-description=${waiting ? count(waiting) : nothing}
+        @click=${() => this.emit("wamp-show-view", { view })}
+      >${label} ${amount(waiting)}</button>`;
     const superseded = html`<button
       class="quiet"
       aria-pressed=${this.superseded}
@@ -198,7 +196,7 @@ class Codex extends View {
     return html`<div class="row toolbar">
       <h2 class="muted spacer" tabindex="-1" aria-live="polite">${this.#summary(data)}</h2>
       ${data.superseded || this.superseded ? superseded : nothing}
-      ${this.compact ? [link("duplicates", "Duplicates"), link("bin", "Bin")] : nothing}
+      ${this.compact ? [link("duplicates", "Duplicates"), link("bin", "Bin", this.binned)] : nothing}
       ${data.entries.length ? select : nothing}
     </div>`;
   }
@@ -228,18 +226,20 @@ class Codex extends View {
   }
 
   #sampleNotice() {
+    const clear = () => this.change("sample.clear", {}, "Sample cleared", "entries.unforget");
     return notice(
       "info",
       `This is a sample campaign${this.compact ? "" : ", so that there is something to search"}.`,
-      html`<button @click=${() => forget(this, "sample.clear")}>Clear sample</button>`,
+      html`<button @click=${clear}>Clear sample</button>`,
     );
   }
 
   #selectionBar() {
     return html`<wamp-selection
       .host=${this.host} .space=${this.space} .spaces=${this.spaces} .ids=${this.selected}
+      .firstText=${this.#shown.find(({ id }) => id === this.selected?.[0])?.text}
       @wamp-select-all=${this.#selectAll}
-      @wamp-selection-done=${this.#endSelection}
+      @wamp-selection-done=${() => (this.selected = null)}
     ></wamp-selection>`;
   }
 

@@ -1,6 +1,16 @@
-import { css, html } from "lit";
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { uniqueId } from "../../shim/ids.js";
 import { baseStyles, define, errorNotice, icon, WampElement } from "../base.js";
+import { quoted } from "../markdown.js";
+import { savedDrafts } from "../saved-drafts.js";
 import { submitOnShortcut } from "./keys.js";
+
+/** @typedef {{id: string, text: string, tags: string}} Sent `id` is its request's. */
+/** @typedef {{text: string, tags: string, sent: Sent[]}} Note The fields, and what is on its way. */
+
+/** The requests that this page is waiting for. @type {Set<string>} */
+const awaited = new Set();
 
 /** Adds an entry. The fields are emptied only once the store has it. */
 class Composer extends WampElement {
@@ -43,31 +53,110 @@ class Composer extends WampElement {
         input { font-size: 0.87em; }
       }
       button { flex: none; }
+      .sending {
+        --gap: 4px;
+        overflow: hidden;
+        overflow-wrap: anywhere;
+        animation: unless-quick 0.15s steps(1);
+      }
+      @keyframes unless-quick {
+        from { height: 0; margin-top: -12px; }
+      }
     `,
   ];
 
-  #saving = false;
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("resumed", () => this.requestUpdate());
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  willUpdate(changed) {
+    if (changed.has("space")) this.error = null;
+  }
+
+  /** Also sends what the tab's last page left unanswered: under the same id, it is stored once. */
+  updated() {
+    const unanswered = this.#note(this.space).sent.filter(({ id }) => !awaited.has(id));
+    for (const sent of unanswered) this.#send(this.space, sent);
+  }
+
+  /** @param {string} space @returns {Note} */
+  #note(space) {
+    return savedDrafts(this.host).get(space, "note") ?? { text: "", tags: "", sent: [] };
+  }
+
+  /** @param {string} space @param {Partial<Note>} changes */
+  #write(space, changes) {
+    const note = { ...this.#note(space), ...changes };
+    const isEmpty = !note.text && !note.tags && !note.sent.length;
+    savedDrafts(this.host).set(space, "note", !isEmpty && note);
+    this.requestUpdate();
+  }
+
+  /** @param {{target: HTMLInputElement}} event */
+  #onInput({ target }) {
+    this.#write(this.space, { [target.name]: target.value });
+  }
 
   /** @param {SubmitEvent} event */
-  async #add(event) {
+  #add(event) {
     event.preventDefault();
-    if (this.#saving) return;
-    const { text, tags } = /** @type {HTMLFormElement} */ (event.target);
-    const sent = { text: text.value, tags: tags.value };
-    this.#saving = true;
-    const added = await this.attempt(() => this.request("entries.add", sent));
-    this.#saving = false;
-    if (!added) return;
-    // Whatever was typed while it was being saved is the start of the next entry.
-    if (text.value.startsWith(sent.text)) text.value = text.value.slice(sent.text.length);
-    if (tags.value === sent.tags) tags.value = "";
-    this.emit("wamp-toast", { text: added.duplicate ? "That is already here" : "Entry added" });
-    this.emit("wamp-added");
+    const { text, tags, sent } = this.#note(this.space);
+    // Selected, so that typing straight on begins the next entry.
+    const field = /** @type {HTMLTextAreaElement} */ (this.renderRoot.querySelector("textarea"));
+    field.focus();
+    field.select();
+    if (sent.some((each) => each.text === text && each.tags === tags)) return;
+    this.error = text.trim() ? null : { message: "Write something first." };
+    if (!this.error) this.#write(this.space, { sent: [...sent, { id: uniqueId(), text, tags }] });
+  }
+
+  /** @param {string} space @param {Sent} sent */
+  async #send(space, { id, text, tags }) {
+    awaited.add(id);
+    const { added, error } = await this.host
+      .request("entries.add", { text, tags }, { space, id })
+      .then(
+        (added) => ({ added, error: null }),
+        (error) => ({ added: null, error }),
+      );
+    awaited.delete(id);
+    const note = this.#note(space);
+    // Otherwise the store was erased or switched, or another page of this tab has seen to it.
+    if (!note.sent.some((each) => each.id === id)) return;
+    this.#write(space, { sent: note.sent.filter((each) => each.id !== id) });
+    if (error) return this.#giveBack(space, { id, text, tags }, error);
+
+    if (note.text === text)
+      this.#write(space, { text: "", tags: note.tags === tags ? "" : note.tags });
+    const outcome = added.duplicate ? "That is already here" : "Entry added";
+    const typedOn = this.#note(space).text;
+    this.emit("wamp-toast", {
+      text: typedOn
+        ? `${quoted(text)} is stored. What is in the box is not yet.`
+        : `${outcome}: ${quoted(text)}`,
+    });
+    if (space === this.space) this.emit("wamp-added");
     this.emit("wamp-changed");
   }
 
+  /** @param {string} space @param {Sent} refused @param {Error} error */
+  #giveBack(space, { text }, error) {
+    const typed = this.#note(space).text;
+    if (!typed.includes(text)) this.#write(space, { text: `${text}\n\n${typed}`.trimEnd() });
+    if (space !== this.space) {
+      this.emit("wamp-toast", { text: `${quoted(text)} was not added. ${error.message}` });
+      return;
+    }
+    this.error = error;
+    // The next key must not replace it.
+    this.renderRoot.querySelector("textarea")?.setSelectionRange(typed.length, typed.length);
+  }
+
   render() {
-    return html`<form class="stack" @submit=${this.#add} @keydown=${submitOnShortcut}>
+    const { text, tags, sent } = this.#note(this.space);
+    return html`<form class="stack" @submit=${this.#add} @keydown=${submitOnShortcut} @input=${this.#onInput}>
       <div class="box">
         <textarea
           name="text"
@@ -75,6 +164,7 @@ class Composer extends WampElement {
           dir="auto"
           aria-label="New entry"
           placeholder="Write something worth remembering…"
+          .value=${live(text)}
         ></textarea>
         <div class="row">
           <span class="muted small">${icon("tag")}</span>
@@ -83,13 +173,22 @@ class Composer extends WampElement {
             aria-label="Tags for the new entry"
             placeholder="Tags, separated by commas"
             autocomplete="off"
+            .value=${live(tags)}
           />
-          <button class="primary">Add entry</button>
+          <button class="primary" aria-busy=${sent.length > 0}>Add entry</button>
         </div>
       </div>
-      ${errorNotice(this.error)}
+      ${sent.length ? sending(sent) : nothing} ${errorNotice(this.error)}
     </form>`;
   }
+}
+
+/** @param {Sent[]} sent */
+function sending(sent) {
+  return html`<div class="stack sending">
+    <progress aria-label="Adding"></progress>
+    <p class="muted small" role="status">Adding ${sent.map(({ text }) => quoted(text)).join(", ")}…</p>
+  </div>`;
 }
 
 define("wamp-composer", Composer);

@@ -1,3 +1,5 @@
+import { savedDrafts } from "../saved-drafts.js";
+
 /** @typedef {import("./card.js").Entry} Entry */
 
 /**
@@ -9,43 +11,73 @@
  */
 
 /**
- * Edits in progress. They live outside the cards, which come and go with scrolling, searching
- * and other people's changes.
- * @extends {Map<string, Draft>}
+ * Edits in progress, by entry. They live outside the cards, which come and go with scrolling,
+ * searching and other people's changes, and are saved for the tab's next page.
  */
-class Drafts extends Map {
-  /** @param {BeforeUnloadEvent} event */
+class Drafts {
+  #host;
+  /** @type {Map<string, Draft>} */
+  #open = new Map();
+  /** Their entries were erased, so they stay on this page but are saved no more. @type {WeakSet<Draft>} */
+  #erased = new WeakSet();
+
+  /** Closing the tab would end them. @param {BeforeUnloadEvent} event */
   #warn = (event) => {
-    if ([...this.values()].some(isChanged)) event.preventDefault();
+    if ([...this.#open.values()].some(isChanged)) event.preventDefault();
   };
+
+  /** @param {import("../base.js").Host} host */
+  constructor(host) {
+    this.#host = host;
+    this.#restore();
+    for (const event of ["reset", "resumed"]) host.on(event, () => this.#restore());
+    host.on("erased", ({ ids }) => {
+      for (const [id, draft] of this.#open) if (ids.includes(id)) this.#erased.add(draft);
+    });
+  }
+
+  /** @param {string} space @param {string} id */
+  get(space, id) {
+    const draft = this.#open.get(id);
+    return draft?.space === space ? draft : undefined;
+  }
 
   /** @param {string} space @param {Entry} base */
   begin(space, base) {
     this.keep({ space, base, text: base.text, tags: base.tags.join(", ") });
   }
 
-  /** @param {Draft} draft */
+  /** Call it again after each change. @param {Draft} draft */
   keep(draft) {
-    this.set(draft.base.id, draft);
+    const { id } = draft.base;
+    const worthSaving = isChanged(draft) && !this.#erased.has(draft);
+    this.#open.set(id, draft);
+    savedDrafts(this.#host).set(draft.space, id, worthSaving && draft);
     addEventListener("beforeunload", this.#warn);
   }
 
-  /** @param {string} id */
-  end(id) {
-    this.delete(id);
+  /** @param {Draft} draft */
+  end({ space, base }) {
+    this.#open.delete(base.id);
+    savedDrafts(this.#host).set(space, base.id);
     // While the listener is there, Firefox keeps the page out of its back-forward cache.
-    if (!this.size) removeEventListener("beforeunload", this.#warn);
+    if (!this.#open.size) removeEventListener("beforeunload", this.#warn);
   }
 
   /**
-   * The entries being edited in a space that a list no longer holds.
+   * The entries being edited in a space that a list does not hold.
    * @param {string} space
    * @param {Entry[]} listed
    */
   missingFrom(space, listed) {
-    return [...this.values()]
+    return [...this.#open.values()]
       .filter((draft) => draft.space === space && !listed.some(({ id }) => id === draft.base.id))
       .map((draft) => draft.base);
+  }
+
+  #restore() {
+    this.#open.clear();
+    for (const { value } of savedDrafts(this.#host).all()) if (value.base) this.keep(value);
   }
 }
 
@@ -59,7 +91,7 @@ const byHost = new WeakMap();
 
 /** @param {import("../base.js").Host} host */
 export function draftsOf(host) {
-  const drafts = byHost.get(host) ?? new Drafts();
+  const drafts = byHost.get(host) ?? new Drafts(host);
   byHost.set(host, drafts);
   return drafts;
 }

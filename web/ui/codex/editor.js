@@ -1,8 +1,10 @@
 import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
 import { define, errorNotice, notice, WampElement } from "../base.js";
 import { byline, when } from "../format.js";
+import { quoted } from "../markdown.js";
 import { viewStyles } from "../view.js";
-import { isChanged } from "./drafts.js";
+import { draftsOf, isChanged } from "./drafts.js";
 import { submitOnShortcut } from "./keys.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
@@ -71,13 +73,23 @@ class Editor extends WampElement {
     this.gone = outcome.gone ?? false;
     if (!outcome.entry) return;
     const typedOn = this.draft.text !== text || this.draft.tags !== tags;
-    if (!typedOn) this.emit("wamp-edited", { stored: outcome.entry });
+    if (!typedOn) this.#end(outcome.entry);
     else if (outcome.entry.id === id) this.draft.base = outcome.entry;
   }
 
   #leave() {
-    const discarded = isChanged(this.draft) ? this.draft : undefined;
-    this.emit("wamp-edited", { stored: this.theirs, discarded });
+    const { draft, host, space } = this;
+    if (isChanged(draft)) {
+      const undo = async () => draftsOf(host).keep(draft);
+      this.emit("wamp-toast", { text: `Edit discarded: ${quoted(draft.text)}`, undo, space });
+    }
+    this.#end(this.theirs);
+  }
+
+  /** @param {Entry | null} stored */
+  #end(stored) {
+    draftsOf(this.host).end(this.draft);
+    this.emit("wamp-edited", { stored });
   }
 
   /** Escape leaves an untouched editor, but never throws typing away. @param {KeyboardEvent} event */
@@ -91,6 +103,7 @@ class Editor extends WampElement {
   /** @param {{target: HTMLInputElement & {name: "text" | "tags"}}} event */
   #onInput({ target }) {
     this.draft[target.name] = target.value;
+    draftsOf(this.host).keep(this.draft);
   }
 
   /** @param {Entry} theirs */
@@ -120,11 +133,11 @@ class Editor extends WampElement {
       ${gone ? notice("warning", "This entry was forgotten or moved while you were editing.") : nothing}
       <div class="field">
         ${theirs ? html`<span><strong>Your version</strong></span>` : nothing}
-        <textarea name="text" rows="4" dir="auto" aria-label="Entry text" .value=${draft.text}></textarea>
+        <textarea name="text" rows="4" dir="auto" aria-label="Entry text" .value=${live(draft.text)}></textarea>
       </div>
       <label class="field">
         <span class="visually-hidden">Entry tags</span>
-        <input name="tags" placeholder="Tags, separated by commas" autocomplete="off" .value=${draft.tags} />
+        <input name="tags" placeholder="Tags, separated by commas" autocomplete="off" .value=${live(draft.tags)} />
       </label>
       ${errorNotice(this.error)}
       <div class="row end">

@@ -1,5 +1,6 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, icon, WampElement } from "../base.js";
+import { amount } from "../format.js";
 
 const TYPING_PAUSE_MS = 160;
 const TAGS_SHOWN = 6;
@@ -67,7 +68,6 @@ class Finder extends WampElement {
         }
         .chip { flex: none; }
       }
-      .amount { font-weight: 400; }
       .chip.more { background: none; }
     `,
   ];
@@ -145,7 +145,7 @@ class Finder extends WampElement {
             class="chip"
             aria-pressed=${this.chosen.includes(tag)}
             @click=${() => this.emit("wamp-tag", { tag })}
-          >${tag} <span class="amount" aria-hidden="true">${counts.get(tag)?.toLocaleString()}</span></button>`,
+          >${tag} ${amount(counts.get(tag))}</button>`,
         )}
         ${counts.size > TAGS_SHOWN ? more : nothing}
       </div>

@@ -1,20 +1,16 @@
 import { count } from "../format.js";
+import { quoted } from "../markdown.js";
 
 /**
  * Erases entries at once. The toast then holds the only copy, which goes when the toast does.
  * @param {import("../base.js").WampElement} element
- * @param {string} method a route that erases and returns `{undo}`
- * @param {Record<string, unknown>} [params]
+ * @param {string[]} ids
+ * @param {string} [text] the entry's, if it is one
  */
-export async function forget(element, method, params) {
-  const { host, space } = element;
-  const erased = await element.attempt(() => element.request(method, params));
-  if (!erased) return false;
-  const { length } = erased.undo;
-  element.emit("wamp-toast", {
-    text: length > 1 ? `${count(length)} forgotten` : "Entry forgotten",
-    undo: length ? () => host.request("entries.unforget", erased, { space }) : undefined,
-  });
-  element.emit("wamp-changed");
-  return true;
+export function forget(element, ids, text) {
+  const done =
+    ids.length === 1 && text
+      ? `Entry forgotten: ${quoted(text)}`
+      : `${count(ids.length)} forgotten`;
+  return element.change("entries.forget", { ids }, done, "entries.unforget");
 }

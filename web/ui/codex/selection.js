@@ -25,6 +25,8 @@ class Selection extends WampElement {
     super();
     /** @type {string[]} */
     this.ids = [];
+    /** Of the first of them, to name it by. @type {string | undefined} */
+    this.firstText = undefined;
     /** @type {import("../frame/spaces.js").Space[]} */
     this.spaces = [];
   }
@@ -70,7 +72,7 @@ class Selection extends WampElement {
   }
 
   async #forget() {
-    if (await forget(this, "entries.forget", { ids: this.ids })) this.#done();
+    if (await forget(this, this.ids, this.firstText)) this.#done();
   }
 
   render() {

@@ -73,6 +73,10 @@ export const appStyles = css`
     color: var(--text);
   }
 
+  nav .amount {
+    margin-left: auto;
+  }
+
   .compact nav button {
     flex: auto;
     flex-direction: column;
@@ -153,7 +157,7 @@ export const appStyles = css`
     z-index: 1;
     grid-area: 2 / 1;
     align-self: end;
-    margin: 0 12px max(16px, env(safe-area-inset-bottom));
+    margin-bottom: env(safe-area-inset-bottom);
     pointer-events: none;
   }
   wamp-loading {
@@ -161,5 +165,9 @@ export const appStyles = css`
   }
   wamp-dialog {
     display: contents;
+  }
+  /* A modal dialog lies above the shield. */
+  wamp-shield[raised] ~ wamp-dialog {
+    pointer-events: none;
   }
 `;

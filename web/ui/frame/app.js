@@ -2,21 +2,33 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { define, icon, WampElement } from "../base.js";
 import "../codex/codex.js";
-import { draftsOf } from "../codex/drafts.js";
+import { focusedElement, tryFocus } from "../focus.js";
+import { amount, count } from "../format.js";
 import "../scribe/index.js";
 import { viewStyles } from "../view.js";
+import { address, addressedPlace } from "./address.js";
 import { appStyles } from "./app-styles.js";
 import "./dialog.js";
 import "./loading.js";
 import "./notices.js";
 import { Refresher } from "./refresher.js";
 import { seedOnFirstVisit } from "./sample.js";
+import "./shield.js";
 import "./spaces.js";
 import "./toasts.js";
-import { DESTINATIONS, passingView, transferView } from "./views.js";
+import { DESTINATIONS, isView, passingView, transferView } from "./views.js";
 
 /** @param {number} width */
 const layoutFor = (width) => (width >= 1200 ? "wide" : width >= 780 ? "medium" : "compact");
+
+/**
+ * The Enter or Escape that ends composing Japanese or Chinese text is not meant for us. Before
+ * version 27, Safari marks it only by its key code.
+ * @param {KeyboardEvent} event
+ */
+function keepFromShortcuts(event) {
+  if (event.isComposing || event.keyCode === 229) event.stopPropagation();
+}
 
 /** The whole interface: the frame, the open view, and what the views ask of it through events. */
 export class App extends WampElement {
@@ -25,6 +37,7 @@ export class App extends WampElement {
     view: { state: true },
     entryId: { state: true },
     spaces: { state: true },
+    binned: { state: true },
     revision: { state: true },
     ready: { state: true },
     generation: { state: true },
@@ -40,6 +53,8 @@ export class App extends WampElement {
   #opened = new Set(["codex"]);
   /** Where "Back" leads from an entry. */
   #cameFrom = "codex";
+  /** The control there that opened the entry. @type {HTMLElement | null} */
+  #opener = null;
   #refresher = new Refresher(() => this.#refresh());
   #resizes = new ResizeObserver(([{ contentRect }]) => {
     this.#refresher.hold("closed", !contentRect.width);
@@ -54,6 +69,8 @@ export class App extends WampElement {
     this.entryId = "";
     /** @type {import("./spaces.js").Space[]} */
     this.spaces = [];
+    /** How many entries wait in the open space's bin. */
+    this.binned = 0;
     this.revision = 0;
     this.ready = false;
     /** Rises when the store is switched or erased, to rebuild every view from nothing. */
@@ -66,16 +83,21 @@ export class App extends WampElement {
     this.#answer("wamp-show-view", ({ view, id }) => this.#show(view, id));
     this.#answer("wamp-back", () => this.#show(this.#cameFrom, this.entryId));
     this.#answer("wamp-show-entry", ({ id, space }) => {
-      if (space && space !== this.space) this.host.space = this.space = space;
-      if (this.view !== "entry") this.#cameFrom = this.view;
+      if (space && space !== this.space) this.#switchTo(space);
+      if (this.view !== "entry") [this.#cameFrom, this.#opener] = [this.view, focusedElement()];
       this.#show("entry", id);
     });
+    this.addEventListener("click", (event) => this.shield?.follow(event), { capture: true });
+    this.addEventListener("keydown", keepFromShortcuts, { capture: true });
   }
 
   connectedCallback() {
     super.connectedCallback();
     this.space = this.host.space;
-    if (this.page) this.#fit(this.clientWidth);
+    if (this.page) {
+      this.#fit(this.clientWidth);
+      addEventListener("popstate", this.#followAddress);
+    }
     this.#resizes.observe(this);
     this.listen("changed", () => this.#refresher.soon());
     this.listen("erased", () => this.#refresher.now());
@@ -84,6 +106,7 @@ export class App extends WampElement {
       if (space === this.space) this.host.space = next;
     });
     this.listen("reset", () => this.#reset());
+    this.listen("resumed", () => this.#resume());
     // A site that swaps its body's content puts the panel back later, having missed changes.
     if (this.ready) this.#refresher.now();
     else this.#start();
@@ -92,6 +115,16 @@ export class App extends WampElement {
   disconnectedCallback() {
     super.disconnectedCallback();
     this.#resizes.disconnect();
+    removeEventListener("popstate", this.#followAddress);
+  }
+
+  /** @returns {import("./shield.js").Shield | null} */
+  get shield() {
+    return this.#part("wamp-shield");
+  }
+
+  catchFocus() {
+    tryFocus(this.#part(".view.open"));
   }
 
   /** @param {string} type @param {(detail: any) => unknown} handle */
@@ -111,11 +144,14 @@ export class App extends WampElement {
     this.attempt(async () => {
       if (this.sample) await seedOnFirstVisit(this.host);
       await this.#loadSpaces();
+      if (this.page) this.#followAddress();
       this.ready = true;
     });
 
   async #loadSpaces() {
-    this.spaces = (await this.request("spaces.show")).spaces;
+    const { space } = this;
+    const { spaces, binned } = await this.request("spaces.show");
+    if (space === this.space) Object.assign(this, { spaces, binned });
   }
 
   #refresh() {
@@ -128,18 +164,26 @@ export class App extends WampElement {
   #enter(space) {
     if (space === this.space) return;
     this.space = space;
-    this.entryId = "";
-    if (this.view === "entry") this.view = "codex";
+    this.#show(this.view === "entry" ? "codex" : this.view, "", false);
+    this.#refresher.now();
+  }
+
+  /** Other pages of this tab may have changed anything, the open space and the drafts included. */
+  #resume() {
+    this.#part("wamp-toasts").clear();
+    this.#part("wamp-dialog").close();
+    this.#enter(this.host.space);
     this.#refresher.now();
   }
 
   #reset() {
-    draftsOf(this.host).clear();
     this.#part("wamp-toasts")?.clear();
+    this.#part("wamp-dialog")?.close();
+    this.spaces = [];
     this.#refresher.hold("turn", false);
     this.generation += 1;
     this.space = this.host.space;
-    this.#show("codex");
+    this.#show("codex", "", false);
     this.#refresher.now();
   }
 
@@ -148,13 +192,37 @@ export class App extends WampElement {
     this.layout = layoutFor(width);
     if (this.layout !== "wide") return;
     this.#opened.add("scribe");
-    if (this.view === "scribe") this.view = "codex";
+    if (this.view === "scribe") this.#show("codex", "", false);
+  }
+
+  /** @param {string} view @param {string} [entryId] @param {boolean} [isStep] as for `address` */
+  #show(view, entryId = "", isStep = true) {
+    this.#open(view, entryId);
+    const place = { view: this.view, id: this.entryId, space: this.space, from: this.#cameFrom };
+    if (this.page) address(place, isStep);
+  }
+
+  #followAddress = () => {
+    const { view, id, space = this.space, from = "codex" } = addressedPlace();
+    this.#part("wamp-dialog")?.close();
+    this.#cameFrom = from;
+    if (id && space !== this.space && this.spaces.some((each) => each.id === space)) {
+      this.#switchTo(space);
+    }
+    if (isView(view) && (id || view !== "entry")) this.#open(view, id);
+    else this.#open("codex");
+  };
+
+  /** Opens another space without leaving the view. @param {string} space */
+  #switchTo(space) {
+    this.host.space = this.space = space;
+    this.#refresher.now();
   }
 
   /** @param {string} view @param {string} [entryId] */
-  #show(view, entryId = "") {
+  #open(view, entryId = "") {
     this.view = view === "scribe" && this.layout === "wide" ? "codex" : view;
-    this.entryId = entryId;
+    this.entryId = ["entry", "graph"].includes(view) ? entryId : "";
     this.#opened.add(view);
   }
 
@@ -164,7 +232,9 @@ export class App extends WampElement {
     const moved = changed.get("view") || changed.get("entryId");
     const focused = this.shadowRoot?.activeElement;
     if (!moved || focused?.closest("header")) return;
-    if (focused || document.activeElement === document.body) this.#part(".view.open")?.focus();
+    if (!focused && document.activeElement !== document.body) return;
+    const isBack = changed.get("view") === "entry" && this.view === this.#cameFrom;
+    if (!isBack || !tryFocus(this.#opener)) this.catchFocus();
   }
 
   /** @param {KeyboardEvent} event */
@@ -190,14 +260,16 @@ export class App extends WampElement {
   #navigation() {
     const listed = DESTINATIONS.filter(({ listed }) => listed?.(this) ?? true);
     const current = listed.find(({ name }) => name === this.view)?.name ?? "codex";
+    const waiting = (/** @type {string} */ view) => (view === "bin" ? this.binned : 0);
     return html`<nav aria-label="Views">
       ${listed.map(
         (to) => html`<button
           class=${to.apart ? "apart" : ""}
           aria-current=${to.name === current ? "page" : "false"}
+          aria-description=${waiting(to.name) ? count(waiting(to.name)) : nothing}
           ?disabled=${!this.ready}
           @click=${() => this.#show(to.name)}
-        >${icon(to.icon)} ${to.label}</button>`,
+        >${icon(to.icon)} ${to.label} ${amount(waiting(to.name))}</button>`,
       )}
     </nav>`;
   }
@@ -242,7 +314,7 @@ export class App extends WampElement {
         "codex",
         html`<wamp-codex
           .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}
-          .compact=${this.layout === "compact"}
+          .binned=${this.binned} .compact=${this.layout === "compact"}
         ></wamp-codex>`,
       )}
       ${this.#layer("transfer", transferView(this))}
@@ -264,6 +336,7 @@ export class App extends WampElement {
         ${this.ready ? keyed(this.generation, this.#views()) : loading}
         <wamp-toasts></wamp-toasts>
       </div>
+      <wamp-shield></wamp-shield>
       <wamp-dialog></wamp-dialog>
     </div>`;
   }

@@ -36,7 +36,7 @@ export class Dialog extends WampElement {
       }
       ::backdrop { background: rgb(12 14 16 / 0.45); }
       h2 { font-size: 1.3em; }
-      .row { margin-top: 8px; }
+      .row { justify-content: end; margin-top: 8px; }
       @keyframes rise {
         from { translate: 0 8px; }
       }
@@ -56,7 +56,7 @@ export class Dialog extends WampElement {
 
   /** @param {Question} question */
   async show(question) {
-    this.#close();
+    this.close();
     await this.updateComplete;
     this.question = question;
     await this.updateComplete;
@@ -64,8 +64,8 @@ export class Dialog extends WampElement {
     this.#dialog.querySelector("input")?.select();
   }
 
-  #close() {
-    this.#dialog.close();
+  close() {
+    this.#dialog?.close();
     this.question = null;
     this.error = null;
   }
@@ -80,7 +80,7 @@ export class Dialog extends WampElement {
     await this.attempt(async () => this.question?.run(values));
     this.busy = false;
     if (this.error) return;
-    this.#close();
+    this.close();
     this.emit("wamp-changed");
   }
 
@@ -88,7 +88,7 @@ export class Dialog extends WampElement {
   #onKey(event) {
     if (event.key !== "Escape") return;
     event.preventDefault();
-    this.#close();
+    this.close();
   }
 
   /** @param {Question} question */
@@ -106,7 +106,7 @@ export class Dialog extends WampElement {
           </button>`
         }
         <span class="spacer"></span>
-        <button type="button" class="quiet" @click=${this.#close}>Cancel</button>
+        <button type="button" class="quiet" @click=${this.close}>Cancel</button>
         <button class="primary ${danger ? "danger" : ""}">${confirm}</button>
       </div>
     </form>`;

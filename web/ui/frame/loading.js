@@ -64,6 +64,10 @@ class Loading extends WampElement {
       return html`<div class="stack">
         <h2>Your memory could not be opened</h2>
         ${errorNotice(this.error, this.retry)}
+        <details class="muted small" ?hidden=${!this.error.code}>
+          <summary>For the site's owner</summary>
+          The error's code is <code>${this.error.code}</code>.
+        </details>
       </div>`;
     }
     const amount = downloaded(this.progress);

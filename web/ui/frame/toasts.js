@@ -6,11 +6,11 @@ import { baseStyles, define, icon, WampElement } from "../base.js";
  * @typedef {object} Toast
  * @property {string} text
  * @property {() => Promise<unknown>} [undo] holds the only copy of what was erased
+ * @property {string} [space] where it happened
  */
 
 const PLAIN_MS = 4000;
 const UNDO_MS = 10_000;
-const MOST_SHOWN = 3;
 
 export class Toasts extends WampElement {
   static properties = { toasts: { state: true } };
@@ -22,6 +22,10 @@ export class Toasts extends WampElement {
         display: grid;
         justify-items: center;
         gap: 8px;
+        max-height: min(200px, 30vh);
+        padding: 16px 12px;
+        overflow-y: auto;
+        scrollbar-width: thin;
         pointer-events: none;
       }
       .toast {
@@ -60,15 +64,18 @@ export class Toasts extends WampElement {
     this.toasts = [];
   }
 
-  /** @param {Toast} toast */
+  /** A way back stays its full time, however many follow it. @param {Toast} toast */
   async show(toast) {
-    const undoable = this.toasts.filter((shown) => shown.undo);
-    this.toasts = [...undoable, toast].slice(-MOST_SHOWN);
+    this.toasts = [...this.toasts.filter((shown) => shown.undo), toast];
     this.#expire(toast, toast.undo ? UNDO_MS : PLAIN_MS);
+    await this.updateComplete;
+    const list = /** @type {HTMLElement} */ (this.renderRoot.firstElementChild);
+    list.scrollTop = list.scrollHeight;
   }
 
-  clear() {
-    this.toasts = [];
+  /** Dismisses those about one space, or else all. @param {string} [space] */
+  clear(space) {
+    this.toasts = this.toasts.filter((shown) => space && shown.space !== space);
   }
 
   /** Takes back the latest thing that can be. Says whether there was one. */
@@ -102,6 +109,7 @@ export class Toasts extends WampElement {
   /** @param {Toast} toast */
   #toast(toast) {
     const undo = html`<button
+      aria-description=${toast.text}
       aria-keyshortcuts="Control+Z Meta+Z"
       @click=${() => this.#undo(toast)}
     >Undo</button>`;

@@ -35,6 +35,9 @@ export const DESTINATIONS = [
   { name: "wire", label: "Wire", icon: "code", listed: (app) => app.page },
 ];
 
+/** @param {string} name */
+export const isView = (name) => name === "entry" || DESTINATIONS.some((to) => to.name === name);
+
 /** The views that exist only while they show. @param {App} app */
 export function passingView({ view, host, space, revision, entryId, spaces }) {
   switch (view) {

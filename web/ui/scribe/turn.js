@@ -1,7 +1,7 @@
 // One turn of the conversation: the question, each tool call, the answer and its entries.
 import { html, nothing } from "lit";
 import { icon, notice } from "../base.js";
-import { markdown } from "./markdown.js";
+import { markdown } from "../markdown.js";
 
 /**
  * As wamp_py/scribe/transcript.py describes them.
@@ -69,7 +69,7 @@ function searchOutcome(turn) {
 
 /** @param {Turn} turn @param {Actions} actions */
 function rounds(turn, actions) {
-  /** @type {import("./markdown.js").Cite} */
+  /** @type {import("../markdown.js").Cite} */
   const cite = (id, label) => {
     const number = turn.sources.findIndex((source) => source.id === id) + 1;
     const words = /^\W*\d*\W*$/.test(label) ? "" : label;

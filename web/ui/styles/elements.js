@@ -94,6 +94,9 @@ export const elements = css`
   .small {
     font-size: 0.87em;
   }
+  .amount {
+    font-weight: 400;
+  }
   .prose {
     white-space: pre-wrap;
     overflow-wrap: anywhere;

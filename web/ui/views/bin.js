@@ -3,6 +3,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState, errorNotice } from "../base.js";
 import { byline, count, when } from "../format.js";
 import { ask } from "../frame/dialog.js";
+import { entryText, quoted } from "../markdown.js";
 import { heading, View } from "../view.js";
 
 /**
@@ -33,12 +34,10 @@ class BinView extends View {
 
   /** @param {Binned} entry */
   #item({ id, text, excerpt, forgotten, forgotten_by, days_left }) {
-    const restore = async () => {
-      await this.change("bin.restore", { ids: [id] }, "Entry restored");
-      this.renderRoot.querySelector("h2")?.focus();
-    };
+    const restore = () =>
+      this.change("bin.restore", { ids: [id] }, `Entry restored: ${quoted(text)}`);
     return html`<li class="card stack">
-      <p class="prose" dir="auto">${text}${excerpt ? "…" : ""}</p>
+      ${entryText(excerpt ? `${text}…` : text)}
       <div class="row">
         <p class="meta spacer">
           <span>Forgotten by ${byline(forgotten_by)}</span> ${when(forgotten)}

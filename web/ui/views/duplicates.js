@@ -1,7 +1,10 @@
 import { css, html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState, errorNotice, notice } from "../base.js";
+import { differenceStyles, differences } from "../difference.js";
 import { byline, count, when } from "../format.js";
+import { quoted } from "../markdown.js";
 import { heading, View, viewStyles } from "../view.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -18,6 +21,7 @@ const keyOf = ({ entries }) => entries.map(({ id }) => id).join();
 class DuplicatesView extends View {
   static styles = [
     viewStyles,
+    differenceStyles,
     css`
       legend { margin-bottom: 10px; }
       .choice {
@@ -42,26 +46,27 @@ class DuplicatesView extends View {
     return this.request("duplicates.show");
   }
 
-  /** @param {string} method @param {Record<string, unknown>} params @param {string} done */
-  async #settle(method, params, done) {
-    await this.change(method, params, done);
-    this.renderRoot.querySelector("h2")?.focus();
-  }
-
   /** @param {SubmitEvent} event @param {Pair} pair */
   #merge(event, { entries }) {
     event.preventDefault();
     const kept = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("keep");
     const [keep, other] = entries[0].id === kept ? entries : entries.toReversed();
-    this.#settle("duplicates.merge", { keep: keep.id, other: other.id }, "Entries merged");
+    const done = `Entries merged: ${quoted(keep.text)}`;
+    this.change("duplicates.merge", { keep: keep.id, other: other.id }, done);
   }
 
-  /** @param {Entry} entry @param {boolean} first */
-  #option({ id, text, excerpt, tags, created, author }, first) {
+  /** @param {Pair} pair */
+  #options({ entries }) {
+    const wordings = differences(entries[0].text, entries[1].text, { fold: true });
+    return entries.map((entry, index) => this.#option(entry, wordings[index], index === 0));
+  }
+
+  /** @param {Entry} entry @param {unknown} wording @param {boolean} first */
+  #option({ id, tags, created, author }, wording, first) {
     return html`<label class="choice">
       <input type="radio" name="keep" value=${id} ?checked=${first} />
       <span class="stack spacer">
-        <span class="prose" dir="auto">${text}${excerpt ? "…" : ""}</span>
+        <span class="prose" dir="auto">${wording}</span>
         <span class="meta">
           ${when(created)} ${byline(author)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
         </span>
@@ -72,7 +77,8 @@ class DuplicatesView extends View {
   /** @param {Pair} pair */
   #pair(pair) {
     const ids = pair.entries.map(({ id }) => id);
-    const keepBoth = () => this.#settle("duplicates.keep_apart", { ids }, "Both entries kept");
+    const kept = `Both entries kept: ${quoted(pair.entries[0].text)}`;
+    const keepBoth = () => this.change("duplicates.keep_apart", { ids }, kept);
     return html`<form
       class="card stack"
       @submit=${(/** @type {SubmitEvent} */ event) => this.#merge(event, pair)}
@@ -82,7 +88,7 @@ class DuplicatesView extends View {
           <strong>${Math.round(pair.similarity * 100)}% alike.</strong>
           <span class="muted">Which wording should stay?</span>
         </legend>
-        ${pair.entries.map((entry, index) => this.#option(entry, index === 0))}
+        ${guard([pair], () => this.#options(pair))}
       </fieldset>
       <div class="row end">
         <button type="button" class="quiet" @click=${keepBoth}>Keep both</button>

@@ -2,7 +2,8 @@ import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice, icon, notice } from "../base.js";
 import "../codex/card.js";
 import { draftsOf } from "../codex/drafts.js";
-import { byline, opening, when } from "../format.js";
+import { byline, when } from "../format.js";
+import { gist } from "../markdown.js";
 import { View, viewStyles } from "../view.js";
 import "./relations.js";
 
@@ -111,7 +112,7 @@ class EntryView extends View {
       ${replaced.map(
         ({ id, text, created }) => html`<div>
           <button class="link" @click=${() => this.emit("wamp-show-entry", { id })}>
-            ${opening(text, 160)}
+            ${gist(text, 160)}
           </button>
           <p class="meta">${when(created)}</p>
         </div>`,
@@ -126,7 +127,7 @@ class EntryView extends View {
 
   /** @param {Detail} detail */
   #detail({ entry, history, supersedes, relations }) {
-    const shown = entry ?? draftsOf(this.host).get(this.entryId)?.base;
+    const shown = entry ?? draftsOf(this.host).get(this.space, this.entryId)?.base;
     if (!shown) {
       return emptyState("bin", "This entry is gone", "If an agent forgot it, it waits in the bin.");
     }
@@ -151,7 +152,7 @@ class EntryView extends View {
   render() {
     return html`<div class="column" @wamp-forgotten=${() => this.emit("wamp-back")}>
       <button class="quiet back" @click=${() => this.emit("wamp-back")}>${icon("back")} Back</button>
-      <h2 class="visually-hidden">Entry</h2>
+      <h2 class="visually-hidden" tabindex="-1">Entry</h2>
       ${errorNotice(this.error)} ${this.data && this.#detail(this.data)}
     </div>`;
   }

@@ -49,6 +49,10 @@ class Grants extends View {
     this.listen("mirror", ({ key }) => key === "grants" && this.reload());
   }
 
+  get mayBeStale() {
+    return true;
+  }
+
   load() {
     return this.request("grants.list");
   }
@@ -107,7 +111,7 @@ class Grants extends View {
       ${
         grants?.length
           ? html`<ul class="rows">${grants.map((grant) => this.#row(grant))}</ul>`
-          : grants && html`<p class="muted small">No site or app has asked to use your memory.</p>`
+          : grants && html`<p class="muted small">No site or app has your permission now.</p>`
       }`;
   }
 }

@@ -2,10 +2,12 @@ import { css, html, nothing, svg } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { baseStyles, define, icon, WampElement } from "../base.js";
 import { opening, relationName } from "../format.js";
-import { arrange, BOX, edgeOfBox, frame } from "./graph-layout.js";
+import { gist } from "../markdown.js";
+import { arrange, BOX, frame, routes } from "./graph-layout.js";
 
 /** @typedef {import("./graph-layout.js").Node} Node */
 /** @typedef {import("./graph-layout.js").Edge} Edge */
+/** @typedef {ReturnType<typeof routes>[number]} Route */
 
 const ZOOM_STEP = 1.3;
 /** Below this scale labels cannot be read, so the first view shows a part instead of the whole. */
@@ -16,7 +18,7 @@ const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowD
 
 /** Up to two short lines, as SVG does not wrap. @param {string} text */
 function labelLines(text) {
-  const words = opening(text, 3 * LINE);
+  const words = gist(text, 3 * LINE);
   const first = new RegExp(`^.{1,${LINE}}(?= |$)|^.{${LINE}}`, "u").exec(words)?.[0] ?? "";
   return [first, opening(words.slice(first.length), LINE - 1)].filter(Boolean);
 }
@@ -48,7 +50,7 @@ class GraphCanvas extends WampElement {
         user-select: none;
       }
       text { font-size: 12px; text-anchor: middle; }
-      line { stroke: var(--line-strong); stroke-width: 1.25; marker-end: url(#arrow); }
+      .edge path { fill: none; stroke: var(--line-strong); stroke-width: 1.25; marker-end: url(#arrow); }
       marker path { fill: var(--muted); }
       .edge text {
         fill: var(--muted);
@@ -58,7 +60,7 @@ class GraphCanvas extends WampElement {
         paint-order: stroke;
         font-size: 11px;
       }
-      .edge.near line { stroke: var(--accent); }
+      .edge.near path { stroke: var(--accent); }
       .edge.near text { fill: var(--accent); font-weight: 500; }
       .node { fill: var(--text); cursor: pointer; outline: none; }
       .node rect {
@@ -67,6 +69,15 @@ class GraphCanvas extends WampElement {
       }
       .node.far { fill: var(--muted); }
       .node.far rect { fill: var(--surface); stroke: var(--line); }
+      .node.superseded { fill: var(--muted); }
+      .node.superseded rect { fill: var(--surface); stroke: var(--muted); stroke-dasharray: 4 3; }
+      .node .standing {
+        fill: var(--muted);
+        stroke: var(--surface);
+        stroke-width: 5px;
+        paint-order: stroke;
+        font-size: 10px;
+      }
       .node:hover rect { stroke: var(--accent); }
       .node[aria-pressed="true"] { fill: var(--on-accent); }
       .node[aria-pressed="true"] rect { fill: var(--accent); }
@@ -84,6 +95,8 @@ class GraphCanvas extends WampElement {
 
   /** @type {Map<string, import("./graph-layout.js").Point>} */
   #places = new Map();
+  /** @type {Route[]} */
+  #routes = [];
   #shape = "";
 
   constructor() {
@@ -101,6 +114,7 @@ class GraphCanvas extends WampElement {
     if (shape === this.#shape) return;
     this.#shape = shape;
     this.#places = arrange(nodes, edges, this.clientWidth / this.clientHeight || 1);
+    this.#routes = routes(edges, (id) => this.#place(id));
     this.#fit();
     if (this.camera.scale >= READABLE) return;
     this.camera = { ...this.camera, ...this.#places.get(this.picked), scale: READABLE };
@@ -157,26 +171,23 @@ class GraphCanvas extends WampElement {
     return this.#places.get(id) ?? { x: 0, y: 0 };
   }
 
-  /** @param {Edge} edge */
-  #edge({ source, target, type }) {
-    const [from, to] = [this.#place(source), this.#place(target)];
-    const tip = edgeOfBox(from, to);
+  /** @param {Route} route */
+  #edge({ edge: { source, target, type }, path, label: { x, y } }) {
     const near = this.picked === source || this.picked === target;
-    const label = svg`<text x=${(from.x + to.x) / 2} y=${(from.y + to.y) / 2 + 4}
-      >${opening(relationName(type), LINE)}</text>`;
+    const label = svg`<text x=${x} y=${y + 4}>${opening(relationName(type), LINE)}</text>`;
     return svg`<g class="edge ${near ? "near" : ""}" aria-hidden="true">
-      <line x1=${from.x} y1=${from.y} x2=${tip.x} y2=${tip.y}></line>
+      <path d=${path}></path>
       ${near || !this.picked ? label : nothing}
     </g>`;
   }
 
   /** @param {Node} node @param {boolean} far */
-  #node({ id, text }, far) {
+  #node({ id, text, superseded_by }, far) {
     const { x, y } = this.#place(id);
     const lines = labelLines(text);
     return svg`<g
-      class="node ${far ? "far" : ""}" transform="translate(${x} ${y})"
-      role="button" tabindex="0" aria-description=${opening(text, 200)} aria-pressed=${id === this.picked}
+      class="node ${far ? "far" : ""} ${superseded_by ? "superseded" : ""}" transform="translate(${x} ${y})"
+      role="button" tabindex="0" aria-description=${gist(text, 200)} aria-pressed=${id === this.picked}
       @click=${() => this.emit("wamp-pick", { id })}
       @focus=${() => this.#reveal(id)}
       @keydown=${(/** @type {KeyboardEvent} */ event) => this.#onKey(event, id)}
@@ -185,6 +196,7 @@ class GraphCanvas extends WampElement {
         x=${-BOX.width / 2} y=${-BOX.height / 2} width=${BOX.width} height=${BOX.height} rx="9"
       ></rect>
       ${lines.map((line, index) => svg`<text y=${11.5 + 15 * index - 7.5 * lines.length}>${line} </text>`)}
+      ${superseded_by && svg`<text class="standing" y=${BOX.height / 2 + 3.5}>superseded</text>`}
     </g>`;
   }
 
@@ -201,7 +213,7 @@ class GraphCanvas extends WampElement {
         </marker>
         <svg x="50%" y="50%" overflow="visible">
           <g transform="scale(${camera.scale}) translate(${-camera.x} ${-camera.y})">
-            ${graph.edges.map((edge) => this.#edge(edge))}
+            ${this.#routes.map((route) => this.#edge(route))}
             ${repeat(
               graph.nodes,
               ({ id }) => id,
@@ -211,11 +223,11 @@ class GraphCanvas extends WampElement {
         </svg>
       </svg>
       <div class="row zoom">
-        <button class="icon-only" aria-label="Zoom out" @click=${() => this.#zoom(1 / ZOOM_STEP)}>
+        <button class="icon-only" aria-label="Zoom out" data-repeats @click=${() => this.#zoom(1 / ZOOM_STEP)}>
           ${icon("minus")}
         </button>
         <button class="quiet" @click=${this.#fit}>Fit</button>
-        <button class="icon-only" aria-label="Zoom in" @click=${() => this.#zoom(ZOOM_STEP)}>
+        <button class="icon-only" aria-label="Zoom in" data-repeats @click=${() => this.#zoom(ZOOM_STEP)}>
           ${icon("plus")}
         </button>
       </div>

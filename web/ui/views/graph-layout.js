@@ -1,12 +1,13 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 
-/** @typedef {{id: string, text: string}} Node */
+/** @typedef {{id: string, text: string, superseded_by?: string}} Node */
 /** @typedef {{id: string, source: string, target: string, type: string}} Edge */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Map<string, Point>} Places */
 
 /** The size of the box that each node is drawn as. */
 export const BOX = { width: 132, height: 42 };
+const LABEL = { width: 84, height: 20 };
 
 const SETTLING_TICKS = 200;
 /** Starts from which to choose, times nodes: small graphs get several tries, large ones one. */
@@ -82,8 +83,37 @@ function crossings(places, edges) {
   }).length;
 }
 
+/**
+ * Each edge as an SVG path, with the place of its label. Edges that join the same two nodes, in
+ * either direction, bow apart.
+ * @param {Edge[]} edges
+ * @param {(id: string) => Point} placeOf
+ */
+export function routes(edges, placeOf) {
+  const ends = (/** @type {Edge} */ { source, target }) => [source, target].sort();
+  return edges.map((edge) => {
+    const bundle = edges.filter((other) => ends(other).join() === ends(edge).join());
+    const lane = bundle.indexOf(edge) - (bundle.length - 1) / 2;
+    const [one, other] = ends(edge).map(placeOf);
+    const angle = Math.atan2(other.y - one.y, other.x - one.x);
+    const [right, down] = [-Math.sin(angle), Math.cos(angle)];
+    // Far enough for a label to clear its neighbour, beside it or above it.
+    const aside = lane * Math.min(LABEL.width / Math.abs(right), LABEL.height / Math.abs(down));
+    /** @param {number} distance */
+    const offMiddle = (distance) => ({
+      x: (one.x + other.x) / 2 + right * distance,
+      y: (one.y + other.y) / 2 + down * distance,
+    });
+    // A quadratic curve goes half way to its control point.
+    const control = offMiddle(2 * aside);
+    const [from, tip] = [placeOf(edge.source), edgeOfBox(control, placeOf(edge.target))];
+    const path = `M${from.x} ${from.y}Q${control.x} ${control.y} ${tip.x} ${tip.y}`;
+    return { edge, path, label: offMiddle(aside) };
+  });
+}
+
 /** Where the line from `from` meets the box around `to`. @param {Point} from @param {Point} to */
-export function edgeOfBox(from, to) {
+function edgeOfBox(from, to) {
   const [across, down] = [from.x - to.x, from.y - to.y];
   const share = Math.min(BOX.width / 2 / Math.abs(across), BOX.height / 2 / Math.abs(down));
   return { x: to.x + across * share, y: to.y + down * share };

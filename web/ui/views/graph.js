@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice } from "../base.js";
 import { count } from "../format.js";
+import { gist } from "../markdown.js";
 import { heading, View, viewStyles } from "../view.js";
 import "./graph-canvas.js";
 
@@ -72,9 +73,10 @@ class GraphView extends View {
   #pickedEntry({ nodes }) {
     const node = nodes.find(({ id }) => id === this.picked);
     if (!node) return nothing;
-    const { id, text } = node;
+    const { id, text, superseded_by } = node;
     return html`<div class="card stack">
-      <p class="prose" dir="auto">${text}</p>
+      ${superseded_by && html`<p class="meta">Superseded by a newer entry</p>`}
+      <p class="prose" dir="auto">${gist(text, 600)}</p>
       <div class="row">
         <button @click=${() => this.emit("wamp-show-entry", { id })}>Open entry</button>
         <button class="quiet" @click=${() => (this.centre = id)}>Explore from here</button>

@@ -1,7 +1,8 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define, errorNotice, icon, WampElement } from "../base.js";
-import { opening, relationName } from "../format.js";
+import { relationName } from "../format.js";
+import { gist } from "../markdown.js";
 import { viewStyles } from "../view.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -94,7 +95,7 @@ class Relations extends WampElement {
           candidates,
           ({ id }) => id,
           ({ id, text }) => html`<label class="choice">
-            <input type="radio" name="target" value=${id} required /> ${opening(text, 140)}
+            <input type="radio" name="target" value=${id} required /> ${gist(text, 140)}
           </label>`,
         )}
       </div>
@@ -118,7 +119,7 @@ class Relations extends WampElement {
           ${details.length ? `(${details.join(", ")})` : nothing}
         </p>
         <button class="link" @click=${() => this.emit("wamp-show-entry", { id: other.id })}>
-          ${opening(other.text, 160)}
+          ${gist(other.text, 160)}
         </button>
       </div>
       <button
