@@ -42,6 +42,8 @@ export function dateFormat(options) {
 const clockTime = dateFormat({ timeStyle: "short" });
 const shortDate = dateFormat({ dateStyle: "medium" });
 const fullDate = dateFormat({ dateStyle: "full", timeStyle: "medium" });
+const shortDay = dateFormat({ dateStyle: "medium", timeZone: "UTC" });
+const fullDay = dateFormat({ dateStyle: "full", timeZone: "UTC" });
 
 /** @param {Date} date */
 function friendly(date) {
@@ -57,6 +59,11 @@ function friendly(date) {
 export function when(milliseconds) {
   const date = new Date(milliseconds);
   if (Number.isNaN(date.getTime())) return html`<span>Undated</span>`;
+  // Midnight UTC stands for a day with no time, which is the same day in every time zone.
+  if (milliseconds % DAY === 0) {
+    const [day] = date.toISOString().split("T");
+    return html`<time datetime=${day} title=${fullDay(date)}>${shortDay(date)}</time>`;
+  }
   return html`<time datetime=${date.toISOString()} title=${fullDate(date)}
     >${friendly(date)}</time
   >`;

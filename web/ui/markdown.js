@@ -29,11 +29,12 @@ export function gist(text, length) {
 }
 
 /** @param {string} text an entry's */
-export const quoted = (text) => `“${gist(text, 48)}”`;
+export const quoted = (text) => `“${gist(text, 40)}”`;
 
 /**
  * Most entries are not Markdown, and agents read all of one. So whatever drawing would hide or
- * alter stays as it was typed: `\\server`, `2*3*4`, `__init__`, `&amp;`, a link's definition.
+ * alter stays as it was typed: `\\server`, `2*3*4`, `__init__`, `&amp;`, "2019. Moved", or a
+ * link's definition.
  * @param {Token} token
  * @param {{raw: string}} [previous]
  */
@@ -52,6 +53,8 @@ function wouldMislead(token, previous) {
     case "em":
     case "strong":
       return /^__\w+__$/.test(token.raw) || /[\w/]/.test(previous?.raw.at(-1) ?? "");
+    case "list":
+      return token.ordered && token.items.some(({ raw }) => Number.parseInt(raw, 10) > 99);
     case "code":
       return /\s/.test(token.lang ?? "");
     case "table":
@@ -98,7 +101,7 @@ function drawText(text, manner) {
 function draw(tokens, manner) {
   return /** @type {Token[]} */ (tokens).map((token, index) => {
     if (!manner.asTyped?.(token, tokens[index - 1])) return drawToken(token, manner);
-    const isBlock = ["def", "code", "table"].includes(token.type);
+    const isBlock = ["def", "list", "code", "table"].includes(token.type);
     return isBlock ? html`<p class="prose">${token.raw.trimEnd()}</p>` : token.raw;
   });
 }
@@ -160,7 +163,7 @@ function link(href, content) {
 
 /** @param {import("marked").Tokens.List} token @param {Manner} manner */
 function list(token, manner) {
-  // Each item keeps the number that it was given: "2019. Moved" is no first step.
+  // Each item keeps the number that it was given.
   const items = token.items.map(
     ({ raw, tokens }) =>
       html`<li value=${token.ordered ? Number.parseInt(raw, 10) : nothing}>${draw(tokens, manner)}</li>`,
@@ -189,7 +192,7 @@ export const markdownStyles = css`
 
     :is(p, ul, ol, pre, blockquote, table, h3):not(:first-child) { margin-top: 0.55em; }
     li > :is(ul, ol):not(:first-child) { margin-top: 0; }
-    :is(ul, ol) { padding-inline-start: 1.5em; }
+    :is(ul, ol) { padding-inline-start: 1.9em; }
     code {
       padding: 1px 4px;
       border-radius: 4px;

@@ -1,8 +1,23 @@
 """The interface as a person meets it: by roles and names, with real clicks and keys."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from tests.browser.support import call_tool
+
+HOLD = """(route) => {
+  const { postMessage } = MessagePort.prototype;
+  const held = [];
+  MessagePort.prototype.postMessage = function (data) {
+    if (data.message?.includes(route)) held.push(() => postMessage.call(this, data));
+    else postMessage.call(this, data);
+  };
+  window.release = () => {
+    MessagePort.prototype.postMessage = postMessage;
+    for (const send of held) send();
+  };
+}"""
 
 
 class Interface:
@@ -11,6 +26,7 @@ class Interface:
         self.cards = page.get_by_role("article")
         self.search_box = page.get_by_role("searchbox", name="Search entries")
         self.composer = page.get_by_role("textbox", name="New entry", exact=True)
+        self.note_tags = page.get_by_role("textbox", name="Tags for the new entry")
         self.editor = page.get_by_role("textbox", name="Entry text")
         self.space_picker = page.get_by_role("combobox", name="Space", exact=True)
         self.question = page.locator("wamp-dialog").get_by_role("dialog")
@@ -26,6 +42,37 @@ class Interface:
     def click(self, name, within=None):
         self.button(name, within).click()
 
+    @contextmanager
+    def timers_stopped(self):
+        """So that no time passes for the page, however slow this machine is."""
+        self.page.clock.install()
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 1)
+        try:
+            yield
+        finally:
+            self.page.clock.resume()
+
+    def double_click(self, control):
+        """Two clicks on one spot, 400 ms apart: long enough for the first to have acted."""
+        control.hover()
+        box = control.bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        with self.timers_stopped():
+            self.page.mouse.click(*spot)
+            self.page.wait_for_timeout(400)
+            self.page.clock.run_for(400)
+            self.page.mouse.click(*spot)
+
+    def hold(self, route):
+        """Keeps the page's requests for a route waiting, as a busy engine would."""
+        self.page.evaluate(HOLD, route)
+
+    def release(self):
+        self.page.evaluate("release()")
+
+    def toast(self, text):
+        return self.page.locator("wamp-toasts .toast").filter(has_text=text)
+
     def card(self, text):
         return self.cards.filter(has_text=text)
 
@@ -34,7 +81,7 @@ class Interface:
 
     def add(self, text, tags=""):
         self.composer.fill(text)
-        self.page.get_by_role("textbox", name="Tags for the new entry").fill(tags)
+        self.note_tags.fill(tags)
         self.click("Add entry")
         expect(self.composer).to_have_value("")
 

@@ -39,6 +39,7 @@ def test_a_first_visit_shows_progress_then_a_sample_that_clears_for_good(host, c
     codex.add("My own note")
     codex.click("Clear sample")
     codex.expect_cards("My own note")
+    expect(codex.page.get_by_role("heading", name="1 entry")).to_be_focused()
     codex.click("Forget")
     codex.expect_cards()
     codex.page.reload()
@@ -82,7 +83,7 @@ def test_the_wire_shows_a_search_with_its_distances_and_folded_vector(codex):
     expect(calls.filter(has_text="DescribeTable missing")).to_contain_text("400")
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1360, "light"), (375, "dark")])
+@pytest.mark.parametrize(("width", "scheme"), [(1360, "light"), (320, "dark")])
 def test_every_view_passes_axe_and_fits_the_screen(codex, width, scheme):
     page = codex.page
     page.set_viewport_size({"width": width, "height": 800})
@@ -114,3 +115,4 @@ def test_every_view_passes_axe_and_fits_the_screen(codex, width, scheme):
         expect(codex.button(awaited).first).to_be_visible()
         assert axe_violations(page) == [], control
         assert page.locator(".view.open").evaluate(overflow) == 0, control
+        assert page.locator("html").evaluate(overflow) == 0, control

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
 from tests.browser.support import axe_violations, wait_until
+from tests.browser.support.wamp import begin_request
 
 MARKUP = '<img src="/planted.png"><b>bold</b>'
 
@@ -41,6 +42,10 @@ def test_the_site_themes_it_with_custom_properties(site_page, module_host):
     expect(panel.button("Add entry")).to_have_css("background-color", "rgb(90, 20, 160)")
     expect(panel.composer).to_have_css("color", "rgb(235, 234, 230)")
     expect(panel.composer).to_have_css("font-family", "Arial")
+
+    begin_request(panel.page)
+    consent = panel.page.get_by_role("dialog", name="asks to use your memory")
+    expect(consent).to_have_css("background-color", "rgb(32, 34, 37)")
 
 
 def test_the_sites_own_css_changes_nothing_in_it(panel, site_page, module_host):

@@ -1,5 +1,7 @@
 /** The frame of the consent and install dialogs: plain DOM, so that they open at once. */
 
+import { withLightDark } from "./light-dark.js";
+
 // The same `--wamp-*` properties theme the panel.
 const STYLES = `
   :host { all: initial !important; display: contents !important; }
@@ -101,7 +103,7 @@ export function openDialog({ name, title, body, buttons, modal, className = "" }
   const host = document.createElement(name);
   const root = host.attachShadow({ mode: "open" });
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(STYLES);
+  sheet.replaceSync(withLightDark(STYLES));
   root.adoptedStyleSheets = [sheet];
   root.append(dialog);
   // Beside <body>, which may not exist yet and which routers replace.

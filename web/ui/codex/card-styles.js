@@ -48,6 +48,15 @@ export const cardStyles = css`
   .source a {
     color: inherit;
   }
+  .metadata {
+    overflow-wrap: anywhere;
+  }
+  .metadata :is(dt, dd) {
+    display: inline;
+  }
+  .metadata dt::after {
+    content: ":";
+  }
   footer {
     display: flex;
     align-items: end;

@@ -8,6 +8,7 @@ import { cardStyles } from "./card-styles.js";
 import { draftsOf } from "./drafts.js";
 import "./editor.js";
 import { forget } from "./forget.js";
+import { metadataList } from "./metadata.js";
 
 /**
  * @typedef {object} Entry
@@ -23,6 +24,7 @@ import { forget } from "./forget.js";
  * @property {boolean} [excerpt] `text` is only a part
  * @property {number} [relevance]
  * @property {string} [source]
+ * @property {Record<string, unknown>} [metadata]
  * @property {string} [superseded_by]
  */
 
@@ -170,6 +172,7 @@ class Card extends WampElement {
     return html`<div class="stack spacer">
       ${this.#status(entry)}
       ${entryText(excerpt ? `${text}…` : text)} ${excerpt ? more : nothing}
+      ${metadataList(entry, { whole: this.alone })}
       ${entry.source ? sourceLine(entry.source) : nothing} ${errorNotice(this.error)}
       <footer>
         <div class="meta spacer">

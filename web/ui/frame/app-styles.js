@@ -67,7 +67,6 @@ export const appStyles = css`
     border: 0;
     background: none;
     color: var(--muted);
-    white-space: nowrap;
   }
   nav button:hover {
     color: var(--text);
@@ -80,8 +79,9 @@ export const appStyles = css`
   .compact nav button {
     flex: auto;
     flex-direction: column;
+    justify-content: start;
     gap: 3px;
-    padding: 7px 4px 8px;
+    padding: 7px 3px 8px;
     background: none;
     font-size: 0.78em;
     outline-offset: -2px;

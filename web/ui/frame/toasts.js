@@ -22,7 +22,7 @@ export class Toasts extends WampElement {
         display: grid;
         justify-items: center;
         gap: 8px;
-        max-height: min(200px, 30vh);
+        max-height: min(300px, 36vh);
         padding: 16px 12px;
         overflow-y: auto;
         scrollbar-width: thin;
@@ -42,7 +42,14 @@ export class Toasts extends WampElement {
         pointer-events: auto;
         animation: rise 0.18s ease-out;
       }
-      .toast span { margin-right: 8px; }
+      .toast span {
+        display: -webkit-box;
+        margin-right: 8px;
+        overflow: hidden;
+        -webkit-box-orient: vertical;
+        -webkit-line-clamp: 3;
+        line-height: 1.3;
+      }
       .toast button, .toast button.icon-only:not(.primary):hover:enabled {
         flex: none;
         border-color: transparent;

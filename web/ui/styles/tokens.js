@@ -1,10 +1,11 @@
-import { css } from "lit";
+import { unsafeCSS } from "lit";
+import { withLightDark } from "../../sdk/dialogs/light-dark.js";
 
 /**
  * Each `--wamp-*` property is the site's to set (docs/panel.md); the short names are ours.
  * Sizes are in px or em, never rem: sites change the root font size.
  */
-export const tokens = css`
+const TOKENS = `
   :host {
     --background: var(--wamp-background, light-dark(#f8f7f4, #161719));
     --surface: var(--wamp-surface, light-dark(#ffffff, #202225));
@@ -30,3 +31,5 @@ export const tokens = css`
     --shadow: 0 1px 2px rgb(0 0 0 / 0.06), 0 10px 32px -6px rgb(0 0 0 / 0.22);
   }
 `;
+
+export const tokens = unsafeCSS(withLightDark(TOKENS));

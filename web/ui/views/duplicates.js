@@ -14,6 +14,12 @@ import { heading, View, viewStyles } from "../view.js";
 /** @param {Pair} pair */
 const keyOf = ({ entries }) => entries.map(({ id }) => id).join();
 
+/** @param {Pair} pair */
+function likeness({ entries: [one, other], similarity }) {
+  if (one.text === other.text) return "The same text";
+  return `${Math.min(99, Math.round(similarity * 100))}% alike`;
+}
+
 /**
  * Entries that seem to say the same. Only the person merges them.
  * @extends {View<Comparison>}
@@ -85,7 +91,7 @@ class DuplicatesView extends View {
     >
       <fieldset>
         <legend class="small">
-          <strong>${Math.round(pair.similarity * 100)}% alike.</strong>
+          <strong>${likeness(pair)}.</strong>
           <span class="muted">Which wording should stay?</span>
         </legend>
         ${guard([pair], () => this.#options(pair))}

@@ -32,13 +32,29 @@ export function arrange(nodes, edges, aspect) {
   return best;
 }
 
+/** The edges, grouped by the two nodes that they join in either direction. @param {Edge[]} edges */
+function bundles(edges) {
+  /** @type {Map<string, Edge[]>} */
+  const byEnds = new Map();
+  for (const edge of edges) {
+    const ends = [edge.source, edge.target].sort().join();
+    byEnds.set(ends, [...(byEnds.get(ends) ?? []), edge]);
+  }
+  return [...byEnds.values()];
+}
+
 /** @param {Node[]} nodes @param {Edge[]} edges @param {number} aspect @returns {Places} */
 function settle(nodes, edges, aspect) {
   /** @type {Array<{id: string} & import("d3-force").SimulationNodeDatum>} */
   const points = nodes.map(({ id }) => ({ id }));
-  const links = forceLink(edges.map(({ source, target }) => ({ source, target })))
+  const pairs = bundles(edges).map(([{ source, target }, ...more]) => ({
+    source,
+    target,
+    length: more.length ? 2 * BOX.width : BOX.width, // Several labels need more room.
+  }));
+  const links = forceLink(pairs)
     .id((/** @type {any} */ point) => point.id)
-    .distance(BOX.width);
+    .distance(({ length }) => length);
   // Boxes are wide, so the graph is laid out with round nodes, then flattened.
   const flattening = 0.62;
   const pull = aspect * flattening;
@@ -84,17 +100,15 @@ function crossings(places, edges) {
 }
 
 /**
- * Each edge as an SVG path, with the place of its label. Edges that join the same two nodes, in
- * either direction, bow apart.
+ * Each edge as an SVG path, with the place of its label. The edges of a bundle bow apart.
  * @param {Edge[]} edges
  * @param {(id: string) => Point} placeOf
  */
 export function routes(edges, placeOf) {
-  const ends = (/** @type {Edge} */ { source, target }) => [source, target].sort();
-  return edges.map((edge) => {
-    const bundle = edges.filter((other) => ends(other).join() === ends(edge).join());
-    const lane = bundle.indexOf(edge) - (bundle.length - 1) / 2;
-    const [one, other] = ends(edge).map(placeOf);
+  /** @param {Edge} edge @param {number} index @param {Edge[]} bundle */
+  function route(edge, index, bundle) {
+    const lane = index - (bundle.length - 1) / 2;
+    const [one, other] = [bundle[0].source, bundle[0].target].map(placeOf);
     const angle = Math.atan2(other.y - one.y, other.x - one.x);
     const [right, down] = [-Math.sin(angle), Math.cos(angle)];
     // Far enough for a label to clear its neighbour, beside it or above it.
@@ -109,7 +123,8 @@ export function routes(edges, placeOf) {
     const [from, tip] = [placeOf(edge.source), edgeOfBox(control, placeOf(edge.target))];
     const path = `M${from.x} ${from.y}Q${control.x} ${control.y} ${tip.x} ${tip.y}`;
     return { edge, path, label: offMiddle(aside) };
-  });
+  }
+  return bundles(edges).flatMap((bundle) => bundle.map(route));
 }
 
 /** Where the line from `from` meets the box around `to`. @param {Point} from @param {Point} to */

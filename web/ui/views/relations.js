@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define, errorNotice, icon, WampElement } from "../base.js";
+import { inWords } from "../codex/metadata.js";
 import { relationName } from "../format.js";
 import { gist } from "../markdown.js";
 import { viewStyles } from "../view.js";
@@ -109,9 +110,7 @@ class Relations extends WampElement {
   /** @param {Relation} relation */
   #row({ id, type, direction, properties, other }) {
     const name = html`<span class="type">${relationName(type)}</span>`;
-    const details = Object.entries(properties).map(
-      ([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
-    );
+    const details = Object.entries(properties).map(([key, value]) => `${key}: ${inWords(value)}`);
     return html`<li>
       <div class="spacer">
         <p class="meta">
