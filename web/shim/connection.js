@@ -33,6 +33,7 @@ export class Connection {
   #channel;
   #workerId = "";
   #retired = false;
+  #suspended = false;
 
   /** @param {string} name @param {(event: string, data: any) => void} onEvent */
   constructor(name, onEvent) {
@@ -47,16 +48,20 @@ export class Connection {
       const line = this.#line ?? this.#connect();
       line.port.postMessage(envelope);
       this.#pending.set(envelope.id, { envelope, attempts: 1, resolve, reject });
+      // A site may save something as its page is left. The worker still gets that message.
+      if (this.#suspended) this.#hangUp();
     });
   }
 
   /** For `pagehide`: a message would evict the page from the back-forward cache. */
   suspend() {
+    this.#suspended = true;
     this.#channel?.close();
     this.#hangUp();
   }
 
   resume() {
+    this.#suspended = false;
     try {
       this.#channel = new BroadcastChannel(this.#name);
       this.#channel.onmessage = ({ data }) => {

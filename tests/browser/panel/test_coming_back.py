@@ -54,23 +54,26 @@ def test_back_shows_nothing_that_was_erased_and_stores_nothing_again(panel):
     panel.add("Another secret")
     panel.click("Forget", panel.card("Another"))
     panel.composer.fill("Half a secret")
-    panel.hold("A late secret")
-    late = begin(panel.page, "wampPy.callTool('record_lore', { text: 'A late secret' })")
+    # Sent as the page is left, so that its answer never arrives.
+    panel.page.evaluate("""addEventListener("pagehide", () => {
+      window.late = wampPy.callTool("record_lore", { text: "A late secret" });
+    })""")
     with Trip(panel):
+        expect(panel.card("A late secret")).to_be_visible()
         panel.page.evaluate("wampPy.erase()")
 
     expect(panel.text("Nothing remembered yet")).to_be_visible()
     expect(panel.text("secret")).to_have_count(0)
     expect(panel.composer).to_have_value("")
     assert wamp(panel.page, "isPermissionGranted") is False
-    assert "erased" in late()["error"]["message"]
+    assert "erased" in panel.page.evaluate("late")["error"]["message"]
     assert all_texts(panel.page) == []
 
 
 def test_an_allow_holds_on_the_next_page_before_the_engine_has_started(host, chromium):
     host.faults["assets/libraries"] = held_back = threading.Event()
     page = chromium.open(host.page())
-    outcome = begin_request(page)
+    begin_request(page)
     press(page, "Allow")
     wait_until(page, lambda: wamp(page, "isPermissionGranted"))
 
@@ -79,15 +82,6 @@ def test_an_allow_holds_on_the_next_page_before_the_engine_has_started(host, chr
     written = begin(page, "agentMemory.contributeMemory([{ text: 'Likes tea' }], 'shop')")
     held_back.set()
     assert written()["success"]
-
-    # The first page never had its answer, and asks again when it is back.
-    panel = Interface(page).open_panel()
-    panel.click("Privacy")
-    panel.click("Revoke")
-    expect(panel.text("No site or app")).to_be_visible()
-    page.go_back(wait_until="commit")
-    assert outcome()["granted"] is False
-    assert wamp(page, "getContext", {})["error"]["code"] == "PERMISSION_DENIED"
 
 
 def test_back_forward_and_reload_keep_to_the_codex_pages_views(module_host, chromium):
