@@ -80,7 +80,18 @@ def test_the_pages_python_names_no_module_that_the_build_leaves_out():
 
 
 @pytest.mark.parametrize(
-    "part", ["CPython", "pyodide", "numpy", "micropip", "onnxruntime-web", "lit ", "idb", "MiniLM"]
+    "part",
+    [
+        "CPython",
+        "pyodide",
+        "numpy",
+        "micropip",
+        "pyyaml",
+        "onnxruntime-web",
+        "lit ",
+        "idb",
+        "MiniLM",
+    ],
 )
 def test_licences_are_passed_on(files, part):
     sections = re.split(r"^={79}\n", files["LICENSES.txt"].decode(), flags=re.MULTILINE)[1:]

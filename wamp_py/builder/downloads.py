@@ -99,4 +99,10 @@ SNOWBALL = Download(
     "snowballstemmer-3.2.1-py3-none-any.whl",
     "sha256=694eb9753e14fb8ad77297fe440605711166191bdffe332027a36c58b5085d78",
 )
-WHEELS = (NUMPY, MICROPIP, SNOWBALL)
+# PyYAML has no pure wheel. Only the Python files of this one are used.
+PYYAML = Download(
+    f"{PYPI}/02/96/cfa22457b87f4b6a549489b26e63c541e578086e8feb5e0c7e459aa64c56/pyyaml-6.0.5-"
+    "cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl",
+    "sha256=de71486f7196b2a0300b1df9688baefd98f4795ef18d9b67d0b284a62bec6fae",
+)
+WHEELS = (NUMPY, MICROPIP, SNOWBALL, PYYAML)

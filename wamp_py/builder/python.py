@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wamp_py._version import __version__
 from wamp_py.builder.archives import Files, read_folder, read_zip, without
-from wamp_py.builder.downloads import MICROPIP, NUMPY, PYODIDE, SNOWBALL
+from wamp_py.builder.downloads import MICROPIP, NUMPY, PYODIDE, PYYAML, SNOWBALL
 
 PACKAGE = Path(__file__).parents[1]
 WHEEL_NAME = f"wamp_py-{__version__}-py3-none-any.whl"
@@ -30,6 +30,7 @@ def library_sources() -> Files:
     return {
         **without(read_zip(NUMPY.fetch(), r"\.py$"), UNUSED_NUMPY),
         **read_zip(MICROPIP.fetch(), r"\.py$"),
+        **read_zip(PYYAML.fetch(), r"^yaml/(?!cyaml).*\.py$"),
         **read_zip(SNOWBALL.fetch(), r"/(among|basestemmer|english_stemmer)\.py$"),
         "snowballstemmer/__init__.py": b"",  # The real one imports every language.
     }
@@ -54,6 +55,7 @@ def as_wheel(modules: Files) -> Files:
         f"{info}/METADATA": (
             f"Metadata-Version: 2.4\nName: wamp-py\nVersion: {__version__}\n"
             "License-Expression: MIT\nRequires-Dist: numpy\nRequires-Dist: snowballstemmer\n"
+            "Requires-Dist: PyYAML\n"
         ).encode(),
         f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
