@@ -11,6 +11,7 @@ import pytest
 from tests.transfer.files import Read, fixture, zipped
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.decoding import BLOCK, UnknownEncoding
+from wamp_py.transfer.findings import Draft
 from wamp_py.transfer.json_stream import JsonStream
 from wamp_py.transfer.readers import archive
 from wamp_py.transfer.readers.context import Hints
@@ -89,7 +90,7 @@ def test_another_code_page_is_not_misread(text, encoding):
         (bytes(1000), "not text"),
         (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "Save it as CSV"),
         (zipped({}), "Nothing could be read"),
-        (zipped({"inner.zip": zipped({"a.md": "hello"})}), "zip inside the zip"),
+        (zipped({"1.zip": zipped({"2.zip": zipped({"a.md": "hello"})})}), "zip inside the zip"),
         (zipped({"a.md": "hello"}, zipfile.ZIP_BZIP2), "unusual compression"),
         (zipped({"a.md": "hello"})[:-10], "cut short"),
         (zipped({"a.md": "hello"}, zipfile.ZIP_STORED).replace(b"hello", b"jello"), "damaged"),
@@ -138,8 +139,8 @@ def test_a_chat_export_is_never_held_whole():
     export = json.dumps([conversation | {"uuid": f"u{number}"} for number in range(400)]).encode()
     reading = Reading(Source.of_bytes(zipped({"conversations.json": export})), Hints())
     tracemalloc.start()
-    found = sum(1 for _ in reading)
+    found = sum(isinstance(finding, Draft) for finding in reading)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert found == 400 * 3  # the format and two turns
+    assert found == 400 * 2
     assert peak < len(export) / 5

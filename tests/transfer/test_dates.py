@@ -78,7 +78,7 @@ def dated(*dates, **hints):
 
 
 def test_an_ambiguous_date_is_named_and_takes_a_hint():
-    with pytest.raises(AmbiguousDates, match=r'"01/02/2024" \(line 3\).*"dmy".*"mdy"'):
+    with pytest.raises(AmbiguousDates, match=r'"01/02/2024" \(line 3\).* 1 February or 2 January'):
         dated("05/05/2024", "01/02/2024")
     assert dated("01/02/2024", date_order="dmy").drafts[0].created == ms(2024, 2, 1)
     assert dated("01/02/2024", date_order="mdy").drafts[0].created == ms(2024, 1, 2)

@@ -113,7 +113,7 @@ async def test_ambiguous_dates_stop_the_import_until_the_order_is_given(app):
     "content",
     [
         json.dumps([{"text": f"Fact {number}"} for number in range(300)])[:-20],
-        zipped({"a.txt": FACTS, "b.json": '[{"text": '}),
+        zipped({"a.txt": FACTS, "conversations.json": '[{"text": '}),
         fixture("backup-format-1.json").replace('"version":1,"exp', '"version":2,"exp'),
         fixture("backup-format-1.json").rstrip().removesuffix("]}"),
         "",

@@ -3,8 +3,8 @@
 import asyncio
 
 from tests.transfer.stores import bring, numbered
+from wamp_py.app import background
 from wamp_py.app.background import Traffic
-from wamp_py.browser import background
 from wamp_py.transfer import job
 
 

@@ -67,9 +67,9 @@ def test_a_note_with_a_table_in_it_stays_a_note():
     assert Read(note, "shop.md").texts == [note]
 
 
-def test_other_columns_become_metadata_and_the_body_beats_the_title():
+def test_an_entry_holds_its_row_and_keeps_the_cells_as_metadata():
     (draft,) = Read("id,Title,Body,Mood\n7,Tea,Likes green tea,calm\n").drafts
-    assert draft.text == "Likes green tea"
+    assert draft.text == "Tea\nLikes green tea\nMood: calm"
     assert draft.metadata == {"id": "7", "Title": "Tea", "Mood": "calm"}
 
 
@@ -95,8 +95,9 @@ def test_unknown_names_are_guessed_aloud_and_can_be_given():
     content = "Who,Thought,Noted\nAnn Marie Smith,Likes her tea very green,2024-03-25\n"
     content += "Bo,Sails on most weekends,2024-03-26\n"
     read = Read(content)
-    assert read.entries[0] == ("Likes her tea very green", [], ms(2024, 3, 25))
-    assert '"Thought" was taken for the text' in read.notices[0]
+    text = "Ann Marie Smith\nThought: Likes her tea very green\nNoted: 2024-03-25"
+    assert read.entries[0] == (text, [], ms(2024, 3, 25))
+    assert 'The column "Noted" was taken for the date.' in read.notices
     assert Read(content, text_column="who").texts == ["Ann Marie Smith", "Bo"]
     with pytest.raises(InvalidInput, match="Who, Thought, Noted"):
         Read(content, text_column="Idea")
@@ -105,7 +106,8 @@ def test_unknown_names_are_guessed_aloud_and_can_be_given():
 def test_a_table_with_no_header_loses_no_row():
     read = Read(BODY, "notes.csv")
     assert [(text, created) for text, _, created in read.entries] == [
-        (text, created) for text, _, created in ENTRIES
+        (f"{text}\n{row[1]}".strip(), created)
+        for (text, _, created), row in zip(ENTRIES, ROWS, strict=True)
     ]
 
 
@@ -114,10 +116,17 @@ def test_a_table_without_text_is_refused():
         Read("tags,created\nfood,2024-03-25\n", "a.csv")
 
 
-@pytest.mark.parametrize("end", ["passport;", "code is 04"])
-def test_a_truncated_table_is_refused(end):
+def test_a_table_that_ends_inside_quotes_is_refused():
     with pytest.raises(InvalidInput, match="cut short"):
-        Read(CLEAN[: CLEAN.index(end) + len(end)])
+        Read(CLEAN[: CLEAN.index(" charger")])
+
+
+def test_a_short_last_row_is_read_and_is_pointed_out_if_no_other_is_short():
+    read = Read("text,tags\nLikes tea,food\nSails")
+    assert (read.texts, read.notices) == (["Likes tea", "Sails"], [])
+    read = Read(CLEAN[: CLEAN.index("51,")])
+    assert read.texts[-1] == "The boiler code is 04"
+    assert "not cut short" in read.notices[0]
 
 
 def test_skipped_rows_are_counted_by_reason():
@@ -140,7 +149,10 @@ def test_one_column_with_a_title_or_without_a_header():
 
 def test_a_cell_that_says_note_does_not_make_its_row_the_header():
     rows = "Who,Thought,Kind\nAnn,Likes her tea very green,wish\nBo,Sails on most weekends,note\n"
-    assert Read(rows, "a.csv").texts == ["Likes her tea very green", "Sails on most weekends"]
+    assert Read(rows, "a.csv").texts == [
+        "Ann\nThought: Likes her tea very green\nKind: wish",
+        "Bo\nThought: Sails on most weekends\nKind: note",
+    ]
 
 
 def test_stray_quotes_neither_vanish_nor_swallow_rows():

@@ -79,7 +79,7 @@ class Dates:
     def __init__(self, order: Order | None = None) -> None:
         self.order = order
         self._orders_seen: set[Order] = set()
-        self._doubt: tuple[str, str] | None = None
+        self._doubt: tuple[str, str, int, int] | None = None
         self.assumptions: set[str] = set()  # for the person, where only custom has decided
 
     def read(self, value: object, where: str) -> int | None:
@@ -94,15 +94,16 @@ class Dates:
         """Call at the end of the file. True if dates were guessed, so it must be read again."""
         if self._doubt is None or self.order is not None:
             return False
-        value, where = self._doubt
+        value, where, first, second = self._doubt
         if not self._orders_seen and re.match(r"\d+\. ?\d+\.", value):
             # Wherever dates are written with dots, the day comes first.
             self._orders_seen.add("dmy")
             self.assumptions.add("Dates such as 01.02.2024 were read with the day first")
         if len(self._orders_seen) != 1:
             raise AmbiguousDates(
-                f'The date "{value}" ({where}) is ambiguous. '
-                'Say whether the day ("dmy") or the month ("mdy") comes first.'
+                f'The date "{value}" ({where}) is ambiguous: it may be '
+                f"{first} {_month_name(second)} or {second} {_month_name(first)}. "
+                "Say whether the day or the month comes first."
             )
         (self.order,) = self._orders_seen
         return True
@@ -156,13 +157,22 @@ class Dates:
             self._orders_seen.add(order)
             return order
         if first != second and self._doubt is None:
-            self._doubt = (written, where)
+            self._doubt = (written, where, first, second)
         return self.order or "dmy"
 
 
 def is_date(text: str) -> bool:
     """Whether `text` is written as a date. Bare numbers are not: they may be anything."""
     return not _NUMBER.fullmatch(text.strip()) and Dates().read(text, "") is not None
+
+
+def leading_date(title: str) -> str | None:
+    """The date that a heading or a file's name starts with, as in "2024-06-01 Day notes"."""
+    if re.fullmatch(r"20\d\d(0[1-9]|1[0-2])[0-3]\d", title):
+        return title
+    words = title.split()
+    openings = (" ".join(words[:count]).rstrip(",:") for count in (4, 3, 1))
+    return next(filter(is_date, (title, title[:10], *openings)), None)
 
 
 def written(moment: int) -> str:
@@ -197,6 +207,10 @@ def _month(word: str) -> int:
     ]
     (month,) = found
     return month
+
+
+def _month_name(month: int) -> str:
+    return _MONTHS[month - 1].split()[0].capitalize()
 
 
 def _at(day: datetime, clock: re.Match[str] | None) -> datetime:

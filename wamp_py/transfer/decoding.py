@@ -19,6 +19,10 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _OTHER_KINDS = (
+    (
+        rb"version https://(git-lfs|hawser)\.github\.com/spec/",
+        'a Git LFS pointer, which only names the real file. Fetch that with "git lfs pull"',
+    ),
     (rb"%PDF-", "a PDF. Copy its text and paste it"),
     (rb"\{\\rtf", "rich text (RTF). Save it as plain text"),
     (rb"\xd0\xcf\x11\xe0", "an Office document. Save it as CSV or plain text"),

@@ -1,9 +1,32 @@
 """What a reader finds in a file. Readers yield these one at a time and touch no store."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from wamp_py.errors import InvalidInput
+
+
+class Earlier(NamedTuple):
+    """The entry that release 0.1 made of the same part of a file, so that it is known again."""
+
+    text: str
+    created: int | Literal["same"] | None = "same"
+    # Values that it kept as metadata. They tell Ann's "Vegetarian" from Bob's.
+    beside: tuple[str, ...] = ()
+    in_a_chat: bool = True  # False if it did not know the draft's session
+    key: str = ""  # what its id ends in; `Reading` fills this in
+
+
+class Home(NamedTuple):
+    """Where an entry of our own CSV or Markdown export was. Older exports say less."""
+
+    space_name: str
+    space: str | None = None
+    id: str | None = None
+    superseded_by: str | None = None
+    is_superseded: bool = False
+    makes_space: bool = False  # the file has several spaces, so one that is missing is made
 
 
 @dataclass
@@ -22,6 +45,11 @@ class Draft:
     session: str | None = None
     position: int | None = None
     names: tuple[str, ...] = ()  # what links in the same file may call it
+    identity: str = ""  # what outlasts an edit of its text, such as a note's path
+    earlier: list[Earlier] = field(default_factory=list)
+    earlier_file: str = ""  # a note's path, which release 0.1 kept as the metadata "file"
+    other_wording: str | None = None  # the text with its secrets masked, or unmasked
+    home: Home | None = None
     key: str = ""  # the same whenever this entry is read from this file
     number: int = 0  # how many entries come before it
 
@@ -68,11 +96,28 @@ class Format:
     name: str
 
 
+@dataclass(frozen=True)
+class Choice:
+    """An option that matters for this file, with the value in use. The preview offers it."""
+
+    option: str
+    value: Any
+    among: tuple[str, ...] = ()
+
+
 class Pause:
     """Nothing was found, but whoever is reading may let other work in."""
 
 
-Finding = Draft | Link | Saved | Skip | Notice | Format | Pause
+Finding = Draft | Link | Saved | Skip | Notice | Format | Choice | Pause
+
+
+def known_earlier_as(earlier: Iterable[Earlier], findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Pass `findings` on, adding `earlier` to each draft."""
+    for finding in findings:
+        if isinstance(finding, Draft):
+            finding.earlier += earlier
+        yield finding
 
 
 class Unrecognised(InvalidInput):

@@ -1,21 +1,35 @@
 """One reading of a file, from end to end, with every draft brought within memory's limits."""
 
 import hashlib
-import unicodedata
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from wamp_py.errors import InvalidInput
 from wamp_py.memory import limits
 from wamp_py.transfer import readers
 from wamp_py.transfer.dates import Dates
-from wamp_py.transfer.findings import Draft, Finding, Link, Notice, Skip
+from wamp_py.transfer.findings import (
+    Choice,
+    Draft,
+    Earlier,
+    Finding,
+    Home,
+    Link,
+    Notice,
+    Saved,
+    Skip,
+)
+from wamp_py.transfer.normal_form import normalised
 from wamp_py.transfer.readers.context import Context, Hints
+from wamp_py.transfer.secrets import masked
 from wamp_py.transfer.source import Source
 
 T = TypeVar("T")
 
 KEY_LENGTH = 14
+
+_MAY_HOLD_SECRETS = ("text", "tags", "source", "metadata")
 
 
 class Reading:
@@ -23,7 +37,10 @@ class Reading:
 
     def __init__(self, source: Source, hints: Hints) -> None:
         self.source = source
+        self.hints = hints
         self._context = Context(hints, Dates(hints.date_order))
+        self._spaces: set[str] = set()  # those that the rows of our own export name
+        self._has_several_spaces = False
 
     def __iter__(self) -> Iterator[Finding]:
         keys: set[str] = set()
@@ -42,22 +59,73 @@ class Reading:
                     yield Skip("It repeats an earlier entry of the file", finding.where)
                     continue
                 keys.add(finding.key)
-            yield finding
+                finding.earlier = [_with_key(each, finding) for each in finding.earlier]
+                finding.home = finding.home and self._placed(finding.home)
+            yield from self._with_secrets_noted(finding)
         yield from _resolved(links, named)
         yield from map(Notice, sorted(self._context.dates.assumptions))
+
+    def must_repeat(self) -> bool:
+        """Ask after a reading: did it have to guess? Raises if the dates are still in doubt."""
+        met_more_spaces = len(self._spaces) > 1 and not self._has_several_spaces
+        self._has_several_spaces |= met_more_spaces
+        return self._context.dates.settle() or met_more_spaces
+
+    def _placed(self, home: Home) -> Home:
+        if self.hints.into_this_space:
+            return home._replace(space_name="", space=None)
+        self._spaces.add(home.space or home.space_name)
+        return home._replace(makes_space=self._has_several_spaces)
 
     def _found(self) -> Iterator[Finding]:
         for finding in readers.read(self.source, self._context):
             yield from _within_limits(finding) if isinstance(finding, Draft) else [finding]
 
-    def must_repeat(self) -> bool:
-        """Ask after a reading: did it have to guess at dates? Raises if they are still in doubt."""
-        return self._context.dates.settle()
+    def _with_secrets_noted(self, finding: Finding) -> Iterator[Finding]:
+        """Masking comes after the key is made, so that an entry is known again either way."""
+        if isinstance(finding, Skip | Notice):  # its place may quote the file
+            finding = replace(finding, where=masked(finding.where))
+        elif isinstance(finding, Draft | Saved) and (safe := _masked(finding)) != finding:
+            wanted = self.hints.mask_secrets
+            masks = wanted is True or (wanted == "auto" and isinstance(finding, Draft))
+            done = "was masked" if masks else "is imported as it is, unless you choose to mask it"
+            yield Choice("maskSecrets", masks)
+            yield Notice(f"Text that looks like a key or password {done}", masked(finding.where))
+            finding, other = (safe, finding) if masks else (finding, safe)
+            if isinstance(finding, Draft) and isinstance(other, Draft):
+                finding.other_wording = other.text
+        yield finding
+
+
+def _with_key(earlier: Earlier, draft: Draft) -> Earlier:
+    """With the key that `draft` had when it was read as `earlier`."""
+    created = draft.created if earlier.created == "same" else earlier.created
+    turn = (draft.session, draft.position) if earlier.in_a_chat else (None, None)
+    return earlier._replace(key=_hashed((_tidy(earlier.text), created, *turn)))
 
 
 def _key(draft: Draft) -> str:
-    identity = repr((draft.text, draft.created, draft.session, draft.position))
-    return hashlib.blake2s(identity.encode(), digest_size=KEY_LENGTH // 2).hexdigest()
+    return _hashed(draft.identity or (draft.text, draft.created, draft.session, draft.position))
+
+
+def _hashed(identity: object) -> str:
+    """Stored ids end in these, so the way they are made must never change."""
+    return hashlib.blake2s(repr(identity).encode(), digest_size=KEY_LENGTH // 2).hexdigest()
+
+
+def _masked(finding: Draft | Saved) -> Draft | Saved:
+    if isinstance(finding, Draft):
+        return replace(finding, **{name: masked(vars(finding)[name]) for name in _MAY_HOLD_SECRETS})
+    if finding.kind != "entry":
+        return finding
+    return replace(finding, fields=_masked_version(finding.fields))
+
+
+def _masked_version(fields: dict[str, Any]) -> dict[str, Any]:
+    safe = {name: masked(fields[name]) for name in _MAY_HOLD_SECRETS if name in fields}
+    if "revisions" in fields:
+        safe["revisions"] = [_masked_version(revision) for revision in fields["revisions"]]
+    return fields | safe
 
 
 def _loosely(name: str) -> str:
@@ -114,7 +182,7 @@ def _within_limits(draft: Draft) -> Iterator[Finding]:
 
 def _tidy(text: str) -> str:
     """The same words give the same text, whether Windows or macOS saved them."""
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").strip())
+    return normalised("NFC", text.replace("\r\n", "\n").strip())
 
 
 def _checked(check: Callable[[object], T], value: object) -> T | None:

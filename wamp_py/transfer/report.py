@@ -1,11 +1,11 @@
 """What an import would do, or did. It stays small however large the file is."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from wamp_py.errors import InvalidInput
-from wamp_py.transfer.findings import Draft, Finding, Format, Notice, Saved, Skip
+from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Saved, Skip
 
 ALREADY_HERE = "It is here already"
 
@@ -50,6 +50,7 @@ class Report:
     formats: Counter[str] = field(default_factory=Counter)
     sample: list[dict[str, Any]] = field(default_factory=list)
     forgotten_sample: list[dict[str, Any]] = field(default_factory=list)
+    choices: dict[str, Choice] = field(default_factory=dict)  # by option
     entries_read: int = 0
     is_backup: bool = False
 
@@ -70,6 +71,8 @@ class Report:
                 self.skips.add(reason, where)
             case Notice(message, where):
                 self.notices.add(message, where)
+            case Choice(option):
+                self.choices.setdefault(option, finding)
             case Saved():
                 self.is_backup = True
         if entry := outline(finding):
@@ -83,7 +86,7 @@ class Report:
         why = " ".join(self.skips.sentences()[:3]) or "It has no entries."
         raise InvalidInput(
             f"Nothing could be read from this file. {why} Choose a backup, an export from "
-            "ChatGPT, Claude, mem0 or the MCP memory server, Markdown, CSV or plain text."
+            "a chat, notes or memory product, Markdown, CSV or plain text."
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -93,6 +96,7 @@ class Report:
             "skipped": self.skips.counts.total(),
             "reasons": self.skips.sentences(),
             "notices": self.notices.sentences(),
+            "choices": [asdict(choice) for choice in self.choices.values()],
             "format": self.format,
             "isBackup": self.is_backup,
             "changes": any(self.counts[name] for name in _CHANGES),

@@ -17,6 +17,17 @@ from wamp_py.transfer.source import Source
 from wamp_py.transfer.step import Options
 from wamp_py.transfer.undo import undo as undo_batch
 
+# In the order of Hints' fields.
+_HINTS = (
+    "dateOrder",
+    "encoding",
+    "textColumn",
+    "header",
+    "split",
+    "onlyMyMessages",
+    "maskSecrets",
+    "intoThisSpace",
+)
 _JOBS: WeakKeyDictionary[App, dict[str, Job]] = WeakKeyDictionary()
 
 
@@ -91,7 +102,7 @@ async def _run(
     try:
         if blob is None:
             raise InvalidInput("There is no file to import. Give a Blob or a File.")
-        hints = Hints(*(params.get(key) or None for key in ("dateOrder", "encoding", "textColumn")))
+        hints = Hints(*(None if params.get(key) == "" else params.get(key) for key in _HINTS))
         reading = Reading(Source(blob.name or "", blob.size, blob.read), hints)
         options = Options(params.get("replace") is True, params.get("skipForgotten") is True)
         return await work(app.memory, request.call, reading, options, job)

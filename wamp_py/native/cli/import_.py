@@ -28,6 +28,14 @@ from wamp_py.transfer.step import Options
 from wamp_py.transfer.undo import undo
 
 _FLAG_FOR = {"AMBIGUOUS_DATES": "--date-order dmy or mdy", "UNKNOWN_ENCODING": "--encoding"}
+_FLAG_FOR_CHOICE = {
+    "textColumn": "--text-column chooses the columns of the text",
+    "header": "--header or --no-header says what the first row is",
+    "split": "--split says whether an entry is a line or a paragraph",
+    "onlyMyMessages": "--only-my-messages leaves out the assistant's",
+    "maskSecrets": "--mask-secrets masks keys and passwords",
+    "intoThisSpace": "--space puts every entry into one space",
+}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -39,12 +47,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         ("--dry-run", "print the entries as JSON lines, and open no store"),
         ("--replace", "let the file win, and move what it lacks to the bin"),
         ("--skip-forgotten", "leave out entries that were forgotten here"),
+        ("--only-my-messages", "of a chat, leave out what the assistant said"),
+        ("--mask-secrets", "replace what looks like a key or password"),
     ):
         parser.add_argument(flag, action="store_true", help=summary)
-    parser.add_argument("--space", default=DEFAULT_SPACE, help="where to; a backup names its own")
+    parser.add_argument("--space", help="where to; a backup names its own")
     parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates like 01/02/2024")
     parser.add_argument("--encoding", help="for a file that is neither Unicode nor Windows-1252")
-    parser.add_argument("--text-column", metavar="NAME", help="a table's column of text")
+    parser.add_argument(
+        "--text-column", action="append", metavar="NAME", help="a column for the text; repeatable"
+    )
+    parser.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether a table has a header row"
+    )
+    parser.add_argument("--split", choices=["lines", "paragraphs"], help="what an entry of text is")
     add_store_options(parser)
 
 
@@ -54,7 +70,16 @@ def run(args: argparse.Namespace) -> None:
     if args.undo:
         asyncio.run(_undo(args))
         return
-    hints = Hints(args.date_order, args.encoding, args.text_column)
+    hints = Hints(
+        args.date_order,
+        args.encoding,
+        args.text_column,
+        args.header,
+        args.split,
+        args.only_my_messages,
+        args.mask_secrets,
+        into_this_space=args.space is not None,
+    )
     try:
         with _opened(args.file) as source:
             reading = Reading(source, hints)
@@ -85,12 +110,14 @@ async def _import(args: argparse.Namespace, reading: Reading) -> None:
                 bar.n = progress.get("done", 0)
                 bar.set_description(progress["phase"])
 
-            call = Call(space=args.space)
+            call = Call(space=DEFAULT_SPACE if args.space is None else args.space)
             result = await importing.import_file(memory, call, reading, options, Job(show))
         _print_remarks(result)
         names = ("imported", "skipped", "updated", "removed", "forgotten", "relations", "items")
         shown = [name for name in names if result[name] or name in names[:2]]
         print(f"{result['format']}:", ", ".join(f"{name} {result[name]:,}" for name in shown))
+        if spaces := [each["name"] or each["id"] for each in result.get("into", ())]:
+            print(_printable(f"Into: {', '.join(spaces)}"))
         if result["batch"]:
             print(f"To take it back, run wamp-py import with --undo {result['batch']}", flush=True)
 
@@ -105,6 +132,11 @@ def _print_remarks(report: dict[str, Any]) -> None:
     for label, key in (("Note", "notices"), ("Skipped", "reasons")):
         for sentence in report[key]:
             print(f"{label}: {_printable(sentence)}", file=sys.stderr)
+    offers = [
+        _FLAG_FOR_CHOICE[each["option"]] for each in report["choices"] if each["value"] is not True
+    ]
+    if offers:
+        print(f"For this file, {'; '.join(offers)}.", file=sys.stderr)
 
 
 def _printable(message: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+from wamp_py.errors import InvalidInput
 from wamp_py.transfer.decoding import Text
 from wamp_py.transfer.findings import Finding, Notice, Unrecognised
 from wamp_py.transfer.readers import (
@@ -11,6 +12,7 @@ from wamp_py.transfer.readers import (
     front_matter,
     json_records,
     markdown,
+    notion,
     plain_text,
     readable_export,
     table,
@@ -33,27 +35,36 @@ def _read_file(file: IO[bytes], name: str, context: Context) -> Iterator[Finding
     text = Text(file, context.hints.encoding)
     if text.encoding == "cp1252" and not context.hints.encoding:
         yield Notice("The file is not UTF-8, and was read as Windows-1252", context.member)
-    head = text.head
+    head, hints = text.head, context.hints
     named_as_note = name.lower().endswith(markdown.SUFFIXES)
-    if _MARKUP.match(head):
-        raise Unrecognised(
-            "This file is a web page or XML. From a chat export, import the zip or its "
-            "conversations.json; otherwise copy the text and paste it."
-        )
-    if readable_export.recognises(head):
-        yield from readable_export.read(text.lines(), context)
-    elif (named_as_note and context.member) or front_matter.split(head)[0] is not None:
-        yield from markdown.read(_whole(text), context)
+    if _MARKUP.match(head) or (name.endswith(".html") and notion.is_page(name)):
+        if not (notion.is_page(name) or notion.is_html_page(head)):
+            raise Unrecognised(
+                "This file is a web page or XML. From a chat export, import the zip or its "
+                "conversations.json; from Google Takeout, ask for JSON; otherwise copy the text "
+                "and paste it."
+            )
+        yield from notion.read_html(_whole(text), name, context)
+    elif readable_export.is_our_page(head):
+        yield from readable_export.read_page(text.lines(), context)
+    elif (named_as_note and context.member) or _has_front_matter(head):
+        yield from markdown.read(_whole(text), name, context)
     elif json_records.recognises(head):
         yield from json_records.read(text, context)
-    elif layout := find_layout(
-        head, name.lower().endswith(table.SUFFIXES), context.hints.text_column
+    elif not hints.split and (
+        layout := find_layout(head, name.lower().endswith(table.SUFFIXES), hints)
     ):
         yield from table.read(text.lines(), layout, context)
+    elif hints.text_columns and not context.member:
+        raise InvalidInput(f'This file has no column "{hints.text_columns[0]}". Check its header.')
     elif named_as_note or (markdown.recognises(head) and not name.lower().endswith(".txt")):
-        yield from markdown.read(_whole(text), context)
+        yield from markdown.read(_whole(text), name, context)
     else:
         yield from plain_text.read(text.lines(), context)
+
+
+def _has_front_matter(head: str) -> bool:
+    return front_matter.split(head)[0] is not None or front_matter.is_cut_short(head)
 
 
 def _whole(text: Text) -> str:

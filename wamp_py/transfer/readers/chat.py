@@ -1,12 +1,12 @@
 """What chat exports have in common: a turn becomes an entry that knows its conversation."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from wamp_py.transfer.findings import Draft, Finding, Skip
+from wamp_py.transfer.findings import Choice, Draft, Earlier, Finding, Skip
 from wamp_py.transfer.readers.context import Context
+from wamp_py.transfer.secrets import masked
 
 NOT_A_TURN = "A system, tool or hidden message is not part of the conversation"
 
@@ -18,6 +18,8 @@ class Turn:
     role: str  # "user" or "assistant"
     text: str
     time: object
+    earlier_text: str | None = None  # as release 0.1 read it
+    is_shown: bool = True  # False on a branch that was edited or regenerated
 
 
 def read_turns(
@@ -31,11 +33,18 @@ def read_turns(
 ) -> Iterator[Finding]:
     """`turns` has, in the place of a message that is left out, the reason why."""
     named = {"conversation": title} if isinstance(title, str) and title else {}
-    where = context.place(f'conversation "{title!s:.60}"' if named else line)
+    where = context.place(f'conversation "{masked(title)!s:.60}"' if named else line)
+    only_mine = bool(context.hints.only_my_messages)
+    yield Choice("onlyMyMessages", only_mine)
     position = 0
     for turn in turns:
         if isinstance(turn, str):
             yield Skip(turn, where)
+            continue
+        if not turn.is_shown:
+            yield Skip("A message was replaced by an edit or another answer", where)
+        elif only_mine and turn.role != "user":
+            yield Skip("A message is the assistant's, and only yours were asked for", where)
         elif not turn.text.strip():
             yield Skip("A message has no text (it may be a picture or a file)", where)
         else:
@@ -47,19 +56,22 @@ def read_turns(
                 metadata={"role": turn.role, **named},
                 session=f"{source}:{session!s:.100}",
                 position=position,
+                earlier=[Earlier(turn.earlier_text)] if turn.earlier_text else [],
             )
             yield from context.dated(draft, turn.time)
-            position += 1
+        # A turn is known again by its position, so those that are left out count too.
+        position += bool((turn.earlier_text or turn.text).strip())
+
+
+def branch(parents: Mapping[str, object], leaf: object) -> list[str]:
+    """The messages from the root to `leaf`, without those that were edited or regenerated."""
+    path: dict[str, None] = {}
+    while isinstance(leaf, str) and leaf in parents and leaf not in path:
+        path[leaf] = None
+        leaf = parents[leaf]
+    return list(reversed(path))
 
 
 def role_named(name: object) -> str | None:
     """None for a speaker who is neither the person nor the assistant."""
-    return _ROLES.get(unicodedata.normalize("NFKC", str(name)).strip(" .").lower())
-
-
-def as_object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def as_list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
+    return _ROLES.get(unicodedata.normalize("NFKC", f"{name!s:.40}").strip(" .").lower())

@@ -5,20 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from wamp_py.transfer.findings import Finding, Notice
-from wamp_py.transfer.readers.chat import (
-    NOT_A_TURN,
-    Turn,
-    as_list,
-    as_object,
-    read_turns,
-    role_named,
-)
+from wamp_py.transfer.readers.chat import NOT_A_TURN, Turn, branch, read_turns, role_named
+from wamp_py.transfer.readers.chatgpt_markers import without_markers
 from wamp_py.transfer.readers.context import Context
+from wamp_py.transfer.readers.fields import as_list, as_object
 
 NAME = "ChatGPT export"
 
 _REASONING = ("thoughts", "reasoning_recap")
-# Markers in private-use characters, which ChatGPT's own page draws as citations.
+# The only markers that release 0.1 took out.
 _CITATION = re.compile(r"\ue200(?:file)?cite\ue202[^\ue200\ue201]*\ue201")
 
 
@@ -29,7 +24,7 @@ def recognises(record: dict[str, Any]) -> bool:
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
     nodes = {key: as_object(node) for key, node in record["mapping"].items()}
     parents = {key: node.get("parent") for key, node in nodes.items()}
-    path = _branch(parents, record.get("current_node")) or _branch(parents, _latest_leaf(nodes))
+    path = branch(parents, record.get("current_node")) or branch(parents, _latest_leaf(nodes))
     title, started = record.get("title"), record.get("create_time")
     messages = [as_object(nodes[key].get("message")) for key in path]
     if path and parents[path[0]] is not None and len(path) < len(nodes):
@@ -43,15 +38,6 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
         title=title,
         line=line,
     )
-
-
-def _branch(parents: dict[str, Any], leaf: object) -> list[str]:
-    """The messages from the root to `leaf`, without those that were edited or regenerated."""
-    path: dict[str, None] = {}
-    while isinstance(leaf, str) and leaf in parents and leaf not in path:
-        path[leaf] = None
-        leaf = parents[leaf]
-    return list(reversed(path))
 
 
 def _latest_leaf(nodes: dict[str, dict[str, Any]]) -> str | None:
@@ -77,4 +63,5 @@ def _turn(message: dict[str, Any], started: object) -> Turn | str:
     parts = as_list(content.get("parts")) or [content.get("text")]
     texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
     text = "\n".join(text for text in texts if isinstance(text, str))
-    return Turn(role, _CITATION.sub("", text), message.get("create_time") or started)
+    time = message.get("create_time") or started
+    return Turn(role, without_markers(text), time, earlier_text=_CITATION.sub("", text))

@@ -1,7 +1,8 @@
 """What the readers of one file share: the person's hints and the file's dates."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.dates import Dates, Order
@@ -13,19 +14,41 @@ _NO_DATE = {"", "-", "n/a", "na", "#n/a", "null", "none", "nan", "nat", "unknown
 
 @dataclass(frozen=True)
 class Hints:
-    """What a file may leave open, and the person can tell."""
+    """How the person wants a file to be read, where the file leaves it open."""
 
     date_order: Order | None = None
     encoding: str | None = None
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
+    header: bool | None = None  # whether a table's first row names its columns
+    split: Literal["lines", "paragraphs"] | None = None
+    only_my_messages: bool | None = None
+    mask_secrets: bool | Literal["auto"] | None = None  # "auto" is yes, except in a backup
+    into_this_space: bool | None = None  # rows of our own export go here, whatever space they name
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, "dmy", "mdy"):
             raise InvalidInput('The date order is "dmy" (day first) or "mdy" (month first).')
-        if not isinstance(self.encoding or "", str) or not isinstance(self.text_column or "", str):
-            raise InvalidInput("Give the encoding and the text column by name.")
+        if not all(isinstance(name, str) for name in (self.encoding or "", *self.text_columns)):
+            raise InvalidInput("Give the encoding and the text columns by name.")
+        if self.split not in (None, "lines", "paragraphs"):
+            raise InvalidInput('Text is split into "lines" or "paragraphs".')
+        switches = (
+            self.header,
+            self.only_my_messages,
+            self.into_this_space,
+            self.mask_secrets == "auto" or self.mask_secrets,
+        )
+        if not all(isinstance(switch, bool | None) for switch in switches):
+            raise InvalidInput(
+                "header, onlyMyMessages, maskSecrets and intoThisSpace are true or false."
+            )
         if self.encoding:
             object.__setattr__(self, "encoding", checked_encoding(self.encoding))
+
+    @property
+    def text_columns(self) -> list[Any]:
+        given = self.text_column or []
+        return list(given) if isinstance(given, list | tuple) else [given]
 
 
 @dataclass(frozen=True)
@@ -33,6 +56,7 @@ class Context:
     hints: Hints
     dates: Dates
     member: str = ""  # the path inside a zip
+    pages: dict[str, list[set[str]]] = field(default_factory=dict)  # Notion's: words, by title
 
     def place(self, detail: str) -> str:
         return ", ".join(part for part in (self.member, detail) if part)

@@ -1,15 +1,19 @@
-"""Records with named fields: rows of a table, JSON objects and front matter."""
+"""Records with named fields: rows of a table, JSON objects and a note's properties."""
 
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from wamp_py.transfer.findings import Draft, Finding, Skip
+from wamp_py.transfer.findings import Draft, Earlier, Finding, Skip
 from wamp_py.transfer.readers.context import Context
+from wamp_py.transfer.readers.tags import split_tags
+
+ONLY_METADATA = "A field is kept as metadata, which is shown and not searched"
+UNNAMED = re.compile(r"column \(\d+\)")  # what a column with no header is called
 
 # Names are compared without case, accents or punctuation. Earlier names win.
 _SYNONYMS = {
@@ -38,8 +42,17 @@ _QUALIFIERS = {
 }
 _SUBJECTS = {"memory", "note", "entry", "message", "full", "item", "the", "my"}
 _YES = {"true", "yes", "y", "1", "x", "wahr", "ja", "vrai", "oui", "✓"}
-_HASHTAG = re.compile(r"(?<![^\s(,])#(?=[\w/-]*[^\W\d])(\w[\w/-]*)")
-_CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)|`[^`\n]+`", re.MULTILINE | re.DOTALL)
+_NO = {"false", "no", "n", "0", "falsch", "nein", "faux", "non"}
+_TITLE = re.compile(
+    r"(?:(?:full|display|contact|note|page)[ _-]?)?(?:name|title)|subject|person|who|speaker"
+    r"|titel|titre|t[ií]tulo|titolo|nom|nombre|nome|naam|名前|姓名|标题|タイトル",
+    re.IGNORECASE,
+)
+_NAME_PART = re.compile(r"(?:first|given|middle|last|family|sur|vor|nach)[ _-]?name", re.IGNORECASE)
+_DELETION = re.compile(
+    r"(?P<state>state|status)|(?:is|in)?[ _]?(?:deleted|trash(?:ed)?)(?:[ _]?(?:at|on|time))?",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=1024)
@@ -75,27 +88,58 @@ def roles_among(names: Iterable[str]) -> dict[str, list[str]]:
     return roles
 
 
+def is_title(name: str) -> bool:
+    """Whether a field of this name says who or what its record is about."""
+    return bool(_TITLE.fullmatch(name) or _NAME_PART.fullmatch(name))
+
+
+def is_prose(name: str) -> bool:
+    return not is_title(name) and (role_of(name) or "")[:1] == ("text",)
+
+
+def is_yes(value: object) -> bool:
+    return str(value).lower() in _YES
+
+
+def is_yes_or_no(value: object) -> bool:
+    return str(value).lower() in _YES | _NO
+
+
 def read_fields(
     record: Mapping[str, Any],
     where: str,
     context: Context,
+    *,
     roles: Mapping[str, list[str]] | None = None,
+    text_fields: Sequence[str] = (),
     source: str | None = None,
 ) -> Iterator[Finding]:
-    """One draft from a record. Fields with no role of their own become its metadata."""
+    """One draft from a record. Fields with no role of their own become its metadata.
+
+    `text_fields` make up its text; without them, the likeliest field alone does.
+    """
     known = roles_among(record) if roles is None else roles
-    rest = {name: value for name, value in record.items() if value not in (None, "", [], {})}
+    rest = filled(record)
+    if _is_deleted(rest):
+        yield Skip("It is marked as deleted", where)
+        return
+
+    def first(role: str, kinds: Any = object) -> str:
+        names = (name for name in known.get(role, ()) if name in rest)
+        return next((name for name in names if isinstance(rest[name], kinds)), "")
 
     def take(role: str, kinds: Any = object) -> Any:
-        names = (name for name in known.get(role, ()) if name in rest)
-        return next((rest.pop(name) for name in names if isinstance(rest[name], kinds)), None)
+        return rest.pop(name) if (name := first(role, kinds)) else None
 
-    text = take("text", str)
-    if text is None:
-        yield Skip("It has no text", where)
-        return
-    draft = Draft(text, where, source=take("source", str) or source, type=take("type", str))
-    draft.pinned = str(take("pinned")).lower() in _YES
+    main = first("text", str)
+    written = {name: rest[name] for name in text_fields or [main] if name and name in rest}
+    draft = Draft(
+        as_text(written) if len(text_fields) > 1 else as_words([*written.values()]), where
+    )
+    alone = rest.pop(main) if main in written else rest.get(main)
+    draft.source, draft.type = take("source", str) or source, take("type", str)
+    if is_yes_or_no(rest.get(first("pinned"))):
+        draft.pinned = is_yes(take("pinned"))
     while (tags := take("tags")) is not None:
         draft.tags += split_tags(tags)
     created, updated = take("created"), take("updated")
@@ -103,31 +147,62 @@ def read_fields(
     for name in roles_among(metadata).get("tags", ()):
         draft.tags += split_tags(metadata[name])
     draft.metadata = rest | metadata
+    if main and alone != draft.text:
+        beside = tuple(str(rest[name]) for name in written if name in rest)
+        draft.earlier.append(Earlier(str(alone), beside=beside))
     yield from context.dated(draft, created, updated)
 
 
-def split_tags(value: object) -> list[str]:
-    """Tags from a list, or from text such as `a, b`, `a;b`, `#a #b` or `["a", "b"]`."""
+def earlier_reading(record: Mapping[str, Any], context: Context) -> list[Earlier]:
+    """What release 0.1 made of a product's record, which it read as it did any JSON."""
+    drafts = (each for each in read_fields(record, "", context) if isinstance(each, Draft))
+    return [Earlier(draft.text, draft.created, in_a_chat=False) for draft in drafts]
+
+
+def filled(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in record.items() if value not in (None, "", [], {})}
+
+
+def as_text(fields: Mapping[str, Any]) -> str:
+    """A line for each field: the title first, and the others by name unless they are prose."""
+    title = list(filter(_NAME_PART.fullmatch, fields)) or list(filter(is_title, fields))[:1]
+    prose = next(filter(is_prose, fields), None)
+    lines = [" ".join(as_words(fields[name]) for name in title)] if title else []
+    for name, value in fields.items():
+        if name not in title:
+            is_bare = name == prose or UNNAMED.fullmatch(name)
+            lines.append(as_words(value) if is_bare else f"{name}: {as_words(value)}")
+    return "\n".join(lines)
+
+
+def as_words(value: object) -> str:
+    """Any JSON value as a person would write it."""
+    if isinstance(value, dict):
+        return ", ".join(f"{name}: {as_words(member)}" for name, member in filled(value).items())
     if isinstance(value, list):
-        named = (tag.get("name") if isinstance(tag, dict) else tag for tag in value)
-        parts = [str(tag) for tag in named if isinstance(tag, str | int)]
-    elif isinstance(value, str):
-        with suppress(ValueError, RecursionError):
-            if isinstance(listed := json.loads(value), list):
-                return split_tags(listed)
-        parts = [part.strip(" '\"[]{}") for part in re.split(r"[,;|\n，、]|\s(?=#\w)", value)]
-    else:
-        parts = [str(value)] if isinstance(value, int) else []
-    return [tag for part in parts if (tag := part.strip().removeprefix("#"))]
+        return ", ".join(map(as_words, value))
+    return value if isinstance(value, str) else json.dumps(value)
 
 
-def without_code(markdown: str) -> str:
-    return _CODE.sub(" ", markdown)
+def as_object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
 
 
-def hashtags(text: str) -> list[str]:
-    """#tags, but not headings, issue numbers, URL fragments or anything in code."""
-    return _HASHTAG.findall(re.sub(r"\]\(#", "", without_code(text))) if "#" in text else []
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _is_deleted(fields: Mapping[str, Any]) -> bool:
+    for name, value in fields.items():
+        if found := _DELETION.fullmatch(name):
+            said = str(value).lower()
+            if found["state"]:
+                is_deleted = said in ("deleted", "trashed")
+            else:
+                is_deleted = said in _YES or (said not in _NO and said[:1].isdigit())
+            if is_deleted:
+                return True
+    return False
 
 
 def _as_metadata(value: object) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The properties at the top of a note: TOML, or the flat part of YAML that note apps write."""
+"""The properties at the top of a note, in YAML or TOML."""
 
 import json
 import re
@@ -6,23 +6,37 @@ import tomllib
 from contextlib import suppress
 from typing import Any
 
-from wamp_py.transfer.findings import CutShort
-
-_LONGEST = 10_000  # characters; more than that is a YAML file, not a note's properties
+_LONGEST = 100_000  # characters; more than that is a YAML file, not a note's properties
+_MOST_ALIASES = 12  # each can double what it stands for
 _FENCED = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$\n?", re.DOTALL | re.M)
-_PROPERTY = re.compile(r"""["']?([^\s:#"'-][^:"']*)["']?:(?:\s+(.*))?""")
-_INLINE_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)""")
+_PROPERTY = re.compile(
+    r"""^["']?([^\s:#"'-][^:"'\n]*)["']?:(?=\s)(.*\n(?:[\s#\]}-].*\n|\n)*)""", re.M
+)
+# To YAML "tags: #a #b" ends in a comment, but people mean tags.
+_HASHTAGS = re.compile(r"""^([\w -]+:[ \t]+|[ \t]*-[ \t]+(?=#))((?:[^\s"'\[{|>].* )?#\w.*)""", re.M)
 
 
 def split(note: str) -> tuple[dict[str, Any] | None, str]:
     """The properties, or None where there are none, and the rest of the note."""
     fenced = _FENCED.match(note)
-    if fenced is None:
-        if note.startswith("---\n") and len(note) < _LONGEST and _yaml(note[4:]):
-            raise CutShort("its front matter is never closed")
+    if fenced is None or len(fenced[2]) > _LONGEST:
         return None, note
     properties = _toml(fenced[2]) if fenced[1] == "+++" else _yaml(fenced[2])
     return properties, note if properties is None else note[fenced.end() :]
+
+
+def is_unclosed(note: str) -> bool:
+    """Whether the note starts with properties that no second line of dashes ends."""
+    return (
+        note.startswith("---\n")
+        and not _FENCED.match(note)
+        and bool(_PROPERTY.match(f"{note[4:]}\n"))
+    )
+
+
+def is_cut_short(note: str) -> bool:
+    """Whether the note ends in the middle of its properties."""
+    return is_unclosed(note) and _is_all_properties(f"{note[4:]}\n")
 
 
 def _toml(source: str) -> dict[str, Any] | None:
@@ -33,35 +47,34 @@ def _toml(source: str) -> dict[str, Any] | None:
 
 
 def _yaml(source: str) -> dict[str, Any] | None:
-    """None if this is prose between two rules. Nested values are kept as their text."""
-    properties: dict[str, list[str]] = {}
-    lines: list[str] | None = None
-    for line in map(str.rstrip, source.split("\n")):
-        if found := _PROPERTY.fullmatch(line):
-            lines = properties[found[1].strip()] = [found[2] or ""]
-        elif not line or line.lstrip().startswith("#"):
-            continue
-        elif lines is not None and line[0] in " \t-]":
-            lines.append(line.strip())
-        else:
-            return None
-    return {name: _value(*lines) for name, lines in properties.items()}
+    """None if this is prose between two rules."""
+    if (properties := _parsed(source)) is not None or not _is_all_properties(source):
+        return properties
+    # People and templates write what YAML refuses, such as "title: Rome: a guide".
+    properties = {}
+    for found in _PROPERTY.finditer(source):
+        properties |= _parsed(found[0].expandtabs(2)) or {found[1]: " ".join(found[2].split())}
+    return properties
 
 
-def _value(first: str, *more: str) -> str | list[str]:
-    if not first and more and all(line.startswith("-") for line in more):
-        return [_scalar(line[1:]) for line in more]
-    if first[:1] in ("|", ">"):
-        return ("\n" if first[0] == "|" else " ").join(more)
-    joined = " ".join((first, *more)).strip()
-    if listed := re.fullmatch(r"\[(?!\[)(.*)\](?:\s+#.*)?", joined):
-        return [_scalar(item) for item in _INLINE_ITEM.findall(listed[1])]
-    return _scalar(joined)
+def _is_all_properties(source: str) -> bool:
+    return not re.search(r"^\s*[^\s#]", _PROPERTY.sub("", source), re.MULTILINE)
 
 
-def _scalar(written: str) -> str:
-    text = written.strip()
-    if quoted := re.fullmatch(r"""(["'])(.*)\1(?:\s+#.*)?""", text):
-        return quoted[2].replace("''", "'") if quoted[1] == "'" else quoted[2].replace('\\"', '"')
-    # To YAML "#a #b" is a comment too, but people mean tags.
-    return re.sub(r"\s#\s.*", "", text)
+def _parsed(source: str) -> dict[str, Any] | None:
+    import yaml  # only now, since few files need it
+
+    quoted = _HASHTAGS.sub(
+        lambda found: found[1] + json.dumps(found[2], ensure_ascii=False), source
+    )
+    with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        tokens = yaml.scan(quoted) if "&" in quoted else ()
+        if sum(isinstance(token, yaml.AliasToken) for token in tokens) <= _MOST_ALIASES:
+            # This loader makes no objects, and leaves "no", 0451 and dates as they are written.
+            properties = yaml.load(quoted, yaml.BaseLoader)
+            if isinstance(properties, dict):
+                return {
+                    name: "" if value in ("null", "~") else value
+                    for name, value in properties.items()
+                }
+    return None

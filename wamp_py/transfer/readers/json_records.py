@@ -5,18 +5,37 @@ from collections.abc import Iterator
 from typing import Any
 
 from wamp_py.transfer.decoding import Text
-from wamp_py.transfer.findings import Draft, Finding, Format, Skip
+from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Skip
 from wamp_py.transfer.json_stream import BadJson, JsonStream
-from wamp_py.transfer.readers import backup, chatgpt, claude, mcp_memory, mem0, wamp
+from wamp_py.transfer.readers import (
+    backup,
+    chatgpt,
+    claude,
+    gemini,
+    keep,
+    mcp_memory,
+    mem0,
+    openmemory,
+    wamp,
+)
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import read_fields, role_of
+from wamp_py.transfer.readers.fields import (
+    ONLY_METADATA,
+    filled,
+    is_prose,
+    is_title,
+    read_fields,
+    role_of,
+)
 
-_READERS = (chatgpt, claude, mcp_memory, mem0, wamp)
+_READERS = (chatgpt, claude, keep, gemini, openmemory, mcp_memory, mem0, wamp)
 _WRAPPERS = {
     *("memories", "results", "data", "context", "result", "conversations", "entities"),
     *("relations", "entries", "items", "records", "notes", "facts", "messages", "rows"),
 }
 _PLAINLY_TEXT = {"text", "memory", "content", "body", "note", "entry", "fact"}
+_TRASH = re.compile("trash|deleted", re.IGNORECASE)
+_BOOKKEEPING = re.compile(r"(?i:(?:.*_)?(?:uu)?id|hash|role|state)|.*[a-z]Id")
 _DEEPEST_WRAPPER = 8
 # What may stand around JSON that was copied from a chat or an editor.
 _PREAMBLE = r"(?:\s*(?:```(?:json\w*)?[ \t]*\n|//[^\n]*\n|/\*.*?\*/))*+"
@@ -40,7 +59,10 @@ def read(text: Text, context: Context) -> Iterator[Finding]:
     if backup.recognises(text.head):
         yield from backup.read(stream, context)
         return
-    yield from _walk(stream, context)
+    if openmemory.may_start(text.head):  # its tables refer to each other, so it is held whole
+        yield from _read_value(stream.value(), 1, context)
+    else:
+        yield from _walk(stream, context)
     # More after the first value makes it JSON Lines, where one bad line need not sink the rest.
     while first := stream.peek():
         line = stream.line
@@ -53,8 +75,7 @@ def read(text: Text, context: Context) -> Iterator[Finding]:
             stream.skip_line()
             yield Skip("A line is not valid JSON", context.place(f"line {line}"))
         else:
-            for found in _unwrapped(record):
-                yield from _read_record(found, line, context)
+            yield from _read_value(record, line, context)
 
 
 def _walk(stream: JsonStream, context: Context, depth: int = 0) -> Iterator[Finding]:
@@ -65,8 +86,7 @@ def _walk(stream: JsonStream, context: Context, depth: int = 0) -> Iterator[Find
     if stream.peek() == "[":
         for _ in stream.elements():
             line = stream.line
-            for record in _unwrapped(stream.value()):
-                yield from _read_record(record, line, context)
+            yield from _read_value(stream.value(), line, context)
         return
     line, fields, wraps = stream.line, dict[str, Any](), False
     for key in stream.members():
@@ -77,8 +97,9 @@ def _walk(stream: JsonStream, context: Context, depth: int = 0) -> Iterator[Find
         else:
             fields[key] = stream.value()
     if not wraps or _has_text(fields):
-        for record in _unwrapped(fields):
-            yield from _read_record(record, line, context)
+        yield from _read_value(fields, line, context)
+    else:
+        yield from _lists_left_out(fields, context)
 
 
 def _is_wrapper(key: str, fields: dict[str, Any]) -> bool:
@@ -91,22 +112,31 @@ def _has_text(fields: dict[str, Any]) -> bool:
     )
 
 
-def _unwrapped(value: Any, depth: int = 0) -> Iterator[Any]:
+def _read_value(value: Any, line: int, context: Context, depth: int = 0) -> Iterator[Finding]:
     """The records in a value that is already held: pages of results, say, or lists by user."""
     inner: list[Any] = []
     if isinstance(value, list):
         inner = value
     elif isinstance(value, dict) and not _is_record(value):
-        inner = [
-            member
-            for key, member in value.items()
-            if _holds_records(member) or (key.lower() in _WRAPPERS and isinstance(member, list))
-        ]
+        rest = dict(value)
+        inner = [rest.pop(key) for key, member in value.items() if _is_worth_opening(key, member)]
+        yield from _lists_left_out(rest if inner else {}, context)
     if not inner or depth == _DEEPEST_WRAPPER:
-        yield value
+        yield from _read_record(value, line, context)
         return
     for member in inner:
-        yield from _unwrapped(member, depth + 1)
+        yield from _read_value(member, line, context, depth + 1)
+
+
+def _is_worth_opening(key: str, value: object) -> bool:
+    is_a_wrapper = key.lower() in _WRAPPERS and isinstance(value, list)
+    return is_a_wrapper or (_holds_records(value) and not _TRASH.search(key))
+
+
+def _lists_left_out(fields: dict[str, Any], context: Context) -> Iterator[Finding]:
+    for name, value in fields.items():
+        if isinstance(value, list) and _holds_records(value):
+            yield Notice("A list beside the file's records is not read", context.place(name[:60]))
 
 
 def _is_record(fields: dict[str, Any]) -> bool:
@@ -130,11 +160,27 @@ def _read_record(record: object, number: int, context: Context) -> Iterator[Find
             yield Format(reader.NAME)
             yield from reader.read(fields, line, context)
             return
+    yield from _read_unknown(filled(fields), context.place(line), context)
+
+
+def _read_unknown(fields: dict[str, Any], where: str, context: Context) -> Iterator[Finding]:
+    """A record of no product that we know. Its title and its prose make up the text."""
+    wanted = [name.casefold() for name in context.hints.text_columns]
+    strings = [name for name, value in fields.items() if isinstance(value, str)]
+    if wanted:
+        text = [name for name in fields if name.casefold() in wanted]
+    else:
+        text = [name for name in strings if is_title(name) or is_prose(name)]
     # A title, a description or a message alone is a package's or an error's, not a memory.
     roles = {found[0] for name in fields if (found := role_of(name))}
-    names = {name.lower().strip() for name in fields}
-    if "text" in roles and (roles & {"created", "tags"} or names & _PLAINLY_TEXT):
-        yield Format("JSON")
-        yield from read_fields(fields, context.place(line), context)
-    else:
-        yield Skip("A record has no text field, such as text or memory", context.place(line))
+    is_plain = any(name.lower().strip().removesuffix("s") in _PLAINLY_TEXT for name in fields)
+    if not text or not (wanted or is_plain or ("text" in roles and roles & {"created", "tags"})):
+        yield Skip("A record has no text field, such as text or memory", where)
+        return
+    yield Format("JSON")
+    if not context.member:
+        yield Choice("textColumn", text, tuple(fields))
+    for name in () if wanted else strings:
+        if name not in text and not role_of(name) and not _BOOKKEEPING.fullmatch(name):
+            yield Notice(ONLY_METADATA, context.place(name[:60]))
+    yield from read_fields(fields, where, context, text_fields=text)

@@ -1,116 +1,101 @@
 """Markdown notes. A note is one entry; a journal or a bare list is one entry a day or item."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import Any
-from urllib.parse import unquote
 
-from wamp_py.memory.limits import MAX_TEXT_CHARACTERS as MAX_TEXT
-from wamp_py.transfer.dates import is_date
-from wamp_py.transfer.findings import Draft, Finding, Format, Link
-from wamp_py.transfer.readers import front_matter, plain_text
+from wamp_py.transfer.dates import leading_date
+from wamp_py.transfer.findings import Choice, CutShort, Draft, Finding, Format, Notice
+from wamp_py.transfer.readers import earlier_notes, front_matter, logseq, notion, plain_text
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import hashtags, roles_among, split_tags, without_code
-from wamp_py.transfer.readers.plain_text import BULLET, HEADING
+from wamp_py.transfer.readers.notes import Note, links_in, read_note
+from wamp_py.transfer.readers.outline import headings_of, is_list, sections_of
 
 NAME = "Markdown notes"
 SUFFIXES = (".md", ".markdown", ".mdx")
 
-_WIKI_LINK = re.compile(r"\[\[([^\[\]|#^\n]+)[^\[\]\n]{0,300}\]\]")
-_FILE_LINK = re.compile(r"\]\(<?([^():\n]{1,300})\.md(?:#[^()\n]{0,300})?>?\)")
-_ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|pdf|mp[34]|m4a|wav|canvas)$", re.IGNORECASE)
-_NOTION_ID = re.compile(r" [0-9a-f]{32}$")
+# "Omar Haddad" says what a file is about. "notes", "README" and "draft-2" do not.
+_TELLING_NAME = re.compile(r"(?!Untitled|Notes?$|Memory$)[^\W\d_a-z](?![A-Z_\d-]*$)|.* ")
+_COMMON_NAME = re.compile(r"notes?|memor(?:y|ies)|untitled|readme|index|export", re.IGNORECASE)
 
 
 def recognises(head: str) -> bool:
-    return front_matter.split(head)[0] is not None or any(map(HEADING.match, head.split("\n")))
+    return bool(headings_of(head))
 
 
-def read(note: str, context: Context) -> Iterator[Finding]:
-    properties, body = front_matter.split(note)
-    # In a zip, other notes may link to this one, so it stays whole.
-    alone = properties is None and not context.member
-    if alone and _is_list(body):
+def read(content: str, name: str, context: Context) -> Iterator[Finding]:
+    """`name` is the file's, or its path in a zip."""
+    file = name if name.lower().endswith(SUFFIXES) or context.member else ""
+    if front_matter.is_unclosed(content):
+        if not context.member and front_matter.is_cut_short(content):
+            raise CutShort("its front matter is never closed")
+        yield Notice("A note's front matter is never closed, and was read as text", file)
+    properties, body = front_matter.split(content)
+    stem = PurePosixPath(file).stem
+    title = stem if context.member or _TELLING_NAME.match(stem) else ""
+    links = links_in(content)
+    note = Note(
+        body.strip(), "markdown", file, title, properties or {}, leading_date(stem), links=links
+    )
+    headings = headings_of(body)
+    note.identity = context.member or _identity(file, note.properties.get("title"), *headings[:1])
+    note.earlier = earlier_notes.of_file(body, properties, context)
+    if notion.is_page(file):
+        yield Format(notion.NAME)
+        note = notion.tidied(note, context)
+    elif logseq.is_page(file, body):
+        yield Format(logseq.NAME)
+        note = logseq.tidied(note)
+    elif context.member or properties is not None or _is_one_day(note, headings):
+        yield Format(NAME)  # in a zip, other notes may link to this one, so it stays whole
+        note.day = note.day or next(map(leading_date, headings), None)
+    else:
+        yield from _read_in_parts(body, note, context)
+        return
+    yield from read_note(note, context.member or "line 1", context)
+
+
+def _identity(file: str, *titles: object) -> str:
+    """Files on their own often share a name, so a title counts too, and notes.md needs one."""
+    is_common = _COMMON_NAME.fullmatch(PurePosixPath(file).stem) and not any(titles)
+    return f"{file} {titles}" if file and not is_common else ""
+
+
+def _is_one_day(note: Note, headings: list[str]) -> bool:
+    """Whether this is a daily note: its name or its first heading has the only date."""
+    first, *others = [leading_date(heading) for heading in headings] or [None]
+    return not any(others) and bool(note.day or (first and others))
+
+
+def _read_in_parts(body: str, whole: Note, context: Context) -> Iterator[Finding]:
+    if is_list(body):
         yield from plain_text.read(body.split("\n"), context, NAME)
         return
+    if context.hints.split or not (whole.file or _has_a_notes_shape(body)):
+        for finding in plain_text.read(body.split("\n"), context):
+            if isinstance(finding, Draft):
+                finding.earlier += (each for each in whole.earlier if finding.text in each.text)
+            yield finding
+        return
     yield Format(NAME)
-    sections = _sections(body) if alone else [(1, "", body)]
-    for number, heading, text in sections:
-        where = context.place(f"line {number}" if len(sections) > 1 or not context.member else "")
-        yield from _read_note(text.strip(), heading, dict(properties or {}), where, context)
+    yield Choice("split", None)
+    sections = sections_of(body)
+    uses = Counter(section.heading for section in sections)
+    for section in sections:
+        note = whole if len(sections) == 1 else Note("", whole.source)
+        if note is not whole and uses[section.heading] == 1:
+            note.identity = _identity(whole.file, None, section.heading)
+        note.body, note.names, note.links = section.text, (section.heading,), links_in(section.text)
+        note.day = leading_date(section.heading)
+        note.earlier = earlier_notes.of_section(section, {}, context)
+        yield from read_note(note, f"line {section.line}", context)
 
 
-def _read_note(
-    body: str, heading: str, properties: dict[str, Any], where: str, context: Context
-) -> Iterator[Finding]:
-    path = str(PurePosixPath(context.member).with_suffix("")) if context.member else ""
-    stem = path.rpartition("/")[2]
-    roles = roles_among(properties)
-    links = _links(f"{properties}\n{body}")
-    tags = [tag for name in roles.get("tags", ()) for tag in split_tags(properties.pop(name))]
-    created, updated = (
-        next((properties.pop(name) for name in roles.get(role, ()) if properties[name]), None)
-        for role in ("created", "updated")
+def _has_a_notes_shape(body: str) -> bool:
+    """False for a run of bare lines, of which some only happen to start with "# "."""
+    lines = body.strip().split("\n")
+    has_a_heading = any(map(plain_text.heading_in, lines))
+    return has_a_heading and any(
+        not line or line.startswith(("##", "```", "|", ">")) for line in lines
     )
-    created = created or next(filter(is_date, (heading, stem, stem[:10])), None)
-    named = {name.lower(): value for name, value in properties.items()}
-    title = str(named.get("title") or _NOTION_ID.sub("", stem))
-    aliases = split_tags(named.get("aliases") or named.get("alias"))
-    # Note apps show the file's name as the title, and the text often does not repeat it.
-    if body and title and not body.startswith("# ") and not is_date(title):
-        body = body if body.startswith(title) else f"{title}\n\n{body}"
-    own_name = path or where
-    names = (own_name, *_tails(path), title, heading, *aliases)
-    for part, text in enumerate(_parts(body)):
-        draft = Draft(text, where, tags + hashtags(text), source="markdown")
-        draft.metadata = properties | ({"file": context.member} if path else {})
-        draft.names = () if part else tuple(filter(None, names))
-        yield from context.dated(draft, created, updated)
-    if body:
-        yield from (Link(own_name, target, "links_to", where) for target in links)
-
-
-def _tails(path: str) -> list[str]:
-    """A link gives as much of the path as it needs: people/Ann, or just Ann."""
-    steps = path.split("/")
-    return ["/".join(steps[start:]) for start in range(1, len(steps))]
-
-
-def _links(text: str) -> list[str]:
-    prose = without_code(text)
-    targets = [*_WIKI_LINK.findall(prose), *map(unquote, _FILE_LINK.findall(prose))]
-    names = (re.sub(r"^(\.{0,2}/)+|\.md$|\\$", "", target.strip()) for target in targets)
-    return [name for name in dict.fromkeys(names) if name and not _ATTACHMENT.search(name)]
-
-
-def _is_list(body: str) -> bool:
-    lines = [line for line in body.split("\n") if line.strip() and not HEADING.match(line)]
-    return len(lines) > 1 and all(BULLET.match(line) or line[0] in " \t" for line in lines)
-
-
-def _sections(body: str) -> list[tuple[int, str, str]]:
-    """Line number, heading and text of each part that a top-level or dated heading starts."""
-    sections: list[tuple[int, str, list[str]]] = [(1, "", [])]
-    in_code = False
-    for number, line in enumerate(body.split("\n"), 1):
-        in_code ^= line.startswith(("```", "~~~"))
-        heading = None if in_code else HEADING.match(line)
-        if heading and (heading[1] == "#" or is_date(heading[2])):
-            sections.append((number, heading[2].strip(), []))
-        sections[-1][2].append(line)
-    found = [(number, title, "\n".join(lines).strip()) for number, title, lines in sections]
-    with_text = [part for part in found if part[2] and not HEADING.fullmatch(part[2])]
-    return with_text or [(1, "", body)]
-
-
-def _parts(text: str) -> Iterator[str]:
-    """A note too long for one entry is cut at a heading, a paragraph or a line."""
-    start = 0
-    while len(text) - start > MAX_TEXT:
-        window = (start + MAX_TEXT // 4, start + MAX_TEXT * 3 // 4)
-        cuts = (text.rfind(mark, *window) for mark in ("\n#", "\n\n", "\n", " "))
-        end = next((cut for cut in cuts if cut > 0), window[1])
-        yield text[start:end]
-        start = end
-    yield text[start:]

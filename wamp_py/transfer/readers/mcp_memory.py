@@ -1,11 +1,11 @@
 """The MCP memory server's knowledge graph: an entity becomes one entry, and keeps its relations."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from wamp_py.transfer.findings import Draft, Finding, Link, Skip
-from wamp_py.transfer.readers.chat import as_list
+from wamp_py.transfer.findings import Draft, Earlier, Finding, Link, Skip
 from wamp_py.transfer.readers.context import Context
+from wamp_py.transfer.readers.fields import as_list, as_words, roles_among
 
 NAME = "MCP memory server"
 
@@ -33,11 +33,22 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
     tags = [kind] if isinstance(kind, str) and kind.strip() else []
     observations = record.get("observations")
     listed = [observations] if isinstance(observations, str) else as_list(observations)
-    lines = [f"{name} ({kind})" if tags else name, *(f"- {fact}" for fact in listed if fact)]
-    draft = Draft(
-        "\n".join(lines), where, tags, source="mcp-memory", metadata={"name": name}, names=(name,)
-    )
+
+    def written(words: Callable[[object], str]) -> str:
+        facts = (f"- {words(fact)}" for fact in listed if fact)
+        return "\n".join([f"{name} ({kind})" if tags else name, *facts])
+
+    draft = Draft(written(_observed), where, tags, source="mcp-memory", metadata={"name": name})
+    draft.names, draft.earlier = (name,), [Earlier(written(str))]
     yield from context.dated(draft, record.get("createdAt"), record.get("updatedAt"))
+
+
+def _observed(fact: object) -> str:
+    """Forks of the server store an object with the text, a time and the like."""
+    if isinstance(fact, dict):
+        names = [*roles_among(fact).get("text", ()), "value"]
+        fact = next((fact[name] for name in names if fact.get(name)), fact)
+    return as_words(fact)
 
 
 def _is_relation(record: dict[str, Any]) -> bool:

@@ -1,40 +1,81 @@
-"""Our own Markdown export, read back: text, tags and dates, though not ids or history."""
+"""Our own CSV and Markdown exports, read back. Each entry says where it came from."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
 
-from wamp_py.transfer.findings import Draft, Finding, Format
+from wamp_py.transfer import tag_list
+from wamp_py.transfer.findings import Choice, Draft, Earlier, Finding, Format, Home
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import split_tags
+from wamp_py.transfer.readers.fields import is_yes
 from wamp_py.transfer.writers.markdown import MARK, TAGS, unescape
 
+_COMMENT = re.compile(r"<!-- (\{.*\}) -->")
 
-def recognises(head: str) -> bool:
+
+def is_our_table(columns: list[str]) -> bool:
+    return {"text", "created", "space", "superseded_by", "id"} <= set(columns)
+
+
+def is_our_page(head: str) -> bool:
     return head.startswith(MARK)
 
 
-def read(lines: Iterable[str], context: Context) -> Iterator[Finding]:
+def read_row(
+    row: dict[str, str], where: str, context: Context, is_superseded: bool = False
+) -> Iterator[Finding]:
+    draft = Draft(row.get("text", ""), where, tag_list.read(row.get("tags", "")))
+    draft.pinned = is_yes(row.get("pinned"))
+    space, entry_id, successor = (
+        row.get(name) or None for name in ("space_id", "id", "superseded_by")
+    )
+    draft.home = Home(
+        row.get("space", ""), space, entry_id, successor, is_superseded or bool(successor)
+    )
+    draft.identity = repr((draft.home, row.get("created"), draft.text))
+    draft.earlier.append(Earlier(draft.text))
+    yield Choice("intoThisSpace", bool(context.hints.into_this_space))
+    yield from context.dated(draft, row.get("created"), row.get("updated"))
+
+
+def read_page(lines: Iterable[str], context: Context) -> Iterator[Finding]:
     yield Format("Markdown export")
+    space_name = ""
     for number, (heading, *body) in _sections(lines):
-        date, _, flags = heading.removeprefix("## ").partition(" · ")
-        quoted = [re.sub(r"^> ?", "", line) for line in body if not line.startswith(TAGS)]
-        draft = Draft(unescape("\n".join(quoted)), context.place(f"line {number}"))
-        draft.pinned = "pinned" in flags
+        if heading.startswith("# "):
+            space_name = unescape(heading.removeprefix("# "))
+            continue
+        created, *flags = heading.removeprefix("## ").split(" · ")
+        row, text = {"space": space_name, "created": created}, []
         for line in body:
             if line.startswith(TAGS):
-                draft.tags += split_tags(unescape(line.removeprefix(TAGS)))
-        yield from context.dated(draft, date)
+                row["tags"] = unescape(line.removeprefix(TAGS))
+            elif comment := _COMMENT.fullmatch(line):
+                row |= _unseen_fields(comment[1])
+            else:
+                text.append(re.sub(r"^> ?", "", line))
+        row |= {"text": unescape("\n".join(text)), "pinned": str("pinned" in flags)}
+        yield from read_row(row, context.place(f"line {number}"), context, "superseded" in flags)
+
+
+def _unseen_fields(comment: str) -> dict[str, str]:
+    fields: dict[str, Any] = {}
+    with suppress(ValueError, RecursionError):
+        fields = json.loads(comment)
+    return {"space_id" if name == "space" else name: str(value) for name, value in fields.items()}
 
 
 def _sections(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """The lines from each heading to the next, with the heading's number."""
     start, section = 0, list[str]()
     for number, line in enumerate(lines, 1):
-        if line.startswith(("# ", "## ")) and section:
-            yield start, section
-            section = []
-        if line.startswith("## ") and not section:
-            start = number
-        if section or start == number:
+        if line.startswith(("# ", "## ")):
+            if section:
+                yield start, section
+            start, section = number, []
+        if start:
             section.append(line.removesuffix("\n"))
     if section:
         yield start, section

@@ -2,13 +2,26 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from wamp_py.errors import InvalidInput
-from wamp_py.transfer.findings import CutShort, Finding, Format, Notice, Pause, Skip
+from wamp_py.transfer.findings import (
+    CutShort,
+    Earlier,
+    Finding,
+    Format,
+    Notice,
+    Pause,
+    Skip,
+    known_earlier_as,
+)
+from wamp_py.transfer.readers import notion, readable_export
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.fields import read_fields
+from wamp_py.transfer.readers.table_columns import TIME_OF_DAY, choose_columns, explain
 from wamp_py.transfer.readers.table_layout import Layout, cells_of, unwrapped
 from wamp_py.transfer.spreadsheet import unguard
 
@@ -16,54 +29,76 @@ SUFFIXES = (".csv", ".tsv", ".tab")
 
 _END = "\uffff"  # a last line of our own, which a quote left open swallows
 _DECORATION = re.compile(r":?-{2,}:?|```\w*|")
-_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d)?(\s*[ap]m)?", re.IGNORECASE)
+
+ReadRecord = Callable[[dict[str, str], str], Iterator[Finding]]
+
+
+class _Row(NamedTuple):
+    number: int  # of its first line
+    cells: list[str]
+    written: str
+    may_be_cut: bool
 
 
 def read(lines: Iterable[str], layout: Layout, context: Context) -> Iterator[Finding]:
-    yield Format("TSV" if layout.delimiter == "\t" and len(layout.columns) > 1 else "CSV")
-    if layout.guess:
-        yield Notice(layout.guess, context.member)
+    if readable_export.is_our_table(layout.columns):
+        yield Format("CSV export")
+        read_record: ReadRecord = partial(readable_export.read_row, context=context)
+    else:
+        name = "TSV" if layout.delimiter == "\t" and len(layout.columns) > 1 else "CSV"
+        yield Format(notion.NAME if notion.is_database(context.member) else name)
+        columns = choose_columns(layout, context.hints)
+        yield from explain(layout, columns, context)
+        read_record = partial(
+            read_fields, context=context, roles=columns.roles, text_fields=columns.text
+        )
     header: list[str] | None = None
     before_the_body = 0 if layout.header is None else layout.header + 1
-    for number, cells in _rows(map(unwrapped, lines) if layout.wrapped else lines, layout):
-        if cells and before_the_body:
-            header, before_the_body = cells, before_the_body - 1
-        elif cells != header and not all(map(_DECORATION.fullmatch, cells)):
-            yield from _read_row(cells, context.place(f"line {number}"), layout, context)
+    for row in _rows(map(unwrapped, lines) if layout.wrapped else lines, layout):
+        where = context.place(f"line {row.number}")
+        if row.may_be_cut:
+            yield Notice("The last row has few cells. Check that the file is not cut short", where)
+        if row.cells and before_the_body:
+            header, before_the_body = row.cells, before_the_body - 1
+        elif row.cells != header and _is_an_entry(row.cells, context):
+            yield from _read_row(row, where, layout, read_record)
         else:
             yield Pause()  # spreadsheets can save a million empty rows
 
 
-def _read_row(cells: list[str], where: str, layout: Layout, context: Context) -> Iterator[Finding]:
-    if len(cells) > len(layout.columns):
+def _is_an_entry(cells: list[str], context: Context) -> bool:
+    return not all(map(_DECORATION.fullmatch, cells)) and not notion.has_a_page(cells, context)
+
+
+def _read_row(row: _Row, where: str, layout: Layout, read_record: ReadRecord) -> Iterator[Finding]:
+    if len(row.cells) > len(layout.columns):
         yield Skip(
             f'A row has more cells than the header. Put text with "{layout.delimiter}" in quotes',
             where,
         )
         return
-    record = dict(zip(layout.columns, map(unguard, cells), strict=False))
+    record = dict(zip(layout.columns, map(unguard, row.cells), strict=False))
     dates = [name for name in layout.roles.get("created", ()) if record.get(name)]
-    if len(dates) > 1 and _TIME_OF_DAY.fullmatch(record[dates[1]]):
+    if len(dates) > 1 and TIME_OF_DAY.fullmatch(record[dates[1]]):
         record[dates[0]] += f" {record.pop(dates[1])}"
-    yield from read_fields(record, where, context, layout.roles)
+    # Release 0.1 took some pasted tables for plain lines.
+    yield from known_earlier_as([Earlier(row.written, None)], read_record(record, where))
 
 
-def _rows(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str]]]:
-    """Each row's cells, with the number of its first line."""
+def _rows(lines: Iterable[str], layout: Layout) -> Iterator[_Row]:
     width = len(layout.columns)
-    text_is_last = layout.columns[-1] == layout.roles["text"][0]
+    text_is_last = layout.columns[-1:] == layout.roles.get("text", [])[:1]
     full_rows = short_rows = 0
     for number, row, written in _parsed(lines, layout.delimiter):
         cells = cells_of(row)
         if len(cells) > width and text_is_last and not _has_quoted_cell(written, layout):
             # Typed by hand, with no quotes around its commas.
             cells[width - 1 :] = [written.split(layout.delimiter, width - 1)[-1].strip()]
-        if cells and len(row) < width:
-            if not written.endswith("\n") and full_rows > 2 and not short_rows:
-                raise CutShort(f"line {number} stops before its last cell")
-            short_rows += full_rows > 0
+        is_short = bool(cells) and len(row) < width
+        may_be_cut = is_short and not written.endswith("\n") and full_rows > 2 and not short_rows
+        short_rows += is_short and full_rows > 0
         full_rows += len(row) >= width
-        yield number, cells
+        yield _Row(number, cells, written, may_be_cut)
 
 
 def _has_quoted_cell(written: str, layout: Layout) -> bool:

@@ -7,15 +7,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from wamp_py.errors import InvalidInput
-from wamp_py.transfer.dates import Dates, is_date
-from wamp_py.transfer.readers.fields import role_of, roles_among
+from wamp_py.transfer.dates import is_date
+from wamp_py.transfer.readers.context import Hints
+from wamp_py.transfer.readers.fields import is_title, is_yes_or_no, role_of, roles_among
 from wamp_py.transfer.readers.plain_text import BULLET
 
 _DELIMITERS = "\t,;|"
 _ROWS_SEEN = 60
 _LATEST_HEADER = 30  # how many rows of title may stand above it
 _OTHER_DATES = re.compile("due|deadline|birth|born|expir|until", re.IGNORECASE)
+_FAMILIAR = re.compile(
+    r"\b(?:id|e-?mail|phone|tel|telefon|mobile|address|adresse|street|city|stadt|ort|country|zip"
+    r"|company|firma|organi[sz]ation|role|job|team|department|age|birthday|author|year|genre"
+    r"|rating|status|priority|price|cost|amount|quantity|qty|url|link|website|location|place|item"
+    r"|product|task|project|event|question|answer|front|back|term|word|definition|meaning"
+    r"|translation|key|value|user(?:name)?|password|site|colou?r|size|relation(?:ship)?)s?\b",
+    re.IGNORECASE,
+)
 
 Rows = list[list[str]]
 
@@ -26,7 +34,9 @@ class Layout:
     header: int | None  # the header's index among the rows that are not empty
     columns: list[str]
     roles: dict[str, list[str]]
-    guess: str = ""  # what was guessed, as a sentence for the person
+    body: Rows  # the first rows below the header
+    header_is_guessed: bool = False
+    guessed_date: str = ""  # a column that only its cells showed to be the date
     wrapped: bool = False  # each line is in quotes as a whole
 
 
@@ -44,30 +54,35 @@ def unwrapped(line: str) -> str:
     return whole[1].replace('""', '"') + whole[2] if whole else line
 
 
-def find_layout(head: str, named_as_table: bool, text_column: str | None) -> Layout | None:
+def find_layout(head: str, named_as_table: bool, hints: Hints) -> Layout | None:
+    """None if the file is not a table."""
     csv.field_size_limit(max(csv.field_size_limit(), 2**24))
     one_cell = re.match(r'"([^"\n]+)"[,;]*\n', head)
     if one_cell and len(roles_among(re.split("[,;]", one_cell[1]))) > 1:
-        inner = find_layout("".join(map(unwrapped, io.StringIO(head))), True, text_column)
+        inner = find_layout("".join(map(unwrapped, io.StringIO(head))), True, hints)
         return inner and replace(inner, wrapped=True)
-    tables = {delimiter: _first_rows(head, delimiter) for delimiter in _DELIMITERS}
     if re.search(r"^ *\|[ :]*--", head, re.MULTILINE) and not _is_all_table(head):
         return None
-    headed = [
-        (fit, -index, delimiter)
-        for delimiter, rows in tables.items()
-        for index in range(min(len(rows), _LATEST_HEADER))
-        if (fit := _fit_as_header(rows, index, named_as_table, text_column))
-    ]
-    if headed:
-        _, index, delimiter = max(headed, key=lambda found: found[:2])
-        return _headed(delimiter, tables[delimiter], -index, text_column)
+    tables = {delimiter: _first_rows(head, delimiter) for delimiter in _DELIMITERS}
+    if hints.header is not False:
+        wanted = {name.casefold() for name in hints.text_columns if not name.isdecimal()}
+        headed = [
+            (fit, -index, delimiter)
+            for delimiter, rows in tables.items()
+            for index in range(min(len(rows), _LATEST_HEADER))
+            if (fit := _fit_as_header(rows, index, named_as_table, wanted))
+        ]
+        if headed:
+            _, index, delimiter = max(headed, key=lambda found: found[:2])
+            return _headed(delimiter, tables[delimiter], -index)
     for delimiter, rows in tables.items():
         if _is_regular(rows, delimiter, head, named_as_table):
-            return _guessed(delimiter, rows, text_column)
-    if text_column:
-        raise InvalidInput(f'This file has no column "{text_column}". Check its header.')
-    return Layout(",", None, ["text"], {"text": ["text"]}) if named_as_table else None
+            return _guessed(delimiter, rows, hints.header)
+    if not named_as_table:
+        return None
+    rows = tables[","]
+    has_header = bool(rows and _is_familiar(rows[0])) if hints.header is None else hints.header
+    return Layout(",", 0 if has_header else None, ["text"], {"text": ["text"]}, rows)
 
 
 def _is_all_table(note: str) -> bool:
@@ -84,13 +99,13 @@ def _first_rows(head: str, delimiter: str) -> Rows:
     return rows
 
 
-def _fit_as_header(rows: Rows, index: int, named: bool, text_column: str | None) -> int:
+def _fit_as_header(rows: Rows, index: int, named: bool, wanted: set[str]) -> int:
     """Higher with more names that we know; 0 if the row is no header."""
     header, below = rows[index], rows[index + 1 :]
     roles = roles_among(header)
-    if text_column and text_column.casefold() in map(str.casefold, header):
+    if not wanted.isdisjoint(map(str.casefold, header)):
         return len(header) + 100
-    if text_column or "text" not in roles or any(map(is_date, header)):
+    if "text" not in roles or any(map(is_date, header)):
         return 0
     if len(roles) > 1:
         # A sentence about tags, dates and notes has longer pieces than a header.
@@ -112,21 +127,24 @@ def _is_names(row: list[str]) -> bool:
     return all(len(cell.split()) <= 3 and not cell[:1].isdigit() for cell in row)
 
 
-def _headed(delimiter: str, rows: Rows, index: int, text_column: str | None) -> Layout:
+def _is_familiar(row: list[str]) -> bool:
+    """Whether most of these cells are words that people put at the top of a column."""
+    known = sum(bool(role_of(cell) or is_title(cell) or _FAMILIAR.search(cell)) for cell in row)
+    return known * 2 > len(row) and _is_names(row)
+
+
+def _headed(delimiter: str, rows: Rows, index: int) -> Layout:
     columns = _distinct(rows[index])
     body = rows[index + 1 :]
     roles = roles_among(columns)
-    if text_column:
-        roles["text"] = [name for name in columns if name.casefold() == text_column.casefold()]
-    guess = ""
     # An unknown name over dates: the cells say more than the header.
-    dated = [name for name in columns if _holds_dates(body, columns.index(name))]
+    dated = [name for name in columns if holds_dates(body, columns.index(name))]
     named = roles.get("created", [])
     other = [name for name in dated if not role_of(name) and not _OTHER_DATES.search(name)]
     if other and set(named).isdisjoint(dated):
         roles["created"] = [other[0], *named]
-        guess = f'The column "{other[0]}" was taken for the date'
-    return Layout(delimiter, index, columns, roles, guess)
+        return Layout(delimiter, index, columns, roles, body, guessed_date=other[0])
+    return Layout(delimiter, index, columns, roles, body)
 
 
 def _distinct(header: list[str]) -> list[str]:
@@ -136,12 +154,12 @@ def _distinct(header: list[str]) -> list[str]:
     ]
 
 
-def _column(rows: Rows, number: int) -> list[str]:
+def cells_in(rows: Rows, number: int) -> list[str]:
     return [row[number] for row in rows if len(row) > number and row[number]]
 
 
-def _holds_dates(rows: Rows, number: int) -> bool:
-    cells = _column(rows, number)
+def holds_dates(rows: Rows, number: int) -> bool:
+    cells = cells_in(rows, number)
     epoch = re.compile(r"1\d{9}(\d{3})?")
     dates = sum(is_date(cell) or bool(epoch.fullmatch(cell)) for cell in cells)
     return dates * 2 > len(cells)
@@ -152,53 +170,52 @@ def _is_regular(rows: Rows, delimiter: str, head: str, named: bool) -> bool:
     wide = [row for row in rows if len(row) > 1]
     if not wide or len(wide) < 0.6 * len(rows) or any(BULLET.match(row[0]) for row in wide[:1]):
         return False
+    if wide[0] is rows[0] and len(wide) > 1 and _is_familiar(rows[0]):
+        return True
     as_in_prose = re.findall(rf"\{delimiter}\ |(?<![\d.:/-])\d{{1,3}},\d{{3}}(?![\d.:/-])", head)
     if delimiter in ",;" and len(as_in_prose) * 2 > head.count(delimiter):
-        return len(wide) == len(rows) > 1 and _holds_dates(wide, 0) and len(set(map(len, wide))) < 2
-    dated = any(_holds_dates(wide, number) for number in range(len(wide[0])))
+        return len(wide) == len(rows) > 1 and holds_dates(wide, 0) and len(set(map(len, wide))) < 2
+    dated = any(holds_dates(wide, number) for number in range(len(wide[0])))
     same_width = len({len(row) for row in wide}) == 1 and len(wide) > 1
     return named or dated or (same_width and len(wide) == len(rows))
 
 
-def _guessed(delimiter: str, rows: Rows, text_column: str | None) -> Layout:
+def _guessed(delimiter: str, rows: Rows, has_header: bool | None) -> Layout:
     """For a table with no header, or with none of the names that we know for its text."""
     first = next(index for index, row in enumerate(rows) if len(row) > 1)
     top, below = rows[first], rows[first + 1 :]
     numbers = range(max(map(len, rows)))
-    dated = [number for number in numbers if _holds_dates(below or [top], number)]
+    dated = [number for number in numbers if holds_dates(below or [top], number)]
 
     def length(number: int) -> float:
-        cells = _column(below or [top], number)
+        cells = cells_in(below or [top], number)
         return sum(map(len, cells)) / len(cells) if cells and number not in dated else 0
 
-    text = max(numbers, key=length)
-    over_dates = [top[number] for number in dated if number < len(top)]
-    has_header = _is_names(top) and (
-        bool(roles_among(top))
-        or any(cell and Dates().read(cell, "") is None for cell in over_dates)
-        or (not dated and max(map(len, top)) * 2 < length(text))
-    )
+    longest = max(numbers, key=length)
+    is_guessed = has_header is not None or not _is_familiar(top)
+    if has_header is None:
+        has_header = _is_names(top) and (
+            not is_guessed
+            or any(role_of(cell) or is_title(cell) for cell in top)
+            or any(_stands_out(cell, cells_in(below, number)) for number, cell in enumerate(top))
+            or (not dated and max(map(len, top)) * 2 < length(longest))
+        )
     padding = [""] * len(numbers)
     columns = _distinct((top + padding)[: len(numbers)] if has_header else padding)
-    if text_column:
-        if not text_column.isdecimal() or not 0 < int(text_column) <= len(columns):
-            raise InvalidInput(
-                f'This file has no column "{text_column}". Give a number from 1 to '
-                f"{len(columns)}, or one of: {', '.join(columns)}."
-            )
-        text = int(text_column) - 1
-    elif has_header and all(map(role_of, columns)):
-        raise InvalidInput(
-            f"This table has no column of text, only {', '.join(columns)}. "
-            'Add one named "text", or name the text column.'
-        )
-    roles = roles_among(columns) | {"text": [columns[text]]}
-    if dated:
-        roles.setdefault("created", [columns[dated[0]]])
-    guess = (
-        f'No column has a known name such as "text", so "{columns[text]}" was taken for the text. '
-        "If that is wrong, name the text column"
-    )
-    return Layout(
-        delimiter, first if has_header else None, columns, roles, "" if text_column else guess
-    )
+    roles = roles_among(columns)
+    if not all(map(role_of, columns)):
+        roles["text"] = [columns[longest]]
+    guessed_date = columns[dated[0]] if dated and "created" not in roles else ""
+    if guessed_date:
+        roles["created"] = [guessed_date]
+    header, body = (first, below) if has_header else (None, rows)
+    return Layout(delimiter, header, columns, roles, body, is_guessed, guessed_date)
+
+
+def _stands_out(top: str, cells: list[str]) -> bool:
+    """Whether a word stands over a column of numbers, dates, addresses or yes and no."""
+
+    def is_data(cell: str) -> bool:
+        return bool(re.search(r"[\d@]|://", cell)) or is_yes_or_no(cell)
+
+    return bool(top) and not is_data(top) and sum(map(is_data, cells)) > 0.7 * len(cells)

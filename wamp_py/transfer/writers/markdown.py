@@ -1,15 +1,19 @@
 """Entries as a Markdown page. Their text is quoted, and can load or run nothing."""
 
 import html
+import json
 import re
 from collections.abc import AsyncIterator
 
+from wamp_py.transfer import tag_list
 from wamp_py.transfer.dates import written
 from wamp_py.transfer.findings import Saved
 
 EXTENSION, MEDIA_TYPE = "md", "text/markdown"
 MARK = "<!-- wamp-py: entries to read. Only a backup keeps history and relations. -->"
 TAGS = "Tags: "
+
+_UNSEEN_FIELDS = ("space", "id", "updated", "superseded_by")  # for importing it again
 
 # HTML, pictures and links. Entities are the one escape that every dialect of Markdown honours.
 _ENTITIES = {"<": "&lt;", "(": "&#40;", ":": "&#58;", "&": "&amp;"}
@@ -30,9 +34,10 @@ async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
             ]
             lines = re.split(r"\r\n?|\n", escape(fields["text"]))
             yield f"\n## {' · '.join([written(fields['created']), *flags])}\n\n"
+            yield _comment({name: fields[name] for name in _UNSEEN_FIELDS if name in fields})
             yield "".join(f"> {line}\n" if line else ">\n" for line in lines)
             if tags := fields.get("tags"):
-                yield f"\n{TAGS}{_one_line(', '.join(tags))}\n"
+                yield f"\n{TAGS}{escape(tag_list.written(tags))}\n"
 
 
 def escape(text: str) -> str:
@@ -41,6 +46,11 @@ def escape(text: str) -> str:
 
 def unescape(text: str) -> str:
     return _ESCAPED.sub(lambda found: html.unescape(found[0]), text)
+
+
+def _comment(fields: dict[str, object]) -> str:
+    inert = re.sub(r"[<>]|-(?=-)", lambda found: f"\\u{ord(found[0]):04x}", json.dumps(fields))
+    return f"<!-- {inert} -->\n\n"
 
 
 def _one_line(text: str) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import AsyncIterator, Iterable
 
+from wamp_py.transfer import tag_list
 from wamp_py.transfer.dates import written
 from wamp_py.transfer.findings import Saved
 from wamp_py.transfer.spreadsheet import guard
@@ -20,23 +21,25 @@ _COLUMNS = (
     "space",
     "superseded_by",
     "id",
+    "space_id",
 )
 
 
 async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
     yield "\ufeff" + ",".join(_COLUMNS) + "\r\n"  # without the mark, Excel takes it for ANSI
-    space = ""
+    space_name = ""
     async for record in records:
         fields = record.fields
         if record.kind == "space":
-            space = fields.get("name") or fields["id"]
+            space_name = fields.get("name") or fields["id"]
         elif record.kind == "entry":
             cells = fields | {
-                "tags": ", ".join(fields.get("tags", ())),
+                "tags": tag_list.written(fields.get("tags", ())),
                 "created": written(fields["created"]),
                 "updated": written(fields["updated"]),
                 "pinned": "yes" if fields.get("pinned") else "",
-                "space": space,
+                "space": space_name,
+                "space_id": fields["space"],
             }
             yield _row(guard(cells.get(column, "")) for column in _COLUMNS)
 

@@ -1,0 +1,48 @@
+"""Takes out the markers that ChatGPT's own page draws as citations, chips or pictures."""
+
+import json
+import re
+from contextlib import suppress
+
+from wamp_py.transfer.readers.fields import as_list
+
+# In private-use characters: U+E200 starts one, U+E202 parts its fields and U+E201 ends it.
+_MARKER = r"\ue200(?P<fields>[^\ue200\ue201]*\ue201|[\w\ue202]*)"
+_OTHER_FORMS = (
+    r"【[^【】†\n]{0,200}†[^【】]{0,500}】",
+    r"【(?:oaicite:\d+|\{[^【】]{0,1000}\}|turn\d+\w+)】",
+    r"\u200b?:{1,2}contentReference\[oaicite:\d+\](?:\{index=\d+\})?\u200b?",
+    r"\[oai_citation:[^\[\]]{0,300}\](?:\([^()\s]*\))?",
+    r"<Cite refs=\{\[[^<>]{0,500}\]\} ?/>",
+    # What is left of the first form where the private characters were dropped.
+    r"(?:(?:file)?cite|\bi)(?:turn\d+[a-z]+\d+)+(?:L\d+-L\d+)?",
+)
+_ANY = re.compile(rf"(?P<space> ?)(?:{_MARKER}|{'|'.join(_OTHER_FORMS)})")
+_MAY_HAVE_ONE = re.compile(r"[\ue200-\ue206【]|oai_?cit|turn\d")
+# Around the words that a citation backs, which are part of the answer.
+_SPAN_MARKS = re.compile(r"[\ue200-\ue206]")
+
+
+def without_markers(text: str) -> str:
+    return _SPAN_MARKS.sub("", _ANY.sub(_replacement, text)) if _MAY_HAVE_ONE.search(text) else text
+
+
+def _replacement(found: re.Match[str]) -> str:
+    words = _words_shown(*(found["fields"] or "").removesuffix("\ue201").split("\ue202"))
+    joins_words = found.string[found.end() : found.end() + 1].isalnum()
+    return found["space"] + words if words or joins_words else ""
+
+
+def _words_shown(kind: str, first: str = "", second: str = "", *_: str) -> str:
+    """Some markers stand in a sentence for a name or a link."""
+    if kind.endswith("entity"):
+        with suppress(ValueError, RecursionError):
+            named = json.loads(first)
+            return (
+                str(named.get("name", ""))
+                if isinstance(named, dict)
+                else "".join(map(str, as_list(named)[1:2]))
+            )
+    if kind in ("url", "link", "link_title", "video"):
+        return f"[{first}]({second})" if second.startswith("http") else first
+    return ""

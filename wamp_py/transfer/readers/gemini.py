@@ -1,0 +1,39 @@
+"""Gemini, from Takeout's "My Activity": a record for each prompt, with its answer in HTML."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from wamp_py.transfer.findings import Finding, Skip, known_earlier_as
+from wamp_py.transfer.readers.chat import Turn, read_turns
+from wamp_py.transfer.readers.context import Context
+from wamp_py.transfer.readers.fields import as_list, as_object, earlier_reading
+from wamp_py.transfer.readers.html_text import html_text
+
+NAME = "Gemini activity"
+
+# Takeout writes it in the account's language. One that is not here stays in front of the prompt.
+_PROMPTED = re.compile(
+    r"(?:Prompted|Asked|Said|(?:Eingegebener )?Prompt ?:|Hiciste la petición:?|Sorulan istem:"
+    r"|送信したメッセージ:)\s*"
+)
+
+
+def recognises(record: dict[str, Any]) -> bool:
+    """Any of Google's activity, so that searches and the like are not taken for notes."""
+    return {"header", "title", "time"} <= record.keys()
+
+
+def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
+    title, time = str(record["title"]), record["time"]
+    pages = (as_object(item).get("html") for item in as_list(record.get("safeHtmlItem")))
+    answer = "\n\n".join(html_text(page) for page in pages if isinstance(page, str))
+    prompted = _PROMPTED.match(title)
+    is_gemini = re.search("Gemini|Bard", f"{record['header']} {record.get('products')}")
+    if not is_gemini or not (prompted or answer):
+        yield Skip("An activity is not a prompt to Gemini", context.place(line))
+        return
+    turns = [Turn("user", title[prompted.end() :] if prompted else title, time)]
+    turns += [Turn("assistant", answer, time)] if answer else []
+    found = read_turns(turns, context, source="gemini", session=time, title=None, line=line)
+    yield from known_earlier_as(earlier_reading(record, context), found)
