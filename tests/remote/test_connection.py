@@ -97,7 +97,7 @@ async def test_it_takes_a_connection_and_an_approval_to_search(app, memcode):
         ({"state": "another"}, "state"),
         ({"iss": "https://elsewhere.example/"}, "issuer"),
         ({"iss": ""}, "issuer"),
-        ({"error": "access_denied"}, "access_denied"),
+        ({"error": "access_denied"}, "access denied"),
         ({"code": ""}, "no code"),
     ],
 )
@@ -149,6 +149,26 @@ async def test_only_a_refused_refresh_disconnects(app, memcode, status, connecte
     assert not (await recall(app))["ok"]
     assert await is_connected(app) is connected
     assert (await app.mirror())["remote"] is connected
+
+
+async def test_a_token_that_is_refused_even_when_fresh_disconnects(app, memcode):
+    await switch_on(app)
+    memcode.failing["search"] = 401
+    assert not (await recall(app))["ok"]
+    status = await app.request("remote.status")
+    assert (status["connected"], (await app.mirror())["remote"]) == (False, False)
+    assert "Connect again" in status["trouble"]
+    assert len(memcode.sent("revoke")) == 1
+
+
+async def test_the_status_tells_of_a_failed_search_until_one_succeeds(app, memcode):
+    await switch_on(app)
+    memcode.failing["search"] = 403
+    await recall(app)
+    assert "HTTP 403" in (await app.request("remote.status"))["trouble"]
+    memcode.failing.clear()
+    await recall(app)
+    assert (await app.request("remote.status"))["trouble"] is None
 
 
 async def test_a_refresh_that_widens_the_scope_disconnects(app, memcode):

@@ -61,8 +61,8 @@ class SignIn:
         if fields.get("iss") != [ISSUER]:
             raise PermissionDenied(f"That answer's issuer is not {HOST}. Connect again.")
         if "error" in fields:
-            reason = fields["error"][0][:60]
-            raise PermissionDenied(f"MemCode did not grant access ({reason}). Nothing changed.")
+            reason = fields["error"][0][:60].replace("_", " ")
+            raise PermissionDenied(f"MemCode did not connect: {reason}. Nothing changed.")
         if "code" not in fields:
             raise InvalidInput("MemCode's answer holds no code. Connect again.")
         return fields["code"][0]

@@ -46,7 +46,11 @@ async def search(http: Http, access_token: str, query: str) -> list[dict[str, An
         case 200, {"data": {"results": list(results)}}:
             return [_bounded(result) for result in results if _has_content(result)][:MAX_RESULTS]
         case 401, _:
-            raise TokenRejected(f"MemCode refused the token. Connect again. {UNAFFECTED}")
+            raise TokenRejected(
+                f"MemCode no longer accepts this sign-in. Connect again. {UNAFFECTED}"
+            )
+        case 403, _:
+            raise NotAvailable(f"MemCode does not let this account search (HTTP 403). {UNAFFECTED}")
         case 429, _:
             wait = retry_after(response)
             when = f"in {math.ceil(wait)} seconds" if wait else "later"

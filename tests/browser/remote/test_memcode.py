@@ -97,12 +97,26 @@ def test_connect_switch_on_search_and_disconnect(settings, memcode):
 
 def test_a_refusal_and_a_wider_scope_leave_it_disconnected(settings, memcode):
     settings.sign_in("Decline")
-    expect(settings.section.get_by_role("alert")).to_contain_text("access_denied")
+    expect(settings.section.get_by_role("alert")).to_contain_text("access denied")
     memcode.set(scope="memory:read memory:write")
     settings.sign_in()
     expect(settings.section.get_by_role("alert")).to_contain_text("not memory:read alone")
     expect(settings.button("Connect MemCode")).to_be_visible()
     assert len(memcode.requests("revoke")) == 1
+
+
+def test_closing_the_window_ends_the_wait_and_a_dead_token_shows(settings, memcode):
+    with settings.page.context.expect_page() as opened:
+        settings.click("Connect MemCode")
+    expect(opened.value.get_by_role("button", name="Authorize")).to_be_visible()
+    opened.value.close()
+    expect(settings.section).to_contain_text("Not connected")
+
+    settings.sign_in()
+    settings.switch_on()
+    memcode.set(search=401)
+    assert not settings.recall()["ok"]
+    expect(settings.section).to_contain_text("Disconnected. MemCode no longer accepts")
 
 
 def test_expiry_and_failures_leave_local_memory_working(settings, memcode):

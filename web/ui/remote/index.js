@@ -3,25 +3,35 @@ import { live } from "lit/directives/live.js";
 import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
 import { signIn } from "./sign-in.js";
 
-/** @typedef {{host: string, connected: boolean, enabled: boolean}} Status */
+/** @typedef {{host: string, connected: boolean, enabled: boolean, trouble: string | null}} Status */
+
+/** What the person is told at each stage of signing in. */
+const STAGES = {
+  open: "Sign in to MemCode in the window that opened.",
+  gone: "Not connected. If MemCode's window is still open, you can finish there.",
+  answered: "Connecting…",
+};
 
 /** The MemCode settings: connecting, and apart from that, the switch for recall. */
 class Remote extends WampElement {
   static properties = {
     status: { state: true },
-    signingIn: { state: true },
+    stage: { state: true },
     approving: { state: true },
     revoked: { state: true },
   };
 
   static styles = [baseStyles, css`.choice .muted { display: block; }`];
 
+  /** @type {AbortController | undefined} */
+  #signingIn;
+
   constructor() {
     super();
     /** @type {Status | null} */
     this.status = null;
-    /** @type {AbortController | null} */
-    this.signingIn = null;
+    /** @type {import("./sign-in.js").Stage | null} */
+    this.stage = null;
     this.approving = false;
     /** After a disconnect, whether MemCode confirmed it. @type {boolean | null} */
     this.revoked = null;
@@ -33,7 +43,12 @@ class Remote extends WampElement {
       this.status = status;
     });
     this.listen("reset", () => {
-      this.signingIn?.abort();
+      this.#signingIn?.abort();
+      this.#refresh();
+    });
+    this.listen("resumed", () => {
+      this.approving = false;
+      this.revoked = null;
       this.#refresh();
     });
     this.#refresh();
@@ -46,13 +61,21 @@ class Remote extends WampElement {
   }
 
   async #connect() {
+    this.#signingIn?.abort();
     const attempt = new AbortController();
-    this.signingIn = attempt;
-    this.revoked = null;
-    await this.attempt(() => signIn(this.host, attempt.signal));
-    if (attempt.signal.aborted) this.error = null;
+    this.#signingIn = attempt;
+    this.stage = "open";
+    this.revoked = this.error = null;
+    try {
+      await signIn(this.host, attempt, (stage) => {
+        this.stage = stage;
+      });
+    } catch (error) {
+      if (!attempt.signal.aborted) this.error = /** @type {Error} */ (error);
+    }
     attempt.abort();
-    this.signingIn = null;
+    if (this.#signingIn !== attempt) return;
+    this.stage = null;
     this.#focusControl();
   }
 
@@ -91,22 +114,26 @@ class Remote extends WampElement {
         sent, and what comes back is not stored here.
       </p>
       ${this.status?.connected ? this.#connected(this.status) : this.#disconnected()}
-      ${errorNotice(this.error)}
+      ${this.error ? errorNotice(this.error) : this.#trouble()}
     </section>`;
   }
 
   #disconnected() {
-    const { signingIn } = this;
+    const waiting = this.stage === "open";
     return html`<div class="row">
-        <button type="button" ?disabled=${!this.status}
-          @click=${() => (signingIn ? signingIn.abort() : this.#connect())}>
-          ${signingIn ? "Cancel" : "Connect MemCode"}
+        <button type="button" ?disabled=${!this.status || this.stage === "answered"}
+          @click=${() => (waiting ? this.#signingIn?.abort() : this.#connect())}>
+          ${waiting ? "Cancel" : "Connect MemCode"}
         </button>
-        <span class="muted small" role="status">
-          ${signingIn ? "Sign in to MemCode in the window that opened." : nothing}
-        </span>
+        <span class="muted small" role="status">${this.stage && STAGES[this.stage]}</span>
       </div>
       ${this.#revocation()}`;
+  }
+
+  #trouble() {
+    if (!this.status?.trouble || this.stage) return nothing;
+    const state = this.status.connected ? "The last search failed." : "Disconnected.";
+    return notice("warning", `${state} ${this.status.trouble}`);
   }
 
   #revocation() {
