@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from wamp_py.errors import NotAvailable
 from wamp_py.ports import Response
 
-Reason = Literal["network", "timeout", "redirect", "csp"]
+Reason = Literal["network", "dropped", "timeout", "redirect", "csp"]
 
 
 class NoReply(NotAvailable):
@@ -22,6 +22,7 @@ class NoReply(NotAvailable):
         host = urlsplit(url).netloc
         messages = {
             "network": f"No reply came from {host}. Check the network, then try again.",
+            "dropped": f"The connection to {host} was lost before the reply was whole. Try again.",
             "timeout": f"{host} did not answer in time. Try again.",
             "redirect": f"{host} answered with a redirect, which is never followed.",
             "csp": (

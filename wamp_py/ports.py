@@ -1,6 +1,6 @@
 """What the rules need from a platform. `browser` and `native` implement these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -56,9 +56,19 @@ class Http(Protocol):
     """Requests to endpoints that the person chose: no cookies, and no redirect is followed."""
 
     async def request(
-        self, method: str, url: str, *, headers: Mapping[str, str], body: str | None, timeout: float
+        self,
+        method: str,
+        url: str,
+        *,
+        headers: Mapping[str, str],
+        body: str | None,
+        timeout: float,
+        on_text: Callable[[str], bool] | None = None,
     ) -> Response:
-        """Raises NotAvailable when no reply can be read. Cancelling the task aborts it."""
+        """Raises NoReply when no whole reply can be read. Cancelling the task aborts it.
+
+        `on_text` gets each piece of the body as it arrives, and returns whether to read on.
+        """
 
     async def answers(self, url: str) -> bool:
         """Whether a server listens there, even one whose replies CORS keeps from being read."""

@@ -1,8 +1,9 @@
 import asyncio
-from contextlib import closing
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
+import os
+import shutil
+from contextlib import closing, suppress
 
+import httpx2
 import pytest
 
 from tests.scribe.scripted import MODEL, ScriptedEndpoint
@@ -12,20 +13,26 @@ from wamp_py.ports import Response
 
 
 class LoopbackHttp:
-    async def request(self, method, url, *, headers, body, timeout):
-        def exchange():
-            parts = urlsplit(url)
-            assert parts.hostname == "127.0.0.1"
-            with closing(HTTPConnection(parts.netloc, timeout=timeout)) as connection:
-                connection.request(method, parts.path, body, headers)
-                reply = connection.getresponse()
-                names = {name.lower(): value for name, value in reply.getheaders()}
-                return Response(reply.status, names, reply.read().decode())
-
+    async def request(self, method, url, *, headers, body, timeout, on_text=None):
+        assert httpx2.URL(url).host == "127.0.0.1"
+        text = ""
         try:
-            return await asyncio.to_thread(exchange)
-        except TimeoutError:
-            raise NoReply(url, "timeout") from None
+            async with (
+                httpx2.AsyncClient(trust_env=False, timeout=timeout) as client,
+                client.stream(method, url, headers=headers, content=body) as reply,
+            ):
+                async for piece in reply.aiter_text():
+                    text += piece
+                    if on_text and not on_text(piece):
+                        break
+        except httpx2.TransportError:
+            raise NoReply(url, "network") from None
+        return Response(reply.status_code, dict(reply.headers), text)
+
+    async def answers(self, url):
+        with suppress(NoReply):
+            return bool(await self.request("HEAD", url, headers={}, body=None, timeout=60))
+        return False
 
 
 class Page:
@@ -63,6 +70,19 @@ class Page:
         await self.say(text, *replies)
         return await self.run()
 
+    async def ask_until(self, held, text, *replies):
+        """Gives the task that runs the turn, once the endpoint has come to `held` in `replies`."""
+        await self.say(text, *replies)
+        running = asyncio.create_task(self.run())
+        await asyncio.to_thread(held.asked.wait)
+        return running
+
+    async def decide(self, **decision):
+        """Answers the question that the last turn waits on, and runs the rest of it."""
+        asking = (await self.turns())[-1]["rounds"][-1]["calls"][-1]
+        await self.request("decide", key=asking["key"], **decision)
+        return await self.run()
+
     async def turns(self):
         return (await self.request("chat"))["turns"]
 
@@ -75,6 +95,17 @@ class Page:
 def endpoint():
     with closing(ScriptedEndpoint()) as scripted:
         yield scripted
+
+
+@pytest.fixture(scope="module")
+def llama_cpp(tmp_path_factory):
+    program = os.environ.get("LLAMA_SERVER") or shutil.which("llama-server")
+    if not (program and os.environ.get("WAMP_PY_SOAK")):
+        pytest.skip("Runs under `make soak`, with llama-server on PATH or in LLAMA_SERVER.")
+    from tests.scribe.llama_cpp import serving
+
+    with serving(program, tmp_path_factory.mktemp("llama")) as server:
+        yield server
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 """A scripted OpenAI-compatible endpoint on loopback."""
 
 import json
+import select
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
@@ -15,6 +17,44 @@ class Reply:
     body: object
     status: int = 200
     headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Streamed:
+    """A body of server-sent events. A step is text to send, or a Held to wait for."""
+
+    steps: list
+
+
+DROPPED = object()
+"""The connection is closed with no reply."""
+DONE = "data: [DONE]\n\n"
+
+
+def delta(finish_reason=None, **fields):
+    choice = {"index": 0, "delta": fields, "finish_reason": finish_reason}
+    chunk = {"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": MODEL}
+    return f"data: {json.dumps(chunk | {'choices': [choice]}, ensure_ascii=False)}\n\n"
+
+
+def as_stream(choice):
+    """A completion's choice in pieces, as OpenAI sends it."""
+
+    def halves(text):
+        return [text[: len(text) // 2], text[len(text) // 2 :]]
+
+    message = dict(choice["message"])
+    later = []
+    if isinstance(message.get("content"), str):
+        later += [delta(content=half) for half in halves(message["content"])]
+        message["content"] = ""
+    for index, made in enumerate(message.pop("tool_calls", None) or []):
+        arguments = made["function"]["arguments"]
+        first, *rest = halves(arguments) if isinstance(arguments, str) else [arguments]
+        pieces = [made | {"function": made["function"] | {"arguments": first}}]
+        pieces += [{"function": {"arguments": more}} for more in rest]
+        later += [delta(tool_calls=[{"index": index, **piece}]) for piece in pieces]
+    return Streamed([delta(**message), *later, delta(choice["finish_reason"]), DONE])
 
 
 def completion(message, finish_reason="stop"):
@@ -48,19 +88,23 @@ def refuses(status, message, headers=None, **fields):
 
 
 class Held:
-    """A reply that waits for `release`."""
+    """A reply that waits for `release`. `abandoned` is set if the client hangs up first."""
 
-    def __init__(self, reply):
+    def __init__(self, reply=None):
         self.reply = reply
         self.asked = threading.Event()
+        self.abandoned = threading.Event()
         self._released = threading.Event()
 
     def release(self):
         self._released.set()
 
-    def __call__(self, body):
+    def wait(self, connection):
         self.asked.set()
-        self._released.wait(120)
+        while not self._released.is_set():
+            if select.select([connection], [], [], 0.01)[0]:
+                self.abandoned.set()
+                raise ConnectionAbortedError
         return self.reply
 
 
@@ -100,14 +144,20 @@ def _objection(body):
 
 
 class ScriptedEndpoint:
-    """Answers with the script's next Reply; a function there is given the request's body."""
+    """Answers with the script's next reply; a function there is given the request's body.
+
+    A completion is streamed if the request asks for that, unless `streams` is off. `provider` is
+    one of providers.py, whose refusals are listed in `refusals` and use up none of the script.
+    """
 
     def __init__(self):
         self.script = []
         self.bodies = []
         self.headers = []
         self.cors = True
-        self._held = []
+        self.streams = True
+        self.provider = None
+        self.refusals = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.endpoint = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
@@ -115,21 +165,29 @@ class ScriptedEndpoint:
 
     def will(self, *replies):
         self.script += replies
-        self._held += [reply for reply in replies if isinstance(reply, Held)]
 
     def close(self):
-        for reply in self._held:
-            reply.release()
         self._server.shutdown()
         self._server.server_close()
 
-    def answer(self, body, headers):
+    def answer(self, body, headers, connection):
         self.bodies.append(body)
         self.headers.append(headers)
         if objection := _objection(body) or (not self.script and "the script has run out"):
             return refuses(400, objection)
+        if refusal := self.provider and self.provider.refusal(body):
+            self.refusals.append(refusal)
+            return refusal
         reply = self.script.pop(0)
-        return reply(body) if callable(reply) else reply
+        reply = reply.wait(connection) if isinstance(reply, Held) else reply
+        reply = reply(body) if callable(reply) else reply
+        match reply:
+            case Reply(body={"choices": [choice]}):
+                if self.provider:
+                    self.provider.sign(choice["message"])
+                if self.streams and body.get("stream"):
+                    return as_stream(choice)
+        return reply
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -144,24 +202,38 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path != "/v1/chat/completions":
             return self._send(Reply("Not Found", 404))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        return self._send(self.server.endpoint.answer(body, headers))
+        with suppress(ConnectionError):  # The scribe was stopped, or timed out.
+            reply = self.server.endpoint.answer(body, headers, self.connection)
+            if isinstance(reply, Streamed):
+                self._stream(reply)
+            elif reply is not DROPPED:
+                self._send(reply)
+        return None
 
     def _send(self, reply):
         payload = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
         headers = {"Content-Type": "application/json", "Content-Length": len(payload)}
+        self._begin(reply.status, headers | reply.headers)
+        self.wfile.write(payload)
+
+    def _stream(self, streamed):
+        self._begin(200, {"Content-Type": "text/event-stream"})
+        for step in streamed.steps:
+            if isinstance(step, Held):
+                step.wait(self.connection)
+            else:
+                self.wfile.write(step.encode())
+
+    def _begin(self, status, headers):
         if self.server.endpoint.cors:
             headers["Access-Control-Allow-Origin"] = "*"
             # Like Ollama, it allows no header beyond these.
             headers["Access-Control-Allow-Headers"] = "authorization, content-type"
             headers["Access-Control-Expose-Headers"] = "retry-after"
-        try:
-            self.send_response(reply.status)
-            for name, value in {**headers, **reply.headers}.items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(payload)
-        except ConnectionError:
-            pass  # The scribe was stopped, or timed out.
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()
 
     def log_message(self, *_):
         pass

@@ -8,6 +8,7 @@ import pytest
 from openai.types.chat import ChatCompletion
 
 from tests.scribe.scripted import (
+    DROPPED,
     MODEL,
     Held,
     Reply,
@@ -143,6 +144,11 @@ GEMINI_KEY = [{"error": {"code": 400, "message": "API key not valid."}}]
         (refuses(200, "Upstream is busy", code=429), "rate_limit", "Upstream is busy"),
         (refuses(429, "Pay up", code="insufficient_quota"), "quota", "out of credit"),
         (Reply("Not Found", 404), "url", "/v1"),
+        (refuses(403, "Country, region, or territory not supported"), "access", "your region"),
+        (refuses(400, "User location is not supported for the API use."), "access", "your region"),
+        (refuses(403, "Access denied. Check your network settings."), "access", "network"),
+        (Reply("", 403), "cors", "OLLAMA_ORIGINS"),
+        (DROPPED, "network", "was lost"),
         (Reply("<h1>Bad gateway</h1>", 502), "server", "HTTP 502"),
         (Reply("<h1>Welcome</h1>"), "reply", "not with a chat completion"),
         (Reply({"choices": []}), "reply", "not with a chat completion"),

@@ -73,6 +73,44 @@ async def test_recalled_text_is_not_stored_again(app, page, text, stored):
     assert await texts(app) == ([text, BETRAYAL] if stored else [BETRAYAL])
 
 
+@pytest.mark.parametrize(
+    ("known", "new"),
+    [
+        ("Son Tom is allergic to shellfish", "Allergic to shellfish"),
+        ("Allergic to shellfish", "Not allergic to shellfish"),
+        ("Allergic to shellfish", "Son Tom is allergic to shellfish"),
+        (
+            "Sister Ana works as a nurse at the city hospital",
+            "Works as a nurse at the city hospital",
+        ),
+    ],
+)
+async def test_a_fact_that_shares_words_with_a_recalled_one_is_no_echo(app, page, known, new):
+    await app.record(known)
+    await page.ask(
+        "That goes for me", recall(new), calls(call("record_lore", text=new)), says("OK")
+    )
+    assert await texts(app) == [new, known]
+
+
+async def test_under_read_only_it_says_why_it_cannot_forget_and_asks_nobody(app, page):
+    entry = await app.record(BETRAYAL)
+    await app.request("privacy.allow_agents", {"agents": "read"})
+    turn = await page.ask("Forget it", calls(call("forget_lore", id=entry["id"])), says("I can't"))
+    [refused] = turn["rounds"][0]["calls"]
+    assert (turn["state"], refused["state"]) == ("done", "failed")
+    assert "under Privacy" in refused["result"]["error"]["message"]
+
+
+async def test_a_turn_that_forgets_lists_none_of_the_entries_that_it_only_found(app, page):
+    entry = await app.record(BETRAYAL)
+    await app.record("The innkeeper brews a dark ale")
+    forget = calls(call("forget_lore", id=entry["id"]))
+    await page.ask("Forget the betrayal", recall(), forget, says("Forgotten."))
+    turn = await page.decide(allow=True)
+    assert (turn["state"], turn["sources"]) == ("done", [])
+
+
 @pytest.mark.parametrize("allow", [True, False])
 async def test_it_asks_before_forgetting(app, page, endpoint, allow):
     entry = await app.record(BETRAYAL)
@@ -117,6 +155,7 @@ async def test_calls_are_bounded(page, endpoint):
 
 
 async def test_history_is_bounded_in_turns(page, endpoint):
+    await page.configure(context=100_000)
     for number in range(MAX_TURNS + 1):
         await page.ask(f"Question {number}", says("Answer"))
     assert len(endpoint.bodies[-1]["messages"]) == 1 + 2 * HISTORY_TURNS + 1
@@ -124,6 +163,7 @@ async def test_history_is_bounded_in_turns(page, endpoint):
 
 
 async def test_history_is_bounded_in_size_by_dropping_old_results_first(app, page, endpoint):
+    await page.configure(context=100_000)
     for number in range(4):
         await app.record(f"innkeeper {number} " + "rumour " * 250)
     for number in range(6):
@@ -135,7 +175,7 @@ async def test_history_is_bounded_in_size_by_dropping_old_results_first(app, pag
     assert 0 < len(tool_results(endpoint.bodies[-1])) < 6
 
 
-async def test_stop_ends_the_wait_and_drops_the_late_reply(app, page):
+async def test_stop_aborts_the_request(app, page):
     held = Held(calls(call("record_lore", text="Too late")))
     await page.say("Hello", held)
     running = asyncio.create_task(page.run())
@@ -144,9 +184,19 @@ async def test_stop_ends_the_wait_and_drops_the_late_reply(app, page):
         await page.request("say", text="Hello?")
     await page.request("stop")
     assert (await running)["state"] == "stopped"
-    held.release()
+    assert await asyncio.to_thread(held.abandoned.wait, 30)
     assert (await page.ask("Again", says("Yes")))["state"] == "done"
     assert await texts(app) == []
+
+
+async def test_erasing_everything_aborts_the_request_and_frees_the_next_chat(app, page):
+    held = Held(says("Too late"))
+    running = await page.ask_until(held, "Hello", held)
+    await app.request("store.erase")
+    assert (await page.ask("Again", says("Yes")))["state"] == "done"
+    await asyncio.gather(running, return_exceptions=True)
+    assert await asyncio.to_thread(held.abandoned.wait, 30)
+    assert [turn["question"] for turn in await page.turns()] == ["Again"]
 
 
 async def test_a_new_engine_takes_up_a_turn_without_doubling_its_write(app, page):

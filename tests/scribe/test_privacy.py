@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.scribe.scripted import MODEL, call, calls, says, tool_results
+from tests.scribe.scripted import MODEL, Held, call, calls, says, tool_results
 from tests.support import Refused
 from wamp_py.memory.call import Call
 from wamp_py.scribe import saved
@@ -51,6 +51,13 @@ async def test_a_tabs_key_does_not_go_to_an_endpoint_that_another_tab_chose(page
     assert "authorization" not in endpoint.headers[0]
 
 
+async def test_entering_the_key_in_one_tab_leaves_it_in_another(page, endpoint):
+    await page.configure(key=KEY)
+    await page.elsewhere(tab="other").configure(key=KEY)
+    assert (await page.ask("Hello", says("Hi")))["state"] == "done"
+    assert endpoint.headers[0]["authorization"] == f"Bearer {KEY}"
+
+
 @pytest.mark.parametrize("ending", ["", "/v1/", "/v1/chat/completions"])
 async def test_the_url_may_be_pasted_in_any_usual_form(page, endpoint, ending):
     endpoint.will(says("OK"))
@@ -67,6 +74,7 @@ async def test_the_url_may_be_pasted_in_any_usual_form(page, endpoint, ending):
         {"model": " "},
         {"key": "sk-…"},
         {"timeout": -1},
+        {"context": 12},
     ],
 )
 async def test_a_bad_form_is_refused(page, form):
@@ -89,6 +97,59 @@ async def test_erasing_empties_the_exchanges_that_used_the_entry(app, page, endp
     assert [source["id"] for source in asked["sources"]] == [other["id"]]
     assert (await page.ask("Next", says("Yes")))["state"] == "done"
     assert "zanzibar" not in json.dumps(endpoint.bodies[-1]).lower()
+
+
+async def test_erasing_spares_an_answer_that_only_had_the_entry_among_its_results(app, page):
+    secret, other = await app.record(SECRET), await app.record("The vault is under the mill")
+    answer = f"Under the mill [1](entry:{other['id']})."
+    await page.ask("Where is it?", calls(call("recall_lore", query="vault")), says(answer))
+    await erase(app, secret)
+    [turn] = await page.turns()
+    assert (turn["state"], turn["rounds"][-1]["text"]) == ("done", answer)
+    assert "zanzibar" not in vault_text(app)
+
+
+async def test_a_running_turn_goes_on_without_the_erased_entry(app, page, endpoint):
+    secret = await app.record(SECRET)
+    held = Held(calls(call("record_lore", text="The vault was painted green")))
+    looking = calls(call("recall_lore", query="vault"))
+    running = await page.ask_until(held, "It is green now", looking, held, says("Noted."))
+    await erase(app, secret)
+    held.release()
+    assert (await running)["state"] == "done"
+    [stored] = (await app.tool("list_lore"))["entries"]
+    assert stored["text"] == "The vault was painted green"
+    assert "zanzibar" not in vault_text(app) + json.dumps(endpoint.bodies[-1]).lower()
+
+
+async def test_what_the_scribe_forgot_is_not_sent_again(app, page, endpoint):
+    await page.ask("password: zanzibar", calls(call("record_lore", text=SECRET)), says("Noted."))
+    await page.ask("How do I get in?", calls(call("recall_lore", query="vault")), says("Zanzibar."))
+    [entry] = (await app.tool("list_lore"))["entries"]
+    await page.ask("Forget it", calls(call("forget_lore", id=entry["id"])), says("Forgotten."))
+    before = len(endpoint.bodies)
+    await page.decide(allow=True)
+    await page.ask("Hello", says("Hi"))
+    assert len(endpoint.bodies) == before + 2
+    assert "zanzibar" not in json.dumps(endpoint.bodies[before:]).lower()
+
+
+@pytest.mark.parametrize("change", ["agents may do nothing", "moved", "reworded"])
+async def test_what_the_model_could_not_recall_now_is_not_sent_again(app, page, endpoint, change):
+    entry = await app.record(SECRET)
+    await page.ask("Good morning", says("Morning!"))
+    await page.ask("How do I get in?", calls(call("recall_lore", query="vault")), says("Zanzibar."))
+    await page.ask("In full?", says(f"“{SECRET}”"))
+    if change == "moved":
+        await app.memory.entries.move(Call(), [entry["id"]], "elsewhere")
+    elif change == "reworded":
+        await app.memory.entries.revise(Call(), entry["id"], None, text="The vault has a word")
+    else:
+        await app.request("privacy.allow_agents", {"agents": "none"})
+    await page.ask("Hello", says("Hi"))
+    sent = json.dumps(endpoint.bodies[-1]).lower()
+    assert "zanzibar" not in sent
+    assert "morning!" in sent
 
 
 async def test_erasing_removes_the_message_that_dictated_the_entry(app, page, endpoint):

@@ -1,7 +1,7 @@
 """The Http port, on the worker's `fetch`."""
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,16 +15,25 @@ PROBE_SECONDS = 15
 # The browser reports a policy violation in a task of its own, after `fetch` has rejected.
 VIOLATION_REPORT_SECONDS = 0.05
 
+OnText = Callable[[str], bool]
+
 
 class FetchHttp:
     async def request(
-        self, method: str, url: str, *, headers: Mapping[str, str], body: str | None, timeout: float
+        self,
+        method: str,
+        url: str,
+        *,
+        headers: Mapping[str, str],
+        body: str | None,
+        timeout: float,
+        on_text: OnText | None = None,
     ) -> Response:
         options = {"method": method, "headers": dict(headers), "body": body, "redirect": "manual"}
         with _blocked_by_policy() as blocked:
             try:
                 async with asyncio.timeout(timeout):
-                    return await _exchange(url, options)
+                    return await _exchange(url, options, on_text)
             except TimeoutError:
                 raise NoReply(url, "timeout") from None
             except JsException:
@@ -41,7 +50,7 @@ class FetchHttp:
         return True
 
 
-async def _exchange(url: str, options: dict[str, Any]) -> Response:
+async def _exchange(url: str, options: dict[str, Any], on_text: OnText | None = None) -> Response:
     controller = js.AbortController.new()
     private = {"credentials": "omit", "referrerPolicy": "no-referrer", "cache": "no-store"}
     init = {**options, **private, "signal": controller.signal}
@@ -50,9 +59,24 @@ async def _exchange(url: str, options: dict[str, Any]) -> Response:
         if reply.type == "opaqueredirect":
             raise NoReply(url, "redirect")
         headers = dict(js.Array.from_(reply.headers).to_py())
-        return Response(reply.status, headers, await reply.text())
+        return Response(reply.status, headers, await _read(url, reply.body, on_text))
     finally:
         controller.abort()  # Cancelling a Python task does not by itself stop the request.
+
+
+async def _read(url: str, body: Any, on_text: OnText | None) -> str:
+    if not body:
+        return ""
+    reader = body.pipeThrough(js.TextDecoderStream.new()).getReader()
+    pieces: list[str] = []
+    try:
+        while not (piece := await reader.read()).done:
+            pieces.append(piece.value)
+            if on_text and not on_text(piece.value):
+                break
+    except JsException:
+        raise NoReply(url, "dropped") from None
+    return "".join(pieces)
 
 
 @contextmanager

@@ -1,162 +1,162 @@
-"""The chat-completions wire: one JSON request a round, and the habits of real servers."""
+"""The chat-completions wire: one request, streamed if the server will."""
 
+import asyncio
 import json
-import re
-import secrets
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from wamp_py.errors import NotAvailable
 from wamp_py.network import NoReply, json_body
-from wamp_py.ports import Http
+from wamp_py.ports import Http, Response
 from wamp_py.scribe import faults
-from wamp_py.scribe.endpoint import COMPLETIONS_PATH, Endpoint
-from wamp_py.scribe.faults import Fault
+from wamp_py.scribe.endpoint import COMPLETIONS_PATH, MAX_TIMEOUT, Endpoint
+from wamp_py.scribe.faults import Fault, Page
+from wamp_py.scribe.replies import Message, Reply, prose, read_reply
+from wamp_py.scribe.streaming import Stream
 
-Message = dict[str, Any]
 Descriptor = Mapping[str, Any]
+OnProse = Callable[[str], None]
 
 LISTED_MODELS = 8
-REASONING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class ToolCall:
-    id: str
-    name: str
-    arguments: dict[str, Any] | None
-    """None where the model did not send a JSON object."""
-
-
-@dataclass(frozen=True)
-class Reply:
-    message: Message
-    """To be replayed whole: some servers insist on getting their own fields back."""
-    calls: list[ToolCall]
-    cut_short: bool
+LISTING_SECONDS = 15
 
 
 @dataclass(frozen=True)
 class Client:
     http: Http
     endpoint: Endpoint
-    origin: str
-    """The page's, which the endpoint's CORS rules must allow."""
+    page: Page
+    tools: Sequence[Descriptor]
+    demands: dict[str, Any] = field(default_factory=dict)
+    """Fields that this model has been found to need in every request. The client adds to them."""
+
+    @property
+    def functions(self) -> list[dict[str, Any]]:
+        """The tools, as a request lists them."""
+        return [_function(tool) for tool in self.tools]
 
     async def complete(
-        self, messages: Sequence[Message], tools: Sequence[Descriptor], *, may_call: bool = True
+        self,
+        messages: Sequence[Message],
+        *,
+        may_call: bool = True,
+        on_prose: OnProse = lambda _: None,
     ) -> Reply:
-        """The model's next message. Raises Fault."""
-        endpoint = self.endpoint
-        if endpoint.lacks_key:
-            raise faults.missing_key(endpoint)
+        """The model's next message. `on_prose` gets its words so far. Raises Fault."""
+        if self.endpoint.lacks_key:
+            raise faults.missing_key(self.endpoint)
         body = {
-            "model": endpoint.model,
+            "model": self.endpoint.model,
             "messages": messages,
-            "tools": [_function(tool) for tool in tools],
+            "tools": self.functions,
             # Always a string: LM Studio rejects the object form.
             "tool_choice": "auto" if may_call else "none",
-            "stream": False,
+            "stream": True,
         }
-        try:
-            response = await self.http.request(
-                "POST",
-                endpoint.address(COMPLETIONS_PATH),
-                headers={"Content-Type": "application/json", **endpoint.headers},
-                body=json.dumps(body),
-                timeout=endpoint.timeout,
-            )
-        except NoReply as failure:
-            raise await faults.from_silence(failure, endpoint, self.http, self.origin) from failure
-        match json_body(response):
-            case {"choices": [{"message": dict(message)} as choice, *_]} if response.status == 200:
-                return _read(message, cut_short=choice.get("finish_reason") == "length")
-            case other if response.status != 200 or faults.error_in(other):
-                raise faults.from_response(response, endpoint)
-        raise Fault(
-            "reply",
-            f"{endpoint.url} answered, but not with a chat completion. "
-            "Check that it is an OpenAI-compatible endpoint; most URLs end in /v1.",
-        )
+        while True:
+            try:
+                return await self._post(body | self.demands, on_prose)
+            except NoReply as failure:
+                raise await self._explain(failure) from failure
+            except Fault as fault:
+                if fault.demands.items() <= self.demands.items():
+                    raise
+                self.demands.update(fault.demands)
 
-    async def test(self, tools: Sequence[Descriptor]) -> dict[str, Any]:
+    async def test(self) -> dict[str, Any]:
         """Makes a real request, tools included, that holds nothing of the codex."""
         greeting = {"role": "user", "content": "This is a connection test. Reply with OK."}
         try:
-            await self.complete([greeting], tools)
+            await self.complete([greeting])
         except Fault as fault:
             models = await self._models() if fault.kind == "model" else []
             offer = f" It offers: {', '.join(models[:LISTED_MODELS])}." if models else ""
             return {"ok": False, "fault": fault.kind, "message": f"{fault}{offer}"}
         return {"ok": True, "message": f"Connected. {self.endpoint.model} answered."}
 
-    async def _models(self) -> list[str]:
-        endpoint = self.endpoint
+    async def _post(self, body: dict[str, Any], on_prose: OnProse) -> Reply:
+        endpoint, stream = self.endpoint, Stream()
+        url = endpoint.address(COMPLETIONS_PATH)
+        # The timeout counts the model's silence. A server's keep-alive comments do not end that.
+        silence = asyncio.timeout(endpoint.timeout)
+
+        def on_text(text: str) -> bool:
+            before = stream.pieces
+            stream.feed(text)
+            if stream.pieces > before and not silence.expired():
+                silence.reschedule(asyncio.get_running_loop().time() + endpoint.timeout)
+                on_prose(prose(stream.message))
+            return not stream.closed
+
         try:
-            response = await self.http.request(
-                "GET",
-                endpoint.address("/models"),
-                headers=endpoint.headers,
-                body=None,
-                timeout=endpoint.timeout,
-            )
-        except NotAvailable:
-            return []
+            async with silence:
+                response = await self.http.request(
+                    "POST",
+                    url,
+                    headers={"Content-Type": "application/json", **endpoint.headers},
+                    body=json.dumps(body),
+                    timeout=MAX_TIMEOUT,
+                    on_text=on_text,
+                )
+        except TimeoutError:
+            raise NoReply(url, "timeout") from None
+        stream.end()
+        if stream.error:
+            raise faults.from_response(response, endpoint, self.page, stream.error)
+        if stream.is_whole:
+            return read_reply(stream.message, cut_short=stream.finish_reason == "length")
+        if stream.pieces:
+            raise NoReply(url, "dropped")
+        return self._read_unstreamed(response)
+
+    def _read_unstreamed(self, response: Response) -> Reply:
         match json_body(response):
+            case {"choices": [{"message": dict(message)} as choice, *_]} if response.status == 200:
+                return read_reply(message, cut_short=choice.get("finish_reason") == "length")
+            case other if response.status != 200 or faults.error_in(other):
+                raise faults.from_response(response, self.endpoint, self.page)
+        raise Fault(
+            "reply",
+            f"{self.endpoint.url} answered, but not with a chat completion. "
+            "Check that it is an OpenAI-compatible endpoint; most URLs end in /v1.",
+        )
+
+    async def _explain(self, failure: NoReply) -> Fault:
+        """A browser reports a dead server, a CORS refusal and a lost connection all alike."""
+        endpoint = self.endpoint
+        if failure.reason != "network":
+            return faults.from_silence(failure, endpoint)
+        url = endpoint.address("/models")
+        if not await self.http.answers(url):
+            if self.page.local_access == "unasked":
+                raise faults.PageMustAsk(url)
+            return faults.unreachable(endpoint, self.page)
+        listing = await self._listing()
+        if listing is None:
+            return faults.refused_origin(endpoint, self.page)
+        # Gateways often refuse a key before the layer that adds CORS headers.
+        if listing.status == 401:
+            return faults.from_response(listing, endpoint, self.page)
+        return faults.from_silence(NoReply(url, "dropped"), endpoint)
+
+    async def _models(self) -> list[str]:
+        listing = await self._listing()
+        match listing and json_body(listing):
             case {"data": list(models)}:
                 return [str(model.get("id")) for model in models if isinstance(model, dict)]
         return []
 
-
-def prose(message: Message) -> str:
-    """What the model said to the person, without the reasoning that local models put first."""
-    content = message.get("content") or message.get("refusal")
-    if isinstance(content, list):
-        parts = (part.get("text") if isinstance(part, dict) else part for part in content)
-        content = "".join(part for part in parts if isinstance(part, str))
-    return REASONING.sub("", content).strip() if isinstance(content, str) else ""
+    async def _listing(self) -> Response | None:
+        """The server's reply to a request for its models, if one can be read."""
+        url, headers = self.endpoint.address("/models"), self.endpoint.headers
+        try:
+            return await self.http.request(
+                "GET", url, headers=headers, body=None, timeout=LISTING_SECONDS
+            )
+        except NoReply:
+            return None
 
 
 def _function(tool: Descriptor) -> dict[str, Any]:
     described = {"name": tool["name"], "description": tool["description"]}
     return {"type": "function", "function": {**described, "parameters": tool["inputSchema"]}}
-
-
-def _read(received: Message, *, cut_short: bool) -> Reply:
-    """Keeps the message as it came, mending only what a server would refuse to take back."""
-    message = {**received, "role": "assistant"}
-    listed = message.pop("tool_calls", None)
-    calls: list[ToolCall] = []
-    for raw in listed if isinstance(listed, list) else []:
-        if not (isinstance(raw, dict) and isinstance(raw.get("function"), dict)):
-            continue
-        call = _read_call(raw, taken={call.id for call in calls})
-        function = {**raw["function"], "name": call.name}
-        if call.arguments is None or not _parsed(function.get("arguments")):
-            function["arguments"] = json.dumps(call.arguments or {})
-        mended = {**raw, "id": call.id, "type": "function", "function": function}
-        message.setdefault("tool_calls", []).append(mended)
-        calls.append(call)
-    return Reply(message, calls, cut_short)
-
-
-def _read_call(raw: dict[str, Any], taken: set[str]) -> ToolCall:
-    call_id = raw.get("id")
-    if not isinstance(call_id, str) or not call_id or call_id in taken:
-        call_id = secrets.token_hex(5)[:9]  # Mistral takes only nine letters and digits.
-    arguments = raw["function"].get("arguments") or {}
-    if isinstance(arguments, str):
-        arguments = _parsed(arguments)
-    name = str(raw["function"].get("name") or "unnamed")
-    return ToolCall(call_id, name, arguments if isinstance(arguments, dict) else None)
-
-
-def _parsed(arguments: Any) -> Any:
-    """The value of JSON text, or None. NaN is no JSON, and a page could not read it back."""
-    try:
-        value = json.loads(arguments)
-        json.dumps(value, allow_nan=False)
-    except (TypeError, ValueError, RecursionError):
-        return None
-    return value

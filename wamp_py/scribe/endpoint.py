@@ -1,8 +1,10 @@
 """The OpenAI-compatible endpoint that the person chose, and where its key may be kept."""
 
+import hashlib
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,6 +17,11 @@ FORMAT = 1
 DEFAULT_TIMEOUT = 120
 MAX_TIMEOUT = 900
 COMPLETIONS_PATH = "/chat/completions"
+MIN_CONTEXT = 2048
+LOCAL_CONTEXT = 4096
+"""The tokens that Ollama and LM Studio allow by default. Ollama cuts off the rest in silence."""
+OLLAMA_PORT = 11434
+LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Preset:
     cors_advice: str = ""
     """How to let a page in. `{origin}` stands for the page's origin."""
     headers: Mapping[str, str] = field(default_factory=dict)
+    context: int | None = None
 
     def public(self) -> dict[str, Any]:
         return {"name": self.name, "url": self.url, "model": self.model, "local": self.local}
@@ -45,11 +53,11 @@ PRESETS = (
         "gemini-flash-latest",
     ),
     Preset("OpenRouter", "https://openrouter.ai/api/v1", "openrouter/auto"),
-    Preset("Groq", "https://api.groq.com/openai/v1", "openai/gpt-oss-120b"),
+    Preset("Groq", "https://api.groq.com/openai/v1", "openai/gpt-oss-120b", context=8000),
     Preset("Mistral", "https://api.mistral.ai/v1", "mistral-small-latest"),
     Preset(
         "Ollama",
-        "http://localhost:11434/v1",
+        f"http://localhost:{OLLAMA_PORT}/v1",
         "qwen3",
         local=True,
         cors_advice="Start Ollama with OLLAMA_ORIGINS={origin}.",
@@ -67,13 +75,15 @@ PRESETS = (
 @dataclass(frozen=True)
 class Endpoint:
     id: str
-    """Names this set-up, so that a key a tab holds is never sent to one chosen later."""
+    """Stays while one server is used with a key. A tab's key is sent only under its own id."""
     url: str
     model: str
     timeout: float = DEFAULT_TIMEOUT
     uses_key: bool = False
     remember_key: bool = False
     key: str = field(default="", repr=False)
+    context: int | None = None
+    """The tokens that the model can take, if the person said."""
 
     @property
     def host(self) -> str:
@@ -83,6 +93,33 @@ class Endpoint:
     def preset(self) -> Preset | None:
         origin = origin_of(self.url).replace("//127.0.0.1:", "//localhost:")
         return next((preset for preset in PRESETS if origin_of(preset.url) == origin), None)
+
+    @property
+    def is_local(self) -> bool:
+        """Whether its address shows that it is on this device or its network."""
+        name = urlsplit(self.url).hostname or ""
+        try:
+            return not ip_address(name).is_global
+        except ValueError:
+            return "." not in name or name.endswith(LOCAL_SUFFIXES)
+
+    @property
+    def may_be_ollama(self) -> bool:
+        return self.is_local or urlsplit(self.url).port == OLLAMA_PORT
+
+    @property
+    def context_limit(self) -> int | None:
+        """The tokens that a request and its reply must fit in, or None if there is ample room."""
+        if self.context:
+            return self.context
+        if self.may_be_ollama:
+            return LOCAL_CONTEXT
+        return self.preset.context if self.preset else None
+
+    @property
+    def speaker(self) -> str:
+        """Names this model at this URL. It is a digest, as a URL may hold a secret."""
+        return hashlib.sha256(ascii((self.url, self.model)).encode()).hexdigest()[:12]
 
     @property
     def lacks_key(self) -> bool:
@@ -119,14 +156,15 @@ def from_form(form: Mapping[str, Any], current: Endpoint | None) -> Endpoint:
     if not model:
         raise InvalidInput("Name the model to use, as the endpoint spells it.")
     key = _text(form, "key")
-    if form.get("key") is None and current and origin_of(current.url) == origin_of(url):
-        key = current.key
     if not (key.isascii() and key.isprintable()):
         raise InvalidInput("The key holds a character that no API key has. Paste it again.")
     timeout = form.get("timeout") or DEFAULT_TIMEOUT
     if not isinstance(timeout, int | float) or not 1 <= timeout <= MAX_TIMEOUT:
         raise InvalidInput(f"The time to wait must be between 1 and {MAX_TIMEOUT} seconds.")
-    return Endpoint(
+    context = form.get("context") or None
+    if context is not None and (not isinstance(context, int) or context < MIN_CONTEXT):
+        raise InvalidInput(f"The context must be a whole number of tokens from {MIN_CONTEXT:,}.")
+    chosen = Endpoint(
         id=secrets.token_hex(8),
         url=url,
         model=model,
@@ -134,12 +172,19 @@ def from_form(form: Mapping[str, Any], current: Endpoint | None) -> Endpoint:
         uses_key=bool(key),
         remember_key=form.get("remember_key") is True,
         key=key,
+        context=context,
     )
+    drops_key = not key and form.get("key") is not None
+    if current and current.uses_key and not drops_key and origin_of(current.url) == origin_of(url):
+        return replace(chosen, id=current.id, uses_key=True, key=key or current.key)
+    return chosen
 
 
 async def save(vault: Vault, endpoint: Endpoint) -> None:
-    kept = endpoint if endpoint.remember_key else replace(endpoint, key="")
-    await vault.set(VAULT_KEY, {"format": FORMAT, "endpoint": asdict(kept)})
+    kept = asdict(endpoint if endpoint.remember_key else replace(endpoint, key=""))
+    # Kept apart, because an earlier build in another tab refuses fields that it does not know.
+    context = kept.pop("context")
+    await vault.set(VAULT_KEY, {"format": FORMAT, "endpoint": kept, "context": context})
 
 
 async def load(vault: Vault, visit_key: Any = None) -> Endpoint | None:
@@ -148,9 +193,10 @@ async def load(vault: Vault, visit_key: Any = None) -> Endpoint | None:
         return None
     if stored["format"] > FORMAT:
         raise NotAvailable("A newer version of wamp-py set up the scribe. Reload the page.")
-    endpoint = Endpoint(**stored["endpoint"])
-    if isinstance(visit_key, dict) and visit_key.get("endpoint") == endpoint.id:
-        return replace(endpoint, key=_text(visit_key, "key"))
+    endpoint = Endpoint(**stored["endpoint"], context=stored.get("context"))
+    match visit_key:
+        case {"endpoint": endpoint.id, "key": str(key)} if endpoint.lacks_key:
+            return replace(endpoint, key=key)
     return endpoint
 
 

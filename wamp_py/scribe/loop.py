@@ -7,23 +7,28 @@ tools bear: the same text is recorded once, and revising and forgetting name a v
 """
 
 import asyncio
-import math
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
-from wamp_py.errors import Conflict, InvalidInput, PermissionDenied
+from wamp_py.errors import Conflict, InvalidInput, PermissionDenied, WampError
 from wamp_py.ports import Vault
-from wamp_py.scribe import prompt, saved
-from wamp_py.scribe.completions import Client, Descriptor, Message, Reply, ToolCall
+from wamp_py.scribe import redaction, saved
+from wamp_py.scribe.completions import Client
 from wamp_py.scribe.echo import is_echo
-from wamp_py.scribe.faults import Fault
-from wamp_py.scribe.saved import Call, Turn, calls_of, entries_in
+from wamp_py.scribe.lookup import Lookup
+from wamp_py.scribe.replies import ToolCall
+from wamp_py.scribe.round import PendingRound
 from wamp_py.scribe.turns import (
-    MAX_ROUNDS,
-    add_reply,
+    Call,
+    Entry,
+    Result,
+    Turn,
     answer,
+    calls_of,
+    choose_earlier,
+    entries_of,
     find_call,
     forgets,
     hold_for_person,
@@ -33,52 +38,52 @@ from wamp_py.scribe.turns import (
     working,
 )
 
-MAX_RETRIES = 2
-MAX_RETRY_WAIT = 60
 REMOTE_TOOL = "recall_memcode"
-
-Result = dict[str, Any]
-Read = Callable[[str, dict[str, Any]], Awaitable[Result]]
-"""Runs a reading tool as the person, in the space at hand."""
 
 
 class Scribe:
-    def __init__(self, vault: Vault, on_change: Callable[[str], None]) -> None:
+    def __init__(self, vault: Vault, emit: Callable[[str, Any], None]) -> None:
         self._vault = vault
-        self._on_change = on_change
+        self._emit = emit
         self._advancing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._requests: dict[str, asyncio.Task[Reply]] = {}
+        self._pending: dict[str, PendingRound] = {}
         # Remote results are never stored: they stay here until the space's next turn.
         self._unsaved: defaultdict[str, dict[str, Result]] = defaultdict(dict)
+
+    def streamed(self, space: str) -> dict[str, Any] | None:
+        """What has come so far of a reply that is on its way."""
+        pending = self._pending.get(space)
+        return pending.progress if pending else None
 
     async def begin(self, space: str, turn_id: str, text: Any, tab: str | None) -> None:
         """Starts a turn, which `advance` carries out."""
         await self._add(space, new_turn(turn_id, text, tab))
 
-    async def search(self, space: str, turn_id: str, text: Any, read: Read) -> None:
+    async def search(self, space: str, turn_id: str, text: Any, lookup: Lookup) -> None:
         """A turn with no model: its answer is the best matching entries."""
         turn = new_turn(turn_id, text, None)
-        arguments = {"query": turn["question"]}
-        call = new_call(ToolCall("search", "recall_lore", arguments))
-        answer(call, await read("recall_lore", arguments))
+        call = new_call(ToolCall("search", "recall_lore", {"query": turn["question"]}))
+        answer(call, await lookup.search(turn["question"]))
         turn["state"], turn["rounds"] = "searched", [{"message": {}, "calls": [call]}]
         await self._add(space, turn)
 
     async def advance(
-        self, space: str, tab: str | None, client: Client, tools: Sequence[Descriptor], read: Read
+        self, space: str, tab: str | None, client: Client, lookup: Lookup
     ) -> Call | None:
         """The next call for the tab to run; None when the turn is over or waits for the person."""
+        begun = working(await saved.load(self._vault, space))
         async with self._advancing[space]:
             while True:
                 async with self._editing(space) as turns:
                     turn = working(turns)
-                    if turn is None or turn["tab"] != tab:
+                    # A later turn may be meant for another endpoint than this client's.
+                    if not (begun and turn) or (turn["id"], turn["tab"]) != (begun["id"], tab):
                         return None
-                    call = self._next_call(space, turns)
+                    call = self._next_call(space, turn)
                 if call is None:
-                    await self._take_round(space, turns, client, tools)
+                    await self._take_round(space, turns, client, lookup)
                 elif call["state"] == "queued":
-                    await self._ask_first(space, call, read)
+                    await self._ask_first(space, call, lookup)
                 else:
                     return call if call["state"] == "sent" else None
 
@@ -88,13 +93,16 @@ class Scribe:
             if call := find_call(turns, key, "sent"):
                 answer(call, self._to_keep(space, call, result))
                 turn = next(turn for turn in turns if call in calls_of(turn))
-                saved.scrub_turns([turn], set(turn.pop("erased", ())))
+                redaction.erase([turn], redaction.Gone(turn.pop("erased", ())))
 
-    async def decide(self, space: str, key: str, *, allow: bool, tab: str | None) -> None:
+    async def decide(
+        self, space: str, key: str, *, allow: bool, with_earlier: bool, tab: str | None
+    ) -> None:
         """The person's answer to "forget this?". The turn goes on in their tab."""
         async with self._editing(space) as turns:
             if (turn := working(turns)) and (call := find_call([turn], key, "asking")):
                 turn["tab"], call["state"] = tab, "approved"
+                choose_earlier(call, with_earlier)
                 if not allow:
                     refuse(call, PermissionDenied("The person declined: the entry is kept."))
 
@@ -106,22 +114,23 @@ class Scribe:
 
     async def stop(self, space: str) -> None:
         async with self._editing(space) as turns:
-            if turn := working(turns):
+            turn = working(turns)
+            if pending := self._pending.get(space):
+                pending.abort(turns)
+            if turn and turn["state"] != "scrubbed":
                 turn["state"], turn["notice"] = "stopped", "Stopped."
-            if request := self._requests.get(space):
-                request.cancel()
 
     async def clear(self, space: str) -> None:
         await self.stop(space)
         await saved.discard(self._vault, space)
         self._unsaved.pop(space, None)
-        self._on_change(space)
+        self._emit("scribe", {"space": space})
 
     @asynccontextmanager
     async def _editing(self, space: str) -> AsyncIterator[list[Turn]]:
         async with saved.editing(self._vault, space) as turns:
             yield turns
-        self._on_change(space)
+        self._emit("scribe", {"space": space})
 
     async def _add(self, space: str, turn: Turn) -> None:
         async with self._editing(space) as turns:
@@ -132,10 +141,10 @@ class Scribe:
             self._unsaved.pop(space, None)
             turns.append(turn)
 
-    def _next_call(self, space: str, turns: list[Turn]) -> Call | None:
+    def _next_call(self, space: str, turn: Turn) -> Call | None:
         """The first call with no result. It is marked as sent, unless the person has to agree."""
-        for call in calls_of(turns[-1]):
-            if call["state"] == "queued" and self._stores_recalled(space, call, turns):
+        for call in calls_of(turn):
+            if call["state"] == "queued" and self._stores_recalled(space, call, turn):
                 refuse(call, InvalidInput("Not stored: it only repeats what was recalled."))
             elif call["state"] == "approved" or (call["state"] == "queued" and not forgets(call)):
                 call["state"] = "sent"
@@ -143,21 +152,32 @@ class Scribe:
                 return call
         return None
 
-    async def _ask_first(self, space: str, queued: Call, read: Read) -> None:
+    async def _ask_first(self, space: str, queued: Call, lookup: Lookup) -> None:
+        """Puts a forget_lore to the person, unless it would fail whatever they said."""
         # Read before taking the chat's lock, for which an erase may be waiting in mid-write.
-        found = await read("list_lore", {"id": str(queued["arguments"].get("id") or "(none)")})
+        found: tuple[Entry, list[Entry]] | WampError
+        try:
+            entry_id = str(queued["arguments"].get("id") or "(none)")
+            found = await lookup.refusal("write") or await lookup.with_earlier(entry_id)
+        except WampError as error:
+            found = error
         async with self._editing(space) as turns:
-            if call := find_call(turns, queued["key"], "queued"):
-                hold_for_person(call, found)
+            if not (call := find_call(turns, queued["key"], "queued")):
+                return
+            if isinstance(found, WampError):
+                refuse(call, found)
+            else:
+                hold_for_person(call, *found)
+                redaction.erase(turns, redaction.Gone(turns[-1].get("erased", ())))
 
-    def _stores_recalled(self, space: str, call: Call, turns: list[Turn]) -> bool:
+    def _stores_recalled(self, space: str, call: Call, turn: Turn) -> bool:
         if call["name"] != "record_lore" or call["arguments"].get("supersedes"):
             return False
         # Earlier turns are left out: their entries may since have been changed or forgotten.
-        recalled = [entry["text"] for other in calls_of(turns[-1]) for entry in entries_in(other)]
+        recalled = [entry["text"] for entry in entries_of([turn])]
         for result in self._unsaved[space].values():
             recalled += [found["content"] for found in result["results"]]
-        return is_echo(str(call["arguments"].get("text", "")), recalled, turns)
+        return is_echo(str(call["arguments"].get("text", "")), recalled, turn["question"])
 
     def _to_keep(self, space: str, call: Call, result: Result) -> Result:
         if call["name"] != REMOTE_TOOL or "results" not in result:
@@ -167,53 +187,11 @@ class Scribe:
         return {"ok": True, "count": len(result["results"]), "note": note}
 
     async def _take_round(
-        self, space: str, turns: list[Turn], client: Client, tools: Sequence[Descriptor]
+        self, space: str, turns: list[Turn], client: Client, lookup: Lookup
     ) -> None:
-        asked = turns[-1]
-        may_call = len(asked["rounds"]) < MAX_ROUNDS - 1
-        messages = prompt.messages(turns, self._unsaved[space])
-        request = asyncio.create_task(self._complete(space, client, messages, tools, may_call))
-        self._requests[space] = request
-        await asyncio.wait([request])
-        del self._requests[space]
-        if request.cancelled():
-            return
-        fault = request.exception()
-        if fault and not isinstance(fault, Fault):
-            raise fault
-        async with self._editing(space) as latest:
-            turn = working(latest)
-            if turn is None or (turn["id"], turn["rounds"]) != (asked["id"], asked["rounds"]):
-                return  # It was stopped or scrubbed, or another engine got there first.
-            if fault:
-                turn["state"], turn["notice"] = "failed", str(fault)
-            else:
-                add_reply(turn, request.result(), [tool["name"] for tool in tools])
-
-    async def _complete(
-        self,
-        space: str,
-        client: Client,
-        messages: list[Message],
-        tools: Sequence[Descriptor],
-        may_call: bool,
-    ) -> Reply:
-        """Asks the model, and waits out a rate limit that is short enough."""
-        for attempt in range(MAX_RETRIES):
-            try:
-                return await client.complete(messages, tools, may_call=may_call)
-            except Fault as fault:
-                # CORS hides Retry-After unless the server exposes it, so it may be unknown.
-                backoff = 2.0 * 2**attempt if fault.kind == "rate_limit" else math.inf
-                wait = backoff if fault.wait is None else fault.wait
-                if fault.kind not in ("rate_limit", "server") or wait > MAX_RETRY_WAIT:
-                    raise
-            await self._tell(space, f"The endpoint is busy. Trying again in {math.ceil(wait)} s.")
-            await asyncio.sleep(wait)
-            await self._tell(space, "")
-        return await client.complete(messages, tools, may_call=may_call)
-
-    async def _tell(self, space: str, notice: str) -> None:
-        async with self._editing(space) as turns:
-            if turn := working(turns):
-                turn["notice"] = notice
+        pending = PendingRound(self._vault, self._emit, space, turns, client)
+        self._pending[space] = pending
+        try:
+            await pending.take(lookup, self._unsaved[space])
+        finally:
+            del self._pending[space]

@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from wamp_py.scribe.completions import prose
-from wamp_py.scribe.saved import Call, Turn, calls_of
+from wamp_py.scribe.replies import prose
+from wamp_py.scribe.traces import cited
+from wamp_py.scribe.turns import Call, Entry, Turn, calls_of, said_in
 
 PREVIEW = 280
+LISTS_OF_ENTRIES = ("pinned", "profile", "entries", "current_again")
 SCRUBBED = "This exchange used an entry that was later erased, so its words were removed."
 
 
 def describe(turn: Turn) -> dict[str, Any]:
-    entries = _entries_used(turn)
-    said = " ".join(prose(round_["message"]) for round_ in turn["rounds"])
-    cited = [entry for entry in entries if f"(entry:{entry['id']})" in said]
-    cited.sort(key=lambda entry: said.index(f"(entry:{entry['id']})"))
+    entries = _entries_seen(turn)
+    used = [entries[entry_id] for entry_id in cited(said_in(turn)) if entry_id in entries]
+    # Without citations, any of them may be the source. A turn that forgets has merely searched.
+    seen = [] if any("subject" in call for call in calls_of(turn)) else entries.values()
     return {
         "id": turn["id"],
         "question": turn["question"],
@@ -27,8 +29,8 @@ def describe(turn: Turn) -> dict[str, Any]:
             }
             for round_ in turn["rounds"]
         ],
-        # A model that cites nothing is taken to have used all that it was shown.
-        "sources": [_preview(entry) for entry in cited or entries],
+        "cites": bool(used),
+        "sources": [_preview(entry) for entry in used or seen],
     }
 
 
@@ -47,22 +49,25 @@ def _describe_call(call: Call, turn: Turn) -> dict[str, Any]:
         "state": state,
         "result": result,
         "subject": _preview(call["subject"]) if "subject" in call else None,
+        "earlier": [_preview(entry) for entry in call.get("earlier", ())],
+        "current_again": [_preview(entry) for entry in (result or {}).get("current_again", ())],
     }
 
 
-def _entries_used(turn: Turn) -> list[dict[str, Any]]:
-    """What the turn read or wrote, each at its latest, less what it forgot."""
-    used: dict[str, dict[str, Any]] = {}
+def _entries_seen(turn: Turn) -> dict[str, Entry]:
+    """What the turn read or wrote, by id, each at its latest, less what it forgot."""
+    seen: dict[str, Entry] = {}
     for call in calls_of(turn):
         result = call.get("result", {})
-        written = [result["entry"]] if "entry" in result else []
-        for entry in (*result.get("pinned", ()), *result.get("entries", ()), *written):
-            used[entry["id"]] = entry
         if "subject" in call and result.get("ok"):
-            used.pop(call["subject"]["id"], None)
-    return list(used.values())
+            for entry in (call["subject"], *call.get("earlier", ())):
+                seen.pop(entry["id"], None)
+        read = (entry for name in LISTS_OF_ENTRIES for entry in result.get(name, ()))
+        for entry in (*read, *([result["entry"]] if "entry" in result else [])):
+            seen[entry["id"]] = entry
+    return seen
 
 
-def _preview(entry: dict[str, Any]) -> dict[str, Any]:
+def _preview(entry: Entry) -> dict[str, Any]:
     text = entry["text"] if len(entry["text"]) <= PREVIEW else entry["text"][:PREVIEW] + "…"
     return {"id": entry["id"], "text": text, "relevance": entry.get("relevance")}

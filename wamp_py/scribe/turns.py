@@ -1,16 +1,54 @@
-"""How a turn and its calls change. Nothing here waits or stores."""
+"""A turn and its calls, and how they change. Nothing here waits or stores."""
 
 import secrets
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Iterable
+from typing import Any, Literal, NotRequired, TypedDict, TypeGuard
 
 from wamp_py.errors import InvalidInput, WampError
-from wamp_py.scribe.completions import Reply, ToolCall, prose
-from wamp_py.scribe.saved import Call, Round, Turn, calls_of
+from wamp_py.scribe.replies import Message, Reply, ToolCall, prose
 
 MAX_MESSAGE = 20_000
 MAX_ROUNDS = 8
 MAX_CALLS = 32
+
+Result = dict[str, Any]
+Entry = dict[str, Any]
+"""As the tools show it."""
+
+
+class Call(TypedDict):
+    key: str
+    """Ours, and unique: endpoints reuse their own ids."""
+    id: str
+    name: str
+    arguments: dict[str, Any]
+    state: Literal["queued", "asking", "approved", "sent", "answered"]
+    result: NotRequired[Result]
+    subject: NotRequired[Entry]
+    """The entry that the person is asked about before it is forgotten."""
+    earlier: NotRequired[list[Entry]]
+    """What that entry superseded, which they may have forgotten with it."""
+
+
+class Round(TypedDict):
+    message: Message
+    calls: list[Call]
+    speaker: NotRequired[str]
+    """The model that wrote the message. No other can be relied on to take it back."""
+
+
+class Turn(TypedDict):
+    """One message from the person, and all that followed from it."""
+
+    id: str
+    question: str
+    state: Literal["working", "done", "stopped", "failed", "searched", "scrubbed"]
+    tab: str | None
+    """The tab that runs its tool calls."""
+    rounds: list[Round]
+    notice: str
+    erased: NotRequired[list[str]]
+    """Erased while it worked: a reply or a result that is on its way may still hold them."""
 
 
 def new_turn(turn_id: str, text: Any, tab: str | None) -> Turn:
@@ -30,6 +68,30 @@ def working(turns: list[Turn]) -> Turn | None:
     return turns[-1] if turns and turns[-1]["state"] == "working" else None
 
 
+def calls_of(turn: Turn) -> list[Call]:
+    return [call for round_ in turn["rounds"] for call in round_["calls"]]
+
+
+def said_in(turn: Turn) -> str:
+    """All that the model said to the person."""
+    return "\n".join(prose(round_["message"]) for round_ in turn["rounds"]).strip()
+
+
+def is_entry(value: Any) -> TypeGuard[Entry]:
+    return isinstance(value, dict) and "id" in value and "text" in value
+
+
+def entries_in(call: Call) -> list[Entry]:
+    """Every entry that a call holds, under whichever name."""
+    values = (*call.get("result", {}).values(), call.get("subject"), call.get("earlier"))
+    lists = (value if isinstance(value, list) else [value] for value in values)
+    return [member for members in lists for member in members if is_entry(member)]
+
+
+def entries_of(turns: Iterable[Turn]) -> list[Entry]:
+    return [entry for turn in turns for call in calls_of(turn) for entry in entries_in(call)]
+
+
 def find_call(turns: list[Turn], key: str, state: str) -> Call | None:
     calls = (call for turn in turns for call in calls_of(turn))
     return next((call for call in calls if (call["key"], call["state"]) == (key, state)), None)
@@ -39,7 +101,7 @@ def forgets(call: Call) -> bool:
     return call["name"] == "forget_lore"
 
 
-def answer(call: Call, result: dict[str, Any]) -> None:
+def answer(call: Call, result: Result) -> None:
     call["state"], call["result"] = "answered", result
 
 
@@ -47,22 +109,26 @@ def refuse(call: Call, error: WampError) -> None:
     answer(call, {"ok": False, "error": error.to_json()})
 
 
-def hold_for_person(call: Call, found: dict[str, Any]) -> None:
-    """Binds a forget_lore to the version they are shown. `found` is list_lore's result for it."""
-    if not found["ok"]:
-        answer(call, found)
-        return
-    entry = found["entries"][0]
-    call["state"], call["subject"] = "asking", entry
+def hold_for_person(call: Call, entry: Entry, earlier: list[Entry]) -> None:
+    """Binds a forget_lore to the version they are shown."""
+    with_earlier = call["arguments"].get("with_earlier") is True
+    call["state"], call["subject"], call["earlier"] = "asking", entry, earlier
     call["arguments"] = {"id": entry["id"], "expected_version": entry["version"]}
+    choose_earlier(call, with_earlier)
 
 
-def add_reply(turn: Turn, reply: Reply, offered: Collection[str]) -> None:
+def choose_earlier(call: Call, with_earlier: bool) -> None:
+    call["arguments"].pop("with_earlier", None)
+    if with_earlier and call.get("earlier"):
+        call["arguments"]["with_earlier"] = True
+
+
+def add_reply(turn: Turn, reply: Reply, speaker: str, offered: Collection[str]) -> None:
     turn["notice"] = ""
     if not reply.calls and not prose(reply.message):
         turn["state"], turn["notice"] = "failed", "The model's reply was empty. Try again."
         return
-    round_ = Round(message=reply.message, calls=[])
+    round_ = Round(message=reply.message, calls=[], speaker=speaker)
     turn["rounds"].append(round_)
     for asked in reply.calls:
         call = new_call(asked)

@@ -29,7 +29,8 @@ class Chat(Interface):
         self.open()
 
     def open(self):
-        self.open_panel().click("Scribe")
+        self.click("Memory")
+        self.click("Scribe")
         expect(self.button("Scribe settings")).to_be_enabled()
 
     def fill_in(self, url, key=None):

@@ -11,8 +11,10 @@ from tests.scribe.scripted import (
     Held,
     Reply,
     ScriptedEndpoint,
+    Streamed,
     call,
     calls,
+    delta,
     refuses,
     says,
     tool_results,
@@ -111,14 +113,18 @@ def test_it_asks_before_forgetting_and_takes_an_answer_by_keyboard(chat, endpoin
     assert chat.stored() == {}
 
 
-def test_stop_a_rate_limit_and_trying_again(chat, endpoint):
-    held = Held(says("Too late"))
-    endpoint.will(held)
+def test_streaming_stop_a_rate_limit_and_trying_again(chat, endpoint):
+    held = Held()
+    endpoint.will(Streamed([delta(content="So far"), held, delta(content="Too late")]))
     chat.say("Hello")
-    until_asked(chat, held)
+    chat.shows("So far")
     chat.click("Stop")
     chat.shows("Stopped.")
-    held.release()
+    wait_until(chat.page, held.abandoned.is_set)
+
+    endpoint.will(Streamed([delta(content="Half")]))
+    chat.say("Go on")
+    chat.shows("was lost")
 
     endpoint.will(refuses(429, "Wait", {"Retry-After": "60"}))
     chat.say("Are you there?")
@@ -149,6 +155,30 @@ def test_a_turn_survives_navigation(chat, endpoint, chromium, worker_dies):
     chat.shows("Noted.")
     assert list(chat.stored()) == [BETRAYAL]
     assert endpoint.headers[-1]["authorization"] == f"Bearer {KEY}"
+
+
+def test_a_draft_stays_with_its_space_and_clearing_asks_first(chat, endpoint):
+    home = chat.space_picker.input_value()
+    chat.record(BETRAYAL)
+    chat.box.fill("Half a thought")
+    chat.page.reload()
+    chat.open()
+    expect(chat.box).to_have_value("Half a thought")
+    chat.create_space("Drafts")
+    expect(chat.box).to_have_value("")
+    chat.space_picker.select_option(home)
+    expect(chat.box).to_have_value("Half a thought")
+
+    endpoint.will(says("Go on."))
+    chat.box.press("Enter")
+    chat.shows("Go on.")
+    expect(chat.box).to_have_value("")
+    chat.click("Clear chat")
+    chat.click("Cancel", chat.question)
+    chat.shows("Go on.")
+    chat.click("Clear chat")
+    chat.click("Clear", chat.question)
+    chat.shows("Talk to your memory")
 
 
 def test_a_turn_stays_with_its_space(chat, endpoint):
@@ -249,3 +279,27 @@ def test_the_connection_test_names_a_strict_policy(chromium, host, endpoint):
     chat.click("Test connection")
     origin = endpoint.url.removesuffix("/v1")
     expect(chat.scribe.get_by_role("alert")).to_contain_text(f"adding {origin} to connect-src")
+
+
+def test_a_public_site_asks_for_access_to_a_local_server(launch, serve, endpoint):
+    site = serve(csp=None)
+    chromium = launch(args=[f"--ip-address-space-overrides=127.0.0.1:{site.port}=public"])
+    chat = Chat(chromium.open(site.page()))
+    session = chromium.context.new_cdp_session(chat.page)
+
+    def answer(setting):
+        permission = {"permission": {"name": "loopback-network"}, "origin": site.origin}
+        session.send("Browser.setPermission", permission | {"setting": setting})
+
+    chat.fill_in(endpoint.url)
+    answer("denied")
+    chat.click("Test connection")
+    expect(chat.scribe.get_by_role("alert")).to_contain_text("denies this site access")
+
+    # A test cannot press the browser's own Allow. It grants when the page's request would ask.
+    answer("prompt")
+    chat.page.route("**/v1/models", lambda route: (answer("granted"), route.continue_()))
+    endpoint.will(says("Reached."))
+    chat.click("Save")
+    chat.say("Hello")
+    chat.shows("Reached.")

@@ -1,7 +1,11 @@
-"""The scribe's chat and its set-up. A reply with `working` tells the page to run the turn."""
+"""The scribe's chat and its set-up.
+
+A reply with `working` tells the page to run the turn. One with `ask_access` tells it to request
+that URL, so that the browser can ask about the local network, and then to call again.
+"""
 
 import secrets
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from wamp_py.app.app import App
@@ -11,8 +15,10 @@ from wamp_py.errors import InvalidInput
 from wamp_py.scribe import endpoint, saved, transcript
 from wamp_py.scribe.completions import Client, Descriptor
 from wamp_py.scribe.endpoint import Endpoint
-from wamp_py.scribe.loop import Read, Scribe
-from wamp_py.tools import call_tool, descriptors
+from wamp_py.scribe.faults import Page, PageMustAsk
+from wamp_py.scribe.lookup import Lookup
+from wamp_py.scribe.loop import Scribe
+from wamp_py.tools import descriptors
 
 
 @route
@@ -23,6 +29,7 @@ async def chat(app: App, request: Request) -> dict[str, Any]:
         "endpoint": chosen and chosen.public(),
         "presets": [preset.public() for preset in endpoint.PRESETS],
         "turns": [transcript.describe(turn) for turn in turns],
+        "streamed": _scribe(app).streamed(request.call.space),
     }
 
 
@@ -45,7 +52,10 @@ async def unconfigure(app: App, request: Request) -> dict[str, Any]:
 async def test(app: App, request: Request) -> dict[str, Any]:
     """Tries the form as it stands, without saving it."""
     proposed = endpoint.from_form(request.params, await _endpoint(app, request))
-    return await Client(app.http, proposed, app.origin).test(await _tools(app, request))
+    try:
+        return await (await _client(app, request, proposed)).test()
+    except PageMustAsk as need:
+        return {"ask_access": need.url}
 
 
 @route
@@ -53,7 +63,7 @@ async def say(app: App, request: Request) -> dict[str, Any]:
     call, text = request.call, request.params.get("text")
     turn_id = call.request or secrets.token_hex(8)
     if await _endpoint(app, request) is None:
-        await _scribe(app).search(call.space, turn_id, text, _reader(app, request))
+        await _scribe(app).search(call.space, turn_id, text, Lookup(app.memory, call))
         return {"working": False}
     await _scribe(app).begin(call.space, turn_id, text, call.tab)
     return {"working": True}
@@ -66,9 +76,11 @@ async def advance(app: App, request: Request) -> dict[str, Any]:
     if chosen is None:
         await _scribe(app).stop(space)
         return {"call": None}
-    client, tools = Client(app.http, chosen, app.origin), await _tools(app, request)
-    call = await _scribe(app).advance(space, request.call.tab, client, tools, _reader(app, request))
-    return {"call": call}
+    client, lookup = await _client(app, request, chosen), Lookup(app.memory, request.call)
+    try:
+        return {"call": await _scribe(app).advance(space, request.call.tab, client, lookup)}
+    except PageMustAsk as need:
+        return {"ask_access": need.url}
 
 
 @route
@@ -82,8 +94,14 @@ async def report(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def decide(app: App, request: Request) -> dict[str, Any]:
-    key, allow = str(request.params.get("key")), request.params.get("allow") is True
-    await _scribe(app).decide(request.call.space, key, allow=allow, tab=request.call.tab)
+    params = request.params
+    await _scribe(app).decide(
+        request.call.space,
+        str(params.get("key")),
+        allow=params.get("allow") is True,
+        with_earlier=params.get("with_earlier") is True,
+        tab=request.call.tab,
+    )
     return {"working": True}
 
 
@@ -107,15 +125,22 @@ async def clear(app: App, request: Request) -> dict[str, Any]:
 
 @cache
 def _scribe(app: App) -> Scribe:
-    return Scribe(app.vault, on_change=lambda space: app.emit("scribe", {"space": space}))
+    return Scribe(app.vault, app.emit)
+
+
+@cache
+def _demands(app: App, speaker: str) -> dict[str, Any]:
+    return {}
 
 
 async def _endpoint(app: App, request: Request) -> Endpoint | None:
     return await endpoint.load(app.vault, request.params.get("visit_key"))
 
 
-def _reader(app: App, request: Request) -> Read:
-    return partial(call_tool, app.memory, request.call)
+async def _client(app: App, request: Request, chosen: Endpoint) -> Client:
+    page = Page(app.origin, request.params.get("local_access"))
+    tools = await _tools(app, request)
+    return Client(app.http, chosen, page, tools, _demands(app, chosen.speaker))
 
 
 async def _tools(app: App, request: Request) -> list[Descriptor]:

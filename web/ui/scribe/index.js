@@ -1,7 +1,11 @@
 import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { baseStyles, define, emptyState, errorNotice, icon, notice, WampElement } from "../base.js";
+import { ask } from "../frame/dialog.js";
+import { markdownStyles } from "../markdown.js";
+import { savedDrafts } from "../saved-drafts.js";
 import { runTurn } from "./run-turn.js";
 import "./setup.js";
 import { scribeStyles } from "./styles.js";
@@ -13,6 +17,10 @@ import { visitKey } from "./visit-key.js";
  * @property {import("./setup.js").Endpoint | null} endpoint
  * @property {import("./setup.js").Preset[]} presets
  * @property {import("./turn.js").Turn[]} turns
+ * @property {Streamed | null} streamed
+ *
+ * @typedef {{space: string, turn: string, round: number, text: string}} Streamed
+ *   The words so far of a reply that is on its way.
  */
 
 /** The log follows new messages while it is scrolled to within this many pixels of its end. */
@@ -20,11 +28,14 @@ const FOLLOW_WITHIN = 60;
 
 /** The chat. It draws what the engine has saved, so it can be made anew on any page. */
 class Scribe extends WampElement {
-  static properties = { chat: { state: true }, settingUp: { state: true } };
-  static styles = [baseStyles, scribeStyles];
+  static properties = {
+    chat: { state: true },
+    streamed: { state: true },
+    settingUp: { state: true },
+  };
+  static styles = [baseStyles, markdownStyles, scribeStyles];
 
-  /** What is typed but not sent, by space. @type {Map<string, string>} */
-  #drafts = new Map();
+  #sending = false;
   #refreshes = 0;
   #runs = 0;
   #following = true;
@@ -34,6 +45,8 @@ class Scribe extends WampElement {
     super();
     /** @type {Chat | null} */
     this.chat = null;
+    /** @type {Streamed | null} */
+    this.streamed = null;
     this.settingUp = false;
   }
 
@@ -42,9 +55,13 @@ class Scribe extends WampElement {
     this.listen("scribe", ({ space }) => {
       if (!space || space === this.space) this.#refresh();
     });
-    this.listen("erased", () => this.#refresh());
+    this.listen("scribe_progress", (streamed) => {
+      if (streamed.space === this.space) this.streamed = streamed;
+    });
+    // Erasing the entry that the person is being asked about lets the turn go on.
+    this.listen("erased", () => this.#takeUp());
+    this.listen("resumed", () => this.#open());
     this.listen("reset", () => {
-      this.#drafts.clear();
       this.settingUp = false;
       this.#open();
     });
@@ -66,10 +83,14 @@ class Scribe extends WampElement {
     this.#follow();
   }
 
-  /** Shows this space's conversation, and takes up a turn that navigation interrupted. */
-  async #open() {
+  #open() {
     this.chat = this.error = null;
     this.#following = true;
+    this.#takeUp();
+  }
+
+  /** Shows this space's conversation, and goes on with a turn of this tab's that is not over. */
+  async #takeUp() {
     const space = this.space;
     const turn = (await this.#refresh())?.turns.at(-1);
     if (turn?.state === "working" && turn.tab === this.host.tab) await this.#run(space);
@@ -80,7 +101,7 @@ class Scribe extends WampElement {
     const refresh = ++this.#refreshes;
     try {
       const chat = await this.request("scribe.chat", { visit_key: visitKey(this.host) });
-      if (refresh === this.#refreshes) this.chat = chat;
+      if (refresh === this.#refreshes) [this.chat, this.streamed] = [chat, chat.streamed];
       return chat;
     } catch (error) {
       this.error = /** @type {Error} */ (error);
@@ -109,26 +130,38 @@ class Scribe extends WampElement {
     return reply !== undefined;
   }
 
-  /** @param {Event} event */
+  /** The message stays a draft until the engine has saved it. @param {Event} event */
   async #send(event) {
     event.preventDefault();
-    const space = this.space;
-    const text = this.#drafts.get(space) ?? "";
-    if (!text.trim() || this.#working) return;
-    this.#following = true;
-    this.#draft(space, "");
+    const { space } = this;
+    const text = this.#draft(space);
+    if (!text.trim() || this.#working || this.#sending) return;
+    this.#following = this.#sending = true;
     const sent = await this.#act("scribe.say", { text });
-    if (!sent) this.#draft(space, text + this.#drafts.get(space));
+    this.#sending = false;
+    const draft = this.#draft(space);
+    if (sent && draft.startsWith(text)) this.#keepDraft(space, draft.slice(text.length));
   }
 
-  /** Stop takes the place of Send, so a double click on Send ends here. @param {MouseEvent} event */
-  #stop(event) {
-    if (event.detail < 2) this.#act("scribe.stop");
+  #clear() {
+    const { host, space } = this;
+    ask(this, {
+      title: "Clear this chat?",
+      body: "Its messages are erased for good. The entries that the scribe saved stay.",
+      confirm: "Clear",
+      danger: true,
+      run: () => host.request("scribe.clear", {}, { space }),
+    });
+  }
+
+  /** @param {string} space @returns {string} */
+  #draft(space) {
+    return savedDrafts(this.host).get(space, "chat") ?? "";
   }
 
   /** @param {string} space @param {string} text */
-  #draft(space, text) {
-    this.#drafts.set(space, text);
+  #keepDraft(space, text) {
+    savedDrafts(this.host).set(space, "chat", text);
     this.requestUpdate();
   }
 
@@ -189,9 +222,7 @@ class Scribe extends WampElement {
       </div>
       ${
         this.chat?.turns.length
-          ? html`<button type="button" class="quiet" @click=${() => this.#act("scribe.clear")}>
-              Clear chat
-            </button>`
+          ? html`<button type="button" class="quiet" @click=${this.#clear}>Clear chat</button>`
           : nothing
       }
       <button type="button" class="icon-only" aria-label="Scribe settings" title="Scribe settings"
@@ -204,20 +235,21 @@ class Scribe extends WampElement {
     /** @type {import("./turn.js").Actions} */
     const actions = {
       show: (id) => this.emit("wamp-show-entry", { id, space: this.space }),
-      decide: (key, allow) => this.#act("scribe.decide", { key, allow }),
+      decide: (decision) => this.#act("scribe.decide", decision),
       resume: () => this.#act("scribe.resume"),
       setUp: () => this.#showSetUp(true),
     };
     /** @param {import("./turn.js").Turn} turn */
-    const place = (turn) => ({ latest: turn === turns.at(-1), ownTab: turn.tab === this.host.tab });
+    const draw = (turn) => {
+      const { turn: id, round, text = "" } = this.streamed ?? {};
+      const streamed = id === turn.id && round === turn.rounds.length ? text : "";
+      const place = { latest: turn === turns.at(-1), ownTab: turn.tab === this.host.tab, streamed };
+      return guard([turn, streamed], () => drawTurn(turn, place, actions));
+    };
     return html`<div class="log" role="log" aria-label="Conversation" tabindex="0"
       @scroll=${this.#scrolled}>
       ${this.chat && !turns.length ? this.#welcome(this.chat) : nothing}
-      ${repeat(
-        turns,
-        (turn) => turn.id,
-        (turn) => drawTurn(turn, place(turn), actions),
-      )}
+      ${repeat(turns, (turn) => turn.id, draw)}
     </div>`;
   }
 
@@ -230,10 +262,10 @@ class Scribe extends WampElement {
   }
 
   #composer() {
-    const draft = this.#drafts.get(this.space) ?? "";
+    const draft = this.#draft(this.space);
     /** @param {KeyboardEvent} event */
     const sendOnEnter = (event) => {
-      if (event.key === "Enter" && !event.shiftKey && !event.isComposing) this.#send(event);
+      if (event.key === "Enter" && !event.shiftKey) this.#send(event);
     };
     const stalled = !this.chat || this.#working;
     return html`<div class="composer stack">
@@ -241,12 +273,12 @@ class Scribe extends WampElement {
       <form @submit=${this.#send}>
         <textarea rows="1" aria-label="Message the scribe" .value=${live(draft)}
           placeholder=${this.chat?.endpoint ? "Ask, or say what to remember" : "Ask a question"}
-          @input=${(/** @type {any} */ event) => this.#draft(this.space, event.target.value)}
+          @input=${(/** @type {any} */ event) => this.#keepDraft(this.space, event.target.value)}
           @keydown=${sendOnEnter}></textarea>
         ${
           this.#working
             ? html`<button type="button" class="icon-only primary" aria-label="Stop" title="Stop"
-                @click=${this.#stop}>${icon("stop")}</button>`
+                @click=${() => this.#act("scribe.stop")}>${icon("stop")}</button>`
             : html`<button type="submit" class="icon-only primary" aria-label="Send" title="Send"
                 ?disabled=${!draft.trim()}>${icon("send")}</button>`
         }

@@ -1,3 +1,4 @@
+import { reachEndpoint } from "./local-network.js";
 import { visitKey } from "./visit-key.js";
 
 /** @typedef {import("../base.js").Host} Host */
@@ -23,7 +24,7 @@ async function carryCalls(host, space) {
   const { store, purpose } = host;
   while (host.store === store) {
     const params = { visit_key: visitKey(host), purpose };
-    const { call } = await host.request("scribe.advance", params, { space });
+    const { call } = await reachEndpoint(host, "scribe.advance", params, space);
     // After a logout or a login, the call must not reach the next person's store.
     if (!call || host.store !== store) return;
     const result = await host.runTool(call.name, call.arguments, { space, caller: "scribe" });

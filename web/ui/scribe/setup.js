@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { reachEndpoint } from "./local-network.js";
 import { keepVisitKey, visitKey } from "./visit-key.js";
 
 /**
@@ -10,12 +11,21 @@ import { keepVisitKey, visitKey } from "./visit-key.js";
  * @property {string} host
  * @property {string} model
  * @property {number} timeout
+ * @property {number | null} context
  * @property {boolean} uses_key
  * @property {boolean} lacks_key
  * @property {boolean} remember_key
  */
 
-const BLANK = { url: "", model: "", key: "", timeout: "", remember: false, dropKey: false };
+const BLANK = {
+  url: "",
+  model: "",
+  key: "",
+  timeout: "",
+  context: "",
+  remember: false,
+  dropKey: false,
+};
 
 /** The form that names the scribe's endpoint. It sends `wamp-scribe-setup-done` when finished. */
 class ScribeSetup extends WampElement {
@@ -39,7 +49,7 @@ class ScribeSetup extends WampElement {
         border-top: 1px solid var(--line);
         background: var(--background);
       }
-      .pair { display: grid; grid-template-columns: 1fr 8.5em; gap: 12px; }
+      .pair { display: grid; grid-template-columns: 1fr 1fr; gap: 12px; }
       .leaves { --gap: 4px; background: var(--wash); border: 0; padding: 12px; }
     `,
   ];
@@ -61,8 +71,9 @@ class ScribeSetup extends WampElement {
   connectedCallback() {
     super.connectedCallback();
     if (!this.endpoint) return;
-    const { url, model, timeout, remember_key } = this.endpoint;
-    this.form = { ...BLANK, url, model, timeout: String(timeout), remember: remember_key };
+    const { url, model, timeout, context, remember_key: remember } = this.endpoint;
+    const numbers = { timeout: String(timeout), context: String(context ?? "") };
+    this.form = { ...BLANK, url, model, remember, ...numbers };
   }
 
   firstUpdated() {
@@ -81,16 +92,17 @@ class ScribeSetup extends WampElement {
   #choosePreset(name) {
     const preset = this.presets.find((candidate) => candidate.name === name);
     // A key typed for one provider is not for the next.
-    this.#edit({ url: preset?.url ?? "", model: preset?.model ?? "", key: "" });
+    this.#edit({ url: preset?.url ?? "", model: preset?.model ?? "", key: "", context: "" });
   }
 
   #params() {
-    const { url, model, key, timeout, remember, dropKey } = this.form;
+    const { url, model, key, timeout, context, remember, dropKey } = this.form;
     return {
       url,
       model,
       key: key || (dropKey ? "" : null),
       timeout: Number(timeout),
+      context: Number(context),
       remember_key: remember,
       visit_key: visitKey(this.host),
     };
@@ -99,7 +111,9 @@ class ScribeSetup extends WampElement {
   async #test() {
     const revision = ++this.#revision;
     this.verdict = "testing";
-    const verdict = await this.attempt(() => this.request("scribe.test", this.#params()));
+    const verdict = await this.attempt(() =>
+      reachEndpoint(this.host, "scribe.test", this.#params(), this.space),
+    );
     if (revision === this.#revision) this.verdict = verdict ?? null;
   }
 
@@ -128,11 +142,12 @@ class ScribeSetup extends WampElement {
       </div>
       ${this.#presetField()}
       ${this.#field("url", "Endpoint URL", "url", "Any OpenAI-compatible one, often ending in /v1")}
-      <div class="pair">
-        ${this.#field("model", "Model", "text", "One that can call tools")}
-        ${this.#field("timeout", "Timeout (s)", "number", "120")}
-      </div>
+      ${this.#field("model", "Model", "text", "One that can call tools")}
       ${this.#keyFields()}
+      <div class="pair">
+        ${this.#field("timeout", "Timeout (s)", "number", "120")}
+        ${this.#field("context", "Context (tokens)", "number", "Automatic")}
+      </div>
       <div class="stack actions">${errorNotice(this.error)} ${this.#verdict()} ${this.#buttons()}</div>
     </form>`;
   }
@@ -167,12 +182,13 @@ class ScribeSetup extends WampElement {
 
   #keyFields() {
     const { endpoint, form } = this;
-    const held = endpoint?.uses_key && !endpoint.lacks_key && !form.dropKey;
-    const kept = held && URL.canParse(form.url) && new URL(form.url).host === endpoint.host;
+    const used = endpoint?.uses_key && !form.dropKey;
+    const kept = used && URL.canParse(form.url) && new URL(form.url).host === endpoint.host;
+    const hint = !kept ? "Optional" : endpoint.lacks_key ? "Needed in this tab" : "Unchanged";
     /** @param {any} event */
     const remember = (event) => this.#edit({ remember: event.target.checked });
     return html`
-      ${this.#field("key", "API key", "password", kept ? "Unchanged" : "Optional")}
+      ${this.#field("key", "API key", "password", hint)}
       ${
         kept
           ? html`<p class="small"><button type="button" class="link"
@@ -192,7 +208,7 @@ class ScribeSetup extends WampElement {
   }
 
   /**
-   * @param {"url" | "model" | "key" | "timeout"} name
+   * @param {"url" | "model" | "key" | "timeout" | "context"} name
    * @param {string} label
    * @param {string} type
    * @param {string} placeholder

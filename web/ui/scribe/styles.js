@@ -60,38 +60,6 @@ export const scribeStyles = css`
     to { color: var(--accent); }
   }
 
-  .answer :is(p, ul, ol, pre, blockquote, table, h3):not(:first-child) {
-    margin-top: 0.55em;
-  }
-  .answer :is(ul, ol) {
-    padding-inline-start: 1.5em;
-  }
-  .answer code {
-    padding: 1px 4px;
-    border-radius: 4px;
-    background: var(--wash);
-  }
-  blockquote {
-    margin: 0;
-    padding-inline-start: 12px;
-    border-inline-start: 2px solid var(--line-strong);
-  }
-  hr {
-    border: 0;
-    border-top: 1px solid var(--line);
-  }
-  table {
-    width: 100%;
-    border-collapse: collapse;
-    font-size: 0.93em;
-  }
-  th, td {
-    padding: 4px 8px 4px 0;
-    border-bottom: 1px solid var(--line);
-    text-align: start;
-    vertical-align: top;
-  }
-
   .call {
     color: var(--muted);
     font-size: 0.87em;
@@ -130,8 +98,21 @@ export const scribeStyles = css`
     margin-top: 4px;
     font-size: 0.92em;
   }
-  .ask {
+  .reason, .caption {
+    padding-inline: 6px;
+  }
+  .caption {
+    color: var(--muted);
+    font-size: 0.8em;
+    font-weight: 600;
+  }
+  .ask form {
     --gap: 8px;
+  }
+  .ask blockquote {
+    margin: 0;
+    padding-inline-start: 12px;
+    border-inline-start: 2px solid var(--line-strong);
   }
 
   .citation {
@@ -173,6 +154,10 @@ export const scribeStyles = css`
     -webkit-box-orient: vertical;
     -webkit-line-clamp: 1;
   }
+  button.source.again {
+    align-items: baseline;
+    color: var(--text);
+  }
   .matches button.source {
     align-items: baseline;
     margin-bottom: 6px;
@@ -181,7 +166,7 @@ export const scribeStyles = css`
     background: var(--surface);
     font-size: 0.93em;
   }
-  .matches .source-text {
+  :is(.matches, .again) .source-text {
     color: var(--text);
     -webkit-line-clamp: 4;
   }

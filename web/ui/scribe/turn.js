@@ -1,47 +1,34 @@
 // One turn of the conversation: the question, each tool call, the answer and its entries.
 import { html, nothing } from "lit";
-import { icon, notice } from "../base.js";
+import { notice } from "../base.js";
 import { markdown } from "../markdown.js";
+import { drawCall } from "./call.js";
 
 /**
  * As wamp_py/scribe/transcript.py describes them.
- * @typedef {{id: string, text: string, relevance: number | null}} Source
- * @typedef {object} Call
- * @property {string} key
- * @property {string} name
- * @property {Record<string, any>} arguments
- * @property {"running" | "asking" | "done" | "failed" | "stopped"} state
- * @property {Record<string, any> | null} result
- * @property {Source | null} subject
+ * @typedef {import("./call.js").Source} Source
  * @typedef {object} Turn
  * @property {string} id
  * @property {string} question
  * @property {"working" | "done" | "stopped" | "failed" | "searched" | "scrubbed"} state
  * @property {string | null} tab
  * @property {string} notice
- * @property {Array<{text: string, calls: Call[]}>} rounds
+ * @property {Array<{text: string, calls: import("./call.js").Call[]}>} rounds
  * @property {Source[]} sources
+ * @property {boolean} cites whether the answer names its sources
+ *
+ * @typedef {{latest: boolean, ownTab: boolean, streamed: string}} Place
  *
  * @typedef {object} Actions
  * @property {(id: string) => void} show
- * @property {(key: string, allow: boolean) => void} decide
+ * @property {(decision: {key: string, allow: boolean, with_earlier?: boolean}) => void} decide
  * @property {() => void} resume
  * @property {() => void} setUp
  */
 
-/** @type {Record<string, import("../icons.js").IconName>} */
-const TOOL_ICONS = {
-  record_lore: "plus",
-  recall_lore: "search",
-  list_lore: "book",
-  revise_lore: "edit",
-  forget_lore: "bin",
-  recall_memcode: "cloud",
-};
-
 /**
  * @param {Turn} turn
- * @param {{latest: boolean, ownTab: boolean}} place
+ * @param {Place} place
  * @param {Actions} actions
  */
 export function drawTurn(turn, place, actions) {
@@ -51,7 +38,7 @@ export function drawTurn(turn, place, actions) {
       html`<p class="question prose"><span class="visually-hidden">You: </span>${turn.question}</p>`
     }
     ${turn.state === "searched" ? searchOutcome(turn) : rounds(turn, actions)}
-    ${turn.state === "working" ? progress(turn, place.ownTab, actions) : sources(turn, actions)}
+    ${turn.state === "working" ? progress(turn, place, actions) : sources(turn, actions)}
     ${ending(turn, place.latest, actions)}
   </div>`;
 }
@@ -69,72 +56,34 @@ function searchOutcome(turn) {
 
 /** @param {Turn} turn @param {Actions} actions */
 function rounds(turn, actions) {
+  return turn.rounds.map(({ text, calls }) => [
+    answer(text, turn, actions),
+    calls.map((call) => drawCall(call, actions)),
+  ]);
+}
+
+/** @param {string} text @param {Turn} turn @param {Actions} actions */
+function answer(text, turn, actions) {
   /** @type {import("../markdown.js").Cite} */
   const cite = (id, label) => {
     const number = turn.sources.findIndex((source) => source.id === id) + 1;
     const words = /^\W*\d*\W*$/.test(label) ? "" : label;
-    // A model may cite an entry that it was never shown.
-    if (!number) return words;
+    // A model may cite an entry that it was never shown. Sources are numbered when the turn ends.
+    if (!number || turn.state === "working") return words;
     const show = () => actions.show(id);
     const showOnEnter = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && show();
     // Not a button, after which a line may always break and strand the full stop.
     return html`${words}<span role="link" tabindex="0" class="citation"
       aria-label="Show entry ${number}" @click=${show} @keydown=${showOnEnter}>${number}</span>`;
   };
-  return turn.rounds.map(
-    ({ text, calls }) => html`
-      ${text && html`<div class="answer">${markdown(text, cite)}</div>`}
-      ${calls.map((call) => [toolCall(call), call.state === "asking" ? ask(call, actions) : nothing])}
-    `,
-  );
+  return text && html`<div class="answer markdown">${markdown(text, cite)}</div>`;
 }
 
-/** @param {Call} call */
-function toolCall(call) {
-  const { query, text, append } = call.arguments;
-  const gist = query ?? text ?? append ?? call.subject?.text;
-  const known = Object.hasOwn(TOOL_ICONS, call.name);
-  return html`<details class="call ${call.state}">
-    <summary>
-      ${icon(known && call.state !== "failed" ? TOOL_ICONS[call.name] : "warning")}
-      <code>${call.name}</code>
-      <span class="gist">${typeof gist === "string" ? gist : nothing}</span>
-      <span class="outcome">${outcome(call)}</span>
-    </summary>
-    <pre>${JSON.stringify({ arguments: call.arguments, result: call.result }, null, 2)}</pre>
-  </details>`;
-}
-
-/** @param {Call} call */
-function outcome({ state, name, result, subject }) {
-  if (state === "done") {
-    const count = result?.entries?.length ?? result?.count;
-    if (name === "forget_lore") return "moved to the bin";
-    if (name === "record_lore") return result?.duplicate ? "already known" : "saved";
-    return name === "revise_lore" ? "revised" : `${count ?? 0} found`;
-  }
-  if (state === "failed") return subject ? "not forgotten" : "failed";
-  return { running: "running…", asking: "waiting for you", stopped: "stopped" }[state];
-}
-
-/** @param {Call} call @param {Actions} actions */
-function ask({ key, subject }, actions) {
-  return html`<div class="card stack ask" role="group" aria-labelledby="ask-${key}">
-    <p id="ask-${key}"><strong>Forget this entry?</strong></p>
-    <blockquote class="prose">${subject?.text}</blockquote>
-    <p class="muted small">It goes to the bin, where you can restore it for 30 days.</p>
-    <div class="row">
-      <button type="button" class="primary danger" @click=${() => actions.decide(key, true)}>
-        Forget
-      </button>
-      <button type="button" @click=${() => actions.decide(key, false)}>Keep</button>
-    </div>
-  </div>`;
-}
-
-/** @param {Turn} turn @param {boolean} ownTab @param {Actions} actions */
-function progress(turn, ownTab, actions) {
+/** @param {Turn} turn @param {Place} place @param {Actions} actions */
+function progress(turn, { ownTab, streamed }, actions) {
   if (turn.rounds.at(-1)?.calls.some((call) => call.state === "asking")) return nothing;
+  // Busy, so that a screen reader reads the answer once, when it is whole.
+  if (streamed) return html`<div aria-busy="true">${answer(streamed, turn, actions)}</div>`;
   if (ownTab) return html`<p class="thinking muted small">${turn.notice || "Thinking…"}</p>`;
   const takeOver = html`<button type="button" @click=${actions.resume}>Continue here</button>`;
   return notice("info", "This answer was begun in another tab.", takeOver);
@@ -152,8 +101,14 @@ function sources(turn, actions) {
       ${searched && relevance !== null ? html`<span>${Math.round(relevance * 100)}%</span>` : nothing}
     </button>
   </li>`;
-  return html`<ol class="plain sources ${searched ? "matches" : ""}"
-    aria-label=${searched ? "Best matching entries" : "Entries used"}>${turn.sources.map(row)}</ol>`;
+  const rows = turn.sources.map(row);
+  if (searched)
+    return html`<ol class="plain matches" aria-label="Best matching entries">${rows}</ol>`;
+  const label = turn.cites ? "Entries used" : "Entries used or looked up";
+  return html`<div>
+    <p class="caption" aria-hidden="true">${label}</p>
+    <ol class="plain" aria-label=${label}>${rows}</ol>
+  </div>`;
 }
 
 /** @param {Turn} turn @param {boolean} latest @param {Actions} actions */

@@ -1,0 +1,43 @@
+"""What the scribe reads from memory for its own ends. None of it is shown to the model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from wamp_py.errors import PermissionDenied
+from wamp_py.memory.call import Call
+from wamp_py.memory.memory import Memory
+from wamp_py.scribe.turns import Entry, Result
+from wamp_py.tools import call_tool
+
+
+@dataclass(frozen=True)
+class Lookup:
+    memory: Memory
+    call: Call
+    """The person's, in the conversation's space."""
+
+    async def search(self, query: str) -> Result:
+        return await call_tool(self.memory, self.call, "recall_lore", {"query": query})
+
+    async def texts(self, ids: Iterable[str]) -> dict[str, str]:
+        """The present text of each of these entries that is still in the space."""
+        found = await self.memory.listing.get_many(self.call, list(ids))
+        return {entry.id: entry.text for entry in found}
+
+    async def with_earlier(self, entry_id: str) -> tuple[Entry, list[Entry]]:
+        """An entry, and those that it superseded. Raises NotFound."""
+        entry = await self.memory.listing.get(self.call, entry_id)
+        earlier = await self.memory.history.replaced_by(self.call, entry_id)
+        return entry.to_json(), [each.to_json() for each in earlier]
+
+    async def refusal(self, access: Literal["read", "write"]) -> PermissionDenied | None:
+        """Why the switch for what agents may do bars the scribe from this, if it does."""
+        allowed = await self.memory.settings.get(self.call, "agents")
+        if allowed == "none" or (allowed == "read" and access == "write"):
+            what = "change" if allowed == "read" else "read or change"
+            return PermissionDenied(
+                f"Agents, the scribe among them, may not {what} this memory. "
+                "That can be allowed under Privacy."
+            )
+        return None

@@ -1,0 +1,111 @@
+// One tool call: its folded line, the question before a forget, and what came of it.
+import { html, nothing } from "lit";
+import { icon } from "../base.js";
+
+/**
+ * As wamp_py/scribe/transcript.py describes them.
+ * @typedef {{id: string, text: string, relevance: number | null}} Source
+ * @typedef {object} Call
+ * @property {string} key
+ * @property {string} name
+ * @property {Record<string, any>} arguments
+ * @property {"running" | "asking" | "done" | "failed" | "stopped"} state
+ * @property {Record<string, any> | null} result
+ * @property {Source | null} subject the entry to forget
+ * @property {Source[]} earlier the facts that it replaced
+ * @property {Source[]} current_again those of them that count again since it was forgotten
+ *
+ * @typedef {import("./turn.js").Actions} Actions
+ */
+
+/** @type {Record<string, import("../icons.js").IconName>} */
+const TOOL_ICONS = {
+  record_lore: "plus",
+  recall_lore: "search",
+  list_lore: "book",
+  revise_lore: "edit",
+  forget_lore: "bin",
+  recall_memcode: "cloud",
+};
+
+/** @param {Call} call @param {Actions} actions */
+export function drawCall(call, actions) {
+  const { state, result } = call;
+  return html`${folded(call)}
+    ${state === "asking" ? question(call, actions) : nothing}
+    ${result?.error ? html`<p class="muted small reason">${result.error.message}</p>` : nothing}
+    ${call.current_again.map((entry) => currentAgain(entry, actions))}`;
+}
+
+/** @param {Call} call */
+function folded(call) {
+  const { query, text, append } = call.arguments;
+  const gist = query ?? text ?? append ?? call.subject?.text;
+  const known = Object.hasOwn(TOOL_ICONS, call.name);
+  return html`<details class="call ${call.state}">
+    <summary>
+      ${icon(known && call.state !== "failed" ? TOOL_ICONS[call.name] : "warning")}
+      <code>${call.name}</code>
+      <span class="gist">${typeof gist === "string" ? gist : nothing}</span>
+      <span class="outcome">${outcome(call)}</span>
+    </summary>
+    <pre>${JSON.stringify({ arguments: call.arguments, result: call.result }, null, 2)}</pre>
+  </details>`;
+}
+
+/** @param {Call} call */
+function outcome({ state, name, arguments: { with_earlier }, result, earlier }) {
+  if (name === "forget_lore" && state === "done") {
+    return with_earlier ? `${earlier.length + 1} moved to the bin` : "moved to the bin";
+  }
+  if (state === "done") {
+    if (name === "record_lore") return result?.duplicate ? "already known" : "saved";
+    const count = result?.count ?? result?.entries?.length ?? 0;
+    return name === "revise_lore" ? "revised" : `${count} found`;
+  }
+  if (state === "failed") return name === "forget_lore" ? "not forgotten" : "failed";
+  return { running: "running…", asking: "waiting for you", stopped: "stopped" }[state];
+}
+
+/** @param {Call} call @param {Actions} actions */
+function question(call, actions) {
+  const { key, subject } = call;
+  /** @param {SubmitEvent} event */
+  const forget = (event) => {
+    event.preventDefault();
+    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    actions.decide({ key, allow: true, with_earlier: form.has("with_earlier") });
+  };
+  return html`<div class="card ask" role="group" aria-labelledby="ask-${key}">
+    <form class="stack" @submit=${forget}>
+      <p id="ask-${key}"><strong>Forget this entry?</strong></p>
+      <blockquote class="prose">${subject?.text}</blockquote>
+      ${call.earlier.length ? offerEarlier(call) : nothing}
+      <p class="muted small">What you forget goes to the bin, and can be restored for 30 days.</p>
+      <div class="row">
+        <button class="primary danger">Forget</button>
+        <button type="button" @click=${() => actions.decide({ key, allow: false })}>Keep</button>
+      </div>
+    </form>
+  </div>`;
+}
+
+/** @param {Call} call */
+function offerEarlier({ earlier, arguments: { with_earlier } }) {
+  const facts = earlier.length > 1 ? `${earlier.length} earlier facts` : "earlier fact";
+  return html`<label class="choice">
+      <input type="checkbox" name="with_earlier" ?checked=${with_earlier} />
+      <span>
+        Also forget the ${facts} that it replaced<br />
+        <span class="muted small">Otherwise what it replaced is current again.</span>
+      </span>
+    </label>
+    ${earlier.map(({ text }) => html`<blockquote class="prose">${text}</blockquote>`)}`;
+}
+
+/** @param {Source} entry @param {Actions} actions */
+function currentAgain({ id, text }, actions) {
+  return html`<button type="button" class="source again" @click=${() => actions.show(id)}>
+    <strong>Current again:</strong> <span class="source-text">${text}</span>
+  </button>`;
+}
