@@ -126,3 +126,76 @@ async def test_a_missing_parameter_is_named(app):
     with pytest.raises(Refused, match="forget needs `ids`") as refusal:
         await app.request("entries.forget")
     assert refusal.value.code == "INVALID_INPUT"
+
+
+def editing(entry, **typed):
+    """What the editor sends for an entry as it was when editing began."""
+    untouched = {"text": entry["text"], "tags": ", ".join(entry["tags"])}
+    return {"id": entry["id"], "version": entry["version"], "base": entry} | untouched | typed
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Paris, Texas, old", ["Paris, Texas", "theirs"]),
+        ("Paris, Texas, old, mine", ["Paris, Texas", "theirs", "mine"]),
+        ("Paris", ["theirs", "Paris"]),
+        ("", ["theirs"]),
+    ],
+)
+async def test_an_edit_changes_only_the_tags_that_the_person_touched(app, typed, expected):
+    entry = await app.record("Monday", tags=["Paris, Texas", "old"])
+    theirs = {"text": "Friday", "tags": ["Paris, Texas", "theirs"]}
+    await app.tool("revise_lore", id=entry["id"], expected_version=1, **theirs)
+
+    mine = editing(entry, text="Tuesday", tags=typed)
+    assert (await app.request("entries.edit", mine))["theirs"]["text"] == "Friday"
+    kept = (await app.request("entries.edit", mine | {"version": 2}))["entry"]
+    assert (kept["text"], kept["tags"]) == ("Tuesday", expected)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine", "text", "tags"),
+    [
+        ({"tags": ["theirs"]}, {"text": "Tuesday"}, "Tuesday", ["theirs"]),
+        ({"pinned": True}, {"text": "Tuesday"}, "Tuesday", []),
+        ({"text": "Friday"}, {"tags": "mine"}, "Friday", ["mine"]),
+        ({"text": "Friday"}, {"text": "Friday"}, "Friday", []),
+    ],
+)
+async def test_changes_that_do_not_clash_are_both_kept(app, theirs, mine, text, tags):
+    entry = await app.record("Monday")
+    await app.tool("revise_lore", id=entry["id"], expected_version=1, **theirs)
+    saved = (await app.request("entries.edit", editing(entry, **mine)))["entry"]
+    assert (saved["text"], saved["tags"]) == (text, tags)
+
+
+async def test_an_edit_of_a_newly_superseded_entry_asks_and_can_stay_current(app):
+    entry = await app.record("Lives in Leeds")
+    await app.record("Lives in York", supersedes=entry["id"])
+    mine = editing(entry, text="Lives in Leeds, by the canal")
+    clash = await app.request("entries.edit", mine)
+    assert clash["successor"]["text"] == "Lives in York"
+
+    decided = mine | {"version": clash["theirs"]["version"], "reinstate": True}
+    for _ in range(2):  # a retry changes nothing
+        await app.request("entries.edit", decided, id="once")
+    assert texts(await app.request("entries.browse")) == ["Lives in York", mine["text"]]
+
+
+async def test_duplicates_come_whole_and_keeping_both_can_be_undone(app):
+    notes = {f"{'The same long story. ' * 60}It ends {how}" for how in ("well", "badly")}
+    ids = [(await app.record(note))["id"] for note in notes]
+    (pair,) = (await app.request("duplicates.show"))["pairs"]
+    assert set(texts(pair)) == notes
+
+    kept = await app.request("duplicates.keep_apart", {"ids": ids})
+    assert (await app.request("duplicates.show"))["pairs"] == []
+    await app.request("duplicates.compare_again", kept)
+    assert (await app.request("duplicates.show"))["pairs"] == [pair]
+
+
+async def test_an_allow_that_waited_in_a_page_does_not_outlive_a_revocation(app):
+    await app.request("grants.revoke")
+    late = await app.request("grants.allow", {"capabilities": ["read"], "when": 1})
+    assert late["grants"] == []

@@ -2,12 +2,18 @@
 
 from typing import Any
 
-from wamp_py.memory.call import Call, now_ms
+from wamp_py.memory.call import Call, Caller, now_ms
 from wamp_py.memory.ledger import Access
 from wamp_py.ports import Vault
 
 KEY = "activity"
 KEPT = 200
+
+# The site's own code, through `window.wampPy`. Its tool calls obey the agents' switch. The rest
+# cannot be refused, since any script of the origin can open the database itself.
+SITE = "site"
+SITE_TOOL = Caller("tool", SITE)
+SITE_CODE = Caller("person", SITE)
 
 
 class Activity:
@@ -15,19 +21,21 @@ class Activity:
         self._vault = vault
         self._unsaved: dict[str, dict[str, Any]] = {}
 
-    def note(self, call: Call, access: Access) -> bool:
+    def note(self, call: Call, access: Access, *, refused: bool = False) -> bool:
         """Whether it was worth noting: the person's own reading is not, nor is upkeep."""
-        if not call.request or (access == "read" and not call.caller.is_agent):
+        by_site = call.caller in (SITE_TOOL, SITE_CODE)
+        if not call.request or (access == "read" and not (call.caller.is_agent or by_site)):
             return False
         # One request may read several times and then write; it counts once, as the last.
         request = call.request.partition("/")[0]
         self._unsaved[request] = {
             "at": now_ms(),
-            "caller": call.caller.author,
+            "caller": SITE if by_site else call.caller.author,
             "origin": call.caller.origin,
             "access": access,
             "action": call.action,
             "space": call.space,
+            "refused": refused,
         }
         return True
 

@@ -9,6 +9,7 @@ from typing import Any
 from wamp_py.app.activity import Activity
 from wamp_py.app.background import BackgroundModel, Traffic
 from wamp_py.app.chores import Chore
+from wamp_py.app.counts import save_counts
 from wamp_py.app.routes import Download, Request, find_route
 from wamp_py.codex.store.port import Storage
 from wamp_py.errors import InvalidInput, NotAvailable, StorageFull, WampError
@@ -25,6 +26,7 @@ MIRROR_PREFIX = "mirror:"
 QUIET_SECONDS = 2.0
 PACK_WITHIN_SECONDS = 30.0  # a long import or re-embedding is never quiet
 SWEEP_SECONDS = 3600.0
+COUNT_AFTER_SECONDS = 0.02  # `wampPy.status()` waits for it
 
 
 class App:
@@ -53,7 +55,8 @@ class App:
         self._sweeping = Chore(self._sweep)
         self._recovering = Chore(self._recover)
         self._saving = Chore(self.activity.save)
-        self.memory.ledger.on_access.append(self._accessed)
+        self._counting = Chore(self._count)
+        self.memory.ledger.on_access.append(self.note_access)
         self.memory.ledger.before_commit.append(lambda plan: self._scrub_chats(plan.erased))
         self.memory.ledger.on_commit.append(self._committed)
 
@@ -93,10 +96,17 @@ class App:
         published = await self.vault.items(MIRROR_PREFIX)
         return {key.removeprefix(MIRROR_PREFIX): value for key, value in published.items()}
 
+    def note_access(self, call: Call, access: Access, *, refused: bool = False) -> None:
+        if self.activity.note(call, access, refused=refused):
+            self._saving.within(QUIET_SECONDS)
+
     def note_change(self, spaces: Collection[str], *, needs_vectors: bool = True) -> None:
         self._packing.when_quiet(QUIET_SECONDS, PACK_WITHIN_SECONDS)
         if spaces:
             self.emit("changed", {"spaces": sorted(spaces)})
+            self._counting.when_quiet(COUNT_AFTER_SECONDS, QUIET_SECONDS)
+        else:
+            self._counting.within(QUIET_SECONDS)
         if spaces and needs_vectors:
             self._embedding.within(0.1)
 
@@ -104,6 +114,7 @@ class App:
         await self.codex.database.wipe()
         self.hear("reset", {})
         await self._saving.stop()
+        await self._counting.stop()
         for key in await self.vault.items(""):
             await self.vault.delete(key)
         await self.memory.ledger.open()
@@ -119,6 +130,7 @@ class App:
             self._sweeping,
             self._packing,
             self._saving,
+            self._counting,
         ):
             await chore.stop()
 
@@ -153,10 +165,6 @@ class App:
                 self._recovering.within(0)
                 self._sweeping.within(QUIET_SECONDS)
                 self._packing.when_quiet(QUIET_SECONDS, PACK_WITHIN_SECONDS)
-
-    def _accessed(self, call: Call, access: Access) -> None:
-        if self.activity.note(call, access):
-            self._saving.within(QUIET_SECONDS)
 
     async def _scrub_chats(self, erased: set[str]) -> None:
         """Before the commit, in case of a crash; and after it, for what was read in between."""
@@ -195,6 +203,12 @@ class App:
             self.emit("erased", {"ids": sorted(erased)})
         visibly_changed = () if call.action == EMBEDDING else spaces or [call.space]
         self.note_change(visibly_changed, needs_vectors=needs_vectors)
+
+    async def _count(self) -> None:
+        try:
+            await save_counts(self.memory.spaces, self.vault, self.codex.database.state.sequence)
+        finally:
+            self.emit("counted", {})
 
     async def _embed(self) -> None:
         while self._opened and await self._upkeep.embed_some():

@@ -31,5 +31,9 @@ def required(request: Request, name: str, kind: type[T]) -> T:
 
 
 def typed_tags(request: Request, name: str) -> list[str]:
+    return split_tags(str(request.params.get(name) or ""))
+
+
+def split_tags(typed: str) -> list[str]:
     """Tags as a person types them into one field."""
-    return [tag.strip() for tag in str(request.params.get(name) or "").split(",") if tag.strip()]
+    return [tag.strip() for tag in typed.split(",") if tag.strip()]

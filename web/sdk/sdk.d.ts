@@ -257,6 +257,8 @@ export interface Permissions {
   ask(app: AppInfo, capabilities: Capability[]): Promise<void>;
   /** Calls the listener whenever `current` may have changed. */
   watch?(listener: () => void): void;
+  /** Hears of each call that was refused for lack of permission. */
+  refused?(capability: Capability): void;
   /** Calls wait for this, where `current` needs a moment to be sure. */
   ready?: Promise<unknown>;
 }

@@ -1,6 +1,21 @@
 /** `window.wampPy`, which the script tag gives to the site's own code. */
 
-export interface WampPy {
+export interface WampPy extends EventTarget {
+  /** How many entries there are. It neither starts nor downloads the engine. */
+  status(): Promise<Status>;
+  /** `change` follows every write, whichever tab or agent made it. */
+  addEventListener(
+    type: "change",
+    listener: (event: ChangeEvent) => void,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  addEventListener(...parameters: Parameters<EventTarget["addEventListener"]>): void;
+  removeEventListener(
+    type: "change",
+    listener: (event: ChangeEvent) => void,
+    options?: boolean | EventListenerOptions,
+  ): void;
+  removeEventListener(...parameters: Parameters<EventTarget["removeEventListener"]>): void;
   /** Starts the engine, and resolves when the store is open. The model may still be loading. */
   ready(): Promise<void>;
   /** Any tool's result, registered with WebMCP or not. It never rejects. */
@@ -19,11 +34,27 @@ export interface WampPy {
   importFile(file: Blob, options?: ImportOptions): Promise<ImportResult>;
   /** Shows the panel. */
   open(): Promise<void>;
+  /** Replaces words of the panel and its button. `words.json` in the built folder lists them. */
+  setWords(words: Words): Promise<void>;
   /** Switches this page to another store, as at login. */
   useStore(name: string): Promise<void>;
   /** Erases the current store, as at logout. */
   erase(): Promise<void>;
 }
+
+export interface Status {
+  /** The current entries of the open space. */
+  entries: number;
+  /** Those of all spaces. */
+  total: number;
+  space: string;
+  store: string;
+}
+
+/** By their English text. A plural noun may have a form for each plural category of `lang`. */
+export type Words = Record<string, string | Partial<Record<Intl.LDMLPluralRule, string>>>;
+
+export type ChangeEvent = CustomEvent<{ spaces: string[] }>;
 
 export interface Entry {
   id: string;

@@ -1,28 +1,44 @@
 // `window.wampPy`, for the site's own code.
 
 import { codedError, failedResult } from "./errors.js";
+import { statusReader } from "./status.js";
+
+/** @typedef {import("../sdk/wamp-py.js").WampPy} WampPy */
 
 /**
  * @param {ReturnType<typeof import("./host.js").createHost>} host
- * @returns {import("../sdk/wamp-py.js").WampPy}
+ * @returns {WampPy}
  */
 export function createApi(host) {
   // Kept now, since WebMCP replaces it: the site's own calls need no detour.
   const { runTool } = host;
-  return {
+  // First, so that it knows of a change before a listener asks.
+  const status = statusReader(host);
+  /** @type {Pick<WampPy, keyof EventTarget>} */
+  const events = /** @type {any} */ (new EventTarget());
+  // After `reset` and `resumed`, any space may have changed.
+  for (const event of ["changed", "reset", "resumed"]) {
+    host.on(event, ({ spaces = [host.space] }) =>
+      events.dispatchEvent(new CustomEvent("change", { detail: { spaces } })),
+    );
+  }
+  return Object.assign(events, {
+    status,
+
     async ready() {
       await host.request("store.ready");
     },
 
     /** @param {string} name @param {object} [args] @param {{space?: string}} [options] */
-    callTool: (name, args, options) => runTool(name, args ?? {}, { space: options?.space }),
+    callTool: (name, args, options) =>
+      runTool(name, args ?? {}, { space: options?.space, caller: "site" }),
 
     /** @param {string} target @param {object} body */
-    dispatch: (target, body) => host.request("codex.dispatch", { target, body }),
+    dispatch: (target, body) => host.request("site.dispatch", { target, body }),
 
     /** @param {object} [options] @returns {Promise<Blob>} */
     async exportFile(options) {
-      const { blob, type } = await host.request("transfer.export_file", options ?? {});
+      const { blob, type } = await host.request("site.export_file", options ?? {});
       return blob.slice(0, blob.size, type);
     },
 
@@ -32,7 +48,7 @@ export function createApi(host) {
         if (!(blob instanceof Blob)) {
           throw codedError("importFile takes a Blob or a File.", "INVALID_INPUT");
         }
-        return await host.request("transfer.import_file", options ?? {}, { blob });
+        return await host.request("site.import_file", options ?? {}, { blob });
       } catch (error) {
         return { ...failedResult(error), imported: 0, skipped: 0, reasons: [] };
       }
@@ -40,6 +56,14 @@ export function createApi(host) {
 
     async open() {
       await (await import("../ui/panel.js")).openPanel(host);
+    },
+
+    /** @param {import("../sdk/wamp-py.js").Words} words */
+    async setWords(words) {
+      if (words?.constructor !== Object) {
+        throw codedError("setWords takes an object like words.json.", "INVALID_INPUT");
+      }
+      host.setWords({ ...words });
     },
 
     /** @param {string} name */
@@ -53,5 +77,5 @@ export function createApi(host) {
     async erase() {
       await host.request("store.erase");
     },
-  };
+  });
 }

@@ -12,7 +12,7 @@ import { Remembered } from "./remembered.js";
  *   Runs a route in the engine, starting it on first use. Rejects with a {@link HostError}.
  * @property {(event: string, listener: (data: any) => void) => () => void} on
  *   Listens without starting the engine, and returns a function that stops listening. Events:
- *   `progress` ({@link Progress}), `changed {spaces}`, `erased {ids}`, `space {space}`,
+ *   `progress` ({@link Progress}), `changed {spaces}`, `counted`, `erased {ids}`, `space {space}`,
  *   `mirror {key, value}`, `reset` (the store was switched, erased or cleared), `resumed` (the page
  *   is back from the back-forward cache, where it heard nothing), and whatever routes emit.
  * @property {string} store The open store's name.
@@ -23,6 +23,8 @@ import { Remembered } from "./remembered.js";
  * @property {(key: string) => any} mirror
  *   The value the engine last published under `key`, or undefined. Needs no engine.
  * @property {string} [purpose] The site's sentence on what is worth remembering.
+ * @property {string} [views] The views that the site wants shown, comma-separated.
+ * @property {import("../sdk/wamp-py.js").Words} [words] The site's own. Setting them sends `words`.
  * @property {string} base The URL of the built folder, with a trailing slash.
  * @property {(name: string, args: object, options?: ToolOptions) => Promise<any>} runTool
  *   A tool's result, through WebMCP where the tool is registered. Never rejects.
@@ -41,7 +43,7 @@ import { Remembered } from "./remembered.js";
 /**
  * @typedef {object} ToolOptions
  * @property {string} [space] Defaults to the open space.
- * @property {"tool" | "scribe"} [caller]
+ * @property {"tool" | "scribe" | "site"} [caller]
  */
 
 /**
@@ -57,7 +59,7 @@ import { Remembered } from "./remembered.js";
 
 /**
  * @param {{base: string, store?: string, space?: string, purpose?: string}} options
- * @returns {Host & {useStore: (name: string) => void}}
+ * @returns {Host & {useStore: (name: string) => void, setWords: (words: Host["words"]) => void}}
  */
 export function createHost({ base, store = "default", space: siteSpace = "default", purpose }) {
   /** @type {Record<string, Set<(data: any) => void>>} */
@@ -200,6 +202,11 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
 
     runTool: (name, args, { space, caller = "tool" } = {}) =>
       host.request("tools.call", { name, arguments: args, caller }, { space }).catch(failedResult),
+
+    setWords(words) {
+      host.words = words;
+      emit("words");
+    },
 
     useStore(name) {
       if (name === store) return;

@@ -75,6 +75,7 @@ const AUTHORS = new Map([
   ["tool", ["Agent tool call", "spark"]],
   ["scribe", ["Scribe", "chat"]],
   ["import", ["Import", "file"]],
+  ["site", ["This site's code", "code"]],
 ]);
 
 /**

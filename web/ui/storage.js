@@ -1,3 +1,5 @@
+export const inExtension = location.protocol.endsWith("-extension:");
+
 /**
  * What the browser says of this origin's storage. Outside a secure context it says nothing.
  * @returns {Promise<{persisted: boolean, usage?: number, quota?: number}>}
@@ -6,7 +8,7 @@ export async function storageState() {
   try {
     const { storage } = navigator;
     // The extension's unlimitedStorage exempts it from eviction, whatever `persisted()` says.
-    const persisted = location.protocol.endsWith("-extension:") || (await storage.persisted());
+    const persisted = inExtension || (await storage.persisted());
     return { persisted, ...(await storage.estimate()) };
   } catch {
     return { persisted: false };

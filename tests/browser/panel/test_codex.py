@@ -73,7 +73,8 @@ def edit_while_an_agent_revises(panel):
     entry = panel.record("The meeting is on Monday")
     panel.click("Edit")
     panel.editor.fill("The meeting is on Tuesday")
-    panel.tool("revise_lore", id=entry["id"], expected_version=1, text="The meeting is on Friday")
+    theirs = {"text": "The meeting is on Friday", "tags": ["work"]}
+    panel.tool("revise_lore", id=entry["id"], expected_version=1, **theirs)
     panel.click("Save")
     expect(panel.page.get_by_role("region", name="Their version")).to_contain_text("Friday")
     expect(panel.editor).to_have_value("The meeting is on Tuesday")
@@ -84,7 +85,7 @@ def test_in_a_conflict_the_person_can_keep_their_own(panel):
     edit_while_an_agent_revises(panel)
     panel.click("Keep mine")
     expect(panel.cards).to_contain_text(re.compile(r"Agent tool call\s+changed by\s+You"))
-    assert list(panel.stored()) == ["The meeting is on Tuesday"]
+    assert panel.stored() == {"The meeting is on Tuesday": ["work"]}
 
 
 def test_in_a_conflict_the_person_can_take_the_agents(panel):
@@ -96,6 +97,26 @@ def test_in_a_conflict_the_person_can_take_the_agents(panel):
     panel.click("Undo")
     expect(panel.editor).to_have_value("The meeting is on Tuesday")
     panel.click("Cancel")
+
+
+def test_an_edit_of_a_superseded_entry_says_so_and_fits_a_small_phone(site_page):
+    page = site_page()
+    page.set_viewport_size({"width": 320, "height": 568})
+    panel = Interface(page).open_panel()
+    entry = panel.record("Lives in Leeds")
+    panel.click("Edit")
+    mine = "Lives in Leeds. " + "By the canal. " * 30
+    panel.editor.fill(mine)
+    panel.record("Lives in York. " + "By the minster. " * 30, supersedes=entry["id"])
+    panel.click("Save")
+
+    expect(page.get_by_role("region", name="The newer entry")).to_contain_text("York")
+    expect(page.get_by_role("region", name="Their version")).to_be_hidden()
+    for choice in ("Use the newer entry", "Keep mine current"):
+        expect(panel.button(choice)).to_be_in_viewport(ratio=1)
+    panel.click("Keep mine current")
+    expect(panel.editor).to_be_hidden()
+    assert [text[:14] for text in panel.stored()] == ["Lives in York.", "Lives in Leeds"]
 
 
 def test_typing_outlives_the_entry_being_forgotten_and_the_panel_closing(panel):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
-from tests.browser.support import call_tool, wait_until
+from tests.browser.support import Agent, call_tool, wait_until
 
 # Cuts in half each stored record that holds a word, and counts them.
 DAMAGE = """async (word) => {
@@ -46,14 +46,30 @@ def test_the_switch_decides_what_agents_may_do_but_not_the_person(panel):
     wait_until(page, lambda: refusal(page, "record_lore", text="Yes") is None)
 
 
-def test_recent_reads_and_writes_name_their_caller(panel):
-    panel.click("Privacy")
-    panel.record("Something")
-    panel.tool("recall_lore", query="something")
+def test_recent_reads_and_writes_name_their_caller_in_words(panel):
+    page = panel.page
+    rows = page.get_by_role("region", name="Recent reads and writes").get_by_role("listitem")
 
-    rows = panel.page.get_by_role("region", name="Recent reads and writes").get_by_role("listitem")
-    expect(rows.nth(0)).to_contain_text(re.compile(r"Agent tool call\s+Read\s+recall_lore"))
-    expect(rows.nth(1)).to_contain_text(re.compile(r"Agent tool call\s+Wrote\s+record_lore"))
+    def expect_latest(caller, deed):
+        expect(rows.first).to_contain_text(re.compile(rf"{caller}.*\s+{deed}"))
+
+    panel.click("Privacy")
+    expect(panel.text("This switch cannot stop this site's own code")).to_be_visible()
+    Agent(page).call("record_lore", text="Something")
+    expect_latest("Agent tool call", "Added an entry")
+    panel.tool("recall_lore", query="something")
+    expect_latest("This site's code", "Searched the entries")
+
+    page.get_by_role("radio", name="Nothing").check()
+    expect_latest("You", "Changed what agents may do")
+    Agent(page).call("record_lore", text="Something else")
+    expect_latest("Agent tool call", "Tried to write, and was denied")
+    page.evaluate("wampPy.exportFile()")
+    expect_latest("This site's code", "Exported the entries")
+    page.evaluate("agentMemory.getContext()")
+    expect_latest("App: http", "Tried to read, and was denied")
+    page.get_by_role("radio", name="Read and write").check()
+    expect_latest("You", "Changed what agents may do")
 
 
 def test_a_grant_is_listed_and_revoked(panel):
@@ -65,6 +81,8 @@ def test_a_grant_is_listed_and_revoked(panel):
     panel.click("Privacy")
     grants = page.get_by_role("region", name="Sites and apps with access")
     expect(grants).to_contain_text("Recipe Box")
+    assert page.evaluate(read)
+    expect(grants).to_contain_text("2 reads")
     panel.click("Revoke", grants)
     expect(grants).to_contain_text("No site or app")
     assert not page.evaluate(read)

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.support import wait_for_model
+
 
 def test_a_double_click_forgets_or_pins_one_entry(panel):
     for text in ("Ants", "Bees", "Cats"):
@@ -36,3 +38,33 @@ def test_each_forget_keeps_an_undo_that_names_its_entry(panel):
         panel.button("Undo", panel.toast("Note 0")).press("Enter")
         expect(panel.button("Undo")).to_have_count(4)
     panel.expect_cards("Note 0")
+
+
+def test_duplicates_show_where_they_differ_and_a_double_click_merges_one_pair(panel):
+    stories = ["The abbey's bell is rung at dawn. " * 25, "Salt comes by barge in spring. " * 25]
+    for story in stories:
+        for ending in ("Pay ten", "Pay nine"):
+            panel.record(story + ending)
+    wait_for_model(panel.page)
+    panel.click("Duplicates")
+    expect(panel.page.locator("mark")).to_have_text(["nine", "ten"] * 2)
+
+    panel.button("Keep both").first.press("Enter")
+    expect(panel.button("Merge")).to_have_count(1)
+    panel.button("Undo").press("Enter")
+    expect(panel.button("Merge")).to_have_count(2)
+
+    panel.double_click(panel.button("Merge").first)
+    expect(panel.button("Merge")).to_have_count(1)
+    assert len(panel.stored()) == 3
+
+
+def test_a_double_click_deletes_one_relation(panel):
+    ada = panel.record("Ada")
+    for name in ("Bob", "Cy", "Di"):
+        panel.relate(ada, "knows", panel.record(name))
+    panel.click("History and relations", panel.card("Ada"))
+    delete = panel.button("Delete relation: knows")
+    panel.double_click(delete.first)
+    expect(delete).to_have_count(2)
+    assert len(panel.tool("memory_unified_get_related", id=ada["id"])["memories"]) == 2

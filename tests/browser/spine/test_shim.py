@@ -9,8 +9,8 @@ from tests.browser.support import Agent, axe_violations, wait_until
 LORE = {"record_lore", "recall_lore", "list_lore", "revise_lore", "forget_lore"}
 
 
-def test_the_shim_is_at_most_12_kb_gzipped(site):
-    assert len(gzip.compress((site / "agent-memory.js").read_bytes())) <= 12_000
+def test_the_shim_is_at_most_13_kb_gzipped(site):
+    assert len(gzip.compress((site / "agent-memory.js").read_bytes())) <= 13_000
 
 
 def test_everything_is_there_once_the_script_has_run_and_nothing_is_fetched(host, chromium):

@@ -1,9 +1,10 @@
 """Likely duplicates, which the person merges or declares to be different."""
 
+from collections.abc import Callable
 from typing import Any
 
 from wamp_py.app.app import App
-from wamp_py.app.cards import card, required
+from wamp_py.app.cards import required, whole
 from wamp_py.app.routes import Request, route
 from wamp_py.memory.settings import put_setting
 from wamp_py.memory.view import Plan
@@ -13,6 +14,8 @@ MOST_SHOWN = 30
 KEPT_APART = "kept_apart"
 MOST_KEPT_APART = 1000
 
+Pairs = list[list[str]]
+
 
 @route
 async def show(app: App, request: Request) -> dict[str, Any]:
@@ -20,7 +23,7 @@ async def show(app: App, request: Request) -> dict[str, Any]:
     apart = {frozenset(ids) for ids in await memory.settings.get(call, KEPT_APART) or []}
     found = await memory.duplicates.find(call, MOST_SHOWN + len(apart))
     pairs = [
-        {"entries": [card(newer), card(older)], "similarity": similarity}
+        {"entries": [whole(newer), whole(older)], "similarity": similarity}
         for older, newer, similarity in found
         if frozenset((older.id, newer.id)) not in apart
     ]
@@ -38,10 +41,20 @@ async def merge(app: App, request: Request) -> dict[str, Any]:
 @route
 async def keep_apart(app: App, request: Request) -> dict[str, Any]:
     pair = required(request, "ids", list)
+    await _change_kept_apart(app, request, lambda pairs: [*pairs, pair][-MOST_KEPT_APART:])
+    return {"undo": pair}
 
+
+@route
+async def compare_again(app: App, request: Request) -> dict[str, Any]:
+    """Takes back `keep_apart`."""
+    pair = required(request, "undo", list)
+    await _change_kept_apart(app, request, lambda pairs: [each for each in pairs if each != pair])
+    return {}
+
+
+async def _change_kept_apart(app: App, request: Request, change: Callable[[Pairs], Pairs]) -> None:
     async def write(plan: Plan) -> None:
-        pairs = [*(await plan.setting(KEPT_APART) or []), pair]
-        put_setting(plan, KEPT_APART, pairs[-MOST_KEPT_APART:])
+        put_setting(plan, KEPT_APART, change(await plan.setting(KEPT_APART) or []))
 
     await app.memory.ledger.write(request.call, write)
-    return {}

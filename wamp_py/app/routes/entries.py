@@ -1,17 +1,18 @@
 """The codex view: the person reads, finds and changes entries."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wamp_py.app import campaign
 from wamp_py.app.app import App
-from wamp_py.app.cards import card, required, typed_tags, whole
+from wamp_py.app.cards import card, required, split_tags, typed_tags, whole
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.memory.bundles import Bundle
-from wamp_py.memory.entry import Draft
+from wamp_py.memory.entry import Draft, Entry
 from wamp_py.memory.filters import EVERYTHING, Filter
 from wamp_py.memory.listing import newest_first
 from wamp_py.memory.view import View
@@ -62,21 +63,38 @@ async def add(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def edit(app: App, request: Request) -> dict[str, Any]:
-    """Gives `entry`; or, with nothing written, `theirs` or `gone` for the person to decide on."""
+    """Saves what the person changed, and keeps what others changed meanwhile.
+
+    `version` is the last that the person saw. `base` has the text and tags that they began from.
+    Gives `entry`; or, with nothing written, `gone` or `theirs` for them to decide on. `theirs`
+    comes with `successor` if it has been superseded, which `reinstate` then takes back.
+    """
+    memory, call = app.memory, request.call
+    entry_id, seen = required(request, "id", str), required(request, "version", int)
+    text = required(request, "text", str)
     try:
-        entry = await app.memory.entries.revise(
-            request.call,
-            required(request, "id", str),
-            required(request, "version", int),
-            text=required(request, "text", str),
-            tags=typed_tags(request, "tags") if "tags" in request.params else None,
-        )
+        stored = await memory.listing.get(call, entry_id)
+        base = _base(request, stored)
+        if text == base.text:
+            text = stored.text
+        is_reworded = stored.text not in (base.text, text)
+        is_superseded = bool(stored.superseded_by) and not base.superseded
+        if stored.version != seen and (is_reworded or is_superseded):
+            successors = [stored.superseded_by or ""] if is_superseded else []
+            newer = await memory.listing.get_many(call, successors)
+            return {"theirs": whole(stored), "successor": card(newer[0]) if newer else None}
+        tags = None
+        if "tags" in request.params:
+            tags = _retagged(stored.tags, base.tags, required(request, "tags", str))
+        entry = await memory.entries.revise(call, entry_id, stored.version, text=text, tags=tags)
+        if request.params.get("reinstate") and entry.superseded_by:
+            entry = await memory.history.reinstate(call.step("reinstate"), entry_id)
     except NotFound:
         return {"gone": True}
     except Conflict as conflict:
         if conflict.current is None:
             raise
-        return {"theirs": whole(conflict.current)}
+        return await edit(app, request)  # it changed again since it was read
     return {"entry": whole(entry)}
 
 
@@ -111,6 +129,29 @@ async def forget(app: App, request: Request) -> dict[str, Any]:
 async def unforget(app: App, request: Request) -> dict[str, Any]:
     bundles = [Bundle.from_json(each) for each in required(request, "undo", list)]
     return {"count": len(await app.memory.entries.put_back(request.call, bundles))}
+
+
+class _Base(NamedTuple):
+    text: str | None
+    tags: Sequence[str]
+    superseded: bool
+
+
+def _base(request: Request, stored: Entry) -> _Base:
+    match request.params.get("base"):
+        case {"text": str(text), "tags": list(tags), **rest}:
+            return _Base(text, [str(tag) for tag in tags], bool(rest.get("superseded_by")))
+    return _Base(None, stored.tags, False)
+
+
+def _retagged(stored: Sequence[str], before: Sequence[str], typed: str) -> list[str]:
+    """The stored tags, less those that the person took out of the field, plus those they put in."""
+    after = split_tags(typed)
+    # A tag that holds a comma comes back from the field in pieces.
+    kept = [tag for tag in before if set(split_tags(tag)) <= set(after)]
+    pieces = {piece for tag in kept for piece in split_tags(tag)}
+    remaining = [tag for tag in stored if tag in kept or tag not in before]
+    return [*remaining, *(tag for tag in after if tag not in pieces)]
 
 
 def _filter(request: Request) -> Filter:

@@ -39,8 +39,8 @@ async def allow(app: App, request: Request) -> dict[str, Any]:
     # Otherwise another site would read whichever space its message named.
     if origin != app.origin and "spaces" not in decision:
         raise InvalidInput("A grant to another site must list its spaces.")
-    capabilities = decision.get("capabilities", [])
-    await Grants(app.vault).allow(origin, name, capabilities, decision.get("spaces"))
+    capabilities, spaces = decision.get("capabilities", []), decision.get("spaces")
+    await Grants(app.vault).allow(origin, name, capabilities, spaces, decision.get("when"))
     return await _published(app)
 
 

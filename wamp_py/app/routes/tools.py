@@ -2,14 +2,19 @@
 
 from dataclasses import replace
 
+from wamp_py.app.activity import SITE_TOOL
 from wamp_py.app.app import App
 from wamp_py.app.routes import Request, route
+from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Call, Caller
+from wamp_py.memory.ledger import Access
 from wamp_py.memory.memory import Memory
 from wamp_py.memory.view import View
-from wamp_py.tools import call_tool
+from wamp_py.tools import TOOLS, call_tool
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result
+
+CALLERS = {"scribe": Caller("scribe"), "site": SITE_TOOL}
 
 
 @route
@@ -20,15 +25,16 @@ async def call(app: App, request: Request) -> Result:
         await memory.ledger.read(call, _nothing)  # the person's switch holds for this tool too
         return {"results": await search(app, args["query"])}
 
-    params = request.params
-    caller = Caller("scribe" if params.get("caller") == "scribe" else "tool")
-    return await call_tool(
-        app.memory,
-        replace(request.call, caller=caller),
-        params.get("name"),
-        params.get("arguments"),
-        {"recall_memcode": recall_memcode},
+    params, name = request.params, request.params.get("name")
+    as_agent = replace(request.call, caller=CALLERS.get(str(params.get("caller")), Caller("tool")))
+    result = await call_tool(
+        app.memory, as_agent, name, params.get("arguments"), {"recall_memcode": recall_memcode}
     )
+    if not result["ok"] and result["error"]["code"] == PermissionDenied.code:
+        tool = TOOLS[str(name)]
+        access: Access = "read" if tool.effect == "reads" else "write"
+        app.note_access(replace(as_agent, action=tool.name), access, refused=True)
+    return result
 
 
 async def _nothing(view: View) -> None:

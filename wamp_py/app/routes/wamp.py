@@ -1,35 +1,62 @@
 """What `window.agentMemory` asks of this provider. These are the only routes open to sites."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from wamp_py.app.app import App
 from wamp_py.app.routes import Request, route
+from wamp_py.errors import PermissionDenied
+from wamp_py.memory.call import Caller
 from wamp_py.memory.entry import Draft
+from wamp_py.memory.ledger import Access
 from wamp_py.memory.limits import MAX_SOURCE_CHARACTERS
 from wamp_py.protocol.grants import Grants
 from wamp_py.protocol.types import ContextProvisionResult, MemoryContext
 from wamp_py.provider.provider import Provider
 
 
-def _provider(app: App, request: Request) -> Provider:
-    return Provider(app.memory, Grants(app.vault), request.origin, request.call)
+@contextmanager
+def _provider(app: App, request: Request, access: Access) -> Iterator[Provider]:
+    try:
+        yield Provider(app.memory, Grants(app.vault), request.origin, request.call)
+    except PermissionDenied:
+        _note_refusal(app, request, access)
+        raise
+
+
+def _note_refusal(app: App, request: Request, access: Access) -> None:
+    action = "getContext" if access == "read" else "provideContext"
+    call = replace(request.call, caller=Caller("app", origin=request.origin), action=action)
+    app.note_access(call, access, refused=True)
 
 
 @route(sites=True)
 async def get_context(app: App, request: Request) -> MemoryContext:
-    return await _provider(app, request).get_context(request.params.get("options"))
+    with _provider(app, request, "read") as provider:
+        return await provider.get_context(request.params.get("options"))
 
 
 @route(sites=True)
 async def provide_context(app: App, request: Request) -> ContextProvisionResult:
     context, options = request.params.get("context"), request.params.get("options")
-    return await _provider(app, request).provide_context(context, options)
+    with _provider(app, request, "write") as provider:
+        return await provider.provide_context(context, options)
 
 
 @route(sites=True)
 async def contribute_memory(app: App, request: Request) -> ContextProvisionResult:
     memories, source = request.params.get("memories"), request.params.get("source")
-    return await _provider(app, request).contribute_memory(memories, source)
+    with _provider(app, request, "write") as provider:
+        return await provider.contribute_memory(memories, source)
+
+
+@route
+async def refused(app: App, request: Request) -> dict[str, Any]:
+    """The page has turned down a call that lacked a grant, and the person should see that."""
+    _note_refusal(app, request, "read" if request.params.get("capability") == "read" else "write")
+    return {}
 
 
 @route

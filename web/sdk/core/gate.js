@@ -99,6 +99,7 @@ export function createGate(providerId, permissions) {
     async require(capability) {
       await permissions.ready;
       if (held().includes(capability)) return;
+      permissions.refused?.(capability);
       throw protocolError("PERMISSION_DENIED", `This site has no permission to ${capability}.`);
     },
   };

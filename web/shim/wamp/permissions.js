@@ -60,6 +60,10 @@ export function pagePermissions(host) {
         if (engineRuns) await handOver("denial");
       }
     },
+    refused(capability) {
+      // Privacy lists it, but that is no reason to download an engine.
+      if (engineRuns) host.request("wamp.refused", { capability }).catch(() => {});
+    },
     watch(listener) {
       host.on("mirror", listener);
       host.on("reset", listener);

@@ -156,7 +156,8 @@ class Composer extends WampElement {
 
   render() {
     const { text, tags, sent } = this.#note(this.space);
-    return html`<form class="stack" @submit=${this.#add} @keydown=${submitOnShortcut} @input=${this.#onInput}>
+    return html`<form class="stack" @submit=${this.#add} @keydown=${submitOnShortcut} @input=${this.#onInput}
+      @focusin=${() => this.requestUpdate()}>
       <div class="box">
         <textarea
           name="text"

@@ -4,16 +4,23 @@ import { define, errorNotice, notice, WampElement } from "../base.js";
 import { byline, when } from "../format.js";
 import { quoted } from "../markdown.js";
 import { viewStyles } from "../view.js";
+import { t } from "../words.js";
 import { draftsOf, isChanged } from "./drafts.js";
 import { submitOnShortcut } from "./keys.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
 
+/**
+ * @typedef {object} Clash What others did to the entry while it was being edited.
+ * @property {Entry} theirs as it is stored now
+ * @property {Entry | null} successor the entry that has superseded it
+ */
+
 /** Edits one draft. It ends, with `wamp-edited`, only when it is stored or the person drops it. */
 class Editor extends WampElement {
   static properties = {
     draft: { attribute: false },
-    theirs: { state: true },
+    clash: { state: true },
     gone: { state: true },
   };
 
@@ -26,11 +33,19 @@ class Editor extends WampElement {
       }
       .theirs {
         --gap: 6px;
-        max-height: 40vh;
+        max-height: 25vh;
         padding: 10px;
         overflow-y: auto;
         border-radius: var(--small-radius);
         background: var(--wash);
+      }
+      /* However long the two versions are, the choice between them stays on screen. */
+      .choices {
+        position: sticky;
+        bottom: 0;
+        margin: -8px 0;
+        padding: 8px 0;
+        background: var(--surface);
       }
     `,
   ];
@@ -41,8 +56,8 @@ class Editor extends WampElement {
     super();
     /** @type {import("./drafts.js").Draft} */
     this.draft = /** @type {any} */ (undefined);
-    /** What someone else stored meanwhile. @type {Entry | null} */
-    this.theirs = null;
+    /** @type {Clash | null} */
+    this.clash = null;
     this.gone = false;
   }
 
@@ -57,36 +72,48 @@ class Editor extends WampElement {
   async #save(event) {
     event.preventDefault();
     if (this.#saving) return;
-    const { base, text, tags } = this.draft;
-    const { id, version, tags: stored } = this.theirs ?? base;
-    // A tag that holds a comma would be split if it came back through the field.
-    const retagged = tags === stored.join(", ") ? {} : { tags };
+    const { draft } = this;
+    const { text, tags } = draft;
     this.#saving = true;
     const outcome = await this.attempt(() =>
       this.gone
         ? this.request("entries.add", { text, tags })
-        : this.request("entries.edit", { id, version, text, ...retagged }),
+        : this.request("entries.edit", { ...this.#whatWasSeen(), text, tags }),
     );
     this.#saving = false;
     if (!outcome) return;
-    this.theirs = outcome.theirs ?? null;
+    this.clash = outcome.theirs ? outcome : null;
     this.gone = outcome.gone ?? false;
     if (!outcome.entry) return;
-    const typedOn = this.draft.text !== text || this.draft.tags !== tags;
-    if (!typedOn) this.#end(outcome.entry);
-    else if (outcome.entry.id === id) this.draft.base = outcome.entry;
+    const typedOn = draft.text !== text || draft.tags !== tags;
+    if (!typedOn) return this.#end(outcome.entry);
+    if (outcome.entry.id !== draft.base.id) return;
+    // What others changed is now part of the base, and must not look as if it had been taken out.
+    if (draft.text === text) draft.text = outcome.entry.text;
+    if (draft.tags === tags) draft.tags = outcome.entry.tags.join(", ");
+    draftsOf(this.host).keep(Object.assign(draft, { base: outcome.entry }));
+    this.requestUpdate();
+  }
+
+  /** Once the person has seen a clash, saving overrules it. The tags are still merged. */
+  #whatWasSeen() {
+    const { id, tags, superseded_by } = this.draft.base;
+    const { version, text } = this.clash?.theirs ?? this.draft.base;
+    const reinstate = Boolean(this.clash?.successor);
+    return { id, version, reinstate, base: { text, tags, superseded_by } };
   }
 
   #leave() {
     const { draft, host, space } = this;
     if (isChanged(draft)) {
       const undo = async () => draftsOf(host).keep(draft);
-      this.emit("wamp-toast", { text: `Edit discarded: ${quoted(draft.text)}`, undo, space });
+      const text = t("Edit discarded: {entry}", { entry: quoted(draft.text) });
+      this.emit("wamp-toast", { text, undo, space });
     }
-    this.#end(this.theirs);
+    this.#end(this.clash?.theirs);
   }
 
-  /** @param {Entry | null} stored */
+  /** @param {Entry} [stored] */
   #end(stored) {
     draftsOf(this.host).end(this.draft);
     this.emit("wamp-edited", { stored });
@@ -106,44 +133,63 @@ class Editor extends WampElement {
     draftsOf(this.host).keep(this.draft);
   }
 
-  /** @param {Entry} theirs */
-  #conflict(theirs) {
+  /** @param {string} title @param {Entry} entry */
+  #version(title, { text, excerpt, editor, author, updated, tags }) {
+    return html`<section class="field" aria-label=${title}>
+      <span><strong>${title}</strong></span>
+      <div class="theirs stack" tabindex="0">
+        <p class="prose" dir="auto">${text}${excerpt ? "…" : nothing}</p>
+        <p class="meta">
+          ${byline(editor ?? author)} ${when(updated)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
+        </p>
+      </div>
+    </section>`;
+  }
+
+  /** @param {Clash} clash */
+  #explain({ theirs, successor }) {
+    const whatHappened = successor
+      ? t(
+          "A newer entry superseded this one while you were editing. You can keep yours current beside it.",
+        )
+      : t("This entry was changed while you were editing. Choose which to keep.");
     return html`
-      ${notice("warning", "This entry was changed while you were editing. Choose which to keep.")}
-      <section class="field" aria-labelledby="theirs">
-        <span id="theirs"><strong>Their version</strong></span>
-        <div class="theirs stack" tabindex="0">
-          <p class="prose" dir="auto">${theirs.text}</p>
-          <p class="meta">
-            ${byline(theirs.editor ?? theirs.author)} ${when(theirs.updated)}
-            ${theirs.tags.map((tag) => html`<span>#${tag}</span>`)}
-          </p>
-        </div>
-      </section>
+      ${notice("warning", whatHappened)}
+      ${successor ? this.#version(t("The newer entry"), successor) : nothing}
+      ${theirs.text === this.draft.base.text ? nothing : this.#version(t("Their version"), theirs)}
     `;
   }
 
+  /** The labels of the two buttons. */
+  #choices() {
+    if (this.clash?.successor) return [t("Use the newer entry"), t("Keep mine current")];
+    if (this.clash) return [t("Use theirs"), t("Keep mine")];
+    return [t("Cancel"), this.gone ? t("Save as a new entry") : t("Save")];
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  updated(changed) {
+    // The other version has just pushed the buttons down.
+    if (changed.has("clash") && this.clash) this.scrollIntoView({ block: "nearest" });
+  }
+
   render() {
-    const { draft, theirs, gone } = this;
-    const [leave, save] = theirs
-      ? ["Use theirs", "Keep mine"]
-      : ["Cancel", gone ? "Save as a new entry" : "Save"];
+    const { draft, clash, gone } = this;
+    const [leave, save] = this.#choices();
     return html`<form class="stack" @submit=${this.#save} @keydown=${this.#onKey} @input=${this.#onInput}>
-      ${theirs ? this.#conflict(theirs) : nothing}
-      ${gone ? notice("warning", "This entry was forgotten or moved while you were editing.") : nothing}
+      ${clash ? this.#explain(clash) : nothing}
+      ${gone ? notice("warning", t("This entry was forgotten or moved while you were editing.")) : nothing}
       <div class="field">
-        ${theirs ? html`<span><strong>Your version</strong></span>` : nothing}
-        <textarea name="text" rows="4" dir="auto" aria-label="Entry text" .value=${live(draft.text)}></textarea>
+        ${clash ? html`<span><strong>${t("Your version")}</strong></span>` : nothing}
+        <textarea name="text" rows="4" dir="auto" aria-label=${t("Entry text")} .value=${live(draft.text)}></textarea>
       </div>
       <label class="field">
-        <span class="visually-hidden">Entry tags</span>
-        <input name="tags" placeholder="Tags, separated by commas" autocomplete="off" .value=${live(draft.tags)} />
+        <span class="visually-hidden">${t("Entry tags")}</span>
+        <input name="tags" placeholder=${t("Tags, separated by commas")} autocomplete="off" .value=${live(draft.tags)} />
       </label>
       ${errorNotice(this.error)}
-      <div class="row end">
-        <button type="button" class=${theirs ? "" : "quiet"} @click=${this.#leave}>
-          ${leave}
-        </button>
+      <div class="row end choices">
+        <button type="button" class=${clash ? "" : "quiet"} @click=${this.#leave}>${leave}</button>
         <button class="primary">${save}</button>
       </div>
     </form>`;

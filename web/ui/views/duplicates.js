@@ -84,7 +84,8 @@ class DuplicatesView extends View {
   #pair(pair) {
     const ids = pair.entries.map(({ id }) => id);
     const kept = `Both entries kept: ${quoted(pair.entries[0].text)}`;
-    const keepBoth = () => this.change("duplicates.keep_apart", { ids }, kept);
+    const keepBoth = () =>
+      this.change("duplicates.keep_apart", { ids }, kept, "duplicates.compare_again");
     return html`<form
       class="card stack"
       @submit=${(/** @type {SubmitEvent} */ event) => this.#merge(event, pair)}

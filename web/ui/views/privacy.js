@@ -1,18 +1,18 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { define, errorNotice, icon, notice } from "../base.js";
-import { byline, count, size, when } from "../format.js";
+import { count, size } from "../format.js";
 import { ask } from "../frame/dialog.js";
-import { askToPersist, storageState } from "../storage.js";
+import { askToPersist, inExtension, storageState } from "../storage.js";
 import { heading, View, viewStyles } from "../view.js";
+import { t } from "../words.js";
+import { activityRow } from "./activity.js";
 import "./grants.js";
-
-/** @typedef {{at: number, caller: string, origin: string, access: string, action: string}} Activity */
 
 /**
  * @typedef {object} Privacy
  * @property {string} agents what agents may do
- * @property {Activity[]} activity newest first
+ * @property {import("./activity.js").Activity[]} activity newest first
  * @property {number} damaged records that cannot be read
  * @property {Awaited<ReturnType<typeof storageState>>} storage
  */
@@ -39,16 +39,16 @@ class PrivacyView extends View {
       .choice .muted { display: block; }
       .activity > li {
         display: grid;
-        grid-template-columns: minmax(0, 1fr) minmax(0, 1fr) auto;
+        grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) auto;
         align-items: baseline;
         gap: 12px;
         padding: 8px 0;
         overflow-wrap: anywhere;
       }
-      .activity time { display: block; min-width: 6.5em; color: var(--muted); text-align: end; }
+      .activity time { display: block; min-width: 4.5em; color: var(--muted); text-align: end; }
       .grow { flex: 1 1 18em; }
       .kept { color: var(--accent); }
-      .at-risk { color: var(--warning); }
+      .at-risk, .refused { color: var(--warning); }
       .link { align-self: start; }
     `,
   ];
@@ -106,7 +106,16 @@ class PrivacyView extends View {
           <span>${label} <span id=${value} class="muted small">${meaning}</span></span>
         </label>`,
       )}
+      ${this.#limits()}
     </div>`;
+  }
+
+  /** The extension's store is out of a site's reach. A site's own store never is. */
+  #limits() {
+    if (inExtension) return nothing;
+    return html`<p class="muted small">
+      ${t("This switch cannot stop this site's own code. It can still export, import, change and erase your memory. What it asks for is listed below, but it could also open the browser's storage unseen.")}
+    </p>`;
   }
 
   /** @param {Privacy} privacy */
@@ -115,13 +124,7 @@ class PrivacyView extends View {
     const more = html`<button class="link" @click=${() => (this.allActivity = true)}>
       <span class="small">Show all ${activity.length}</span>
     </button>`;
-    const rows = shown.map(
-      ({ at, caller, origin, access, action }) => html`<li>
-        <span title=${origin || nothing}>${byline(caller)}</span>
-        <span>${access === "read" ? "Read" : "Wrote"} <code class="muted">${action}</code></span>
-        ${when(at)}
-      </li>`,
-    );
+    const rows = shown.map(activityRow);
     return html`<section class="card stack" aria-labelledby="activity">
       <h3 id="activity">Recent reads and writes</h3>
       ${
@@ -189,6 +192,13 @@ class PrivacyView extends View {
       <section class="card stack" aria-labelledby="grants">
         <h3 id="grants">Sites and apps with access</h3>
         <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>
+        ${
+          inExtension
+            ? nothing
+            : html`<p class="muted small">
+                ${t("Revoking stops only the apps that asked for permission. Agents' tool calls, and this site's own, follow the switch above instead.")}
+              </p>`
+        }
       </section>
       ${data && this.#activity(data)} ${data && this.#storage(data)}
       <slot></slot>

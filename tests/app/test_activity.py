@@ -1,0 +1,58 @@
+"""What Privacy lists: the site's own calls, and the calls that were refused."""
+
+import pytest
+
+from tests.support import ORIGIN, Refused
+
+
+class File:
+    name = "notes.txt"
+
+    def __init__(self, content):
+        self.size, self._content = len(content), content
+
+    def read(self, start, end):
+        return self._content[start:end]
+
+
+async def latest(app):
+    row = (await app.request("privacy.show"))["activity"][0]
+    return row["caller"], row["access"], row["action"], row["refused"]
+
+
+async def test_what_the_switch_cannot_stop_is_listed(app):
+    await app.request("privacy.allow_agents", {"agents": "none"})
+
+    assert (await app.request("site.import_file", blob=File(b"- Likes tea")))["imported"] == 1
+    assert await latest(app) == ("site", "write", "importFile", False)
+    assert b"Likes tea" in (await app.request("site.export_file"))["blob"]
+    assert await latest(app) == ("site", "read", "exportFile", False)
+
+    await app.request("site.dispatch", {"target": "Scan", "body": {"TableName": "codex"}})
+    assert await latest(app) == ("site", "read", "dispatch", False)
+    put = {"TableName": "codex", "Item": {"pk": {"S": "a"}, "sk": {"S": "b"}}}
+    await app.request("site.dispatch", {"target": "DynamoDB_20120810.PutItem", "body": put})
+    assert await latest(app) == ("site", "write", "dispatch", False)
+
+
+async def test_the_sites_tool_calls_are_told_from_an_agents_and_obey_the_switch(app):
+    record = {"name": "record_lore", "arguments": {"text": "Likes tea"}, "caller": "site"}
+    assert (await app.request("tools.call", record))["entry"]["author"] == "tool"
+    assert await latest(app) == ("site", "write", "record_lore", False)
+
+    await app.request("privacy.allow_agents", {"agents": "read"})
+    assert not (await app.request("tools.call", record))["ok"]
+    assert await latest(app) == ("site", "write", "record_lore", True)
+
+    await app.request("privacy.allow_agents", {"agents": "none"})
+    await app.tool("list_lore")
+    assert await latest(app) == ("tool", "read", "list_lore", True)
+
+
+async def test_an_app_without_a_grant_is_listed_as_refused(app):
+    with pytest.raises(Refused):
+        await app.request("wamp.contribute_memory", {"memories": [], "source": "shop"})
+    assert await latest(app) == (f"app:{ORIGIN}", "write", "provideContext", True)
+
+    await app.request("wamp.refused", {"capability": "read"})
+    assert await latest(app) == (f"app:{ORIGIN}", "read", "getContext", True)

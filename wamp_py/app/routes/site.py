@@ -1,0 +1,45 @@
+"""What a site's own code asks through `window.wampPy`. The person sees each call in Privacy."""
+
+from dataclasses import replace
+from typing import Any
+
+from wamp_py.app.activity import SITE_CODE
+from wamp_py.app.app import App
+from wamp_py.app.routes import Download, Request, find_route, route
+from wamp_py.memory.ledger import Access
+
+READING = ("Get", "BatchGet", "TransactGet", "Query", "Scan", "Search", "Describe", "List")
+
+
+@route
+async def export_file(app: App, request: Request) -> Download:
+    file: Download = await _run("transfer.export_file", app, request)
+    _note(app, request, "read", "exportFile")
+    return file
+
+
+@route
+async def import_file(app: App, request: Request) -> dict[str, Any]:
+    report: dict[str, Any] = await _run("transfer.import_file", app, request)
+    if report["ok"]:
+        _note(app, request, "write", "importFile")
+    return report
+
+
+@route
+async def dispatch(app: App, request: Request) -> dict[str, Any]:
+    reply: dict[str, Any] = await _run("codex.dispatch", app, request)
+    operation = str(request.params.get("target")).rpartition(".")[2]
+    # A write that failed its condition may still have returned the item.
+    wrote = reply["status"] == 200 and not operation.startswith(READING)
+    _note(app, request, "write" if wrote else "read", "dispatch")
+    return reply
+
+
+async def _run(method: str, app: App, request: Request) -> Any:
+    """By name, so that a site that only dispatches never loads the importers."""
+    return await find_route(method, from_site=False)(app, request)
+
+
+def _note(app: App, request: Request, access: Access, member: str) -> None:
+    app.note_access(replace(request.call, caller=SITE_CODE, action=member), access)
