@@ -6,6 +6,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
+import { listWords } from "./list-words.js";
 
 const web = dirname(fileURLToPath(import.meta.url));
 const out = resolve(process.argv[2]);
@@ -118,6 +119,7 @@ await bundle(
 copyMatching("extension", /\.(html|json|png)$/, "extension");
 copyMatching("ui", /\.(html|css|svg)$/);
 copyMatching("sdk", /\.d\.ts$|\.schema\.json$/);
+writeFileSync(join(out, "words.json"), JSON.stringify(listWords(join(web, "ui")), null, 2));
 
 const license = readFileSync(join(web, "../LICENSE"), "utf8");
 const report = { modules, runtimes, serviceWorker, license, packages: bundledPackages() };

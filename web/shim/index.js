@@ -17,15 +17,18 @@ function install({ src, dataset }) {
     space: dataset.space?.trim() || undefined,
     purpose: dataset.purpose?.trim(),
   });
+  host.views = dataset.views;
   const wampPy = createApi(host);
   Object.assign(window, { wampPy });
   installTools(host, dataset.tools || "lore");
   installWamp(host);
   askForPersistence(host);
+  defineInlinePanel(host);
 
   whenParsed(() => {
-    if (dataset.panel !== "off") addLauncher(wampPy.open);
-    mountCodexPage(host);
+    if (dataset.panel !== "off") addLauncher(host, wampPy.open);
+    const page = document.querySelector("wamp-codex-page");
+    if (page) fill(page, async () => (await import("../ui/page.js")).mountPage(host));
     if (dataset.preload !== undefined) {
       // A failure here is reported by the first real call, which tries again.
       (window.requestIdleCallback ?? setTimeout)(() => wampPy.ready().catch(() => {}));
@@ -34,15 +37,23 @@ function install({ src, dataset }) {
 }
 
 /** @param {Host} host */
-async function mountCodexPage(host) {
-  const page = document.querySelector("wamp-codex-page");
-  if (!page) return;
-  try {
-    await (await import("../ui/page.js")).mountPage(host);
-  } catch (error) {
-    page.role = "alert";
-    page.textContent = describe(error).message;
-  }
+function defineInlinePanel(host) {
+  customElements.define(
+    "wamp-memory",
+    class extends HTMLElement {
+      connectedCallback() {
+        fill(this, async () => (await import("../ui/inline.js")).mountInline(host, this));
+      }
+    },
+  );
+}
+
+/** Shows why, if the interface cannot be loaded. @param {Element} element @param {() => Promise<void>} mount */
+function fill(element, mount) {
+  mount().catch((error) => {
+    element.role = "alert";
+    element.textContent = describe(error).message;
+  });
 }
 
 /** Firefox prompts, so wait until there is something to keep and someone to ask. */

@@ -19,8 +19,8 @@ const STYLES = [
   "@media print{div{display:none}}",
 ].join("");
 
-/** @param {() => Promise<void>} open */
-export function addLauncher(open) {
+/** @param {import("./host.js").Host} host @param {() => Promise<void>} open */
+export function addLauncher(host, open) {
   const create = document.createElement.bind(document);
   const [launcher, corner] = [create("wamp-launcher"), create("div")];
   const [notice, button] = [create("p"), create("button")];
@@ -30,7 +30,9 @@ export function addLauncher(open) {
   root.adoptedStyleSheets = [sheet];
 
   notice.role = "alert";
-  button.textContent = "Memory";
+  const label = () => (button.textContent = `${host.words?.Memory ?? "Memory"}`);
+  label();
+  host.on("words", label);
   button.ariaHasPopup = "dialog";
   button.onclick = async () => {
     notice.textContent = "";

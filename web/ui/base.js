@@ -4,6 +4,7 @@ import { messageStyles } from "./messages.js";
 import { controls } from "./styles/controls.js";
 import { elements } from "./styles/elements.js";
 import { tokens } from "./styles/tokens.js";
+import { worded } from "./words.js";
 
 export { icon } from "./icons.js";
 export { emptyState, errorNotice, notice } from "./messages.js";
@@ -115,6 +116,11 @@ export class WampElement extends LitElement {
     else this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
   }
 
+  /** Whether the site shows a view, so that a link may lead there. @param {string} view @returns {boolean} */
+  offers(view) {
+    return this.#owner?.offers(view) ?? true;
+  }
+
   /** Where the keyboard goes when its control has gone: the nearest heading that takes it. */
   catchFocus() {
     /** @type {HTMLElement | null} */
@@ -136,12 +142,14 @@ export class WampElement extends LitElement {
 
   connectedCallback() {
     super.connectedCallback();
+    worded.add(this);
     const { host } = /** @type {ShadowRoot} */ (this.getRootNode());
     if (host instanceof WampElement) this.#owner = host;
   }
 
   disconnectedCallback() {
     super.disconnectedCallback();
+    worded.delete(this);
     for (const unsubscribe of this.#subscriptions.splice(0)) unsubscribe();
   }
 }

@@ -1,12 +1,13 @@
 import { html, nothing } from "lit";
 import { icon } from "./icons.js";
+import { plural, t } from "./words.js";
 
 const MINUTE = 60_000;
 const DAY = 86_400_000;
 
 /** "1 entry", "1,200 entries". @param {number} number */
 export function count(number, one = "entry", many = "entries") {
-  return `${number.toLocaleString()} ${number === 1 ? one : many}`;
+  return `${number.toLocaleString()} ${plural(number, one, many)}`;
 }
 
 /** A number beside a control's name, and no part of that name. @param {number | undefined} number */
@@ -49,16 +50,17 @@ const fullDay = dateFormat({ dateStyle: "full", timeZone: "UTC" });
 function friendly(date) {
   const now = Date.now();
   const day = date.toDateString();
-  if (Math.abs(now - date.getTime()) < MINUTE) return "Just now";
-  if (day === new Date(now).toDateString()) return `Today, ${clockTime(date)}`;
-  if (day === new Date(now - DAY).toDateString()) return `Yesterday, ${clockTime(date)}`;
+  if (Math.abs(now - date.getTime()) < MINUTE) return t("Just now");
+  if (day === new Date(now).toDateString()) return t("Today, {time}", { time: clockTime(date) });
+  if (day === new Date(now - DAY).toDateString())
+    return t("Yesterday, {time}", { time: clockTime(date) });
   return shortDate(date);
 }
 
 /** @param {number} milliseconds */
 export function when(milliseconds) {
   const date = new Date(milliseconds);
-  if (Number.isNaN(date.getTime())) return html`<span>Undated</span>`;
+  if (Number.isNaN(date.getTime())) return html`<span>${t("Undated")}</span>`;
   // Midnight UTC stands for a day with no time, which is the same day in every time zone.
   if (milliseconds % DAY === 0) {
     const [day] = date.toISOString().split("T");
@@ -69,22 +71,22 @@ export function when(milliseconds) {
   >`;
 }
 
-/** @type {Map<string, [string, import("./icons.js").IconName]>} */
-const AUTHORS = new Map([
-  ["person", ["You", "person"]],
-  ["tool", ["Agent tool call", "spark"]],
-  ["scribe", ["Scribe", "chat"]],
-  ["import", ["Import", "file"]],
-  ["site", ["This site's code", "code"]],
-]);
+/** @param {string} author @returns {[name: string, icon: import("./icons.js").IconName]} */
+function describeAuthor(author) {
+  if (author === "person") return [t("You"), "person"];
+  if (author === "tool") return [t("Agent tool call"), "spark"];
+  if (author === "scribe") return [t("Scribe"), "chat"];
+  if (author === "import") return [t("Import"), "file"];
+  if (author === "site") return [t("This site's code"), "code"];
+  return [author.startsWith("app:") ? t("App: {name}", { name: author.slice(4) }) : author, "app"];
+}
 
 /**
  * Who wrote or read something. An app names itself, so it is always marked as one.
  * @param {string} author
  */
 export function byline(author) {
-  const app = author.startsWith("app:") ? `App: ${author.slice(4)}` : author;
-  const [name, symbol] = AUTHORS.get(author) ?? [app, "app"];
+  const [name, symbol] = describeAuthor(author);
   return html`<span class="byline">${icon(symbol)} <bdi>${name}</bdi></span>`;
 }
 

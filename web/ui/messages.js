@@ -1,5 +1,6 @@
 import { css, html, nothing } from "lit";
 import { icon } from "./icons.js";
+import { t } from "./words.js";
 
 /** @typedef {{code?: string, message: string}} Failure */
 
@@ -34,8 +35,8 @@ export function errorNotice(error, retry) {
   if (!error) return nothing;
   return notice(
     "error",
-    error.message,
-    retry && html`<button type="button" @click=${retry}>Try again</button>`,
+    t(error.message),
+    retry && html`<button type="button" @click=${retry}>${t("Try again")}</button>`,
   );
 }
 

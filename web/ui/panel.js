@@ -2,6 +2,7 @@ import { css, html } from "lit";
 import { baseStyles, define, WampElement } from "./base.js";
 import { focusedElement } from "./focus.js";
 import "./frame/app.js";
+import { language, t } from "./words.js";
 
 const COVERS_THE_PAGE = "(max-width: 520px)";
 
@@ -92,8 +93,8 @@ class Panel extends WampElement {
   render() {
     return html`<dialog
       popover="manual"
-      aria-label="Memory"
-      lang="en"
+      aria-label=${t("Memory")}
+      lang=${language()}
       dir="ltr"
       tabindex="-1"
       @keydown=${this.#keepKey}
@@ -101,7 +102,7 @@ class Panel extends WampElement {
       @keyup=${this.#keepKey}
       @wamp-close=${this.close}
     >
-      <wamp-app .host=${this.host}></wamp-app>
+      <wamp-app .host=${this.host} .closable=${true}></wamp-app>
     </dialog>`;
   }
 }

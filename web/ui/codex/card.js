@@ -7,6 +7,7 @@ import { viewStyles } from "../view.js";
 import { cardStyles } from "./card-styles.js";
 import { draftsOf } from "./drafts.js";
 import "./editor.js";
+import { filled, t } from "../words.js";
 import { forget } from "./forget.js";
 import { metadataList } from "./metadata.js";
 
@@ -31,12 +32,14 @@ import { metadataList } from "./metadata.js";
 /** Where an entry came from, as a link only if it is a web address. @param {string} source */
 function sourceLine(source) {
   const link = html`<a href=${source} target="_blank" rel="noopener noreferrer">${source}</a>`;
-  return html`<p class="source muted small">From ${/^https?:\/\//.test(source) ? link : source}</p>`;
+  const line = filled(t("From {source}"), { source: /^https?:\/\//.test(source) ? link : source });
+  return html`<p class="source muted small">${line}</p>`;
 }
 
 /** Someone else may have rewritten what the author wrote. @param {Entry} entry */
 function changedBy({ author, editor = author }) {
-  return editor === author ? nothing : html`<span>changed by ${byline(editor)}</span>`;
+  if (editor === author) return nothing;
+  return html`<span>${filled(t("changed by {who}"), { who: byline(editor) })}</span>`;
 }
 
 /** One entry, with all that can be done to it. */
@@ -127,11 +130,11 @@ class Card extends WampElement {
       relevance !== undefined &&
       html`<span class="relevance">
         <progress aria-hidden="true" value=${relevance}></progress>
-        ${Math.round(relevance * 100)}% match
+        ${t("{percent}% match", { percent: Math.round(relevance * 100) })}
       </span>`;
     const replaced = html`<span>
-      Superseded by
-      <button class="link" @click=${() => this.#show(superseded_by)}>a newer entry</button>
+      ${t("Superseded by")}
+      <button class="link" @click=${() => this.#show(superseded_by)}>${t("a newer entry")}</button>
     </span>`;
     return html`<p class="meta status">${match || nothing} ${superseded_by && replaced}</p>`;
   }
@@ -141,7 +144,7 @@ class Card extends WampElement {
     if (this.alone) return html`<span class="chip">${tag}</span>`;
     return html`<button
       class="chip"
-      title="Filter by this tag"
+      title=${t("Filter by this tag")}
       @click=${() => this.emit("wamp-tag", { tag })}
     >${tag}</button>`;
   }
@@ -157,9 +160,9 @@ class Card extends WampElement {
         @click=${act}
       >${icon(name)}</button>`;
     return html`<div class="actions">
-      ${action("Pin", "pin", this.#pin)} ${action("Edit", "edit", this.#edit)}
-      ${this.alone ? nothing : action("History and relations", "history", () => this.#show(this.entry.id))}
-      ${action("Forget", "bin", this.#forget)}
+      ${action(t("Pin"), "pin", this.#pin)} ${action(t("Edit"), "edit", this.#edit)}
+      ${this.alone ? nothing : action(t("History and relations"), "history", () => this.#show(this.entry.id))}
+      ${action(t("Forget"), "bin", this.#forget)}
     </div>`;
   }
 
@@ -168,7 +171,7 @@ class Card extends WampElement {
     const { whole } = this;
     const { text, excerpt } =
       whole?.id === entry.id && whole.version === entry.version ? whole : entry;
-    const more = html`<p><button class="link" @click=${this.#expand}>Show all</button></p>`;
+    const more = html`<p><button class="link" @click=${this.#expand}>${t("Show all")}</button></p>`;
     return html`<div class="stack spacer">
       ${this.#status(entry)}
       ${entryText(excerpt ? `${text}…` : text)} ${excerpt ? more : nothing}
@@ -198,7 +201,7 @@ class Card extends WampElement {
     }
     const checkbox = html`<input
       type="checkbox"
-      aria-label="Select: ${name}"
+      aria-label=${t("Select: {entry}", { entry: name })}
       .checked=${selected}
       @change=${() => this.emit("wamp-select", { id: entry.id })}
     />`;

@@ -7,6 +7,7 @@ import "./composer.js";
 import { draftsOf } from "./drafts.js";
 import "./finder.js";
 import "./selection.js";
+import { t } from "../words.js";
 import { ListWindow } from "./window.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
@@ -170,8 +171,10 @@ class Codex extends View {
   /** @param {Listing} data */
   #summary({ entries, query, total, cursor }) {
     if (query) return count(entries.length, "best match", "best matches");
-    const filtered = this.superseded || this.tags.length;
-    return filtered ? `${count(entries.length)}${cursor ? " and more" : ""}` : count(total);
+    if (!this.superseded && !this.tags.length) return count(total);
+    return cursor
+      ? t("{entries} and more", { entries: count(entries.length) })
+      : count(entries.length);
   }
 
   /** @param {Listing} data */
@@ -180,6 +183,7 @@ class Codex extends View {
     const link = (view, label, waiting) =>
       html`<button
         class="quiet"
+        ?hidden=${!this.offers(view)}
         aria-description=${waiting ? count(waiting) : nothing}
         @click=${() => this.emit("wamp-show-view", { view })}
       >${label} ${amount(waiting)}</button>`;
@@ -187,16 +191,16 @@ class Codex extends View {
       class="quiet"
       aria-pressed=${this.superseded}
       @click=${() => (this.superseded = !this.superseded)}
-    >Superseded</button>`;
+    >${t("Superseded")}</button>`;
     const select = html`<button
       class="quiet"
       aria-pressed=${this.selected !== null}
       @click=${() => (this.selected = this.selected ? null : [])}
-    >Select</button>`;
+    >${t("Select")}</button>`;
     return html`<div class="row toolbar">
       <h2 class="muted spacer" tabindex="-1" aria-live="polite">${this.#summary(data)}</h2>
       ${data.superseded || this.superseded ? superseded : nothing}
-      ${this.compact ? [link("duplicates", "Duplicates"), link("bin", "Bin", this.binned)] : nothing}
+      ${this.compact ? [link("duplicates", t("Duplicates")), link("bin", t("Bin"), this.binned)] : nothing}
       ${data.entries.length ? select : nothing}
     </div>`;
   }
@@ -205,18 +209,18 @@ class Codex extends View {
   #list({ query }) {
     if (!this.#shown.length) {
       return query || this.tags.length || this.superseded
-        ? emptyState("search", "Nothing matches", "Try other words, or fewer filters.")
+        ? emptyState("search", t("Nothing matches"), t("Try other words, or fewer filters."))
         : emptyState(
             "book",
-            "Nothing remembered yet",
-            "What you and your agents record appears here, for you to read, correct or forget.",
+            t("Nothing remembered yet"),
+            t("What you and your agents record appears here, for you to read, correct or forget."),
           );
     }
     const { host, space } = this;
     const selected = new Set(this.selected);
     const selecting = this.selected !== null;
     return this.#window.render(
-      "Entries",
+      t("Entries"),
       this.#shown,
       (entry) => html`<wamp-card
         .host=${host} .space=${space} .entry=${entry}
@@ -226,11 +230,13 @@ class Codex extends View {
   }
 
   #sampleNotice() {
-    const clear = () => this.change("sample.clear", {}, "Sample cleared", "entries.unforget");
+    const clear = () => this.change("sample.clear", {}, t("Sample cleared"), "entries.unforget");
     return notice(
       "info",
-      `This is a sample campaign${this.compact ? "" : ", so that there is something to search"}.`,
-      html`<button @click=${clear}>Clear sample</button>`,
+      this.compact
+        ? t("This is a sample campaign.")
+        : t("This is a sample campaign, so that there is something to search."),
+      html`<button @click=${clear}>${t("Clear sample")}</button>`,
     );
   }
 
@@ -257,10 +263,10 @@ class Codex extends View {
       <wamp-composer .host=${host} .space=${space}></wamp-composer>
       <wamp-finder
         .query=${this.query} .chosen=${this.tags}
-        .tags=${data?.tags ?? []} .suggestions=${data?.suggestions ?? []}
+        .tags=${data?.tags ?? []} .suggestions=${data?.suggestions.map((query) => t(query)) ?? []}
       ></wamp-finder>
       ${errorNotice(this.error, this.reload)}
-      ${data?.degraded ? notice("info", data.degraded) : nothing} ${data && this.#toolbar(data)}
+      ${data?.degraded ? notice("info", t(data.degraded)) : nothing} ${data && this.#toolbar(data)}
       ${this.selected ? this.#selectionBar() : nothing} ${data && this.#list(data)}
     </div>`;
   }

@@ -4,6 +4,7 @@ import { uniqueId } from "../../shim/ids.js";
 import { baseStyles, define, errorNotice, icon, WampElement } from "../base.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
+import { t } from "../words.js";
 import { submitOnShortcut } from "./keys.js";
 
 /** @typedef {{id: string, text: string, tags: string}} Sent `id` is its request's. */
@@ -108,7 +109,7 @@ class Composer extends WampElement {
     field.focus();
     field.select();
     if (sent.some((each) => each.text === text && each.tags === tags)) return;
-    this.error = text.trim() ? null : { message: "Write something first." };
+    this.error = text.trim() ? null : { message: t("Write something first.") };
     if (!this.error) this.#write(this.space, { sent: [...sent, { id: uniqueId(), text, tags }] });
   }
 
@@ -130,12 +131,13 @@ class Composer extends WampElement {
 
     if (note.text === text)
       this.#write(space, { text: "", tags: note.tags === tags ? "" : note.tags });
-    const outcome = added.duplicate ? "That is already here" : "Entry added";
+    const entry = quoted(text);
+    const outcome = added.duplicate
+      ? t("That is already here: {entry}", { entry })
+      : t("Entry added: {entry}", { entry });
     const typedOn = this.#note(space).text;
     this.emit("wamp-toast", {
-      text: typedOn
-        ? `${quoted(text)} is stored. What is in the box is not yet.`
-        : `${outcome}: ${quoted(text)}`,
+      text: typedOn ? t("{entry} is stored. What is in the box is not yet.", { entry }) : outcome,
     });
     if (space === this.space) this.emit("wamp-added");
     this.emit("wamp-changed");
@@ -146,7 +148,9 @@ class Composer extends WampElement {
     const typed = this.#note(space).text;
     if (!typed.includes(text)) this.#write(space, { text: `${text}\n\n${typed}`.trimEnd() });
     if (space !== this.space) {
-      this.emit("wamp-toast", { text: `${quoted(text)} was not added. ${error.message}` });
+      this.emit("wamp-toast", {
+        text: `${t("{entry} was not added.", { entry: quoted(text) })} ${t(error.message)}`,
+      });
       return;
     }
     this.error = error;
@@ -163,20 +167,20 @@ class Composer extends WampElement {
           name="text"
           rows="2"
           dir="auto"
-          aria-label="New entry"
-          placeholder="Write something worth remembering…"
+          aria-label=${t("New entry")}
+          placeholder=${t("Write something worth remembering…")}
           .value=${live(text)}
         ></textarea>
         <div class="row">
           <span class="muted small">${icon("tag")}</span>
           <input
             name="tags"
-            aria-label="Tags for the new entry"
-            placeholder="Tags, separated by commas"
+            aria-label=${t("Tags for the new entry")}
+            placeholder=${t("Tags, separated by commas")}
             autocomplete="off"
             .value=${live(tags)}
           />
-          <button class="primary" aria-busy=${sent.length > 0}>Add entry</button>
+          <button class="primary" aria-busy=${sent.length > 0}>${t("Add entry")}</button>
         </div>
       </div>
       ${sent.length ? sending(sent) : nothing} ${errorNotice(this.error)}
@@ -186,9 +190,10 @@ class Composer extends WampElement {
 
 /** @param {Sent[]} sent */
 function sending(sent) {
+  const entries = sent.map(({ text }) => quoted(text)).join(", ");
   return html`<div class="stack sending">
-    <progress aria-label="Adding"></progress>
-    <p class="muted small" role="status">Adding ${sent.map(({ text }) => quoted(text)).join(", ")}…</p>
+    <progress aria-label=${t("Adding")}></progress>
+    <p class="muted small" role="status">${t("Adding {entries}…", { entries })}</p>
   </div>`;
 }
 

@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, icon, WampElement } from "../base.js";
 import { amount } from "../format.js";
+import { t } from "../words.js";
 
 const TYPING_PAUSE_MS = 160;
 const TAGS_SHOWN = 6;
@@ -45,7 +46,7 @@ class Finder extends WampElement {
         text-align: start;
       }
       .label {
-        width: 34px;
+        min-width: 34px;
         color: var(--muted);
         font-size: 0.83em;
         line-height: 24px;
@@ -119,8 +120,8 @@ class Finder extends WampElement {
 
   #suggestionLine() {
     if (this.query || !this.suggestions.length) return nothing;
-    return html`<div class="line suggestions" role="group" aria-label="Suggested queries">
-      <span class="label">Try</span>
+    return html`<div class="line suggestions" role="group" aria-label=${t("Suggested queries")}>
+      <span class="label">${t("Try")}</span>
       <div class="row">
         ${this.suggestions.map(
           (query) => html`<button class="chip" @click=${() => this.#ask(query)}>${query}</button>`,
@@ -135,10 +136,10 @@ class Finder extends WampElement {
     const shown = [...new Set([...common, ...this.chosen])];
     if (!shown.length) return nothing;
     const more = html`<button class="chip more" @click=${() => (this.allTags = !this.allTags)}>
-      ${this.allTags ? "Fewer tags" : "More tags"}
+      ${this.allTags ? t("Fewer tags") : t("More tags")}
     </button>`;
-    return html`<div class="line" role="group" aria-label="Filter by tag">
-      <span class="label">Tags</span>
+    return html`<div class="line" role="group" aria-label=${t("Filter by tag")}>
+      <span class="label">${t("Tags")}</span>
       <div class="row ${this.allTags ? "all" : ""}">
         ${shown.map(
           (tag) => html`<button
@@ -153,7 +154,7 @@ class Finder extends WampElement {
   }
 
   render() {
-    const clear = html`<button class="icon-only" aria-label="Clear search" @click=${() => this.#ask("")}>
+    const clear = html`<button class="icon-only" aria-label=${t("Clear search")} @click=${() => this.#ask("")}>
       ${icon("close")}
     </button>`;
     return html`<search class="stack">
@@ -161,8 +162,8 @@ class Finder extends WampElement {
         ${icon("search")}
         <input
           type="search"
-          aria-label="Search entries"
-          placeholder="Search by meaning or word"
+          aria-label=${t("Search entries")}
+          placeholder=${t("Search by meaning or word")}
           autocomplete="off"
           .value=${this.query}
           @input=${this.#onInput}

@@ -1,5 +1,6 @@
 import { count } from "../format.js";
 import { quoted } from "../markdown.js";
+import { t } from "../words.js";
 
 /**
  * Erases entries at once. The toast then holds the only copy, which goes when the toast does.
@@ -10,7 +11,7 @@ import { quoted } from "../markdown.js";
 export function forget(element, ids, text) {
   const done =
     ids.length === 1 && text
-      ? `Entry forgotten: ${quoted(text)}`
-      : `${count(ids.length)} forgotten`;
+      ? t("Entry forgotten: {entry}", { entry: quoted(text) })
+      : t("{entries} forgotten", { entries: count(ids.length) });
   return element.change("entries.forget", { ids }, done, "entries.unforget");
 }

@@ -2,6 +2,7 @@ import { css, html } from "lit";
 import { baseStyles, define, errorNotice, WampElement } from "../base.js";
 import { count } from "../format.js";
 import { ask } from "../frame/dialog.js";
+import { t } from "../words.js";
 import { forget } from "./forget.js";
 
 /** What can be done to many entries at once. It ends with `wamp-selection-done`. */
@@ -35,39 +36,40 @@ class Selection extends WampElement {
     this.emit("wamp-selection-done");
   }
 
-  /** @param {string} method @param {Record<string, string>} values @param {string} verb */
-  async #apply(method, values, verb) {
+  /** @param {string} method @param {Record<string, string>} values @param {(entries: string) => string} done */
+  async #apply(method, values, done) {
     const changed = await this.request(method, { ...values, ids: this.ids });
-    this.emit("wamp-toast", { text: `${count(changed.count)} ${verb}` });
+    this.emit("wamp-toast", { text: done(count(changed.count)) });
     this.#done();
   }
 
   #move() {
     const others = this.spaces.filter(({ id }) => id !== this.space);
-    const choice = html`<label class="field">Move to
+    const choice = html`<label class="field">${t("Move to")}
       <select name="to">${others.map(({ id, name }) => html`<option value=${id}>${name}</option>`)}</select>
     </label>`;
-    const first = html`<p class="muted">There is no other space yet. Name one to move them to.</p>
-      <label class="field">Space name <input name="name" required autocomplete="off" /></label>`;
+    const first = html`<p class="muted">${t("There is no other space yet. Name one to move them to.")}</p>
+      <label class="field">${t("Space name")} <input name="name" required autocomplete="off" /></label>`;
     ask(this, {
-      title: `Move ${count(this.ids.length)}`,
+      title: t("Move {entries}", { entries: count(this.ids.length) }),
       body: others.length ? choice : first,
-      confirm: "Move",
+      confirm: t("Move"),
       run: async ({ to, name }) => {
         to ??= (await this.request("spaces.create", { name })).id;
-        await this.#apply("entries.move", { to }, "moved");
+        await this.#apply("entries.move", { to }, (entries) => t("{entries} moved", { entries }));
       },
     });
   }
 
   #retag() {
     ask(this, {
-      title: `Retag ${count(this.ids.length)}`,
-      body: html`<p class="muted">Separate tags with commas. Other tags stay as they are.</p>
-        <label class="field">Tags to add <input name="added" autocomplete="off" /></label>
-        <label class="field">Tags to remove <input name="removed" autocomplete="off" /></label>`,
-      confirm: "Retag",
-      run: (values) => this.#apply("entries.retag", values, "retagged"),
+      title: t("Retag {entries}", { entries: count(this.ids.length) }),
+      body: html`<p class="muted">${t("Separate tags with commas. Other tags stay as they are.")}</p>
+        <label class="field">${t("Tags to add")} <input name="added" autocomplete="off" /></label>
+        <label class="field">${t("Tags to remove")} <input name="removed" autocomplete="off" /></label>`,
+      confirm: t("Retag"),
+      run: (values) =>
+        this.#apply("entries.retag", values, (entries) => t("{entries} retagged", { entries })),
     });
   }
 
@@ -77,17 +79,17 @@ class Selection extends WampElement {
 
   render() {
     const none = !this.ids.length;
-    return html`<div class="card stack" role="group" aria-label="Selected entries">
+    return html`<div class="card stack" role="group" aria-label=${t("Selected entries")}>
       <div class="row">
         <div class="row spacer small">
-          <strong role="status">${this.ids.length.toLocaleString()} selected</strong>
-          <button class="link" @click=${() => this.emit("wamp-select-all")}>Select all</button>
+          <strong role="status">${t("{number} selected", { number: this.ids.length.toLocaleString() })}</strong>
+          <button class="link" @click=${() => this.emit("wamp-select-all")}>${t("Select all")}</button>
         </div>
         <div class="row">
-          <button ?disabled=${none} @click=${this.#move}>Move</button>
-          <button ?disabled=${none} @click=${this.#retag}>Retag</button>
-          <button class="danger" ?disabled=${none} @click=${this.#forget}>Forget</button>
-          <button class="quiet" @click=${this.#done}>Done</button>
+          <button ?disabled=${none} @click=${this.#move}>${t("Move")}</button>
+          <button ?disabled=${none} @click=${this.#retag}>${t("Retag")}</button>
+          <button class="danger" ?disabled=${none} @click=${this.#forget}>${t("Forget")}</button>
+          <button class="quiet" @click=${this.#done}>${t("Done")}</button>
         </div>
       </div>
       ${errorNotice(this.error)}

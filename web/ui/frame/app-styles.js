@@ -62,6 +62,12 @@ export const appStyles = css`
     width: 100%;
     margin-left: -4px;
   }
+  /* Longer words, or more views, than the width holds. */
+  .compact nav {
+    margin-bottom: -1px;
+    overflow: auto hidden;
+    scrollbar-width: thin;
+  }
   nav button {
     position: relative;
     border: 0;
@@ -81,7 +87,7 @@ export const appStyles = css`
     flex-direction: column;
     justify-content: start;
     gap: 3px;
-    padding: 7px 3px 8px;
+    padding: 7px 3px 9px;
     background: none;
     font-size: 0.78em;
     outline-offset: -2px;
@@ -95,7 +101,7 @@ export const appStyles = css`
   .compact nav [aria-current="page"]::after {
     content: "";
     position: absolute;
-    inset: auto 8px -1px;
+    inset: auto 8px 0;
     border-top: 2px solid;
   }
 
@@ -137,7 +143,7 @@ export const appStyles = css`
     position: relative;
     grid-area: 2 / 1;
     overflow: hidden auto;
-    overscroll-behavior: contain;
+    overscroll-behavior: var(--overscroll, contain);
     outline-offset: -2px;
   }
   .view[inert] {

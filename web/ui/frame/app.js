@@ -16,10 +16,14 @@ import { seedOnFirstVisit } from "./sample.js";
 import "./shield.js";
 import "./spaces.js";
 import "./toasts.js";
-import { DESTINATIONS, isView, passingView, transferView } from "./views.js";
+import { language, t, useWords } from "../words.js";
+import { chosenViews, DESTINATIONS, passingView, transferView } from "./views.js";
 
-/** @param {number} width */
-const layoutFor = (width) => (width >= 1200 ? "wide" : width >= 780 ? "medium" : "compact");
+/** @param {number} width @param {boolean} hasScribeBeside the wide layout is for that alone */
+function layoutFor(width, hasScribeBeside) {
+  if (width < 780) return "compact";
+  return width >= 1200 && hasScribeBeside ? "wide" : "medium";
+}
 
 /**
  * The Enter or Escape that ends composing Japanese or Chinese text is not meant for us. Before
@@ -48,9 +52,15 @@ export class App extends WampElement {
   /** True on the codex page, false in a site's panel. */
   page = false;
   sample = false;
+  /** In a drawer, which can be closed. */
+  closable = false;
+  /** Takes the place of the script tag's `data-views`. @type {string | undefined} */
+  views = undefined;
 
+  /** The views that the site shows. The first is where the person starts. @type {string[]} */
+  #offered = [];
   /** Views that stay once opened, as each may be in the middle of something. */
-  #opened = new Set(["codex"]);
+  #opened = new Set();
   /** Where "Back" leads from an entry. */
   #cameFrom = "codex";
   /** The control there that opened the entry. @type {HTMLElement | null} */
@@ -94,8 +104,14 @@ export class App extends WampElement {
   connectedCallback() {
     super.connectedCallback();
     this.space = this.host.space;
+    if (!this.#offered.length) {
+      this.#offered = chosenViews(this.views ?? this.host.views, this.page);
+      this.#open(this.#home);
+    }
+    useWords(this.host.words);
+    this.listen("words", () => useWords(this.host.words));
+    if (!this.closable) this.#fit(this.clientWidth);
     if (this.page) {
-      this.#fit(this.clientWidth);
       addEventListener("popstate", this.#followAddress);
     }
     this.#resizes.observe(this);
@@ -121,6 +137,15 @@ export class App extends WampElement {
   /** @returns {import("./shield.js").Shield | null} */
   get shield() {
     return this.#part("wamp-shield");
+  }
+
+  get #home() {
+    return this.#offered[0];
+  }
+
+  /** @param {string} view */
+  offers(view) {
+    return view === "entry" || this.#offered.includes(view);
   }
 
   catchFocus() {
@@ -164,7 +189,7 @@ export class App extends WampElement {
   #enter(space) {
     if (space === this.space) return;
     this.space = space;
-    this.#show(this.view === "entry" ? "codex" : this.view, "", false);
+    this.#show(this.view === "entry" ? this.#home : this.view, "", false);
     this.#refresher.now();
   }
 
@@ -183,13 +208,13 @@ export class App extends WampElement {
     this.#refresher.hold("turn", false);
     this.generation += 1;
     this.space = this.host.space;
-    this.#show("codex", "", false);
+    this.#show(this.#home, "", false);
     this.#refresher.now();
   }
 
   /** @param {number} width */
   #fit(width) {
-    this.layout = layoutFor(width);
+    this.layout = layoutFor(width, this.offers("codex") && this.offers("scribe"));
     if (this.layout !== "wide") return;
     this.#opened.add("scribe");
     if (this.view === "scribe") this.#show("codex", "", false);
@@ -203,14 +228,14 @@ export class App extends WampElement {
   }
 
   #followAddress = () => {
-    const { view, id, space = this.space, from = "codex" } = addressedPlace();
+    const { view, id, space = this.space, from = this.#home } = addressedPlace();
     this.#part("wamp-dialog")?.close();
     this.#cameFrom = from;
     if (id && space !== this.space && this.spaces.some((each) => each.id === space)) {
       this.#switchTo(space);
     }
-    if (isView(view) && (id || view !== "entry")) this.#open(view, id);
-    else this.#open("codex");
+    if (this.offers(view) && (id || view !== "entry")) this.#open(view, id);
+    else this.#open(this.#home);
   };
 
   /** Opens another space without leaving the view. @param {string} space */
@@ -247,8 +272,8 @@ export class App extends WampElement {
 
   /** A file dropped on any view goes to the one that imports. @param {DragEvent} event */
   async #onDrag(event) {
-    if (!this.ready || event.defaultPrevented || !event.dataTransfer?.types.includes("Files"))
-      return;
+    if (!this.ready || !this.offers("transfer") || event.defaultPrevented) return;
+    if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     const [file] = event.dataTransfer.files;
     if (event.type !== "drop" || !file) return;
@@ -258,10 +283,12 @@ export class App extends WampElement {
   }
 
   #navigation() {
-    const listed = DESTINATIONS.filter(({ listed }) => listed?.(this) ?? true);
-    const current = listed.find(({ name }) => name === this.view)?.name ?? "codex";
+    const listed = DESTINATIONS.filter(
+      ({ name, listed }) => this.offers(name) && (listed?.(this) ?? true),
+    );
+    const current = listed.find(({ name }) => name === this.view)?.name ?? this.#home;
     const waiting = (/** @type {string} */ view) => (view === "bin" ? this.binned : 0);
-    return html`<nav aria-label="Views">
+    return html`<nav aria-label=${t("Views")}>
       ${listed.map(
         (to) => html`<button
           class=${to.apart ? "apart" : ""}
@@ -269,7 +296,7 @@ export class App extends WampElement {
           aria-description=${waiting(to.name) ? count(waiting(to.name)) : nothing}
           ?disabled=${!this.ready}
           @click=${() => this.#show(to.name)}
-        >${icon(to.icon)} ${to.label} ${amount(waiting(to.name))}</button>`,
+        >${icon(to.icon)} ${to.label()} ${amount(waiting(to.name))}</button>`,
       )}
     </nav>`;
   }
@@ -277,19 +304,19 @@ export class App extends WampElement {
   #header() {
     const close = html`<button
       class="icon-only"
-      aria-label="Close"
+      aria-label=${t("Close")}
       @click=${() => this.emit("wamp-close")}
     >${icon("close")}</button>`;
     return html`<header>
-      <h1><span class="mark">${icon("book")}</span> Memory</h1>
+      <h1><span class="mark">${icon("book")}</span> ${t("Memory")}</h1>
       <wamp-spaces
         .host=${this.host} .space=${this.space} .spaces=${this.spaces} ?inert=${!this.ready}
       ></wamp-spaces>
-      ${this.page ? nothing : close} ${this.#navigation()}
+      ${this.closable ? close : nothing} ${this.#navigation()}
       ${
         this.layout === "compact"
           ? nothing
-          : html`<p class="promise">Kept in this browser.<br />No server, no account.</p>`
+          : html`<p class="promise">${t("Kept in this browser.")}<br />${t("No server, no account.")}</p>`
       }
     </header>`;
   }
@@ -328,7 +355,7 @@ export class App extends WampElement {
       .host=${this.host} .error=${this.error} .retry=${this.#start}
     ></wamp-loading>`;
     return html`<div
-      class="app ${this.layout}"
+      class="app ${this.layout}" lang=${language()} dir="ltr"
       @keydown=${this.#onKey} @dragover=${this.#onDrag} @drop=${this.#onDrag}
     >
       ${this.#header()}

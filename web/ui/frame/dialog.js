@@ -1,5 +1,6 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, errorNotice, WampElement } from "../base.js";
+import { t } from "../words.js";
 
 /**
  * @typedef {object} Question
@@ -97,7 +98,7 @@ export class Dialog extends WampElement {
       <h2 id="title">${title}</h2>
       <div id="body" class="stack">${body}</div>
       ${errorNotice(this.error)}
-      ${this.busy ? html`<progress aria-label="Working"></progress>` : nothing}
+      ${this.busy ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
       <div class="row">
         ${
           instead &&
@@ -106,7 +107,7 @@ export class Dialog extends WampElement {
           </button>`
         }
         <span class="spacer"></span>
-        <button type="button" class="quiet" @click=${this.close}>Cancel</button>
+        <button type="button" class="quiet" @click=${this.close}>${t("Cancel")}</button>
         <button class="primary ${danger ? "danger" : ""}">${confirm}</button>
       </div>
     </form>`;

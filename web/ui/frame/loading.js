@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, errorNotice, WampElement } from "../base.js";
 import { size } from "../format.js";
+import { filled, t } from "../words.js";
 
 /** @typedef {import("../../shim/host.js").Progress} Progress */
 
@@ -20,7 +21,7 @@ export function downloadBar(label, progress) {
 /** @param {Progress | undefined} progress */
 export function downloaded(progress) {
   if (!progress || progress.loaded >= progress.total) return "";
-  return `${size(progress.loaded)} of ${size(progress.total)}`;
+  return t("{loaded} of {total}", { loaded: size(progress.loaded), total: size(progress.total) });
 }
 
 /** What shows until the store is open: the engine's download, or why it did not start. */
@@ -62,19 +63,19 @@ class Loading extends WampElement {
   render() {
     if (this.error) {
       return html`<div class="stack">
-        <h2>Your memory could not be opened</h2>
+        <h2>${t("Your memory could not be opened")}</h2>
         ${errorNotice(this.error, this.retry)}
         <details class="muted small" ?hidden=${!this.error.code}>
-          <summary>For the site's owner</summary>
-          The error's code is <code>${this.error.code}</code>.
+          <summary>${t("For the site's owner")}</summary>
+          ${filled(t("The error's code is {code}."), { code: html`<code>${this.error.code}</code>` })}
         </details>
       </div>`;
     }
     const amount = downloaded(this.progress);
     return html`<div class="stack">
-      <h2>Opening your memory</h2>
-      ${downloadBar("Loading the engine", this.progress)}
-      <p class="muted small">${amount ? `Loading the engine, ${amount}` : "Starting the engine"}</p>
+      <h2>${t("Opening your memory")}</h2>
+      ${downloadBar(t("Loading the engine"), this.progress)}
+      <p class="muted small">${amount ? t("Loading the engine, {amount}", { amount }) : t("Starting the engine")}</p>
     </div>`;
   }
 }

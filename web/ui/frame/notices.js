@@ -4,6 +4,7 @@ import { count } from "../format.js";
 import { preference } from "../preference.js";
 import { storageState } from "../storage.js";
 import { View, viewStyles } from "../view.js";
+import { t } from "../words.js";
 import { downloadBar, downloaded } from "./loading.js";
 
 /** @typedef {{damaged: number, has_own_entries: boolean, persisted: boolean}} Health */
@@ -62,8 +63,8 @@ class Notices extends View {
       this.requestUpdate();
     };
     return html`
-      <button @click=${() => this.emit("wamp-show-view", { view: "transfer" })}>Back up</button>
-      <button class="icon-only" aria-label="Dismiss notice" @click=${dismiss}>${icon("close")}</button>
+      <button ?hidden=${!this.offers("transfer")} @click=${() => this.emit("wamp-show-view", { view: "transfer" })}>${t("Back up")}</button>
+      <button class="icon-only" aria-label=${t("Dismiss notice")} @click=${dismiss}>${icon("close")}</button>
     `;
   }
 
@@ -79,8 +80,10 @@ class Notices extends View {
     if (!damaged || this.#isDismissed(name)) return nothing;
     return notice(
       "error",
-      `${count(damaged, "stored record is", "stored records are")} damaged and could not be read.
-        The rest is intact, and importing a backup brings back what was lost.`,
+      t(
+        "{records} damaged and could not be read. The rest is intact, and importing a backup brings back what was lost.",
+        { records: count(damaged, "stored record is", "stored records are") },
+      ),
       this.#backUpOrDismiss(name),
     );
   }
@@ -90,7 +93,7 @@ class Notices extends View {
     if (persisted || !has_own_entries || this.#isDismissed("eviction")) return nothing;
     return notice(
       "warning",
-      "This browser may clear your memory.",
+      t("This browser may clear your memory."),
       this.#backUpOrDismiss("eviction"),
     );
   }
@@ -98,13 +101,13 @@ class Notices extends View {
   #modelState() {
     const { model } = this;
     if (model?.state === "failed") {
-      return notice("warning", `Search goes by keywords for now. ${model.message ?? ""}`);
+      return notice("warning", `${t("Search goes by keywords for now.")} ${model.message ?? ""}`);
     }
     const amount = model?.state === "loading" && downloaded(model);
     if (!amount) return nothing;
     return html`<div class="model">
-      <p class="muted">Loading search by meaning, ${amount}</p>
-      ${downloadBar("Loading the model", model)}
+      <p class="muted">${t("Loading search by meaning, {amount}", { amount })}</p>
+      ${downloadBar(t("Loading the model"), model)}
     </div>`;
   }
 

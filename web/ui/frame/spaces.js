@@ -1,14 +1,19 @@
 import { css, html } from "lit";
 import { live } from "lit/directives/live.js";
 import { baseStyles, define, icon, WampElement } from "../base.js";
+import { t } from "../words.js";
 import { ask } from "./dialog.js";
 
 /** @typedef {{id: string, name: string}} Space */
 
+/** Until the person renames it, the first space's name is a word of ours. @param {Space} space */
+export const spaceName = ({ id, name }) =>
+  id === "default" && name === "Default" ? t("Default") : name;
+
 /** @param {string} value */
 function nameField(value) {
   return html`<label class="field">
-    Space name <input name="name" .value=${value} required autocomplete="off" />
+    ${t("Space name")} <input name="name" .value=${value} required autocomplete="off" />
   </label>`;
 }
 
@@ -57,12 +62,12 @@ class SpacePicker extends WampElement {
 
   #create() {
     ask(this, {
-      title: "New space",
+      title: t("New space"),
       body: html`<p class="muted">
-          A space keeps its entries apart. Agents see only the space that is open.
+          ${t("A space keeps its entries apart. Agents see only the space that is open.")}
         </p>
         ${nameField("")}`,
-      confirm: "Create",
+      confirm: t("Create"),
       run: async ({ name }) => {
         this.host.space = (await this.request("spaces.create", { name })).id;
       },
@@ -73,20 +78,20 @@ class SpacePicker extends WampElement {
     const open = this.spaces.find(({ id }) => id === this.space);
     if (!open) return;
     ask(this, {
-      title: "Rename space",
+      title: t("Rename space"),
       body: nameField(open.name),
-      confirm: "Rename",
+      confirm: t("Rename"),
       run: ({ name }) => this.request("spaces.rename", { name }),
-      instead: { label: "Delete space", question: this.#deletion(open) },
+      instead: { label: t("Delete space"), question: this.#deletion(open) },
     });
   }
 
   /** @param {Space} space @returns {import("./dialog.js").Question} */
   #deletion(space) {
     return {
-      title: `Delete “${space.name}”?`,
-      body: "Its entries are erased, with their history and relations. This cannot be undone.",
-      confirm: "Delete space",
+      title: t("Delete “{space}”?", { space: space.name }),
+      body: t("Its entries are erased, with their history and relations. This cannot be undone."),
+      confirm: t("Delete space"),
       danger: true,
       run: () => this.request("spaces.delete"),
     };
@@ -100,15 +105,15 @@ class SpacePicker extends WampElement {
   render() {
     const options = this.spaces.map(
       ({ id, name }) =>
-        html`<option value=${id} .selected=${live(id === this.space)}>${name}</option>`,
+        html`<option value=${id} .selected=${live(id === this.space)}>${spaceName({ id, name })}</option>`,
     );
-    const edit = "Rename or delete space";
+    const edit = t("Rename or delete space");
     return html`
       <div class="picker">
-        <select aria-label="Space" @change=${this.#pick}>${options}</select>
+        <select aria-label=${t("Space")} @change=${this.#pick}>${options}</select>
         ${icon("down")}
       </div>
-      <button class="icon-only" aria-label="New space" title="New space" @click=${this.#create}>
+      <button class="icon-only" aria-label=${t("New space")} title=${t("New space")} @click=${this.#create}>
         ${icon("plus")}
       </button>
       <button class="icon-only" aria-label=${edit} title=${edit} @click=${this.#edit}>

@@ -1,6 +1,7 @@
 import { css, html } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { baseStyles, define, icon, WampElement } from "../base.js";
+import { t } from "../words.js";
 
 /**
  * @typedef {object} Toast
@@ -109,7 +110,8 @@ export class Toasts extends WampElement {
   async #undo(toast) {
     this.#dismiss(toast);
     await this.attempt(async () => toast.undo?.());
-    if (this.error) this.show({ ...toast, text: `Could not undo. ${this.error.message}` });
+    if (this.error)
+      this.show({ ...toast, text: `${t("Could not undo.")} ${t(this.error.message)}` });
     this.emit("wamp-changed");
   }
 
@@ -119,11 +121,11 @@ export class Toasts extends WampElement {
       aria-description=${toast.text}
       aria-keyshortcuts="Control+Z Meta+Z"
       @click=${() => this.#undo(toast)}
-    >Undo</button>`;
+    >${t("Undo")}</button>`;
     return html`<div class="toast">
       <span>${toast.text}</span>
       ${toast.undo && undo}
-      <button class="icon-only" aria-label="Dismiss" @click=${() => this.#dismiss(toast)}>
+      <button class="icon-only" aria-label=${t("Dismiss")} @click=${() => this.#dismiss(toast)}>
         ${icon("close")}
       </button>
     </div>`;

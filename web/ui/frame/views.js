@@ -8,35 +8,58 @@ import "../views/entry.js";
 import "../views/graph.js";
 import "../views/privacy.js";
 import "../views/wire.js";
+import { t } from "../words.js";
 
 /** @typedef {import("./app.js").App} App */
 
 /**
  * @typedef {object} Destination
  * @property {string} name
- * @property {string} label
+ * @property {() => string} label
  * @property {import("../icons.js").IconName} icon
  * @property {(app: App) => boolean} [listed] always, unless this says otherwise
  * @property {boolean} [apart] starts a new group in the sidebar
  */
 
 /** Where there is no sidebar, the codex links to these. @param {App} app */
-const hasSidebar = (app) => app.layout !== "compact";
+const needsATab = (app) => app.layout !== "compact" || !app.offers("codex");
 
 /** @type {Destination[]} */
 export const DESTINATIONS = [
-  { name: "codex", label: "Codex", icon: "book" },
-  { name: "scribe", label: "Scribe", icon: "chat", listed: (app) => app.layout !== "wide" },
-  { name: "graph", label: "Graph", icon: "graph" },
-  { name: "duplicates", label: "Duplicates", icon: "copies", listed: hasSidebar },
-  { name: "bin", label: "Bin", icon: "bin", listed: hasSidebar },
-  { name: "transfer", label: "Import & export", icon: "transfer", apart: true },
-  { name: "privacy", label: "Privacy", icon: "shield" },
-  { name: "wire", label: "Wire", icon: "code", listed: (app) => app.page },
+  { name: "codex", label: () => t("Codex"), icon: "book" },
+  {
+    name: "scribe",
+    label: () => t("Scribe"),
+    icon: "chat",
+    listed: (app) => app.layout !== "wide",
+  },
+  { name: "graph", label: () => t("Graph"), icon: "graph" },
+  { name: "duplicates", label: () => t("Duplicates"), icon: "copies", listed: needsATab },
+  { name: "bin", label: () => t("Bin"), icon: "bin", listed: needsATab },
+  { name: "transfer", label: () => t("Import & export"), icon: "transfer", apart: true },
+  { name: "privacy", label: () => t("Privacy"), icon: "shield" },
+  { name: "wire", label: () => t("Wire"), icon: "code" },
 ];
 
-/** @param {string} name */
-export const isView = (name) => name === "entry" || DESTINATIONS.some((to) => to.name === name);
+/**
+ * The views that `data-views` asks for, in their usual order. Privacy cannot be left out.
+ * @param {string | undefined} wanted
+ * @param {boolean} isPage the codex page has the wire view without being asked
+ */
+export function chosenViews(wanted, isPage) {
+  const names = DESTINATIONS.map(({ name }) => name);
+  const asked = (wanted ?? "")
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  for (const name of asked.filter((name) => !names.includes(name))) {
+    console.warn(`wamp-py: data-views has "${name}". Use ${names.join(", ")}.`);
+  }
+  if (!asked.some((name) => names.includes(name))) {
+    return names.filter((name) => isPage || name !== "wire");
+  }
+  return names.filter((name) => name === "privacy" || asked.includes(name));
+}
 
 /** The views that exist only while they show. @param {App} app */
 export function passingView({ view, host, space, revision, entryId, spaces }) {
@@ -69,7 +92,7 @@ export function passingView({ view, host, space, revision, entryId, spaces }) {
 /** @param {App} app */
 export function transferView({ host, space }) {
   return html`<div class="column">
-    ${heading("Import and export", "Back up your memory, or bring it in from somewhere else.")}
+    ${heading(t("Import and export"), t("Back up your memory, or bring it in from somewhere else."))}
     <wamp-transfer .host=${host} .space=${space}></wamp-transfer>
   </div>`;
 }

@@ -5,6 +5,7 @@ import { byline, count, when } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { entryText, quoted } from "../markdown.js";
 import { heading, View } from "../view.js";
+import { filled, t } from "../words.js";
 
 /**
  * @typedef {import("../codex/card.js").Entry &
@@ -24,9 +25,9 @@ class BinView extends View {
   /** @param {number} total */
   #empty(total) {
     ask(this, {
-      title: "Empty the bin?",
-      body: `This erases ${count(total)} for good.`,
-      confirm: "Empty bin",
+      title: t("Empty the bin?"),
+      body: t("This erases {entries} for good.", { entries: count(total) }),
+      confirm: t("Empty bin"),
       danger: true,
       run: () => this.request("bin.empty"),
     });
@@ -35,15 +36,19 @@ class BinView extends View {
   /** @param {Binned} entry */
   #item({ id, text, excerpt, forgotten, forgotten_by, days_left }) {
     const restore = () =>
-      this.change("bin.restore", { ids: [id] }, `Entry restored: ${quoted(text)}`);
+      this.change(
+        "bin.restore",
+        { ids: [id] },
+        t("Entry restored: {entry}", { entry: quoted(text) }),
+      );
     return html`<li class="card stack">
       ${entryText(excerpt ? `${text}…` : text)}
       <div class="row">
         <p class="meta spacer">
-          <span>Forgotten by ${byline(forgotten_by)}</span> ${when(forgotten)}
-          <span>${count(days_left, "day", "days")} left</span>
+          <span>${filled(t("Forgotten by {who}"), { who: byline(forgotten_by) })}</span> ${when(forgotten)}
+          <span>${t("{days} left", { days: count(days_left, "day", "days") })}</span>
         </p>
-        <button @click=${restore}>Restore</button>
+        <button @click=${restore}>${t("Restore")}</button>
       </div>
     </li>`;
   }
@@ -51,29 +56,33 @@ class BinView extends View {
   /** @param {Bin} bin */
   #contents({ entries, total }) {
     if (!total)
-      return emptyState("bin", "The bin is empty", "What you forget yourself is erased at once.");
+      return emptyState(
+        "bin",
+        t("The bin is empty"),
+        t("What you forget yourself is erased at once."),
+      );
     return html`
       <ul class="plain stack">${repeat(
         entries,
         ({ id }) => id,
         (entry) => this.#item(entry),
       )}</ul>
-      ${total > entries.length ? html`<p class="muted small">And ${count(total - entries.length)} more.</p>` : nothing}
+      ${total > entries.length ? html`<p class="muted small">${t("And {entries} more.", { entries: count(total - entries.length) })}</p>` : nothing}
     `;
   }
 
   render() {
     const total = this.data?.total ?? 0;
     const actions = html`
-      <button @click=${() => this.change("bin.restore", {}, `${count(total)} restored`)} ?hidden=${total < 2}>
-        Restore all
+      <button @click=${() => this.change("bin.restore", {}, t("{entries} restored", { entries: count(total) }))} ?hidden=${total < 2}>
+        ${t("Restore all")}
       </button>
-      <button class="danger" @click=${() => this.#empty(total)}>Empty bin</button>
+      <button class="danger" @click=${() => this.#empty(total)}>${t("Empty bin")}</button>
     `;
     return html`<div class="column">
       ${heading(
-        "Bin",
-        "What an agent forgets waits here for 30 days, where only you can see or restore it.",
+        t("Bin"),
+        t("What an agent forgets waits here for 30 days, where only you can see or restore it."),
         total ? actions : nothing,
       )}
       ${errorNotice(this.error, this.reload)} ${this.data && this.#contents(this.data)}

@@ -6,6 +6,7 @@ import { differenceStyles, differences } from "../difference.js";
 import { byline, count, when } from "../format.js";
 import { quoted } from "../markdown.js";
 import { heading, View, viewStyles } from "../view.js";
+import { t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
 /** @typedef {{entries: [Entry, Entry], similarity: number}} Pair */
@@ -16,8 +17,8 @@ const keyOf = ({ entries }) => entries.map(({ id }) => id).join();
 
 /** @param {Pair} pair */
 function likeness({ entries: [one, other], similarity }) {
-  if (one.text === other.text) return "The same text";
-  return `${Math.min(99, Math.round(similarity * 100))}% alike`;
+  if (one.text === other.text) return t("The same text.");
+  return t("{percent}% alike.", { percent: Math.min(99, Math.round(similarity * 100)) });
 }
 
 /**
@@ -57,7 +58,7 @@ class DuplicatesView extends View {
     event.preventDefault();
     const kept = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("keep");
     const [keep, other] = entries[0].id === kept ? entries : entries.toReversed();
-    const done = `Entries merged: ${quoted(keep.text)}`;
+    const done = t("Entries merged: {entry}", { entry: quoted(keep.text) });
     this.change("duplicates.merge", { keep: keep.id, other: other.id }, done);
   }
 
@@ -83,7 +84,7 @@ class DuplicatesView extends View {
   /** @param {Pair} pair */
   #pair(pair) {
     const ids = pair.entries.map(({ id }) => id);
-    const kept = `Both entries kept: ${quoted(pair.entries[0].text)}`;
+    const kept = t("Both entries kept: {entry}", { entry: quoted(pair.entries[0].text) });
     const keepBoth = () =>
       this.change("duplicates.keep_apart", { ids }, kept, "duplicates.compare_again");
     return html`<form
@@ -92,14 +93,14 @@ class DuplicatesView extends View {
     >
       <fieldset>
         <legend class="small">
-          <strong>${likeness(pair)}.</strong>
-          <span class="muted">Which wording should stay?</span>
+          <strong>${likeness(pair)}</strong>
+          <span class="muted">${t("Which wording should stay?")}</span>
         </legend>
         ${guard([pair], () => this.#options(pair))}
       </fieldset>
       <div class="row end">
-        <button type="button" class="quiet" @click=${keepBoth}>Keep both</button>
-        <button class="primary">Merge</button>
+        <button type="button" class="quiet" @click=${keepBoth}>${t("Keep both")}</button>
+        <button class="primary">${t("Merge")}</button>
       </div>
     </form>`;
   }
@@ -107,16 +108,18 @@ class DuplicatesView extends View {
   #pairs() {
     const { data } = this;
     if (!data)
-      return this.error ? nothing : html`<progress aria-label="Comparing entries"></progress>`;
+      return this.error
+        ? nothing
+        : html`<progress aria-label=${t("Comparing entries")}></progress>`;
     return html`
-      ${data.waiting ? notice("info", `${count(data.waiting)} cannot be compared until the model has read them.`) : nothing}
+      ${data.waiting ? notice("info", t("{entries} cannot be compared until the model has read them.", { entries: count(data.waiting) })) : nothing}
       ${
         data.pairs.length
           ? repeat(data.pairs, keyOf, (pair) => this.#pair(pair))
           : emptyState(
               "check",
-              "No likely duplicates",
-              "Entries that say nearly the same show up here.",
+              t("No likely duplicates"),
+              t("Entries that say nearly the same show up here."),
             )
       }
     `;
@@ -125,8 +128,10 @@ class DuplicatesView extends View {
   render() {
     return html`<div class="column">
       ${heading(
-        "Duplicates",
-        "Merging keeps one wording with the tags and relations of both. The other goes to its history.",
+        t("Duplicates"),
+        t(
+          "Merging keeps one wording with the tags and relations of both. The other goes to its history.",
+        ),
       )}
       ${errorNotice(this.error, this.reload)} ${this.#pairs()}
     </div>`;

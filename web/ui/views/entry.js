@@ -6,6 +6,7 @@ import { byline, when } from "../format.js";
 import { gist } from "../markdown.js";
 import { View, viewStyles } from "../view.js";
 import "./relations.js";
+import { t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
 /** @typedef {Entry & {revision: string, merged: boolean}} Revision */
@@ -81,11 +82,11 @@ class EntryView extends View {
   /** @param {Revision} earlier */
   #revision(earlier) {
     const { id, revision, version, text, tags, merged } = earlier;
-    const title = merged ? "Merged duplicate" : `Version ${version}`;
+    const title = merged ? t("Merged duplicate") : t("Version {version}", { version });
     const restore = html`<button
-      aria-label="Restore ${title.toLowerCase()}"
-      @click=${() => this.change("history.restore", { id, revision }, `${title} restored`)}
-    >Restore</button>`;
+      aria-label=${t("Restore {version}", { version: title.toLowerCase() })}
+      @click=${() => this.change("history.restore", { id, revision }, t("{version} restored", { version: title }))}
+    >${t("Restore")}</button>`;
     return html`<li class="stack">
       ${this.#versionLine(title, earlier, restore)}
       <p class="prose" dir="auto">${text}</p>
@@ -96,11 +97,12 @@ class EntryView extends View {
   /** @param {Entry} entry */
   #supersededNotice({ id, superseded_by }) {
     if (!superseded_by) return nothing;
-    const reinstate = () => this.change("history.reinstate", { id }, "The entry is current again");
+    const reinstate = () =>
+      this.change("history.reinstate", { id }, t("The entry is current again"));
     return notice(
       "info",
-      "Agents no longer recall this entry, unless they ask about the past.",
-      html`<button @click=${reinstate}>Make current again</button>`,
+      t("Agents no longer recall this entry, unless they ask about the past."),
+      html`<button @click=${reinstate}>${t("Make current again")}</button>`,
     );
   }
 
@@ -108,7 +110,7 @@ class EntryView extends View {
   #supersedes(replaced) {
     if (!replaced.length) return nothing;
     return html`<section class="stack" aria-labelledby="supersedes">
-      <h3 id="supersedes">Supersedes</h3>
+      <h3 id="supersedes">${t("Supersedes")}</h3>
       ${replaced.map(
         ({ id, text, created }) => html`<div>
           <button class="link" @click=${() => this.emit("wamp-show-entry", { id })}>
@@ -129,20 +131,24 @@ class EntryView extends View {
   #detail({ entry, history, supersedes, relations }) {
     const shown = entry ?? draftsOf(this.host).get(this.space, this.entryId)?.base;
     if (!shown) {
-      return emptyState("bin", "This entry is gone", "If an agent forgot it, it waits in the bin.");
+      return emptyState(
+        "bin",
+        t("This entry is gone"),
+        t("If an agent forgot it, it waits in the bin."),
+      );
     }
     const rest =
       entry &&
       html`${this.#supersededNotice(entry)} ${this.#supersedes(supersedes)}
-        <section aria-label="Relations">
+        <section aria-label=${t("Relations")}>
           <wamp-relations
             .host=${this.host} .space=${this.space} .entryId=${entry.id} .relations=${relations}
           ></wamp-relations>
         </section>
         <section class="stack" aria-labelledby="history">
-          <h3 id="history">History</h3>
+          <h3 id="history">${t("History")}</h3>
           <ol class="plain timeline">
-            <li class="stack">${this.#versionLine(`Version ${entry.version}, current`, entry)}</li>
+            <li class="stack">${this.#versionLine(t("Version {version}, current", { version: entry.version }), entry)}</li>
             ${history.map((revision) => this.#revision(revision))}
           </ol>
         </section>`;
@@ -151,8 +157,8 @@ class EntryView extends View {
 
   render() {
     return html`<div class="column" @wamp-forgotten=${() => this.emit("wamp-back")}>
-      <button class="quiet back" @click=${() => this.emit("wamp-back")}>${icon("back")} Back</button>
-      <h2 class="visually-hidden" tabindex="-1">Entry</h2>
+      <button class="quiet back" @click=${() => this.emit("wamp-back")}>${icon("back")} ${t("Back")}</button>
+      <h2 class="visually-hidden" tabindex="-1">${t("Entry")}</h2>
       ${errorNotice(this.error)} ${this.data && this.#detail(this.data)}
     </div>`;
   }

@@ -3,6 +3,7 @@ import { live } from "lit/directives/live.js";
 import { define, errorNotice } from "../base.js";
 import { count, when } from "../format.js";
 import { View, viewStyles } from "../view.js";
+import { t } from "../words.js";
 
 /**
  * @typedef {object} Grant
@@ -18,8 +19,8 @@ import { View, viewStyles } from "../view.js";
 
 /** @param {Grant} grant */
 function access({ read, write }) {
-  if (read && write) return "Can read and write";
-  return read ? "Can read" : write ? "Can write" : "Denied";
+  if (read && write) return t("Can read and write");
+  return read ? t("Can read") : write ? t("Can write") : t("Denied");
 }
 
 /**
@@ -67,7 +68,7 @@ class Grants extends View {
       this.change("grants.choose_spaces", { origin, spaces });
     };
     return html`<fieldset class="small">
-      <legend class="muted">Spaces it can see</legend>
+      <legend class="muted">${t("Spaces it can see")}</legend>
       <div class="row">
         ${this.spaces.map(
           ({ id, name }) => html`<label class="choice">
@@ -98,8 +99,8 @@ class Grants extends View {
             ${reads ? html`<span>${count(reads, "read", "reads")}</span>` : nothing}
           </p>
         </div>
-        ${read && write ? revoke("Stop writing", "It can now only read", "write") : nothing}
-        ${allowed ? revoke("Revoke", "Access revoked") : revoke("Let it ask again", "It may ask again")}
+        ${read && write ? revoke(t("Stop writing"), t("It can now only read"), "write") : nothing}
+        ${allowed ? revoke(t("Revoke"), t("Access revoked")) : revoke(t("Let it ask again"), t("It may ask again"))}
       </div>
       ${spaces && allowed ? this.#spaceChoices(origin, spaces) : nothing}
     </li>`;
@@ -111,7 +112,8 @@ class Grants extends View {
       ${
         grants?.length
           ? html`<ul class="rows">${grants.map((grant) => this.#row(grant))}</ul>`
-          : grants && html`<p class="muted small">No site or app has your permission now.</p>`
+          : grants &&
+            html`<p class="muted small">${t("No site or app has your permission now.")}</p>`
       }`;
   }
 }

@@ -3,6 +3,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { baseStyles, define, icon, WampElement } from "../base.js";
 import { opening, relationName } from "../format.js";
 import { gist } from "../markdown.js";
+import { t } from "../words.js";
 import { arrange, BOX, frame, routes } from "./graph-layout.js";
 
 /** @typedef {import("./graph-layout.js").Node} Node */
@@ -196,7 +197,7 @@ class GraphCanvas extends WampElement {
         x=${-BOX.width / 2} y=${-BOX.height / 2} width=${BOX.width} height=${BOX.height} rx="9"
       ></rect>
       ${lines.map((line, index) => svg`<text y=${11.5 + 15 * index - 7.5 * lines.length}>${line} </text>`)}
-      ${superseded_by && svg`<text class="standing" y=${BOX.height / 2 + 3.5}>superseded</text>`}
+      ${superseded_by && svg`<text class="standing" y=${BOX.height / 2 + 3.5}>${t("superseded")}</text>`}
     </g>`;
   }
 
@@ -205,7 +206,7 @@ class GraphCanvas extends WampElement {
     const touching = graph.edges.filter(({ source, target }) => [source, target].includes(picked));
     const near = new Set(touching.flatMap(({ source, target }) => [source, target]));
     return html`
-      <svg class="canvas" role="group" aria-label="Graph of related entries"
+      <svg class="canvas" role="group" aria-label=${t("Graph of related entries")}
         @pointermove=${this.#onDrag} @wheel=${this.#onWheel}>
         <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" orient="auto"
           markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse">
@@ -223,11 +224,11 @@ class GraphCanvas extends WampElement {
         </svg>
       </svg>
       <div class="row zoom">
-        <button class="icon-only" aria-label="Zoom out" data-repeats @click=${() => this.#zoom(1 / ZOOM_STEP)}>
+        <button class="icon-only" aria-label=${t("Zoom out")} data-repeats @click=${() => this.#zoom(1 / ZOOM_STEP)}>
           ${icon("minus")}
         </button>
-        <button class="quiet" @click=${this.#fit}>Fit</button>
-        <button class="icon-only" aria-label="Zoom in" data-repeats @click=${() => this.#zoom(ZOOM_STEP)}>
+        <button class="quiet" @click=${this.#fit}>${t("Fit")}</button>
+        <button class="icon-only" aria-label=${t("Zoom in")} data-repeats @click=${() => this.#zoom(ZOOM_STEP)}>
           ${icon("plus")}
         </button>
       </div>

@@ -4,6 +4,7 @@ import { count } from "../format.js";
 import { gist } from "../markdown.js";
 import { heading, View, viewStyles } from "../view.js";
 import "./graph-canvas.js";
+import { t } from "../words.js";
 
 /**
  * @typedef {object} Graph
@@ -75,11 +76,11 @@ class GraphView extends View {
     if (!node) return nothing;
     const { id, text, superseded_by } = node;
     return html`<div class="card stack">
-      ${superseded_by && html`<p class="meta">Superseded by a newer entry</p>`}
+      ${superseded_by && html`<p class="meta">${t("Superseded by a newer entry")}</p>`}
       <p class="prose" dir="auto">${gist(text, 600)}</p>
       <div class="row">
-        <button @click=${() => this.emit("wamp-show-entry", { id })}>Open entry</button>
-        <button class="quiet" @click=${() => (this.centre = id)}>Explore from here</button>
+        <button @click=${() => this.emit("wamp-show-entry", { id })}>${t("Open entry")}</button>
+        <button class="quiet" @click=${() => (this.centre = id)}>${t("Explore from here")}</button>
       </div>
     </div>`;
   }
@@ -89,8 +90,10 @@ class GraphView extends View {
     if (!graph.nodes.length) {
       return emptyState(
         "graph",
-        "No relations yet",
-        "An agent can relate one entry to another, and so can you, from an entry's history and relations.",
+        t("No relations yet"),
+        t(
+          "An agent can relate one entry to another, and so can you, from an entry's history and relations.",
+        ),
       );
     }
     /** @param {CustomEvent} event */
@@ -103,15 +106,26 @@ class GraphView extends View {
     `;
   }
 
+  /** @param {Graph} graph */
+  #summary({ nodes, edges, more }) {
+    const [entries, relations] = [
+      count(nodes.length),
+      count(edges.length, "relation", "relations"),
+    ];
+    const hint = more
+      ? t("There are more: explore from an entry to reach them.")
+      : t("Choose an entry to read it, or drag to look around.");
+    return `${t("{entries} and {relations}.", { entries, relations })} ${hint}`;
+  }
+
   render() {
     const { data } = this;
     const summary = data?.nodes.length
-      ? `${count(data.nodes.length)} and ${count(data.edges.length, "relation", "relations")}.
-        ${data.more ? "There are more: explore from an entry to reach them." : "Choose an entry to read it, or drag to look around."}`
-      : "How entries relate to one another.";
-    const everything = html`<button @click=${() => (this.centre = "")}>Show all</button>`;
+      ? this.#summary(data)
+      : t("How entries relate to one another.");
+    const everything = html`<button @click=${() => (this.centre = "")}>${t("Show all")}</button>`;
     return html`<div class="column">
-      ${heading("Graph", summary, this.centre ? everything : nothing)}
+      ${heading(t("Graph"), summary, this.centre ? everything : nothing)}
       ${errorNotice(this.error, this.reload)} ${data && this.#drawing(data)}
     </div>`;
   }

@@ -17,10 +17,10 @@ import "./grants.js";
  * @property {Awaited<ReturnType<typeof storageState>>} storage
  */
 
-const ACCESS = [
-  ["write", "Read and write", "Agents can recall, record, revise and forget."],
-  ["read", "Read only", "Agents can recall, but change nothing."],
-  ["none", "Nothing", "Agents are refused. You still see everything here."],
+const accessLevels = () => [
+  ["write", t("Read and write"), t("Agents can recall, record, revise and forget.")],
+  ["read", t("Read only"), t("Agents can recall, but change nothing.")],
+  ["none", t("Nothing"), t("Agents are refused. You still see everything here.")],
 ];
 const ACTIVITY_SHOWN = 6;
 
@@ -76,18 +76,19 @@ class PrivacyView extends View {
 
   async #persist() {
     const text = (await askToPersist())
-      ? "The browser will keep your memory"
-      : "The browser declined. Bookmarking or installing this site can change its mind.";
+      ? t("The browser will keep your memory")
+      : t("The browser declined. Bookmarking or installing this site can change its mind.");
     this.emit("wamp-toast", { text });
     this.emit("wamp-changed");
   }
 
   #erase() {
     ask(this, {
-      title: "Erase everything?",
-      body: `Every space, entry, chat, permission and key kept here is erased from this browser.
-        This cannot be undone, so export a backup first if you may want any of it.`,
-      confirm: "Erase everything",
+      title: t("Erase everything?"),
+      body: t(
+        "Every space, entry, chat, permission and key kept here is erased from this browser. This cannot be undone, so export a backup first if you may want any of it.",
+      ),
+      confirm: t("Erase everything"),
       danger: true,
       run: () => this.request("store.erase"),
     });
@@ -96,8 +97,8 @@ class PrivacyView extends View {
   /** @param {Privacy} privacy */
   #agents({ agents }) {
     return html`<div class="card stack" role="radiogroup" aria-labelledby="agents">
-      <h3 id="agents">What agents may do</h3>
-      ${ACCESS.map(
+      <h3 id="agents">${t("What agents may do")}</h3>
+      ${accessLevels().map(
         ([value, label, meaning]) => html`<label class="choice">
           <input
             type="radio" name="agents" aria-label=${label} aria-describedby=${value}
@@ -122,15 +123,15 @@ class PrivacyView extends View {
   #activity({ activity }) {
     const shown = this.allActivity ? activity : activity.slice(0, ACTIVITY_SHOWN);
     const more = html`<button class="link" @click=${() => (this.allActivity = true)}>
-      <span class="small">Show all ${activity.length}</span>
+      <span class="small">${t("Show all {number}", { number: activity.length })}</span>
     </button>`;
     const rows = shown.map(activityRow);
     return html`<section class="card stack" aria-labelledby="activity">
-      <h3 id="activity">Recent reads and writes</h3>
+      <h3 id="activity">${t("Recent reads and writes")}</h3>
       ${
         rows.length
           ? html`<ul class="rows activity small">${rows}</ul>`
-          : html`<p class="muted small">Nothing has been read or written yet.</p>`
+          : html`<p class="muted small">${t("Nothing has been read or written yet.")}</p>`
       }
       ${shown.length < activity.length ? more : nothing}
     </section>`;
@@ -140,25 +141,24 @@ class PrivacyView extends View {
   #storage({ storage: { usage, quota, persisted }, damaged }) {
     const meter =
       usage !== undefined && quota
-        ? html`<p class="small">${size(usage)} used <span class="muted">of ${size(quota)} allowed to this site, counting the engine and the model</span></p>
-            <progress aria-label="Storage used" value=${Math.max(0.004, usage / quota)}></progress>`
-        : html`<p class="muted small">This browser does not say how much is used.</p>`;
+        ? html`<p class="small">${t("{size} used", { size: size(usage) })} <span class="muted">${t("of {size} allowed to this site, counting the engine and the model", { size: size(quota) })}</span></p>
+            <progress aria-label=${t("Storage used")} value=${Math.max(0.004, usage / quota)}></progress>`
+        : html`<p class="muted small">${t("This browser does not say how much is used.")}</p>`;
     const kept = html`<p class="small">
-      <span class="kept">${icon("check")}</span> <strong>Persistent storage granted.</strong>
-      <span class="muted">The browser keeps your memory until you clear it.</span>
+      <span class="kept">${icon("check")}</span> <strong>${t("Persistent storage granted.")}</strong>
+      <span class="muted">${t("The browser keeps your memory until you clear it.")}</span>
     </p>`;
     const atRisk = html`<p class="small">
         <span class="at-risk">${icon("warning")}</span>
-        <strong>Persistent storage not granted.</strong>
-        <span class="muted">The browser may clear your memory when space runs low, when a private
-          window closes, or in Safari after seven days without a visit.</span>
+        <strong>${t("Persistent storage not granted.")}</strong>
+        <span class="muted">${t("The browser may clear your memory when space runs low, when a private window closes, or in Safari after seven days without a visit.")}</span>
       </p>
       <div class="row">
-        <button @click=${this.#persist}>Ask the browser to keep it</button>
-        <button @click=${() => this.emit("wamp-show-view", { view: "transfer" })}>Back up</button>
+        <button @click=${this.#persist}>${t("Ask the browser to keep it")}</button>
+        <button ?hidden=${!this.offers("transfer")} @click=${() => this.emit("wamp-show-view", { view: "transfer" })}>${t("Back up")}</button>
       </div>`;
     return html`<section class="card stack" aria-labelledby="storage">
-      <h3 id="storage">Storage</h3>
+      <h3 id="storage">${t("Storage")}</h3>
       ${meter} ${persisted ? kept : atRisk} ${damaged ? this.#damage(damaged) : nothing}
     </section>`;
   }
@@ -168,16 +168,16 @@ class PrivacyView extends View {
     const records = count(damaged, "damaged record", "damaged records");
     const remove = () =>
       ask(this, {
-        title: `Remove ${records}?`,
-        body: "Whatever is left of their text is erased. Nothing that can be read is touched.",
-        confirm: "Remove",
+        title: t("Remove {records}?", { records }),
+        body: t("Whatever is left of their text is erased. Nothing that can be read is touched."),
+        confirm: t("Remove"),
         danger: true,
         run: () => this.request("store.discard_damaged"),
       });
     return notice(
       "warning",
-      `${records} cannot be read.`,
-      html`<button @click=${remove}>Remove damaged records</button>`,
+      t("{records} cannot be read.", { records }),
+      html`<button @click=${remove}>${t("Remove damaged records")}</button>`,
     );
   }
 
@@ -185,12 +185,14 @@ class PrivacyView extends View {
     const { data, host, space, spaces, revision } = this;
     return html`<div class="column">
       ${heading(
-        "Privacy",
-        "Your codex never leaves this browser. Only a scribe's model or remote recall, if you set one up, is sent anything.",
+        t("Privacy"),
+        t(
+          "Your codex never leaves this browser. Only a scribe's model or remote recall, if you set one up, is sent anything.",
+        ),
       )}
       ${errorNotice(this.error, this.reload)} ${data && this.#agents(data)}
       <section class="card stack" aria-labelledby="grants">
-        <h3 id="grants">Sites and apps with access</h3>
+        <h3 id="grants">${t("Sites and apps with access")}</h3>
         <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>
         ${
           inExtension
@@ -204,10 +206,10 @@ class PrivacyView extends View {
       <slot></slot>
       <section class="card row" aria-labelledby="erase">
         <div class="grow">
-          <h3 id="erase">Start again</h3>
-          <p class="muted small">Remove all that is kept here from this browser.</p>
+          <h3 id="erase">${t("Start again")}</h3>
+          <p class="muted small">${t("Remove all that is kept here from this browser.")}</p>
         </div>
-        <button class="danger" @click=${this.#erase}>Erase everything</button>
+        <button class="danger" @click=${this.#erase}>${t("Erase everything")}</button>
       </section>
     </div>`;
   }

@@ -5,6 +5,7 @@ import { inWords } from "../codex/metadata.js";
 import { relationName } from "../format.js";
 import { gist } from "../markdown.js";
 import { viewStyles } from "../view.js";
+import { filled, t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
 
@@ -81,17 +82,17 @@ class Relations extends WampElement {
   /** @param {Entry[]} candidates */
   #form(candidates) {
     return html`<form class="card stack" @submit=${this.#add}>
-      <label class="field">Relation type
-        <input name="type" required autocomplete="off" placeholder="caused, part of, owns…" />
+      <label class="field">${t("Relation type")}
+        <input name="type" required autocomplete="off" placeholder=${t("caused, part of, owns…")} />
       </label>
-      <label class="field">Find the other entry
+      <label class="field">${t("Find the other entry")}
         <input
           type="search"
           autocomplete="off"
           @input=${(/** @type {any} */ { target }) => this.#find(target.value)}
         />
       </label>
-      <div class="stack small" role="radiogroup" aria-label="Other entry">
+      <div class="stack small" role="radiogroup" aria-label=${t("Other entry")}>
         ${repeat(
           candidates,
           ({ id }) => id,
@@ -101,8 +102,8 @@ class Relations extends WampElement {
         )}
       </div>
       <div class="row end">
-        <button type="button" class="quiet" @click=${() => (this.candidates = null)}>Cancel</button>
-        <button class="primary">Relate</button>
+        <button type="button" class="quiet" @click=${() => (this.candidates = null)}>${t("Cancel")}</button>
+        <button class="primary">${t("Relate")}</button>
       </div>
     </form>`;
   }
@@ -114,7 +115,7 @@ class Relations extends WampElement {
     return html`<li>
       <div class="spacer">
         <p class="meta">
-          ${direction === "out" ? html`This entry ${name} →` : html`← ${name} this entry`}
+          ${direction === "out" ? filled(t("This entry {relation} →"), { relation: name }) : filled(t("← {relation} this entry"), { relation: name })}
           ${details.length ? `(${details.join(", ")})` : nothing}
         </p>
         <button class="link" @click=${() => this.emit("wamp-show-entry", { id: other.id })}>
@@ -123,8 +124,8 @@ class Relations extends WampElement {
       </div>
       <button
         class="icon-only"
-        aria-label="Delete relation: ${relationName(type)}"
-        title="Delete relation"
+        aria-label=${t("Delete relation: {relation}", { relation: relationName(type) })}
+        title=${t("Delete relation")}
         @click=${() => this.#change("graph.unrelate", { id })}
       >${icon("close")}</button>
     </li>`;
@@ -135,21 +136,21 @@ class Relations extends WampElement {
     const explore = () => this.emit("wamp-show-view", { view: "graph", id: this.entryId });
     return html`<div class="stack">
       <div class="row title">
-        <h3 class="spacer">Relations</h3>
+        <h3 class="spacer">${t("Relations")}</h3>
         ${
-          relations.length
-            ? html`<button class="quiet" @click=${explore}>${icon("graph")} Explore</button>`
+          relations.length && this.offers("graph")
+            ? html`<button class="quiet" @click=${explore}>${icon("graph")} ${t("Explore")}</button>`
             : nothing
         }
         <button class="quiet add" aria-expanded=${candidates !== null} @click=${() => this.#find("")}>
-          ${icon("plus")} Add relation
+          ${icon("plus")} ${t("Add relation")}
         </button>
       </div>
       ${candidates && this.#form(candidates)} ${errorNotice(this.error)}
       ${
         relations.length
           ? html`<ul class="rows">${relations.map((relation) => this.#row(relation))}</ul>`
-          : html`<p class="muted small">Nothing is related to this entry yet.</p>`
+          : html`<p class="muted small">${t("Nothing is related to this entry yet.")}</p>`
       }
     </div>`;
   }

@@ -3,6 +3,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState, errorNotice, icon } from "../base.js";
 import { dateFormat } from "../format.js";
 import { heading, View, viewStyles } from "../view.js";
+import { t } from "../words.js";
 
 /**
  * @typedef {object} WireCall
@@ -93,20 +94,22 @@ class WireView extends View {
   /** @param {WireCall} call */
   #bodies({ request, reply, distances }) {
     const raw = html`<div class="distances">
-      <h3>Raw distances</h3>
+      <h3>${t("Raw distances")}</h3>
       <pre>${distances.map((distance) => distance.toFixed(4)).join("  ")}</pre>
     </div>`;
     return html`<div class="bodies">
       ${distances.length ? raw : nothing}
-      <div><h3>Request</h3><pre tabindex="0">${pretty(request)}</pre></div>
-      <div><h3>Reply</h3><pre tabindex="0">${pretty(reply)}</pre></div>
+      <div><h3>${t("Request")}</h3><pre tabindex="0">${pretty(request)}</pre></div>
+      <div><h3>${t("Reply")}</h3><pre tabindex="0">${pretty(reply)}</pre></div>
     </div>`;
   }
 
   /** @param {WireCall} call */
   #call(call) {
     const { number, at, target, tables, status, ms, distances } = call;
-    const nearest = distances.length ? `, distance ${distances[0].toFixed(3)}` : "";
+    const nearest = distances.length
+      ? `, ${t("distance {distance}", { distance: distances[0].toFixed(3) })}`
+      : "";
     return html`<li>
       <details @toggle=${(/** @type {any} */ event) => this.#toggle(number, event.target.open)}>
         <summary>
@@ -124,8 +127,12 @@ class WireView extends View {
   /** @param {WireCall[]} calls */
   #calls(calls) {
     if (!calls.length)
-      return emptyState("code", "No calls yet", "Add or search for an entry, and look again.");
-    return html`<ol class="plain card" aria-label="Calls">
+      return emptyState(
+        "code",
+        t("No calls yet"),
+        t("Add or search for an entry, and look again."),
+      );
+    return html`<ol class="plain card" aria-label=${t("Calls")}>
       ${repeat(
         calls,
         ({ number }) => number,
@@ -137,9 +144,11 @@ class WireView extends View {
   render() {
     return html`<div class="column">
       ${heading(
-        "Wire",
-        "The latest DynamoDB requests that the codex answered, newest first. Vectors are folded.",
-        html`<button @click=${() => this.attempt(() => this.request("wire.clear")).then(this.reload)}>Clear</button>`,
+        t("Wire"),
+        t(
+          "The latest DynamoDB requests that the codex answered, newest first. Vectors are folded.",
+        ),
+        html`<button @click=${() => this.attempt(() => this.request("wire.clear")).then(this.reload)}>${t("Clear")}</button>`,
       )}
       ${errorNotice(this.error, this.reload)} ${this.data && this.#calls(this.data.calls)}
     </div>`;
