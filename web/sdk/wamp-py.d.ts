@@ -101,7 +101,12 @@ export interface ExportOptions {
 export interface ImportOptions {
   dateOrder?: "dmy" | "mdy";
   encoding?: string;
-  textColumn?: string;
+  textColumn?: string | string[];
+  header?: boolean;
+  split?: "lines" | "paragraphs";
+  onlyMyMessages?: boolean;
+  maskSecrets?: boolean;
+  intoThisSpace?: boolean;
   replace?: boolean;
   skipForgotten?: boolean;
 }

@@ -63,8 +63,44 @@ def test_preview_import_report_and_undo(ui):
     )
 
     ui.click("Undo import of facts.csv")
+    expect(ui.page.get_by_text("takes back the 6 entries imported from facts.csv")).to_be_visible()
+    assert ui.stored()["total"] == 6
+    ui.click("Undo import")
     ui.shows("Undone: 6 entries removed.")
     assert ui.stored()["total"] == 0
+
+
+def test_the_preview_offers_what_the_file_leaves_open(ui):
+    sample = ui.page.get_by_role("list", name="Sample").get_by_role("listitem")
+    ui.choose("chatgpt.json", fixture("chatgpt.json"))
+    expect(sample.filter(has_text="assistant")).not_to_have_count(0)
+    ui.page.get_by_label("Only my messages").check()
+    expect(sample.filter(has_text="assistant")).to_have_count(0)
+    ui.click("Cancel")
+
+    ui.choose("trip.md", "---\ntags: [travel, 'Rome, Italy']\n---\nPack light")  # needs PyYAML
+    expect(sample.get_by_text("Rome, Italy", exact=True)).to_be_visible()
+    ui.click("Cancel")
+
+    ui.choose("addresses.txt", "Ann Weber\n4 Quay Street\n\nBob Stone\n9 Mill Lane\n")
+    expect(sample).to_have_count(4)
+    ui.page.get_by_label("An entry for each").select_option("Paragraph")
+    expect(sample).to_have_count(2)
+    ui.click("Cancel")
+
+    ui.choose("people.csv", "Name,City,Notes\nAnn,Oslo,Wifi password: tr0ub4dor\nBob,Rome,Sails\n")
+    ui.shows("looks like a key or password was masked")
+    expect(ui.page.get_by_label("Mask keys and passwords")).to_be_checked()
+    ui.page.get_by_label("Mask keys and passwords").uncheck()
+    ui.shows("tr0ub4dor")
+    ui.page.get_by_label("Mask keys and passwords").check()
+    ui.page.get_by_label("City").uncheck()
+    expect(sample.first).not_to_contain_text("Oslo")
+    assert axe_violations(ui.page) == []
+    ui.click("Import 2 entries")
+    ui.shows("Imported 2 entries.")
+    stored = sorted(entry["text"] for entry in ui.stored()["entries"])
+    assert stored == ["Ann\nWifi password: [masked]", "Bob\nSails"]
 
 
 def test_a_file_dropped_on_the_panel_is_previewed(ui):

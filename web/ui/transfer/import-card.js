@@ -1,9 +1,15 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, errorNotice, icon, notice, WampElement } from "../base.js";
 import { count, size } from "../format.js";
-import { dateQuestion, mergeOptions, readingOptions } from "./options.js";
+import {
+  dateQuestion,
+  fileOptions,
+  mergeOptions,
+  optionStyles,
+  readingOptions,
+} from "./options.js";
 import { picker, pickerStyles } from "./picker.js";
-import { counts, remarks, reportStyles, sample } from "./report.js";
+import { counts, destination, remarks, reportStyles, sample } from "./report.js";
 
 /** @typedef {import("./report.js").Report} Report */
 /** @typedef {{job: string, phase: keyof typeof PHASES, done?: number, entries?: number}} Progress */
@@ -32,18 +38,15 @@ export class ImportCard extends WampElement {
     baseStyles,
     pickerStyles,
     reportStyles,
+    optionStyles,
     css`
       .file { overflow-wrap: anywhere; }
-      .reading {
-        display: grid;
-        grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
-        gap: 10px;
-        margin-top: 10px;
-      }
     `,
   ];
 
   #importing = false;
+  /** Those of every preview of this file, so that any can be taken back. @type {import("./options.js").Choices} */
+  #choices = {};
 
   constructor() {
     super();
@@ -89,6 +92,7 @@ export class ImportCard extends WampElement {
   #startOver(message = "") {
     if (!this.#importing) this.#cancel();
     Object.assign(this, { file: null, report: null, progress: null, error: null, options: {} });
+    this.#choices = {};
     this.finished = false;
     this.message = message;
   }
@@ -124,12 +128,14 @@ export class ImportCard extends WampElement {
     this.progress = { job, phase: "checking" };
     const context = { space: this.space, blob: this.file ?? undefined };
     const result = await this.host
-      .request(method, { ...this.options, job }, context)
+      .request(method, { maskSecrets: "auto", ...this.options, job }, context)
       .catch((error) => ({ ok: false, error }));
     if (this.progress?.job !== job) return;
     this.progress = null;
     this.finished = this.#importing && result.ok;
     this.report = result.ok ? result : null;
+    for (const choice of result.choices ?? [])
+      Object.assign(this.#choices, { [choice.option]: choice });
     if (result.error?.code === "CANCELLED") this.#startOver("Cancelled. Nothing was imported.");
     else if (!result.ok) this.error = result.error;
   }
@@ -200,16 +206,18 @@ export class ImportCard extends WampElement {
     return html`${
       ambiguous ? notice("warning", error.message, dateQuestion(this.#change)) : errorNotice(error)
     }
+      ${report ? html`${destination(report)} ${counts(report)}` : nothing}
+      ${fileOptions(this.#choices, options, this.#change)}
       ${
         report
-          ? html`${counts(report)} ${sample(report.sample, "Sample")} ${remarks(report)}
+          ? html`${sample(report.sample, "Sample")} ${remarks(report)}
             ${mergeOptions(report, options, this.#change)}`
           : nothing
       }
       ${
         report?.isBackup
           ? nothing
-          : readingOptions(options, this.#change, error?.code === "UNKNOWN_ENCODING")
+          : readingOptions(this.#choices, options, this.#change, error?.code === "UNKNOWN_ENCODING")
       }
       ${this.progress ? html`<progress aria-label=${PHASES.checking}></progress>` : nothing}
       <div class="row">
@@ -236,7 +244,7 @@ export class ImportCard extends WampElement {
       "success",
       `Imported ${count(report.imported)}. Search finds words at once, and meaning shortly.`,
     )}
-      ${counts(report)} ${remarks(report)}
+      ${destination(report)} ${counts(report)} ${remarks(report)}
       <div class="row"><button @click=${this.#close}>Done</button></div>`;
   }
 

@@ -1,4 +1,5 @@
-import { html, nothing } from "lit";
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
 import { notice } from "../base.js";
 import { count } from "../format.js";
 import { sample } from "./report.js";
@@ -7,11 +8,18 @@ import { sample } from "./report.js";
  * @typedef {object} Options
  * @property {string} [dateOrder]
  * @property {string} [encoding]
- * @property {string} [textColumn]
+ * @property {string | string[]} [textColumn]
+ * @property {boolean} [header]
+ * @property {string} [split]
+ * @property {boolean} [onlyMyMessages]
+ * @property {boolean | "auto"} [maskSecrets]
+ * @property {boolean} [intoThisSpace]
  * @property {boolean} [replace]
  * @property {boolean} [skipForgotten]
  */
 /** @typedef {(options: Options) => void} Change */
+/** @typedef {import("./report.js").Choice} Choice */
+/** @typedef {Partial<Record<keyof Options, Choice>>} Choices */
 
 /** @type {Array<[string, string]>} */
 const DATE_ORDERS = [
@@ -36,6 +44,25 @@ const ENCODINGS = [
   ["cp949", "Korean"],
 ];
 
+const SELECTS = {
+  dateOrder: { label: "Dates", values: DATE_ORDERS },
+  encoding: { label: "Encoding", values: ENCODINGS },
+  split: {
+    label: "An entry for each",
+    values: [
+      ["lines", "Line"],
+      ["paragraphs", "Paragraph"],
+    ],
+  },
+};
+/** @type {Array<["header" | "onlyMyMessages" | "maskSecrets" | "intoThisSpace", string]>} */
+const SWITCHES = [
+  ["header", "The first row names the columns"],
+  ["onlyMyMessages", "Only my messages"],
+  ["maskSecrets", "Mask keys and passwords"],
+  ["intoThisSpace", "Put every entry into the open space"],
+];
+
 /** @param {Event} event */
 const control = (event) => /** @type {HTMLInputElement} */ (event.target);
 
@@ -46,29 +73,84 @@ export function dateQuestion(change) {
   );
 }
 
-/** For a file that was read wrongly, or not at all. @param {Options} options @param {Change} change @param {boolean} open */
-export function readingOptions(options, change, open) {
-  /** @param {string} label @param {"dateOrder" | "encoding"} key @param {Array<[string, string]>} choices */
-  const select = (label, key, choices) => html`<label class="field">${label}
+/** @param {unknown} label @param {boolean} checked @param {(checked: boolean) => void} set */
+function checkbox(label, checked, set, disabled = false) {
+  return html`<label class="choice">
+    <input
+      type="checkbox"
+      .checked=${live(checked)}
+      ?disabled=${disabled}
+      @change=${(/** @type {Event} */ event) => set(control(event).checked)}
+    />
+    <span>${label}</span>
+  </label>`;
+}
+
+/** @param {keyof typeof SELECTS} key @param {Options} options @param {Change} change */
+function select(key, options, change) {
+  const { label, values } = SELECTS[key];
+  return html`<label class="field">${label}
     <select @change=${(/** @type {Event} */ event) => change({ [key]: control(event).value })}>
       <option value="">Automatic</option>
-      ${choices.map(
+      ${values.map(
         ([value, name]) =>
           html`<option value=${value} ?selected=${options[key] === value}>${name}</option>`,
       )}
     </select>
   </label>`;
+}
+
+/** @param {Choice} choice @param {Options} options @param {Change} change */
+function columns({ value, among }, options, change) {
+  /** @type {string[]} */
+  const chosen = Array.isArray(options.textColumn) ? options.textColumn : value;
+  /** @param {string} name @param {boolean} on */
+  const toggle = (name, on) =>
+    change({ textColumn: among.filter((each) => (each === name ? on : chosen.includes(each))) });
+  return html`<fieldset>
+    <legend>Columns in an entry's text</legend>
+    <div class="columns">
+      ${among.map((name) => {
+        const on = chosen.includes(name);
+        const isLast = on && chosen.length === 1;
+        return checkbox(html`<bdi>${name}</bdi>`, on, (to) => toggle(name, to), isLast);
+      })}
+    </div>
+    <p class="muted small">The others stay with the entry, as its tags, date or details.</p>
+  </fieldset>`;
+}
+
+/** What this file leaves to the person. @param {Choices} choices @param {Options} options @param {Change} change */
+export function fileOptions(choices, options, change) {
+  const switches = SWITCHES.map(([key, label]) => {
+    if (!choices[key]) return nothing;
+    const on = typeof options[key] === "boolean" ? options[key] : choices[key].value;
+    // With another first row, the columns have other names.
+    const reset = key === "header" ? { textColumn: "" } : {};
+    return checkbox(label, on, (to) => change({ [key]: to, ...reset }));
+  });
+  return html`${choices.textColumn ? columns(choices.textColumn, options, change) : nothing}
+  ${choices.split ? select("split", options, change) : nothing} ${switches}`;
+}
+
+/**
+ * For a file that was read wrongly, or not at all.
+ * @param {Choices} choices @param {Options} options @param {Change} change @param {boolean} open
+ */
+export function readingOptions(choices, options, change, open) {
+  const textColumn = html`<label class="field">Text column
+    <input
+      placeholder="Automatic"
+      .value=${options.textColumn ?? ""}
+      @change=${(/** @type {Event} */ event) => change({ textColumn: control(event).value })}
+    />
+  </label>`;
   return html`<details ?open=${open}>
     <summary>How the file is read</summary>
     <div class="reading">
-      ${select("Dates", "dateOrder", DATE_ORDERS)} ${select("Encoding", "encoding", ENCODINGS)}
-      <label class="field">Text column
-        <input
-          placeholder="Automatic"
-          .value=${options.textColumn ?? ""}
-          @change=${(/** @type {Event} */ event) => change({ textColumn: control(event).value })}
-        />
-      </label>
+      ${select("dateOrder", options, change)} ${select("encoding", options, change)}
+      ${choices.split ? nothing : select("split", options, change)}
+      ${choices.textColumn ? nothing : textColumn}
     </div>
   </details>`;
 }
@@ -76,27 +158,38 @@ export function readingOptions(options, change, open) {
 /** @param {import("./report.js").Report} report @param {Options} options @param {Change} change */
 export function mergeOptions(report, options, change) {
   /** @param {"replace" | "skipForgotten"} key @param {unknown} label */
-  const checkbox = (key, label) => html`<label class="choice">
-    <input
-      type="checkbox"
-      .checked=${Boolean(options[key])}
-      @change=${(/** @type {Event} */ event) => change({ [key]: control(event).checked })}
-    />
-    <span>${label}</span>
-  </label>`;
+  const option = (key, label) =>
+    checkbox(label, Boolean(options[key]), (on) => change({ [key]: on }));
   const forgotten = html`<div class="stack">
     <p>
       ${count(report.forgotten, "entry in this file was", "entries in this file were")} forgotten
       here. ${options.skipForgotten ? "" : "Importing brings back what was forgotten."}
     </p>
     ${sample(report.forgottenSample, "Forgotten here")}
-    ${checkbox("skipForgotten", "Leave them forgotten")}
+    ${option("skipForgotten", "Leave them forgotten")}
   </div>`;
-  const scope = report.isBackup ? "the file's spaces" : "this space";
+  const namesSpaces = report.isBackup || (report.into?.length ?? 0) > 1;
+  const scope = namesSpaces ? "the file's spaces" : "this space";
   return html`${report.forgotten ? notice("warning", forgotten) : nothing}
-  ${checkbox(
+  ${option(
     "replace",
     html`Replace instead of merging<br />
       <span class="muted small">Entries in ${scope} that the file lacks go to the bin.</span>`,
   )}`;
 }
+
+export const optionStyles = css`
+  .reading {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
+    gap: 10px;
+    margin-top: 10px;
+  }
+  .columns {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px 18px;
+    margin-block: 6px;
+    overflow-wrap: anywhere;
+  }
+`;

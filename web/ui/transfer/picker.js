@@ -28,8 +28,8 @@ export function picker(take) {
         <input class="visually-hidden" type="file" @change=${chosen} />
       </label>
       <p class="muted small">
-        A backup, a ChatGPT or Claude export, mem0, the MCP memory server, WAMP memories,
-        Markdown notes, CSV or plain text. You see a preview first.
+        A backup, a table, plain text, Markdown notes, or an export from ChatGPT, Claude, Gemini,
+        Notion, Google Keep, Logseq, mem0 or another memory. You see a preview first.
       </p>
     </div>
     <details>

@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
 import { count, when } from "../format.js";
+import { ask } from "../frame/dialog.js";
 
 /** @typedef {{batch: string, name: string, format: string, at: number, imported: number, state: string}} Batch */
 
@@ -31,7 +32,7 @@ class RecentImports extends WampElement {
 
   connectedCallback() {
     super.connectedCallback();
-    for (const event of ["imports", "reset"]) this.listen(event, () => this.#load());
+    for (const event of ["imports", "reset", "resumed"]) this.listen(event, () => this.#load());
     this.listen("changed", () => {
       if (this.batches.some(({ state }) => state !== "done")) this.#load();
     });
@@ -49,13 +50,27 @@ class RecentImports extends WampElement {
     this.batches = overview?.imports ?? [];
   }
 
+  /** @param {Batch} batch @param {string} name */
+  #confirm(batch, name) {
+    const done = batch.state === "done";
+    ask(this, {
+      title: done ? "Undo this import?" : "Stop this import?",
+      body: html`This takes back ${done ? `the ${count(batch.imported)}` : "all that was"} imported
+        from <bdi>${name}</bdi>. What you have edited since is kept.`,
+      confirm: done ? "Undo import" : "Stop import",
+      danger: true,
+      // It can take minutes, so the card shows the progress and the dialog closes.
+      run: async () => void this.#undo(batch),
+    });
+  }
+
   /** @param {Batch} batch */
   async #undo({ batch }) {
     this.busy = true;
     this.outcome = "";
-    this.renderRoot.querySelector("h3")?.focus();
     const undone = await this.attempt(() => this.request("transfer.undo", { batch }));
     this.busy = false;
+    this.renderRoot.querySelector("h3")?.focus();
     if (!undone) return;
     const { removed, restored, kept } = undone;
     this.outcome = [
@@ -89,7 +104,7 @@ class RecentImports extends WampElement {
       <button
         aria-label="${verb} import of ${name}"
         ?disabled=${this.busy}
-        @click=${() => this.#undo(batch)}
+        @click=${() => this.#confirm(batch, name)}
       >${verb}</button>
     </li>`;
   }

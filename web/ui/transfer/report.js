@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { notice } from "../base.js";
-import { count, opening, when } from "../format.js";
+import { count, when } from "../format.js";
 
 /**
  * What an import would do, or did; wamp_py/transfer/report.py makes it.
@@ -23,9 +23,12 @@ import { count, opening, when } from "../format.js";
  * @property {string[]} notices
  * @property {Sample[]} sample
  * @property {Sample[]} forgottenSample
+ * @property {Choice[]} choices
+ * @property {Array<{id: string, name: string | null, isNew: boolean}>} [into]
  * @property {string | null} batch
  */
 
+/** An option that matters for this file. @typedef {{option: string, value: any, among: string[]}} Choice */
 /** @typedef {{text: string, tags: string[], created: number | null}} Sample */
 
 /** @param {Report} report */
@@ -48,13 +51,24 @@ export function counts(report) {
   </dl>`;
 }
 
+/** The spaces that receive the file's entries. @param {Report} report */
+export function destination({ into }) {
+  if (!into?.length) return nothing;
+  const names = into.map(
+    ({ id, name, isNew }, index) =>
+      html`${index ? ", " : ""}<strong><bdi>${name ?? (id === "default" ? "Default" : id)}</bdi></strong
+        >${isNew ? " (new)" : ""}`,
+  );
+  return html`<p class="into">Into the ${into.length > 1 ? "spaces" : "space"} ${names}</p>`;
+}
+
 /** @param {Sample[]} entries @param {string} label */
 export function sample(entries, label) {
   if (!entries.length) return nothing;
   return html`<ul class="plain sample" aria-label=${label}>
     ${entries.map(
       ({ text, tags, created }) => html`<li>
-        <p dir="auto">${opening(text, 200)}</p>
+        <p class="text" dir="auto">${text.replace(/\n\s*\n/g, "\n")}</p>
         <p class="row muted small">
           ${created === null ? "No date in the file" : when(created)}
           ${tags.slice(0, 6).map((tag) => html`<span class="chip">${tag}</span>`)}
@@ -78,6 +92,9 @@ export function remarks(report) {
 }
 
 export const reportStyles = css`
+  .into {
+    overflow-wrap: anywhere;
+  }
   .counts {
     display: flex;
     flex-wrap: wrap;
@@ -94,6 +111,13 @@ export const reportStyles = css`
     padding: 8px 0;
     border-top: 1px solid var(--line);
     overflow-wrap: anywhere;
+  }
+  .sample .text {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 4;
+    white-space: pre-line;
   }
   .sample .row {
     margin-top: 2px;
