@@ -80,3 +80,21 @@ def test_import_export_and_undo(run, tmp_path):
 
     assert "removed 5" in run("import", "--undo", out.split()[-1])[1]
     assert json.loads(run("export")[1])["records"] == [{"kind": "space", "id": "default"}]
+
+
+def test_the_command_offers_the_options_that_matter_for_a_file(run, tmp_path):
+    def texts(*words):
+        _, out, err = run("import", *words, "--dry-run")
+        return [json.loads(line)["text"] for line in out.splitlines()], err
+
+    everyones, err = texts(FIXTURES / "chatgpt.json")
+    assert "--only-my-messages" in err
+    mine, err = texts(FIXTURES / "chatgpt.json", "--only-my-messages")
+    assert set() < set(mine) < set(everyones)
+    assert "Take the Öresund train." not in str(mine)
+    assert "--only-my-messages" not in err
+
+    (tmp_path / "a.csv").write_text("Name,City,Notes\nAnn,Oslo,PIN: 4821\n")
+    assert "--mask-secrets" in texts("a.csv")[1]
+    chosen = ("--text-column", "Name", "--text-column", "Notes", "--mask-secrets")
+    assert texts("a.csv", *chosen)[0] == ["Ann\nPIN: [masked]"]

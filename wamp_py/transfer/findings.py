@@ -15,6 +15,7 @@ class Earlier(NamedTuple):
     # Values that it kept as metadata. They tell Ann's "Vegetarian" from Bob's.
     beside: tuple[str, ...] = ()
     in_a_chat: bool = True  # False if it did not know the draft's session
+    is_part: bool = False  # it made several, and the draft is known only by all of them
     key: str = ""  # what its id ends in; `Reading` fills this in
 
 
@@ -131,3 +132,4 @@ class CutShort(InvalidInput):
         super().__init__(
             f"The file is cut short (truncated): {detail}. Download or export it again."
         )
+        self.detail = detail

@@ -1,6 +1,7 @@
 """One reading of a file, from end to end, with every draft brought within memory's limits."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -30,6 +31,7 @@ T = TypeVar("T")
 KEY_LENGTH = 14
 
 _MAY_HOLD_SECRETS = ("text", "tags", "source", "metadata")
+_SERIAL_NUMBER = re.compile(r"_?id|[gu]uid|index|#|column \(1\)|file", re.IGNORECASE)
 
 
 class Reading:
@@ -43,7 +45,7 @@ class Reading:
         self._has_several_spaces = False
 
     def __iter__(self) -> Iterator[Finding]:
-        keys: set[str] = set()
+        keys: dict[str, str] = {}  # with the details of the draft that has each
         named: dict[str, str] = {}
         links: list[Link] = []  # they come last, since they may point ahead
         for finding in self._found():
@@ -52,13 +54,16 @@ class Reading:
                 continue
             if isinstance(finding, Draft):
                 finding.key, finding.number = _key(finding), len(keys)
+                details = _details(finding)
+                if keys.get(finding.key, details) != details:
+                    finding.key = _hashed((finding.key, details))
                 for name in finding.names:
                     named.setdefault(_tidy(name), finding.key)
                     named.setdefault(_loosely(name), finding.key)
                 if finding.key in keys:
                     yield Skip("It repeats an earlier entry of the file", finding.where)
                     continue
-                keys.add(finding.key)
+                keys[finding.key] = details
                 finding.earlier = [_with_key(each, finding) for each in finding.earlier]
                 finding.home = finding.home and self._placed(finding.home)
             yield from self._with_secrets_noted(finding)
@@ -106,6 +111,12 @@ def _with_key(earlier: Earlier, draft: Draft) -> Earlier:
 
 def _key(draft: Draft) -> str:
     return _hashed(draft.identity or (draft.text, draft.created, draft.session, draft.position))
+
+
+def _details(draft: Draft) -> str:
+    """What tells apart two records of one text and date, such as whom each is about."""
+    told = [each for each in draft.metadata.items() if not _SERIAL_NUMBER.fullmatch(each[0])]
+    return _hashed((draft.tags, told))
 
 
 def _hashed(identity: object) -> str:

@@ -8,7 +8,7 @@ MASK = "[masked]"
 # Keys that say what they are, by their issuers' prefixes.
 _KEY = re.compile(
     r"\b(?:(?:sk|rk|pplx|xai|glpat|pypi|m0|xox[a-z]|xapp|GOCSPX)-|(?:[sr]k_(?:live|test)|gh[pousr]"
-    r"|github_pat|hf|gsk|npm|whsec|shpat|dop_v1|r8)_|AIza|ya29\.)(?=[\w-]*[\dA-Z])[\w-]{16,}"
+    r"|github_pat|hf|gsk|npm|whsec|shpat|dop_v1|r8)_|AIza|ya29\.)(?=[\w-]{0,60}[\dA-Z])[\w-]{16,}"
     r"|\b(?:AKIA|ASIA)[A-Z\d]{16}\b"
     r"|\bSG\.[\w-]{16,}\.[\w-]{16,}"
     r"|\b\d{8,10}:AA[\w-]{30,}"

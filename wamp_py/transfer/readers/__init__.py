@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO
 
 from wamp_py.errors import InvalidInput
@@ -35,9 +36,11 @@ def _read_file(file: IO[bytes], name: str, context: Context) -> Iterator[Finding
     text = Text(file, context.hints.encoding)
     if text.encoding == "cp1252" and not context.hints.encoding:
         yield Notice("The file is not UTF-8, and was read as Windows-1252", context.member)
+    if notion.is_database(name):
+        context = replace(context, hints=replace(context.hints, header=True))
     head, hints = text.head, context.hints
     named_as_note = name.lower().endswith(markdown.SUFFIXES)
-    if _MARKUP.match(head) or (name.endswith(".html") and notion.is_page(name)):
+    if _MARKUP.match(head) or name.lower().endswith((".html", ".htm")):
         if not (notion.is_page(name) or notion.is_html_page(head)):
             raise Unrecognised(
                 "This file is a web page or XML. From a chat export, import the zip or its "

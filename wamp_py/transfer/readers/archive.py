@@ -159,7 +159,8 @@ def _read_member(
         if is_needed or not (has_others or isinstance(error, Unrecognised)):
             error.args = (f"{name}: {error}",)
             raise
-        yield Skip(str(error).removesuffix("."), name)
+        cause = error.detail if isinstance(error, CutShort) else str(error).removesuffix(".")
+        yield Skip(f"A file could not be read: {cause}", name)
 
 
 def _check_size(size: int) -> None:

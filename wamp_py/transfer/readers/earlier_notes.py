@@ -18,7 +18,8 @@ def of_file(body: str, properties: dict[str, Any] | None, context: Context) -> l
     if not is_list(body):
         return [each for section in sections_of(body) for each in of_section(section, {}, context)]
     items = [each for each in plain_text.read(body.split("\n"), context) if isinstance(each, Draft)]
-    return [each for item in items for each in item.earlier or [Earlier(item.text, item.created)]]
+    found = (each for item in items for each in item.earlier or [Earlier(item.text, item.created)])
+    return [each._replace(is_part=True) for each in found]
 
 
 def of_section(section: Section, properties: dict[str, Any], context: Context) -> list[Earlier]:
@@ -28,8 +29,9 @@ def of_section(section: Section, properties: dict[str, Any], context: Context) -
     moments = (context.dates.read(value, context.member) for value in (created, updated))
     moment = next((each for each in moments if each is not None), None)
     named = {name.lower(): value for name, value in properties.items()}
-    title = str(named.get("title") or re.sub(r" [0-9a-f]{32}$", "", stem))
+    title = str(named.get("title") or re.sub(r" [0-9a-f]{32}$", "", stem)).strip()
     if text and title and not text.startswith(("# ", title)) and not is_date(title):
         text = f"{title}\n\n{text}"
     # Two notes that differ only in their names were one entry.
-    return [Earlier(part, moment, beside=(stem,) if stem else ()) for part in parts_of(text)]
+    beside = (PurePosixPath(context.member).name,) if context.member else ()
+    return [Earlier(part, moment, beside, is_part=True) for part in parts_of(text)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from wamp_py.transfer.findings import Draft, Finding, Skip
+from wamp_py.transfer.findings import Draft, Earlier, Finding, Skip
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.fields import as_list, as_object, earlier_reading, filled
 from wamp_py.transfer.readers.html_text import html_text
@@ -23,10 +23,11 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
     if record.get("isTrashed"):
         yield Skip("A note is in the trash", where)
         return
+    items = [
+        each for each in map(as_object, as_list(record.get("listContent"))) if each.get("text")
+    ]
     checklist = "\n".join(
-        f"- [{'x' if item.get('isChecked') else ' '}] {item['text']}"
-        for item in map(as_object, as_list(record.get("listContent")))
-        if item.get("text")
+        f"- [{'x' if item.get('isChecked') else ' '}] {item['text']}" for item in items
     )
     body = record.get("textContent") or html_text(str(record.get("textContentHtml") or ""))
     links = [each.get("url") for each in map(as_object, as_list(record.get("annotations")))]
@@ -45,5 +46,13 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
         draft.pinned = record.get("isPinned") is True
         draft.metadata = filled({"archived": record.get("isArchived") or None})
         draft.identity = f"{context.member} {created}#{number}" if context.member else ""
-        draft.earlier = earlier_reading(record, context)
+        draft.earlier = _earlier(record, items, context)
         yield from context.dated(draft, created, record.get("userEditedTimestampUsec"))
+
+
+def _earlier(
+    record: dict[str, Any], items: list[dict[str, Any]], context: Context
+) -> list[Earlier]:
+    """Release 0.1 made an entry of each item of a checklist."""
+    parts = [Earlier(str(item["text"]), None, is_part=True) for item in items]
+    return earlier_reading(record, context) + [each for each in parts if each.text.strip()]

@@ -16,7 +16,7 @@ NAME = "Markdown notes"
 SUFFIXES = (".md", ".markdown", ".mdx")
 
 # "Omar Haddad" says what a file is about. "notes", "README" and "draft-2" do not.
-_TELLING_NAME = re.compile(r"(?!Untitled|Notes?$|Memory$)[^\W\d_a-z](?![A-Z_\d-]*$)|.* ")
+_TELLING_NAME = re.compile(r"(?!Untitled)[^\W\d_a-z](?![A-Z_\d-]*$)|.* ")
 _COMMON_NAME = re.compile(r"notes?|memor(?:y|ies)|untitled|readme|index|export", re.IGNORECASE)
 
 
@@ -33,12 +33,12 @@ def read(content: str, name: str, context: Context) -> Iterator[Finding]:
         yield Notice("A note's front matter is never closed, and was read as text", file)
     properties, body = front_matter.split(content)
     stem = PurePosixPath(file).stem
-    title = stem if context.member or _TELLING_NAME.match(stem) else ""
+    headings = headings_of(body)
+    title = stem if context.member or _names_the_subject(stem, headings) else ""
     links = links_in(content)
     note = Note(
         body.strip(), "markdown", file, title, properties or {}, leading_date(stem), links=links
     )
-    headings = headings_of(body)
     note.identity = context.member or _identity(file, note.properties.get("title"), *headings[:1])
     note.earlier = earlier_notes.of_file(body, properties, context)
     if notion.is_page(file):
@@ -54,6 +54,12 @@ def read(content: str, name: str, context: Context) -> Iterator[Finding]:
         yield from _read_in_parts(body, note, context)
         return
     yield from read_note(note, context.member or "line 1", context)
+
+
+def _names_the_subject(stem: str, headings: list[str]) -> bool:
+    """Whether the name of a file on its own belongs in its text."""
+    heading_is_common = bool(headings and _COMMON_NAME.fullmatch(headings[0]))
+    return not _COMMON_NAME.fullmatch(stem) and bool(_TELLING_NAME.match(stem) or heading_is_common)
 
 
 def _identity(file: str, *titles: object) -> str:
@@ -75,7 +81,8 @@ def _read_in_parts(body: str, whole: Note, context: Context) -> Iterator[Finding
     if context.hints.split or not (whole.file or _has_a_notes_shape(body)):
         for finding in plain_text.read(body.split("\n"), context):
             if isinstance(finding, Draft):
-                finding.earlier += (each for each in whole.earlier if finding.text in each.text)
+                around = (each for each in whole.earlier if finding.text in each.text)
+                finding.earlier += (each._replace(is_part=False) for each in around)
             yield finding
         return
     yield Format(NAME)

@@ -39,7 +39,7 @@ def read_note(note: Note, where: str, context: Context) -> Iterator[Finding]:
     properties = filled(note.properties)
     tags, created, updated = take_tags_and_dates(properties)
     named = {name.lower(): value for name, value in properties.items()}
-    titles = (note.title, as_words(named.get("title", "")))
+    titles = (note.title, as_words(named.get("title", "")).strip())
     text = _text(note, titles, properties) if note.body or note.properties else ""
     path = str(PurePosixPath(note.file).with_suffix("")) if context.member else ""
     aliases = split_tags(named.get("aliases") or named.get("alias"))
@@ -107,7 +107,7 @@ def _text(note: Note, titles: tuple[str, ...], properties: dict[str, Any]) -> st
         lines = "\n".join(f"{name}: {without_links(as_words(value))}" for name, value in told)
         text = f"{lines}\n\n{text}".strip() if not text.startswith("# ") else f"{text}\n\n{lines}"
     for title in reversed(titles):
-        text = text if text and is_date(title) else titled(title, text)
+        text = text if is_date(title) else titled(title, text)
     return text.strip()
 
 

@@ -64,6 +64,7 @@ def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[F
             is_a_date and following and _dates_what_follows(item, following, bool(day or not count))
         ):
             section, day, earlier_day = "", item.text, item.text
+            yield Notice("A line that is only a date was taken for the day of those below", where)
         elif following and _is_title(item, following):
             section, day, earlier_day = item.text.rstrip(":"), None, None
             yield Skip("A line is the title of a list", where)
@@ -74,9 +75,8 @@ def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[F
             )
             if item.earlier or day != earlier_day:
                 for its_day, words in map(_split_date, item.earlier or [item.text]):
-                    draft.earlier.append(
-                        Earlier(words, context.dates.read(its_day or earlier_day, where))
-                    )
+                    moment = context.dates.read(its_day or earlier_day, where)
+                    draft.earlier.append(Earlier(words, moment, is_part=True))
             earlier_day = item.text if is_a_date else earlier_day
             yield from context.dated(draft, own_day or day)
 
@@ -126,9 +126,12 @@ def _items(lines: Iterable[str], split: str | None) -> Iterator[_Item]:
 def _items_in(block: _Block, joiner: str | None) -> list[_Item]:
     """With a `joiner`, a line that has no bullet goes on from the one before it."""
     items: list[_Item] = []
-    for number, line in block:
-        bullet = None if is_date(line) else BULLET.match(line)
-        indent = len(line) - len(line.lstrip())
+    for (number, line), (_, below) in pairwise([*block, (0, "")]):
+        bullet, indent = BULLET.match(line), _indent(line)
+        # "14. Juni 2015" is no numbered item, and a date with items below it is their day.
+        is_a_date = bullet is not None and is_date(line)
+        if is_a_date and (line[indent].isdigit() or _indent(below) > indent):
+            bullet = None
         last = items[-1] if items else None
         if last and last.listed and indent > last.indent + bool(bullet):
             last.text += f"\n{line}" if bullet else f" {line.strip()}"
@@ -137,7 +140,12 @@ def _items_in(block: _Block, joiner: str | None) -> list[_Item]:
         else:
             text = line[bullet.end() :] if bullet else line.strip()
             items.append(_Item(number, text, indent, bool(bullet), not last and len(block) > 1))
+            items[-1].earlier = (line,) if is_a_date and bullet else ()
     return items
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[_Block]:

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from wamp_py.errors import InvalidInput
+from wamp_py.transfer.dates import Dates
 from wamp_py.transfer.findings import (
     CutShort,
     Earlier,
@@ -82,7 +83,17 @@ def _read_row(row: _Row, where: str, layout: Layout, read_record: ReadRecord) ->
     if len(dates) > 1 and TIME_OF_DAY.fullmatch(record[dates[1]]):
         record[dates[0]] += f" {record.pop(dates[1])}"
     # Release 0.1 took some pasted tables for plain lines.
-    yield from known_earlier_as([Earlier(row.written, None)], read_record(record, where))
+    earlier = [Earlier(row.written, None), *_dated_earlier(record, layout)]
+    yield from known_earlier_as(earlier, read_record(record, where))
+
+
+def _dated_earlier(record: dict[str, str], layout: Layout) -> list[Earlier]:
+    """The row as release 0.1 read it where it took another day for the entry's, in either order."""
+    if not (day := record.get(layout.earlier_date)):
+        return []
+    moments = {Dates(order).read(day, "") for order in ("dmy", "mdy")}
+    (main, *_) = layout.roles.get("text") or [""]
+    return [Earlier(record.get(main, ""), moment) for moment in moments if moment is not None]
 
 
 def _rows(lines: Iterable[str], layout: Layout) -> Iterator[_Row]:

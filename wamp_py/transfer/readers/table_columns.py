@@ -11,7 +11,6 @@ from wamp_py.transfer.readers.context import Context, Hints
 from wamp_py.transfer.readers.fields import (
     ONLY_METADATA,
     UNNAMED,
-    is_prose,
     is_title,
     is_yes_or_no,
 )
@@ -35,7 +34,7 @@ def choose_columns(layout: Layout, hints: Hints) -> Columns:
         return Columns(named, layout.roles | ({"text": named} if len(named) == 1 else {}))
     text = [name for name in layout.columns if _says_something(name, layout)]
     if any(name.casefold() in _WHOLE_ENTRY for name in text):
-        text = [name for name in text if is_title(name) or is_prose(name)]
+        text = [name for name in text if is_title(name) or name.casefold() in _WHOLE_ENTRY]
     if not text:
         raise InvalidInput(
             f"This table has no column of text, only {', '.join(layout.columns)}. "

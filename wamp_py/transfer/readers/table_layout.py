@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -14,6 +15,7 @@ from wamp_py.transfer.readers.plain_text import BULLET
 
 _DELIMITERS = "\t,;|"
 _ROWS_SEEN = 60
+_MOST_COLUMNS = 1000  # a line with more pieces than this is text
 _LATEST_HEADER = 30  # how many rows of title may stand above it
 _OTHER_DATES = re.compile("due|deadline|birth|born|expir|until", re.IGNORECASE)
 _FAMILIAR = re.compile(
@@ -37,6 +39,7 @@ class Layout:
     body: Rows  # the first rows below the header
     header_is_guessed: bool = False
     guessed_date: str = ""  # a column that only its cells showed to be the date
+    earlier_date: str = ""  # one that release 0.1 took for the date, such as birthdays
     wrapped: bool = False  # each line is in quotes as a whole
 
 
@@ -96,7 +99,7 @@ def _first_rows(head: str, delimiter: str) -> Rows:
     reader = csv.reader(io.StringIO(head), delimiter=delimiter, skipinitialspace=True)
     with suppress(csv.Error):
         rows += islice(filter(None, map(cells_of, reader)), _ROWS_SEEN)
-    return rows
+    return rows if all(len(row) <= _MOST_COLUMNS for row in rows) else []
 
 
 def _fit_as_header(rows: Rows, index: int, named: bool, wanted: set[str]) -> int:
@@ -168,10 +171,12 @@ def holds_dates(rows: Rows, number: int) -> bool:
 def _is_regular(rows: Rows, delimiter: str, head: str, named: bool) -> bool:
     """Whether the rows line up too well to be lines of prose with commas in them."""
     wide = [row for row in rows if len(row) > 1]
-    if not wide or len(wide) < 0.6 * len(rows) or any(BULLET.match(row[0]) for row in wide[:1]):
+    if not wide or BULLET.match(wide[0][0]):
         return False
-    if wide[0] is rows[0] and len(wide) > 1 and _is_familiar(rows[0]):
+    if wide[0] is rows[0] and (named or len(wide) > 1) and _is_familiar(rows[0]):
         return True
+    if len(wide) < 0.6 * len(rows):
+        return False
     as_in_prose = re.findall(rf"\{delimiter}\ |(?<![\d.:/-])\d{{1,3}},\d{{3}}(?![\d.:/-])", head)
     if delimiter in ",;" and len(as_in_prose) * 2 > head.count(delimiter):
         return len(wide) == len(rows) > 1 and holds_dates(wide, 0) and len(set(map(len, wide))) < 2
@@ -206,16 +211,24 @@ def _guessed(delimiter: str, rows: Rows, has_header: bool | None) -> Layout:
     if not all(map(role_of, columns)):
         roles["text"] = [columns[longest]]
     guessed_date = columns[dated[0]] if dated and "created" not in roles else ""
+    header, body = (first, below) if has_header else (None, rows)
+    if _OTHER_DATES.search(guessed_date):
+        return Layout(delimiter, header, columns, roles, body, is_guessed, "", guessed_date)
     if guessed_date:
         roles["created"] = [guessed_date]
-    header, body = (first, below) if has_header else (None, rows)
     return Layout(delimiter, header, columns, roles, body, is_guessed, guessed_date)
 
 
 def _stands_out(top: str, cells: list[str]) -> bool:
-    """Whether a word stands over a column of numbers, dates, addresses or yes and no."""
+    """Whether a word stands over cells of another kind: data, lower case, or a few that recur."""
 
     def is_data(cell: str) -> bool:
         return bool(re.search(r"[\d@]|://", cell)) or is_yes_or_no(cell)
 
-    return bool(top) and not is_data(top) and sum(map(is_data, cells)) > 0.7 * len(cells)
+    if not top or not cells or is_data(top) or top in cells:
+        return False
+    return (
+        sum(map(is_data, cells)) > 0.7 * len(cells)
+        or (top[0].isupper() and len(cells) > 1 and all(cell[0].islower() for cell in cells))
+        or min(Counter(cells).values()) > 1 < len(set(cells))
+    )

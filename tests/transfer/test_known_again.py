@@ -1,0 +1,154 @@
+"""Importing again: an edited note, our own readable exports, and what release 0.1 imported."""
+
+import json
+
+import pytest
+
+from tests.support import LocalApp
+from tests.transfer.files import FIXTURES, source_of, zipped
+from tests.transfer.released_files import CHECKLIST, FILES, VAULT
+from tests.transfer.stores import bring, entries, export, preview, records, revise, texts, undo
+
+pytestmark = pytest.mark.xfail(reason="the store does not use a draft's past and home yet")
+
+READABLE = pytest.mark.parametrize("format_name", ["csv", "markdown"])
+
+
+async def again(app, space, content=None, **options):
+    name, released = FILES[space]
+    content = content or released
+    blob = source_of(zipped(content) if isinstance(content, dict) else content, name)
+    result = await app.request("transfer.import_file", options, blob=blob, space=space)
+    assert result["ok"], result
+    return result
+
+
+@pytest.fixture
+async def upgraded(app):
+    await bring(app, (FIXTURES / "imported-by-0.1.json").read_bytes())
+    return app
+
+
+@pytest.fixture
+async def work(app):
+    """The id of a second space. Each of the two has an entry."""
+    space = (await app.request("spaces.create", {"name": "Work"}))["id"]
+    await app.record("Likes tea", tags=["a;b", "#hash", "c, d"])
+    await app.record("Ships on Fridays", space=space)
+    return space
+
+
+@pytest.mark.parametrize("space", sorted(FILES.keys() - {"diets"}))
+async def test_what_the_release_imported_is_neither_doubled_nor_revived(upgraded, space):
+    before = await entries(upgraded, space)
+    assert before
+    assert (await again(upgraded, space))["imported"] == 0
+    for entry in before:
+        await upgraded.tool("forget_lore", id=entry["id"], space=space)
+    result = await again(upgraded, space, skipForgotten=True)
+    assert (result["imported"], bool(result["forgotten"])) == (0, True)
+
+
+async def test_a_row_that_the_release_took_for_a_repeat_is_added(upgraded):
+    await again(upgraded, "diets")
+    assert await texts(upgraded, "diets") == ["Bob Stone\nVegetarian", "Vegetarian"]
+
+
+async def test_a_new_checklist_may_share_an_item_with_an_old_one(upgraded):
+    other = CHECKLIST | {"listContent": [{"text": "milk"}, {"text": "figs"}]}
+    result = await again(upgraded, "checklist", {"Keep/Other.json": json.dumps(other)})
+    assert result["added"] == 1
+
+
+async def test_a_note_edited_since_the_release_imported_it_is_revised(upgraded):
+    edited = VAULT | {"People/Omar Haddad.md": "# Notes\nLives in Lisbon"}
+    result = await again(upgraded, "vault", edited)
+    assert (result["added"], result["updated"]) == (0, 1)
+    assert not (await again(upgraded, "vault", edited))["changes"]
+
+
+async def test_an_edited_note_becomes_a_revision_which_undo_takes_back(app):
+    await bring(app, zipped({"Omar.md": "Lives in Cairo"}))
+    (before,) = await entries(app)
+    result = await bring(app, zipped({"Omar.md": "Lives in Lisbon #moved"}))
+    (after,) = await entries(app)
+    assert (result["added"], result["updated"]) == (0, 1)
+    assert (after["id"], after["tags"]) == (before["id"], ["moved"])
+    assert after["text"] == "Omar\n\nLives in Lisbon #moved"
+    assert "Cairo" in str(await records(app))
+    await undo(app, result)
+    assert await texts(app) == [before["text"]]
+
+
+async def test_an_unchanged_note_does_not_undo_an_edit_made_here(app):
+    vault = zipped({"Omar.md": "Lives in Cairo"})
+    await bring(app, vault)
+    await revise(app, (await entries(app))[0]["id"], "Omar lives in Giza")
+    assert not (await bring(app, vault))["changes"]
+
+
+@pytest.mark.parametrize("first", [True, False])
+async def test_a_note_is_the_same_masked_or_not(app, first):
+    vault = zipped({"Wifi.md": "password: tr0ub4dor"})
+    await bring(app, vault, maskSecrets=first)
+    assert not (await bring(app, vault, maskSecrets=not first))["changes"]
+
+
+@READABLE
+async def test_our_export_copies_no_space_and_undoes_no_edit(app, work, format_name):
+    exported = await export(app, format=format_name)
+    await revise(app, (await entries(app))[0]["id"], "Likes green tea")
+    for space in (None, work):
+        assert not (await bring(app, exported, space=space))["changes"]
+
+
+@READABLE
+async def test_our_export_keeps_its_spaces_and_tags_elsewhere(app, work, format_name):
+    exported, other = await export(app, format=format_name), LocalApp()
+    into = (await preview(other, exported))["into"]
+    assert {"id": work, "name": "Work", "isNew": True} in into
+    await bring(other, exported)
+    assert [entry["tags"] for entry in await entries(other)] == [["a;b", "#hash", "c, d"]]
+    assert await texts(other, work) == ["Ships on Fridays"]
+
+
+@READABLE
+async def test_our_export_goes_into_one_space_if_it_has_one_or_if_asked(app, work, format_name):
+    other = LocalApp()
+    await bring(other, await export(app, format=format_name, space=work))
+    assert await texts(other) == ["Ships on Fridays"]
+    await bring(app, await export(app, format=format_name), space="copy", intoThisSpace=True)
+    assert await texts(app, "copy") == ["Likes tea", "Ships on Fridays"]
+
+
+async def test_a_row_edited_in_a_spreadsheet_is_a_revision(app, work):
+    edited = (await export(app, format="csv")).replace(b"Fridays", b"Mondays")
+    assert (await bring(app, edited))["updated"] == 1
+    assert await texts(app, work) == ["Ships on Mondays"]
+
+
+@READABLE
+async def test_a_superseded_fact_does_not_come_back_as_current(app, format_name):
+    old = await app.record("Lives in Oslo")
+    await app.record("Lives in Rome", supersedes=old["id"])
+    other = LocalApp()
+    await bring(other, await export(app, format=format_name))
+    assert await texts(other) == ["Lives in Rome"]
+    assert "Lives in Oslo" in str(await records(other))
+
+
+@pytest.mark.parametrize("extension", ["csv", "md"])
+async def test_the_releases_readable_exports(app, extension):
+    exported, other = (FIXTURES / f"two-spaces-0.1.{extension}").read_bytes(), LocalApp()
+    await bring(other, exported)
+    (current,) = await entries(other)
+    assert (current["text"], current["tags"]) == ("Lives in Rome", ["a;b", "#hash"])
+
+    await bring(app, (FIXTURES / "two-spaces-0.1.json").read_bytes())
+    await revise(app, (await entries(app))[0]["id"], "Lives in Rome, by the river")
+    assert not (await bring(app, exported))["changes"]
+
+
+async def test_the_preview_names_the_receiving_space(app, work):
+    into = (await preview(app, "Likes figs", space=work))["into"]
+    assert into == [{"id": work, "name": "Work", "isNew": False}]
