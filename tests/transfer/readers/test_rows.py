@@ -50,6 +50,11 @@ def test_rows_of_one_text_are_repeats_only_if_nothing_but_an_id_differs():
     assert read.reasons == ["It repeats an earlier entry of the file (line 4)."]
 
 
+def test_our_own_table_is_known_by_a_tidied_header():
+    (draft,) = Read("Text,Tags,Created,Space,Superseded By,ID\nTea,a;b,,Work,2-b,1-a\n").drafts
+    assert (draft.tags, draft.home.id, draft.home.superseded_by) == (["a;b"], "1-a", "2-b")
+
+
 def test_a_birthday_is_not_when_the_row_was_written():
     assert Read("Name,Birthday\nAnn,1990-04-02\n").entries == [
         ("Ann\nBirthday: 1990-04-02", [], None)

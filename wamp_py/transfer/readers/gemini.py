@@ -25,7 +25,7 @@ def recognises(record: dict[str, Any]) -> bool:
 
 
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
-    title, time = str(record["title"]), record["time"]
+    title, time = str(record["title"] or "").strip(), record["time"]
     pages = (as_object(item).get("html") for item in as_list(record.get("safeHtmlItem")))
     answer = "\n\n".join(html_text(page) for page in pages if isinstance(page, str))
     prompted = _PROMPTED.match(title)

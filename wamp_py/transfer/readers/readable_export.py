@@ -16,7 +16,12 @@ _COMMENT = re.compile(r"<!-- (\{.*\}) -->")
 
 
 def is_our_table(columns: list[str]) -> bool:
-    return {"text", "created", "space", "superseded_by", "id"} <= set(columns)
+    return {"text", "created", "space", "superseded_by", "id"} <= set(map(_as_written, columns))
+
+
+def _as_written(column: str) -> str:
+    """Someone may have tidied "superseded_by" into "Superseded By"."""
+    return column.lower().replace(" ", "_")
 
 
 def is_our_page(head: str) -> bool:
@@ -26,6 +31,7 @@ def is_our_page(head: str) -> bool:
 def read_row(
     row: dict[str, str], where: str, context: Context, is_superseded: bool = False
 ) -> Iterator[Finding]:
+    row = {_as_written(name): cell for name, cell in row.items()}
     draft = Draft(row.get("text", ""), where, tag_list.read(row.get("tags", "")))
     draft.pinned = is_yes(row.get("pinned"))
     space, entry_id, successor = (
