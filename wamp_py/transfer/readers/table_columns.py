@@ -55,7 +55,7 @@ def explain(layout: Layout, columns: Columns, context: Context) -> Iterator[Find
         yield Notice(f"The first row was taken for {taken_for}", context.member)
     if layout.guessed_date:
         yield Notice(f'The column "{layout.guessed_date}" was taken for the date', context.member)
-    with_a_role = {name for names in layout.roles.values() for name in names}
+    with_a_role = {name for role, names in layout.roles.items() if role != "text" for name in names}
     for name in layout.columns if not hints.text_columns else ():
         if name not in (*columns.text, *with_a_role) and _says_something(name, layout):
             yield Notice(ONLY_METADATA, context.place(name))
