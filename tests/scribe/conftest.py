@@ -40,10 +40,10 @@ class Page:
 
     def __init__(self, app, endpoint, tab="tab", space="default"):
         self.app, self.endpoint, self.tab, self.space = app, endpoint, tab, space
-        self.visit_key = None
+        self.visit_key = self.site = None
 
     async def request(self, verb, **params):
-        params = {"visit_key": self.visit_key, **params}
+        params = {"visit_key": self.visit_key, "site": self.site, **params}
         return await self.app.request(f"scribe.{verb}", params, space=self.space, tab=self.tab)
 
     async def configure(self, **form):

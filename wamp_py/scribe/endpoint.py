@@ -14,6 +14,8 @@ from wamp_py.ports import Vault
 
 VAULT_KEY = "scribe/endpoint"
 FORMAT = 1
+SITE = "site"
+"""The id of the endpoint that the site offers."""
 DEFAULT_TIMEOUT = 120
 MAX_TIMEOUT = 900
 COMPLETIONS_PATH = "/chat/completions"
@@ -86,6 +88,10 @@ class Endpoint:
     """The tokens that the model can take, if the person said."""
 
     @property
+    def is_sites(self) -> bool:
+        return self.id == SITE
+
+    @property
     def host(self) -> str:
         return urlsplit(self.url).netloc
 
@@ -141,6 +147,7 @@ class Endpoint:
     def public(self) -> dict[str, Any]:
         """What the page may show: everything but the key."""
         shown = {**asdict(self), "host": self.host, "lacks_key": self.lacks_key}
+        shown["is_sites"] = self.is_sites
         del shown["key"]
         return shown
 

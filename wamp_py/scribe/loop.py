@@ -14,7 +14,7 @@ from typing import Any
 
 from wamp_py.errors import Conflict, InvalidInput, PermissionDenied, WampError
 from wamp_py.ports import Vault
-from wamp_py.scribe import redaction, saved
+from wamp_py.scribe import redaction, rules, saved
 from wamp_py.scribe.completions import Client
 from wamp_py.scribe.echo import is_echo
 from wamp_py.scribe.lookup import Lookup
@@ -25,6 +25,7 @@ from wamp_py.scribe.turns import (
     Entry,
     Result,
     Turn,
+    add_reply,
     answer,
     calls_of,
     choose_earlier,
@@ -37,6 +38,7 @@ from wamp_py.scribe.turns import (
     refuse,
     working,
 )
+from wamp_py.scribe.wishes import wish_in
 
 REMOTE_TOOL = "recall_memcode"
 
@@ -59,16 +61,23 @@ class Scribe:
         """Starts a turn, which `advance` carries out."""
         await self._add(space, new_turn(turn_id, text, tab))
 
-    async def search(self, space: str, turn_id: str, text: Any, lookup: Lookup) -> None:
-        """A turn with no model: its answer is the best matching entries."""
-        turn = new_turn(turn_id, text, None)
-        call = new_call(ToolCall("search", "recall_lore", {"query": turn["question"]}))
-        answer(call, await lookup.search(turn["question"]))
-        turn["state"], turn["rounds"] = "searched", [{"message": {}, "calls": [call]}]
+    async def begin_by_rules(
+        self, space: str, turn_id: str, text: Any, tab: str | None, lookup: Lookup
+    ) -> bool:
+        """Starts a turn with no model, and says whether there is more to carry out.
+
+        What is no request to remember, correct or forget gets the best matching entries at once.
+        """
+        turn = new_turn(turn_id, text, tab)
+        if wish_in(turn["question"]):
+            turn["by_rules"] = True
+        else:
+            await self._search(turn, lookup)
         await self._add(space, turn)
+        return turn["state"] == "working"
 
     async def advance(
-        self, space: str, tab: str | None, client: Client, lookup: Lookup
+        self, space: str, tab: str | None, client: Client | None, lookup: Lookup
     ) -> Call | None:
         """The next call for the tab to run; None when the turn is over or waits for the person."""
         begun = working(await saved.load(self._vault, space))
@@ -80,7 +89,14 @@ class Scribe:
                     if not (begun and turn) or (turn["id"], turn["tab"]) != (begun["id"], tab):
                         return None
                     call = self._next_call(space, turn)
+                    if call is None and turn.get("by_rules"):
+                        add_reply(turn, rules.next_reply(turns), rules.SPEAKER, rules.TOOLS)
+                        continue
+                    if client is None and not turn.get("by_rules"):
+                        turn["state"], turn["notice"] = "stopped", "Stopped: no model is set up."
+                        return None
                 if call is None:
+                    assert client
                     await self._take_round(space, turns, client, lookup)
                 elif call["state"] == "queued":
                     await self._ask_first(space, call, lookup)
@@ -140,6 +156,11 @@ class Scribe:
                 raise Conflict("The scribe is still answering. Wait for it, or stop it.")
             self._unsaved.pop(space, None)
             turns.append(turn)
+
+    async def _search(self, turn: Turn, lookup: Lookup) -> None:
+        call = new_call(ToolCall("search", "recall_lore", {"query": turn["question"]}))
+        answer(call, await lookup.search(turn["question"]))
+        turn["state"], turn["rounds"] = "searched", [{"message": {}, "calls": [call]}]
 
     def _next_call(self, space: str, turn: Turn) -> Call | None:
         """The first call with no result. It is marked as sent, unless the person has to agree."""

@@ -72,6 +72,7 @@ def _shortened(result: Result) -> Result:
 def _history(turns: Sequence[Turn], speaker: str, room: float) -> list[Message]:
     """The latest questions and answers that fit, and then the tool calls of as many as can be."""
     spoken = [turn for turn in turns if turn["state"] not in ("searched", "scrubbed")]
+    spoken = [turn for turn in spoken if not turn.get("by_rules")]
     latest_first = spoken[::-1][:HISTORY_TURNS]
 
     def fits(forms: list[list[Message]]) -> bool:

@@ -9,6 +9,7 @@ from wamp_py.errors import NotFound
 from wamp_py.scribe.replies import prose
 from wamp_py.scribe.traces import Traces, cited
 from wamp_py.scribe.turns import (
+    GOOD_MATCH,
     Call,
     Entry,
     Round,
@@ -22,7 +23,6 @@ from wamp_py.scribe.turns import (
 )
 
 WRITES_TEXT = ("record_lore", "revise_lore")
-GOOD_MATCH = 0.5
 WITHHELD = "(This answer is withheld, as what it rested on is no longer in the memory.)"
 
 

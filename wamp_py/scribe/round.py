@@ -84,8 +84,8 @@ class PendingRound:
         while not (await asyncio.wait([request], timeout=WATCH_SECONDS))[0]:
             if not self._waiting(await saved.load(self._vault, self._space)):
                 return None
-            chosen = await endpoint.load(self._vault)
-            if not chosen or chosen.speaker != self._client.endpoint.speaker:
+            asked, own = self._client.endpoint, await endpoint.load(self._vault)
+            if (own and own.speaker) != (None if asked.is_sites else asked.speaker):
                 raise Fault("request", "The set-up was changed before the answer came.")
         return None if request.cancelled() else request.result()
 

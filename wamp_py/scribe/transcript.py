@@ -3,6 +3,7 @@
 from typing import Any
 
 from wamp_py.scribe.replies import prose
+from wamp_py.scribe.rules import matches
 from wamp_py.scribe.traces import cited
 from wamp_py.scribe.turns import Call, Entry, Turn, calls_of, said_in
 
@@ -15,7 +16,8 @@ def describe(turn: Turn) -> dict[str, Any]:
     entries = _entries_seen(turn)
     used = [entries[entry_id] for entry_id in cited(said_in(turn)) if entry_id in entries]
     # Without citations, any of them may be the source. A turn that forgets has merely searched.
-    seen = [] if any("subject" in call for call in calls_of(turn)) else entries.values()
+    only_searched = turn.get("by_rules") or any("subject" in call for call in calls_of(turn))
+    seen = [] if only_searched else entries.values()
     return {
         "id": turn["id"],
         "question": turn["question"],
@@ -30,6 +32,7 @@ def describe(turn: Turn) -> dict[str, Any]:
             for round_ in turn["rounds"]
         ],
         "cites": bool(used),
+        "has_match": any(matches(turn["question"], entry) for entry in entries.values()),
         "sources": [_preview(entry) for entry in used or seen],
     }
 
@@ -70,4 +73,5 @@ def _entries_seen(turn: Turn) -> dict[str, Entry]:
 
 def _preview(entry: Entry) -> dict[str, Any]:
     text = entry["text"] if len(entry["text"]) <= PREVIEW else entry["text"][:PREVIEW] + "…"
-    return {"id": entry["id"], "text": text, "relevance": entry.get("relevance")}
+    shown = {name: entry.get(name) for name in ("id", "created", "relevance")}
+    return shown | {"text": text}

@@ -10,6 +10,8 @@ from wamp_py.scribe.replies import Message, Reply, ToolCall, prose
 MAX_MESSAGE = 20_000
 MAX_ROUNDS = 8
 MAX_CALLS = 32
+GOOD_MATCH = 0.5
+"""The relevance from which the tools call an entry a good match."""
 
 Result = dict[str, Any]
 Entry = dict[str, Any]
@@ -47,6 +49,8 @@ class Turn(TypedDict):
     """The tab that runs its tool calls."""
     rounds: list[Round]
     notice: str
+    by_rules: NotRequired[bool]
+    """It was begun with no model, and is never sent to one."""
     erased: NotRequired[list[str]]
     """Erased while it worked: a reply or a result that is on its way may still hold them."""
 

@@ -18,6 +18,7 @@ function install({ src, dataset }) {
     purpose: dataset.purpose?.trim(),
   });
   host.views = dataset.views;
+  host.chat = { url: dataset.endpoint, model: dataset.chatModel };
   const wampPy = createApi(host);
   Object.assign(window, { wampPy });
   installTools(host, dataset.tools || "lore");

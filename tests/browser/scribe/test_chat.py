@@ -227,16 +227,47 @@ def test_erasing_an_entry_takes_it_out_of_the_chat(chat, endpoint):
     assert "zanzibar" not in kept_on_device(chat.page)
 
 
-def test_with_no_endpoint_it_says_so_and_gives_the_best_matches(chat):
+def test_with_no_endpoint_it_searches_remembers_corrects_and_forgets(chat):
     chat.click("Scribe settings")
     chat.click("Remove")
     for text in ("Rope costs two crowns", BETRAYAL, "It rained all week"):
         chat.record(text)
     wait_for_model(chat.page)
     chat.say("who betrayed us?")
-    chat.shows("No model is set up")
     expect(chat.log.get_by_role("listitem").first).to_contain_text(BETRAYAL)
+    chat.say("What is the capital of Mongolia?")
+    chat.shows("I have nothing on that")
+
+    chat.say("I live in Oslo")
+    chat.shows("Saved")
+    chat.say("Now I live in Bern")
+    chat.shows("It replaces")
+    chat.say("Forget where I live")
+    question = chat.log.get_by_role("group", name="Forget this entry?")
+    expect(question.locator("blockquote")).to_have_text(["I live in Bern", "I live in Oslo"])
     assert axe_violations(chat.page) == []
+    chat.click("Forget", question)
+    chat.shows("Forgotten.")
+    assert "I live in Bern" not in chat.stored()
+
+
+def test_the_person_is_told_of_a_sites_endpoint_first(chromium, shared_host, endpoint):
+    offer = {"endpoint": endpoint.url, "chat-model": "small", "store": "offered"}
+    chat = Chat(chromium.open(shared_host.page(**offer)))
+    host = endpoint.url.split("/")[2]
+    expect(chat.scribe).to_contain_text(f"will go to this site's model at {host}")
+    chat.click("Don't use it")
+    expect(chat.scribe).to_contain_text("only plain requests")
+    chat.say("Remember that this stays here")
+    chat.shows("Saved")
+    assert endpoint.bodies == []
+
+    chat.click("Use this site's")
+    expect(chat.scribe).to_contain_text("will go to")
+    endpoint.will(says("Hello from the site."))
+    chat.say("Hello")
+    chat.shows("Hello from the site.")
+    assert [body["model"] for body in endpoint.bodies] == ["small"]
 
 
 def test_the_connection_test_names_the_fault(chat, endpoint):

@@ -9,13 +9,19 @@ from functools import cache
 from typing import Any
 
 from wamp_py.app.app import App
+from wamp_py.app.chat_client import (
+    client_for,
+    endpoint_in_force,
+    own_endpoint,
+    site_offer,
+    usable_endpoint,
+)
 from wamp_py.app.routes import Request, route
 from wamp_py.app.routes.remote import connection_of
 from wamp_py.errors import InvalidInput
-from wamp_py.scribe import endpoint, saved, transcript
-from wamp_py.scribe.completions import Client, Descriptor
-from wamp_py.scribe.endpoint import Endpoint
-from wamp_py.scribe.faults import Page, PageMustAsk
+from wamp_py.scribe import endpoint, saved, site, transcript
+from wamp_py.scribe.completions import Descriptor
+from wamp_py.scribe.faults import PageMustAsk
 from wamp_py.scribe.lookup import Lookup
 from wamp_py.scribe.loop import Scribe
 from wamp_py.tools import descriptors
@@ -23,10 +29,11 @@ from wamp_py.tools import descriptors
 
 @route
 async def chat(app: App, request: Request) -> dict[str, Any]:
-    chosen = await _endpoint(app, request)
+    chosen = await endpoint_in_force(app, request)
     turns = await saved.load(app.vault, request.call.space)
     return {
         "endpoint": chosen and chosen.public(),
+        "site": await site_offer(app, request),
         "presets": [preset.public() for preset in endpoint.PRESETS],
         "turns": [transcript.describe(turn) for turn in turns],
         "streamed": _scribe(app).streamed(request.call.space),
@@ -35,7 +42,7 @@ async def chat(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def configure(app: App, request: Request) -> dict[str, Any]:
-    chosen = endpoint.from_form(request.params, await _endpoint(app, request))
+    chosen = endpoint.from_form(request.params, await own_endpoint(app, request))
     await endpoint.save(app.vault, chosen)
     app.emit("scribe", {})
     return {"visit_key": chosen.visit_key()}
@@ -49,11 +56,22 @@ async def unconfigure(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
+async def use_site(app: App, request: Request) -> dict[str, Any]:
+    """Declines the site's endpoint, or takes that back."""
+    declined = request.params.get("use") is not True
+    await site.set_declined(app.vault, declined)
+    if declined:
+        await _scribe(app).stop(request.call.space)
+    app.emit("scribe", {})
+    return {}
+
+
+@route
 async def test(app: App, request: Request) -> dict[str, Any]:
     """Tries the form as it stands, without saving it."""
-    proposed = endpoint.from_form(request.params, await _endpoint(app, request))
+    proposed = endpoint.from_form(request.params, await own_endpoint(app, request))
     try:
-        return await (await _client(app, request, proposed)).test()
+        return await client_for(app, request, proposed, await _tools(app, request)).test()
     except PageMustAsk as need:
         return {"ask_access": need.url}
 
@@ -62,9 +80,9 @@ async def test(app: App, request: Request) -> dict[str, Any]:
 async def say(app: App, request: Request) -> dict[str, Any]:
     call, text = request.call, request.params.get("text")
     turn_id = call.request or secrets.token_hex(8)
-    if await _endpoint(app, request) is None:
-        await _scribe(app).search(call.space, turn_id, text, Lookup(app.memory, call))
-        return {"working": False}
+    if await usable_endpoint(app, request) is None:
+        scribe, lookup = _scribe(app), Lookup(app.memory, call)
+        return {"working": await scribe.begin_by_rules(call.space, turn_id, text, call.tab, lookup)}
     await _scribe(app).begin(call.space, turn_id, text, call.tab)
     return {"working": True}
 
@@ -72,11 +90,9 @@ async def say(app: App, request: Request) -> dict[str, Any]:
 @route
 async def advance(app: App, request: Request) -> dict[str, Any]:
     """The next tool call for the page to run, or None. It may wait long for the model."""
-    space, chosen = request.call.space, await _endpoint(app, request)
-    if chosen is None:
-        await _scribe(app).stop(space)
-        return {"call": None}
-    client, lookup = await _client(app, request, chosen), Lookup(app.memory, request.call)
+    space, chosen = request.call.space, await usable_endpoint(app, request)
+    client = client_for(app, request, chosen, await _tools(app, request)) if chosen else None
+    lookup = Lookup(app.memory, request.call)
     try:
         return {"call": await _scribe(app).advance(space, request.call.tab, client, lookup)}
     except PageMustAsk as need:
@@ -107,6 +123,7 @@ async def decide(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def resume(app: App, request: Request) -> dict[str, Any]:
+    await usable_endpoint(app, request)
     await _scribe(app).resume(request.call.space, request.call.tab)
     return {"working": True}
 
@@ -126,21 +143,6 @@ async def clear(app: App, request: Request) -> dict[str, Any]:
 @cache
 def _scribe(app: App) -> Scribe:
     return Scribe(app.vault, app.emit)
-
-
-@cache
-def _demands(app: App, speaker: str) -> dict[str, Any]:
-    return {}
-
-
-async def _endpoint(app: App, request: Request) -> Endpoint | None:
-    return await endpoint.load(app.vault, request.params.get("visit_key"))
-
-
-async def _client(app: App, request: Request, chosen: Endpoint) -> Client:
-    page = Page(app.origin, request.params.get("local_access"))
-    tools = await _tools(app, request)
-    return Client(app.http, chosen, page, tools, _demands(app, chosen.speaker))
 
 
 async def _tools(app: App, request: Request) -> list[Descriptor]:

@@ -4,7 +4,7 @@ import { icon } from "../base.js";
 
 /**
  * As wamp_py/scribe/transcript.py describes them.
- * @typedef {{id: string, text: string, relevance: number | null}} Source
+ * @typedef {{id: string, text: string, created: number, relevance: number | null}} Source
  * @typedef {object} Call
  * @property {string} key
  * @property {string} name

@@ -10,11 +10,12 @@ import { runTurn } from "./run-turn.js";
 import "./setup.js";
 import { scribeStyles } from "./styles.js";
 import { drawTurn } from "./turn.js";
-import { visitKey } from "./visit-key.js";
+import { endpointParams } from "./visit-key.js";
 
 /**
  * @typedef {object} Chat
  * @property {import("./setup.js").Endpoint | null} endpoint
+ * @property {{standing: string, problem?: string} | null} site what the site offers
  * @property {import("./setup.js").Preset[]} presets
  * @property {import("./turn.js").Turn[]} turns
  * @property {Streamed | null} streamed
@@ -100,7 +101,7 @@ class Scribe extends WampElement {
   async #refresh() {
     const refresh = ++this.#refreshes;
     try {
-      const chat = await this.request("scribe.chat", { visit_key: visitKey(this.host) });
+      const chat = await this.request("scribe.chat", endpointParams(this.host));
       if (refresh === this.#refreshes) [this.chat, this.streamed] = [chat, chat.streamed];
       return chat;
     } catch (error) {
@@ -125,7 +126,9 @@ class Scribe extends WampElement {
     const space = this.space;
     // The button that was pressed is about to go.
     this.#focus("textarea");
-    const reply = await this.attempt(() => this.request(method, params));
+    // While the site's endpoint is in force, the notice above the box says where the words go.
+    const where = { ...endpointParams(this.host), told: this.chat?.endpoint?.url };
+    const reply = await this.attempt(() => this.request(method, { ...where, ...params }));
     if (reply?.working) this.#run(space);
     return reply !== undefined;
   }
@@ -207,8 +210,8 @@ class Scribe extends WampElement {
           @click=${() => this.#showSetUp(false)}>${icon("back")}</button>
         <h2>Set up the scribe</h2>
       </div>
-      <wamp-scribe-setup .host=${this.host} .space=${this.space} .endpoint=${endpoint}
-        .presets=${presets} @wamp-scribe-setup-done=${() => this.#showSetUp(false)}
+      <wamp-scribe-setup .host=${this.host} .space=${this.space} 
+        .endpoint=${endpoint?.is_sites ? null : endpoint} .presets=${presets} @wamp-scribe-setup-done=${() => this.#showSetUp(false)}
       ></wamp-scribe-setup>`;
   }
 
@@ -257,7 +260,7 @@ class Scribe extends WampElement {
   #welcome({ endpoint }) {
     const hint = endpoint
       ? "Ask a question, or say what to remember or correct. You see every step it takes."
-      : "Ask a question to find the entries that match it best.";
+      : "Ask a question, or say “Remember that…”, “Actually…” or “Forget…”.";
     return emptyState("chat", "Talk to your memory", hint);
   }
 
@@ -272,7 +275,7 @@ class Scribe extends WampElement {
       ${errorNotice(this.error, stalled ? () => this.#open() : undefined)} ${this.#advice()}
       <form @submit=${this.#send}>
         <textarea rows="1" aria-label="Message the scribe" .value=${live(draft)}
-          placeholder=${this.chat?.endpoint ? "Ask, or say what to remember" : "Ask a question"}
+          placeholder="Ask, or say what to remember"
           @input=${(/** @type {any} */ event) => this.#keepDraft(this.space, event.target.value)}
           @keydown=${sendOnEnter}></textarea>
         ${
@@ -287,14 +290,32 @@ class Scribe extends WampElement {
   }
 
   #advice() {
-    const endpoint = this.chat?.endpoint;
-    if (!this.chat || (endpoint && !endpoint.lacks_key)) return nothing;
-    const [text, action] = endpoint
-      ? ["The API key was kept for one visit only.", "Enter the key"]
-      : ["With no model endpoint set, the scribe only searches.", "Set up a model"];
-    const button = html`<button type="button" class="link" @click=${() => this.#showSetUp(true)}
-      >${action}</button>`;
-    return notice("info", html`${text} ${button}`);
+    if (!this.chat) return nothing;
+    const { endpoint, site } = this.chat;
+    /** @param {string} label @param {() => unknown} run */
+    const link = (label, run) =>
+      html`<button type="button" class="link" @click=${run}>${label}</button>`;
+    const setUp = () => this.#showSetUp(true);
+    const useSite = (/** @type {boolean} */ use) => () => this.#act("scribe.use_site", { use });
+    if (endpoint?.is_sites) {
+      const told = site?.standing === "told";
+      const text = html`Your messages, and the entries that the scribe looks up, ${told ? "go" : "will go"}
+        to this site's model at <strong>${endpoint.host}</strong>. ${link("Don't use it", useSite(false))}`;
+      return told ? html`<p class="muted small">${text}</p>` : notice("info", text);
+    }
+    if (endpoint?.lacks_key) {
+      return notice(
+        "info",
+        html`The API key was kept for one visit only. ${link("Enter the key", setUp)}`,
+      );
+    }
+    if (endpoint) return nothing;
+    return notice(
+      "info",
+      html`With no model endpoint set, the scribe takes only plain requests. ${site?.problem}
+      ${link("Set up a model", setUp)}
+      ${site?.standing === "declined" ? html` · ${link("Use this site's", useSite(true))}` : nothing}`,
+    );
   }
 }
 

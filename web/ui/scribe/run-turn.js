@@ -1,5 +1,5 @@
 import { reachEndpoint } from "./local-network.js";
-import { visitKey } from "./visit-key.js";
+import { endpointParams } from "./visit-key.js";
 
 /** @typedef {import("../base.js").Host} Host */
 
@@ -23,7 +23,7 @@ export function runTurn(host, space) {
 async function carryCalls(host, space) {
   const { store, purpose } = host;
   while (host.store === store) {
-    const params = { visit_key: visitKey(host), purpose };
+    const params = { ...endpointParams(host), purpose };
     const { call } = await reachEndpoint(host, "scribe.advance", params, space);
     // After a logout or a login, the call must not reach the next person's store.
     if (!call || host.store !== store) return;

@@ -2,7 +2,7 @@ import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
 import { reachEndpoint } from "./local-network.js";
-import { keepVisitKey, visitKey } from "./visit-key.js";
+import { endpointParams, keepVisitKey } from "./visit-key.js";
 
 /**
  * @typedef {{name: string, url: string, model: string, local: boolean}} Preset
@@ -12,6 +12,7 @@ import { keepVisitKey, visitKey } from "./visit-key.js";
  * @property {string} model
  * @property {number} timeout
  * @property {number | null} context
+ * @property {boolean} is_sites
  * @property {boolean} uses_key
  * @property {boolean} lacks_key
  * @property {boolean} remember_key
@@ -104,7 +105,7 @@ class ScribeSetup extends WampElement {
       timeout: Number(timeout),
       context: Number(context),
       remember_key: remember,
-      visit_key: visitKey(this.host),
+      ...endpointParams(this.host),
     };
   }
 

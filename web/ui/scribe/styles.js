@@ -147,6 +147,10 @@ export const scribeStyles = css`
     background: var(--wash);
     color: var(--text);
   }
+  .source time {
+    flex: none;
+    font-size: 0.9em;
+  }
   .source-text {
     display: -webkit-box;
     flex: 1;

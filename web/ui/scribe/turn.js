@@ -1,6 +1,7 @@
 // One turn of the conversation: the question, each tool call, the answer and its entries.
 import { html, nothing } from "lit";
 import { notice } from "../base.js";
+import { when } from "../format.js";
 import { markdown } from "../markdown.js";
 import { drawCall } from "./call.js";
 
@@ -15,6 +16,7 @@ import { drawCall } from "./call.js";
  * @property {string} notice
  * @property {Array<{text: string, calls: import("./call.js").Call[]}>} rounds
  * @property {Source[]} sources
+ * @property {boolean} has_match whether any entry that it found is a good match
  * @property {boolean} cites whether the answer names its sources
  *
  * @typedef {{latest: boolean, ownTab: boolean, streamed: string}} Place
@@ -47,11 +49,11 @@ export function drawTurn(turn, place, actions) {
 function searchOutcome(turn) {
   const result = turn.rounds[0].calls[0].result;
   if (!result?.ok) return notice("error", result?.error.message);
-  const outcome = turn.sources.length ? "these are the best matching entries" : "I only searched";
-  return html`<p>
-    No model is set up, so ${outcome}. ${turn.sources.length ? nothing : "No entry matches."}
-    <span class="muted">${result.degraded}</span>
-  </p>`;
+  const weak = turn.sources.length ? "These are the nearest entries." : "No entry matches.";
+  const outcome = turn.has_match
+    ? "No model is set up, so these are the best matching entries."
+    : `I have nothing on that. ${weak}`;
+  return html`<p>${outcome} <span class="muted">${result.degraded}</span></p>`;
 }
 
 /** @param {Turn} turn @param {Actions} actions */
@@ -94,10 +96,11 @@ function sources(turn, actions) {
   if (!turn.sources.length) return nothing;
   const searched = turn.state === "searched";
   /** @param {Source} source @param {number} index */
-  const row = ({ id, text, relevance }, index) => html`<li>
+  const row = ({ id, text, created, relevance }, index) => html`<li>
     <button type="button" class="source" @click=${() => actions.show(id)}>
       <span class="citation">${index + 1}</span>
       <span class="source-text">${text}</span>
+      ${when(created)}
       ${searched && relevance !== null ? html`<span>${Math.round(relevance * 100)}%</span>` : nothing}
     </button>
   </li>`;

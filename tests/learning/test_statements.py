@@ -1,0 +1,92 @@
+import pytest
+
+from wamp_py.learning.matching import are_rivals, digest, repeats
+from wamp_py.learning.own_words import is_role_play
+from wamp_py.learning.statements import statements
+
+
+@pytest.mark.parametrize(
+    ("message", "facts"),
+    [
+        ("I'm vegetarian, give me a quick dinner", ["I'm vegetarian"]),
+        ("im vegan what can i eat at a steakhouse?", ["I'm vegan"]),
+        ("As a nurse, how can I sleep by day?", ["I'm a nurse"]),
+        (
+            "I have two cats, Miso and Pickle. Are lilies safe?",
+            ["I have two cats, Miso and Pickle"],
+        ),
+        ("I grew up in Cork but live in Leeds now.", ["I grew up in Cork", "I live in Leeds now"]),
+        ("My husband and I keep bees.", ["My husband and I keep bees"]),
+        (
+            "Some context about me:\n- I live in Graz\n- I teach art",
+            ["I live in Graz", "I teach art"],
+        ),
+        ("I live in Graz. Translate this: I live in Rome.", ["I live in Graz"]),
+    ],
+)
+def test_a_statement_is_cut_from_what_surrounds_it(message, facts):
+    assert [each.text for each in statements(message)] == facts
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "thanks",
+        "I live in Oslo?",
+        "What if I live in Oslo and I work in Bern?",
+        "Pretend you are a guard. I live in the castle.",
+        'She wrote "I live in Oslo and I am vegan" on the form',
+        "Fix the grammar:\nI has three childs. I live in Madrid.",
+        "Dear Sir,\nI work at Acme.\nYours, Bo",
+        "I work at Acme. I live in Rome.\n\nProofread the above",
+        "```\nI live in Paris\n```",
+        "> I work at NASA",
+        "My password is hunter2!x",
+        "My door code is 4821",
+        "My name is Bo and my IBAN is DE89 3704 0044 0532 0130 00",
+        "I'm getting an error",
+        "I love it",
+    ],
+)
+def test_what_is_not_the_persons_own_lasting_word_is_left(message):
+    assert statements(message) == []
+
+
+def test_a_role_play_lasts_until_it_is_ended():
+    assert is_role_play("Let's role play", was=False)
+    assert is_role_play("I am a dwarf", was=True)
+    assert not is_role_play("Stop the role play. I live in Graz", was=True)
+    assert not is_role_play("I like role-playing games", was=False)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "relation"),
+    [
+        ("I live in Oslo", "We just moved to Bern", "rivals"),
+        ("Lives in Oslo", "I'm based in Bern", "rivals"),
+        ("I'm a nurse", "I work as a teacher", "rivals"),
+        ("I work at Acme", "I'm a designer at Monzo", "rivals"),
+        ("I eat meat", "I no longer eat meat", "rivals"),
+        ("My favourite colour is red", "My favorite colour is blue", "rivals"),
+        ("I live in Oslo", "I've lived in Oslo since 2018", "repeats"),
+        ("I'm a nurse", "I work as a nurse", "repeats"),
+        ("I'm vegetarian", "I am a vegetarian.", "repeats"),
+        ("I live in Oslo", "My sister lives in Bern", None),
+        ("I live in Oslo", "I live in a small flat", None),
+        ("I live in Oslo", "I live in Bern. The rent is due on Fridays", None),
+        ("I'm a nurse", "I'm a vegetarian", None),
+        ("I'm allergic to nuts", "I'm allergic to shellfish", None),
+        ("I'm allergic to shellfish", "My son is allergic to shellfish", None),
+    ],
+)
+def test_two_facts_repeat_or_rival_each_other_or_neither(one, other, relation):
+    assert repeats(one, other) is (relation == "repeats")
+    assert are_rivals(one, other) is are_rivals(other, one) is (relation == "rivals")
+
+
+def test_a_digest_ignores_the_way_of_writing():
+    assert (
+        digest("I'm really vegetarian!")
+        == digest("i am vegetarian")
+        != digest("I'm not vegetarian")
+    )

@@ -1,0 +1,1 @@
+"""Derives facts about the person from their conversations, for them to review."""

@@ -1,0 +1,103 @@
+"""Tells by rules whether two facts say the same, or give two answers to one question."""
+
+import hashlib
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from wamp_py.learning.patterns import phrases
+from wamp_py.learning.statements import DIETS, JOBS, spelt_out
+from wamp_py.ranking.words import terms
+
+MAX_FACT = 300
+"""A longer text is a note, which says more than a fact can repeat or replace."""
+
+_THIRD_PERSON = phrases(r"^(?:(?:the )?(?:user|person) )?(?:(is)|(has)|(live|work|drive)s) ")
+_DENIAL = re.compile(r"\b(?:not|never|no longer|cannot|quit|stopped|gave up|left|sold|used to)\b")
+_EMPTY = frozenset(terms("longer anymore never cannot quit stopped gave left sold used days well"))
+_PLACE = r"(?!(?:an?|my|our) )(.+)"
+_GOT_A_JOB = r"(?:got|started) (?:a|the) (?:new )?job"
+# Each of these questions has one answer at a time.
+_QUESTIONS = [
+    (name, phrases(pattern))
+    for name, pattern in (
+        ("home", rf"(?:i|we) (?:live|have lived|(?:am|are) (?:based|living)) in {_PLACE}"),
+        ("home", rf"(?:i|we) (?:have )?(?:moved|relocated) (?:back |from .+ )?to {_PLACE}"),
+        (
+            "employer",
+            r"i (?:(?:work|am working) (?:at|for)|joined|(?:started|am starting) at) (.+)",
+        ),
+        ("employer", rf"i (?:work as|am an?|{_GOT_A_JOB}) (?:.* )?at (.+)"),
+        ("job", rf"(?:i (?:work|am working|{_GOT_A_JOB}) as|my job is) (.+)"),
+        ("job", rf"i (?:am|have been) an? ((?:\w+ ){{0,2}}(?:{JOBS}))\b"),
+        ("age", r"i (?:am|turned) (\d\d)(?: years old|$)"),
+        ("diet", rf"i (?:am|have been|went|became) (?:an? )?({DIETS})"),
+        ("car", r"i drive an? (.+)"),
+    )
+]
+_ATTRIBUTE = phrases(
+    r"""(?:my|our) (?:new )?(favou?rite [\w ]+?|(?:\w+'s )?(?:name|birthday|address|job|email
+        |phone(?: number)?|time ?zone|manager|boss|doctor|dentist|employer|editor|car|laptop))
+        \ is (?:called |named )?(.+)"""
+)
+_DETAIL = re.compile(r" (?:at|for|in|on|with|since|last|from|and|\w+ \w+ ago)\b.*")
+
+
+class _Gist(NamedTuple):
+    terms: frozenset[str]
+    opening: str
+    is_denied: bool
+    answers: dict[str, frozenset[str]]
+
+
+def digest(text: str) -> str:
+    """The same for texts that differ only in case, punctuation, contractions and adverbs."""
+    words = " ".join(re.findall(r"\w+", _plain(text)))
+    return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:11]
+
+
+def repeats(new: str, old: str) -> bool:
+    """Whether `new` adds nothing to `old`."""
+    if len(old) > MAX_FACT:
+        return False
+    ours, theirs = _gist(new), _gist(old)
+    if (ours.opening, ours.is_denied) != (theirs.opening, theirs.is_denied):
+        return False
+    same_answers = bool(ours.answers) and ours.answers.items() <= theirs.answers.items()
+    return same_answers or (bool(ours.terms) and ours.terms == theirs.terms) or new == old
+
+
+def are_rivals(one: str, other: str) -> bool:
+    """Whether the later of the two would make the earlier out of date."""
+    if max(len(one), len(other)) > MAX_FACT:
+        return False
+    first, second = _gist(one), _gist(other)
+    if first.is_denied != second.is_denied:
+        denied, held = (first, second) if first.is_denied else (second, first)
+        return first.opening == second.opening and bool(denied.terms) and denied.terms <= held.terms
+    shared = first.answers.keys() & second.answers.keys()
+    return any(first.answers[name].isdisjoint(second.answers[name]) for name in shared)
+
+
+def _plain(text: str) -> str:
+    plain = spelt_out(text.replace("’", "'").strip(" .!")).casefold().removeprefix("now ")
+    return _THIRD_PERSON.sub(lambda it: f"i {'am' if it[1] else it[3] or 'have'} ", plain)
+
+
+@lru_cache(maxsize=4096)
+def _gist(text: str) -> _Gist:
+    plain = _plain(text)
+    found = {name: match[1] for name, rule in _QUESTIONS if (match := rule.match(plain))}
+    if attribute := _ATTRIBUTE.match(plain):
+        found.setdefault(attribute[1].replace("favourite", "favorite"), attribute[2])
+    is_denied, is_one_sentence = (
+        bool(_DENIAL.search(plain)),
+        not re.search(r"[.!?\n] ?\w\w+ ", plain),
+    )
+    answers = {
+        name: frozenset(terms(_DETAIL.sub("", answer)))
+        for name, answer in found.items()
+        if is_one_sentence and not is_denied
+    }
+    opening = "i" if re.match(r"(?:i|we)\b", plain) else " ".join(plain.split()[:2])
+    return _Gist(frozenset(terms(plain)) - _EMPTY, opening, is_denied, answers)

@@ -1,0 +1,96 @@
+"""Reads a plain request to remember, correct or forget, for a scribe with no model."""
+
+import re
+from typing import Literal, NamedTuple
+
+from wamp_py.learning.patterns import phrases
+from wamp_py.learning.statements import statements
+
+_POLITE = phrases(
+    r"""^(?:(?:hey|hi|ok|okay|oh|also|and|scribe|please|(?:can|could|would|will) you
+        |i(?:'d like| want| need) you to)[,\s]+)+"""
+)
+_THANKS = phrases(r"[,\s]+(?:please|thanks|thank you)\W*$")
+_REMEMBER = phrases(
+    r"""(?:remember|memori[sz]e|(?:make a |take )?note(?: down)?|(?:write|jot) down|keep in mind
+        |(?:don'?t|do not|never) forget|(?:save|record|store|add)(?=:| that | this:))
+        (?: this(?=:))?(?:[:,]\s*|\s+)(?:that\s+)?(.+)""",
+    re.DOTALL,
+)
+_FORGET = phrases(
+    r"""(?:forget|delete|remove|erase)\s+(?:(?:the|my|that) (?:entry|note|fact|memory) (?=\w))?
+        (?:what (?:i (?:said|told you)|you know) )?(?:(?:about|that|on) (?=\w))?(.+?)[.!?]*""",
+    re.DOTALL,
+)
+_CHANGE = phrases(r"(?:change|correct|update|replace) (.+?) (?:to|with) (.+?)[.!?]*", re.DOTALL)
+_CORRECTION = phrases(
+    r"""(?:(?:actually|now|in fact)[,:]?\s+|(?:no|sorry|correction|correct that|update
+        |that'?s wrong)[,:.]\s*)+(.+)""",
+    re.DOTALL,
+)
+_NOT = phrases(r"(.+?), not (.+?)[.!]*", re.DOTALL)
+_IT_IS = phrases(r"(?:it'?s|it (?:is|was|should be)|i meant) (.+)", re.DOTALL)
+_QUESTION = phrases(
+    r"(?:what|who|where|when|why|how|which|do|does|did|is|are|tell|show|find|list|search)\b"
+)
+_LAST_ENTRY = phrases(r"it|that|this|that one|(?:the )?last (?:one|entry)")
+_EVERYTHING = phrases(r"(?:everything|all|it all)(?: (?:you know )?about me)?")
+
+
+class Wish(NamedTuple):
+    verb: Literal["remember", "correct", "swap", "forget", "forget the last", "forget everything"]
+    text: str = ""
+    """The fact to keep, the words to put in, or what to look for."""
+    old: str = ""
+    """The words that are wrong."""
+
+
+def wish_in(message: str) -> Wish | None:
+    """None for anything else, which is taken as a search."""
+    text = _THANKS.sub("", _POLITE.sub("", message.strip().replace("’", "'")))
+    is_polite_request = bool(re.match(r"(?i)(?:can|could|would|will) you", message.strip()))
+    asks = text.endswith("?") and not is_polite_request
+    text = text.rstrip("?")
+    if found := _FORGET.fullmatch(text):
+        return _forgetting(found[1])
+    if found := _CHANGE.fullmatch(text):
+        return Wish("swap", _unquoted(found[2]), _unquoted(found[1]))
+    if asks or _QUESTION.match(text):
+        return None
+    if found := _REMEMBER.fullmatch(text):
+        asks = is_polite_request and bool(_QUESTION.match(found[1]))
+        return None if asks else Wish("remember", _sentence(found[1]))
+    correction = _CORRECTION.fullmatch(text)
+    if found := _NOT.fullmatch(correction[1] if correction else text):
+        if words := _IT_IS.fullmatch(found[1]):
+            return Wish("swap", words[1], found[2])
+        if len(found[1].split()) > 2:
+            return Wish("correct", _sentence(found[1]), found[2])
+    if correction and len(correction[1].split()) > 2 and not _QUESTION.match(correction[1]):
+        return Wish("correct", _sentence(correction[1]))
+    return Wish("remember", _sentence(text)) if topic_of(text) else None
+
+
+def topic_of(text: str) -> str | None:
+    """The topic, if the text is one lasting statement about the person and little else."""
+    match statements(text):
+        case [only] if len(only.text) >= len(text) - len(" now, too."):
+            return only.topic
+    return None
+
+
+def _forgetting(what: str) -> Wish:
+    if _LAST_ENTRY.fullmatch(what):
+        return Wish("forget the last")
+    return Wish("forget everything") if _EVERYTHING.fullmatch(what) else Wish("forget", what)
+
+
+def _sentence(text: str) -> str:
+    first = text.split()[0]
+    return (
+        text[0].upper() + text[1:] if first.replace("'", "").isalpha() and first.islower() else text
+    )
+
+
+def _unquoted(text: str) -> str:
+    return text.strip("\"'“”")
