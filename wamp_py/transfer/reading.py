@@ -126,7 +126,9 @@ def _hashed(identity: object) -> str:
 
 def _masked(finding: Draft | Saved) -> Draft | Saved:
     if isinstance(finding, Draft):
-        return replace(finding, **{name: masked(vars(finding)[name]) for name in _MAY_HOLD_SECRETS})
+        told = {name: getattr(finding, name) for name in _MAY_HOLD_SECRETS}
+        safe = {name: masked(value) for name, value in told.items()}
+        return finding if safe == told else replace(finding, **safe)
     if finding.kind != "entry":
         return finding
     return replace(finding, fields=_masked_version(finding.fields))

@@ -17,9 +17,13 @@ _KEY = re.compile(
     r"(?s:.{0,8000}?-----END [A-Z ]{1,40}-----|[\w+/=\s]*)",
     re.ASCII,
 )
+_SHORTEST_KEY = 16
 _IN_A_URL = re.compile(r"(?P<label>://[^\s:/@]{0,100}:)(?P<value>[^\s/@]{1,200})(?=@)")
 _PASSWORD = r"pass(?:word|wort|wd|phrase|code)|pwd|kennwort|mot de passe|contraseña|(?<![a-z])pin"
 _TOKEN = r"secret|token|(?:api|access|secret|private|licen[cs]e)[ _-]?key"
+# Each label above but "pin" has one of these in it.
+_LABEL_PARTS = ("pass", "pwd", "kennwort", "contraseña", "secret", "token", "key", "bearer")
+_PIN = re.compile(r"pin(?<![a-z]pin)")
 _LABEL = re.compile(rf"(?:{_PASSWORD}|{_TOKEN})$", re.IGNORECASE)
 _LABELLED = re.compile(
     rf"(?P<label>(?:(?P<password>{_PASSWORD})|{_TOKEN})(?![a-z])"
@@ -38,13 +42,26 @@ _CODE_OR_PLACEHOLDER = re.compile(
 def masked(value: Any) -> Any:
     """A text, or any JSON value, with each key and password replaced by MASK."""
     if isinstance(value, str):
-        text = _IN_A_URL.sub(rf"\g<label>{MASK}", _KEY.sub(MASK, value))
-        return _LABELLED.sub(_mask_labelled, text)
+        return _masked_text(value)
     if isinstance(value, list):
         return [masked(member) for member in value]
     if isinstance(value, dict):
         return {name: _masked_field(name, member) for name, member in value.items()}
     return value
+
+
+def _masked_text(text: str) -> str:
+    """Every text of a large file comes through here, so each slow search has a quick test first."""
+    if "PRIVATE KEY" in text or max(map(len, text.split()), default=0) >= _SHORTEST_KEY:
+        text = _KEY.sub(MASK, text)
+    if "://" in text:
+        text = _IN_A_URL.sub(rf"\g<label>{MASK}", text)
+    return _LABELLED.sub(_mask_labelled, text) if _may_have_a_label(text) else text
+
+
+def _may_have_a_label(text: str) -> bool:
+    lower = text.lower()
+    return any(map(lower.__contains__, _LABEL_PARTS)) or bool(_PIN.search(lower))
 
 
 def _masked_field(name: str, value: Any) -> Any:

@@ -41,6 +41,7 @@ def read_turns(
         if isinstance(turn, str):
             yield Skip(turn, where)
             continue
+        earlier = turn.earlier_text or turn.text
         if not turn.is_shown:
             yield Skip("A message was replaced by an edit or another answer", where)
         elif only_mine and turn.role != "user":
@@ -56,11 +57,11 @@ def read_turns(
                 metadata={"role": turn.role, **named},
                 session=f"{source}:{session!s:.100}",
                 position=position,
-                earlier=[Earlier(turn.earlier_text)] if turn.earlier_text else [],
+                earlier=[Earlier(earlier)] if earlier != turn.text else [],
             )
             yield from context.dated(draft, turn.time)
         # A turn is known again by its position, so those that are left out count too.
-        position += bool((turn.earlier_text or turn.text).strip())
+        position += bool(earlier.strip())
 
 
 def branch(parents: Mapping[str, object], leaf: object) -> list[str]:

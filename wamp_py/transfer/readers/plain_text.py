@@ -129,7 +129,7 @@ def _items_in(block: _Block, joiner: str | None) -> list[_Item]:
     for (number, line), (_, below) in pairwise([*block, (0, "")]):
         bullet, indent = BULLET.match(line), _indent(line)
         # "14. Juni 2015" is no numbered item, and a date with items below it is their day.
-        is_a_date = bullet is not None and is_date(line)
+        is_a_date = bullet is not None and len(line.split()) < 10 and is_date(line)
         if is_a_date and (line[indent].isdigit() or _indent(below) > indent):
             bullet = None
         last = items[-1] if items else None
