@@ -60,13 +60,14 @@ def _schema(shape: Shape) -> dict[str, Any]:
 def typescript() -> str:
     blocks = [_BANNER]
     blocks += [f"export type {name} = {_union(hint)};" for hint, name in _ENUMS.items()]
-    blocks += [_interface(name, record) for name, record in RECORDS.items()]
+    blocks += [interface(name, record) for name, record in RECORDS.items()]
     events = [f"  {name}: CustomEvent<{data.__name__}>;" for name, data in discovery.EVENTS.items()]
     blocks.append("\n".join(["export interface ProtocolEventMap {", *events, "}"]))
     return "\n\n".join(blocks) + "\n"
 
 
-def _interface(name: str, record: Any) -> str:
+def interface(name: str, record: Any) -> str:
+    """A TypedDict as a TypeScript interface."""
     lines = [f"/** {record.__doc__} */"] if record.__doc__ else []
     lines.append(f"export interface {name} {{")
     for member, shape in members_of(record).items():

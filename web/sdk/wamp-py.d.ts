@@ -1,5 +1,17 @@
 /** `window.wampPy`, which the script tag gives to the site's own code. */
 
+import type { Entry, ToolArguments, ToolOutputs } from "./tools.js";
+
+export type {
+  Entry,
+  RankedEntry,
+  RankedMemory,
+  RelatedMemory,
+  ToolArguments,
+  ToolOutputs,
+  UnifiedMemory,
+} from "./tools.js";
+
 export interface WampPy extends EventTarget {
   /** How many entries there are. It neither starts nor downloads the engine. */
   status(): Promise<Status>;
@@ -20,9 +32,8 @@ export interface WampPy extends EventTarget {
   ready(): Promise<void>;
   /** Any tool's result, registered with WebMCP or not. It never rejects. */
   callTool<Name extends string>(
-    name: Name,
-    args?: object,
-    options?: { space?: string },
+    name: Name extends ToolName ? Name : string extends Name ? Name : ToolName,
+    ...rest: ToolCall<Name>
   ): Promise<ToolResult<Name>>;
   /** A request to the codex, in DynamoDB JSON. */
   dispatch(
@@ -56,42 +67,32 @@ export type Words = Record<string, string | Partial<Record<Intl.LDMLPluralRule, 
 
 export type ChangeEvent = CustomEvent<{ spaces: string[] }>;
 
-export interface Entry {
-  id: string;
-  text: string;
-  tags: string[];
-  /** Milliseconds since 1970, as is `updated`. */
-  created: number;
-  updated: number;
-  version: number;
-  author: string;
-  pinned: boolean;
-  /** `text` is only a passage of an entry with `length` characters. */
-  excerpt?: true;
-  length?: number;
-}
-
-/** `relevance` runs from 0 to 1. */
-type Ranked = Entry & { relevance: number };
-
-/** What the lore tools add to a success. Other members, and other tools' members, are `unknown`. */
-interface LoreResults {
-  record_lore: { entry: Entry; similar: Ranked[]; duplicate?: true };
-  recall_lore: { entries: Ranked[]; more?: true; degraded?: string };
-  list_lore: { entries: Entry[]; cursor?: string };
-  revise_lore: { entry: Entry };
-}
-
 export interface Failure {
   code: string;
   message: string;
 }
 
-export type ToolResult<Name extends string = string> = Record<string, unknown> &
-  (
-    | ({ ok: true; space: string } & (Name extends keyof LoreResults ? LoreResults[Name] : unknown))
-    | { ok: false; error: Failure }
-  );
+export type ToolName = keyof ToolArguments;
+
+/** What follows a tool's name. A name that is known only at run time takes any object. */
+type ToolCall<Name extends string> = Name extends ToolName
+  ? object extends ToolArguments[Name]
+    ? [args?: ToolArguments[Name], options?: { space?: string }]
+    : [args: ToolArguments[Name], options?: { space?: string }]
+  : [args?: object, options?: { space?: string }];
+
+type Output<Name extends string> = Name extends ToolName
+  ? { [Member in keyof ToolOutputs[Name]]: ToolOutputs[Name][Member] }
+  : Record<string, unknown>;
+
+/** Check `ok` first. After a `CONFLICT`, `current` is the entry as it stands. */
+export type ToolResult<Name extends string = string> =
+  | ({ ok: true; space: string; error?: undefined; current?: undefined } & Output<Name>)
+  | ({ ok: false; space?: undefined; error: Failure; current?: Entry } & Absent<Name>);
+
+type Absent<Name extends string> = Name extends ToolName
+  ? { [Member in keyof ToolOutputs[Name]]?: undefined }
+  : Record<string, unknown>;
 
 export interface ExportOptions {
   format?: "wamp" | "markdown" | "csv";
