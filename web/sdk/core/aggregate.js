@@ -1,31 +1,9 @@
 import { DEFAULT_TOP_K, MAX_TOP_K } from "../constants.js";
-import { contextMetadata, failedRead, protocolError } from "./results.js";
+import { aggregateMetadata, failedRead, protocolError, readFrom } from "./results.js";
 
 /** @import * as Wamp from "../sdk.js" */
 
 const PATIENCE_MS = 3000;
-const AGGREGATE = { providerId: "aggregated", providerName: "All providers", version: "1.0.0" };
-
-/**
- * One provider's answer, whatever it throws or returns.
- * @param {Wamp.MemoryProvider} provider
- * @param {Wamp.ContextOptions} [options]
- * @returns {Promise<Wamp.ProviderContextResult>}
- */
-export async function readFrom(provider, options) {
-  try {
-    const result = await provider.getContext(options);
-    if (result?.success && result.data) return result;
-    const code = result?.code ?? (provider.isPermissionGranted() ? undefined : "PERMISSION_DENIED");
-    const error = result?.error ?? `${provider.providerId} gave no data.`;
-    return {
-      ...result,
-      ...failedRead(typeof error === "string" ? { code, message: error } : error),
-    };
-  } catch (thrown) {
-    return failedRead(thrown);
-  }
-}
 
 /**
  * @param {Wamp.MemoryProvider} provider
@@ -110,12 +88,7 @@ export async function aggregate(providers, options) {
     ...(contexts.length ? { data } : { error: commonError(results) }),
     providers: ids.filter((_, index) => results[index].success),
     providerResults: Object.fromEntries(ids.map((id, index) => [id, results[index]])),
-    metadata: {
-      ...contextMetadata(AGGREGATE, options),
-      aggregationMethod: "merge",
-      providerCount: contexts.length,
-      conflictsResolved: duplicates,
-    },
+    metadata: aggregateMetadata(options, contexts.length, duplicates),
   };
 }
 

@@ -1,12 +1,13 @@
-import { aggregate, readFrom } from "./aggregate.js";
 import { announce } from "./events.js";
 import {
+  aggregateMetadata,
   asProtocolError,
   contextMetadata,
   failedRead,
   failedRequest,
   failedWrite,
   protocolError,
+  readFrom,
 } from "./results.js";
 
 /** @import * as Wamp from "../sdk.js" */
@@ -122,7 +123,18 @@ export function createRegistry() {
       const error = asProtocolError({ code: result.code, message: result.error });
       return { success: false, error, metadata };
     },
-    getAggregatedContext: (options) => aggregate(ordered(), options),
+    // Few pages have several providers, so the script tag leaves this out until it is called.
+    getAggregatedContext: (options) =>
+      import("./aggregate.js").then(
+        ({ aggregate }) => aggregate(ordered(), options),
+        (thrown) => ({
+          success: false,
+          error: asProtocolError(thrown),
+          providers: [],
+          providerResults: {},
+          metadata: aggregateMetadata(options),
+        }),
+      ),
     provideContext: (context, options, id) =>
       forward(id, "provideContext", context, options).catch((thrown) =>
         failedWrite(thrown, context?.memories),

@@ -47,6 +47,41 @@ export const contextMetadata = (provider, options) => ({
   dataSource: { timeRange: options?.timeRange ?? {}, categories: options?.categories ?? [] },
 });
 
+/**
+ * @param {Wamp.ContextOptions | undefined} options
+ * @returns {Wamp.AggregatedContextResult["metadata"]}
+ */
+export const aggregateMetadata = (options, providerCount = 0, conflictsResolved = 0) => ({
+  ...contextMetadata(
+    { providerId: "aggregated", providerName: "All providers", version: "1.0.0" },
+    options,
+  ),
+  aggregationMethod: "merge",
+  providerCount,
+  conflictsResolved,
+});
+
+/**
+ * One provider's answer, whatever it throws or returns.
+ * @param {Wamp.MemoryProvider} provider
+ * @param {Wamp.ContextOptions} [options]
+ * @returns {Promise<Wamp.ProviderContextResult>}
+ */
+export async function readFrom(provider, options) {
+  try {
+    const result = await provider.getContext(options);
+    if (result?.success && result.data) return result;
+    const code = result?.code ?? (provider.isPermissionGranted() ? undefined : "PERMISSION_DENIED");
+    const error = result?.error ?? `${provider.providerId} gave no data.`;
+    return {
+      ...result,
+      ...failedRead(typeof error === "string" ? { code, message: error } : error),
+    };
+  } catch (thrown) {
+    return failedRead(thrown);
+  }
+}
+
 /** @type {(thrown: unknown) => Wamp.ProviderContextResult} */
 export function failedRead(thrown) {
   const { code, message } = asProtocolError(thrown);
