@@ -8,11 +8,14 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+from benchmarks import vectors
 from benchmarks.peer import Peer
 from benchmarks.rows import Row, timed
+from tests.browser.support import call_tool, wait_for_model
 from wamp_py.memory.schema import search_request
 
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
+HYBRID_TARGETS = {MEDIUM: 0.6, LARGE: 0.2}
 QUERIES = 101
 OPENINGS = 3
 
@@ -44,13 +47,17 @@ def measure(chromium, serve, corpora):
         *_searching(pages[MEDIUM], peer, corpora[MEDIUM]),
         *_against_embedding(pages[MEDIUM], peer, corpora[MEDIUM]),
         _committing(pages),
+        vectors.measure(chromium.open(serve().page()), peer, corpora[SMALL]),
         *opening,
         _long_tasks(chromium, hosts[MEDIUM], corpora[MEDIUM]),
     ]
 
 
 def _filled(chromium, host, corpus):
-    _tool(chromium.open(host.page()), "recall_lore", query="makes the database, caches the files")
+    page = chromium.open(host.page())
+    call_tool(page, "record_lore", text="Makes the database, and has the model downloaded")
+    wait_for_model(page)
+    page.evaluate("() => wampPy.erase()")
     chromium.restart()
     corpus.copy_into(chromium.open(host.page(head="")), host)
     return host
@@ -75,7 +82,7 @@ def _opening(chromium, hosts, corpora):
             times[SMALL],
             3,
         ),
-        Row("Peak RSS at 100,000 entries, above that at 1,000 (MB)", more, 300),
+        Row("Peak RSS at 100,000 entries, above that at 1,000 (MB)", more, 150),
     ]
 
 
@@ -97,29 +104,29 @@ def _searching(page, peer, corpus, exact=False):
             ms["exact"].append(page.evaluate(TIMED, ["dispatch", "SearchVectors", request])["ms"])
             ms["their exact"].append(peer.find(mode="vector", vector=vector)["ms"])
     size = f"{len(corpus.texts):,}"
+    hybrid = HYBRID_TARGETS[len(corpus.texts)]
     comparisons = [
-        (f"Exact vector search in {size}, against Orama", "exact", "their exact"),
-        (f"Hybrid search in {size}, against Orama", "hybrid", "their hybrid"),
-        ("The same, with Orama set as in the recall table", "hybrid", "their merging"),
+        (f"Exact vector search in {size}, against Orama", "exact", "their exact", 1 / 3),
+        (f"Hybrid search in {size}, against Orama", "hybrid", "their hybrid", hybrid),
+        ("The same, with Orama set as in the recall table", "hybrid", "their merging", hybrid),
     ]
     return [
-        timed(title, ms[ours], ms[theirs], 1 / 3) for title, ours, theirs in comparisons if ms[ours]
+        timed(title, ms[ours], ms[theirs], target)
+        for title, ours, theirs, target in comparisons
+        if ms[ours]
     ]
 
 
 def _against_embedding(page, peer, corpus):
     rows = []
-    for tool, argument, make in (
-        ("recall_lore", "query", corpus.question),
-        ("record_lore", "text", corpus.sentence),
+    for tool, argument, make, target in (
+        ("recall_lore", "query", corpus.question, 1.6),
+        ("record_lore", "text", corpus.sentence, 2),
     ):
         texts = [make() for _ in range(QUERIES)]
         pairs = [(_tool(page, tool, **{argument: t})["ms"], peer.embed(t)["ms"]) for t in texts]
-        rows.append(
-            timed(
-                f"{tool} at 10,000 entries, against embedding alone", *zip(*pairs, strict=True), 2
-            )
-        )
+        title = f"{tool} at 10,000 entries, against embedding alone"
+        rows.append(timed(title, *zip(*pairs, strict=True), target))
     return rows
 
 

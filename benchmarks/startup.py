@@ -5,6 +5,7 @@ once for a page that only calls stock Pyodide's `loadPyodide()` in a worker. Tim
 navigation, and are medians. Sizes are from a host with no compression and no cache headers.
 """
 
+import gzip
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
@@ -59,7 +60,7 @@ def measure(runs: int = 9) -> list[Row]:
 
 def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
     ours, stock = _our_page(host), _stock_page(host)
-    _fill(chromium, host)
+    _fill(chromium.open(host.page()))
     _time(chromium.open(stock))
     samples: dict[str, list[float]] = defaultdict(list)
     long_tasks: list[float] = []
@@ -75,8 +76,8 @@ def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
 
     stock_times = samples["stock"]
     return [
-        timed("New browser, to the first list_lore", samples["list"], stock_times, 1.0),
-        timed("New browser, to the first recall by meaning", samples["recall"], stock_times, 1.25),
+        timed("New browser, to the first list_lore", samples["list"], stock_times, 0.6),
+        timed("New browser, to the first recall by meaning", samples["recall"], stock_times, 0.9),
         timed("Next page, to the first recall", samples["next page"], stock_times, 0.1),
         timed("Second tab, to the first recall", samples["second tab"], stock_times, 0.1),
         Row("Page tasks over 50 ms during start-up", len(long_tasks), 0),
@@ -89,12 +90,21 @@ def _sizes(chromium: Chromium, host: StaticHost) -> list[Row]:
         host.requests.clear()
         return total
 
-    _fill(chromium, host)
-    first = sent()
+    page = chromium.open(host.page())
+    call_tool(page, "list_lore")
+    call_tool(page, "recall_lore", query="anything")
+    page.wait_for_timeout(2000)  # for what is fetched in the background
+    empty = sent()
+    _fill(page)
+    page.evaluate("() => wampPy.open()")
+    everything = empty + sent()
+    tag = gzip.compress((host.folder / "agent-memory.js").read_bytes())
     chromium.restart()
     _time(chromium.open(_our_page(host) + RECALL))
     return [
-        Row("First use, sent (MB)", first / 1e6, 33),
+        Row("The script tag, gzipped (KB)", len(tag) / 1e3, 13),
+        Row("Listing and searching an empty store, sent (MB)", empty / 1e6, 8),
+        Row("Using everything, sent (MB)", everything / 1e6, 28),
         Row("A later visit, sent (KB)", sent() / 1e3, 100),
     ]
 
@@ -111,8 +121,7 @@ def _stock_page(host: StaticHost) -> str:
     return str(host.page(head=f'<script src="{host.add("/stock/page.js", STOCK_PAGE)}"></script>'))
 
 
-def _fill(chromium: Chromium, host: StaticHost) -> None:
-    page = chromium.open(host.page())
+def _fill(page: Any) -> None:
     for text in ENTRIES:
         call_tool(page, "record_lore", text=text)
     wait_for_model(page)

@@ -2,7 +2,7 @@
 // fills in the placeholders of shim/generated.js and adds Python and the model.
 
 /// <reference types="node" />
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
@@ -99,12 +99,22 @@ await bundle(
   { format: "iife", plugins: [loadOnDemand(onDemand)] },
 );
 const modules = await bundle(onDemand, { ...hashed, splitting: true });
+const pageScripts = readdirSync(join(out, "assets"));
 const runtimes = await bundle(
-  { python: "shim/worker/runtime/python.js", onnx: "shim/worker/runtime/onnx.js" },
+  {
+    python: "shim/worker/runtime/python.js",
+    onnx: "shim/worker/runtime/onnx.js",
+    xz: "shim/worker/runtime/xz.js",
+  },
   { ...hashed, external: ["node:*", "ws"], logOverride: { "direct-eval": "silent" } },
 );
-const { keeper: serviceWorker } = await bundle({ keeper: "shim/worker/service-worker.js" }, hashed);
 await bundle({ worker: "shim/worker/index.js", sdk: "sdk/index.js" });
+await bundle(
+  { "service-worker": "shim/worker/service-worker.js", "without-slash": "ui/without-slash.js" },
+  { format: "iife" },
+);
+mkdirSync(join(out, "agent-memory")); // See ui/index.html.
+writeFileSync(join(out, "agent-memory/without-slash.js"), "// The address is right as it is.\n");
 
 const { callback } = await bundle({ callback: "ui/remote/callback.js" }, hashed);
 const callbackPage = readFileSync(join(web, "ui/remote/callback.html"), "utf8");
@@ -117,10 +127,10 @@ await bundle(
   { format: "iife" },
 );
 copyMatching("extension", /\.(html|json|png)$/, "extension");
-copyMatching("ui", /\.(html|css|svg)$/);
+copyMatching("ui", /\.(html|css|svg|png|webmanifest)$/);
 copyMatching("sdk", /\.d\.ts$|\.schema\.json$/);
 writeFileSync(join(out, "words.json"), JSON.stringify(listWords(join(web, "ui")), null, 2));
 
 const license = readFileSync(join(web, "../LICENSE"), "utf8");
-const report = { modules, runtimes, serviceWorker, license, packages: bundledPackages() };
+const report = { modules, runtimes, pageScripts, license, packages: bundledPackages() };
 writeFileSync(join(out, "bundle.json"), JSON.stringify(report));

@@ -6,7 +6,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
 const [sources, out, optimize, stdLibURL] = process.argv.slice(2);
-const pyodide = await loadPyodide({ stdLibURL });
+// Tracebacks keep their line numbers. Columns would make the bytecode a sixth larger.
+const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONNODEBUGRANGES: "1" } });
 pyodide.FS.writeFile("/sources.zip", readFileSync(sources));
 pyodide.runPython(`
 import marshal

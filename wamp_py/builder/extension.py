@@ -9,11 +9,15 @@ from wamp_py.builder.archives import Files, without
 from wamp_py.builder.site import EXTENSION_FOLDER, all_files, write_folder
 from wamp_py.native.model import DEFAULT_MODEL
 
-SITE_ONLY = r"^(agent-memory\.js|sdk\.js|oauth-callback\.html)$|\.(d\.ts|schema\.json|whl)$"
+SITE_ONLY = (
+    r"^(agent-memory\.js|sdk\.js|service-worker\.js|oauth-callback\.html|icon-\d+\.png)$|"
+    r"(without-slash\.js|\.(d\.ts|schema\.json|whl|webmanifest))$"
+)
 
 
 def build_extension(out: Path, model: str = DEFAULT_MODEL) -> Files:
-    files = without(all_files(model), SITE_ONLY)
+    # An extension has no cache, and unpacks its files at every start: gzip is the quicker.
+    files = without(all_files(model, code_packing="gzip"), SITE_ONLY)
     for name in [name for name in files if name.startswith(EXTENSION_FOLDER)]:
         files[name.removeprefix(EXTENSION_FOLDER)] = files.pop(name)
 

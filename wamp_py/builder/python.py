@@ -14,10 +14,16 @@ WHEEL_NAME = f"wamp_py-{__version__}-py3-none-any.whl"
 UNUSED_STDLIB = (
     r"^(_pyrepl|unittest|multiprocessing|xmlrpc|wsgiref|dbm|sqlite3|pydoc|doctest|pdb|bdb|"
     r"pickletools|mailbox|imaplib|smtplib|ftplib|poplib|optparse|_pyio|_pydatetime|cProfile|"
-    r"profile|pstats|trace|tabnanny|pyclbr|modulefinder|wave|this|antigravity)[/.]"
+    r"profile|pstats|trace|tabnanny|pyclbr|modulefinder|wave|this|antigravity|"
+    r"xml|plistlib|socketserver|compileall|symtable|cmd|"
+    r"fileinput|filecmp|timeit|zipapp|shelve|rlcompleter|pty|tty|sched|tracemalloc|"
+    r"logging/handlers|logging/config|concurrent/interpreters|asyncio/windows_\w+|"
+    r"asyncio/(proactor_events|tools|__main__)|concurrent/futures/process|argparse|gettext|"
+    r"configparser|http|urllib/(request|robotparser)|netrc|getpass|pyodide/console|"
+    r"email/(_header_value_parser|headerregistry|contentmanager|policy|mime))[/.]"
 )
 UNUSED_NUMPY = (
-    r"/tests/|_tests\.|/_simd\.|conftest|"
+    r"/tests/|_tests\.|/_simd\.|/lapack_lite\.|conftest|/(mrecords|testutils|recfunctions)\.|"
     r"^numpy/(f2py|testing|random|fft|polynomial|distutils|_pyinstaller|core|doc)/"
 )
 
@@ -29,6 +35,7 @@ def stdlib_sources() -> Files:
 def library_sources() -> Files:
     return {
         **without(read_zip(NUMPY.fetch(), r"\.py$"), UNUSED_NUMPY),
+        "numpy/_core/_add_newdocs.py": b"",  # Only docstrings, which are left out anyway.
         **read_zip(MICROPIP.fetch(), r"\.py$"),
         **read_zip(PYYAML.fetch(), r"^yaml/(?!cyaml).*\.py$"),
         **read_zip(SNOWBALL.fetch(), r"/(among|basestemmer|english_stemmer)\.py$"),

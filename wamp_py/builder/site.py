@@ -1,29 +1,35 @@
 """Puts the drop-in folder together, and writes it."""
 
-import base64
-import gzip
-import hashlib
 import json
 import posixpath
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED
 
 from wamp_py._version import __version__
 from wamp_py.builder import python
 from wamp_py.builder.archives import Files, read_folder, read_zip, without, write_zip
 from wamp_py.builder.assets import find_assets
-from wamp_py.builder.cache import cached, digest
+from wamp_py.builder.cache import digest
 from wamp_py.builder.downloads import ONNXRUNTIME, PYODIDE
 from wamp_py.builder.licences import licence_file
 from wamp_py.builder.model import read_model
+from wamp_py.builder.parts import Packing, Part, add_parts
 from wamp_py.errors import InvalidInput
 from wamp_py.native.model import DEFAULT_MODEL
 from wamp_py.tools import descriptors
+from wamp_py.tools.definitions import TOOLS
 
 INDEX = "wamp-py.json"
 EXTENSION_FOLDER = "extension/"
-PART_BYTES = 24 << 20  # Some hosts refuse a file over 25 MiB.
+# What the worker keeps for offline use, beside the scripts in assets/.
+ENTRY_POINTS = (
+    "agent-memory.js",
+    "agent-memory/without-slash.js",
+    "index.html",
+    "page.css",
+    "icon.svg",
+    "codex.webmanifest",
+)
 
 
 def build_site(out: Path, model: str = DEFAULT_MODEL) -> Files:
@@ -32,7 +38,7 @@ def build_site(out: Path, model: str = DEFAULT_MODEL) -> Files:
     return files
 
 
-def all_files(model: str = DEFAULT_MODEL) -> Files:
+def all_files(model: str = DEFAULT_MODEL, code_packing: Packing = "xz") -> Files:
     """Every file of the folder by its path, and the extension's own under EXTENSION_FOLDER."""
     model_files = read_model(model)
     assets = find_assets()
@@ -41,13 +47,18 @@ def all_files(model: str = DEFAULT_MODEL) -> Files:
     libraries = {**read_zip(assets["libraries.zip"]), **python.library_extensions()}
     wheel = python.as_wheel(read_zip(assets["wamp_py.zip"]))
 
-    def add(name: str, content: bytes) -> list[dict[str, Any]]:
-        starts = range(0, len(content), PART_BYTES)
-        return [_add_part(files, name, content[start : start + PART_BYTES]) for start in starts]
+    def add(name: str, content: bytes, packing: Packing = code_packing) -> list[Part]:
+        return add_parts(files, name, content, packing)
 
     manifest = {
         "runtimes": {name: posixpath.basename(path) for name, path in bundle["runtimes"].items()},
-        "serviceWorker": posixpath.basename(bundle["serviceWorker"]),
+        "pageScripts": bundle["pageScripts"],
+        "entryPoints": {
+            "paths": [f"../{name}" for name in ENTRY_POINTS],
+            # So that the worker gets a new name, and makes new copies, when one of them changes.
+            "digest": digest(*(files[name] for name in ENTRY_POINTS)),
+        },
+        "writingTools": [name for name, tool in TOOLS.items() if tool.effect == "writes"],
         "engineFiles": {
             "wasm": add("pyodide", PYODIDE.member("pyodide.asm.wasm")),
             "stdlib": add("stdlib", write_zip(read_zip(assets["stdlib.zip"]))),
@@ -55,9 +66,10 @@ def all_files(model: str = DEFAULT_MODEL) -> Files:
             "wheel": add("wamp_py", write_zip(wheel)),
         },
         "modelFiles": {
-            "wasm": add("onnxruntime", ONNXRUNTIME.member("dist/ort-wasm-simd-threaded.wasm")),
-            "weights": add("model", model_files.weights),
+            "weights": add("model", model_files.weights, "weights"),
             "tokenizer": add("tokenizer", model_files.tokenizer),
+            # Last, since unpacking it would make the line seem slow to web/shim/worker/model.js.
+            "wasm": add("onnxruntime", ONNXRUNTIME.member("dist/ort-wasm-simd-threaded.wasm")),
         },
         "model": model_files.description,
         "wheelName": python.WHEEL_NAME,
@@ -107,19 +119,6 @@ def _earlier_files(out: Path) -> set[str]:
     except (FileNotFoundError, ValueError, KeyError):
         return set()
     return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
-
-
-def _add_part(files: Files, name: str, content: bytes) -> dict[str, Any]:
-    """Hosts do not compress binary files, and some would inflate one that is named `.gz`."""
-    key = digest(content)
-    packed = cached(
-        f"gzip/{name}-{key}", lambda path: path.write_bytes(gzip.compress(content, mtime=0))
-    ).read_bytes()
-    checksum = hashlib.sha256(packed).digest()
-    path = f"{name}-{checksum.hex()[:16]}.bin"
-    files[f"assets/{path}"] = packed
-    integrity = f"sha256-{base64.b64encode(checksum).decode()}"
-    return {"path": path, "size": len(packed), "integrity": integrity}
 
 
 def _fill(script: bytes, **values: object) -> bytes:

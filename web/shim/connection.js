@@ -1,7 +1,8 @@
 // A page's line to one store's worker. Every request settles, whatever happens to the worker.
 
+import { copyOf, scriptBlob } from "./copies.js";
 import { codedError } from "./errors.js";
-import { followDeploy, missingScript, scriptUrl } from "./modules.js";
+import { followDeploy, missingScript, prepareForOffline, scriptUrl } from "./modules.js";
 
 const MAX_ATTEMPTS = 3;
 const GREETING_MS = 8e3;
@@ -10,6 +11,7 @@ const GREETING_MS = 8e3;
  * @typedef {object} Envelope
  * @property {string} id
  * @property {string} message JSON, which only Python reads.
+ * @property {import("./host.js").ModelPolicy} model
  * @property {Blob} [blob]
  * @property {string} [origin] Honoured only inside the extension.
  */
@@ -85,15 +87,22 @@ export class Connection {
     if (!this.#pending.size) this.suspend();
   }
 
-  /** Without Web Locks, a shared worker could die unnoticed. */
-  #connect(isShared = Boolean(globalThis.SharedWorker && navigator.locks)) {
+  /**
+   * @param {boolean} mayShare
+   * @param {string} [copy] The URL of a copy of the worker's script, to start in its place.
+   */
+  #connect(mayShare = true, copy = undefined) {
     const url = scriptUrl("worker");
     const options = { name: this.#name, type: /** @type {const} */ ("module") };
+    // A worker must be of the page's origin. A blob is, but no two tabs can share one.
+    const isForeign = !url.startsWith(`${location.origin}/`);
+    // Without Web Locks, a shared worker could die unnoticed.
+    const isShared = mayShare && !isForeign && globalThis.SharedWorker && navigator.locks;
     let worker;
     try {
       worker = isShared
         ? new SharedWorker(url, Object.assign({ extendedLifetime: true }, options))
-        : new Worker(url, options);
+        : new Worker(copy ?? (isForeign ? scriptBlob(`import"${url}"`) : url), options);
     } catch {
       throw missingScript(url);
     }
@@ -108,11 +117,9 @@ export class Connection {
     signal.onabort = () => clearInterval(silence);
     worker.onerror = () => {
       if (signal.aborted) return;
-      if (!isShared) return this.#failToStart(missingScript(url));
+      if (!isShared) return this.#failToStart(missingScript(url), copy ? "" : url);
       // Blocking a site's data blocks its shared workers too. A tab's own can tell the two apart.
-      this.#hangUp();
-      this.#connect(false);
-      this.#resend();
+      this.#reconnect();
     };
     line.port.onmessage = (/** @type {MessageEvent} */ { data }) => {
       if (signal.aborted) return;
@@ -135,8 +142,8 @@ export class Connection {
       if (!this.#retired) this.#onEvent(data.event, data.data);
     } else if (data.dying) {
       this.#recover();
-    } else if (data.serviceWorker) {
-      navigator.serviceWorker?.register(data.serviceWorker).catch(() => {});
+    } else if (data.offline) {
+      prepareForOffline(data.offline).catch(() => {});
     } else if (data.failed) {
       this.#failToStart(codedError(data.failed.message, data.failed.code));
     } else {
@@ -171,12 +178,29 @@ export class Connection {
     this.#resend();
   }
 
-  /** Files go missing when the site deploys another build, and then that one is started. */
-  async #failToStart(/** @type {Error} */ error) {
+  /**
+   * Files go missing when the site deploys another build, and then that one is started.
+   * @param {Error} error
+   * @param {string} [script] The worker's URL, if it is that which did not load.
+   */
+  async #failToStart(error, script) {
     this.#hangUp();
     const affected = [...this.#pending.values()];
     if (await followDeploy()) return this.#recover();
+    try {
+      const copy = script && (await copyOf(script));
+      if (copy) return this.#reconnect(copy);
+    } catch {
+      // There is no copy, or the policy forbids it.
+    }
     this.#reject(error, (pending) => affected.includes(pending));
+  }
+
+  /** To a worker of this tab's own. @param {string} [copy] */
+  #reconnect(copy) {
+    this.#hangUp();
+    this.#connect(false, copy);
+    this.#resend();
   }
 
   #resend() {

@@ -22,6 +22,7 @@ import { Remembered } from "./remembered.js";
  * @property {Remembered} session What this tab keeps for it, likewise.
  * @property {(key: string) => any} mirror
  *   The value the engine last published under `key`, or undefined. Needs no engine.
+ * @property {() => void} allowModel The person's yes to a model that is `waiting`. It is remembered.
  * @property {string} [purpose] The site's sentence on what is worth remembering.
  * @property {string} [views] The views that the site wants shown, comma-separated.
  * @property {import("../sdk/wamp-py.js").Words} [words] The site's own. Setting them sends `words`.
@@ -50,19 +51,32 @@ import { Remembered } from "./remembered.js";
 /**
  * @typedef {object} Progress
  * @property {"engine" | "model"} phase
- * @property {"loading" | "ready" | "failed"} state
+ * @property {"loading" | "ready" | "failed" | "waiting" | "off"} state
+ *   The last two say that the model is needed, and waits for `allowModel` or will never come.
  * @property {number} loaded Bytes.
  * @property {number} total Bytes.
  * @property {string} [message] Why it failed.
  */
 
+/**
+ * When the model is downloaded: with the engine, when a text first needs it, once the person has
+ * also agreed, or never.
+ * @typedef {"eager" | "auto" | "ask" | "off"} ModelPolicy
+ */
+
 /** @typedef {Error & {code: string}} HostError */
 
 /**
- * @param {{base: string, store?: string, space?: string, purpose?: string}} options
+ * @param {{base: string, store?: string, space?: string, purpose?: string, model?: ModelPolicy}} options
  * @returns {Host & {useStore: (name: string) => void, setWords: (words: Host["words"]) => void}}
  */
-export function createHost({ base, store = "default", space: siteSpace = "default", purpose }) {
+export function createHost({
+  base,
+  store = "default",
+  space: siteSpace = "default",
+  purpose,
+  model = "eager",
+}) {
   /** @type {Record<string, Set<(data: any) => void>>} */
   const listeners = {};
   /** @type {Record<string, Progress>} */
@@ -180,6 +194,11 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
     },
     mirror: (key) => mirrored.get(key),
 
+    allowModel() {
+      local.set("model", true);
+      host.request("store.ready").catch(() => {}); // A failure reaches the page as `progress`.
+    },
+
     on(event, listener) {
       listeners[event] ??= new Set();
       listeners[event].add(listener);
@@ -198,7 +217,8 @@ export function createHost({ base, store = "default", space: siteSpace = "defaul
       } catch (error) {
         throw codedError(`The arguments must be plain JSON values. ${error}`, "INVALID_INPUT");
       }
-      return connection.send({ id, message, origin, blob });
+      const policy = model === "ask" && local.get("model") ? "auto" : model;
+      return connection.send({ id, message, origin, blob, model: policy });
     },
 
     runTool: (name, args, { space, caller = "tool" } = {}) =>

@@ -16,6 +16,7 @@ function install({ src, dataset }) {
     store: dataset.store?.trim() || undefined,
     space: dataset.space?.trim() || undefined,
     purpose: dataset.purpose?.trim(),
+    model: modelPolicy(dataset),
   });
   host.views = dataset.views;
   host.chat = { url: dataset.endpoint, model: dataset.chatModel };
@@ -35,6 +36,14 @@ function install({ src, dataset }) {
       (window.requestIdleCallback ?? setTimeout)(() => wampPy.ready().catch(() => {}));
     }
   });
+}
+
+/** @param {DOMStringMap} dataset @returns {import("./host.js").ModelPolicy} */
+function modelPolicy({ model, preload }) {
+  if (model === "off" || model === "ask") return model;
+  if (model && model !== "auto") console.warn("wamp-py: data-model must be auto, ask or off.");
+  if (Reflect.get(navigator, "connection")?.saveData) return "ask";
+  return preload === undefined ? "auto" : "eager";
 }
 
 /** @param {Host} host */

@@ -1,10 +1,13 @@
 // Finds the build's hashed scripts, also after the site has deployed another build.
 
+import { copyOf } from "./copies.js";
 import { codedError } from "./errors.js";
 import { scripts } from "./generated.js";
 
 let folder = "";
 let failedImports = 0;
+/** @type {Record<string, Promise<string>>} */
+const copies = {};
 
 /** @param {string} base */
 export function setFolder(base) {
@@ -25,8 +28,8 @@ export function scriptUrl(name) {
 /** @param {string} url */
 export function missingScript(url) {
   return codedError(
-    `${url} did not load. Check the connection, and that the site serves the whole folder ` +
-      "from its own origin and allows it in its Content Security Policy.",
+    `${url} did not load. Check the connection, and that the whole folder is served (with CORS, ` +
+      "if from another origin) and allowed by the Content Security Policy.",
   );
 }
 
@@ -52,6 +55,13 @@ export async function loadModule(name) {
   } catch (cause) {
     failedImports += 1;
     if (await followDeploy()) return loadModule(name);
-    throw Object.assign(missingScript(url), { cause });
+    return copyOf(url, copies)
+      .then((copy) => import(copy))
+      .catch(() => Promise.reject(Object.assign(missingScript(url), { cause })));
   }
+}
+
+/** @param {string[]} scripts See ./offline.js. */
+export async function prepareForOffline(scripts) {
+  await (await import("./offline.js")).prepareForOffline(folder, scripts);
 }

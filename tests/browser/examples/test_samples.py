@@ -1,5 +1,6 @@
 """Every script and HTML sample of the manual, unless it is run beside its subject."""
 
+import re
 import subprocess
 
 import pytest
@@ -23,8 +24,17 @@ RUN = """async (url) => {
       return answer;
     };
   }
+  for (const name of ["status", "setWords"]) {
+    const real = wampPy[name];
+    wampPy[name] = (...args) => {
+      const answer = real(...args);
+      answers.push(answer.then(() => ({ ok: true })));
+      return answer;
+    };
+  }
+  window.show = () => {}; // The site's own drawing.
   await import(url);
-  return [failed, answers];
+  return [failed, await Promise.all(answers)];
 }"""
 
 
@@ -45,7 +55,10 @@ def bundled(source):
 
 @pytest.fixture(scope="module", autouse=True)
 def running_engine(module_host, module_chromium):
-    wait_for_model(module_chromium.open(module_host.page()))
+    module_host.add("/words/pl.json", sample("docs/panel.md", "json"))
+    page = module_chromium.open(module_host.page())
+    call_tool(page, "record_lore", text="An empty store would not fetch the model")
+    wait_for_model(page)
 
 
 @pytest.mark.parametrize("source", each("js"))
@@ -65,7 +78,7 @@ def test_a_script_succeeds(source, module_host, chromium):
 def test_a_page_with_this_markup_has_the_tools(source, module_host, chromium):
     if "<script" not in source:
         source += sample("README.md", "html")
-    markup = source.replace("/agent-memory/", FOLDER_PATH)
+    markup = re.sub(r'(https://[^"]+)?/agent-memory/', FOLDER_PATH, source)
     page = chromium.open(module_host.add(f"/sample-{len(module_host.files)}.html", markup))
     entry = Agent(page).call("record_lore", text=f"Copied the sample at {page.url}")["entry"]
     assert call_tool(page, "list_lore")["entries"][0]["id"] == entry["id"]

@@ -24,16 +24,20 @@ def another_model(folder):
     return str(folder)
 
 
+def parts_of_model(site):
+    return {path.name for path in site.glob("assets/model-*")}
+
+
 def test_an_open_tab_recovers_and_entries_are_embedded_again(host, chromium, site, tmp_path):
     page = chromium.open(host.page())
     for text in ["The innkeeper sold our route to the bandits", "Oats are cheap", "It rained"]:
         call_tool(page, "record_lore", text=text)
     wait_for_model(page)
-    (old_weights,) = (path.name for path in site.glob("assets/model-*"))
-    assert old_weights in page.evaluate(CACHED)
 
     model = another_model(tmp_path / "model")
     build_site(tmp_path / "next", model)
+    (old_weights,) = parts_of_model(site) - parts_of_model(tmp_path / "next")
+    assert old_weights in page.evaluate(CACHED)
     host.folder = tmp_path / "next"
     assert call_tool(page, "record_lore", text="The old build still works")["ok"]
     chromium.kill_shared_workers()  # Its script is gone from the host.

@@ -24,12 +24,6 @@ def test_a_page_opened_from_disk(site, chromium, tmp_path):
     assert "file://" in page.get_by_role("alert").text_content()
 
 
-def test_a_script_from_another_origin(serve, chromium):
-    elsewhere, host = serve(csp=None), serve(csp=None)
-    url = host.page(head=f'<script src="{elsewhere.base}agent-memory.js"></script>')
-    assert "own origin" in failure(chromium.open(url))
-
-
 def test_a_policy_that_forbids_webassembly(serve, chromium):
     page = chromium.open(serve(csp="default-src 'self'").page())
     assert "wasm-unsafe-eval" in failure(page)

@@ -2,7 +2,7 @@
 
 from tests.browser.support.agent import Agent
 from tests.browser.support.chromium import CONFIG, ROOT, Chromium
-from tests.browser.support.host import STRICT_CSP, StaticHost
+from tests.browser.support.host import HANG_UP, STRICT_CSP, StaticHost
 from tests.browser.support.pages import (
     all_entries,
     all_texts,
@@ -14,6 +14,7 @@ from tests.browser.support.pages import (
 
 __all__ = [
     "CONFIG",
+    "HANG_UP",
     "ROOT",
     "STRICT_CSP",
     "Agent",

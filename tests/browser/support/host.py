@@ -2,6 +2,7 @@
 
 import contextlib
 import html
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import PurePosixPath
@@ -9,12 +10,14 @@ from urllib.parse import urlsplit
 
 STRICT_CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 FOLDER_PATH = "/some/site/agent-memory/"
+HANG_UP = "hang up"
 TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript",
     ".mjs": "text/javascript",
     ".wasm": "application/wasm",
     ".css": "text/css",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
 }
 
@@ -23,12 +26,16 @@ class StaticHost:
     """Serves `folder` at `base`, and whatever is put in `files` at its own path.
 
     `requests` lists each (path, bytes sent). `faults` maps part of a path to a status code, to
-    bytes served in its place, or to a threading.Event that the reply waits for.
+    bytes served in its place, to a threading.Event that the reply waits for, or to HANG_UP.
+    With `cut_every`, the line breaks each time that many more bytes have been sent. With `ranges`,
+    a request for the rest of a file is honoured.
     """
 
-    def __init__(self, folder, csp=STRICT_CSP, headers=None):
+    def __init__(self, folder, csp=STRICT_CSP, headers=None, cut_every=None, ranges=False):
         self.folder = folder
         self.headers = {**({"Content-Security-Policy": csp} if csp else {}), **(headers or {})}
+        self.cut_every, self.ranges = cut_every, ranges
+        self._sent = 0
         self.files = {}
         self.faults = {}
         self.requests = []
@@ -66,8 +73,17 @@ class StaticHost:
         self._server.shutdown()
         self._server.server_close()
 
+    def until_cut(self, body):
+        """As much of `body` as gets through."""
+        if self.cut_every:
+            body = body[: self.cut_every - self._sent % self.cut_every]
+        self._sent += len(body)
+        return body
+
     def reply_to(self, path):
         fault = next((fault for part, fault in list(self.faults.items()) if part in path), None)
+        if fault == HANG_UP:
+            return None, b""
         if isinstance(fault, int):
             return fault, b""
         if isinstance(fault, bytes):
@@ -88,9 +104,17 @@ class _Handler(BaseHTTPRequestHandler):
         path = urlsplit(self.path).path
         path += "index.html" if path.endswith("/") else ""
         status, body = host.reply_to(path)
-        host.requests.append((path, len(body)))
-        content_type = TYPES.get(PurePosixPath(path).suffix, "application/octet-stream")
+        if status is None:
+            return
+        suffix = PurePosixPath(path).suffix or ".html"
+        content_type = TYPES.get(suffix, "application/octet-stream")
         headers = {"Content-Type": content_type, "Content-Length": str(len(body)), **host.headers}
+        if host.ranges and (wanted := re.fullmatch(r"bytes=(\d+)-", self.headers.get("Range", ""))):
+            headers["Content-Range"] = f"bytes {wanted[1]}-{len(body) - 1}/{len(body)}"
+            status, body = 206, body[int(wanted[1]) :]
+            headers["Content-Length"] = str(len(body))
+        body = host.until_cut(body)
+        host.requests.append((path, len(body)))
         with contextlib.suppress(ConnectionError):
             self.send_response(status)
             for name, value in headers.items():

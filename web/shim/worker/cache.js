@@ -1,10 +1,24 @@
-// One cache for each built folder on the origin, whichever stores use it.
+// One cache for each built folder that the origin uses, whichever stores use it.
 
-const CACHE_NAME = `wamp-py:${new URL(".", location.href).pathname}`;
+/** In a worker that was started from a blob, `location` is the blob's. */
+export const SCRIPT_URL = import.meta.url;
 
-/** @param {string} path */
+const assets = new URL(".", SCRIPT_URL);
+const CACHE_NAME = `wamp-py:${withoutVersion(assets.href.replace(`${location.origin}/`, "/"))}`;
+
+/** @param {string} path Relative to the worker's script. */
 export function urlOf(path) {
-  return new URL(path, location.href).href;
+  return new URL(path, assets).href;
+}
+
+/**
+ * A CDN has a folder for each version of a package, as in `wamp-py@1.2.3/`. They share a cache,
+ * so that a new version replaces the old one and keeps the files that did not change.
+ *
+ * @param {string} url
+ */
+export function withoutVersion(url) {
+  return url.replace(/(\w)@[^/]+/, "$1");
 }
 
 /**
@@ -21,6 +35,19 @@ export async function withCache(use) {
   }
 }
 
+/** @param {string} url */
+export async function isKept(url) {
+  return Boolean(await withCache((cache) => cache.match(url)));
+}
+
+/** @param {string} url */
+export function kept(url) {
+  return withCache(async (cache) => {
+    const response = await cache.match(url);
+    return response && new Uint8Array(await response.arrayBuffer());
+  });
+}
+
 /** Once a file has not fitted, what room there is belongs to the person's entries. */
 export let isShortOfRoom = false;
 
@@ -34,12 +61,16 @@ export function keep(url, response) {
   });
 }
 
-/** Drops what earlier builds left. @param {string[]} paths */
-export function keepOnly(paths) {
-  const current = new Set(paths.map(urlOf));
+/** @param {string[]} urls */
+export function discard(urls) {
+  return withCache((cache) => Promise.all(urls.map((url) => cache.delete(url))));
+}
+
+/** Drops what earlier builds left. @param {string[]} urls */
+export function keepOnly(urls) {
   return withCache(async (cache) => {
     for (const request of await cache.keys()) {
-      if (!current.has(request.url)) await cache.delete(request);
+      if (!urls.includes(request.url)) await cache.delete(request);
     }
   });
 }

@@ -1,13 +1,14 @@
 // Starts Python, and hands it the browser's storage and the model.
 
 import { codedError, describe } from "../errors.js";
-import { keepOnly, urlOf } from "./cache.js";
+import { discard, isKept, isShortOfRoom, keep, keepOnly, kept, urlOf } from "./cache.js";
 import { Database } from "./database.js";
 import { FileSet } from "./files.js";
 import { manifest } from "./manifest.js";
 import { Model } from "./model.js";
+import { copyKeys, keepCopies } from "./offline.js";
 import { progressReporter } from "./progress.js";
-import { cacheRuntimes, importRuntime } from "./runtimes.js";
+import { forgetRuntime, importRuntime } from "./runtimes.js";
 
 /**
  * @typedef {object} App See wamp_py.browser.boot.
@@ -17,13 +18,25 @@ import { cacheRuntimes, importRuntime } from "./runtimes.js";
  * @typedef {[reply: string, attachment?: Uint8Array<ArrayBuffer>[]]} Reply
  */
 
+/** @typedef {typeof import("./runtime/python.js")} Runtime */
+/** @typedef {Record<string, Uint8Array<ArrayBuffer>>} Files */
+
 /**
  * @typedef {object} Outlets
  * @property {(event: string, data: unknown) => void} emit
  * @property {(progress: import("../host.js").Progress) => void} report
- * @property {(url: string) => void} needServiceWorker Only a page can register one.
+ * @property {(copies: import("./offline.js").Copies) => void} onCopies
  * @property {() => void} onFatal
  */
+
+// A browser's update may change what Pyodide sets up, so a snapshot ends with the version.
+const SNAPSHOT_URL = urlOf(
+  `snapshot?${new URLSearchParams({
+    runtime: manifest.runtimes.python,
+    stdlib: manifest.engineFiles.stdlib.map(({ path }) => path).join(),
+    browser: navigator.userAgent,
+  })}`,
+);
 
 export class Engine {
   #outlets;
@@ -42,10 +55,7 @@ export class Engine {
     this.#outlets = outlets;
     this.#report = progressReporter("engine", () => this.#files, outlets.report);
     this.#database = new Database(name, () => outlets.emit("reset", {}));
-    this.model = new Model(outlets.report, () => {
-      this.app?.model_arrived();
-      this.#tidyCache();
-    });
+    this.model = new Model(outlets.report, () => this.app?.model_arrived());
   }
 
   /** After a failure, the next call tries again. */
@@ -53,29 +63,48 @@ export class Engine {
     this.#starting ??= this.#boot().catch((error) => {
       this.#starting = undefined;
       this.#failures += 1;
+      forgetRuntime("python");
       this.#report("failed", describe(error).message);
       throw error;
     });
     return this.#starting;
   }
 
-  async #tidyCache() {
-    const parts = [manifest.engineFiles, manifest.modelFiles].flatMap(Object.values).flat();
-    await keepOnly([...parts.map(({ path }) => path), ...Object.values(manifest.runtimes)]);
-    if (await cacheRuntimes()) this.#outlets.needServiceWorker(urlOf(manifest.serviceWorker));
+  async #prepareForOffline() {
+    const copies = await keepCopies();
+    if (!copies) return; // Until this build is whole, an earlier one may be all that works offline.
+    this.#outlets.onCopies(copies);
+    await keepOnly([...this.#files.cacheKeys, ...this.model.cacheKeys, ...copyKeys, SNAPSHOT_URL]);
+  }
+
+  /** @param {Runtime} runtime @param {Files} files */
+  async #makeSnapshot(runtime, files) {
+    if (isShortOfRoom || !(await isKept(this.#files.cacheKeys[0]))) return undefined;
+    const snapshot = await runtime.takeSnapshot(files, manifest);
+    await keep(SNAPSHOT_URL, new Response(snapshot));
+    if (isShortOfRoom) await this.#files.forget();
+    return snapshot;
   }
 
   async #boot() {
     this.#report("loading");
     await this.#database.open(); // First, so that nobody downloads an engine that cannot store.
-    /** @type {[typeof import("./runtime/python.js"), Record<string, Uint8Array<ArrayBuffer>>]} */
-    const [runtime, files] = await Promise.all([
-      importRuntime("python", this.#failures > 0),
-      this.#files.load(),
+    /** @type {[Runtime, Files, Uint8Array<ArrayBuffer> | undefined]} */
+    const [runtime, files, keptSnapshot] = await Promise.all([
+      importRuntime("python"),
+      this.#files.load().catch(explainIfWasm),
+      kept(SNAPSHOT_URL),
     ]);
-    this.model.prepare(); // Only now, so that on a slow line the engine comes first.
+    // Only now, so that on a slow line the engine comes first.
+    this.model.prepare();
+    this.#prepareForOffline();
     try {
-      const pyodide = await runtime.startPython(files, manifest, this.#files.isDownloading);
+      const pyodide = await runtime.startPython(files, manifest, {
+        isNew: this.#files.isDownloading,
+        snapshot: this.#failures
+          ? undefined
+          : (keptSnapshot ?? (await this.#makeSnapshot(runtime, files))),
+      });
       Reflect.get(pyodide, "_api").on_fatal = this.#outlets.onFatal;
       /** @type {App} */
       const app = pyodide.pyimport("wamp_py.browser.boot").Bridge({
@@ -91,11 +120,22 @@ export class Engine {
       this.#report("ready");
       return app;
     } catch (error) {
+      await discard([SNAPSHOT_URL]);
       if (!this.#failures) await this.#files.forget();
-      throw codedError(
-        `Python did not start (${describe(error).message.trim()}). It needs WebAssembly, and ` +
-          "'wasm-unsafe-eval' in the script-src of a Content Security Policy.",
-      );
+      throw didNotStart(error);
     }
   }
+}
+
+/** Unpacking is the first thing to need WebAssembly. @param {Error} error @returns {never} */
+function explainIfWasm(error) {
+  throw "code" in error && typeof error.code === "string" ? error : didNotStart(error);
+}
+
+/** @param {unknown} error */
+function didNotStart(error) {
+  return codedError(
+    `Python did not start (${describe(error).message.trim()}). It needs WebAssembly, and ` +
+      "'wasm-unsafe-eval' in the script-src of a Content Security Policy.",
+  );
 }

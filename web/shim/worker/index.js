@@ -3,7 +3,9 @@
 
 import { describe } from "../errors.js";
 import { uniqueId } from "../ids.js";
+import { SCRIPT_URL } from "./cache.js";
 import { Engine } from "./engine.js";
+import { manifest } from "./manifest.js";
 
 /** @typedef {Pick<MessagePort, "postMessage" | "onmessage">} Port */
 
@@ -11,7 +13,7 @@ const QUIET_MS = 100;
 // Only the extension's own pages can reach its worker, and they relay the origin that the
 // browser gave them. On a site, any script could claim one.
 const trustsRelays = location.protocol.endsWith("-extension:");
-const workerId = `${self.name} ${location.href} ${uniqueId()}`;
+const workerId = `${self.name} ${SCRIPT_URL} ${uniqueId()}`;
 /** @type {Set<Port>} */
 const ports = new Set();
 /** @type {Record<string, import("../host.js").Progress>} */
@@ -20,11 +22,21 @@ const progress = {};
 const underWay = new Map();
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let quiet;
+/** @type {import("./offline.js").Copies | undefined} */
+let copies;
 const channel = new BroadcastChannel(self.name);
 
 /** @param {object} message */
 function tellPages(message) {
   for (const port of ports) port.postMessage(message);
+}
+
+/**
+ * A page loads its later scripts ahead of need, unless every visit would download them anew.
+ * @param {import("./offline.js").Copies} copies
+ */
+function offlineMessage({ pageScripts, areNew, hostCaches }) {
+  return { offline: areNew || hostCaches ? pageScripts : [] };
 }
 
 const engine = new Engine(self.name, {
@@ -36,7 +48,10 @@ const engine = new Engine(self.name, {
     progress[data.phase] = data;
     tellPages({ event: "progress", data });
   },
-  needServiceWorker: (serviceWorker) => tellPages({ serviceWorker }),
+  onCopies(made) {
+    tellPages(offlineMessage(made));
+    copies = { ...made, areNew: false };
+  },
   onFatal() {
     tellPages({ dying: true });
     close();
@@ -55,6 +70,7 @@ const holdingLock = new Promise((resolve) => {
 /** @param {Port} port */
 async function greet(port) {
   port.postMessage({ greeting: workerId, locked: await holdingLock });
+  if (copies) port.postMessage(offlineMessage(copies));
   for (const data of Object.values(progress)) {
     if (data.state !== "failed" || data.phase === "model") {
       port.postMessage({ event: "progress", data });
@@ -70,11 +86,19 @@ function connect(port) {
   let welcomed;
   port.onmessage = async ({ data }) => {
     if (data.leaving) return ports.delete(port);
+    engine.model.obey(data.model);
+    // A write will need the model, whose download can then overlap Python's start.
+    if (!engine.app && isWrite(data.message)) engine.model.want();
     await greeted;
     welcomed ??= welcome(port);
     // A page that is told of a failed start hangs up, and tries again on a new port.
     welcomed.then((app) => answer(app, port, data)).catch(() => {});
   };
+}
+
+/** @param {string} message */
+function isWrite(message) {
+  return manifest.writingTools.includes(JSON.parse(message).params?.name);
 }
 
 /** Starts the engine, and brings the page's mirror up to date before its first reply. */

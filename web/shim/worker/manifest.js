@@ -1,14 +1,17 @@
 /**
- * @typedef {object} Part A gzipped piece of a file, small enough for any host.
+ * @typedef {object} Part A piece of a file, small enough to download again if the line breaks.
  * @property {string} path Relative to the worker's script.
+ * @property {"gzip" | "xz"} packing
  * @property {number} size As served.
  * @property {string} integrity Its SHA-256 as served, in Subresource Integrity's notation.
  */
 
 /**
  * @typedef {object} Manifest
- * @property {Record<"python" | "onnx", string>} runtimes
- * @property {string} serviceWorker
+ * @property {Record<"python" | "onnx" | "xz", string>} runtimes
+ * @property {string[]} pageScripts What pages import on demand.
+ * @property {{paths: string[], digest: string}} entryPoints The files whose names never change.
+ * @property {string[]} writingTools
  * @property {Record<"wasm" | "stdlib" | "packages" | "wheel", Part[]>} engineFiles
  * @property {Record<"wasm" | "weights" | "tokenizer", Part[]>} modelFiles
  * @property {{id: string, dimensions: number, maxTokens: number}} model

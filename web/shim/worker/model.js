@@ -1,16 +1,25 @@
-// The sentence model. It loads beside the engine, which works by keywords without it.
+// The sentence model. It is downloaded when a text first needs it, and loads beside the engine,
+// which works by keywords without it.
 
 import { codedError, describe } from "../errors.js";
+import { urlOf } from "./cache.js";
 import { FileSet } from "./files.js";
 import { manifest } from "./manifest.js";
+import { keepScript } from "./offline.js";
 import { progressReporter } from "./progress.js";
-import { importRuntime } from "./runtimes.js";
+import { forgetRuntime, importRuntime } from "./runtimes.js";
 
 const FIRST_RETRY_MS = 2e3;
 const LAST_RETRY_MS = 60e3;
 const UNASKED_RETRIES = 4;
-const SAMPLE_MS = 250;
+const SAMPLE_MS = 500;
 const WORTH_WAITING_MS = 2e3;
+const REFUSALS = {
+  ask: "The model has not been downloaded: the person can allow that in the panel.",
+  off: "This site does not download the model.",
+};
+
+/** @typedef {import("../host.js").ModelPolicy} Policy */
 
 export class Model {
   /** @type {FileSet<keyof typeof manifest.modelFiles>} */
@@ -19,6 +28,10 @@ export class Model {
   #onArrived;
   /** @type {Promise<import("./runtime/onnx.js").Encoder | undefined> | undefined} */
   #loading;
+  /** @type {Policy} */
+  #policy = "ask";
+  #isWanted = false;
+  #refusal = "";
   #isSlow = false;
   #failure = "";
   #failures = 0;
@@ -34,12 +47,23 @@ export class Model {
   constructor(report, onArrived) {
     this.#report = progressReporter("model", () => this.#files, report);
     this.#onArrived = onArrived;
+    this.cacheKeys = this.#files.cacheKeys;
+  }
+
+  /** @param {Policy} policy That of the page which made the latest request. */
+  obey(policy) {
+    this.#policy = policy;
+    if (policy === "eager") this.want();
+  }
+
+  /** From now on it may be downloaded, if the policy allows. */
+  want() {
+    this.#isWanted = true;
   }
 
   /** Fetches and compiles, which happens off this thread. */
-  prepare() {
-    this.#loading ??= this.#load();
-    return this.#loading;
+  async prepare() {
+    if (!this.#loading && (await this.#mayLoad())) this.#loading ??= this.#load();
   }
 
   /** Starting holds this thread for a while, so it waits until it is wanted or all is quiet. */
@@ -51,13 +75,17 @@ export class Model {
   /** Why the model cannot be had without waiting for the network, if that is so. */
   get fault() {
     const { loaded, total, isDownloading } = this.#files;
-    if (this.#failure || !isDownloading || loaded === total) return this.#failure || undefined;
+    const fault = this.#refusal || this.#failure;
+    if (fault || !isDownloading || loaded === total) return fault || undefined;
     return `The model is still being downloaded (${Math.floor((100 * loaded) / total)}%).`;
   }
 
   /** Waits for a model that is at hand, and says why not otherwise. */
   async unavailable() {
-    const loading = this.start();
+    this.want();
+    await this.start();
+    const loading = this.#loading;
+    if (!loading) return this.fault;
     while (!this.#failure && this.#files.loaded < this.#files.total) {
       if (this.#isSlow) return this.fault;
       await this.#judgeSpeed(loading);
@@ -68,9 +96,30 @@ export class Model {
 
   /** @param {string} text */
   async tokenVectors(text) {
-    const encoder = await this.start();
-    if (!encoder) throw codedError(this.#failure);
+    this.want();
+    await this.start();
+    const encoder = await this.#loading;
+    if (!encoder) throw codedError(this.#refusal || this.#failure);
     return encoder(text);
+  }
+
+  /** A model that this browser already has costs nothing, and is used under any policy. */
+  async #mayLoad() {
+    const cached = await this.#files.cachedBytes();
+    const policy = this.#policy;
+    if (this.#loading) return false;
+    if (cached < this.#files.total) {
+      if (!this.#isWanted) return false;
+      if (policy === "ask" || policy === "off") {
+        this.#files.loaded = cached;
+        if (this.#refusal !== REFUSALS[policy]) this.#report(policy === "ask" ? "waiting" : "off");
+        this.#refusal = REFUSALS[policy];
+        return false;
+      }
+    }
+    this.#refusal = "";
+    this.#files.loaded = 0;
+    return true;
   }
 
   /** Files that will be here in a moment count as at hand. */
@@ -86,13 +135,12 @@ export class Model {
     this.#report("loading");
     try {
       /** @type {[typeof import("./runtime/onnx.js"), Record<string, Uint8Array<ArrayBuffer>>]} */
-      const [runtime, files] = await Promise.all([
-        importRuntime("onnx", this.#failures > 0),
-        this.#files.load(),
-      ]);
+      const [runtime, files] = await Promise.all([importRuntime("onnx"), this.#files.load()]);
+      keepScript(urlOf(manifest.runtimes.onnx)).catch(() => {});
       const encoder = await runtime
         .createEncoder(files, manifest.model.maxTokens, this.#startAllowed)
         .catch(async (error) => {
+          forgetRuntime("onnx");
           // Once only: a model that this browser cannot run is not worth downloading for ever.
           if (!this.#failures) await this.#files.forget();
           throw error;

@@ -43,6 +43,12 @@ export async function signIn(host, attempt, onStage) {
  * @returns {SignInWindow}
  */
 function openPopup(host, attempt, onGone) {
+  // The page that it returns to would be a CDN's, which shares no channel with this one.
+  if (new URL(host.base).origin !== location.origin) {
+    throw new Error(
+      "This site loads its memory from another origin, where signing in cannot work.",
+    );
+  }
   const popup = window.open("", "_blank", "popup,width=520,height=720");
   if (!popup) throw new Error("The sign-in window was blocked. Allow pop-ups here and try again.");
   popup.opener = null;

@@ -5,39 +5,65 @@ import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/** @typedef {import("../manifest.js").Manifest} Manifest */
+
+/**
+ * The memory of an interpreter that has just started, and has seen nothing of any store. Starting
+ * from it skips the import of some 200 modules. It cannot hold numpy, which is linked at run time.
+ *
+ * @param {Record<string, Bytes>} files
+ * @param {Manifest} manifest
+ */
+export async function takeSnapshot(files, manifest) {
+  const pyodide = await load(files, manifest, { _makeSnapshot: true });
+  return /** @type {Bytes} */ (pyodide.makeMemorySnapshot());
+}
 
 /**
  * Starts Python and installs the wheel. micropip does that when the wheel is new to this browser.
- * Later starts lay the same files out directly, since micropip would be a sixth of their time.
+ * Later starts lay the same files out directly, since micropip would be a quarter of their time.
  *
  * @param {Record<string, Bytes>} files
- * @param {import("../manifest.js").Manifest} manifest
- * @param {boolean} isNew
+ * @param {Manifest} manifest
+ * @param {{isNew: boolean, snapshot?: Bytes}} options
  */
-export async function startPython(files, { pyodideInfo, wheelName }, isNew) {
-  const { wasm, stdlib, packages, wheel } = files;
+export async function startPython(files, manifest, { isNew, snapshot }) {
+  const { packages, wheel } = files;
+  const pyodide = await load(files, manifest, {
+    _loadSnapshot: snapshot,
+    async fsInit(fileSystem, { sitePackages }) {
+      unpack(packages, sitePackages, fileSystem);
+      if (!isNew) unpack(wheel, sitePackages, fileSystem);
+    },
+  });
+  pyodide.pyimport("random").seed(); // A snapshot would give every start the same numbers.
+  if (isNew) {
+    const path = `/tmp/${manifest.wheelName}`;
+    pyodide.FS.writeFile(path, wheel, { canOwn: true });
+    await pyodide.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
+    pyodide.FS.unlink(path);
+  }
+  return pyodide;
+}
+
+/**
+ * @param {Record<string, Bytes>} files
+ * @param {Manifest} manifest
+ * @param {Parameters<typeof loadPyodide>[0]} options
+ */
+function load({ wasm, stdlib }, { pyodideInfo }, options) {
   const indexURL = new URL(".", import.meta.url).href;
   const contents = { [`${indexURL}pyodide.asm.wasm`]: wasm, [`${indexURL}stdlib.zip`]: stdlib };
-  const pyodide = await withFiles(contents, () =>
+  return withFiles(contents, () =>
     loadPyodide({
       indexURL,
       stdLibURL: `${indexURL}stdlib.zip`,
       packageBaseUrl: indexURL, // The default is a CDN.
       lockFileContents: { info: pyodideInfo, packages: {} },
       createPyodideModule,
-      async fsInit(fileSystem, { sitePackages }) {
-        unpack(packages, sitePackages, fileSystem);
-        if (!isNew) unpack(wheel, sitePackages, fileSystem);
-      },
+      ...options,
     }),
   );
-  if (isNew) {
-    const path = `/tmp/${wheelName}`;
-    pyodide.FS.writeFile(path, wheel, { canOwn: true });
-    await pyodide.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
-    pyodide.FS.unlink(path);
-  }
-  return pyodide;
 }
 
 /**

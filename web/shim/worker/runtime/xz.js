@@ -1,0 +1,3 @@
+// Bundled apart, since only a first visit has anything to unpack.
+
+export { XzReadableStream } from "xz-decompress";
