@@ -7,6 +7,7 @@ import pytest
 
 from tests.browser.support import Agent, call_tool, wait_for_model, wait_until
 from tests.browser.support.firefox import FIREFOX, Firefox
+from tests.browser.support.webkit import HAS_WEBKIT, WebKit
 
 BETRAYAL = "The innkeeper sold our route to the bandits"
 OTHERS = [
@@ -25,11 +26,15 @@ OTHERS = [
 ]
 GET_CONTEXT = "() => agentMemory.getContext({ relevanceQuery: 'who betrayed us?' })"
 ASK = "() => { window.asked = agentMemory.requestPermission({ appName: 'Quest' }) }"
-FIND_ALLOW = """() => {
-  const buttons = document.querySelector("wamp-consent")?.shadowRoot.querySelectorAll("button");
-  const allow = [...(buttons ?? [])].find((button) => button.textContent === "Allow");
-  const box = allow?.getBoundingClientRect();
-  return allow && !allow.disabled && [box.x + box.width / 2, box.y + box.height / 2];
+# The middle of the first element of that kind with that text, through shadow roots.
+FIND = """([selector, text]) => {
+  const within = (root) => [...root.querySelectorAll("*")]
+    .flatMap((element) => [element, ...(element.shadowRoot ? within(element.shadowRoot) : [])]);
+  const box = within(document)
+    .filter((each) => each.matches(selector) && !each.disabled && each.checkVisibility())
+    .find((each) => each.textContent.trim() === text)
+    ?.getBoundingClientRect();
+  return box && [box.x + box.width / 2, box.y + box.height / 2];
 }"""
 
 
@@ -53,7 +58,7 @@ def test_an_agent_records_and_after_a_restart_agent_and_site_recall(serve, launc
     wait_for_model(page)
     chromium.close()
     requests = requests_in(net_log)
-    assert sum(size for _, size in host.requests) < 33e6
+    assert sum(size for _, size in host.requests) < 28e6
     host.requests.clear()
 
     chromium.start()
@@ -76,19 +81,37 @@ def test_an_agent_records_and_after_a_restart_agent_and_site_recall(serve, launc
     assert {urlsplit(request).netloc for request in requests} == {urlsplit(host.origin).netloc}
 
 
-@pytest.mark.skipif(not FIREFOX, reason="needs firefox on PATH, or its path in FIREFOX")
-def test_the_same_in_firefox_which_has_no_webmcp(host, tmp_path):
-    url = host.page()
+@pytest.fixture(params=["firefox", "webkit"])
+def start_browser(request, host, tmp_path):
+    """Each call starts the browser anew, on the same profile."""
+    if request.param == "firefox":
+        if not FIREFOX:
+            pytest.skip("needs firefox on PATH, or its path in FIREFOX")
+        return lambda: Firefox(tmp_path, host.page())
+    if not HAS_WEBKIT:
+        pytest.skip("needs WebKitGTK's MiniBrowser (or its path in WEBKIT), Xvfb and xdotool")
+    return lambda: WebKit(tmp_path, host)
+
+
+def find(page, selector, text):
+    return wait_until(page, lambda: page.evaluate(FIND, [selector, text]))
+
+
+def test_the_same_in_browsers_that_have_no_webmcp(start_browser, host):
     recall = "() => wampPy.callTool('recall_lore', { query: 'who betrayed us?' })"
-    with Firefox(tmp_path, url) as page:
+    with start_browser() as page:
         for text in [*OTHERS[:6], BETRAYAL, *OTHERS[6:]]:
             assert call_tool(page, "record_lore", text=text)["ok"]
         wait_for_model(page)
 
-    with Firefox(tmp_path, url) as page:
+    host.requests.clear()
+    with start_browser() as page:
         assert page.evaluate(recall)["entries"][0]["text"] == BETRAYAL
         assert page.evaluate(GET_CONTEXT)["error"]["code"] == "PERMISSION_DENIED"
         page.evaluate(ASK)
-        page.click(*wait_until(page, lambda: page.evaluate(FIND_ALLOW)))
+        page.click(*find(page, "button", "Allow"))
         page.evaluate("() => window.asked")
         assert page.evaluate(GET_CONTEXT)["data"]["memories"][0]["text"] == BETRAYAL
+        page.click(*find(page, "button", "Memory"))
+        find(page, "article *", OTHERS[-1])
+    assert [path for path, _ in host.requests if path.endswith(".bin")] == []
