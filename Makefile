@@ -4,10 +4,16 @@ PORT ?= 4173
 # The folder of LoCoMo conversations for `make bench`. Without one, that row is left out.
 LOCOMO ?=
 
-.PHONY: serve test lint bench soak browsers
+.PHONY: serve dist test lint bench soak browsers
 
 serve: .venv/.base node_modules/.package-lock.json
 	$(BIN)/wamp-py serve --port $(PORT)
+
+dist: .venv/.base node_modules/.package-lock.json
+	rm -rf dist
+	$(BIN)/python -m pip install --quiet --group dist
+	$(BIN)/python -m build --sdist --wheel --outdir dist
+	$(BIN)/python -m wamp_py.builder.release dist
 
 test: .venv/.dev node_modules/.package-lock.json browsers
 	$(BIN)/python -m pytest -n 2 --dist loadfile
@@ -19,6 +25,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	npx tsc
 	$(BIN)/lint-imports
+	@bash .ci/workflows
 
 bench: .venv/.dev node_modules/.package-lock.json browsers
 	$(BIN)/python -m benchmarks $(if $(LOCOMO),--locomo "$(LOCOMO)")

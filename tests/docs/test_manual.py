@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.manual import FENCED, PAGES, ROOT, read, sample, samples
+from wamp_py.builder.npm import npm_version
 
 LINK = re.compile(r"\]\((?!\w+:)([^)\s]+)\)")
 
@@ -53,7 +54,8 @@ def test_the_examples_name_the_npm_versions_that_are_tested():
 
     named = {pin for path in ROOT.glob("examples/*/package.json") for pin in dependencies(path)}
     named |= set(re.findall(r'"([\w-]+)@([\d.]+)"', read("examples/agent-client/mcp.json")))
-    assert named - dependencies(ROOT / "package.json") == set()
+    ours = ("wamp-py", f"file:../../dist/wamp-py-{npm_version()}.tgz")
+    assert named - dependencies(ROOT / "package.json") == {ours}
 
 
 def test_getting_started_has_the_tested_agent_configuration():

@@ -1,31 +1,46 @@
-import { sdk } from "./sdk.ts";
+import * as sdk from "wamp-py";
+import { personalise } from "./personalise.ts";
 
-const client = await sdk.initMemoryClient({
+const memory = window.wampPy;
+if (!memory) throw new Error("The script tag did not load. Run `npm run memory`.");
+
+memory.setWords({ Memory: "About you", Codex: "Notes" });
+personalise(memory, element("#greeting"), element("#known"));
+
+// The element starts the engine, so it is added only when the visitor asks for it.
+element("#review").addEventListener("click", () => {
+  element("#review").replaceWith(document.createElement("wamp-memory"));
+});
+
+const client = sdk.initMemoryClient({
   appName: "Trip planner",
   appId: "trips",
   enableWrite: true,
 });
 
-onSubmit("remember", async (text) => {
-  const { error } = await sdk.contributeMemory(client, sdk.createMemories(text));
+onSubmit("#remember", async (text) => {
+  const { error } = await sdk.contributeMemory(await client, sdk.createMemories(text));
   return error?.message ?? "Remembered.";
 });
 
-onSubmit("recall", async (text) => {
-  const { data, error } = await sdk.getContext(client, { relevanceQuery: text, topK: 1 });
+onSubmit("#recall", async (text) => {
+  const { data, error } = await sdk.getContext(await client, { relevanceQuery: text, topK: 1 });
   return error?.message ?? data?.memories[0]?.text ?? "Nothing is remembered about that.";
 });
 
-document.querySelector("#review")?.addEventListener("click", () => window.wampPy?.open());
-
-/** Shows what `answer` makes of the text in the form with this id. */
-function onSubmit(id: string, answer: (text: string) => Promise<string>) {
-  const form = document.forms.namedItem(id);
-  const output = document.querySelector("output");
-  if (!form || !output) throw new Error(`The page has no form "${id}", or no output.`);
+/** Shows what `answer` makes of the text in this form. */
+function onSubmit(selector: string, answer: (text: string) => Promise<string>) {
+  const form = element<HTMLFormElement>(selector);
+  const output = element<HTMLOutputElement>("output");
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     output.value = "One moment…";
     output.value = await answer(String(new FormData(form).get("text")));
   });
+}
+
+function element<Found extends Element>(selector: string) {
+  const found = document.querySelector<Found>(selector);
+  if (!found) throw new Error(`The page has no ${selector}.`);
+  return found;
 }

@@ -15,15 +15,6 @@ from wamp_py.builder.downloads import MICROPIP
 
 # The theme would fetch highlight.js from a CDN.
 OFFLINE_THEME = "theme:\n  name: mkdocs\n  highlightjs: false\n"
-# tsc also fails where an expected error does not occur.
-TYPED_CALLS = """
-const found = await window.wampPy!.callTool("recall_lore", { query: "food" });
-// @ts-expect-error: it may have failed
-found.entries[0];
-export const best: number | string = found.ok ? found.entries[0].relevance : found.error.code;
-// @ts-expect-error: there is no such format
-window.wampPy!.exportFile({ format: "pdf" });
-"""
 
 
 def run(folder, *command):
@@ -80,24 +71,32 @@ def test_mkdocs_takes_attributes_from_a_template(example, publish, chromium):
     assert [database["name"] for database in databases] == ["wamp-py:handbook"]
 
 
-def test_vite_type_checks_and_builds_for_a_sub_path(example, publish, chromium):
+def test_vite_builds_from_the_npm_package_and_personalises_its_page(example, publish, chromium):
     folder = example("vite")
-    (folder / "src/typed-calls.ts").write_text(TYPED_CALLS)
     run(folder, "npm", "run", "build", "--", "--base=/trips/", "--outDir=www/trips")
     page = chromium.open(publish(folder / "www") + "trips/")
-    page.wait_for_load_state("networkidle")
-    answer = page.locator("output")
+    expect(page.get_by_text("Say something about yourself")).to_be_visible()
+    assert page.evaluate("() => indexedDB.databases()") == []
+    answer, known = page.locator("output"), page.locator("#known li")
 
     page.get_by_label("Something about you").fill("Allergic to peanuts")
     press(page, "Remember")
     press(page, "Allow")
     expect(answer).to_have_text("Remembered.")
+    expect(known).to_have_text(["Allergic to peanuts"])
     wait_for_model(page)
     page.get_by_label("A question").fill("which food is unsafe?")
     press(page, "Recall")
     expect(answer).to_have_text("Allergic to peanuts")
+
+    page.reload()
+    expect(page.get_by_text("Welcome back")).to_be_visible()
     press(page, "Review what is remembered")
-    Interface(page).expect_cards("Allergic to peanuts")
+    ui = Interface(page)
+    expect(ui.button("Notes")).to_be_visible()
+    expect(ui.button("Scribe")).to_have_count(0)
+    ui.add("Prefers a window seat")
+    expect(known).to_have_text(["Prefers a window seat", "Allergic to peanuts"])
 
 
 def test_a_pyodide_page_installs_the_client(example, publish, chromium):
