@@ -4,7 +4,7 @@
 /** @typedef {import("../sdk/wamp-py.js").Words} Words */
 
 /** Replacing one of these also renames it in every sentence that is left in English. */
-const NAMES = /\b(codex|scribe)\b/gi;
+const NAMES = /(?<![\w/.-])(codex|scribe)(?![\w/-])/gi; // But not in "gpt-5-codex".
 const PLACE = /\{(\w+)\}/g;
 
 /** @type {Map<string, Words[string]>} */

@@ -12,7 +12,6 @@ from tests.browser.support import axe_violations
 DRAWN = """() => {
   const found = [];
   (function walk(node) {
-    if (node.localName === "wamp-remote") return;
     if (node.nodeType === Node.TEXT_NODE && node.parentElement) found.push(node.data.trim());
     for (const name of ["aria-label", "aria-description", "placeholder"]) {
       found.push(node.getAttribute?.(name) ?? "");
@@ -85,6 +84,8 @@ def test_words_json_translates_every_view(panel, site):
         ("CODEX", "2 WPISY"),
         ("HISTORY AND RELATIONS", "CURRENT"),
         ("GRAPH", "FIT"),
+        ("SCRIBE", "TALK TO YOUR MEMORY"),
+        ("IMPORT & EXPORT", "LAST BACKUP"),
         ("PRIVACY", "PERSISTENT STORAGE"),
     ]:
         panel.button(control).first.click()

@@ -1,16 +1,17 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { filled, t } from "../words.js";
 import { signIn } from "./sign-in.js";
 
 /** @typedef {{host: string, connected: boolean, enabled: boolean, trouble: string | null}} Status */
 
 /** What the person is told at each stage of signing in. */
-const STAGES = {
-  open: "Sign in to MemCode in the window that opened.",
-  gone: "Not connected. If MemCode's window is still open, you can finish there.",
-  answered: "Connecting…",
-};
+const stages = () => ({
+  open: t("Sign in to MemCode in the window that opened."),
+  gone: t("Not connected. If MemCode's window is still open, you can finish there."),
+  answered: t("Connecting…"),
+});
 
 /** The MemCode settings: connecting, and apart from that, the switch for recall. */
 class Remote extends WampElement {
@@ -108,10 +109,9 @@ class Remote extends WampElement {
 
   render() {
     return html`<section class="card stack" aria-labelledby="title">
-      <h3 id="title">MemCode recall</h3>
+      <h3 id="title">${t("MemCode recall")}</h3>
       <p class="muted small">
-        Optional and read-only: agents can also search your MemCode account. Only their query is
-        sent, and what comes back is not stored here.
+        ${t("Optional and read-only: agents can also search your MemCode account. Only their query is sent, and what comes back is not stored here.")}
       </p>
       ${this.status?.connected ? this.#connected(this.status) : this.#disconnected()}
       ${this.error ? errorNotice(this.error) : this.#trouble()}
@@ -123,26 +123,27 @@ class Remote extends WampElement {
     return html`<div class="row">
         <button type="button" ?disabled=${!this.status || this.stage === "answered"}
           @click=${() => (waiting ? this.#signingIn?.abort() : this.#connect())}>
-          ${waiting ? "Cancel" : "Connect MemCode"}
+          ${waiting ? t("Cancel") : t("Connect MemCode")}
         </button>
-        <span class="muted small" role="status">${this.stage && STAGES[this.stage]}</span>
+        <span class="muted small" role="status">${this.stage && stages()[this.stage]}</span>
       </div>
       ${this.#revocation()}`;
   }
 
   #trouble() {
     if (!this.status?.trouble || this.stage) return nothing;
-    const state = this.status.connected ? "The last search failed." : "Disconnected.";
+    const state = this.status.connected ? t("The last search failed.") : t("Disconnected.");
     return notice("warning", `${state} ${this.status.trouble}`);
   }
 
   #revocation() {
     if (this.revoked === null) return nothing;
-    if (this.revoked) return notice("success", "Disconnected. Your memories in MemCode remain.");
+    if (this.revoked) return notice("success", t("Disconnected. Your memories in MemCode remain."));
     return notice(
       "warning",
-      `Disconnected, but MemCode did not confirm that access was revoked.
-      Revoke wamp-py in your MemCode account.`,
+      t(
+        "Disconnected, but MemCode did not confirm that access was revoked. Revoke wamp-py in your MemCode account.",
+      ),
     );
   }
 
@@ -152,24 +153,28 @@ class Remote extends WampElement {
         <input type="checkbox" role="switch" .checked=${live(enabled || this.approving)}
           @change=${(/** @type {any} */ event) => this.#switched(event.target.checked)} />
         <span>
-          Enable MemCode recall
+          ${t("Enable MemCode recall")}
           <span class="muted small">
-            ${enabled ? `Agents may search ${host}.` : "Connected. Agents cannot search it yet."}
+            ${enabled ? t("Agents may search {host}.", { host }) : t("Connected. Agents cannot search it yet.")}
           </span>
         </span>
       </label>
       ${this.approving && !enabled ? this.#approval(host) : nothing}
-      <div class="row"><button type="button" @click=${this.#disconnect}>Disconnect</button></div>`;
+      <div class="row"><button type="button" @click=${this.#disconnect}>${t("Disconnect")}</button></div>`;
   }
 
   /** @param {string} host */
   #approval(host) {
     return notice(
       "info",
-      html`Allow agents to contact <strong>${host}</strong>? Their queries go there, and the results
-      reach the model that they run on.`,
-      html`<button type="button" class="primary" @click=${() => this.#answer(true)}>Allow</button>
-        <button type="button" @click=${() => this.#answer(false)}>Not now</button>`,
+      filled(
+        t(
+          "Allow agents to contact {host}? Their queries go there, and the results reach the model that they run on.",
+        ),
+        { host: html`<strong>${host}</strong>` },
+      ),
+      html`<button type="button" class="primary" @click=${() => this.#answer(true)}>${t("Allow")}</button>
+        <button type="button" @click=${() => this.#answer(false)}>${t("Not now")}</button>`,
     );
   }
 }

@@ -1,6 +1,7 @@
 // One tool call: its folded line, the question before a forget, and what came of it.
 import { html, nothing } from "lit";
 import { icon } from "../base.js";
+import { t } from "../words.js";
 
 /**
  * As wamp_py/scribe/transcript.py describes them.
@@ -33,7 +34,7 @@ export function drawCall(call, actions) {
   const { state, result } = call;
   return html`${folded(call)}
     ${state === "asking" ? question(call, actions) : nothing}
-    ${result?.error ? html`<p class="muted small reason">${result.error.message}</p>` : nothing}
+    ${result?.error ? html`<p class="muted small reason">${t(result.error.message)}</p>` : nothing}
     ${call.current_again.map((entry) => currentAgain(entry, actions))}`;
 }
 
@@ -56,15 +57,17 @@ function folded(call) {
 /** @param {Call} call */
 function outcome({ state, name, arguments: { with_earlier }, result, earlier }) {
   if (name === "forget_lore" && state === "done") {
-    return with_earlier ? `${earlier.length + 1} moved to the bin` : "moved to the bin";
+    return with_earlier
+      ? t("{number} moved to the bin", { number: earlier.length + 1 })
+      : t("moved to the bin");
   }
   if (state === "done") {
-    if (name === "record_lore") return result?.duplicate ? "already known" : "saved";
+    if (name === "record_lore") return result?.duplicate ? t("already known") : t("saved");
     const count = result?.count ?? result?.entries?.length ?? 0;
-    return name === "revise_lore" ? "revised" : `${count} found`;
+    return name === "revise_lore" ? t("revised") : t("{number} found", { number: count });
   }
-  if (state === "failed") return name === "forget_lore" ? "not forgotten" : "failed";
-  return { running: "running…", asking: "waiting for you", stopped: "stopped" }[state];
+  if (state === "failed") return name === "forget_lore" ? t("not forgotten") : t("failed");
+  return { running: t("running…"), asking: t("waiting for you"), stopped: t("stopped") }[state];
 }
 
 /** @param {Call} call @param {Actions} actions */
@@ -78,13 +81,13 @@ function question(call, actions) {
   };
   return html`<div class="card ask" role="group" aria-labelledby="ask-${key}">
     <form class="stack" @submit=${forget}>
-      <p id="ask-${key}"><strong>Forget this entry?</strong></p>
+      <p id="ask-${key}"><strong>${t("Forget this entry?")}</strong></p>
       <blockquote class="prose">${subject?.text}</blockquote>
       ${call.earlier.length ? offerEarlier(call) : nothing}
-      <p class="muted small">What you forget goes to the bin, and can be restored for 30 days.</p>
+      <p class="muted small">${t("What you forget goes to the bin, and can be restored for 30 days.")}</p>
       <div class="row">
-        <button class="primary danger">Forget</button>
-        <button type="button" @click=${() => actions.decide({ key, allow: false })}>Keep</button>
+        <button class="primary danger">${t("Forget")}</button>
+        <button type="button" @click=${() => actions.decide({ key, allow: false })}>${t("Keep")}</button>
       </div>
     </form>
   </div>`;
@@ -92,12 +95,15 @@ function question(call, actions) {
 
 /** @param {Call} call */
 function offerEarlier({ earlier, arguments: { with_earlier } }) {
-  const facts = earlier.length > 1 ? `${earlier.length} earlier facts` : "earlier fact";
+  const offer =
+    earlier.length > 1
+      ? t("Also forget the {number} earlier facts that it replaced", { number: earlier.length })
+      : t("Also forget the earlier fact that it replaced");
   return html`<label class="choice">
       <input type="checkbox" name="with_earlier" ?checked=${with_earlier} />
       <span>
-        Also forget the ${facts} that it replaced<br />
-        <span class="muted small">Otherwise what it replaced is current again.</span>
+        ${offer}<br />
+        <span class="muted small">${t("Otherwise what it replaced is current again.")}</span>
       </span>
     </label>
     ${earlier.map(({ text }) => html`<blockquote class="prose">${text}</blockquote>`)}`;
@@ -106,6 +112,6 @@ function offerEarlier({ earlier, arguments: { with_earlier } }) {
 /** @param {Source} entry @param {Actions} actions */
 function currentAgain({ id, text }, actions) {
   return html`<button type="button" class="source again" @click=${() => actions.show(id)}>
-    <strong>Current again:</strong> <span class="source-text">${text}</span>
+    <strong>${t("Current again:")}</strong> <span class="source-text">${text}</span>
   </button>`;
 }

@@ -8,6 +8,7 @@ import { markdownStyles } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { runTurn } from "./run-turn.js";
 import "./setup.js";
+import { filled, t } from "../words.js";
 import { scribeStyles } from "./styles.js";
 import { drawTurn } from "./turn.js";
 import { endpointParams } from "./visit-key.js";
@@ -149,9 +150,9 @@ class Scribe extends WampElement {
   #clear() {
     const { host, space } = this;
     ask(this, {
-      title: "Clear this chat?",
-      body: "Its messages are erased for good. The entries that the scribe saved stay.",
-      confirm: "Clear",
+      title: t("Clear this chat?"),
+      body: t("Its messages are erased for good. The entries that the scribe saved stay."),
+      confirm: t("Clear"),
       danger: true,
       run: () => host.request("scribe.clear", {}, { space }),
     });
@@ -206,9 +207,9 @@ class Scribe extends WampElement {
   /** @param {Chat} chat */
   #setUp({ endpoint, presets }) {
     return html`<div class="bar">
-        <button type="button" class="icon-only" aria-label="Back to the chat"
+        <button type="button" class="icon-only" aria-label=${t("Back to the chat")}
           @click=${() => this.#showSetUp(false)}>${icon("back")}</button>
-        <h2>Set up the scribe</h2>
+        <h2>${t("Set up the scribe")}</h2>
       </div>
       <wamp-scribe-setup .host=${this.host} .space=${this.space} 
         .endpoint=${endpoint?.is_sites ? null : endpoint} .presets=${presets} @wamp-scribe-setup-done=${() => this.#showSetUp(false)}
@@ -217,18 +218,20 @@ class Scribe extends WampElement {
 
   #header() {
     const endpoint = this.chat?.endpoint;
-    const model = endpoint ? `${endpoint.model} at ${endpoint.host}` : "No model set up";
+    const model = endpoint
+      ? t("{model} at {host}", { model: endpoint.model, host: endpoint.host })
+      : t("No model set up");
     return html`<div class="bar">
       <div class="spacer">
-        <h2>Scribe</h2>
-        <p class="muted small model">${this.chat ? model : "Opening…"}</p>
+        <h2>${t("Scribe")}</h2>
+        <p class="muted small model">${this.chat ? model : t("Opening…")}</p>
       </div>
       ${
         this.chat?.turns.length
-          ? html`<button type="button" class="quiet" @click=${this.#clear}>Clear chat</button>`
+          ? html`<button type="button" class="quiet" @click=${this.#clear}>${t("Clear chat")}</button>`
           : nothing
       }
-      <button type="button" class="icon-only" aria-label="Scribe settings" title="Scribe settings"
+      <button type="button" class="icon-only" aria-label=${t("Scribe settings")} title=${t("Scribe settings")}
         ?disabled=${!this.chat} @click=${() => this.#showSetUp(true)}>${icon("settings")}</button>
     </div>`;
   }
@@ -249,7 +252,7 @@ class Scribe extends WampElement {
       const place = { latest: turn === turns.at(-1), ownTab: turn.tab === this.host.tab, streamed };
       return guard([turn, streamed], () => drawTurn(turn, place, actions));
     };
-    return html`<div class="log" role="log" aria-label="Conversation" tabindex="0"
+    return html`<div class="log" role="log" aria-label=${t("Conversation")} tabindex="0"
       @scroll=${this.#scrolled}>
       ${this.chat && !turns.length ? this.#welcome(this.chat) : nothing}
       ${repeat(turns, (turn) => turn.id, draw)}
@@ -259,9 +262,9 @@ class Scribe extends WampElement {
   /** @param {Chat} chat */
   #welcome({ endpoint }) {
     const hint = endpoint
-      ? "Ask a question, or say what to remember or correct. You see every step it takes."
-      : "Ask a question, or say “Remember that…”, “Actually…” or “Forget…”.";
-    return emptyState("chat", "Talk to your memory", hint);
+      ? t("Ask a question, or say what to remember or correct. You see every step it takes.")
+      : t("Ask a question, or say “Remember that…”, “Actually…” or “Forget…”.");
+    return emptyState("chat", t("Talk to your memory"), hint);
   }
 
   #composer() {
@@ -274,15 +277,15 @@ class Scribe extends WampElement {
     return html`<div class="composer stack">
       ${errorNotice(this.error, stalled ? () => this.#open() : undefined)} ${this.#advice()}
       <form @submit=${this.#send}>
-        <textarea rows="1" aria-label="Message the scribe" .value=${live(draft)}
-          placeholder="Ask, or say what to remember"
+        <textarea rows="1" aria-label=${t("Message the scribe")} .value=${live(draft)}
+          placeholder=${t("Ask, or say what to remember")}
           @input=${(/** @type {any} */ event) => this.#keepDraft(this.space, event.target.value)}
           @keydown=${sendOnEnter}></textarea>
         ${
           this.#working
-            ? html`<button type="button" class="icon-only primary" aria-label="Stop" title="Stop"
+            ? html`<button type="button" class="icon-only primary" aria-label=${t("Stop")} title=${t("Stop")}
                 @click=${() => this.#act("scribe.stop")}>${icon("stop")}</button>`
-            : html`<button type="submit" class="icon-only primary" aria-label="Send" title="Send"
+            : html`<button type="submit" class="icon-only primary" aria-label=${t("Send")} title=${t("Send")}
                 ?disabled=${!draft.trim()}>${icon("send")}</button>`
         }
       </form>
@@ -299,22 +302,29 @@ class Scribe extends WampElement {
     const useSite = (/** @type {boolean} */ use) => () => this.#act("scribe.use_site", { use });
     if (endpoint?.is_sites) {
       const told = site?.standing === "told";
-      const text = html`Your messages, and the entries that the scribe looks up, ${told ? "go" : "will go"}
-        to this site's model at <strong>${endpoint.host}</strong>. ${link("Don't use it", useSite(false))}`;
+      const where = told
+        ? t(
+            "Your messages, and the entries that the scribe looks up, go to this site's model at {host}.",
+          )
+        : t(
+            "Your messages, and the entries that the scribe looks up, will go to this site's model at {host}.",
+          );
+      const text = html`${filled(where, { host: html`<strong>${endpoint.host}</strong>` })}
+        ${link(t("Don't use it"), useSite(false))}`;
       return told ? html`<p class="muted small">${text}</p>` : notice("info", text);
     }
     if (endpoint?.lacks_key) {
       return notice(
         "info",
-        html`The API key was kept for one visit only. ${link("Enter the key", setUp)}`,
+        html`${t("The API key was kept for one visit only.")} ${link(t("Enter the key"), setUp)}`,
       );
     }
     if (endpoint) return nothing;
     return notice(
       "info",
-      html`With no model endpoint set, the scribe takes only plain requests. ${site?.problem}
-      ${link("Set up a model", setUp)}
-      ${site?.standing === "declined" ? html` · ${link("Use this site's", useSite(true))}` : nothing}`,
+      html`${t("With no model endpoint set, the scribe takes only plain requests.")} ${site?.problem}
+      ${link(t("Set up a model"), setUp)}
+      ${site?.standing === "declined" ? html` · ${link(t("Use this site's"), useSite(true))}` : nothing}`,
     );
   }
 }

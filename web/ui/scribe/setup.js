@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { t } from "../words.js";
 import { reachEndpoint } from "./local-network.js";
 import { endpointParams, keepVisitKey } from "./visit-key.js";
 
@@ -135,19 +136,18 @@ class ScribeSetup extends WampElement {
     };
     return html`<form class="stack" novalidate @submit=${save}>
       <div class="card stack small leaves">
-        <h3>What leaves the page</h3>
+        <h3>${t("What leaves the page")}</h3>
         <p>
-          Your messages, the key, and the entries that the scribe looks up or writes are sent to
-          the endpoint you set here. The rest of your codex never leaves the page.
+          ${t("Your messages, the key, and the entries that the scribe looks up or writes are sent to the endpoint you set here. The rest of your codex never leaves the page.")}
         </p>
       </div>
       ${this.#presetField()}
-      ${this.#field("url", "Endpoint URL", "url", "Any OpenAI-compatible one, often ending in /v1")}
-      ${this.#field("model", "Model", "text", "One that can call tools")}
+      ${this.#field("url", t("Endpoint URL"), "url", t("Any OpenAI-compatible one, often ending in /v1"))}
+      ${this.#field("model", t("Model"), "text", t("One that can call tools"))}
       ${this.#keyFields()}
       <div class="pair">
-        ${this.#field("timeout", "Timeout (s)", "number", "120")}
-        ${this.#field("context", "Context (tokens)", "number", "Automatic")}
+        ${this.#field("timeout", t("Timeout (s)"), "number", "120")}
+        ${this.#field("context", t("Context (tokens)"), "number", t("Automatic"))}
       </div>
       <div class="stack actions">${errorNotice(this.error)} ${this.#verdict()} ${this.#buttons()}</div>
     </form>`;
@@ -155,10 +155,10 @@ class ScribeSetup extends WampElement {
 
   #buttons() {
     const remove = html`<button type="button" class="quiet danger"
-      @click=${() => this.#submit("scribe.unconfigure")}>Remove</button>`;
+      @click=${() => this.#submit("scribe.unconfigure")}>${t("Remove")}</button>`;
     return html`<div class="row">
-      <button type="submit" class="primary">Save</button>
-      <button type="button" @click=${this.#test}>Test connection</button>
+      <button type="submit" class="primary">${t("Save")}</button>
+      <button type="button" @click=${this.#test}>${t("Test connection")}</button>
       <span class="spacer"></span>
       ${this.endpoint ? remove : nothing}
     </div>`;
@@ -172,11 +172,11 @@ class ScribeSetup extends WampElement {
         .map(({ name, url }) => html`<option .selected=${url === this.form.url}>${name}</option>`);
     const custom = this.presets.every(({ url }) => url !== this.form.url);
     return html`<div class="field">
-      <label for="preset">Provider</label>
+      <label for="preset">${t("Provider")}</label>
       <select id="preset" @change=${(/** @type {any} */ e) => this.#choosePreset(e.target.value)}>
-        <option .selected=${custom}>Custom</option>
-        <optgroup label="Hosted">${options(false)}</optgroup>
-        <optgroup label="On this device">${options(true)}</optgroup>
+        <option .selected=${custom}>${t("Custom")}</option>
+        <optgroup label=${t("Hosted")}>${options(false)}</optgroup>
+        <optgroup label=${t("On this device")}>${options(true)}</optgroup>
       </select>
     </div>`;
   }
@@ -185,23 +185,27 @@ class ScribeSetup extends WampElement {
     const { endpoint, form } = this;
     const used = endpoint?.uses_key && !form.dropKey;
     const kept = used && URL.canParse(form.url) && new URL(form.url).host === endpoint.host;
-    const hint = !kept ? "Optional" : endpoint.lacks_key ? "Needed in this tab" : "Unchanged";
+    const hint = !kept
+      ? t("Optional")
+      : endpoint.lacks_key
+        ? t("Needed in this tab")
+        : t("Unchanged");
     /** @param {any} event */
     const remember = (event) => this.#edit({ remember: event.target.checked });
     return html`
-      ${this.#field("key", "API key", "password", hint)}
+      ${this.#field("key", t("API key"), "password", hint)}
       ${
         kept
           ? html`<p class="small"><button type="button" class="link"
-              @click=${() => this.#edit({ dropKey: true })}>Stop using this key</button></p>`
+              @click=${() => this.#edit({ dropKey: true })}>${t("Stop using this key")}</button></p>`
           : nothing
       }
       <label class="choice small">
         <input type="checkbox" .checked=${live(form.remember)} @change=${remember} />
         <span>
-          Remember the key on this device<br />
+          ${t("Remember the key on this device")}<br />
           <span class="muted">
-            Otherwise it ends with this tab. Either way, scripts on this site can read it.
+            ${t("Otherwise it ends with this tab. Either way, scripts on this site can read it.")}
           </span>
         </span>
       </label>
@@ -225,8 +229,8 @@ class ScribeSetup extends WampElement {
 
   #verdict() {
     if (!this.verdict) return nothing;
-    if (this.verdict === "testing") return notice("info", "Testing…");
-    return notice(this.verdict.ok ? "success" : "error", this.verdict.message);
+    if (this.verdict === "testing") return notice("info", t("Testing…"));
+    return notice(this.verdict.ok ? "success" : "error", t(this.verdict.message));
   }
 }
 

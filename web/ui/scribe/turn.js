@@ -3,6 +3,7 @@ import { html, nothing } from "lit";
 import { notice } from "../base.js";
 import { when } from "../format.js";
 import { markdown } from "../markdown.js";
+import { t } from "../words.js";
 import { drawCall } from "./call.js";
 
 /**
@@ -37,7 +38,7 @@ export function drawTurn(turn, place, actions) {
   return html`<div class="turn">
     ${
       turn.question &&
-      html`<p class="question prose"><span class="visually-hidden">You: </span>${turn.question}</p>`
+      html`<p class="question prose"><span class="visually-hidden">${t("You:")} </span>${turn.question}</p>`
     }
     ${turn.state === "searched" ? searchOutcome(turn) : rounds(turn, actions)}
     ${turn.state === "working" ? progress(turn, place, actions) : sources(turn, actions)}
@@ -49,10 +50,10 @@ export function drawTurn(turn, place, actions) {
 function searchOutcome(turn) {
   const result = turn.rounds[0].calls[0].result;
   if (!result?.ok) return notice("error", result?.error.message);
-  const weak = turn.sources.length ? "These are the nearest entries." : "No entry matches.";
+  const weak = turn.sources.length ? t("These are the nearest entries.") : t("No entry matches.");
   const outcome = turn.has_match
-    ? "No model is set up, so these are the best matching entries."
-    : `I have nothing on that. ${weak}`;
+    ? t("No model is set up, so these are the best matching entries.")
+    : `${t("I have nothing on that.")} ${weak}`;
   return html`<p>${outcome} <span class="muted">${result.degraded}</span></p>`;
 }
 
@@ -76,7 +77,7 @@ function answer(text, turn, actions) {
     const showOnEnter = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && show();
     // Not a button, after which a line may always break and strand the full stop.
     return html`${words}<span role="link" tabindex="0" class="citation"
-      aria-label="Show entry ${number}" @click=${show} @keydown=${showOnEnter}>${number}</span>`;
+      aria-label=${t("Show entry {number}", { number })} @click=${show} @keydown=${showOnEnter}>${number}</span>`;
   };
   return text && html`<div class="answer markdown">${markdown(text, cite)}</div>`;
 }
@@ -86,9 +87,10 @@ function progress(turn, { ownTab, streamed }, actions) {
   if (turn.rounds.at(-1)?.calls.some((call) => call.state === "asking")) return nothing;
   // Busy, so that a screen reader reads the answer once, when it is whole.
   if (streamed) return html`<div aria-busy="true">${answer(streamed, turn, actions)}</div>`;
-  if (ownTab) return html`<p class="thinking muted small">${turn.notice || "Thinking…"}</p>`;
-  const takeOver = html`<button type="button" @click=${actions.resume}>Continue here</button>`;
-  return notice("info", "This answer was begun in another tab.", takeOver);
+  if (ownTab)
+    return html`<p class="thinking muted small">${turn.notice ? t(turn.notice) : t("Thinking…")}</p>`;
+  const takeOver = html`<button type="button" @click=${actions.resume}>${t("Continue here")}</button>`;
+  return notice("info", t("This answer was begun in another tab."), takeOver);
 }
 
 /** @param {Turn} turn @param {Actions} actions */
@@ -106,8 +108,8 @@ function sources(turn, actions) {
   </li>`;
   const rows = turn.sources.map(row);
   if (searched)
-    return html`<ol class="plain matches" aria-label="Best matching entries">${rows}</ol>`;
-  const label = turn.cites ? "Entries used" : "Entries used or looked up";
+    return html`<ol class="plain matches" aria-label=${t("Best matching entries")}>${rows}</ol>`;
+  const label = turn.cites ? t("Entries used") : t("Entries used or looked up");
   return html`<div>
     <p class="caption" aria-hidden="true">${label}</p>
     <ol class="plain" aria-label=${label}>${rows}</ol>
@@ -117,11 +119,11 @@ function sources(turn, actions) {
 /** @param {Turn} turn @param {boolean} latest @param {Actions} actions */
 function ending(turn, latest, actions) {
   if (!turn.notice || turn.state === "working") return nothing;
-  if (turn.state !== "failed" || !latest) return html`<p class="muted small">${turn.notice}</p>`;
+  if (turn.state !== "failed" || !latest) return html`<p class="muted small">${t(turn.notice)}</p>`;
   return notice(
     "error",
-    turn.notice,
-    html`<button type="button" @click=${actions.resume}>Try again</button>
-      <button type="button" @click=${actions.setUp}>Open set-up</button>`,
+    t(turn.notice),
+    html`<button type="button" @click=${actions.resume}>${t("Try again")}</button>
+      <button type="button" @click=${actions.setUp}>${t("Open set-up")}</button>`,
   );
 }

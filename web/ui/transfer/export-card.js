@@ -1,15 +1,16 @@
 import { html, nothing } from "lit";
 import { define, errorNotice, icon, notice, WampElement } from "../base.js";
 import { count, when } from "../format.js";
+import { filled, t } from "../words.js";
 
-const FORMATS = [
+const formats = () => [
   [
     "wamp",
-    "Backup",
-    "Everything, with history and relations. Import it here or on another device.",
+    t("Backup"),
+    t("Everything, with history and relations. Import it here or on another device."),
   ],
-  ["markdown", "Markdown", "The entries, to read."],
-  ["csv", "CSV", "The entries, for a spreadsheet."],
+  ["markdown", t("Markdown"), t("The entries, to read.")],
+  ["csv", "CSV", t("The entries, for a spreadsheet.")],
 ];
 
 /** @param {Blob} blob @param {string} name */
@@ -39,7 +40,7 @@ class ExportCard extends WampElement {
 
   connectedCallback() {
     super.connectedCallback();
-    for (const event of ["backup", "reset"]) this.listen(event, () => this.#load());
+    for (const event of ["backup", "reset", "resumed"]) this.listen(event, () => this.#load());
     this.#load();
   }
 
@@ -64,12 +65,12 @@ class ExportCard extends WampElement {
   render() {
     return html`<form class="card stack" aria-labelledby="title" @submit=${this.#export}>
       <div>
-        <h3 id="title">Export</h3>
+        <h3 id="title">${t("Export")}</h3>
         <p class="muted small">${this.#lastBackup()}</p>
       </div>
       <fieldset class="stack">
-        <legend class="visually-hidden">Format</legend>
-        ${FORMATS.map(
+        <legend class="visually-hidden">${t("Format")}</legend>
+        ${formats().map(
           ([value, name, purpose], index) => html`<label class="choice">
             <input type="radio" name="format" value=${value} ?checked=${index === 0} />
             <span>${name}<br /><span class="muted small">${purpose}</span></span>
@@ -77,26 +78,28 @@ class ExportCard extends WampElement {
         )}
       </fieldset>
       <div class="row">
-        <label class="choice spacer"><input type="checkbox" name="alone" /> Only this space</label>
-        <button class="primary" ?disabled=${this.busy}>${icon("download")} Export</button>
+        <label class="choice spacer"><input type="checkbox" name="alone" /> ${t("Only this space")}</label>
+        <button class="primary" ?disabled=${this.busy}>${icon("download")} ${t("Export")}</button>
       </div>
-      ${this.busy ? html`<progress aria-label="Exporting"></progress>` : nothing}
+      ${this.busy ? html`<progress aria-label=${t("Exporting")}></progress>` : nothing}
       ${errorNotice(this.error)} ${this.#outcome()}
     </form>`;
   }
 
   #lastBackup() {
     if (this.lastBackup === undefined) return "\u00a0";
-    return this.lastBackup ? html`Last backup: ${when(this.lastBackup)}` : "Last backup: never";
+    return this.lastBackup
+      ? filled(t("Last backup: {time}"), { time: when(this.lastBackup) })
+      : t("Last backup: never");
   }
 
   #outcome() {
     if (!this.saved) return nothing;
     const { name, entries, damaged } = this.saved;
-    const written = `${count(entries)} written to ${name}.`;
+    const written = t("{entries} written to {file}.", { entries: count(entries), file: name });
     if (!damaged) return notice("success", written);
     const lost = count(damaged, "damaged record was", "damaged records were");
-    return notice("warning", `${written} ${lost} left out.`);
+    return notice("warning", `${written} ${t("{records} left out.", { records: lost })}`);
   }
 }
 

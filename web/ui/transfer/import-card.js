@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, errorNotice, icon, notice, WampElement } from "../base.js";
 import { count, size } from "../format.js";
+import { t } from "../words.js";
 import {
   dateQuestion,
   fileOptions,
@@ -12,14 +13,14 @@ import { picker, pickerStyles } from "./picker.js";
 import { counts, destination, remarks, reportStyles, sample } from "./report.js";
 
 /** @typedef {import("./report.js").Report} Report */
-/** @typedef {{job: string, phase: keyof typeof PHASES, done?: number, entries?: number}} Progress */
+/** @typedef {{job: string, phase: keyof ReturnType<typeof phases>, done?: number, entries?: number}} Progress */
 
-const PHASES = {
-  waiting: "Waiting for another import",
-  checking: "Checking the file",
-  importing: "Importing",
-  removing: "Taking back what was imported",
-};
+const phases = () => ({
+  waiting: t("Waiting for another import"),
+  checking: t("Checking the file"),
+  importing: t("Importing"),
+  removing: t("Taking back what was imported"),
+});
 
 /** From a file to its preview, then progress, then the report. */
 export class ImportCard extends WampElement {
@@ -69,7 +70,7 @@ export class ImportCard extends WampElement {
       if (progress.job === this.progress?.job) this.progress = progress;
     });
     this.listen("imports", ({ undone }) => {
-      if (undone && undone === this.report?.batch) this.#startOver("The import was undone.");
+      if (undone && undone === this.report?.batch) this.#startOver(t("The import was undone."));
     });
     this.listen("reset", () => this.#startOver());
   }
@@ -136,7 +137,7 @@ export class ImportCard extends WampElement {
     this.report = result.ok ? result : null;
     for (const choice of result.choices ?? [])
       Object.assign(this.#choices, { [choice.option]: choice });
-    if (result.error?.code === "CANCELLED") this.#startOver("Cancelled. Nothing was imported.");
+    if (result.error?.code === "CANCELLED") this.#startOver(t("Cancelled. Nothing was imported."));
     else if (!result.ok) this.error = result.error;
   }
 
@@ -154,7 +155,7 @@ export class ImportCard extends WampElement {
     const [file, ...others] = event.dataTransfer.files;
     if (event.type !== "drop" || !file) return;
     event.stopPropagation();
-    if (others.length) this.message = "Drop one file at a time, or a zip of them.";
+    if (others.length) this.message = t("Drop one file at a time, or a zip of them.");
     else this.takeFile(file);
   }
 
@@ -167,7 +168,7 @@ export class ImportCard extends WampElement {
       @dragleave=${this.#drag}
       @drop=${this.#drag}
     >
-      <h3 id="title" tabindex="-1">Import</h3>
+      <h3 id="title" tabindex="-1">${t("Import")}</h3>
       ${this.message ? notice("info", this.message) : nothing}
       ${file ? this.#chosen(file) : picker((chosen) => this.takeFile(chosen))}
     </section>`;
@@ -191,12 +192,12 @@ export class ImportCard extends WampElement {
 
   /** @param {Progress} progress */
   #progressStep({ phase, done, entries }) {
-    return html`<progress aria-label=${PHASES[phase]} max="1" value=${done ?? nothing}></progress>
+    return html`<progress aria-label=${phases()[phase]} max="1" value=${done ?? nothing}></progress>
       <div class="row">
         <p class="spacer muted">
-          <span role="status">${PHASES[phase]}…</span> ${entries ? count(entries) : nothing}
+          <span role="status">${phases()[phase]}…</span> ${entries ? count(entries) : nothing}
         </p>
-        <button ?disabled=${phase === "removing"} @click=${this.#cancel}>Cancel</button>
+        <button ?disabled=${phase === "removing"} @click=${this.#cancel}>${t("Cancel")}</button>
       </div>`;
   }
 
@@ -210,7 +211,7 @@ export class ImportCard extends WampElement {
       ${fileOptions(this.#choices, options, this.#change)}
       ${
         report
-          ? html`${sample(report.sample, "Sample")} ${remarks(report)}
+          ? html`${sample(report.sample, t("Sample"))} ${remarks(report)}
             ${mergeOptions(report, options, this.#change)}`
           : nothing
       }
@@ -219,18 +220,20 @@ export class ImportCard extends WampElement {
           ? nothing
           : readingOptions(this.#choices, options, this.#change, error?.code === "UNKNOWN_ENCODING")
       }
-      ${this.progress ? html`<progress aria-label=${PHASES.checking}></progress>` : nothing}
+      ${this.progress ? html`<progress aria-label=${phases().checking}></progress>` : nothing}
       <div class="row">
         ${report ? this.#importButton(report) : nothing}
-        <button @click=${this.#close}>${report ? "Cancel" : "Choose another file"}</button>
+        <button @click=${this.#close}>${report ? t("Cancel") : t("Choose another file")}</button>
       </div>`;
   }
 
   /** @param {Report} report */
   #importButton(report) {
-    const verb = this.options.replace ? "Replace with" : "Import";
-    let label = report.imported ? `${verb} ${count(report.imported)}` : `${verb} this file`;
-    if (!report.changes) label = "Nothing new to import";
+    const what = report.imported ? count(report.imported) : t("this file");
+    let label = this.options.replace
+      ? t("Replace with {what}", { what })
+      : t("Import {what}", { what });
+    if (!report.changes) label = t("Nothing new to import");
     return html`<button
       class="primary ${this.options.replace ? "danger" : ""}"
       ?disabled=${!report.changes || Boolean(this.progress)}
@@ -242,10 +245,12 @@ export class ImportCard extends WampElement {
   #reportStep(report) {
     return html`${notice(
       "success",
-      `Imported ${count(report.imported)}. Search finds words at once, and meaning shortly.`,
+      t("Imported {entries}. Search finds words at once, and meaning shortly.", {
+        entries: count(report.imported),
+      }),
     )}
       ${destination(report)} ${counts(report)} ${remarks(report)}
-      <div class="row"><button @click=${this.#close}>Done</button></div>`;
+      <div class="row"><button @click=${this.#close}>${t("Done")}</button></div>`;
   }
 
   #close() {

@@ -2,6 +2,7 @@ import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { notice } from "../base.js";
 import { count } from "../format.js";
+import { t } from "../words.js";
 import { sample } from "./report.js";
 
 /**
@@ -21,46 +22,46 @@ import { sample } from "./report.js";
 /** @typedef {import("./report.js").Choice} Choice */
 /** @typedef {Partial<Record<keyof Options, Choice>>} Choices */
 
-/** @type {Array<[string, string]>} */
-const DATE_ORDERS = [
-  ["dmy", "Day first"],
-  ["mdy", "Month first"],
+/** @returns {Array<[string, string]>} */
+const dateOrders = () => [
+  ["dmy", t("Day first")],
+  ["mdy", t("Month first")],
 ];
-/** @type {Array<[string, string]>} */
-const ENCODINGS = [
+/** @returns {Array<[string, string]>} */
+const encodings = () => [
   ["utf-8", "UTF-8"],
-  ["windows-1252", "Western (Windows)"],
-  ["mac-roman", "Western (Mac)"],
-  ["cp850", "Western (DOS)"],
-  ["windows-1250", "Central European"],
-  ["windows-1251", "Cyrillic"],
-  ["windows-1253", "Greek"],
-  ["windows-1254", "Turkish"],
-  ["windows-1255", "Hebrew"],
-  ["windows-1256", "Arabic"],
-  ["cp932", "Japanese"],
-  ["gb18030", "Chinese, simplified"],
-  ["big5", "Chinese, traditional"],
-  ["cp949", "Korean"],
+  ["windows-1252", t("Western (Windows)")],
+  ["mac-roman", t("Western (Mac)")],
+  ["cp850", t("Western (DOS)")],
+  ["windows-1250", t("Central European")],
+  ["windows-1251", t("Cyrillic")],
+  ["windows-1253", t("Greek")],
+  ["windows-1254", t("Turkish")],
+  ["windows-1255", t("Hebrew")],
+  ["windows-1256", t("Arabic")],
+  ["cp932", t("Japanese")],
+  ["gb18030", t("Chinese, simplified")],
+  ["big5", t("Chinese, traditional")],
+  ["cp949", t("Korean")],
 ];
 
-const SELECTS = {
-  dateOrder: { label: "Dates", values: DATE_ORDERS },
-  encoding: { label: "Encoding", values: ENCODINGS },
+const selects = () => ({
+  dateOrder: { label: t("Dates"), values: dateOrders() },
+  encoding: { label: t("Encoding"), values: encodings() },
   split: {
-    label: "An entry for each",
+    label: t("An entry for each"),
     values: [
-      ["lines", "Line"],
-      ["paragraphs", "Paragraph"],
+      ["lines", t("Line")],
+      ["paragraphs", t("Paragraph")],
     ],
   },
-};
-/** @type {Array<["header" | "onlyMyMessages" | "maskSecrets" | "intoThisSpace", string]>} */
-const SWITCHES = [
-  ["header", "The first row names the columns"],
-  ["onlyMyMessages", "Only my messages"],
-  ["maskSecrets", "Mask keys and passwords"],
-  ["intoThisSpace", "Put every entry into the open space"],
+});
+/** @returns {Array<["header" | "onlyMyMessages" | "maskSecrets" | "intoThisSpace", string]>} */
+const switchLabels = () => [
+  ["header", t("The first row names the columns")],
+  ["onlyMyMessages", t("Only my messages")],
+  ["maskSecrets", t("Mask keys and passwords")],
+  ["intoThisSpace", t("Put every entry into the open space")],
 ];
 
 /** @param {Event} event */
@@ -68,7 +69,7 @@ const control = (event) => /** @type {HTMLInputElement} */ (event.target);
 
 /** The two answers to a date that can be read both ways. @param {Change} change */
 export function dateQuestion(change) {
-  return DATE_ORDERS.map(
+  return dateOrders().map(
     ([dateOrder, name]) => html`<button @click=${() => change({ dateOrder })}>${name}</button>`,
   );
 }
@@ -86,12 +87,12 @@ function checkbox(label, checked, set, disabled = false) {
   </label>`;
 }
 
-/** @param {keyof typeof SELECTS} key @param {Options} options @param {Change} change */
+/** @param {keyof ReturnType<typeof selects>} key @param {Options} options @param {Change} change */
 function select(key, options, change) {
-  const { label, values } = SELECTS[key];
+  const { label, values } = selects()[key];
   return html`<label class="field">${label}
     <select @change=${(/** @type {Event} */ event) => change({ [key]: control(event).value })}>
-      <option value="">Automatic</option>
+      <option value="">${t("Automatic")}</option>
       ${values.map(
         ([value, name]) =>
           html`<option value=${value} ?selected=${options[key] === value}>${name}</option>`,
@@ -108,7 +109,7 @@ function columns({ value, among }, options, change) {
   const toggle = (name, on) =>
     change({ textColumn: among.filter((each) => (each === name ? on : chosen.includes(each))) });
   return html`<fieldset>
-    <legend>Columns in an entry's text</legend>
+    <legend>${t("Columns in an entry's text")}</legend>
     <div class="columns">
       ${among.map((name) => {
         const on = chosen.includes(name);
@@ -116,13 +117,13 @@ function columns({ value, among }, options, change) {
         return checkbox(html`<bdi>${name}</bdi>`, on, (to) => toggle(name, to), isLast);
       })}
     </div>
-    <p class="muted small">The others stay with the entry, as its tags, date or details.</p>
+    <p class="muted small">${t("The others stay with the entry, as its tags, date or details.")}</p>
   </fieldset>`;
 }
 
 /** What this file leaves to the person. @param {Choices} choices @param {Options} options @param {Change} change */
 export function fileOptions(choices, options, change) {
-  const switches = SWITCHES.map(([key, label]) => {
+  const switches = switchLabels().map(([key, label]) => {
     if (!choices[key]) return nothing;
     const on = typeof options[key] === "boolean" ? options[key] : choices[key].value;
     // With another first row, the columns have other names.
@@ -138,15 +139,15 @@ export function fileOptions(choices, options, change) {
  * @param {Choices} choices @param {Options} options @param {Change} change @param {boolean} open
  */
 export function readingOptions(choices, options, change, open) {
-  const textColumn = html`<label class="field">Text column
+  const textColumn = html`<label class="field">${t("Text column")}
     <input
-      placeholder="Automatic"
+      placeholder=${t("Automatic")}
       .value=${options.textColumn ?? ""}
       @change=${(/** @type {Event} */ event) => change({ textColumn: control(event).value })}
     />
   </label>`;
   return html`<details ?open=${open}>
-    <summary>How the file is read</summary>
+    <summary>${t("How the file is read")}</summary>
     <div class="reading">
       ${select("dateOrder", options, change)} ${select("encoding", options, change)}
       ${choices.split ? nothing : select("split", options, change)}
@@ -162,19 +163,21 @@ export function mergeOptions(report, options, change) {
     checkbox(label, Boolean(options[key]), (on) => change({ [key]: on }));
   const forgotten = html`<div class="stack">
     <p>
-      ${count(report.forgotten, "entry in this file was", "entries in this file were")} forgotten
-      here. ${options.skipForgotten ? "" : "Importing brings back what was forgotten."}
+      ${t("{entries} forgotten here.", { entries: count(report.forgotten, "entry in this file was", "entries in this file were") })}
+      ${options.skipForgotten ? "" : t("Importing brings back what was forgotten.")}
     </p>
-    ${sample(report.forgottenSample, "Forgotten here")}
-    ${option("skipForgotten", "Leave them forgotten")}
+    ${sample(report.forgottenSample, t("Forgotten here"))}
+    ${option("skipForgotten", t("Leave them forgotten"))}
   </div>`;
   const namesSpaces = report.isBackup || (report.into?.length ?? 0) > 1;
-  const scope = namesSpaces ? "the file's spaces" : "this space";
+  const scope = namesSpaces
+    ? t("Entries in the file's spaces that the file lacks go to the bin.")
+    : t("Entries in this space that the file lacks go to the bin.");
   return html`${report.forgotten ? notice("warning", forgotten) : nothing}
   ${option(
     "replace",
-    html`Replace instead of merging<br />
-      <span class="muted small">Entries in ${scope} that the file lacks go to the bin.</span>`,
+    html`${t("Replace instead of merging")}<br />
+      <span class="muted small">${scope}</span>`,
   )}`;
 }
 

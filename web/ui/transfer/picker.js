@@ -1,5 +1,6 @@
 import { css, html } from "lit";
 import { icon } from "../base.js";
+import { t } from "../words.js";
 
 /**
  * Three ways to hand over a file: drop it, choose it, or paste its text.
@@ -18,25 +19,24 @@ export function picker(take) {
   function pasted(event) {
     event.preventDefault();
     const text = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("text");
-    take(new File([String(text)], "Pasted text"));
+    take(new File([String(text)], t("Pasted text")));
   }
 
   return html`<div class="drop-zone">
-      <p>Drop a file here, or</p>
+      <p>${t("Drop a file here, or")}</p>
       <label class="button">
-        ${icon("upload")} Choose a file
+        ${icon("upload")} ${t("Choose a file")}
         <input class="visually-hidden" type="file" @change=${chosen} />
       </label>
       <p class="muted small">
-        A backup, a table, plain text, Markdown notes, or an export from ChatGPT, Claude, Gemini,
-        Notion, Google Keep, Logseq, mem0 or another memory. You see a preview first.
+        ${t("A backup, a table, plain text, Markdown notes, or an export from ChatGPT, Claude, Gemini, Notion, Google Keep, Logseq, mem0 or another memory. You see a preview first.")}
       </p>
     </div>
     <details>
-      <summary>Paste a list</summary>
+      <summary>${t("Paste a list")}</summary>
       <form class="stack paste" @submit=${pasted}>
-        <label class="field">One memory a line <textarea name="text" required></textarea></label>
-        <div class="row"><button>Preview</button></div>
+        <label class="field">${t("One memory a line")} <textarea name="text" required></textarea></label>
+        <div class="row"><button>${t("Preview")}</button></div>
       </form>
     </details>`;
 }

@@ -2,6 +2,7 @@ import { css, html, nothing } from "lit";
 import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
 import { count, when } from "../format.js";
 import { ask } from "../frame/dialog.js";
+import { filled, t } from "../words.js";
 
 /** @typedef {{batch: string, name: string, format: string, at: number, imported: number, state: string}} Batch */
 
@@ -53,11 +54,16 @@ class RecentImports extends WampElement {
   /** @param {Batch} batch @param {string} name */
   #confirm(batch, name) {
     const done = batch.state === "done";
+    const body = done
+      ? t(
+          "This takes back the {entries} imported from {file}. What you have edited since is kept.",
+          { entries: count(batch.imported) },
+        )
+      : t("This takes back all that was imported from {file}. What you have edited since is kept.");
     ask(this, {
-      title: done ? "Undo this import?" : "Stop this import?",
-      body: html`This takes back ${done ? `the ${count(batch.imported)}` : "all that was"} imported
-        from <bdi>${name}</bdi>. What you have edited since is kept.`,
-      confirm: done ? "Undo import" : "Stop import",
+      title: done ? t("Undo this import?") : t("Stop this import?"),
+      body: filled(body, { file: html`<bdi>${name}</bdi>` }),
+      confirm: done ? t("Undo import") : t("Stop import"),
       danger: true,
       // It can take minutes, so the card shows the progress and the dialog closes.
       run: async () => void this.#undo(batch),
@@ -74,16 +80,16 @@ class RecentImports extends WampElement {
     if (!undone) return;
     const { removed, restored, kept } = undone;
     this.outcome = [
-      `Undone: ${count(removed)} removed.`,
-      restored ? `${count(restored)} put back.` : "",
-      kept ? `${count(kept)} kept, having been edited since.` : "",
+      t("Undone: {entries} removed.", { entries: count(removed) }),
+      restored ? t("{entries} put back.", { entries: count(restored) }) : "",
+      kept ? t("{entries} kept, having been edited since.", { entries: count(kept) }) : "",
     ].join(" ");
   }
 
   render() {
     return html`<section class="card stack" aria-labelledby="title">
-      <h3 id="title" tabindex="-1">Recent imports</h3>
-      ${this.busy ? html`<progress aria-label="Undoing"></progress>` : nothing}
+      <h3 id="title" tabindex="-1">${t("Recent imports")}</h3>
+      ${this.busy ? html`<progress aria-label=${t("Undoing")}></progress>` : nothing}
       ${errorNotice(this.error)} ${this.outcome ? notice("success", this.outcome) : nothing}
       ${this.batches.length ? html`<ul class="plain">${this.batches.map((batch) => this.#row(batch))}</ul>` : nothing}
     </section>`;
@@ -93,16 +99,16 @@ class RecentImports extends WampElement {
   #row(batch) {
     const name = batch.name || batch.format;
     const done = batch.state === "done";
-    const verb = done ? "Undo" : "Stop";
+    const verb = done ? t("Undo") : t("Stop");
     return html`<li class="row">
       <div class="spacer">
         <p><bdi>${name}</bdi></p>
         <p class="muted small">
-          ${done ? count(batch.imported) : "Not finished"} · ${batch.format} · ${when(batch.at)}
+          ${done ? count(batch.imported) : t("Not finished")} · ${batch.format} · ${when(batch.at)}
         </p>
       </div>
       <button
-        aria-label="${verb} import of ${name}"
+        aria-label=${done ? t("Undo import of {file}", { file: name }) : t("Stop import of {file}", { file: name })}
         ?disabled=${this.busy}
         @click=${() => this.#confirm(batch, name)}
       >${verb}</button>

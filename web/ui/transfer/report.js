@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { notice } from "../base.js";
 import { count, when } from "../format.js";
+import { filled, t } from "../words.js";
 
 /**
  * What an import would do, or did; wamp_py/transfer/report.py makes it.
@@ -35,17 +36,17 @@ import { count, when } from "../format.js";
 export function counts(report) {
   /** @type {Array<[number, string]>} */
   const figures = [
-    [report.updated, "Updated"],
-    [report.removed, "Removed"],
-    [report.present, "Already here"],
-    [report.relations, "Relations"],
-    [report.revisions, "Revisions"],
-    [report.spaces, "New spaces"],
-    [report.items, "Site items"],
-    [report.skipped - report.present, "Skipped"],
+    [report.updated, t("Updated")],
+    [report.removed, t("Removed")],
+    [report.present, t("Already here")],
+    [report.relations, t("Relations")],
+    [report.revisions, t("Revisions")],
+    [report.spaces, t("New spaces")],
+    [report.items, t("Site items")],
+    [report.skipped - report.present, t("Skipped")],
   ];
   return html`<dl class="counts">
-    ${[[report.added, "New entries"], ...figures.filter(([number]) => number > 0)].map(
+    ${[[report.added, t("New entries")], ...figures.filter(([number]) => number > 0)].map(
       ([number, name]) => html`<div><dt>${name}</dt><dd>${number.toLocaleString()}</dd></div>`,
     )}
   </dl>`;
@@ -56,10 +57,11 @@ export function destination({ into }) {
   if (!into?.length) return nothing;
   const names = into.map(
     ({ id, name, isNew }, index) =>
-      html`${index ? ", " : ""}<strong><bdi>${name ?? (id === "default" ? "Default" : id)}</bdi></strong
-        >${isNew ? " (new)" : ""}`,
+      html`${index ? ", " : ""}<strong><bdi>${name ?? (id === "default" ? t("Default") : id)}</bdi></strong
+        >${isNew ? ` ${t("(new)")}` : ""}`,
   );
-  return html`<p class="into">Into the ${into.length > 1 ? "spaces" : "space"} ${names}</p>`;
+  const line = into.length > 1 ? t("Into the spaces {names}") : t("Into the space {names}");
+  return html`<p class="into">${filled(line, { names })}</p>`;
 }
 
 /** @param {Sample[]} entries @param {string} label */
@@ -70,7 +72,7 @@ export function sample(entries, label) {
       ({ text, tags, created }) => html`<li>
         <p class="text" dir="auto">${text.replace(/\n\s*\n/g, "\n")}</p>
         <p class="row muted small">
-          ${created === null ? "No date in the file" : when(created)}
+          ${created === null ? t("No date in the file") : when(created)}
           ${tags.slice(0, 6).map((tag) => html`<span class="chip">${tag}</span>`)}
         </p>
       </li>`,
@@ -84,7 +86,7 @@ export function remarks(report) {
   ${
     report.reasons.length
       ? html`<details open>
-          <summary>${count(report.skipped, "item", "items")} skipped, and why</summary>
+          <summary>${t("{items} skipped, and why", { items: count(report.skipped, "item", "items") })}</summary>
           <ul class="reasons small">${report.reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
         </details>`
       : nothing
