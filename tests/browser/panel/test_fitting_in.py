@@ -3,10 +3,11 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
-from tests.browser.support import axe_violations
+from tests.browser.support import axe_violations, wait_for_model
 
 # Every text and label that is drawn, through all shadow roots.
 DRAWN = """() => {
@@ -92,3 +93,24 @@ def test_words_json_translates_every_view(panel, site):
         expect(page.locator(".view.open").get_by_text(drawn).first).to_be_visible()
         untranslated |= {text for text in page.evaluate(DRAWN) if re.search("[a-z]{3}", text)}
     assert {text for text in untranslated if not text.startswith("space-")} == set()
+
+
+def test_the_panel_asks_before_the_model_and_names_its_size(host, chromium):
+    def model_bytes():
+        return sum(size for path, size in host.requests if re.search("model|onnx|token", path))
+
+    panel = Interface(chromium.open(host.page(model="ask"))).open_panel()
+    panel.add("Peanuts give me a dangerous rash")
+    question = panel.text(re.compile(r"needs a download of \d+ MB"))
+    named = int(re.search(r"(\d+) MB", question.inner_text())[1])
+    panel.click("Not now")
+    panel.search_box.fill("peanuts")
+    expect(panel.cards).to_contain_text("% match")
+    expect(question).to_be_hidden()
+    assert model_bytes() == 0
+
+    panel.click("Privacy")
+    panel.click("Download")
+    expect(question).to_be_hidden()
+    wait_for_model(panel.page)
+    assert model_bytes() / 1e6 == pytest.approx(named, abs=1)

@@ -336,7 +336,7 @@ export class App extends WampElement {
   #views() {
     const { host, space, spaces, revision } = this;
     return html`
-      <wamp-notices .host=${host} .space=${space} .revision=${revision}></wamp-notices>
+      <wamp-notices .host=${host} .space=${space} .revision=${revision} .view=${this.view}></wamp-notices>
       ${this.#layer(
         "codex",
         html`<wamp-codex

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { define, icon, notice } from "../base.js";
-import { count } from "../format.js";
+import { count, size } from "../format.js";
 import { preference } from "../preference.js";
 import { storageState } from "../storage.js";
 import { View, viewStyles } from "../view.js";
@@ -16,7 +16,7 @@ const REMIND_AFTER_MS = 30 * 86_400_000;
  * @extends {View<Health>}
  */
 class Notices extends View {
-  static properties = { model: { state: true } };
+  static properties = { view: { attribute: false }, model: { state: true } };
 
   static styles = [
     viewStyles,
@@ -31,6 +31,8 @@ class Notices extends View {
       .notice-body { flex-wrap: nowrap; }
       .notice-text { padding: 6px 0; }
       .notice .row { flex: none; gap: 2px; }
+      .question .notice-body { flex-wrap: wrap; }
+      .question .row { padding: 4px 0; }
       .model p { padding: 6px var(--gutter); font-size: 0.83em; }
       .model progress { height: 2px; border-radius: 0; }
     `,
@@ -40,6 +42,8 @@ class Notices extends View {
     super();
     /** @type {import("../../shim/host.js").Progress | undefined} */
     this.model = undefined;
+    /** The open view. */
+    this.view = "";
   }
 
   connectedCallback() {
@@ -98,8 +102,29 @@ class Notices extends View {
     );
   }
 
+  /** Once put off for this tab, the question is found in Privacy. @param {number} bytes */
+  #askForModel(bytes) {
+    const { host } = this;
+    const isPutOff = host.session.get("model put off");
+    if (isPutOff && this.view !== "privacy") return nothing;
+    const putOff = () => {
+      host.session.set("model put off", true);
+      this.emit("wamp-toast", { text: t("You can download it later, under Privacy") });
+      this.requestUpdate();
+    };
+    return html`<div class="question">${notice(
+      "info",
+      t("Search by meaning needs a download of {size}. Until then, search goes by keywords.", {
+        size: size(bytes),
+      }),
+      html`<button class="primary" @click=${() => host.allowModel()}>${t("Download")}</button>
+        <button class="quiet" ?hidden=${isPutOff} @click=${putOff}>${t("Not now")}</button>`,
+    )}</div>`;
+  }
+
   #modelState() {
     const { model } = this;
+    if (model?.state === "waiting") return this.#askForModel(model.total - model.loaded);
     if (model?.state === "failed") {
       return notice("warning", `${t("Search goes by keywords for now.")} ${model.message ?? ""}`);
     }
