@@ -50,6 +50,7 @@ class Chat(Interface):
         expect(self.button("Send")).to_be_visible()
         self.box.fill(text)
         self.box.press("Enter")
+        expect(self.box).to_have_value("")
 
     def shows(self, text):
         expect(self.log).to_contain_text(text)

@@ -236,7 +236,7 @@ def test_with_no_endpoint_it_searches_remembers_corrects_and_forgets(chat):
     chat.say("who betrayed us?")
     expect(chat.log.get_by_role("listitem").first).to_contain_text(BETRAYAL)
     chat.say("What is the capital of Mongolia?")
-    chat.shows("I have nothing on that")
+    expect(chat.log.locator(".turn").nth(1)).to_contain_text("I have nothing")
 
     chat.say("I live in Oslo")
     chat.shows("Saved")

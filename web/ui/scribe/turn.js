@@ -50,10 +50,12 @@ export function drawTurn(turn, place, actions) {
 function searchOutcome(turn) {
   const result = turn.rounds[0].calls[0].result;
   if (!result?.ok) return notice("error", result?.error.message);
-  const weak = turn.sources.length ? t("These are the nearest entries.") : t("No entry matches.");
+  const lacking = turn.sources.length
+    ? t("I have nothing that matches well. These are the nearest entries.")
+    : t("I have nothing on that. No entry matches.");
   const outcome = turn.has_match
     ? t("No model is set up, so these are the best matching entries.")
-    : `${t("I have nothing on that.")} ${weak}`;
+    : lacking;
   return html`<p>${outcome} <span class="muted">${result.degraded}</span></p>`;
 }
 
