@@ -1,0 +1,125 @@
+"""The labelled sets that recall is measured and fitted on. Each is one space and its questions."""
+
+import json
+import re
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+DATA = Path(__file__).parent / "data"
+
+
+class Text(NamedTuple):
+    text: str
+    created: int
+    tags: tuple[str, ...] = ()
+    session: str | None = None
+    fact: str | None = None  # shared by the notes that state one fact as it changed
+
+
+class Question(NamedTuple):
+    query: str
+    kind: str
+    answers: list[set[int]]  # for each item of the answer, the rows that give it
+
+
+class RecallSet(NamedTuple):
+    name: str
+    texts: list[Text]
+    questions: list[Question]
+
+
+def simple_notes():
+    data = _read(DATA / "notes.json")
+    now = _ms(datetime.now(UTC))
+    questions = [
+        Question(each["query"], each["kind"], [] if each["note"] is None else [{each["note"]}])
+        for each in data["questions"]
+    ]
+    return RecallSet("notes", [Text(note, now) for note in data["notes"]], questions)
+
+
+def hard_notes(half):
+    """Every note, with the questions of one half: "tuning" or "reporting".
+
+    A note is dated by its age in days. In a question, `{42:%B}` is the month of 42 days ago.
+    """
+    now = datetime.now().astimezone()
+    days_ago = [now - timedelta(days) for days in range(1000)]
+    for path in sorted((DATA / "hard_notes").glob("*.json")):
+        data = _read(path)
+        row_of = {note["id"]: row for row, note in enumerate(data["notes"])}
+        texts = [
+            Text(
+                note["text"],
+                _ms(days_ago[note["age"]]) + row,
+                tuple(note.get("tags", ())),
+                fact=note["id"].rpartition(".")[0] or None,
+            )
+            for row, note in enumerate(data["notes"])
+        ]
+        questions = [
+            Question(
+                each["query"].format(*days_ago),
+                each["kind"],
+                [{row_of[note] for note in item} for item in each["answers"]],
+            )
+            for each in data["questions"]
+            if each["half"] == half
+        ]
+        if questions:
+            yield RecallSet(path.stem, texts, questions)
+
+
+def locomo(folder):
+    """The questions of categories 1 to 4 that cite a turn."""
+    paths = sorted(Path(folder).glob("*.json"))
+    if not paths:
+        raise SystemExit(f"{folder} holds no LoCoMo conversation, one to a .json file.")
+    for path in paths:
+        data = _read(path)
+        conversation, texts, row_of = data.get("conversation", data), [], {}
+        for session, turns in conversation.items():
+            if re.fullmatch(r"session_\d+", session):
+                start = _session_ms(conversation[f"{session}_date_time"])
+                for at, turn in enumerate(turns):
+                    row_of[turn["dia_id"]] = len(texts)
+                    texts.append(Text(_turn_text(turn), start + 1000 * at, session=session))
+        questions = []
+        for each in data["qa"]:
+            cited = set(re.findall(r"D\d+:\d+", " ".join(each["evidence"]))) & row_of.keys()
+            if each["category"] <= 4 and cited:
+                answers = [{row_of[turn]} for turn in sorted(cited)]
+                questions.append(Question(each["question"], str(each["category"]), answers))
+        yield RecallSet(f"locomo-{path.stem}", texts, questions)
+
+
+def is_found(question, rows):
+    return any(item.intersection(rows) for item in question.answers)
+
+
+def share_found(question, rows):
+    return sum(bool(item.intersection(rows)) for item in question.answers) / len(question.answers)
+
+
+def auc(answerable, unanswerable):
+    """The chance that a question with an answer scores above one without."""
+    pairs = [(yes > no) + (yes == no) / 2 for yes in answerable for no in unanswerable]
+    return sum(pairs) / len(pairs)
+
+
+def _read(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def _ms(moment):
+    return int(moment.timestamp() * 1000)
+
+
+def _session_ms(written):
+    return _ms(datetime.strptime(written, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC))
+
+
+def _turn_text(turn):
+    photo = f" [photo: {turn['blip_caption']}]" if turn.get("blip_caption") else ""
+    return f"{turn['speaker']}: {turn['text']}{photo}"
