@@ -16,7 +16,7 @@ from wamp_py.memory.call import Call, now_ms
 from wamp_py.memory.entry import Draft
 from wamp_py.memory.memory import local_memory
 from wamp_py.native.model import DEFAULT_MODEL
-from wamp_py.ranking.words import STOP_WORDS
+from wamp_py.ranking.english import STOP_WORDS
 from wamp_py.testing import HashingModel, MemoryStorage
 
 TURNS_IN_A_SESSION = 25

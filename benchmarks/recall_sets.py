@@ -71,6 +71,17 @@ def hard_notes(half):
             yield RecallSet(path.stem, texts, questions)
 
 
+def reported_facts():
+    """The changing facts that the reporting half asks about, each with its set's name."""
+    return {
+        (each.name, fact)
+        for each in hard_notes("reporting")
+        for question in each.questions
+        for row in set().union(*question.answers)
+        if (fact := each.texts[row].fact)
+    }
+
+
 def locomo(folder):
     """The questions of categories 1 to 4 that cite a turn."""
     paths = sorted(Path(folder).glob("*.json"))

@@ -121,3 +121,51 @@ async def test_an_index_from_the_caches_ranks_as_the_live_one(storage, model):
         assert cached.relevance == pytest.approx(live.relevance, abs=0.01)
     assert await reopened.listing.overview(CALL) == await memory.listing.overview(CALL)
     assert (await reopened.listing.overview(replace(CALL, space="other"))).total == 0
+
+
+async def test_the_newer_version_of_a_fact_comes_first_and_the_older_is_marked(memory):
+    three, four, five = await store(memory, *(f"The party reached level {n}" for n in (3, 4, 5)))
+    await store(memory, "The party bought a mule")
+    hits = (await memory.recall(CALL, "party level", 3)).hits
+    assert [(hit.entry, hit.newer) for hit in hits] == [
+        (five, None),
+        (four, five.id),
+        (three, five.id),
+    ]
+    assert hits[0].relevance > hits[1].relevance > hits[2].relevance
+    (first,) = (await memory.recall(CALL, "what level did the party reach first?", 1)).hits
+    assert (first.entry, first.newer) == (three, five.id)
+
+
+async def test_a_filter_hides_the_newer_version_from_the_mark_too(memory):
+    await store(memory, "The party reached level 3", tags=["shared"])
+    await store(memory, "The party reached level 4")
+    for where in (Filter(tags=["shared"]), Filter(test=lambda entry: bool(entry.tags))):
+        assert [hit.newer for hit in (await memory.recall(CALL, "level", 5, where)).hits] == [None]
+
+
+async def test_a_question_may_name_a_numbered_tag(memory):
+    (second,) = await store(memory, "found a key", tags=["session-2"])
+    (tenth,) = await store(memory, "found a map", tags=["session-10"], created=5)
+    await store(memory, "found 2 coins", tags=["session-3"])
+    assert await recalled(memory, "what did we find in session two?", 1) == [second.text]
+    assert await recalled(memory, "what happened last session?", 1) == [tenth.text]
+    await memory.entries.forget_many(CALL, [tenth.id])
+    assert await recalled(memory, "what happened last session?", 1) == ["found 2 coins"]
+
+
+async def test_without_such_tags_the_last_session_is_the_last_sitting(memory):
+    await store(memory, "fought a troll", created=now_ms() - 7 * DAY)
+    await store(memory, "fought crabs", "found a key", created=now_ms() - 14 * DAY)
+    assert await recalled(memory, "what happened last session?", 1) == ["fought a troll"]
+
+
+async def test_the_persons_words_come_before_an_assistants_unless_those_are_asked_for(memory):
+    await store(memory, "user: my job is baking bread", "assistant: job baking", session="one")
+    assert await recalled(memory, "baking job", 1) == ["user: my job is baking bread"]
+    assert await recalled(memory, "assistant baking job", 1) == ["assistant: job baking"]
+
+
+async def test_an_empty_space_is_searched_without_the_model(memory, model):
+    model.has_loaded, model.unavailable = False, None  # calling it would fail
+    assert await memory.recall(CALL, "anything") == ([], None)

@@ -1,20 +1,25 @@
+import json
+import unicodedata
+
 import numpy as np
 import pytest
 
 from wamp_py.ranking.arrays import best
 from wamp_py.ranking.keywords import keyword_scores
+from wamp_py.ranking.languages import STEMMERS, stem_in
+from wamp_py.ranking.lexicon import Lexicon
 from wamp_py.ranking.pairs import close_pairs
 from wamp_py.ranking.passages import passages
 from wamp_py.ranking.postings import Postings
-from wamp_py.ranking.words import terms
+from wamp_py.ranking.words import fold, terms
 
 
 def scores(texts, query):
-    postings = Postings()
-    for row, text in enumerate(texts):
-        postings.add(row, terms(text))
-    lengths = np.array([len(terms(text)) for text in texts], np.float32)
-    return keyword_scores(postings, terms(query), lengths, np.ones(len(texts), bool))[0]
+    part, lexicon = Lexicon(), Lexicon()
+    lengths = np.array([part.add(row, text)[0] for row, text in enumerate(texts)], np.float32)
+    meta, postings = part.packed()
+    lexicon.extend(json.loads(json.dumps(meta)), postings, 0)
+    return keyword_scores(lexicon, query, lengths, np.ones(len(texts), bool))[0]
 
 
 @pytest.mark.parametrize(
@@ -29,6 +34,36 @@ def scores(texts, query):
         ("猫叫什么名字", "我家的猫叫小白", "我家的狗很大"),
         ("鍵はどこ", "会議室の鍵は受付です", "会議は三時です"),
         ("Москва", "живу в городе москва", "живу в городе тверь"),
+        ("what did we buy", "Bought a mule", "Sold a mule"),
+        ("новый", "Живёт в новом доме", "Живёт в старом доме"),
+        ("монітор", "Він замовив нові монітори", "Він замовив каву"),
+        ("Zug", "Die Züge sind voll", "Die Busse sind voll"),
+        ("le cheval", "Les chevaux de ma tante", "Les chats de ma tante"),
+        ("canción", "Le gustan las canciones", "Le gustan las flores"),
+        ("factuur", "De klant wil de facturen", "De klant wil koffie"),
+        ("evde", "Arkadaşımın evinde kaldım", "Arkadaşımın arabası"),
+        ("rower", "Pożyczone rowery", "Pożyczone narty"),
+        ("πλοίου", "Το πλοίο φεύγει", "Το τρένο φεύγει"),
+        ("किताब", "बच्चों की किताबें", "बच्चों के जूते"),
+        ("شاي", "تُحِبُّ الشَّايَ", "تحب الحليب"),
+        ("قهوة", "الخبز والقهوة", "الخبز والحليب"),
+        ("کتاب", "کتاب\u200cها روی میز است", "گل روی میز است"),
+        ("שלום", "שָׁלוֹם לכולם", "תודה לכולם"),
+        ("집이 어디야", "우리 집은 멀다", "우리 학교는 멀다"),
+        ("고양이", "고양이가 잔다", "강아지가 잔다"),
+        ("12500", "cost 12 500 euros", "cost 500 euros"),
+        ("12.500", "cost 12,500.00", "cost 12 or 500"),
+        ("12 500", "cost 12500", "cost 500"),
+        ("500", "cost 500", "cost 12,500"),
+        ("123456", "cost 1,23,456 rupees", "cost 456 rupees"),
+        ("١٢٥٠٠", "cost 12,500", "cost 1,250"),
+        ("40 euros", "forty euros", "fifty euros"),
+        ("555-0142", "call 4155550142", "call 4155550143"),
+        ("+1 415 555 0142", "call (415) 555-0142", "call (415) 555-0143"),
+        ("Konst", "Konstantinos called", "Katrin called"),
+        ("lunch with ko", "Lunch with Konstantinos", "Lunch with Katrin"),
+        ("Конст", "Звонил Константин", "Звонила Катя"),
+        ("Ann", "Ann met us", "We planned it"),
     ],
 )
 def test_a_query_finds_its_text_however_it_is_spelt(query, wanted, other):
@@ -45,6 +80,30 @@ def test_a_score_does_not_depend_on_being_the_best():
 
 def test_a_word_that_is_known_is_not_taken_for_a_typo():
     assert scores(["the horse", "the house"], "horse")[1] == 0
+
+
+def test_a_whole_name_comes_before_one_that_it_begins():
+    whole, longer, other = scores(["Met Ann", "Met Annabel", "Met Bo"], "Ann")
+    assert whole > longer > other
+
+
+@pytest.mark.parametrize("language", STEMMERS)
+def test_each_language_has_its_stemmer(language):
+    assert stem_in(language, "x") == "x"
+
+
+@pytest.mark.parametrize("marks", ["\u0301\u0323", "\u0f72\u0f71", "\u1dc0\u1dc2"])
+def test_a_long_run_of_combining_marks_is_normalised_in_short_pieces(monkeypatch, marks):
+    sizes, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata,
+        "normalize",
+        lambda form, text: sizes.append(len(text)) or normalize(form, text),
+    )
+    text = f"Zoë{marks * 50_000} café"
+    assert fold(text).endswith(" cafe")
+    assert terms(text)[-1] == "cafe"
+    assert max(sizes) < 1000
 
 
 def test_postings_survive_packing_and_dropping_rows():

@@ -1,17 +1,21 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 
+import numpy as np
 import pytest
 
-from wamp_py.ranking.periods import may_name_a_period, named_periods
+from wamp_py.ranking.fusion import period_fit
+from wamp_py.ranking.periods import FOR_EVER, named_periods
 
 NOW = datetime(2026, 3, 11, 15, tzinfo=UTC)  # a Wednesday
 
 
+def day(ms):
+    return "..." if abs(ms) > FOR_EVER / 2 else f"{datetime.fromtimestamp(ms / 1000, UTC):%Y-%m-%d}"
+
+
 def named(query):
-    return [
-        " ".join(f"{datetime.fromtimestamp(ms / 1000, UTC):%Y-%m-%d}" for ms in period)
-        for period in named_periods(query, NOW, 2025)
-    ]
+    """Of a date that comes every year, the last two."""
+    return [f"{day(start)} {day(end)}" for start, end, _ in named_periods(query, NOW).periods[-2:]]
 
 
 @pytest.mark.parametrize(
@@ -20,7 +24,7 @@ def named(query):
         ("what did I say yesterday?", ["2026-03-10 2026-03-11"]),
         ("last week", ["2026-03-02 2026-03-09"]),
         ("last Wednesday", ["2026-03-04 2026-03-05"]),
-        ("two months ago", ["2026-01-01 2026-02-01"]),
+        ("two months ago", ["2025-12-25 2026-01-24"]),
         ("last year", ["2025-01-01 2026-01-01"]),
         ("the trip last May", ["2025-05-01 2025-06-01"]),
         ("last March", ["2025-03-01 2025-04-01"]),
@@ -31,6 +35,37 @@ def named(query):
         ("December 2023", ["2023-12-01 2024-01-01"]),
         ("2024-02-29", ["2024-02-29 2024-03-01"]),
         ("in 2021", ["2021-01-01 2022-01-01"]),
+        ("in the last 7 days", ["2026-03-04 2026-03-12"]),
+        ("over the past twenty-one days", ["2026-02-18 2026-03-12"]),
+        ("in the last week", ["2026-03-04 2026-03-12"]),
+        ("the past couple of weeks", ["2026-02-25 2026-03-12"]),
+        ("the last 12 hours", ["2026-03-11 2026-03-12"]),
+        ("ten days ago", ["2026-03-01 2026-03-02"]),
+        ("two weeks ago", ["2026-02-22 2026-03-01"]),
+        ("more than a year ago", ["1971-03-01 2025-03-11"]),
+        ("the day before yesterday", ["2026-03-09 2026-03-10"]),
+        ("the week before last", ["2026-02-23 2026-03-02"]),
+        ("last weekend", ["2026-03-07 2026-03-09"]),
+        ("on Monday", ["2026-03-09 2026-03-10"]),
+        ("in May last year", ["2025-05-01 2025-06-01"]),
+        ("before May 2024", ["... 2024-05-01"]),
+        ("until May 2024", ["... 2024-06-01"]),
+        ("after 2023", ["2024-01-01 ..."]),
+        ("since September", ["2025-09-01 ..."]),
+        ("since last week", ["2026-03-02 ..."]),
+        ("before yesterday", ["... 2026-03-10"]),
+        ("the week before 9 June 2023", ["2023-06-02 2023-06-09"]),
+        ("between March and May 2024", ["2024-03-01 2024-06-01"]),
+        ("between November 2023 and February 2024", ["2023-11-01 2024-03-01"]),
+        ("between November and February", ["2025-11-01 2026-03-01"]),
+        ("between 3 and 10 June 2024", ["2024-06-03 2024-06-11"]),
+        ("from 2021 to 2023", ["2021-01-01 2024-01-01"]),
+        ("between 2024-01-05 and 2024-01-09", ["2024-01-05 2024-01-10"]),
+        ("Was habe ich gestern gekocht?", ["2026-03-10 2026-03-11"]),
+        ("我昨天吃了什么", ["2026-03-10 2026-03-11"]),
+        ("on 29 February", ["2020-02-29 2020-03-01", "2024-02-29 2024-03-01"]),
+        ("9999 years ago", []),
+        ("the last day of the trip", []),
         ("may I march on?", []),
         ("invoice INV-2041", []),
         ("31 June 2024", []),
@@ -38,4 +73,26 @@ def named(query):
 )
 def test_named_periods(query, periods):
     assert named(query) == periods
-    assert may_name_a_period(query) or not periods
+
+
+@pytest.mark.parametrize(
+    ("query", "rest"),
+    [
+        ("what did I fix in the last 7 days?", "what did i fix ?"),
+        ("trips since September", "trips"),
+        ("trips between March and May 2024", "trips"),
+        ("What is due in March?", "What is due in March?"),  # which an entry may say itself
+        ("yesterday", "yesterday"),
+    ],
+)
+def test_the_rest_of_the_question_is_its_topic(query, rest):
+    assert named_periods(query, NOW).rest == rest
+
+
+@pytest.mark.parametrize("hours", [-8, 0, 13])
+def test_an_imported_day_is_that_day_in_every_zone(hours):
+    now = NOW.astimezone(timezone(timedelta(hours=hours)))
+    days = [datetime(2024, 1, 1, tzinfo=UTC) + timedelta(shift) for shift in (-1, 0, 1)]
+    created = np.array([int(each.timestamp() * 1000) for each in days])
+    periods = named_periods("on 1 January 2024", now).periods
+    assert period_fit(periods, created, np.zeros(3, bool), hours * 3_600_000).tolist() == [0, 1, 0]

@@ -15,7 +15,7 @@ class WebModel:
         self._runner = runner
         self.id = identity
         self.dimensions = dimensions
-        self._has_loaded = False
+        self.has_loaded = False
 
     @property
     def fault(self) -> str | None:
@@ -23,10 +23,10 @@ class WebModel:
         return reason
 
     async def unavailable(self) -> str | None:
-        if self._has_loaded:  # which lasts, so no embedding needs to cross over and ask again
+        if self.has_loaded:  # which lasts, so no embedding needs to cross over and ask again
             return None
         reason: str | None = await settled(self._runner.unavailable())
-        self._has_loaded = reason is None
+        self.has_loaded = reason is None
         return reason
 
     async def embed(self, texts: Sequence[str]) -> Vector:

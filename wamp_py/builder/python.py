@@ -7,6 +7,7 @@ from pathlib import Path
 from wamp_py._version import __version__
 from wamp_py.builder.archives import Files, read_folder, read_zip, without
 from wamp_py.builder.downloads import MICROPIP, NUMPY, PYODIDE, PYYAML, SNOWBALL
+from wamp_py.ranking.languages import STEMMERS
 
 PACKAGE = Path(__file__).parents[1]
 WHEEL_NAME = f"wamp_py-{__version__}-py3-none-any.whl"
@@ -38,7 +39,7 @@ def library_sources() -> Files:
         "numpy/_core/_add_newdocs.py": b"",  # Only docstrings, which are left out anyway.
         **read_zip(MICROPIP.fetch(), r"\.py$"),
         **read_zip(PYYAML.fetch(), r"^yaml/(?!cyaml).*\.py$"),
-        **read_zip(SNOWBALL.fetch(), r"/(among|basestemmer|english_stemmer)\.py$"),
+        **read_zip(SNOWBALL.fetch(), rf"/(among|basestemmer|({'|'.join(STEMMERS)})_stemmer)\.py$"),
         "snowballstemmer/__init__.py": b"",  # The real one imports every language.
     }
 

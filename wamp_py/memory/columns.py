@@ -11,7 +11,8 @@ from wamp_py.memory.entry import Entry
 from wamp_py.memory.limits import LATEST_MS
 from wamp_py.packing import Buffer
 from wamp_py.ranking.arrays import Mask
-from wamp_py.ranking.conversation import speaker_of, tells_time
+from wamp_py.ranking.conversation import speaker_of
+from wamp_py.ranking.traits import ABOUT_THE_PERSON, BY_ASSISTANT
 
 NEVER = LATEST_MS + 1
 
@@ -20,8 +21,7 @@ TYPES = {
     "live": "?",
     "embedded": "?",
     "pinned": "?",
-    "asks": "?",
-    "tells_time": "?",
+    "traits": "u1",
     "created": "<i8",
     "expires": "<i8",
     "superseded_at": "<i8",
@@ -46,15 +46,14 @@ def plain_text(text: str) -> str:
     return " ".join(text.split())
 
 
-def facts(stamp: int, entry: Entry, length: int, embedded: bool) -> dict[str, Any]:
+def facts(stamp: int, entry: Entry, length: int, traits: int, embedded: bool) -> dict[str, Any]:
     superseded_at = entry.updated if entry.superseded_at is None else entry.superseded_at
     return {
         "stamp": stamp,
         "live": True,
         "embedded": embedded,
         "pinned": entry.pinned,
-        "asks": "?" in entry.text,
-        "tells_time": bool(entry.session) and tells_time(entry.text),
+        "traits": traits | _standing(entry),
         "created": entry.created,
         "expires": NEVER if entry.expires is None else entry.expires,
         "superseded_at": superseded_at if entry.superseded_by else NEVER,
@@ -68,6 +67,13 @@ def facts(stamp: int, entry: Entry, length: int, embedded: bool) -> dict[str, An
             for name in ("type", "session", "batch", "tab", "origin", "agent")
         },
     }
+
+
+def _standing(entry: Entry) -> int:
+    if not entry.session:
+        return ABOUT_THE_PERSON * ("about-me" in entry.tags)
+    role = (entry.metadata or {}).get("role") or entry.text[:10].lower().partition(":")[0]
+    return BY_ASSISTANT * (role == "assistant")
 
 
 class Columns:

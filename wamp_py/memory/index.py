@@ -16,9 +16,9 @@ from wamp_py.packing import Buffer, pack, unpack
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.conversation import Timeline
+from wamp_py.ranking.lexicon import Lexicon
 from wamp_py.ranking.meaning import centre_of, centred_cosines
 from wamp_py.ranking.postings import Postings, term_hash
-from wamp_py.ranking.words import terms
 
 CENTRE_SAMPLE = 2000
 # The centre is found again once this share of the vectors has come or gone.
@@ -31,7 +31,7 @@ class SpaceIndex:
     def __init__(self, model: Model, vectors: VectorColumn) -> None:
         self.ids: list[str] = []
         self.columns = Columns()
-        self.words = Postings()
+        self.lexicon = Lexicon()
         self._timeline: Timeline | None = None  # made again after a turn has changed
         self._model = model
         self._vectors = vectors
@@ -54,12 +54,11 @@ class SpaceIndex:
         return index
 
     def add(self, stamp: int, entry: Entry) -> None:
-        row, words = len(self.ids), terms(" ".join([entry.text, *entry.tags]))
-        embedding = entry.embedding
+        row, embedding = len(self.ids), entry.embedding
         embedded = embedding is not None and embedding.model == self._model.id
         self.ids.append(entry.id)
-        self.columns.append(facts(stamp, entry, len(words), embedded))
-        self.words.add(row, words)
+        length, traits = self.lexicon.add(row, entry.text, entry.tags)
+        self.columns.append(facts(stamp, entry, length, traits, embedded))
         self._tags.add(row, {tag.casefold() for tag in entry.tags})
         self._tag_names.update({term_hash(tag.casefold()): tag for tag in entry.tags})
         if embedded and embedding and embedding.passages:
@@ -132,12 +131,30 @@ class SpaceIndex:
             self._timeline is None
             and (is_turn := columns["live"] & (columns["session"] != 0)).any()
         ):
-            names = ("session", "position", "speaker", "length", "asks", "tells_time")
+            names = ("session", "position", "speaker", "length", "traits")
             self._timeline = Timeline(is_turn, *(columns[name] for name in names))
         return self._timeline
 
     def vectors_of(self, rows: Rows) -> Vector:
         return self._vectors.take(self.columns["stamp"][rows])
+
+    def centred_vectors(self, rows: Rows) -> Vector:
+        """Of unit length, for rows in any order. Zeros for a row that has no vector."""
+        self._refresh_centre()
+        places = np.argsort(rows)
+        places = places[self.columns["embedded"][rows[places]]]
+        vectors = np.zeros((len(rows), self._model.dimensions), np.float32)
+        vectors[places] = self.vectors_of(rows[places]) - self._centre
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-9)[:, None]
+        return vectors
+
+    def cosines_between(self, row: int, rows: Rows) -> Scores:
+        """Centred. The rows ascend, and all have vectors."""
+        self._refresh_centre()
+        stamps = self.columns["stamp"]
+        vector = self._vectors.get(int(stamps[row]))
+        products = self._vectors.dot(vector, stamps[rows])
+        return centred_cosines(products, self.columns["on_centre"][rows], vector, self._centre)
 
     def cosines(self, query: Vector) -> Scores:
         """0 for a row that has no vector."""
@@ -165,17 +182,18 @@ class SpaceIndex:
         return scores
 
     def pack(self) -> bytes:
-        meta = [self.ids, list(self._tag_names.values()), list(self._passages)]
-        postings = [self.words.packed().tobytes(), self._tags.packed().tobytes()]
+        lexicon, words = self.lexicon.packed()
+        meta = [self.ids, list(self._tag_names.values()), list(self._passages), lexicon]
+        postings = [words.tobytes(), self._tags.packed().tobytes()]
         passages = [matrix.tobytes() for matrix in self._passages.values()]
         return pack(meta, [*postings, *passages, *self.columns.buffers()])
 
     def load(self, packed: Buffer) -> None:
         """Append the rows of another index's `pack`."""
-        (ids, tags, long_rows), (words, tag_postings, *rest) = unpack(packed)
+        (ids, tags, long_rows, lexicon), (words, tag_postings, *rest) = unpack(packed)
         first_row = len(self.ids)
         self.ids += ids
-        self.words.extend(np.frombuffer(words, np.uint64), first_row)
+        self.lexicon.extend(lexicon, np.frombuffer(words, np.uint64), first_row)
         self._tags.extend(np.frombuffer(tag_postings, np.uint64), first_row)
         self._tag_names.update({term_hash(tag.casefold()): tag for tag in tags})
         for row, passages in zip(long_rows, rest, strict=False):
@@ -212,7 +230,7 @@ class SpaceIndex:
         renumbered = np.cumsum(kept) - 1
         self.ids = list(compress(self.ids, kept.tolist()))
         self._passages = {int(renumbered[row]): matrix for row, matrix in self._passages.items()}
-        self.words.keep(kept)
+        self.lexicon.postings.keep(kept)
         self._tags.keep(kept)
         self.columns.keep(kept)
         self._timeline = None

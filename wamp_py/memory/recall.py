@@ -2,12 +2,13 @@
 
 import time
 from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
 
-from wamp_py.memory import limits
-from wamp_py.memory.call import Call
+from wamp_py.memory import limits, schema
+from wamp_py.memory.call import Call, now_ms
 from wamp_py.memory.embedding import PASSAGE_SCALE, passages_for, try_embed
 from wamp_py.memory.entry import Entry
 from wamp_py.memory.filters import EVERYTHING, Filter
@@ -15,11 +16,15 @@ from wamp_py.memory.history import revisions
 from wamp_py.memory.index import SpaceIndex
 from wamp_py.memory.ledger import Ledger
 from wamp_py.memory.ports import Near
-from wamp_py.memory.scoring import Query, ranking, score
+from wamp_py.memory.scoring import RULED_OUT, Query, gather, score, shortlist, with_updates
 from wamp_py.memory.view import View
+from wamp_py.models import description_of
 from wamp_py.ports import Model, Vector
-from wamp_py.ranking.arrays import Mask, Scores
+from wamp_py.ranking.arrays import Mask, Rows, Scores, best
+from wamp_py.ranking.fusion import Clues, relevance
 from wamp_py.ranking.passages import best_passage
+from wamp_py.ranking.question import understand
+from wamp_py.ranking.shortlist import SHORTLIST
 from wamp_py.ranking.words import latin_share
 
 # An English model sets all texts of another script side by side, whatever they say. A model that
@@ -32,6 +37,7 @@ class Hit(NamedTuple):
     entry: Entry
     relevance: float
     focus: int = 0  # where in a long text its best passage starts
+    newer: str | None = None  # the id of an entry that may have made this one out of date
 
 
 class Found(NamedTuple):
@@ -43,40 +49,75 @@ class Recall:
     def __init__(self, ledger: Ledger, model: Model) -> None:
         self._ledger = ledger
         self._model = model
-        self._reads_other_scripts: bool | None = None
+        self._description = description = description_of(model)
+        self._reads_other_scripts = {"english": False, "many": True}.get(description.languages)
         self._last: tuple[str, Vector] | None = None
 
     async def __call__(
         self, call: Call, query: str, limit: int = 5, where: Filter = EVERYTHING
     ) -> Found:
-        vector, reason = await self._vector_of(limits.check_query(query))
-        found = await self.by_vector(call, query, vector, limit, where)
-        return found._replace(degraded=f"Searched by keywords only. {reason}") if reason else found
+        now = datetime.fromtimestamp(now_ms() / 1000).astimezone()
+        question, limit = understand(limits.check_query(query), now), min(limit, limits.MAX_RESULTS)
+        is_at_hand = getattr(self._model, "has_loaded", True)
+        if not is_at_hand and await self._ledger.read(call, _is_empty):
+            return Found([])  # which spares a new visitor the model's download
+        vector, reason = await self._vector_of(question.topic)
+        if vector is None:
+            found = await self._search(call, Query(question), limit, where)
+            return found._replace(degraded=f"Searched by keywords only. {reason}")
+        trust = await self._trust_in(question.topic)
+        return await self._search(call, Query(question, vector, trust), limit, where)
 
-    async def by_vector(
-        self, call: Call, text: str, vector: Vector | None, limit: int, where: Filter = EVERYTHING
-    ) -> Found:
-        """The same, for a query that is already embedded."""
-        limit = min(limit, limits.MAX_RESULTS)
-        query = Query(text) if vector is None else Query(text, vector, await self._trust_in(text))
-        near = None if vector is None or where.as_of is not None else Near(vector, limit, where)
+    async def _search(self, call: Call, query: Query, limit: int, where: Filter) -> Found:
+        vector = query.vector if where.as_of is None else None
+        near = None if vector is None else Near(vector, limit, where)
 
         async def read(view: View) -> Found:
             index = await view.index(near)
             admitted = index.admitted(call, where)
-            scores = _scores(view, index, query, admitted)
-            if past := await _as_they_stood(view, index, admitted, where):
-                others = await _top(view, index, scores, limit + len(past), where)
-                hits = self._rank(
-                    view, query, {hit.entry.id: hit.entry for hit in others} | past, limit
-                )
-            else:
-                hits = await _top(view, index, scores, limit, where)
+            past = await _as_they_stood(view, index, admitted, where)
+            hits = await self._rank(view, index, query, admitted, limit + len(past), where, {})
+            if past:
+                pool = {hit.entry.id: hit.entry for hit in hits} | past
+                then = SpaceIndex.of(self._model, pool.values())
+                hits = await self._rank(view, then, query, then.columns["live"], limit, where, pool)
             waiting = int(np.count_nonzero(admitted & index.lacking_vectors()))
             degraded = f"{waiting:,} of the entries lack vectors so far, and went by keywords only."
             return Found([self._focused(hit, query) for hit in hits], degraded if waiting else None)
 
         return await self._ledger.read(call, read)
+
+    async def _rank(
+        self,
+        view: View,
+        index: SpaceIndex,
+        query: Query,
+        admitted: Mask,
+        limit: int,
+        where: Filter,
+        entries: dict[str, Entry],
+    ) -> list[Hit]:
+        """`entries` holds those that have been read, by id."""
+        weights = self._description.weights
+        clues = _clues(view, index, query)
+        evidence = score(index, clues, admitted, weights)
+        rows = await _best_rows(view, index, evidence, limit, where, entries)
+        if not len(rows):
+            return []
+        ids, candidates = index.ids_of(rows), shortlist(index, clues, evidence, rows, weights)
+        pairs = candidates.pairs(limit)
+        await _read(view, [ids[place] for pair in pairs for place in pair], entries)
+        texts = {place: entries[id_].text for place, id_ in enumerate(ids) if id_ in entries}
+        pairs = [(old, new) for old, new in pairs if old in texts and new in texts]
+        odds = candidates.odds(pairs, texts, self._description.change_weights)
+        ranked = candidates.ranked(odds)[:limit]
+        await _read(view, [ids[each.place] for each in ranked], entries)
+        chances = relevance(np.array([each.evidence for each in ranked], np.float32)).tolist()
+        return [
+            Hit(entries[ids[place]], chance, newer=None if newer is None else ids[newer])
+            for (place, _, newer), chance in zip(ranked, chances, strict=True)
+            if ids[place] in entries
+        ]
 
     async def _vector_of(self, query: str) -> tuple[Vector | None, str | None]:
         """The last is kept: one search is often asked again, for another space or after a write."""
@@ -96,11 +137,6 @@ class Recall:
                 self._reads_other_scripts = float(english.vector @ chinese.vector) > 0.5
         return 1.0 if self._reads_other_scripts else max(LEAST_TRUST, readable)
 
-    def _rank(self, view: View, query: Query, pool: dict[str, Entry], limit: int) -> list[Hit]:
-        index = SpaceIndex.of(self._model, pool.values())
-        scores = _scores(view, index, query, index.columns["live"])
-        return [Hit(pool[id_], relevance) for id_, relevance in ranking(index, scores, limit)]
-
     def _focused(self, hit: Hit, query: Query) -> Hit:
         pieces, embedding = passages_for(self._model, hit.entry.text), hit.entry.embedding
         if len(pieces) == 1:
@@ -110,31 +146,54 @@ class Recall:
             matrix = np.frombuffer(embedding.passages, np.int8).reshape(-1, len(query.vector))
             if len(matrix) == len(pieces):
                 cosines += query.trust * (matrix @ query.vector) / PASSAGE_SCALE
-        before = pieces[: best_passage(pieces, query.text, cosines)]
+        before = pieces[: best_passage(pieces, query.question.topic, cosines)]
         return hit._replace(focus=sum(map(len, before)))
 
 
-def _scores(view: View, index: SpaceIndex, query: Query, admitted: Mask) -> Scores:
+async def _is_empty(view: View) -> bool:
+    async for _ in view.query(schema.ENTRIES, schema.partition(view.call.space), page=1):
+        return False
+    return True
+
+
+def _clues(view: View, index: SpaceIndex, query: Query) -> Clues:
     if query.vector is None:
-        return score(index, query, None, admitted)
+        return gather(index, query, None)
     started = time.perf_counter()
     cosines = index.cosines(query.vector)
     seconds = time.perf_counter() - started
     view.catalog.report_search(view.call.space, index, query.vector, cosines, seconds)
-    return score(index, query, cosines, admitted)
+    return gather(index, query, cosines)
 
 
-async def _top(
-    view: View, index: SpaceIndex, scores: Scores, limit: int, where: Filter
-) -> list[Hit]:
+async def _best_rows(
+    view: View,
+    index: SpaceIndex,
+    evidence: Scores,
+    limit: int,
+    where: Filter,
+    entries: dict[str, Entry],
+) -> Rows:
     """Reads further down the ranking for as long as the filter's test turns entries away."""
-    hits: list[Hit] = []
-    read, wanted = 0, limit
-    while len(hits) < limit and (relevance := dict(ranking(index, scores, wanted)[read:])):
-        entries = await view.entries(list(relevance))
-        hits += [Hit(each, relevance[each.id]) for each in filter(where.test, entries)]
-        read, wanted = wanted, wanted * 4
-    return hits[:limit]
+    wanted = count = max(limit, SHORTLIST)
+    while True:
+        rows = best(evidence, count, above=RULED_OUT)
+        is_all, rows = len(rows) < count, with_updates(index, evidence, rows)
+        if where.test is None:
+            return rows
+        ids = index.ids_of(rows)
+        await _read(view, ids, entries)
+        passing: Rows = rows[
+            np.array([id_ in entries and where.test(entries[id_]) for id_ in ids], bool)
+        ]
+        if len(passing) >= limit or is_all:
+            return passing[: 2 * wanted]
+        count *= 4
+
+
+async def _read(view: View, ids: list[str], entries: dict[str, Entry]) -> None:
+    if missing := [id_ for id_ in dict.fromkeys(ids) if id_ not in entries]:
+        entries.update((entry.id, entry) for entry in await view.entries(missing))
 
 
 async def _as_they_stood(

@@ -8,31 +8,18 @@ import numpy as np
 from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.keywords import Match
 from wamp_py.ranking.postings import term_hash
+from wamp_py.ranking.question import Question
+from wamp_py.ranking.traits import ASKS, BY_ASSISTANT, HAS_NAME, OF_SELF, TELLS_TIME
+from wamp_py.ranking.weights import Weights
 from wamp_py.ranking.words import terms
 
-# Weights, fitted together. docs/performance.md gives the method.
-OWN = 0.45
-QUESTION_BEFORE = 0.23
-BEST_NEARBY = 0.45
-TERMS_NEARBY = 0.45
-LENGTH = 0.13
-OTHER_SPEAKER = -0.27
-TELLS_TIME = 0.07
-TELLS_TIME_WHEN_ASKED = 0.25
-# Puts turns on the scale of notes, which have no neighbours to gain from.
-OFFSET = -0.2
-
 USUAL_LENGTH = 20
-BEST_REACH, TERMS_REACH = 3, 2
+BEST_REACH, WORDS_REACH = 3, 2
+OPENING_TURNS = 2  # people start a conversation with their news
+ASSISTANT = 0.3  # what a turn loses for not being the person's own words
 
 _SPEAKER = re.compile(r"([^\s:][^:\n]{0,39}):\s")
-_TELLS_TIME = re.compile(
-    r"\b(?:yesterday|today|tonight|tomorrow|ago|last|next|recently|since|week(?:end)?|month|years?"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:19|20)\d\d)\b"
-)
-_ASKS_TIME = re.compile(
-    r"\s*(?:when|how long|(?:in |on )?(?:what|which) (?:year|month|day|date))\b"
-)
+_NEARBY = np.arange(-WORDS_REACH, WORDS_REACH + 1)
 
 
 def speaker_of(turn: str) -> int:
@@ -40,10 +27,6 @@ def speaker_of(turn: str) -> int:
     named = _SPEAKER.match(turn)
     name = terms(named[1]) if named else []
     return term_hash(name[0]) if 1 <= len(name) <= 3 else 0
-
-
-def tells_time(turn: str) -> bool:
-    return bool(_TELLS_TIME.search(turn.lower()))
 
 
 class Timeline:
@@ -56,8 +39,7 @@ class Timeline:
         positions: Rows,
         speakers: Rows,
         lengths: Scores,
-        asks: Mask,
-        tell_time: Mask,
+        traits: Rows,
     ) -> None:
         rows = np.flatnonzero(is_turn)
         self.rows = rows = rows[np.lexsort((positions[rows], sessions[rows]))]
@@ -68,13 +50,18 @@ class Timeline:
         self._place_of[rows] = self._places
         self._speakers = speakers[rows]
         self._known_speakers = set(self._speakers.tolist()) - {0}
+        self._traits = traits[rows]
         self._asks = np.zeros(self._size, np.float32)  # by place
-        self._asks[self._places] = asks[rows]
-        self._tell_time = tell_time[rows].astype(np.float32)
-        length = np.log((1 + np.minimum(lengths[rows], 3 * USUAL_LENGTH)) / (1 + USUAL_LENGTH))
-        self._prior = (OFFSET + LENGTH * length + TELLS_TIME * self._tell_time).astype(np.float32)
+        self._asks[self._places] = self._has(ASKS)
+        self._opens = positions[rows] < OPENING_TURNS
+        self._lengths = np.minimum(lengths[rows], 3 * USUAL_LENGTH)
+        by_assistant = self._has(BY_ASSISTANT)
+        self._by_assistant = np.float32(ASSISTANT) * by_assistant if by_assistant.any() else None
+        self._priors: dict[tuple[Weights, int], Scores] = {}
 
-    def in_context(self, evidence: Scores, query: str, matches: Sequence[Match]) -> Scores:
+    def in_context(
+        self, evidence: Scores, question: Question, matches: Sequence[Match], weights: Weights
+    ) -> Scores:
         """For each of `rows`, its evidence once the turns around it and its speaker are counted."""
         places, own = self._places, evidence[self.rows]
         line = np.zeros(self._size, np.float32)
@@ -85,19 +72,43 @@ class Timeline:
         best, bits = around[BEST_REACH:-BEST_REACH].view(np.int32), line.view(np.int32)
         for shift in range(2 * BEST_REACH + 1):
             np.maximum(best, bits[shift : shift + len(best)], out=best)
-        around *= BEST_NEARBY
+        # The items of a list are spread over many sessions.
+        around *= weights.turn_best_nearby_in_list if question.is_list else weights.turn_best_nearby
         # An answer seldom repeats the question's words.
-        around[1:] += QUESTION_BEFORE * (line * self._asks)[:-1]
-        reach = np.arange(-TERMS_REACH, TERMS_REACH + 1)
+        around[1:] += weights.turn_question_before * (line * self._asks)[:-1]
         for match in matches:
             held = self._place_of.take(match.rows, mode="clip")
-            # An index that repeats is added to once, so a term counts once however many hold it.
-            around[(held[held > 0, None] + reach).ravel()] += TERMS_NEARBY * match.share
+            # An index that repeats is added to once, so a word counts once however many hold it.
+            nearby = (held[held > 0, None] + _NEARBY).ravel()
+            around[nearby] += weights.turn_words_nearby * match.share
 
-        scores: Scores = OWN * own + around[places] + self._prior
-        if named := self._known_speakers.intersection(map(term_hash, terms(query))):
+        scores: Scores = weights.turn_own * own + around[places]
+        scores += self._prior(weights, question.wants)
+        if self._by_assistant is not None and not question.is_to_assistant:
+            scores -= self._by_assistant
+        if named := self._known_speakers.intersection(term_hash(each.stem) for each in matches):
             by_others = np.logical_and.reduce([self._speakers != speaker for speaker in named])
-            scores = np.where(by_others, scores + OTHER_SPEAKER, scores)
-        if _ASKS_TIME.match(query.lower()):
-            scores += TELLS_TIME_WHEN_ASKED * self._tell_time
+            scores -= np.float32(weights.turn_other_speaker) * by_others
         return scores
+
+    def _prior(self, weights: Weights, wants: int) -> Scores:
+        """What a turn is worth whatever the topic."""
+        if (weights, wants) not in self._priors:
+            if len(self._priors) > 4:
+                self._priors.clear()
+            time = weights.turn_tells_time + weights.turn_wanted_time * (wants == TELLS_TIME)
+            name = weights.turn_has_name + weights.turn_wanted_name * (wants == HAS_NAME)
+            self._priors[weights, wants] = (
+                weights.turn
+                + weights.turn_length * np.log((1 + self._lengths) / (1 + USUAL_LENGTH))
+                + weights.turn_opens * self._opens
+                + weights.turn_asks * self._has(ASKS)
+                + weights.turn_of_self * self._has(OF_SELF)
+                + time * self._has(TELLS_TIME)
+                + name * self._has(HAS_NAME)
+            ).astype(np.float32)
+        return self._priors[weights, wants]
+
+    def _has(self, trait: int) -> Mask:
+        has: Mask = self._traits & trait != 0
+        return has

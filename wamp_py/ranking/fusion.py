@@ -1,44 +1,80 @@
-"""Joins the signals into one relevance between 0 and 1.
+"""The first pass, which gives every entry its evidence, and the curve from that to relevance.
 
-No step looks at how the other entries scored, so a relevance means the same for every query: the
-best of several poor matches is still poor.
+Nothing is scaled by the best score, so a relevance means the same for every query: the best of
+several poor matches is still poor.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from wamp_py.ranking.arrays import Mask, Rows, Scores
-from wamp_py.ranking.periods import Period
+from wamp_py.ranking.conversation import Timeline
+from wamp_py.ranking.keywords import Match
+from wamp_py.ranking.periods import DAY_MS, Period
+from wamp_py.ranking.question import Question
+from wamp_py.ranking.weights import Weights
 
-KEYWORDS = 0.42
 KEYWORDS_ALONE = 0.9  # where meaning cannot be judged
-NOTE_IN_PERIOD = 0.25
-TURN_IN_PERIOD = 0.5
-TOLD_WITHIN_MS = 7 * 24 * 3600 * 1000  # people speak of a day for about a week after it
-EVEN_ODDS, STEEPNESS = 0.4, 5.0
+# People speak of a day on the next one, and less and less over the week that follows.
+TOLD_AT_ONCE_MS, TOLD_WITHIN_MS = DAY_MS, 7 * DAY_MS
+NEAR_PERIOD = 0.4  # what an entry gets for being close to a period, of what one inside it gets
+EVEN_ODDS, STEEPNESS = 0.37, 4.5
 
 
-def evidence(meaning: Scores | None, keywords: Scores, trust: float, has_vector: Mask) -> Scores:
-    """`trust`, from 0 to 1, is how much of the query the model can read."""
-    if meaning is None:
-        return KEYWORDS_ALONE * keywords
-    joined: Scores = (
-        trust * meaning + (KEYWORDS_ALONE + trust * (KEYWORDS - KEYWORDS_ALONE)) * keywords
-    )
-    if not has_vector.all():
-        np.copyto(joined, KEYWORDS_ALONE * keywords, where=~has_vector)
-    return joined
+class Clues(NamedTuple):
+    """What is known of each row for one question, before any weight is applied."""
+
+    question: Question
+    keywords: Scores
+    matches: list[Match]
+    meaning: Scores | None
+    trust: float  # from 0 to 1, how much of the question the model can read
+    has_vector: Mask
+    in_period: Scores | None  # None if the question names none
+    in_episode: Scores | None
 
 
-def period_bonus(periods: Sequence[Period], created: Rows, is_turn: Mask, live: Mask) -> Scores:
-    """A period that holds every entry tells them apart no better than none, and gives nothing."""
-    inside = np.zeros(len(created), np.bool_)
-    told_of = created - TOLD_WITHIN_MS * is_turn.astype(np.int64)
-    for start, end in periods:
-        inside |= (created >= start) & (told_of < end)
-    telling = 1 - np.count_nonzero(inside & live) / np.count_nonzero(live)
-    return (inside * telling * np.where(is_turn, TURN_IN_PERIOD, NOTE_IN_PERIOD)).astype(np.float32)
+def evidence(clues: Clues, timeline: Timeline | None, weights: Weights) -> Scores:
+    if clues.meaning is None:
+        found = KEYWORDS_ALONE * clues.keywords
+    else:
+        found = (
+            KEYWORDS_ALONE + clues.trust * (weights.keywords - KEYWORDS_ALONE)
+        ) * clues.keywords
+        found += clues.meaning if clues.trust == 1 else clues.trust * clues.meaning
+        if not clues.has_vector.all():
+            np.copyto(found, KEYWORDS_ALONE * clues.keywords, where=~clues.has_vector)
+    if timeline:
+        found[timeline.rows] = timeline.in_context(found, clues.question, clues.matches, weights)
+    if clues.in_period is not None:
+        found += weights.in_period * clues.in_period
+        if timeline:
+            more = weights.turn_in_period - weights.in_period
+            found[timeline.rows] += more * clues.in_period[timeline.rows]
+    if clues.in_episode is not None:
+        found += weights.in_episode * clues.in_episode
+    return found
+
+
+def period_fit(periods: Sequence[Period], created: Rows, is_turn: Mask, offset_ms: int) -> Scores:
+    """1 for the rows in one of the periods. `offset_ms` is the person's zone, ahead of UTC."""
+    # An imported day that had no time is stored as midnight UTC, and is that day in every zone.
+    moments = np.where(created % DAY_MS == 0, created + (DAY_MS // 2 - offset_ms), created)
+    inside, near = np.zeros((2, len(created)), np.bool_)
+    first, last = int(moments.min()) - TOLD_WITHIN_MS, int(moments.max())
+    for start, end, slack in periods:
+        if end + slack > first and start - slack <= last:
+            inside |= (moments >= start) & (moments - TOLD_AT_ONCE_MS * is_turn < end)
+            near |= (moments >= start - slack) & (moments - TOLD_WITHIN_MS * is_turn < end + slack)
+    return np.where(inside, np.float32(1), np.float32(NEAR_PERIOD) * near)
+
+
+def telling(fit: Scores, live: Mask) -> Scores:
+    """A time that holds nearly every entry tells them apart little, and counts for as little."""
+    share = int(np.count_nonzero(fit[live])) / max(1, int(np.count_nonzero(live)))
+    return fit * np.float32(min(1, 3 * (1 - share)))
 
 
 def relevance(evidence: Scores) -> Scores:

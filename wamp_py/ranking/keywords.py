@@ -1,57 +1,144 @@
 """BM25, scaled by the query's own weight so that a score means the same for every query."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wamp_py.ranking.arrays import Mask, Rows, Scores
-from wamp_py.ranking.postings import Postings
-from wamp_py.ranking.words import stem
+from wamp_py.ranking.capitals import capitalised_words
+from wamp_py.ranking.languages import ENGLISH, function_words, guess_language
+from wamp_py.ranking.lexicon import Lexicon, name_term
+from wamp_py.ranking.numbers import as_indexed
+from wamp_py.ranking.question import MINOR_WORDS
+from wamp_py.ranking.words import DIGIT, Word, fold, plain, stem, term_in, tokens, words
 
 SATURATION = 1.2  # BM25's k1
 LENGTH_PENALTY = 0.5  # BM25's b
-TYPO_WORTH = 0.7
+MINOR_WEIGHT = 0.2  # of a word that says little of the topic
+# What a word counts for when it is found by its start, with another ending, or after a repair.
+COMPLETED, RELATED, REPAIRED = 0.9, 0.8, 0.7
+LONGEST_FRAGMENT = 3  # words; a longer query is not taken to end in half a word
+SHORTEST_START = 4  # letters, of a word that is completed though it is not the last
 SHORTEST_TYPO = 5  # shorter words are too often one letter away from another word
-MAX_TYPOS = 4
+MAX_GUESSES = 6  # words of a query that are looked for in other spellings
+NAMED_SHARE = 0.3  # a word is a name if this many of its holders write it as one
 
 
 class Match(NamedTuple):
-    rows: Rows  # that hold one term of the query
-    share: float  # that term's part of the query's weight
+    """One word of the query."""
+
+    stem: str
+    rows: Rows  # that hold it, in order
+    share: float  # its part of the query's weight
+    is_name: bool
+    is_minor: bool
+
+
+class _Held(NamedTuple):
+    rows: Rows
+    counts: NDArray[Any]
+    holders: int  # the live ones
+    worth: float
 
 
 def keyword_scores(
-    postings: Postings, query: Sequence[str], lengths: Scores, live: Mask
+    lexicon: Lexicon, query: str, lengths: Scores, live: Mask
 ) -> tuple[Scores, list[Match]]:
-    """About 1 for a row that holds every term of the query, and 0 for one that holds none."""
+    """About 1 for a row that holds every word of the query, and 0 for one that holds none."""
     scores = np.zeros(len(lengths), np.float32)
     total = int(np.count_nonzero(live))
-    if not total or not query:
+    if not total:
         return scores, []
     usual_length = max(1.0, float(lengths.sum() - lengths[~live].sum()) / total)
-    query_weight, typos_left, found = 0.0, MAX_TYPOS, []
-    for term in dict.fromkeys(query):
-        rows, counts = postings.find(term)
-        holders, worth = int(np.count_nonzero(live[rows])), 1.0
-        if not holders and typos_left and _could_be_typo(term):
-            typos_left -= 1
-            for meant in postings.known(_one_edit_away(term)):
-                other_rows, other_counts = postings.find(meant)
-                if (others := int(np.count_nonzero(live[other_rows]))) > holders:
-                    rows, counts, holders, worth = other_rows, other_counts, others, TYPO_WORTH
-        rarity = math.log(1 + (total - holders + 0.5) / (max(holders, 1) + 0.5))
-        query_weight += rarity
+    search, matches, query_weight = _Search(lexicon, live, query), [], 0.0
+    for word in search.words:
+        rows, counts, holders, worth = search.find(word)
+        is_minor = word.written in search.minor_words
+        weight = math.log(1 + (total - holders + 0.5) / (max(holders, 1) + 0.5))
+        weight *= MINOR_WEIGHT if is_minor else 1
+        query_weight += weight
+        is_name = not is_minor and search.is_name(word, holders)
+        matches.append(Match(word.terms[0], rows, worth * weight, is_name, is_minor))
         if holders:
-            found.append((rows, worth * rarity))
             damping = lengths[rows] * (SATURATION * LENGTH_PENALTY / usual_length)
             damping += SATURATION * (1 - LENGTH_PENALTY)
-            scores[rows] += worth * rarity * (SATURATION + 1) * (counts / (counts + damping))
-    scores /= query_weight
-    return scores, [Match(rows, weight / query_weight) for rows, weight in found]
+            scores[rows] += worth * weight * (SATURATION + 1) * (counts / (counts + damping))
+    if matches:
+        scores /= query_weight
+    return scores, [match._replace(share=match.share / query_weight) for match in matches]
+
+
+class _Search:
+    """Finds the rows for each word of one query."""
+
+    def __init__(self, lexicon: Lexicon, live: Mask, query: str) -> None:
+        self._lexicon, self._live, self._guesses_left = lexicon, live, MAX_GUESSES
+        text = plain(query)
+        if DIGIT.search(text):
+            text = as_indexed(text, lambda number: self._held([number]).holders > 0)
+        said = tokens(text)
+        is_fragment = 0 < len(said) <= LONGEST_FRAGMENT and text.endswith(said[-1])
+        self._unfinished = said[-1] if is_fragment else None
+        # "Will" and "The" are stop words, and also how William and Theo begin.
+        found = words(said) or [Word(each, (each,)) for each in said[:1] if said == [text]]
+        self.words = list({word.terms: word for word in found}.values())
+        language = guess_language(said) or ""
+        self.minor_words = MINOR_WORDS if language in ("", ENGLISH) else function_words(language)
+        self._languages = [] if language == ENGLISH else sorted(lexicon.languages)
+        capitalised = [] if language == "german" else capitalised_words(query)
+        is_title = len(capitalised) > 1 and query.istitle() and len(found) > LONGEST_FRAGMENT
+        self._names = set() if is_title else {word.terms[0] for word in capitalised}
+
+    def find(self, word: Word) -> _Held:
+        in_others = (term_in(language, word.written) for language in self._languages)
+        terms = [*word.terms, *filter(None, in_others)]
+        if word.written == self._unfinished:  # "Ann" is a name, and the start of Annabel's
+            names = map(stem, self._lexicon.vocabulary.completions(fold(word.written)))
+            exact = self._held(terms)
+            if exact.holders:
+                return self._with(exact, self._held(map(name_term, names)))
+        found = self._held(terms)
+        if found.holders or not self._guesses_left or word.written in self.minor_words:
+            return found
+        self._guesses_left -= 1
+        return self._guess(word) or found
+
+    def is_name(self, word: Word, holders: int) -> bool:
+        return word.terms[0] in self._names or (
+            holders > 0 and self._held([name_term(word.terms[0])]).holders > NAMED_SHARE * holders
+        )
+
+    def _guess(self, word: Word) -> _Held | None:
+        """For a word that no entry holds."""
+        vocabulary, bare = self._lexicon.vocabulary, fold(word.written)
+        if not bare or DIGIT.search(bare):
+            return None
+        is_unfinished = word.written == self._unfinished
+        if is_unfinished or len(bare) >= SHORTEST_START:
+            longer = map(stem, vocabulary.completions(bare))
+            if (found := self._held(longer, COMPLETED if is_unfinished else RELATED)).holders:
+                return found
+        if _could_be_typo(word.terms[0]):
+            meant = self._lexicon.postings.known(_one_edit_away(word.terms[0]))
+            repairs = (self._held([each], REPAIRED) for each in meant)
+            if (best := max(repairs, key=lambda each: each.holders, default=None)) and best.holders:
+                return best
+        return self._held(map(stem, vocabulary.relatives(bare)), RELATED)
+
+    def _held(self, terms: Iterable[str], worth: float = 1.0) -> _Held:
+        rows, counts = self._lexicon.postings.find_any(terms)
+        return _Held(rows, counts, int(np.count_nonzero(self._live[rows])), worth)
+
+    def _with(self, exact: _Held, lesser: _Held) -> _Held:
+        """A lesser match counts as half an occurrence."""
+        rows, first = np.unique(np.concatenate([exact.rows, lesser.rows]), return_index=True)
+        counts = np.concatenate([exact.counts, np.full(len(lesser.rows), 0.5)])[first]
+        return _Held(rows, counts, int(np.count_nonzero(self._live[rows])), exact.worth)
 
 
 def _could_be_typo(term: str) -> bool:

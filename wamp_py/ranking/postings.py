@@ -16,6 +16,7 @@ Packed = NDArray[np.uint64]
 
 _ROW_BITS = np.uint64(0xFFFFFF00)
 _MAX_RECENT = 30_000
+_NOTHING = np.empty(0, np.intp), np.empty(0, np.uint8)
 
 
 def term_hash(term: str) -> int:
@@ -55,6 +56,15 @@ class Postings:
         if key in self._recent:
             found = np.concatenate([found, np.array(self._recent[key], np.uint64)])
         return _rows(found), found.astype(np.uint8)
+
+    def find_any(self, terms: Iterable[str]) -> tuple[Rows, NDArray[np.uint8]]:
+        """The rows that hold one of the terms, and how often each holds the first that it does."""
+        found = [each for each in map(self.find, dict.fromkeys(terms)) if len(each[0])]
+        if len(found) < 2:
+            return found[0] if found else _NOTHING
+        all_rows, counts = (np.concatenate(part) for part in zip(*found, strict=True))
+        rows, first = np.unique(all_rows, return_index=True)
+        return rows, counts[first]
 
     def known(self, terms: Sequence[str]) -> list[str]:
         """Those of the terms that some row holds."""

@@ -2,63 +2,130 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
-from snowballstemmer.english_stemmer import EnglishStemmer
-
-STOP_WORDS = frozenset(
-    """
-    a about above after again all also am an and any are as at be because been before being below
-    between both but by can could d did do does doing down during each few for from further had has
-    have having he her here hers herself him himself his how i if in into is it its itself just ll m
-    me more most my myself no nor not now of off on once only or other our ours ourselves out over
-    own re s same she should so some such t than that the their theirs them themselves then there
-    these they this those through to too under until up us ve very was we were what when where which
-    while who whom whose why will with would you your yours yourself
-    """.split()  # noqa: SIM905
-)
+from wamp_py.ranking.english import CARDINALS, IRREGULAR, STOP_WORDS
+from wamp_py.ranking.languages import ENGLISH, script_of, stem_in, usual_language
+from wamp_py.ranking.numbers import with_plain_numbers
 
 # Kana, Han, Hangul and Thai, where spaces do not mark off words.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _UNSPACED_STOP_WORDS = (
     "什么|哪里|哪儿|怎么|时候|多少|[的了吗呢吧是在我你和私何]|です|ます|ました|あり|どこ|いつ"
+    "|^(?:어디|언제|무엇|무슨|누구|누가|어떤|어떻|얼마|뭐).*"
 )
 # A lone hiragana between other scripts is a particle.
 _SCRIPT_RUN = "[\u3400-\u9fff]+|[\u3040-\u309f]{2,}|[^ \u3040-\u309f\u3400-\u9fff]+"
-_LETTERS = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0dff])+"  # \w leaves out Indic vowel signs
+_KOREAN_PARTICLES = (
+    "(?<=.)(?:들?(?:에서|에게|한테|부터|까지|으로|이랑|하고|[에로와과랑])[는도]?"
+    "|들?[은는이가을를의도만]|이다|입니다|이에요|예요|이야)$"
+)
+_ARABIC_ARTICLE = "^(?:[وف]?[بك]?ال|[وف]?لل)(?=..)"
+_HEBREW_PREFIXES = "והבלמשכ"
+_LETTERS = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"  # \w lacks Indic vowel signs
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:[-_./@][a-z0-9]+)*")
 _JOINER = re.compile(r"[-_./@]")
-_DIGIT = re.compile(r"\d")
+DIGIT = re.compile(r"\d")
 _PIECE = re.compile(r"\d+|\D+")
-_WITHOUT_ACCENTS = dict.fromkeys(range(0x300, 0x370)) | str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+# Accents that no letter absorbed; Hebrew and Arabic vowel marks; joiners and soft hyphens.
+_WITHOUT_MARKS = dict.fromkeys(
+    [
+        *range(0x300, 0x370),
+        *range(0x591, 0x5BE),
+        *(0x5BF, 0x5C1, 0x5C2, 0x5C7),
+        *range(0x64B, 0x660),
+        *(0x640, 0x670, 0xAD, 0x200C, 0x200D),
+    ]
+)
+_WITHOUT_ACCENTS = _WITHOUT_MARKS | str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ی": "ي", "ى": "ي", "ک": "ك"}
 )
 
-_stemmer = EnglishStemmer()
+
+class Word(NamedTuple):
+    written: str  # in lower case
+    terms: tuple[str, ...]  # its stem first. Two words match if they have any in common
+
+
+def lower(text: str) -> str:
+    """Lower case, with no vowel marks and with full-width letters made plain. Accents stay."""
+    if text.isascii():
+        return text.lower()
+    return _piecewise(
+        text, lambda piece: unicodedata.normalize("NFKC", piece).casefold()
+    ).translate(_WITHOUT_MARKS)
 
 
 def fold(text: str) -> str:
     """Lower case, no accents, and full-width letters made plain."""
-    if text.isascii():
-        return text.lower()
-    bare = unicodedata.normalize("NFKD", text).casefold().translate(_WITHOUT_ACCENTS)
-    return unicodedata.normalize("NFC", bare)
+
+    def folded(piece: str) -> str:
+        bare = unicodedata.normalize("NFKD", piece).casefold().translate(_WITHOUT_ACCENTS)
+        return unicodedata.normalize("NFC", bare)
+
+    return text.lower() if text.isascii() else _piecewise(text, folded)
+
+
+def plain(text: str) -> str:
+    """In lower case, and with each number written in one way."""
+    lowered = lower(text)
+    return with_plain_numbers(lowered) if DIGIT.search(lowered) else lowered
+
+
+def tokens(plain_text: str) -> list[str]:
+    return (_ASCII_TOKEN if plain_text.isascii() else _any_token()).findall(plain_text)
+
+
+def words(some_tokens: list[str]) -> list[Word]:
+    return [word for token in some_tokens for word in _words_of(token)]
 
 
 def terms(text: str) -> list[str]:
-    folded = fold(text)
-    pattern = _ASCII_TOKEN if folded.isascii() else _any_token()
-    return [term for token in pattern.findall(folded) for term in _terms_of(token)]
+    """The stem of each word."""
+    return [word.terms[0] for word in words(tokens(plain(text)))]
+
+
+def stem(word: str) -> str:
+    """By the usual language of its script."""
+    language = usual_language(word)
+    if language == ENGLISH:
+        bare = fold(word)
+        return stem_in(ENGLISH, IRREGULAR.get(bare, bare)) if bare.isascii() else bare
+    if language == "arabic":
+        return stem_in(language, fold(word))
+    return fold(stem_in(language, word) if language else word)
+
+
+@lru_cache(maxsize=1 << 14)
+def term_in(language: str, word: str) -> str | None:
+    """A word's stem in a language that is not the usual one for its script, marked as such."""
+    script = script_of(language)
+    if script == language or usual_language(word) != script or DIGIT.search(word):
+        return None
+    return f"{language}:{fold(stem_in(language, word))}"
 
 
 def latin_share(text: str) -> float:
     """Of its letters."""
+    if text.isascii():
+        return 1.0
     letters = [char for char in fold(text) if char.isalpha()]
     return sum(char < "\u0250" for char in letters) / len(letters) if letters else 1.0
 
 
-def stem(word: str) -> str:
-    return str(_stemmer.stemWord(word)) if word.isascii() and len(word) < 40 else word
+def is_unspaced(word: str) -> bool:
+    return word >= "\u0e00" and any(
+        _UNSPACED[at] <= word[0] <= _UNSPACED[at + 2] for at in range(0, len(_UNSPACED), 3)
+    )
+
+
+def _piecewise(text: str, change: Callable[[str], str]) -> str:
+    """Normalising sorts each run of combining marks, in a time that grows with its square."""
+    if len(text) <= 200:
+        return change(text)
+    return "".join(map(change, re.findall(r"(?s).{1,200}(?:\s|\Z)|.{200}", text)))
 
 
 @lru_cache(maxsize=1)
@@ -68,24 +135,37 @@ def _any_token() -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _terms_of(token: str) -> tuple[str, ...]:
-    if _is_unspaced(token[0]):
+def _words_of(token: str) -> tuple[Word, ...]:
+    if is_unspaced(token):
         runs = re.findall(_SCRIPT_RUN, re.sub(_UNSPACED_STOP_WORDS, " ", token))
-        return tuple(term for run in runs or [token] for term in _pairs(run))
-    parts = _JOINER.split(token)
-    if _DIGIT.search(token):
+        return tuple(word for run in runs or [token] for word in _unspaced_words(run))
+    parts, whole = _JOINER.split(token), []
+    if DIGIT.search(token):
         # "INV-2041", "inv2041" and "INV 2041" are one code, which is more telling than its pieces.
-        pieces = [piece for part in parts for piece in _PIECE.findall(part)]
-        whole = ["".join(pieces)] if len(pieces) > 1 else []
-        return (*whole, *(stem(piece) for piece in pieces if piece not in STOP_WORDS))
-    return tuple(stem(part) for part in parts if part not in STOP_WORDS)
+        parts = [piece for part in parts for piece in _PIECE.findall(part)]
+        whole = [Word(token, (fold("".join(parts)),))] if len(parts) > 1 else []
+    return (*whole, *(_word(part) for part in parts if part not in STOP_WORDS))
 
 
-def _pairs(run: str) -> list[str]:
+def _word(written: str) -> Word:
+    if CARDINALS.get(written, 0) > 1:  # "one" is more often a pronoun
+        return Word(written, (str(CARDINALS[written]),))
+    if "\u0600" <= written < "\u0780":
+        # A word can also merely begin like the article, so it is kept whole as well.
+        bare = re.sub(_ARABIC_ARTICLE, "", written)
+        return Word(bare, tuple(dict.fromkeys([stem(bare), stem(written)])))
+    if written[0] in _HEBREW_PREFIXES:
+        prefixes = min(2, len(written) - len(written.lstrip(_HEBREW_PREFIXES)), len(written) - 3)
+        return Word(written, (written, *(written[at + 1 :] for at in range(prefixes))))
+    return Word(written, (stem(written),))
+
+
+def _unspaced_words(run: str) -> list[Word]:
     """With no dictionary, each two characters stand for a word. So can one Han character."""
+    if run >= "\uac00" and (bare := re.sub(_KOREAN_PARTICLES, "", run)) != run:
+        if len(bare) == 1:  # or the second syllable is no particle after all
+            return [Word(run, (bare, run[:2]))]
+        run = bare
     pairs = [run[at : at + 2] for at in range(len(run) - 1)]
-    return [*pairs, *run] if "\u3400" <= run[0] <= "\u9fff" else pairs or [run]
-
-
-def _is_unspaced(char: str) -> bool:
-    return any(_UNSPACED[at] <= char <= _UNSPACED[at + 2] for at in range(0, len(_UNSPACED), 3))
+    found = [*pairs, *run] if "\u3400" <= run[0] <= "\u9fff" else pairs or [run]
+    return [Word(each, (each,)) for each in found]

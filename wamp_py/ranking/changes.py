@@ -1,0 +1,144 @@
+"""Judges whether a newer note changes what an older one says. It is a guess, from the wording."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise, takewhile
+from operator import mul
+from typing import NamedTuple
+
+from wamp_py.ranking.capitals import capitalised_words
+from wamp_py.ranking.english import IRREGULAR_VERBS, word_set
+from wamp_py.ranking.languages import ENGLISH, guess_language
+from wamp_py.ranking.traits import tells_of_change
+from wamp_py.ranking.weights import ChangeWeights
+from wamp_py.ranking.words import plain, tokens, words
+
+LONGEST_STATEMENT = 400  # characters; a longer note says many things, and is not judged
+SUBJECT_REACH = 7  # words
+
+_NEGATIONS = word_set("not no never t")
+_PRESENT_VERBS = word_set("is are am has have")
+_PAST_VERBS = word_set("was were had did").union(IRREGULAR_VERBS.keys() - {"goes"})
+# One can like, owe or own many things at once, so a second does not displace the first.
+_ADDITIVE_WORDS = word_set(
+    """
+    like likes love loves enjoy enjoys hate hates dislike dislikes want wants need needs hopes owe
+    owes allergic also another again too knows speaks idea
+    """
+)
+
+
+class Statement(NamedTuple):
+    tokens: list[str]
+    stems: frozenset[str]  # without the numbers
+    numbers: frozenset[str]
+    units: frozenset[str]  # the words next to its numbers
+    names: frozenset[str]
+    subject: frozenset[str]
+    role: str  # what follows "is the", as in "Ada is the mayor"
+    is_english: bool
+    is_event: bool
+    is_additive: bool
+    is_negative: bool
+    tells_of_change: bool
+
+
+def odds_of_change(old: str, new: str, cosine: float, weights: ChangeWeights) -> float:
+    """As log-odds. `cosine` is between the two notes' centred vectors."""
+    found = signs(old, new, cosine)
+    return float("-inf") if found is None else sum(map(mul, found, weights))
+
+
+def signs(old_text: str, new_text: str, cosine: float) -> ChangeWeights | None:
+    """The value of each sign, from 0 to 1. None where the newer note cannot be a change."""
+    if max(len(old_text), len(new_text)) > LONGEST_STATEMENT:
+        return None
+    old, new = statement(old_text), statement(new_text)
+    shared = old.stems & new.stems
+    reverses = old.is_negative != new.is_negative and shared == old.stems
+    tells_of_change = new.tells_of_change or reverses
+    if shared == old.stems and old.numbers <= new.numbers and not tells_of_change:
+        return None  # It says the same, or more.
+    share = len(shared) / len(old.stems) if old.stems else 0.0
+    if not (old.is_english and new.is_english):
+        cosine = min(cosine, 1.5 * share)  # A model may see only that they share a language.
+    opening, old_rest, new_rest = _differing(old.tokens, new.tokens)
+    same_role = bool(old.role) and old.role == new.role
+    old_all, new_all = old.stems | old.numbers, new.stems | new.numbers
+    is_recount = bool(old.numbers - new.numbers and new.numbers - old.numbers)
+    return ChangeWeights(
+        base=1,
+        cosine=cosine,
+        shared_words=share,
+        tells_of_change=tells_of_change,
+        old_is_event=old.is_event and not (is_recount and old.stems == new.stems),
+        # "Ada is vegan", then "Bo is vegan".
+        other_subject=bool(old.subject - new_all and new.subject - old_all) and not same_role,
+        same_opening=opening >= 2 and not old.is_event,
+        same_role=same_role,
+        # "Level 3", then "level 4".
+        other_amount=is_recount and bool(old.units & new.units),
+        # "The capital of Varn is Tull", then "The capital of Esk is Moor".
+        two_differences=len(old_rest) < 8 and not set(old_rest[1:-1]).isdisjoint(new_rest[1:-1]),
+        additive=(old.is_additive or new.is_additive) and not reverses,
+        other_names=bool(old.names - new.stems and new.names - old.stems),
+        only_names_shared=not shared - old.names - new.names,
+    )
+
+
+@lru_cache(maxsize=512)
+def statement(text: str) -> Statement:
+    plain_text = plain(text)
+    said = tokens(plain_text)
+    stems = _stems(said)
+    numbers = frozenset(each for each in stems if each[0].isdigit())
+    verb = next((at for at, each in enumerate(said[:SUBJECT_REACH]) if _is_verb(each)), None)
+    role = re.search(r"\bis (?:the|our|my|on) (?:new )?(.+)", " ".join(said))
+    return Statement(
+        tokens=said,
+        stems=stems - numbers,
+        numbers=numbers,
+        units=frozenset(
+            word
+            for pair in pairwise(said)
+            for word, beside in (pair, pair[::-1])
+            if beside[0].isdigit() and word.isalpha()
+        ),
+        names=frozenset(word.terms[0] for word in capitalised_words(text)),
+        subject=_stems(_opening_noun(said) if verb is None else said[:verb]),
+        role=role[1] if role else "",
+        is_english=guess_language(said) in (None, ENGLISH) and plain_text[:40] < "\u0250",
+        is_event=verb is not None and said[verb] not in _PRESENT_VERBS,
+        is_additive=not _ADDITIVE_WORDS.isdisjoint(said)
+        or bool(re.search(r"\bha(?:s|ve) an? \w+ (?:called|named)", plain_text)),
+        is_negative=not _NEGATIONS.isdisjoint(said),
+        tells_of_change=tells_of_change(said),
+    )
+
+
+def _stems(said: list[str]) -> frozenset[str]:
+    return frozenset(word.terms[0] for word in words(said))
+
+
+def _is_verb(word: str) -> bool:
+    is_regular_past = len(word) > 4 and word.endswith("ed") and not word.endswith("eed")
+    return is_regular_past or word in _PRESENT_VERBS or word in _PAST_VERBS
+
+
+def _opening_noun(said: list[str]) -> list[str]:
+    """Stands in for the subject where no verb is recognised."""
+    if said[:1] in (["i"], ["we"]):
+        return []
+    return said[:2] if said[:1] in (["the"], ["my"], ["our"], ["a"]) else said[:1]
+
+
+def _differing(one: list[str], other: list[str]) -> tuple[int, list[str], list[str]]:
+    """How many words both open with, and what is left of each without that and a shared end."""
+
+    def alike(first: list[str], second: list[str]) -> int:
+        pairs = zip(first, second, strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+    start = alike(one, other)
+    end = alike(one[start:][::-1], other[start:][::-1])
+    return start, one[start : len(one) - end], other[start : len(other) - end]

@@ -1,0 +1,96 @@
+"""What a question asks for, beyond its topic: which time, what kind of answer, and how many."""
+
+import re
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from wamp_py.ranking.english import word_set
+from wamp_py.ranking.periods import Period, named_periods
+from wamp_py.ranking.traits import HAS_NAME, HAS_NUMBER, TELLS_TIME
+
+When = Literal["now", "latest", "earliest", "earlier"]
+
+# Words that say when or how much is wanted, and so say little of the topic.
+MINOR_WORDS = word_set(
+    """
+    latest last newest recent recently lately first earliest original originally initial initially
+    beginning previous previously former formerly earlier prior old current currently still nowadays
+    much many everything anything happened happen tell know
+    """
+)
+_LATEST = r"latest|newest|recent(?:ly)?|lately|(?<!it )last(?! name)"
+_EARLIEST = r"earliest|original(?:ly)?|initial(?:ly)?"
+_EARLIEST_IF_PAST = (
+    r"first(?! (?:name|aid))|the (?:start|beginning)|(?:start|begin) (?:with|on|at|out)"
+)
+_EARLIER = (
+    r"used to|did \w+(?: \w+)? use to|previous(?:ly)?|former(?:ly)?|in the past|back then"
+    r"|früher|vorher|antes|auparavant|autrefois|vroeger|раньше|прежде"
+)
+_EARLIER_IF_PAST = r"before|earlier|prior|(?<!how )(?<!years )old"
+_LAST_SITTING = r"\b(?:last|latest|previous|most recent) (?:session|conversation|chat)\b"
+_WHO_IS = (
+    r"(?:(?:who|what) (?:is|was|s)|tell me about)(?!.* (?:my|our|s|of|in|on|for)\b)(?: \w+){1,3}"
+)
+_TO_ASSISTANT = (
+    r"assistant|chatgpt|claude|gemini|\b(?:did|have) you\b|\byou (?:\w+ed|said|told|gave|wrote)\b"
+)
+_PRESENT = word_set("is are am do does can should will s")
+_WANTS = {
+    TELLS_TIME: r"when|how long|(?:in |on )?(?:what|which) (?:year|month|days?|date|time)",
+    HAS_NUMBER: r"how (?:much|many|old|far|big)|.*\b(?:number|price|cost|size|level|version)",
+    HAS_NAME: r"who|whom|whose|where|.*\b(?:name|called)",
+}
+_LIST = (
+    r"^(?:list|name|all|everything)\b|\b(?:all (?:the|of|my|our)|everything|and to whom|who else)\b"
+    r"|^(?:what|which|who) (?:are|were)\b"
+    r"|^(?:what|which) (?:\w+ ){0,3}?(?!does|was|has)\w{2,}[^su\W]s "
+    r"(?:do|does|did|have|has|are|were|am|is|can)\b"
+    r"|^(?:what|where|who) (?:have|has)\b"
+    r"|^(?:what|who|whom) do \w+ (?:owe|have|need|own|know|like)\b"
+)
+
+
+class Question(NamedTuple):
+    text: str
+    topic: str  # the text without a period that it names
+    periods: list[Period]
+    offset_ms: int  # how far the person's zone is ahead of UTC
+    names_last_sitting: bool
+    when: When
+    wants: int  # the trait that an answer should have, or 0
+    is_list: bool
+    is_to_assistant: bool  # about what an assistant said
+    asks_who: bool  # or what, a name is
+
+
+def understand(text: str, now: datetime) -> Question:
+    periods, topic = named_periods(text, now)
+    said = " ".join(re.findall(r"\w+", topic.lower()))
+    wants = next(
+        (trait for trait, opening in _WANTS.items() if re.match(rf"(?:{opening})\b", said)), 0
+    )
+    return Question(
+        text=text,
+        topic=topic,
+        periods=periods,
+        offset_ms=(now.utcoffset() or timedelta()) // timedelta(milliseconds=1),
+        names_last_sitting=bool(re.search(_LAST_SITTING, said)),
+        when=_when(said),
+        wants=wants,
+        is_list=bool(re.search(_LIST, said)),
+        is_to_assistant=bool(re.search(_TO_ASSISTANT, said)),
+        asks_who=bool(re.fullmatch(_WHO_IS, said)),
+    )
+
+
+def _when(said: str) -> When:
+    def says(pattern: str) -> bool:
+        return bool(re.search(rf"\b(?:{pattern})\b", said))
+
+    may_be_past = _PRESENT.isdisjoint(said.split()[:3])
+    if says(_EARLIEST) or (may_be_past and says(_EARLIEST_IF_PAST)):
+        return "earliest"
+    if says(_EARLIER) or (may_be_past and says(_EARLIER_IF_PAST)) or re.search("以前|예전", said):
+        return "earlier"
+    return "latest" if says(_LATEST) else "now"
