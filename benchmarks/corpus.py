@@ -12,9 +12,10 @@ import struct
 import numpy as np
 
 from wamp_py.builder.model import read_model
-from wamp_py.memory.call import Call, now_ms
-from wamp_py.memory.entry import Draft
-from wamp_py.memory.memory import local_memory
+from wamp_py.memory.call import Call
+from wamp_py.memory.clock import system_clock
+from wamp_py.memory.core import local_memory
+from wamp_py.memory.values.entry import NewEntry
 from wamp_py.native.model import DEFAULT_MODEL
 from wamp_py.ranking.english import STOP_WORDS
 from wamp_py.testing import HashingModel, MemoryStorage
@@ -102,10 +103,10 @@ class Corpus:
 
         model.id, model.embed = self._model_id, embed
         memory, codex = local_memory(storage, model)
-        await memory.ledger.open()
-        size, now = len(self.texts), now_ms()
+        await memory.open()
+        size, now = len(self.texts), system_clock()
         drafts = [
-            Draft(
+            NewEntry(
                 text,
                 tags=[f"topic {row % 40}"],
                 created=now - (size - row) * 60_000,

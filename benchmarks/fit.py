@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import recall_sets
-from wamp_py.memory.embedding import embed
-from wamp_py.memory.entry import Entry
-from wamp_py.memory.index import SpaceIndex
-from wamp_py.memory.scoring import RULED_OUT, Query, gather, score, shortlist, with_updates
+from wamp_py.memory.search.embedding import embed
+from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.search.scoring import RULED_OUT, Query, gather, score, shortlist, with_updates
+from wamp_py.memory.values.entry import Entry
 from wamp_py.models import description_of
 from wamp_py.native.model import OnnxModel
 from wamp_py.ranking.arrays import best

@@ -12,7 +12,7 @@ from benchmarks import vectors
 from benchmarks.peer import Peer
 from benchmarks.rows import Row, timed
 from tests.browser.support import call_tool, wait_for_model
-from wamp_py.memory.schema import search_request
+from wamp_py.memory.store.schema import search_request
 
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
 HYBRID_TARGETS = {MEDIUM: 0.6, LARGE: 0.2}

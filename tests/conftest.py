@@ -3,8 +3,8 @@ import inspect
 
 import pytest
 
-from tests.support import LocalApp
-from wamp_py.memory.memory import local_memory
+from tests.support import FakeClock, LocalApp
+from wamp_py.memory.core import local_memory
 from wamp_py.testing import HashingModel, MemoryStorage
 
 
@@ -35,11 +35,16 @@ def model():
 
 
 @pytest.fixture
-def memory(storage, model):
-    """It makes its tables on first use."""
-    return local_memory(storage, model)[0]
+def clock():
+    return FakeClock()
 
 
 @pytest.fixture
-def app(storage, model):
-    return LocalApp(storage, model)
+def memory(storage, model, clock):
+    """It makes its tables on first use."""
+    return local_memory(storage, model, clock)[0]
+
+
+@pytest.fixture
+def app(storage, model, clock):
+    return LocalApp(storage, model, clock=clock)

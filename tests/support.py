@@ -4,9 +4,25 @@ import json
 import uuid
 
 from wamp_py.app.app import App
+from wamp_py.app.open_store import OpenStore
+from wamp_py.memory.clock import system_clock
 from wamp_py.testing import HashingModel, MemoryStorage, MemoryVault
 
 ORIGIN = "https://site.example"
+
+
+class FakeClock:
+    """The real time, moved by what `advance` adds, and by `tick` milliseconds at each reading."""
+
+    def __init__(self, offset=0, tick=0):
+        self.offset, self.tick = offset, tick
+
+    def __call__(self):
+        self.offset += self.tick
+        return system_clock() + self.offset
+
+    def advance(self, *, days=0, seconds=0):
+        self.offset += int((days * 86_400 + seconds) * 1000)
 
 
 class Refused(Exception):
@@ -18,13 +34,11 @@ class Refused(Exception):
 class LocalApp(App):
     """Called as a page calls it. `events` holds what it emitted."""
 
-    def __init__(self, storage=None, model=None, vault=None, http=None):
+    def __init__(self, storage=None, model=None, vault=None, http=None, clock=system_clock):
         self.events = []
         self.storage = storage or MemoryStorage()
         super().__init__(
-            storage=self.storage,
-            vault=vault or MemoryVault(),
-            model=model or HashingModel(),
+            OpenStore.on(self.storage, vault or MemoryVault(), model or HashingModel(), clock),
             http=http,
             origin=ORIGIN,
             emit=lambda event, data: self.events.append((event, data)),

@@ -40,6 +40,12 @@ class PermissionDenied(WampError):
     code = "PERMISSION_DENIED"
 
 
+class Cancelled(WampError):
+    """A long job was stopped before its end."""
+
+    code = "CANCELLED"
+
+
 class StorageFull(WampError):
     """The browser's quota or the disk has no room for the write."""
 

@@ -35,7 +35,7 @@ async def test_raw_writes_keep_recall_true(app):
     item = key("raw") | {"text": {"S": "walrus"}, "colour": {"SS": ["grey"]}}
     await app.dispatch("PutItem", {"TableName": "codex", "Item": item})
     assert (await recall(app, "walrus"))["entries"][0]["id"] == "raw"
-    await app.memory.upkeep.embed_all()
+    await app.memory.vectors.make_all()
     update = {
         "UpdateExpression": "SET #t = :t",
         "ExpressionAttributeNames": {"#t": "text"},
@@ -73,7 +73,7 @@ async def test_erasing_an_entry_clears_it_from_every_engines_wire_log(app):
     entry = await app.record("walrus")
     await recall(other, "sea")
     assert "walrus" in json.dumps(other.codex.wire.calls())
-    await app.memory.entries.forget(Call(), entry["id"])
+    await app.memory.forget.one(Call(), entry["id"])
     for event in app.events:
         other.hear(*event)
     assert "walrus" not in json.dumps(app.codex.wire.calls() + other.codex.wire.calls())
@@ -91,7 +91,7 @@ async def test_vectors_are_made_when_the_model_arrives(app, model):
     model.fault = "Still downloading."
     await app.record("walrus")
     model.fault = None
-    app.model_arrived()
+    app.store.look_for_work()
     async with asyncio.timeout(30):
         while "degraded" in await recall(app, "walrus"):
             await asyncio.sleep(0.01)

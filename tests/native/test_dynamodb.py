@@ -7,6 +7,7 @@ import pytest
 
 import wamp_py
 from wamp_py import HashEmbedder, InvalidInput, Memory, SearchParams
+from wamp_py.native.cli import main
 from wamp_py.native.stores.dynamodb import DynamoTables
 
 
@@ -66,11 +67,13 @@ async def test_of_two_writers_one_wins_each_version(dynamodb_url):
         assert (await second.get_memory(id)).content.count("more") == 5
 
 
-def test_an_entry_too_large_for_one_commit_is_still_erased(store):
+def test_an_entry_too_large_for_one_commit_is_still_erased(store, dynamodb_url):
     hub, *others = store.store_memories([Memory(f"mill {n}") for n in range(56)])
     for other in others:
         store.create_relation(hub, other, "near")
-    assert store.call_tool("forget_lore", {"id": hub})["error"]["code"] == "INVALID_INPUT"
+    assert store.call_tool("forget_lore", {"id": hub})["ok"]
+    assert main(["bin", "--restore", hub, "--db", dynamodb_url]) == 0
+    assert len(store.find_related(hub, limit=100)) == len(others)
     store.delete_memory(hub)
     assert len(store.query_graph("MATCH (m) RETURN m")) == len(others)
     assert store.query_graph("MATCH (m)--() RETURN m") == []

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from wamp_py import HashEmbedder, WampError, open_store
+from wamp_py.codex.store.records import FORMAT
 from wamp_py.native.cli import main
 
 MODEL = HashEmbedder(32)
@@ -52,7 +53,7 @@ def test_format_1_opens(db, caches):
 
 
 def test_a_newer_format_is_refused_untouched(db):
-    edit(db, "UPDATE head SET format = 2")
+    edit(db, f"UPDATE head SET format = {FORMAT + 1}")
     before = db.read_bytes()
     with pytest.raises(WampError, match="newer"):
         open_store(db, model=MODEL)

@@ -3,7 +3,8 @@ import time
 import pytest
 
 from tests.support import Refused
-from wamp_py.memory.call import Call, now_ms
+from wamp_py.memory.call import Call
+from wamp_py.memory.clock import system_clock
 
 
 async def entries(app):
@@ -112,13 +113,13 @@ async def test_what_a_closed_tab_left_is_erased_from_storage(site, app, monkeypa
     result = await (await site.allow()).provide("Step two", persistent=False)
     assert is_stored()
     monkeypatch.setattr(time, "time", lambda: result["storedUntil"] / 1000 + 1)
-    await app.memory.upkeep.sweep()
+    await app.memory.sweep()
     assert not is_stored()
 
 
 async def test_a_memory_expires(site, monkeypatch):
     await site.allow()
-    tomorrow = now_ms() + 86_400_000
+    tomorrow = system_clock() + 86_400_000
     assert (await site.provide("Coupon", expiresAt=tomorrow))["storedUntil"] == tomorrow
     assert await site.texts() == ["Coupon"]
     monkeypatch.setattr(time, "time", lambda: tomorrow / 1000 + 1)

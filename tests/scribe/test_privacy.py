@@ -18,7 +18,7 @@ def vault_text(app):
 
 
 async def erase(app, entry):
-    await app.memory.entries.forget(Call(), entry["id"], None)
+    await app.memory.forget.one(Call(), entry["id"], None)
 
 
 @pytest.mark.parametrize("remember", [False, True])

@@ -8,8 +8,9 @@ from tests.manual import sample
 from tests.support import LocalApp, Refused
 from tests.transfer.files import FIXTURES, zipped
 from tests.transfer.stores import attempt, bring, export, history, records, texts, undo
-from wamp_py.memory.call import Call, Caller, now_ms
-from wamp_py.memory.entry import Draft
+from wamp_py.memory.call import Call, Caller
+from wamp_py.memory.clock import system_clock
+from wamp_py.memory.values.entry import NewEntry
 
 SCORES = {
     "TableName": "scores",
@@ -62,7 +63,7 @@ async def furnish(app):
     space = await memory.spaces.create(call, "Café notes")
     await memory.spaces.create(call, "Empty")
     writer = Call(Caller("app", "Chef", "https://chef.example"), space)
-    odd = Draft(
+    odd = NewEntry(
         ' e\u0301 "quoted"\r\n\t\0 \u2028 😀 \ud83d\xa0',
         created=-86_400_000,
         type="preference",
@@ -171,7 +172,10 @@ async def test_what_is_never_exported(app, format_name):
     kept = await app.record("Visible")
     binned = await app.record("SECRET in the bin")
     await app.tool("forget_lore", id=binned["id"])
-    hidden = [Draft("SECRET of a tab", tab="tab"), Draft("SECRET expired", expires=now_ms() - 1)]
+    hidden = [
+        NewEntry("SECRET of a tab", tab="tab"),
+        NewEntry("SECRET expired", expires=system_clock() - 1),
+    ]
     of_a_tab, _ = await app.memory.entries.record_many(Call(), hidden)
     await app.memory.relations.add(Call(tab="tab"), kept["id"], of_a_tab.id, "SECRET")
     await app.vault.set("scribe:settings", {"key": "SECRET"})
@@ -203,9 +207,9 @@ async def test_only_a_full_backup_counts_as_the_last_backup(app):
     await export(app, format="csv")
     await export(app, space="default")
     assert (await app.request("transfer.overview"))["lastBackup"] is None
-    before = now_ms()
+    before = system_clock()
     await export(app)
-    assert before <= (await app.request("transfer.overview"))["lastBackup"] <= now_ms()
+    assert before <= (await app.request("transfer.overview"))["lastBackup"] <= system_clock()
 
 
 async def test_a_damaged_record_in_the_file_is_reported_and_the_rest_imported(app):

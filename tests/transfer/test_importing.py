@@ -20,9 +20,9 @@ from tests.transfer.stores import (
     total,
     undo,
 )
-from wamp_py.memory.call import Call, now_ms
-from wamp_py.transfer import batches, importing, job, recovery
-from wamp_py.transfer.recovery import recover
+from wamp_py.memory.call import Call
+from wamp_py.memory.imports import batches, runs
+from wamp_py.transfer import importing, job
 
 FACTS = numbered(350)  # several chunks
 
@@ -44,15 +44,14 @@ async def under_way(app, **params):
 
 async def crashed(app, **params):
     """What the store holds if the engine dies in mid-import, opened by a new engine."""
-    task, survivor = await under_way(app, **params), LocalApp()
+    task, survivor = await under_way(app, **params), LocalApp(clock=app.memory.clock)
     survivor.storage.head, survivor.storage.records = app.storage.head, dict(app.storage.records)
     await task
     return survivor
 
 
-def let_the_lease_run_out(monkeypatch):
-    later = now_ms() + batches.LEASE_MS + 1000
-    monkeypatch.setattr(batches, "now_ms", lambda: later)
+def let_the_lease_run_out(app):
+    app.memory.clock.advance(seconds=batches.LEASE_MS / 1000 + 1)
 
 
 async def test_entries_keep_their_dates_order_and_relations(app):
@@ -81,7 +80,7 @@ async def test_found_by_keyword_at_once_and_given_vectors_after_a_restart(app, s
     found = await app.tool("recall_lore", query="boiler")
     assert (found["entries"][0]["text"], "degraded" in found) == ("The boiler code is 0451", True)
     await app.close()
-    reopened = LocalApp(storage)
+    reopened = LocalApp(storage, clock=app.memory.clock)
     while (await reopened.request("store.status"))["lacking_vectors"]:
         await asyncio.sleep(0.01)
     assert "degraded" not in await reopened.tool("recall_lore", query="boiler")
@@ -171,9 +170,9 @@ async def test_undo_removes_one_import_and_works_at_the_quota(app, storage):
 async def test_recovery_removes_a_batch_whose_engine_died(app, monkeypatch):
     await app.record("Was here first")
     survivor = await crashed(app)
-    assert not await recover(survivor.memory)
+    assert not await survivor.memory.imports.recover()
     assert await total(survivor) > 100  # for all it knows, the import is still running
-    let_the_lease_run_out(monkeypatch)
+    let_the_lease_run_out(app)
     while await total(survivor) > 1:  # opening the store was enough
         await asyncio.sleep(0.01)
     assert await texts(survivor) == ["Was here first"]
@@ -181,14 +180,14 @@ async def test_recovery_removes_a_batch_whose_engine_died(app, monkeypatch):
 
 async def test_recovery_leaves_a_live_import_alone(app, storage):
     task = await under_way(app)
-    assert not await recover(LocalApp(storage).memory)
+    assert not await LocalApp(storage, clock=app.memory.clock).memory.imports.recover()
     assert (await task)["imported"] == await total(app) == 350
 
 
 async def test_an_engine_that_was_frozen_past_its_lease_stops_cleanly(app, storage, monkeypatch):
     task = await under_way(app)
-    let_the_lease_run_out(monkeypatch)
-    await recover(LocalApp(storage).memory)
+    let_the_lease_run_out(app)
+    await LocalApp(storage, clock=app.memory.clock).memory.imports.recover()
     assert (await task)["error"]["code"] == "CANCELLED"
     assert await total(app) == 0
 
@@ -199,8 +198,8 @@ async def test_recovery_finishes_an_undo_that_was_cut_short(app, monkeypatch):
         await asyncio.sleep(0)
     task.cancel()
     assert await total(app) > 0
-    let_the_lease_run_out(monkeypatch)
-    await recover(app.memory)
+    let_the_lease_run_out(app)
+    await app.memory.imports.recover()
     assert await total(app) == 0
 
 
@@ -215,7 +214,7 @@ async def test_a_retry_after_a_crash_imports_everything_once(app, monkeypatch):
 
 async def test_a_second_import_does_not_count_on_one_that_is_then_cancelled(app, storage):
     first = await under_way(app)
-    second = asyncio.create_task(bring(LocalApp(storage), numbered(5)))
+    second = asyncio.create_task(bring(LocalApp(storage, clock=app.memory.clock), numbered(5)))
     for _ in range(40):
         await asyncio.sleep(0)
     await app.request("transfer.cancel", {"job": "job"})
@@ -232,8 +231,8 @@ async def test_erasing_the_store_ends_an_import(app):
 
 async def test_old_imports_stay_but_can_no_longer_be_undone(app, monkeypatch):
     await bring(app, fixture("mcp-memory.jsonl"))
-    monkeypatch.setattr(recovery, "UNDOABLE_MS", -1000)
-    await recover(app.memory)
+    monkeypatch.setattr(runs, "UNDOABLE_MS", -1000)
+    await app.memory.imports.recover()
     assert (await app.request("transfer.overview"))["imports"] == []
     assert await total(app) == 2
     rows = (await app.dispatch("Scan", {"TableName": "app_meta"}))["body"]["Items"]

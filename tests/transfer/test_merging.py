@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.support import LocalApp
+from tests.support import FakeClock, LocalApp
 from tests.transfer.files import fixture, ms
 from tests.transfer.stores import (
     bring,
@@ -19,25 +19,17 @@ from tests.transfer.stores import (
     texts,
     undo,
 )
-from wamp_py.memory import entry as entry_module
-from wamp_py.memory.call import Call, now_ms
+from wamp_py.memory.call import Call
 
 
-@pytest.fixture(autouse=True)
-def clock(monkeypatch):
-    """Each revision is a second later than the one before, unless a test moves `clock[0]`."""
-    time = [now_ms()]
-
-    def tick():
-        time[0] += 1000
-        return time[0]
-
-    monkeypatch.setattr(entry_module, "now_ms", tick)
-    return time
+@pytest.fixture
+def clock():
+    """Both devices read it, and no two things happen in the same millisecond."""
+    return FakeClock(tick=2)
 
 
 async def two_devices(laptop):
-    entry, phone = await laptop.record("Opens at nine"), LocalApp()
+    entry, phone = await laptop.record("Opens at nine"), LocalApp(clock=laptop.memory.clock)
     await bring(phone, await export(laptop))
     return phone, entry["id"]
 
@@ -71,7 +63,7 @@ async def test_a_write_that_expects_the_displaced_version_conflicts(app):
 
 async def test_a_revision_made_on_a_slow_clock_still_beats_what_it_revised(app, clock):
     phone, shop = await two_devices(app)
-    clock[0] -= 3_600_000
+    clock.advance(seconds=-3600)
     await revise(phone, shop, "Opens at noon")
     stale = await export(app)
     await bring(app, await export(phone))
@@ -135,7 +127,7 @@ async def test_erasing_a_merged_entry_leaves_nothing_for_undo_to_bring_back(app)
     phone, shop = await two_devices(app)
     await revise(phone, shop, "Opens at noon")
     result = await bring(app, await export(phone))
-    await app.memory.entries.forget(Call(), shop)
+    await app.memory.forget.one(Call(), shop)
     assert not is_stored(app, "Opens at")
     await undo(app, result)
     assert await texts(app) == []
@@ -177,7 +169,7 @@ async def test_the_preview_flags_what_was_forgotten_here(app, own_format):
     await bring(app, file)
     file = await export(app) if own_format else file
     shop = next(entry for entry in await entries(app) if entry["text"].startswith("Harbour"))
-    await app.memory.entries.forget(Call(), shop["id"])
+    await app.memory.forget.one(Call(), shop["id"])
 
     seen = await preview(app, file)
     assert (seen["forgotten"], seen["forgottenSample"][0]["text"]) == (1, shop["text"])
@@ -191,7 +183,7 @@ async def test_erasing_an_entry_that_came_back_from_a_file_clears_its_copy_in_th
     backup = await export(app)
     await app.tool("forget_lore", id=entry["id"])
     await bring(app, backup)
-    await app.memory.entries.forget(Call(), entry["id"])
+    await app.memory.forget.one(Call(), entry["id"])
     assert not is_stored(app, "okapi")
 
 

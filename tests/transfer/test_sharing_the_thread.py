@@ -16,7 +16,7 @@ async def test_vectors_are_made_after_an_import_and_not_during_it(app, model, mo
         return await embed(texts)
 
     async def eagerly():
-        app.model_arrived()
+        app.store.look_for_work()
         await asyncio.sleep(0)
 
     monkeypatch.setattr(model, "embed", watched)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wamp_py.memory.call import Call, Caller, now_ms
-from wamp_py.memory.ledger import Access
+from wamp_py.memory.call import Access, Call, Caller
+from wamp_py.memory.clock import Clock
 from wamp_py.ports import Vault
 
 KEY = "activity"
@@ -17,7 +17,8 @@ SITE_CODE = Caller("person", SITE)
 
 
 class Activity:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, clock: Clock) -> None:
+        self._clock = clock
         self._vault = vault
         self._unsaved: dict[str, dict[str, Any]] = {}
 
@@ -29,7 +30,7 @@ class Activity:
         # One request may read several times and then write; it counts once, as the last.
         request = call.request.partition("/")[0]
         self._unsaved[request] = {
-            "at": now_ms(),
+            "at": self._clock(),
             "caller": SITE if by_site else call.caller.author,
             "origin": call.caller.origin,
             "access": access,

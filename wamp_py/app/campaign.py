@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from wamp_py.memory.call import CallerKind
-from wamp_py.memory.filters import Filter
+from wamp_py.memory.criteria import Criteria
 
 BATCH = "sample"
-ENTRIES = Filter(batch=BATCH, superseded=True)
+ENTRIES = Criteria(batch=BATCH, superseded=True)
 
 
 class Note(NamedTuple):

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from wamp_py.app.routes import Request
 from wamp_py.errors import InvalidInput
-from wamp_py.memory.entry import Entry
+from wamp_py.memory.values.entry import Entry
 
 T = TypeVar("T")
 
@@ -12,7 +12,11 @@ EXCERPT_CHARACTERS = 600
 
 
 def whole(entry: Entry) -> dict[str, Any]:
-    return entry.to_json() | {"editor": entry.editor, "source": entry.source}
+    return entry.to_json() | {
+        "editor": entry.writer,
+        "source": entry.source,
+        "conflict": bool(entry.conflicts),
+    }
 
 
 def card(entry: Entry, focus: int = 0) -> dict[str, Any]:

@@ -31,12 +31,14 @@ class Chore:
         self._deadline = min(self._deadline if self._timer else math.inf, loop.time() + at_most)
         self._timer = loop.call_later(min(seconds, self._deadline - loop.time()), self._start)
 
-    async def stop(self) -> None:
+    async def stop(self, *, cancel: bool = False) -> None:
         if self._timer:
             self._timer.cancel()
         self._timer, self._again = None, False
         if self._task:
-            await self._task
+            if cancel:
+                self._task.cancel()
+            await asyncio.wait([self._task])
 
     def _start(self) -> None:
         self._timer, self._again = None, True

@@ -1,7 +1,7 @@
 """How many entries each space holds, saved where a page can read it without the engine."""
 
 from wamp_py.memory.call import Call
-from wamp_py.memory.spaces import Spaces
+from wamp_py.memory.verbs.spaces import Spaces
 from wamp_py.ports import Vault
 
 KEY = "counts"  # web/shim/status.js reads it

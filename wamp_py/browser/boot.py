@@ -6,6 +6,7 @@ from typing import Any
 from pyodide.ffi import to_js
 
 from wamp_py.app.app import App
+from wamp_py.app.open_store import OpenStore
 from wamp_py.browser.blob import BlobReader
 from wamp_py.browser.http import FetchHttp
 from wamp_py.browser.indexeddb import IndexedDbStorage, IndexedDbVault
@@ -16,22 +17,21 @@ class Bridge:
     """`worker` is the object that web/shim/worker/engine.js passes in."""
 
     def __init__(self, worker: Any) -> None:
+        model = WebModel(worker.model, worker.modelId, worker.dimensions)
         self._app = App(
-            storage=IndexedDbStorage(worker.database),
-            vault=IndexedDbVault(worker.database),
-            model=WebModel(worker.model, worker.modelId, worker.dimensions),
+            OpenStore.on(IndexedDbStorage(worker.database), IndexedDbVault(worker.database), model),
             http=FetchHttp(),
             origin=worker.origin,
             emit=lambda event, data: worker.emit(event, json.dumps(data)),
         )
 
-    async def handle(self, message: str, origin: str, blob: Any = None) -> Any:
+    async def handle(self, message: str, origin: str, blob: Any = None, waited: int = 0) -> Any:
         reader = None if blob is None else BlobReader(blob)
-        reply = await self._app.handle(message, origin=origin, blob=reader)
+        reply = await self._app.handle(message, origin=origin, blob=reader, waited=waited)
         return to_js(reply, create_pyproxies=False)
 
     def hear(self, event: str, data: str) -> None:
         self._app.hear(event, json.loads(data))
 
     def model_arrived(self) -> None:
-        self._app.model_arrived()
+        self._app.store.look_for_work()

@@ -2,18 +2,27 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from wamp_py.codex.errors import DynamoError
 from wamp_py.codex.indexes.expiry import remove_expired
 from wamp_py.codex.operations import evaluate
+from wamp_py.codex.store.changes import Changes
 from wamp_py.codex.store.database import Database
 from wamp_py.codex.store.port import Storage
-from wamp_py.codex.store.records import Record
+from wamp_py.codex.store.records import Item, Key
 from wamp_py.codex.store.segments import Projection
 from wamp_py.codex.wire import WireLog
 
 TARGET_PREFIX = "DynamoDB_20120810."
+
+
+class Written(NamedTuple):
+    """An item that a request has put or deleted."""
+
+    table: str
+    key: Key
+    before: Item | None
 
 
 class Codex:
@@ -34,7 +43,7 @@ class Codex:
         body: Any,
         *,
         request: str | None = None,
-        tell: Callable[[Sequence[Record]], None] | None = None,
+        tell: Callable[[Sequence[Written]], None] | None = None,
     ) -> tuple[int, dict[str, Any]]:
         """Answer as DynamoDB would, and `tell` what was written.
 
@@ -60,7 +69,7 @@ class Codex:
         *,
         in_process: bool = False,
         receipt: tuple[str, Any] | None = None,
-        tell: Callable[[Sequence[Record]], None] | None = None,
+        tell: Callable[[Sequence[Written]], None] | None = None,
     ) -> dict[str, Any]:
         """One request, within `database.run`. A write commits `receipt` too. Raises DynamoError."""
         target = target.removeprefix(TARGET_PREFIX)
@@ -75,11 +84,20 @@ class Codex:
         if context.changes:
             if receipt:
                 context.changes.remember(*receipt)
-            written = await self.database.commit(context.changes)
+            written = self._about_to_write(context.changes) if tell else []
+            await self.database.commit(context.changes)
             if tell:
                 tell(written)
         self.wire.record(target, body, 200, reply, time.perf_counter() - started)
         return reply
+
+    def _about_to_write(self, changes: Changes) -> list[Written]:
+        table = self.database.state.table
+        dropped = [(name, key) for name in changes.dropped for key, _ in table(name).rows()]
+        return [
+            Written(name, key, table(name).get(key, packed=True))
+            for name, key in [*changes.records, *dropped]
+        ]
 
     async def _remove_expired(self) -> None:
         context = self.database.context()

@@ -1,1 +1,4 @@
-"""Entries, spaces, relations and history, kept in the codex."""
+"""Entries, spaces, relations and history. Only this package knows how they are stored.
+
+Other packages use `core.MemoryCore`, the values that go in and out of it, and `changes`.
+"""

@@ -1,6 +1,5 @@
-"""Who is asking, and where. A call keeps these from its start, whatever changes meanwhile."""
+"""The caller of an operation and the space that it works in, both fixed when the call starts."""
 
-import time
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -9,6 +8,7 @@ from wamp_py.memory.limits import check_name
 DEFAULT_SPACE = "default"
 
 CallerKind = Literal["person", "tool", "scribe", "app", "import"]
+Access = Literal["read", "write"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Caller:
     kind: CallerKind
     name: str = ""  # an app's name for itself
     origin: str = ""
+    client: str | None = None  # the name of the MCP client, such as "Cursor"
 
     @property
     def is_agent(self) -> bool:
@@ -37,6 +38,7 @@ class Call:
     request: str | None = None  # good for one write: a second with the same id has no effect
     tab: str | None = None
     action: str = ""  # the tool or method, for the list of recent activity
+    began: int | None = None  # a call that began before the store was erased may not write
 
     def __post_init__(self) -> None:
         check_name(self.space, "A space's id")
@@ -44,7 +46,3 @@ class Call:
     def step(self, name: str) -> "Call":
         """The same call, for another of several writes that one request makes."""
         return replace(self, request=self.request and f"{self.request}/{name}")
-
-
-def now_ms() -> int:
-    return int(time.time() * 1000)

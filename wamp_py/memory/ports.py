@@ -1,22 +1,24 @@
-"""What memory needs of a codex, whether the engine in this process or DynamoDB itself."""
+"""What memory needs from a platform: a codex, and perhaps an outside store of vectors."""
 
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Protocol, TypeVar
 
-from wamp_py.memory.filters import EVERYTHING, Filter
+from wamp_py.memory.store.schema import TABLES, VECTOR_ATTRIBUTE
 from wamp_py.ports import Vector
 
-if TYPE_CHECKING:
-    from wamp_py.memory.index import SpaceIndex
-    from wamp_py.memory.view import View
+__all__ = ["TABLES", "VECTOR_ATTRIBUTE", "Tables", "VectorSearch"]
 
 T = TypeVar("T")
 
 
 class Tables(Protocol):
-    """DynamoDB requests. A vector attribute goes in, and comes out, as `{"V": float32 array}`."""
+    """Answers DynamoDB requests: the engine in this process, or Amazon DynamoDB.
+
+    A vector attribute goes in, and comes out, as `{"V": float32 array}`.
+    """
 
     keeps_site_tables: bool  # False on an outside account, where no other table is ours to make
+    most_actions: int | None  # in one transaction, if there is a limit
 
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         """Run `work`, which makes the requests; it may be run again from its start."""
@@ -35,25 +37,16 @@ class Tables(Protocol):
     def damaged(self) -> int:
         """How many stored records cannot be read."""
 
-
-class Near(NamedTuple):
-    """A search for the `wanted` entries nearest to a vector, of those that a filter admits."""
-
-    vector: Vector
-    wanted: int = 1
-    where: Filter = EVERYTHING
+    def erased_at(self) -> int | None:
+        """When the whole store was last erased, if it ever was."""
 
 
-class Catalog(Protocol):
-    """Finds the entries that ranking and filters work on."""
+class VectorSearch(Protocol):
+    """An outside store that holds a copy of the entries' vectors."""
 
-    async def index(self, view: "View", space: str, near: Near | None = None) -> "SpaceIndex":
-        """The whole space; or, given `near`, at least the entries which that search could find."""
+    role: str  # its name in the outbox
 
-    def known_spaces(self) -> list[str]:
-        """Spaces seen to hold entries, which covers those that only a raw write has made."""
-
-    def report_search(
-        self, space: str, index: "SpaceIndex", vector: Vector, cosines: Vector, seconds: float
-    ) -> None:
-        """Told of each vector search made on an index, for the wire view."""
+    async def nearest(
+        self, space: str, vector: Vector, count: int, types: Sequence[str]
+    ) -> list[str] | None:
+        """The ids of the nearest entries, or None if it cannot answer now."""

@@ -2,10 +2,11 @@
 
 import asyncio
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wamp_py.codex.store.port import Commit, Head
@@ -13,6 +14,8 @@ from wamp_py.errors import InvalidInput, NotAvailable, StorageFull, WampError
 
 APPLICATION_ID = int.from_bytes(b"WAMP")
 LOCK_WAIT_SECONDS = 60
+RESERVE_BYTES = 8 * 2**20
+WORTH_SHRINKING_BYTES = 2**20
 
 # secure_delete zeroes a deleted row, but not the stale copies left behind when SQLite moved it
 # between B-tree pages. A page of padding in front pushes each value onto overflow pages, which
@@ -81,10 +84,10 @@ class SqliteStorage:
             self._db.execute("PRAGMA secure_delete = ON")
             self._db.execute("PRAGMA synchronous = EXTRA")
             self._db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the drive
-        with self._transaction("DEFERRED"):
+        with self.transaction("DEFERRED"):
             if self._has_schema():
                 return
-        with self._transaction("IMMEDIATE"):
+        with self.transaction("IMMEDIATE"):
             if not self._has_schema():  # another process may have made it meanwhile
                 for statement in SCHEMA:
                     self._db.execute(statement)
@@ -105,7 +108,7 @@ class SqliteStorage:
         return Head(*row) if row else None
 
     def _read(self, first: int, last: int) -> tuple[Head | None, list[tuple[int, bytes]]]:
-        with self._transaction("DEFERRED"):
+        with self.transaction("DEFERRED"):
             records = self._db.execute(
                 "SELECT number, iif(typeof(value) = 'blob', value, x'') FROM records "
                 "WHERE number BETWEEN ? AND ? ORDER BY number",
@@ -114,14 +117,38 @@ class SqliteStorage:
             return self._head(), records
 
     def _segment(self, number: int) -> bytes | None:
-        with self._transaction("DEFERRED"):
+        with self.transaction("DEFERRED"):
             row = self._db.execute(
                 "SELECT value FROM segments WHERE number = ? AND typeof(value) = 'blob'", (number,)
             ).fetchone()
             return bytes(row[0]) if row else None
 
     def _commit(self, commit: Commit) -> bool:
-        with self._transaction("IMMEDIATE"):
+        if not commit.frees_space:
+            self._require_room(sum(map(len, [*commit.put.values(), *commit.put_segments.values()])))
+        is_written = self._write(commit)
+        if is_written and (commit.delete or commit.wipe):
+            self._give_space_back()
+        return is_written
+
+    def _require_room(self, size: int) -> None:
+        """Even a removal needs room for the journal, so other writes stop short of a full disk."""
+        with suppress(OSError):
+            disk = shutil.disk_usage(self.path.parent)
+            if disk.total and disk.free - 2 * size < min(RESERVE_BYTES, disk.total // 5):
+                raise _no_room(self.path)
+
+    def _give_space_back(self) -> None:
+        """It needs room for a copy of the file. If it fails, a later commit tries again."""
+        with self._lock, suppress(sqlite3.Error):
+            (free,), (pages,) = (
+                self._db.execute(f"PRAGMA {name}_count").fetchone() for name in ("freelist", "page")
+            )
+            if free * PAGE_BYTES > WORTH_SHRINKING_BYTES and free > pages / 4:
+                self._db.execute("VACUUM")
+
+    def _write(self, commit: Commit) -> bool:
+        with self.transaction("IMMEDIATE"):
             if self._head() != commit.expected:
                 return False
             for table, removed, added in (
@@ -139,11 +166,11 @@ class SqliteStorage:
             return True
 
     @contextmanager
-    def _transaction(self, mode: str) -> Iterator[None]:
+    def transaction(self, mode: str) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explained():
             self._db.execute(f"BEGIN {mode}")
             try:
-                yield
+                yield self._db
                 self._db.commit()
             except BaseException:
                 self._db.rollback()
@@ -157,10 +184,14 @@ class SqliteStorage:
             raise _explain(error, self.path) from error
 
 
+def _no_room(path: Path) -> StorageFull:
+    return StorageFull(f"The disk has no room for {path} to grow. Free some, then retry.")
+
+
 def _explain(error: sqlite3.Error, path: Path) -> WampError:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_FULL:
-            return StorageFull(f"The disk has no room for {path} to grow. Free some, then retry.")
+            return _no_room(path)
         case sqlite3.SQLITE_NOTADB:
             return InvalidInput(
                 f"{path} is not a wamp-py store, and was left as it is. Name another file; "

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from wamp_py.errors import InvalidInput
-from wamp_py.memory.call import Call, now_ms
-from wamp_py.memory.entry import Entry
-from wamp_py.memory.filters import Filter
-from wamp_py.memory.memory import Memory
-from wamp_py.memory.recall import Hit
+from wamp_py.memory.call import Call
+from wamp_py.memory.core import MemoryCore
+from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.verbs.recall import Hit
 from wamp_py.protocol import types
 from wamp_py.protocol.masking import mask_json, mask_text
 from wamp_py.protocol.types import DEFAULT_TOP_K, MAX_TOP_K, ContextOptions, MemoryContext
@@ -22,13 +22,13 @@ GIVEN_RELEVANCE = "given_relevance"
 
 
 async def read_context(
-    memory: Memory, call: Call, given: object, spaces: Sequence[str] | None = None
+    memory: MemoryCore, call: Call, given: object, spaces: Sequence[str] | None = None
 ) -> MemoryContext:
     """Reads `spaces`, or the call's own. Checks the options, but no grant."""
     options = validate({} if given is None else given, ContextOptions, "options")
     query = options.get("relevanceQuery", "").strip()
     limit = min(options.get("topK", DEFAULT_TOP_K), MAX_TOP_K)
-    where = _filter(options)
+    where = _filter(options, memory.clock())
 
     hits: list[Hit] = []
     degraded = None
@@ -48,8 +48,8 @@ async def read_context(
     return context
 
 
-def _filter(options: ContextOptions) -> Filter:
-    where = Filter(any_tags=tuple(options.get("categories", ())))
+def _filter(options: ContextOptions, now: int) -> Criteria:
+    where = Criteria(any_tags=tuple(options.get("categories", ())))
     if not (period := options.get("timeRange")):
         return where
     start, end = period.get("start"), period.get("end")
@@ -58,7 +58,7 @@ def _filter(options: ContextOptions) -> Filter:
     return replace(
         where,
         since=None if start is None else math.ceil(start),
-        until=now_ms() if end is None else math.floor(end),
+        until=now if end is None else math.floor(end),
     )
 
 

@@ -9,42 +9,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from wamp_py.memory import limits
-from wamp_py.memory.bin import forget
-from wamp_py.memory.columns import plain_text
-from wamp_py.memory.entry import Entry
-from wamp_py.memory.filters import Filter
-from wamp_py.memory.history import revise
-from wamp_py.memory.recording import add_entries
-from wamp_py.memory.view import Plan
+from wamp_py.memory.call import Call
+from wamp_py.memory.core import MemoryCore
+from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.repeats import is_repeat, plain_text
 from wamp_py.provider.provision import Provision
 
 
-async def merge_in(plan: Plan, provision: Provision, entries: Sequence[Entry]) -> int:
-    """Plans the write. Returns how many of the entries were there already."""
-    strategy = provision.options.get("mergeStrategy", "append")
-    index = await plan.index()
-    by_this_agent = Filter(origin=plan.call.caller.origin, agent=provision.context["agentId"])
-    own = index.admitted(plan.call, by_this_agent)
+async def merge_in(
+    memory: MemoryCore, call: Call, provision: Provision, entries: Sequence[Entry]
+) -> int:
+    """Stores the entries. Returns how many of them were there already."""
+    by_this_agent = Criteria(origin=call.caller.origin, agent=provision.context["agentId"])
+    replaces = _is_the_apps if provision.options.get("mergeStrategy") == "replace" else None
+    return await memory.entries.fold_in(
+        call, entries, by_this_agent, lambda stored: _fold(provision, stored, entries), replaces
+    )
 
-    if strategy == "replace":
-        earlier = await plan.entries(index.ids_of(np.flatnonzero(own)))
-        # What the person has since corrected or pinned is no longer the app's to replace.
-        await forget(plan, [entry for entry in earlier if entry.editor != "person"])
-        stored = []
-    else:
-        same_text = (id_ for entry in entries for id_ in index.with_text(entry.text, own))
-        stored = await plan.entries(list(dict.fromkeys(same_text)))
 
-    before = {entry.id: entry for entry in stored}
-    after = _fold(provision, stored, entries)
-    await add_entries(plan, [entry for entry in after if entry.id not in before])
-    for entry in after:
-        if before.get(entry.id, entry) != entry:
-            await revise(plan, before[entry.id], **_joined_attributes(entry))
-    return len(stored) + len(entries) - len(after)
+def _is_the_apps(entry: Entry) -> bool:
+    """What the person has since corrected or pinned is no longer the app's to replace."""
+    return "person" not in (entry.writer, entry.lineage.changed_by)
 
 
 def _fold(provision: Provision, stored: Sequence[Entry], entries: Sequence[Entry]) -> list[Entry]:
@@ -71,13 +58,14 @@ def _fold(provision: Provision, stored: Sequence[Entry], entries: Sequence[Entry
 def _repeats(provision: Provision, old: Entry, new: Entry) -> bool:
     """Of two entries with the same text."""
     options = provision.options
-    if "allowDuplicates" in options:
-        return not options["allowDuplicates"]
-    if options.get("mergeStrategy") in ("merge", "augment"):
-        return True
-    if provision.is_conversation:
-        return (old.session, old.created) == (new.session, new.created)  # the turn was sent again
-    return (old.metadata or None) == (new.metadata or None)
+    if options.get("allowDuplicates"):
+        return False
+    stated: dict[str, Any] = {"metadata": new.metadata}
+    if "allowDuplicates" in options or options.get("mergeStrategy") in ("merge", "augment"):
+        stated = {}
+    elif provision.is_conversation:  # only if the turn was sent again
+        stated = {"session": new.session, "created": new.created}
+    return is_repeat(old, new.text, stated)
 
 
 def _joined(provision: Provision, old: Entry, new: Entry) -> Entry:
@@ -96,8 +84,3 @@ def _joined(provision: Provision, old: Entry, new: Entry) -> Entry:
         metadata=limits.check_metadata(metadata) if metadata else old.metadata,
         extra={**weaker.extra, **stronger.extra},
     )
-
-
-def _joined_attributes(entry: Entry) -> dict[str, Any]:
-    names = ("tags", "pinned", "tab", "expires", "source", "metadata", "extra")
-    return {name: getattr(entry, name) for name in names}

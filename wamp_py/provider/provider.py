@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from wamp_py.errors import InvalidInput, PermissionDenied
 from wamp_py.memory.call import Call, Caller
-from wamp_py.memory.entry import Draft
+from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.limits import check_name
-from wamp_py.memory.memory import Memory
+from wamp_py.memory.values.entry import NewEntry
 from wamp_py.protocol.grants import Grant, Grants
 from wamp_py.protocol.types import (
     ContextProvisionResult,
@@ -27,7 +27,7 @@ class Provider:
     The grant is checked again after each slow step, so that revoking also stops a call under way.
     """
 
-    def __init__(self, memory: Memory, grants: Grants, origin: str, call: Call) -> None:
+    def __init__(self, memory: MemoryCore, grants: Grants, origin: str, call: Call) -> None:
         self._memory = memory
         self._grants = grants
         self._origin = origin
@@ -50,6 +50,7 @@ class Provider:
         provision = Provision(
             checked,
             validate({} if options is None else options, WebAgentContextOptions, "options"),
+            self._memory.clock(),
         )
         name = provision.context["agentName"]
         return await self._store(grant, self._as_app(grant, name, "provideContext"), provision)
@@ -59,7 +60,9 @@ class Provider:
         source = check_name(source, "The source")
         agent = {"agentId": source, "agentName": source, "contextType": "other"}
         provision = Provision(
-            validate({**agent, "memories": memories}, WebAgentContext, "context"), {}
+            validate({**agent, "memories": memories}, WebAgentContext, "context"),
+            {},
+            self._memory.clock(),
         )
         return await self._store(
             grant, self._as_app(grant, grant.app, "contributeMemory"), provision
@@ -73,15 +76,13 @@ class Provider:
                 f"The person has chosen no space for {self._origin} to write to."
             )
         drafts = provision.drafts(call)
-        _check_limits(call, drafts)
+        _check_limits(call, drafts, provision.now)
         embed = provision.options.get("processImmediate", True)
         entries, degraded = await self._memory.entries.prepare(
             call, [*drafts.values()], embed=embed
         )
         await self._grants.require(self._origin, "write")
-        repeats = await self._memory.ledger.write(
-            call, lambda plan: merge_in(plan, provision, entries)
-        )
+        repeats = await merge_in(self._memory, call, provision, entries)
 
         already = (
             repeats and f"{repeats} of the memories were already stored, and were not doubled."
@@ -99,9 +100,9 @@ class Provider:
         return replace(call, caller=caller, space=next(iter(grant.spaces), call.space))
 
 
-def _check_limits(call: Call, drafts: dict[int, Draft]) -> None:
+def _check_limits(call: Call, drafts: dict[int, NewEntry], now: int) -> None:
     for place, draft in drafts.items():
         try:
-            draft.to_entry(call)
+            draft.to_entry(call, now)
         except InvalidInput as error:
             raise InvalidInput(f"memories[{place}]: {error} Nothing was stored.") from error

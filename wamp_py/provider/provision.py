@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.memory.call import Call, now_ms
-from wamp_py.memory.entry import Draft
+from wamp_py.memory.call import Call
+from wamp_py.memory.values.entry import NewEntry
 from wamp_py.protocol.masking import mask_json
 from wamp_py.protocol.types import (
     ContextProvisionResult,
@@ -28,6 +28,7 @@ TAB_LIFE_MS = 7 * 24 * 3600 * 1000
 class Provision:
     context: WebAgentContext
     options: WebAgentContextOptions
+    now: int
     id: str = field(default_factory=lambda: f"context-{os.urandom(8).hex()}")
 
     @property
@@ -43,11 +44,11 @@ class Provision:
     @cached_property
     def expires(self) -> int | None:
         given = [math.ceil(self.context["expiresAt"])] if "expiresAt" in self.context else []
-        return min(given + ([now_ms() + TAB_LIFE_MS] if self.ends_with_tab else []), default=None)
+        return min(given + ([self.now + TAB_LIFE_MS] if self.ends_with_tab else []), default=None)
 
-    def drafts(self, call: Call) -> dict[int, Draft]:
+    def drafts(self, call: Call) -> dict[int, NewEntry]:
         """Of the memories that pass the relevance threshold, by their place in the list."""
-        if self.expires is not None and self.expires <= now_ms():
+        if self.expires is not None and self.expires <= self.now:
             raise InvalidInput("context.expiresAt has passed. Give a future time, in milliseconds.")
         if self.ends_with_tab and not call.tab:
             raise NotAvailable("A memory that is not persistent needs a tab to belong to.")
@@ -83,7 +84,7 @@ class Provision:
     def _relevance(self, memory: NewMemory) -> float:
         return memory.get("relevance", self.context.get("relevanceScore", 1))
 
-    def _draft(self, call: Call, memory: NewMemory) -> Draft:
+    def _draft(self, call: Call, memory: NewMemory) -> NewEntry:
         context, options = self.context, self.options
         tags = [
             *memory.get("tags", []),
@@ -93,7 +94,7 @@ class Provision:
         ]
         clean: Callable[[Any], Any] = mask_json if options.get("sanitize") else lambda value: value
         created = memory.get("timestamp", context.get("timestamp"))
-        return Draft(
+        return NewEntry(
             clean(memory["text"]),
             clean(tags),
             created=None if created is None else int(created),

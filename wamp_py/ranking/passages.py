@@ -31,6 +31,25 @@ def passages(text: str, at_most: int) -> list[str]:
     return found
 
 
+def passages_keeping(text: str, earlier: Sequence[str], at_most: int) -> list[str]:
+    """The passages of an edited text: those `earlier` ones that it still holds, and new ones."""
+    if len(text) <= SHORT_TEXT:
+        return [text]
+    found, start = [], 0
+    for piece in [*earlier, ""]:
+        at = text.find(piece, start) if piece else len(text)
+        if at < 0 or 0 < len(piece) < PASSAGE:  # a short one makes room for what follows it
+            continue
+        if gap := text[start:at]:
+            found += passages(gap, math.ceil(at_most * len(gap) / len(text)))
+        found += [piece] if piece else []
+        start = at + len(piece)
+    while len(found) > at_most:
+        at = min(range(len(found) - 1), key=lambda n: len(found[n]) + len(found[n + 1]))
+        found[at : at + 2] = [found[at] + found[at + 1]]
+    return found
+
+
 def best_passage(pieces: Sequence[str], query: str, cosines: Scores) -> int:
     """Which piece answers the query best. A term counts for less the more pieces hold it."""
     wanted = set(terms(query))

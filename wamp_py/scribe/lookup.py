@@ -6,14 +6,14 @@ from typing import Literal
 
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Call
-from wamp_py.memory.memory import Memory
+from wamp_py.memory.core import MemoryCore
 from wamp_py.scribe.turns import Entry, Result
 from wamp_py.tools import call_tool
 
 
 @dataclass(frozen=True)
 class Lookup:
-    memory: Memory
+    memory: MemoryCore
     call: Call
     """The person's, in the conversation's space."""
 

@@ -6,19 +6,19 @@ from typing import Any
 
 from wamp_py.errors import Conflict, InvalidInput, NotAvailable, WampError
 from wamp_py.memory.call import Call
-from wamp_py.memory.entry import Entry
-from wamp_py.memory.memory import Memory
+from wamp_py.memory.core import MemoryCore
+from wamp_py.memory.values.entry import Entry
 from wamp_py.tools import lore, unified
 from wamp_py.tools.arguments import read_arguments
 from wamp_py.tools.definitions import TOOLS
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result, shown
 
-Handler = Callable[[Memory, Call, Arguments], Awaitable[Result]]
+Handler = Callable[[MemoryCore, Call, Arguments], Awaitable[Result]]
 
 
 async def call_tool(
-    memory: Memory,
+    memory: MemoryCore,
     call: Call,
     name: Any,
     arguments: Any,

@@ -1,13 +1,13 @@
 """WAMP's context as a tool."""
 
 from wamp_py.memory.call import Call
-from wamp_py.memory.memory import Memory
+from wamp_py.memory.core import MemoryCore
 from wamp_py.provider.context import read_context
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result, fitted, present, shown
 
 
-async def get_user_memory_context(memory: Memory, call: Call, args: Arguments) -> Result:
+async def get_user_memory_context(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     options = {name: value for name, value in args.items() if value is not None}
     context: Result = dict(await read_context(memory, call, options))
     memories = [shown(each) for each in context.pop("memories")]

@@ -162,6 +162,9 @@ _TOOLS = [
         {
             "id": Parameter(NAME, "The id of the entry or relation.", required=True),
             "expected_version": Parameter(NATURAL, "Forget only if it is still at this version."),
+            "with_earlier": Parameter(
+                BOOLEAN, "Also forget the facts it superseded, which otherwise are current again."
+            ),
         },
     ),
     Tool(

@@ -4,10 +4,10 @@ from typing import Any
 
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import Call
-from wamp_py.memory.entry import Draft
-from wamp_py.memory.filters import Filter
-from wamp_py.memory.memory import Memory
-from wamp_py.memory.relations import ID_PREFIX
+from wamp_py.memory.core import MemoryCore
+from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.values.entry import NewEntry
+from wamp_py.memory.values.relation import ID_PREFIX
 from wamp_py.tools.results import MAX_RESULT, Result, fitted, part, present, relevance, shown
 
 COMMONEST_TAGS = 12
@@ -16,25 +16,25 @@ CURSOR_PREFIX = "after:"
 Arguments = dict[str, Any]
 
 
-async def record_lore(memory: Memory, call: Call, args: Arguments) -> Result:
-    draft = Draft(args["text"], args["tags"] or (), args["when"], bool(args["pinned"]))
+async def record_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+    draft = NewEntry(args["text"], args["tags"] or (), args["when"], bool(args["pinned"]))
     done = await memory.entries.record(call, draft, args["supersedes"])
     similar = [shown(entry.to_json()) | relevance(cosine) for entry, cosine in done.similar]
     notes = present(duplicate=done.duplicate, degraded=done.degraded)
     return fitted("similar", similar, {"entry": shown(done.entry.to_json()), **notes})
 
 
-async def recall_lore(memory: Memory, call: Call, args: Arguments) -> Result:
+async def recall_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     since, until = args["since"], args["until"]
     if since is not None and until is not None and since > until:
         raise InvalidInput("`since` is later than `until`, so no entry could match. Swap them.")
-    where = Filter(tags=tuple(args["tags"] or ()), since=since, until=until, as_of=args["as_of"])
+    where = Criteria(tags=tuple(args["tags"] or ()), since=since, until=until, as_of=args["as_of"])
     hits, degraded = await memory.recall(call, args["query"], args["limit"], where)
     entries = [shown(hit.entry.to_json(), hit.focus) | relevance(hit.relevance) for hit in hits]
     return fitted("entries", entries, present(degraded=degraded))
 
 
-async def list_lore(memory: Memory, call: Call, args: Arguments) -> Result:
+async def list_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     if args["id"]:
         entry, rest = part((await memory.listing.get(call, args["id"])).to_json(), args["offset"])
         return {"entries": [entry], **rest}
@@ -43,7 +43,7 @@ async def list_lore(memory: Memory, call: Call, args: Arguments) -> Result:
     cursor = args["cursor"]
     if cursor and not (cursor.startswith(CURSOR_PREFIX) and len(CURSOR_PREFIX) < len(cursor) < 300):
         raise InvalidInput("That `cursor` is not from list_lore. Leave it out to start again.")
-    where = Filter(tags=tuple(args["tags"] or ()))
+    where = Criteria(tags=tuple(args["tags"] or ()))
     after = cursor and cursor.removeprefix(CURSOR_PREFIX)
     page = await memory.listing.page(call, args["limit"], after, where)
     beside = {} if cursor else await _orientation(memory, call, where)
@@ -55,7 +55,7 @@ async def list_lore(memory: Memory, call: Call, args: Arguments) -> Result:
     return result
 
 
-async def revise_lore(memory: Memory, call: Call, args: Arguments) -> Result:
+async def revise_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     entry = await memory.entries.revise(
         call,
         args["id"],
@@ -68,15 +68,18 @@ async def revise_lore(memory: Memory, call: Call, args: Arguments) -> Result:
     return {"entry": shown(entry.to_json())}
 
 
-async def forget_lore(memory: Memory, call: Call, args: Arguments) -> Result:
+async def forget_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     if args["id"].startswith(ID_PREFIX):
         await memory.relations.delete(call, args["id"])
-    else:
-        await memory.entries.forget(call, args["id"], args["expected_version"])
-    return {}
+        return {}
+    earlier, current = await memory.forget.one(
+        call, args["id"], args["expected_version"], with_earlier=bool(args["with_earlier"])
+    )
+    current_again = [shown(entry.to_json()) for entry in current]
+    return fitted("current_again", current_again, present(earlier_forgotten=earlier))
 
 
-async def _orientation(memory: Memory, call: Call, where: Filter) -> Result:
+async def _orientation(memory: MemoryCore, call: Call, where: Criteria) -> Result:
     overview = await memory.listing.overview(call, where)
     tags = [{"tag": tag, "count": count} for tag, count in overview.tags[:COMMONEST_TAGS]]
     pinned = [shown(entry.to_json()) for entry in overview.pinned]

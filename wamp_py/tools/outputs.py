@@ -25,6 +25,7 @@ class Entry(_MayBeCut):
     author: str
     pinned: bool
     superseded_by: NotRequired[str]
+    client: NotRequired[Annotated[str, "The MCP client that wrote its text."]]
 
 
 class RankedEntry(Entry):
@@ -43,6 +44,7 @@ class UnifiedMemory(_MayBeCut):
     metadata: dict[str, Any]
     version: int
     superseded_by: NotRequired[str]
+    client: NotRequired[Annotated[str, "The MCP client that wrote its text."]]
 
 
 class RankedMemory(UnifiedMemory):
@@ -97,7 +99,9 @@ class Revised(TypedDict):
 
 
 class Forgotten(TypedDict):
-    pass
+    current_again: NotRequired[Annotated[list[Entry], "The facts that it had superseded."]]
+    earlier_forgotten: NotRequired[Annotated[int, "How many of those went with it."]]
+    more: NotRequired[More]
 
 
 class Stored(TypedDict):

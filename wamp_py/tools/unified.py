@@ -1,30 +1,30 @@
 """The five unified tools: the same entries, seen with their type, metadata and relations."""
 
 from wamp_py.memory.call import Call
-from wamp_py.memory.entry import Draft, Entry
-from wamp_py.memory.filters import Filter
-from wamp_py.memory.memory import Memory
+from wamp_py.memory.core import MemoryCore
+from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.metadata_filters import matcher
-from wamp_py.memory.relations import Related
+from wamp_py.memory.values.entry import Entry, NewEntry
+from wamp_py.memory.verbs.relations import Related
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result, fitted, part, present, relevance, shown
 
 
-async def memory_unified_store(memory: Memory, call: Call, args: Arguments) -> Result:
-    draft = Draft(args["content"], type=args["type"], metadata=args["metadata"])
+async def memory_unified_store(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+    draft = NewEntry(args["content"], type=args["type"], metadata=args["metadata"])
     done = await memory.entries.record(call, draft)
     return {"id": done.entry.id, **present(duplicate=done.duplicate, degraded=done.degraded)}
 
 
-async def memory_unified_retrieve(memory: Memory, call: Call, args: Arguments) -> Result:
+async def memory_unified_retrieve(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     entry = await memory.listing.get(call, args["id"])
     found, rest = part(_as_memory(entry), args["offset"], "content")
     return {"memory": found, **rest}
 
 
-async def memory_unified_search(memory: Memory, call: Call, args: Arguments) -> Result:
+async def memory_unified_search(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     matches = matcher(args["filters"] or [])
-    where = Filter(
+    where = Criteria(
         types=tuple(args["types"] or ()),
         test=(lambda entry: matches(entry.metadata)) if args["filters"] else None,
     )
@@ -36,13 +36,13 @@ async def memory_unified_search(memory: Memory, call: Call, args: Arguments) -> 
     return _counted(memories, present(degraded=degraded))
 
 
-async def memory_unified_relate(memory: Memory, call: Call, args: Arguments) -> Result:
+async def memory_unified_relate(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     ends = args["source_id"], args["target_id"]
     relation_id = await memory.relations.add(call, *ends, args["relation_type"], args["properties"])
     return {"relation_id": relation_id}
 
 
-async def memory_unified_get_related(memory: Memory, call: Call, args: Arguments) -> Result:
+async def memory_unified_get_related(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     related = await memory.relations.follow(
         call,
         args["id"],
@@ -61,7 +61,7 @@ def _as_memory(entry: Entry) -> Result:
         "type": entry.type,
         "metadata": entry.metadata or {},
         "version": entry.version,
-        **present(superseded_by=entry.superseded_by),
+        **present(superseded_by=entry.superseded_by, client=entry.client),
     }
 
 

@@ -1,71 +1,52 @@
 """Turns drafts from other products into entries, unless the space has them already."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import numpy as np
-
-from wamp_py.memory.bundles import forgotten_partition
-from wamp_py.memory.columns import digest, plain_text
-from wamp_py.memory.entry import DEFAULT_TYPE, Entry, id_on
-from wamp_py.memory.filters import Filter
-from wamp_py.memory.schema import META
-from wamp_py.memory.view import View
+from wamp_py.memory.imports.step import Inventory, Step
+from wamp_py.memory.values.entry import DEFAULT_TYPE, Entry, id_on
+from wamp_py.memory.values.repeats import is_repeat
+from wamp_py.memory.values.versions import EntryState
 from wamp_py.transfer.findings import Draft
-from wamp_py.transfer.merging import add_entry
 from wamp_py.transfer.reading import KEY_LENGTH
-from wamp_py.transfer.report import ALREADY_HERE
-from wamp_py.transfer.step import Step
 
 
-@dataclass
 class Arrivals:
     """An imported entry's id ends in its draft's key, so it is known again even once edited."""
 
-    now: int  # the date of drafts that have none
-    by_key: dict[str, str]
-    by_text: dict[int, list[tuple[int, str]]]  # by the text's digest: dates and ids
-    forgotten: set[str]
-
-    @classmethod
-    async def at(cls, view: View, now: int) -> "Arrivals":
-        """The call's space as it is before the import."""
-        index = await view.index()
-        rows = np.flatnonzero(index.admitted(view.call, Filter(superseded=True)))
-        ids = index.ids_of(rows)
-        by_text: dict[int, list[tuple[int, str]]] = {}
-        texts, dates = (index.columns[name][rows].tolist() for name in ("text", "created"))
-        for text, created, entry_id in zip(texts, dates, ids, strict=True):
-            by_text.setdefault(text, []).append((created, entry_id))
-        marks = view.query(META, forgotten_partition(view.call.space))
-        forgotten = {mark["sk"]["S"][-KEY_LENGTH:] async for mark in marks}
-        return cls(now, {each[-KEY_LENGTH:]: each for each in ids}, by_text, forgotten)
+    def __init__(self, before: Inventory, now: int) -> None:
+        self._before = before
+        self._now = now  # the date of drafts that have none
+        self._by_key = {id_[-KEY_LENGTH:]: id_ for id_ in (*before.moved, *before.ids)}
+        self._forgotten = {id_[-KEY_LENGTH:]: id_ for id_ in before.forgotten}
 
     async def merge(self, step: Step, drafts: Sequence[Draft]) -> dict[str, str]:
         """Returns the id that each draft now has, by its key; none for one that is left out."""
-        ids = {}
+        ids, new = {}, []
         for draft in drafts:
-            if twin := self._twin(draft):
-                step.skip(ALREADY_HERE)
+            if twin := await self._twin(step, draft):
+                step.is_here(twin)
                 ids[draft.key] = twin
                 continue
-            entry = self._entry(draft, step.plan.call.space)
-            if draft.key not in self.forgotten or step.admits_forgotten(entry):
-                await add_entry(step, entry)
+            entry = self._entry(draft, step.space)
+            if draft.key not in self._forgotten or step.admits_forgotten(entry):
+                new.append(EntryState(entry))
                 ids[draft.key] = entry.id
+        await step.add(new)
         return ids
 
-    def _twin(self, draft: Draft) -> str | None:
-        if draft.key in self.by_key or not self.by_text:
-            return self.by_key.get(draft.key)
-        same_text = self.by_text.get(digest(plain_text(draft.text)), ())
-        return next((id_ for created, id_ in same_text if draft.created in (None, created)), None)
+    async def _twin(self, step: Step, draft: Draft) -> str | None:
+        if draft.key in self._by_key:
+            return self._by_key[draft.key]
+        stated = {} if draft.created is None else {"created": draft.created}
+        same_text = self._before.with_text(draft.text)
+        stored = (await step.find(same_text)).values() if same_text else ()
+        return next((each.id for each in stored if is_repeat(each, draft.text, stated)), None)
 
     def _entry(self, draft: Draft, space: str) -> Entry:
-        created = self.now if draft.created is None else draft.created
+        created = self._now if draft.created is None else draft.created
         return Entry(
-            # Entries of one date stay in the file's order.
-            id=id_on(created, f"{draft.number:06x}{draft.key}"),
+            # Entries of one date stay in the file's order. One in the bin is not made twice.
+            id=self._forgotten.get(draft.key) or id_on(created, f"{draft.number:06x}{draft.key}"),
             space=space,
             text=draft.text,
             created=created,

@@ -1,13 +1,6 @@
 """How much goes into one transaction."""
 
-from collections.abc import Awaitable, Callable
-
-import numpy as np
-
-from wamp_py.errors import InvalidInput
-from wamp_py.memory.filters import Filter
-from wamp_py.memory.view import View
-from wamp_py.transfer.batches import ROWS
+from wamp_py.memory.imports.batches import ROWS
 from wamp_py.transfer.findings import Draft, Finding, Link, Saved
 
 CHARACTERS = 16_000  # indexing their words holds the thread, and any recall that waits for it
@@ -32,7 +25,9 @@ class Chunk:
             case Saved(kind, fields):
                 place = {"space": "id", "table": "name", "item": "table"}.get(kind, "space")
                 chunk = cls(kind, fields[place])
-                rows, characters = 2 + len(fields.get("revisions", ())), len(repr(fields))
+                revisions = fields.get("revisions", ())
+                rows = 3 + len(revisions)  # with a mark, a pointer or what undoing needs
+                characters = len(repr(fields)) if len(revisions) < ROWS else CHARACTERS
             case _:
                 return None
         chunk.findings, chunk._rows, chunk._characters = [finding], rows, characters
@@ -50,24 +45,3 @@ class Chunk:
         self.findings += other.findings
         self._rows, self._characters = rows, characters
         return True
-
-
-async def ids_to_remove(view: View, where: Filter) -> list[str]:
-    """Superseded entries first, so that none is revised because its successor went before it."""
-    index = await view.index()
-    rows = np.flatnonzero(index.admitted(view.call, where))
-    return index.ids_of(rows[index.columns["superseded_at"][rows].argsort(kind="stable")])
-
-
-async def in_portions(ids: list[str], remove: Callable[[list[str]], Awaitable[None]]) -> None:
-    """Entries take their history and relations along, so only a refusal tells what is too many."""
-    start, size = 0, ROWS
-    while start < len(ids):
-        try:
-            await remove(ids[start : start + size])
-        except InvalidInput:
-            if size == 1:
-                raise
-            size //= 2
-        else:
-            start += size

@@ -5,14 +5,10 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from wamp_py.errors import WampError
+from wamp_py.errors import Cancelled
 
 SLICE_SECONDS = 0.01
 PROGRESS_SECONDS = 0.2
-
-
-class Cancelled(WampError):
-    code = "CANCELLED"
 
 
 class Job:

@@ -25,6 +25,10 @@ class BadJson(InvalidInput):
         )
 
 
+class TooLarge(InvalidInput):
+    pass
+
+
 class JsonStream:
     def __init__(self, blocks: Iterator[str]) -> None:
         self._blocks = blocks
@@ -48,8 +52,8 @@ class JsonStream:
             if self._at < len(self._text) or not self._read_more():
                 return self._text[self._at : self._at + 1]
 
-    def value(self) -> Any:
-        """The next value, whole."""
+    def value(self, at_most: int = LARGEST_VALUE) -> Any:
+        """The next value, whole. After TooLarge, it is still the next."""
         self.peek()
         repairs = 0
         while True:
@@ -62,7 +66,7 @@ class JsonStream:
                 if not self._ran_out(error):
                     line = self.line + self._text.count("\n", self._at, error.pos)
                     raise BadJson(line, error.msg.lower().removesuffix(" at")) from None
-                if not self._read_more():
+                if not self._read_more(at_most):
                     raise CutShort("its JSON stops before the end") from None
             except (RecursionError, ValueError):
                 raise BadJson(self.line, "a value is nested too deeply or too long") from None
@@ -126,19 +130,19 @@ class JsonStream:
             _UNFINISHED_TOKEN.fullmatch(self._text, error.pos)
         )
 
-    def _read_more(self) -> bool:
+    def _read_more(self, at_most: int = LARGEST_VALUE) -> bool:
         """Double what is held, so that a long value is parsed only a few times."""
         held = len(self._text) - self._at
-        if held > LARGEST_VALUE:
-            raise InvalidInput(
-                f"The record at line {self.line} is past the limit of {LARGEST_VALUE:,} "
+        if held > at_most:
+            raise TooLarge(
+                f"The record at line {self.line} is past the limit of {at_most:,} "
                 "characters. Take it out of the file."
             )
         added, size = [], 0
         for block in self._blocks:
             added.append(block)
             size += len(block)
-            if size > min(held, LARGEST_VALUE - held):
+            if size > min(held, at_most - held):
                 break
         if size:
             self._line = self.line

@@ -2,46 +2,44 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from wamp_py.memory.bin import send_to_bin
-from wamp_py.memory.call import Call, now_ms
-from wamp_py.memory.filters import Filter
-from wamp_py.memory.memory import Memory
-from wamp_py.memory.relations import Relation
-from wamp_py.memory.view import Plan, View
-from wamp_py.transfer import format, merging, site_tables
+from wamp_py.memory.core import MemoryCore
+from wamp_py.memory.imports import merging, site_tables
+from wamp_py.memory.imports.batches import HEARTBEAT_MS, IMPORT, ROWS, Batch
+from wamp_py.memory.imports.step import FORGOTTEN_HERE, Options, Step
+from wamp_py.memory.values.records import Fields, space_from
+from wamp_py.memory.values.space import SpaceState
 from wamp_py.transfer.arrivals import Arrivals
-from wamp_py.transfer.batches import HEARTBEAT_MS, IMPORT, Batch, get_batch, put_batch
-from wamp_py.transfer.chunks import Chunk, ids_to_remove, in_portions
+from wamp_py.transfer.chunks import Chunk
 from wamp_py.transfer.findings import Draft, Link, Saved, Skip
-from wamp_py.transfer.job import Cancelled, Job
+from wamp_py.transfer.job import Job
 from wamp_py.transfer.reading import Reading
 from wamp_py.transfer.report import Report
-from wamp_py.transfer.step import Options, Step
 
 T = TypeVar("T")
 
 
 class Pass:
     def __init__(
-        self, memory: Memory, space: str, options: Options, job: Job, batch: Batch | None = None
+        self, memory: MemoryCore, space: str, options: Options, job: Job, batch: Batch | None = None
     ) -> None:
         """Without a `batch`, it is a preview."""
         self.report = Report()
-        self._ledger = memory.ledger
+        self._memory = memory
         self._space = space  # for what names no space of its own
         self._options = options
         self._job = job
         self._batch = batch
         self._steps = 0
-        self._last_step = now_ms()
+        self._last_step = memory.clock()
         self._arrivals: Arrivals | None = None
         self._ids: dict[str, str] = {}  # by their drafts' keys
         self._in_file: defaultdict[str, set[str]] = defaultdict(set)  # ids, by space
+        self._related: set[tuple[str, ...]] = set()
         self._left_out: set[str] = set()
+        self._deleted_spaces: set[str] = set()  # those that are to stay so
 
     async def run(self, reading: Reading, expected: int = 0) -> Report:
         """`expected` is how many entries an earlier pass found."""
@@ -49,7 +47,8 @@ class Pass:
         for finding in reading:
             self.report.note(finding)
             more = Chunk.of(finding, self._space)
-            if now_ms() - self._last_step > HEARTBEAT_MS or (more and not chunk.absorb(more)):
+            is_due = self._memory.clock() - self._last_step > HEARTBEAT_MS
+            if is_due or (more and not chunk.absorb(more)):
                 await self._store(chunk)
                 chunk = more or Chunk()
                 self._show_progress(reading, expected)
@@ -68,37 +67,42 @@ class Pass:
     async def _store(self, chunk: Chunk) -> None:
         kind, place = chunk.kind, chunk.place
         saved = [finding for finding in chunk.findings if isinstance(finding, Saved)]
+        fields = [record.fields for record in saved]
         if not chunk.findings:
             await self._step(self._space, _nothing)  # keeps the lease
         elif kind == "space":
-            await self._enter(place, saved[0].fields.get("name"))
+            await self._enter(place, space_from(fields[0]))
         elif kind == "table":
-            await self._store_table(saved[0])
+            await self._store_table(fields[0])
         elif kind == "item":
-            await self._step(self._space, lambda step: site_tables.merge_items(step, place, saved))
+            items = [(record.fields["item"], record.where) for record in saved]
+            await self._step(self._space, lambda step: site_tables.merge_items(step, place, items))
         elif kind == "entry":
             await self._store_entries(place, saved)
         elif kind == "relation":
-            await self._store_relations(
-                place, [format.relation_from(each.fields) for each in saved]
-            )
+            await self._store_relations(place, fields)
+        elif kind == "mark":
+            await self._step(self._space, lambda step: merging.merge_marks(step, fields))
         elif kind == "draft":
             await self._store_drafts([each for each in chunk.findings if isinstance(each, Draft)])
         else:
             links = [each for each in chunk.findings if isinstance(each, Link)]
             await self._store_relations(place, [self._relation(link) for link in links])
 
-    async def _enter(self, space: str, name: str | None = None) -> set[str]:
+    async def _enter(self, space: str, given: SpaceState | None = None) -> set[str]:
         """Make the space if need be, and return the ids that the file has given for it so far."""
-        if space not in self._in_file or name:
-            await self._step(space, lambda step: merging.merge_space(step, name))
-        return self._in_file[space]
+        is_first = space not in self._in_file and space not in self._deleted_spaces
+        if (is_first or given) and not await self._step(
+            space, partial(merging.merge_space, given=given)
+        ):
+            self._deleted_spaces.add(space)
+        return set() if space in self._deleted_spaces else self._in_file[space]
 
     async def _store_drafts(self, drafts: list[Draft]) -> None:
         in_file = await self._enter(self._space)
         if self._arrivals is None:
-            call = Call(space=self._space)
-            self._arrivals = await self._ledger.read(call, lambda view: Arrivals.at(view, now_ms()))
+            before = await self._step(self._space, Step.inventory)
+            self._arrivals = Arrivals(before, self._memory.clock())
         arrivals = self._arrivals
         ids = await self._step(self._space, lambda step: arrivals.merge(step, drafts))
         self._ids |= {
@@ -109,86 +113,61 @@ class Pass:
     async def _store_entries(self, space: str, saved: list[Saved]) -> None:
         in_file, entries = await self._enter(space), []
         for record in saved:
-            if record.fields["id"] in in_file:
+            if space in self._deleted_spaces:
+                self.report.note(Skip(FORGOTTEN_HERE, ""))
+                self._left_out.add(record.fields["id"])
+            elif record.fields["id"] in in_file:
                 self.report.note(Skip("It repeats an earlier entry of the file", record.where))
             else:
                 in_file.add(record.fields["id"])
-                entries.append(format.entry_from(record.fields))
+                entries.append(record.fields)
         self._left_out.update(
-            await self._step(space, lambda step: merging.merge_entries(step, entries))
+            await self._step(space, partial(merging.merge_entries, saved=entries))
         )
 
-    def _relation(self, link: Link) -> Relation:
-        source, target = self._ids.get(link.source, ""), self._ids.get(link.target, "")
-        return Relation(source, target, link.type, {}, now_ms(), IMPORT.author)
+    def _relation(self, link: Link) -> Fields:
+        ends = {"source": self._ids.get(link.source, ""), "target": self._ids.get(link.target, "")}
+        made = {"created": self._memory.clock(), "author": IMPORT.author}
+        return {"space": self._space, **ends, "type": link.type, **made}
 
-    async def _store_relations(self, space: str, relations: list[Relation]) -> None:
-        whole = []
+    async def _store_relations(self, space: str, relations: list[Fields]) -> None:
+        whole, in_file = [], set()
         for relation in relations:
-            ends = {relation.source, relation.target}
+            ends = {relation["source"], relation["target"]}
+            in_file |= {end for end in ends if any(end in ids for ids in self._in_file.values())}
+            name = relation["source"], relation["target"], relation["type"]
             if "" in ends or len(ends) == 1 or not self._left_out.isdisjoint(ends):
                 self.report.note(Skip("A relation leads to an entry that was left out", ""))
-            else:
+            elif ends <= self._in_file.get(space, set()):
                 whole.append(relation)
-        known = self._in_file.get(space, ())
-        await self._step(space, lambda step: merging.merge_relations(step, whole, known))
+            elif name not in self._related:  # one between two spaces is listed in both
+                self._related.add(name)
+                whole.append(relation)
+        await self._step(space, lambda step: merging.merge_relations(step, whole, in_file))
 
-    async def _store_table(self, table: Saved) -> None:
-        is_new = await self._step(
-            self._space, lambda step: site_tables.plan_table(step, table.fields)
-        )
+    async def _store_table(self, table: Fields) -> None:
+        is_new = await self._step(self._space, partial(site_tables.plan_table, fields=table))
         if is_new and self._batch:
-            await self._ledger.write(
-                Call(IMPORT), lambda plan: site_tables.create_table(plan, table.fields)
-            )
+            await self._step(self._space, partial(site_tables.create_table, fields=table))
 
     async def _remove_the_rest(self, space: str) -> None:
-        async def strangers(view: View) -> list[str]:
-            ids = await ids_to_remove(view, Filter(superseded=True))
-            return [entry_id for entry_id in ids if entry_id not in self._in_file[space]]
-
-        ids = await self._ledger.read(Call(space=space), strangers)
-        await in_portions(ids, partial(self._bin, space))
-
-    async def _bin(self, space: str, ids: list[str]) -> None:
-        async def work(step: Step) -> None:
-            for bundle in await send_to_bin(step.plan, await step.plan.entries(ids)):
-                step.journal("binned", bundle.entry.id)
-                step.counts["removed"] += 1
-
-        await self._step(space, work)
-        await self._job.give_way()
+        here = await self._step(space, Step.inventory)
+        in_file = self._in_file[space]
+        ids = [entry_id for entry_id in here.ids if entry_id not in in_file]
+        for start in range(0, len(ids), ROWS // 4):
+            await self._step(
+                space, partial(merging.send_to_bin, ids=ids[start : start + ROWS // 4])
+            )
+            await self._job.give_way()
 
     async def _step(self, space: str, work: Callable[[Step], Awaitable[T]]) -> T:
-        batch = self._batch
-
-        async def write(plan: Plan) -> tuple[Step, T]:
-            step = Step(
-                plan, batch.id if batch else "preview", self._options, not batch, self._steps
-            )
-            result = await work(step)
-            if batch:
-                stored = await held_batch(plan, batch)
-                put_batch(plan, replace(stored, beat=now_ms()), over=stored)
-            else:
-                plan.actions.clear()
-            return step, result
-
-        step, result = await self._ledger.write(Call(IMPORT, space, action="import"), write)
-        step.add_to(self.report)
-        self._steps += 1
-        self._last_step = now_ms()
-        return result
-
-
-async def held_batch(view: View, batch: Batch) -> Batch:
-    """The batch as stored. Raises if this attempt may no longer write to it."""
-    stored = await get_batch(view, batch.id)
-    if stored is None or (stored.state, stored.owner) != ("importing", batch.owner):
-        raise Cancelled(
-            "The import was stopped elsewhere, or the store was erased. Nothing was imported."
+        step, result = await self._memory.imports.step(
+            self._batch, space, self._options, self._steps, work, has_entered=space in self._in_file
         )
-    return stored
+        self.report.add(step)
+        self._steps += 1
+        self._last_step = self._memory.clock()
+        return result
 
 
 async def _nothing(step: Step) -> None:

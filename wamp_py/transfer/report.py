@@ -1,13 +1,13 @@
 """What an import would do, or did. It stays small however large the file is."""
 
+import zlib
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from wamp_py.errors import InvalidInput
+from wamp_py.memory.imports.step import ALREADY_HERE, Step
 from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Saved, Skip
-
-ALREADY_HERE = "It is here already"
 
 _SAMPLE_SIZE = 5
 _SAMPLE_CHARACTERS = 400
@@ -53,6 +53,7 @@ class Report:
     choices: dict[str, Choice] = field(default_factory=dict)  # by option
     entries_read: int = 0
     is_backup: bool = False
+    fingerprint: int = 0  # of the entries read, to know the same file again
 
     @property
     def format(self) -> str:
@@ -77,7 +78,19 @@ class Report:
                 self.is_backup = True
         if entry := outline(finding):
             self.entries_read += 1
+            self.fingerprint = zlib.crc32(
+                entry["text"].encode("utf-8", "replace"), self.fingerprint
+            )
             add_to_sample(self.sample, entry)
+
+    def add(self, step: Step) -> None:
+        """Take in what a commit did."""
+        self.counts.update(step.counts, forgotten=len(step.forgotten))
+        for reason, where in step.skips:
+            self.skips.add(reason, where)
+        for entry in step.forgotten:
+            shown = {"text": entry.text, "tags": list(entry.tags), "created": entry.created}
+            add_to_sample(self.forgotten_sample, shown)
 
     def require_something(self) -> None:
         """A backup of an empty store is read well. Any other file with no entries is not."""

@@ -68,6 +68,8 @@ export interface ToolArguments {
     id: string;
     /** Forget only if it is still at this version. */
     expected_version?: number | null;
+    /** Also forget the facts it superseded, which otherwise are current again. */
+    with_earlier?: boolean | null;
   };
   /** Store a memory. */
   memory_unified_store: {
@@ -172,6 +174,8 @@ export interface Entry {
   author: string;
   pinned: boolean;
   superseded_by?: string;
+  /** The MCP client that wrote its text. */
+  client?: string;
 }
 
 export interface RankedEntry {
@@ -191,6 +195,8 @@ export interface RankedEntry {
   author: string;
   pinned: boolean;
   superseded_by?: string;
+  /** The MCP client that wrote its text. */
+  client?: string;
   /** From 0 to 1. */
   relevance: number;
 }
@@ -213,6 +219,8 @@ export interface UnifiedMemory {
   metadata: Record<string, unknown>;
   version: number;
   superseded_by?: string;
+  /** The MCP client that wrote its text. */
+  client?: string;
 }
 
 export interface RankedMemory {
@@ -228,6 +236,8 @@ export interface RankedMemory {
   metadata: Record<string, unknown>;
   version: number;
   superseded_by?: string;
+  /** The MCP client that wrote its text. */
+  client?: string;
   /** From 0 to 1. */
   relevance: number;
 }
@@ -252,6 +262,8 @@ export interface RelatedMemory {
   metadata: Record<string, unknown>;
   version: number;
   superseded_by?: string;
+  /** The MCP client that wrote its text. */
+  client?: string;
   relation: FollowedRelation;
   depth: number;
 }
@@ -308,6 +320,12 @@ export interface Revised {
 }
 
 export interface Forgotten {
+  /** The facts that it had superseded. */
+  current_again?: Entry[];
+  /** How many of those went with it. */
+  earlier_forgotten?: number;
+  /** Some were left out to keep the result short. */
+  more?: true;
 }
 
 export interface Stored {

@@ -13,6 +13,7 @@ const GREETING_MS = 8e3;
  * @property {string} message JSON, which only Python reads.
  * @property {import("./host.js").ModelPolicy} model
  * @property {Blob} [blob]
+ * @property {number} [waited] Milliseconds since it was first sent, so that it cannot outlast an erase.
  * @property {string} [origin] Honoured only inside the extension.
  */
 
@@ -20,6 +21,7 @@ const GREETING_MS = 8e3;
  * @typedef {object} Pending
  * @property {Envelope} envelope
  * @property {number} attempts
+ * @property {number} sent
  * @property {(result: any) => void} resolve
  * @property {(error: Error) => void} reject
  */
@@ -49,7 +51,7 @@ export class Connection {
     return new Promise((resolve, reject) => {
       const line = this.#line ?? this.#connect();
       line.port.postMessage(envelope);
-      this.#pending.set(envelope.id, { envelope, attempts: 1, resolve, reject });
+      this.#pending.set(envelope.id, { envelope, attempts: 1, sent: Date.now(), resolve, reject });
       // A site may save something as its page is left. The worker still gets that message.
       if (this.#suspended) this.#hangUp();
     });
@@ -205,8 +207,9 @@ export class Connection {
 
   #resend() {
     try {
-      for (const { envelope } of this.#pending.values()) {
-        (this.#line ?? this.#connect()).port.postMessage(envelope);
+      for (const { envelope, sent } of this.#pending.values()) {
+        const waited = Math.max(0, Date.now() - sent);
+        (this.#line ?? this.#connect()).port.postMessage({ ...envelope, waited });
       }
     } catch (error) {
       this.abandon(/** @type {Error} */ (error));

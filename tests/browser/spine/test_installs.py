@@ -19,7 +19,7 @@ IN_PYODIDE = """async ([wheels, ours]) => {
   await pyodide.pyimport("micropip").install(ours);
   return pyodide.runPythonAsync(`
 from wamp_py.memory.call import Call
-from wamp_py.memory.memory import local_memory
+from wamp_py.memory.core import local_memory
 from wamp_py.testing import HashingModel, MemoryStorage
 from wamp_py.tools import call_tool
 

@@ -4,38 +4,54 @@ import math
 from typing import Any
 
 from wamp_py.app.app import App
-from wamp_py.app.cards import card
+from wamp_py.app.cards import card, required
 from wamp_py.app.routes import Request, route
-from wamp_py.memory.call import now_ms
+from wamp_py.memory.clock import DAY_MS
+from wamp_py.memory.verbs.bin import Binned, BinnedRelation
 
 MOST_SHOWN = 200
-DAY_MS = 86_400_000
 
 
 @route
 async def show(app: App, request: Request) -> dict[str, Any]:
     contents = await app.memory.bin.contents(request.call)
-    entries = [
-        card(each.entry)
-        | {
-            "forgotten": each.forgotten,
-            "forgotten_by": each.forgotten_by,
-            "days_left": max(0, math.ceil((each.kept_until - now_ms()) / DAY_MS)),
-        }
-        for each in contents[:MOST_SHOWN]
-    ]
-    return {"entries": entries, "total": len(contents)}
+    linked = await app.memory.bin.relations(request.call)
+    return {
+        "entries": [card(each.entry) | _waiting(each) for each in contents[:MOST_SHOWN]],
+        "relations": [
+            {"id": each.relation.id, "type": each.relation.type}
+            | {"source": card(each.source), "target": card(each.target)}
+            | _waiting(each)
+            for each in linked[:MOST_SHOWN]
+        ],
+        "total": len(contents) + len(linked),
+    }
 
 
 @route
 async def restore(app: App, request: Request) -> dict[str, Any]:
-    """The entries in `ids`, or all."""
+    """The entries and relations in `ids`, or all."""
+    bin_, call = app.memory.bin, request.call
     ids = request.params.get("ids")
     if ids is None:
-        ids = [each.entry.id for each in await app.memory.bin.contents(request.call)]
-    return {"count": len(await app.memory.bin.restore(request.call, ids))}
+        ids = [each.entry.id for each in await bin_.contents(call)]
+        ids += [each.relation.id for each in await bin_.relations(call)]
+    return {"count": len(await bin_.restore(call, ids))}
+
+
+@route
+async def erase(app: App, request: Request) -> dict[str, Any]:
+    return {"count": await app.memory.bin.empty(request.call, required(request, "ids", list))}
 
 
 @route
 async def empty(app: App, request: Request) -> dict[str, Any]:
     return {"count": await app.memory.bin.empty(request.call)}
+
+
+def _waiting(binned: Binned | BinnedRelation) -> dict[str, Any]:
+    return {
+        "forgotten": binned.forgotten,
+        "forgotten_by": binned.forgotten_by,
+        "days_left": max(0, math.ceil(binned.time_left / DAY_MS)),
+    }

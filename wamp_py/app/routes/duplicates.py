@@ -6,8 +6,6 @@ from typing import Any
 from wamp_py.app.app import App
 from wamp_py.app.cards import required, whole
 from wamp_py.app.routes import Request, route
-from wamp_py.memory.settings import put_setting
-from wamp_py.memory.view import Plan
 
 MOST_SHOWN = 30
 # The setting that lists the pairs of ids the person chose to keep, oldest choice first.
@@ -34,8 +32,13 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 @route
 async def merge(app: App, request: Request) -> dict[str, Any]:
     keep, other = required(request, "keep", str), required(request, "other", str)
-    await app.memory.duplicates.merge(request.call, keep, [other])
-    return {}
+    return {"undo": (await app.memory.duplicates.merge(request.call, keep, [other])).undo}
+
+
+@route
+async def unmerge(app: App, request: Request) -> dict[str, Any]:
+    undo = required(request, "undo", dict)
+    return {"count": await app.memory.duplicates.unmerge(request.call, undo)}
 
 
 @route
@@ -54,7 +57,4 @@ async def compare_again(app: App, request: Request) -> dict[str, Any]:
 
 
 async def _change_kept_apart(app: App, request: Request, change: Callable[[Pairs], Pairs]) -> None:
-    async def write(plan: Plan) -> None:
-        put_setting(plan, KEPT_APART, change(await plan.setting(KEPT_APART) or []))
-
-    await app.memory.ledger.write(request.call, write)
+    await app.memory.settings.update(request.call, KEPT_APART, lambda pairs: change(pairs or []))

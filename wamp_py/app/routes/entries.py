@@ -4,18 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from wamp_py.app import campaign
 from wamp_py.app.app import App
 from wamp_py.app.cards import card, required, split_tags, typed_tags, whole
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
-from wamp_py.memory.bundles import Bundle
-from wamp_py.memory.entry import Draft, Entry
-from wamp_py.memory.filters import EVERYTHING, Filter
-from wamp_py.memory.listing import newest_first
-from wamp_py.memory.view import View
+from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
+from wamp_py.memory.values.entry import Entry, NewEntry
 
 PAGE = 100
 MOST_MATCHES = 50
@@ -35,17 +30,14 @@ async def browse(app: App, request: Request) -> dict[str, Any]:
     listing = await (_matches if request.params.get("query") else _page)(app, request)
     if request.params.get("cursor"):  # the summary came with the first page
         return listing
-    return listing | await app.memory.ledger.read(request.call, _summary)
+    return listing | await _summary(app, request)
 
 
 @route
 async def ids(app: App, request: Request) -> dict[str, Any]:
     """Of every entry that the filters let through."""
-
-    async def read(view: View) -> list[str]:
-        return [entry.id async for entry in newest_first(view, _filter(request), page=1000)]
-
-    return {"ids": await app.memory.ledger.read(request.call, read)}
+    found = await app.memory.listing.all(request.call, _filter(request))
+    return {"ids": [entry.id for entry in found]}
 
 
 @route
@@ -56,7 +48,7 @@ async def get(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def add(app: App, request: Request) -> dict[str, Any]:
-    draft = Draft(required(request, "text", str), typed_tags(request, "tags"))
+    draft = NewEntry(required(request, "text", str), typed_tags(request, "tags"))
     recorded = await app.memory.entries.record(request.call, draft)
     return {"entry": whole(recorded.entry), "duplicate": recorded.duplicate}
 
@@ -115,20 +107,21 @@ async def retag(app: App, request: Request) -> dict[str, Any]:
 @route
 async def move(app: App, request: Request) -> dict[str, Any]:
     chosen, space = required(request, "ids", list), required(request, "to", str)
-    return {"count": await app.memory.entries.move(request.call, chosen, space)}
+    moved = await app.memory.entries.move(request.call, chosen, space)
+    apart = {"relations_apart": moved.relations, "successors_apart": moved.successors}
+    return {"count": moved.entries, **apart}
 
 
 @route
 async def forget(app: App, request: Request) -> dict[str, Any]:
     """`undo` is the only copy that is left, for the page to hold for a few seconds."""
-    erased = await app.memory.entries.forget_many(request.call, required(request, "ids", list))
-    return {"undo": [bundle.to_json() for bundle in erased]}
+    return {"undo": await app.memory.forget.many(request.call, required(request, "ids", list))}
 
 
 @route
 async def unforget(app: App, request: Request) -> dict[str, Any]:
-    bundles = [Bundle.from_json(each) for each in required(request, "undo", list)]
-    return {"count": len(await app.memory.entries.put_back(request.call, bundles))}
+    back = await app.memory.forget.undo(request.call, required(request, "undo", list))
+    return {"count": len(back)}
 
 
 class _Base(NamedTuple):
@@ -154,8 +147,8 @@ def _retagged(stored: Sequence[str], before: Sequence[str], typed: str) -> list[
     return [*remaining, *(tag for tag in after if tag not in pieces)]
 
 
-def _filter(request: Request) -> Filter:
-    where = Filter(tags=tuple(request.params.get("tags") or ()))
+def _filter(request: Request) -> Criteria:
+    where = Criteria(tags=tuple(request.params.get("tags") or ()))
     if request.params.get("superseded"):
         return replace(where, superseded=True, test=lambda entry: bool(entry.superseded_by))
     return where
@@ -183,19 +176,15 @@ async def _page(app: App, request: Request) -> dict[str, Any]:
     return {"entries": [card(entry) for entry in shown], "cursor": page.cursor}
 
 
-async def _summary(view: View) -> dict[str, Any]:
-    index = await view.index()
-    current = index.admitted(view.call, EVERYTHING)
-    total = int(np.count_nonzero(current))
-    ever, samples = (
-        int(np.count_nonzero(index.admitted(view.call, where)))
-        for where in (Filter(superseded=True), campaign.ENTRIES)
-    )
+async def _summary(app: App, request: Request) -> dict[str, Any]:
+    listing, call = app.memory.listing, request.call
+    total, _, tags, _ = await listing.overview(call, max_pinned=0)
+    ever, samples = await listing.counts(call, WITH_SUPERSEDED, campaign.ENTRIES)
     general = QUERIES if total >= ENOUGH_TO_SEARCH else ()
     return {
         "total": total,
         "superseded": ever - total,
         "samples": samples,
-        "tags": [{"tag": tag, "count": n} for tag, n in index.tag_counts(current)[:MOST_TAGS]],
+        "tags": [{"tag": tag, "count": count} for tag, count in tags[:MOST_TAGS]],
         "suggestions": campaign.QUERIES if samples else general,
     }

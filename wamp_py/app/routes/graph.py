@@ -7,9 +7,7 @@ from wamp_py.app.cards import card, required
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import NotFound
 from wamp_py.memory.call import Call
-from wamp_py.memory.entry import Entry
-from wamp_py.memory.relations import Relation, relations_of
-from wamp_py.memory.view import View
+from wamp_py.memory.verbs.relations import Graph
 
 # More than this cannot be read as a picture; the rest is reached by moving the centre.
 MOST_RELATIONS = 80
@@ -20,15 +18,15 @@ STEPS = 2
 async def draw(app: App, request: Request) -> dict[str, Any]:
     """The relations within two steps of `centre`, or else the space's."""
     call, centre = request.call, request.params.get("centre")
-    entries, relations = await _around(app, call, centre) if centre else ([], [])
+    entries, relations = await _around(app, call, centre) if centre else Graph([], [])
     if not relations:
         entries, relations = await app.memory.relations.graph(call, limit=MOST_RELATIONS + 1)
     edges = relations[:MOST_RELATIONS]
-    ends = {end for edge in edges for end in (edge.source, edge.target)}
+    ends = {end for edge in edges for end in (edge.source.id, edge.target.id)}
     return {
         "nodes": [card(entry) for entry in entries if entry.id in ends],
         "edges": [
-            {"id": edge.id, "source": edge.source, "target": edge.target, "type": edge.type}
+            {"id": edge.id, "source": edge.source.id, "target": edge.target.id, "type": edge.type}
             for edge in edges
         ],
         "more": len(relations) > len(edges),
@@ -43,23 +41,23 @@ async def relate(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def unrelate(app: App, request: Request) -> dict[str, Any]:
-    await app.memory.relations.delete(request.call, required(request, "id", str))
+    return {"undo": await app.memory.relations.delete(request.call, required(request, "id", str))}
+
+
+@route
+async def restore(app: App, request: Request) -> dict[str, Any]:
+    """Takes back `unrelate`."""
+    await app.memory.forget.undo(request.call, [required(request, "undo", dict)])
     return {}
 
 
-async def _around(app: App, call: Call, centre: str) -> tuple[list[Entry], list[Relation]]:
+async def _around(app: App, call: Call, centre: str) -> Graph:
     """Nearest first. Nothing, if the centre has been forgotten."""
     try:
         near = await app.memory.relations.follow(
             call, centre, direction="both", depth=STEPS, limit=MOST_RELATIONS + 1
         )
     except NotFound:
-        return [], []
-
-    async def read(view: View) -> tuple[list[Entry], list[Relation]]:
-        entries = await view.visible([centre, *(each.entry.id for each in near)])
-        here = {entry.id for entry in entries}
-        found = {each.id: each for entry in entries for each in await relations_of(view, entry.id)}
-        return entries, [each for each in found.values() if here >= {each.source, each.target}]
-
-    return await app.memory.ledger.read(call, read)
+        return Graph([], [])
+    ids = [centre, *(each.entry.id for each in near)]
+    return await app.memory.relations.graph(call, MOST_RELATIONS + 1, among=ids)

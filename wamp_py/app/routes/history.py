@@ -3,40 +3,71 @@
 from typing import Any
 
 from wamp_py.app.app import App
-from wamp_py.app.cards import card, required, whole
+from wamp_py.app.cards import card, required, typed_tags, whole
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import NotFound
+from wamp_py.memory.values.entry import Entry
+
+PAGE = 50
 
 
 @route
 async def show(app: App, request: Request) -> dict[str, Any]:
+    """Its history comes a page at a time: pass the `cursor` of one page to get the next."""
     memory, call, entry_id = app.memory, request.call, required(request, "id", str)
     try:
         entry = await memory.listing.get(call, entry_id)
-        revisions = await memory.history.of(call, entry_id)
+        revisions = await memory.history.of(call, entry_id, PAGE + 1, request.params.get("cursor"))
         superseded = await memory.history.replaced_by(call, entry_id)
+        successor = await memory.history.successor(call, entry_id)
+        related = await memory.relations.of(call, entry_id)
     except NotFound:
         return {"entry": None}
-    ends, relations = await memory.relations.graph(call, around=entry_id)
-    cards = {end.id: card(end) for end in ends}
+    names = await memory.spaces.names(call)
+
+    def card_anywhere(other: Entry) -> dict[str, Any]:
+        elsewhere = {"space": other.space, "space_name": names.get(other.space, other.space)}
+        return card(other) | (elsewhere if other.space != call.space else {})
+
     return {
-        "entry": whole(entry),
+        "entry": _version(entry),
         "history": [
-            whole(each.entry) | {"revision": each.id, "merged": bool(each.merged_from)}
-            for each in revisions
+            _version(each.entry)
+            | {"revision": each.id, "merged": bool(each.merged_from)}
+            | {"conflict": each.was_current and each.entry.lineage.wording in entry.conflicts}
+            for each in revisions[:PAGE]
         ],
+        "cursor": revisions[PAGE - 1].id if len(revisions) > PAGE else None,
         "supersedes": [card(older) for older in superseded],
+        "successor": successor and card_anywhere(successor),
         "relations": [
             {
-                "id": each.id,
-                "type": each.type,
-                "properties": each.properties,
-                "direction": "out" if each.source == entry_id else "in",
-                "other": cards[each.target if each.source == entry_id else each.source],
+                "id": each.relation.id,
+                "type": each.relation.type,
+                "properties": each.relation.properties,
+                "direction": each.direction,
+                "other": card_anywhere(each.entry),
             }
-            for each in relations
+            for each in related
         ],
     }
+
+
+@route
+async def set_aside(app: App, request: Request) -> dict[str, Any]:
+    """Keeps a draft that the person has given up in the entry's history."""
+    entry_id, text = required(request, "id", str), required(request, "text", str)
+    tags = typed_tags(request, "tags") if "tags" in request.params else None
+    await app.memory.history.set_aside(request.call, entry_id, text, tags)
+    return {}
+
+
+@route
+async def settle(app: App, request: Request) -> dict[str, Any]:
+    """Ends a conflict with the text of `revision`, or else with the current one."""
+    revision = required(request, "revision", str) if request.params.get("revision") else None
+    await app.memory.history.settle(request.call, required(request, "id", str), revision)
+    return {}
 
 
 @route
@@ -50,3 +81,9 @@ async def restore(app: App, request: Request) -> dict[str, Any]:
 async def reinstate(app: App, request: Request) -> dict[str, Any]:
     await app.memory.history.reinstate(request.call, required(request, "id", str))
     return {}
+
+
+def _version(entry: Entry) -> dict[str, Any]:
+    """With what happened to make this version, and who did it. `editor` wrote its text."""
+    lineage = entry.lineage
+    return whole(entry) | {"changed": list(lineage.changed), "changed_by": lineage.changed_by}

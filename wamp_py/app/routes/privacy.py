@@ -1,16 +1,14 @@
 """What agents may do, what they did, and how the store is faring."""
 
+from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from wamp_py.app import campaign
 from wamp_py.app.app import App
 from wamp_py.app.cards import required
 from wamp_py.app.routes import Request, route
-from wamp_py.memory.filters import EVERYTHING
-from wamp_py.memory.settings import AGENT_ACCESS
-from wamp_py.memory.view import View
+from wamp_py.memory.criteria import CURRENT
+from wamp_py.memory.verbs.settings import AGENT_ACCESS
 
 
 @route
@@ -31,13 +29,9 @@ async def allow_agents(app: App, request: Request) -> dict[str, Any]:
 @route
 async def health(app: App, request: Request) -> dict[str, Any]:
     """For the notices. Losing the sample would be no loss, so it does not count as entries."""
-
-    async def has_own_entries(view: View) -> bool:
-        index = await view.index()
-        samples = index.admitted(view.call, campaign.ENTRIES)
-        return bool(np.any(index.admitted(view.call, EVERYTHING) & ~samples))
-
+    current_samples = replace(campaign.ENTRIES, superseded=False)
+    total, samples = await app.memory.listing.counts(request.call, CURRENT, current_samples)
     return {
-        "has_own_entries": await app.memory.ledger.read(request.call, has_own_entries),
+        "has_own_entries": total > samples,
         "damaged": len(app.codex.database.state.damaged),
     }

@@ -6,7 +6,7 @@ from typing import Any
 from wamp_py.app.activity import SITE_CODE
 from wamp_py.app.app import App
 from wamp_py.app.routes import Download, Request, find_route, route
-from wamp_py.memory.ledger import Access
+from wamp_py.memory.call import Access
 
 READING = ("Get", "BatchGet", "TransactGet", "Query", "Scan", "Search", "Describe", "List")
 

@@ -10,7 +10,9 @@ from wamp_py.memory.call import DEFAULT_SPACE
 
 @route
 async def show(app: App, request: Request) -> dict[str, Any]:
-    return {"spaces": [space._asdict() for space in await app.memory.spaces.all(request.call)]}
+    """`binned` counts the open space's bin."""
+    spaces = [space._asdict() for space in await app.memory.spaces.all(request.call)]
+    return {"spaces": spaces, "binned": await app.memory.bin.count(request.call)}
 
 
 @route

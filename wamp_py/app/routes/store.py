@@ -31,5 +31,5 @@ async def discard_damaged(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def erase(app: App, request: Request) -> dict[str, Any]:
-    await app.erase()
+    await app.erase(keep_switch=request.params.get("keep_switch") is True)
     return {}

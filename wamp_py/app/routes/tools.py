@@ -6,10 +6,8 @@ from wamp_py.app.activity import SITE_TOOL
 from wamp_py.app.app import App
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import PermissionDenied
-from wamp_py.memory.call import Call, Caller
-from wamp_py.memory.ledger import Access
-from wamp_py.memory.memory import Memory
-from wamp_py.memory.view import View
+from wamp_py.memory.call import Access, Call, Caller
+from wamp_py.memory.core import MemoryCore
 from wamp_py.tools import TOOLS, call_tool
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result
@@ -19,10 +17,10 @@ CALLERS = {"scribe": Caller("scribe"), "site": SITE_TOOL}
 
 @route
 async def call(app: App, request: Request) -> Result:
-    async def recall_memcode(memory: Memory, call: Call, args: Arguments) -> Result:
+    async def recall_memcode(memory: MemoryCore, call: Call, args: Arguments) -> Result:
         from wamp_py.app.routes.remote import search
 
-        await memory.ledger.read(call, _nothing)  # the person's switch holds for this tool too
+        await memory.admit(call)  # the person's switch holds for this tool too
         return {"results": await search(app, args["query"])}
 
     params, name = request.params, request.params.get("name")
@@ -35,7 +33,3 @@ async def call(app: App, request: Request) -> Result:
         access: Access = "read" if tool.effect == "reads" else "write"
         app.note_access(replace(as_agent, action=tool.name), access, refused=True)
     return result
-
-
-async def _nothing(view: View) -> None:
-    pass

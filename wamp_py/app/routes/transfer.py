@@ -7,15 +7,13 @@ from weakref import WeakKeyDictionary
 from wamp_py.app.app import App
 from wamp_py.app.routes import Download, Request, route
 from wamp_py.errors import InvalidInput, WampError
+from wamp_py.memory.imports.step import Options
 from wamp_py.transfer import importing
-from wamp_py.transfer.batches import all_batches
 from wamp_py.transfer.exporting import LAST_BACKUP, Export
 from wamp_py.transfer.job import Job
 from wamp_py.transfer.readers.context import Hints
 from wamp_py.transfer.reading import Reading
 from wamp_py.transfer.source import Source
-from wamp_py.transfer.step import Options
-from wamp_py.transfer.undo import undo as undo_batch
 
 # In the order of Hints' fields.
 _HINTS = (
@@ -33,13 +31,13 @@ _JOBS: WeakKeyDictionary[App, dict[str, Job]] = WeakKeyDictionary()
 
 @route
 async def overview(app: App, request: Request) -> dict[str, Any]:
-    batches = await app.memory.ledger.read(request.call, all_batches)
+    batches = await app.memory.imports.all(request.call)
     return {
         "lastBackup": await app.memory.settings.get(request.call, LAST_BACKUP),
         "imports": [
             {
                 "batch": batch.id,
-                "name": batch.name,
+                "name": batch.name or "A file whose entries have been erased",
                 "format": batch.format,
                 "at": batch.at,
                 "state": batch.state,
@@ -84,7 +82,7 @@ async def cancel(app: App, request: Request) -> dict[str, Any]:
 @route
 async def undo(app: App, request: Request) -> dict[str, Any]:
     batch = str(request.params.get("batch"))
-    counts = await undo_batch(app.memory, batch)
+    counts = await app.memory.imports.undo(batch)
     app.emit("imports", {"undone": batch})
     return counts
 

@@ -8,10 +8,9 @@ from typing import Any
 from wamp_py.app.app import App
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import PermissionDenied
-from wamp_py.memory.call import Caller
-from wamp_py.memory.entry import Draft
-from wamp_py.memory.ledger import Access
+from wamp_py.memory.call import Access, Caller
 from wamp_py.memory.limits import MAX_SOURCE_CHARACTERS
+from wamp_py.memory.values.entry import NewEntry
 from wamp_py.protocol.grants import Grants
 from wamp_py.protocol.types import ContextProvisionResult, MemoryContext
 from wamp_py.provider.provider import Provider
@@ -63,5 +62,5 @@ async def refused(app: App, request: Request) -> dict[str, Any]:
 async def remember(app: App, request: Request) -> dict[str, Any]:
     """The extension's "Remember this": the person's own entry, with the page's address."""
     address = str(request.params.get("url", ""))[:MAX_SOURCE_CHARACTERS]
-    draft = Draft(request.params.get("text", ""), source=address)
+    draft = NewEntry(request.params.get("text", ""), source=address)
     return {"entry": (await app.memory.entries.record(request.call, draft)).entry.to_json()}

@@ -29,6 +29,10 @@ T = TypeVar("T")
 RECEIPT_SECONDS = 3600
 # Fewer records than this load quickly enough one by one.
 WORTH_PACKING = 32
+RECEIPTS_A_COMMIT = 4  # how many of the oldest each commit looks at, to see if they have expired
+# Removing tombstones makes other engines load the store again, so it waits for this many, and for
+# one to every eight rows.
+WORTH_PURGING = 256
 
 
 class Context(NamedTuple):
@@ -69,10 +73,16 @@ class Database:
                 except Stale:
                     continue
 
+    @property
+    def wiped_at(self) -> int | None:
+        """In epoch milliseconds. It is part of the store's id, and so is written with the wipe."""
+        _, _, moment = self._head.id.partition("@") if self._head else ("", "", "")
+        return int(moment) if moment.isdecimal() else None
+
     def context(self, *, in_process: bool = False) -> Context:
         return Context(self.state.tables, Changes(), self._clock(), self.state.receipt, in_process)
 
-    async def commit(self, changes: Changes) -> list[Record]:
+    async def commit(self, changes: Changes) -> None:
         """Within `run`: store the changes, and only then apply them in memory."""
         state = self.state
         for name in changes.dropped:
@@ -91,9 +101,9 @@ class Database:
             if record.data or stamp is not None:
                 records.append(record)
         if not records:
-            return []
+            return
         # An expired receipt needs no tombstone: an engine that keeps it a while does no harm.
-        expired = self._expired_receipts(changes)
+        expired = self._expired_receipts(changes, RECEIPTS_A_COMMIT)
         replaced += expired.values()
         stamped = dict(enumerate(records, state.sequence + 1))
         store_id = self._head.id if self._head else _new_store_id()
@@ -112,14 +122,13 @@ class Database:
         for stamp, record in stamped.items():
             state.apply(stamp, record)
         self._head, state.sequence = commit.head, commit.head.sequence
-        return records
 
     async def wipe(self) -> None:
         """Remove everything, whatever state it is in."""
         async with self._lock:
             while True:
                 head, _ = await self._storage.read(0, 0)
-                fresh = Head(FORMAT, _new_store_id(), 0)
+                fresh = Head(FORMAT, _new_store_id(round(self._clock() * 1000)), 0)
                 if await self._storage.commit(Commit(head, fresh, wipe=True, frees_space=True)):
                     self._start_over(fresh)
                     return
@@ -140,6 +149,30 @@ class Database:
                 self.state.removals.update(segments)
 
         await self.run(discard)
+
+    async def tidy(self) -> None:
+        """Remove the receipts that have expired, and the tombstones once there are many."""
+
+        async def remove() -> None:
+            state, head = self.state, self._head
+            expired = self._expired_receipts(Changes(), None)
+            is_worth_it = len(state.tombstones) >= max(WORTH_PURGING, state.rows // 8)
+            tombstones = list(state.tombstones) if is_worth_it else []
+            if not head or not (tombstones or len(expired) >= WORTH_PACKING):
+                return
+            stamps = [*expired.values(), *tombstones]
+            segments = sorted({stamp >> SEGMENT_BITS for stamp in stamps})
+            # An engine that has yet to read those tombstones can no longer catch up.
+            after = head._replace(id=_new_store_id(self.wiped_at)) if tombstones else head
+            commit = Commit(head, after, delete=stamps, drop_segments=segments, frees_space=True)
+            if not await self._storage.commit(commit):
+                raise Stale
+            self._head = after
+            for key in expired:
+                state.remove(RECEIPTS, key)
+            state.purge(tombstones)
+
+        await self.run(remove)
 
     async def pack(self) -> None:
         """Cache the segments that need it now. Other calls go on meanwhile."""
@@ -223,9 +256,9 @@ class Database:
             for record in changes.records.values()
         )
 
-    def _expired_receipts(self, changes: Changes) -> dict[Key, int]:
+    def _expired_receipts(self, changes: Changes, among: int | None) -> dict[Key, int]:
         receipts, before = self.state.table(RECEIPTS), self._clock() - RECEIPT_SECONDS
-        oldest = islice(receipts.rows(), 4)
+        oldest = islice(receipts.rows(), among)
         return {
             key: stamp
             for key, stamp in oldest
@@ -243,5 +276,5 @@ def _decode_all(stored: list[tuple[int, bytes]]) -> tuple[list[tuple[int, Record
     return records, damaged
 
 
-def _new_store_id() -> str:
-    return os.urandom(8).hex()
+def _new_store_id(wiped_at: int | None = None) -> str:
+    return os.urandom(8).hex() + ("" if wiped_at is None else f"@{wiped_at}")

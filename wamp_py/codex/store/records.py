@@ -8,7 +8,9 @@ import numpy as np
 from wamp_py.packing import Buffer, pack, unpack
 from wamp_py.ports import Vector
 
-FORMAT = 1
+# Format 2 has the records of format 1. Its number keeps out the builds that would spoil the clocks
+# which memory keeps in its items.
+FORMAT = 2
 
 # Records are cached, and their vectors kept, in segments of this many consecutive stamps.
 SEGMENT_BITS = 10

@@ -40,6 +40,7 @@ class Projection(Protocol):
 class Segment(NamedTuple):
     through: int  # the last stamp it covers
     damaged: list[int]
+    tombstones: list[int]
     partitions: list[tuple[str, str, list[str], list[int]]]  # table, partition, sorts, stamps
     columns: list[tuple[str, str, list[int]]]  # table, attribute, stamps
     rows: memoryview
@@ -63,7 +64,7 @@ async def pack_segment(
     damaged: list[int],
     projection: Projection | None,
 ) -> bytes:
-    """Tombstones are left out: only an engine that starts from nothing reads segments."""
+    """Of a tombstone only its stamp is kept, since only an engine that starts anew reads this."""
     live = [(stamp, record) for stamp, record in records if record.data]
     partitions: dict[tuple[str, str], list[tuple[int, Record]]] = defaultdict(list)
     columns: dict[tuple[str, str, int], dict[int, Vector]] = defaultdict(dict)
@@ -78,6 +79,7 @@ async def pack_segment(
         "layout": _layout(projection),
         "through": through,
         "damaged": damaged,
+        "tombstones": [stamp for stamp, record in records if not record.data],
         "partitions": [
             [*name, [record.key[1] for _, record in rows], [stamp for stamp, _ in rows]]
             for name, rows in partitions.items()
@@ -101,6 +103,7 @@ def unpack_segment(packed: Buffer | None, projection: Projection | None) -> Segm
     return Segment(
         meta["through"],
         meta["damaged"],
+        meta.get("tombstones", []),
         meta["partitions"],
         meta["columns"],
         rows,

@@ -14,6 +14,7 @@ class State:
         self.sequence = 0
         self.tables: dict[str, Table] = {}  # those that are defined
         self.damaged: set[int] = set()
+        self.tombstones: set[int] = set()  # their stamps
         self.unpacked: Counter[int] = Counter()  # per segment, the records its cache lacks
         self.removals: Counter[int] = Counter()  # per segment, how many records have left it
         self._projection = projection
@@ -21,6 +22,10 @@ class State:
         self._rows: dict[str, Table] = {}
         if projection:
             projection.reset(self.table(projection.table))
+
+    @property
+    def rows(self) -> int:
+        return sum(map(len, self._rows.values()))
 
     def table(self, name: str) -> Table:
         if name not in self._rows:
@@ -38,6 +43,8 @@ class State:
             self.table(record.table).add(stamp, record)
             if self._projection and record.table == self._projection.table:
                 self._projection.added(record.key, stamp)
+        else:
+            self.tombstones.add(stamp)
         if record.table == DEFINITIONS:
             self._define(record.key[1])
 
@@ -48,19 +55,28 @@ class State:
             if self._projection and name == self._projection.table:
                 self._projection.removing(key, stamp)
             table.remove(key, stamp)
-            self.unpacked[stamp >> SEGMENT_BITS] = SEGMENT_SIZE
-            self.removals[stamp >> SEGMENT_BITS] += 1
+            self._note_removal(stamp)
+
+    def purge(self, tombstones: list[int]) -> None:
+        self.tombstones.difference_update(tombstones)
+        for stamp in tombstones:
+            self._note_removal(stamp)
 
     def load(self, segment: Segment) -> None:
         segment.load(self.table)
         if self._projection:
             self._projection.load(segment.projected)
         self.damaged.update(segment.damaged)
+        self.tombstones.update(segment.tombstones)
         for table, _, names, _ in segment.partitions:
             if table == DEFINITIONS:
                 for name in names:
                     self._define(name)
         self.sequence = segment.through
+
+    def _note_removal(self, stamp: int) -> None:
+        self.unpacked[stamp >> SEGMENT_BITS] = SEGMENT_SIZE
+        self.removals[stamp >> SEGMENT_BITS] += 1
 
     def _define(self, name: str) -> None:
         item = self.table(DEFINITIONS).get(("", name))

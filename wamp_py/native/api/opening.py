@@ -31,4 +31,5 @@ async def open_async_store(
     """
     check_name(space, "A space's id")
     backend = await Backend.open(db, model=model, vectors=vectors, graph=graph, reembed=reembed)
+    backend.store.start_upkeep()
     return CodexStore(backend, space)

@@ -2,21 +2,19 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.memory import relations, schema
 from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
-from wamp_py.memory.entry import DEFAULT_TYPE, Draft
-from wamp_py.memory.filters import Filter
-from wamp_py.memory.items import from_item, is_entry, without_vectors
-from wamp_py.memory.memory import Memory as Core
-from wamp_py.memory.recording import add_entries
-from wamp_py.memory.view import View
+from wamp_py.memory.core import MemoryCore
+from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
+from wamp_py.memory.values.entry import DEFAULT_TYPE, NewEntry
+from wamp_py.memory.values.relation import relation_id
 from wamp_py.native.api.protocols import GraphStore
 from wamp_py.native.api.values import Direction, Memory, Relation, SearchParams
 from wamp_py.native.backend.backend import Backend
-from wamp_py.native.backend.mirrors import as_memory
+from wamp_py.native.backend.copies import as_memory
 from wamp_py.native.stores.graphs import check_walk
 from wamp_py.native.stores.in_memory import InMemoryGraphStore
 from wamp_py.native.stores.vectors import metadata_test
@@ -42,7 +40,7 @@ class CodexStore:
         core = await self._core()
         drafts = [self._draft(memory) for memory in memories]
         entries, degraded = await core.entries.prepare(self._call, drafts)
-        await core.ledger.write(self._call, lambda plan: add_entries(plan, entries))
+        await core.entries.add(self._call, entries)
         if degraded:
             log.warning(degraded)
         return [entry.id for entry in entries]
@@ -53,7 +51,7 @@ class CodexStore:
     async def search_similar(self, query: str, params: SearchParams | None = None) -> list[Memory]:
         params = params or SearchParams()
         test = metadata_test(params)
-        where = Filter(
+        where = Criteria(
             types=tuple(params.types),
             test=(lambda entry: test(entry.metadata)) if params.filters else None,
         )
@@ -64,8 +62,7 @@ class CodexStore:
         return [as_memory(hit.entry, hit.relevance) for hit in hits]
 
     async def delete_memory(self, id: str) -> None:
-        await self._core()
-        await self._backend.erase(self._call, _id(id))
+        await (await self._core()).forget.one(self._call, _id(id))
 
     async def create_relation(
         self,
@@ -80,8 +77,8 @@ class CodexStore:
         )
 
     async def delete_relation(self, source: str, target: str, relation_type: str) -> None:
-        relation = relations.Relation(source, target, relation_type.strip(), {}, 0, "")
-        await (await self._core()).relations.delete(self._call, relation.id)
+        named = relation_id(source, target, relation_type.strip())
+        await (await self._core()).relations.delete(self._call, named)
 
     async def find_related(
         self,
@@ -102,9 +99,9 @@ class CodexStore:
         self, query: str, params: Mapping[str, Any] | None = None
     ) -> list[Memory]:
         core, space = await self._core(), self._call.space
-        if mirror := self._backend.graph:
-            await mirror.sync()
-        graph = mirror.store if mirror else await core.ledger.read(self._call, _graph_of)
+        if copy := self._backend.graph:
+            await copy.sync()
+        graph = copy.store if copy else await _graph_of(core, self._call)
         found = await graph.query_graph(query, {"space": space, **(params or {})})
         ids = [memory.id for memory in found if memory.space == space]
         return [as_memory(entry) for entry in await core.listing.get_many(self._call, ids)]
@@ -115,9 +112,9 @@ class CodexStore:
 
     async def ping(self) -> None:
         core = await self._core()
-        await core.ledger.read(self._call, lambda view: view.setting("model"))
-        for mirror in self._backend.mirrors:
-            await mirror.store.ping()
+        await core.admit(self._call)
+        for copy in self._backend.copies:
+            await copy.store.ping()
         await self._backend.catch_up()
         await core.model.embed(["ping"])
 
@@ -131,7 +128,7 @@ class CodexStore:
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    def _draft(self, memory: Memory) -> Draft:
+    def _draft(self, memory: Memory) -> NewEntry:
         if not isinstance(memory, Memory):
             raise InvalidInput('A batch is a list of Memory objects, such as [Memory("text")].')
         if memory.space not in (DEFAULT_SPACE, self._call.space):
@@ -139,12 +136,12 @@ class CodexStore:
                 f'This store writes to the space "{self._call.space}". '
                 f'Open another with space="{memory.space}".'
             )
-        return Draft(memory.content, type=memory.type, metadata=_plain(memory.metadata) or None)
+        return NewEntry(memory.content, type=memory.type, metadata=_plain(memory.metadata) or None)
 
-    async def _core(self, *, searching: bool = False) -> Core:
+    async def _core(self, *, searching: bool = False) -> MemoryCore:
         if self._is_closed:
             raise NotAvailable("This store has been closed. Open it again.")
-        await self._backend.tend(searching=searching)
+        await self._backend.repair(searching=searching)
         return self._backend.memory
 
 
@@ -161,16 +158,11 @@ def _plain(values: Any) -> Any:
     return dict(values) if isinstance(values, Mapping) else values
 
 
-async def _graph_of(view: View) -> GraphStore:
+async def _graph_of(core: MemoryCore, call: Call) -> GraphStore:
     """A throw-away copy of the space, for a query when there is no graph store."""
-    graph, space = InMemoryGraphStore(), view.call.space
-    items = view.query(schema.ENTRIES, schema.partition(space))
-    memories = [
-        as_memory(from_item(without_vectors(item))) async for item in items if is_entry(item)
-    ]
-    here = set(await graph.store_memories(memories))
-    async for item in view.query(schema.RELATIONS, schema.partition(space)):
-        source, target, type, properties, *_ = relations.relation_from_item(item)
-        if here >= {source, target}:
-            await graph.create_relation(Relation(source, target, type, properties, space=space))
+    graph, entries = InMemoryGraphStore(), await core.listing.all(call, WITH_SUPERSEDED)
+    await graph.store_memories([as_memory(replace(e, embedding=None)) for e in reversed(entries)])
+    for each in (await core.relations.graph(call, limit=None)).relations:
+        ends = each.source.id, each.target.id
+        await graph.create_relation(Relation(*ends, each.type, each.properties, space=call.space))
     return graph

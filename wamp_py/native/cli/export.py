@@ -40,9 +40,22 @@ async def _export(args: argparse.Namespace) -> None:
         with _written(args.file) as file:
             async for chunk in export.chunks():
                 file.write(chunk)
+            if not export.entries and _has_entries(Path(args.file)):
+                raise InvalidInput(
+                    f"{args.db} holds no entries to export, and {args.file} does, so that file was "
+                    "left as it is. Check --db, or export to another file."
+                )
         await export.note_saved()
     damaged = f", damaged records left out {export.damaged:,}" if export.damaged else ""
     print(f"Exported: entries {export.entries:,}{damaged}", file=sys.stderr)
+
+
+def _has_entries(path: Path) -> bool:
+    """Whether it is a backup with entries, which an empty one must not replace."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return any(line.startswith(b'{"kind":"entry"') for line in file)
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.imports.step import Options
 from wamp_py.native.cli.store_options import add_store_options, open_from
 from wamp_py.transfer import importing
 from wamp_py.transfer.job import Job
@@ -24,8 +25,6 @@ from wamp_py.transfer.readers.context import Hints
 from wamp_py.transfer.reading import Reading
 from wamp_py.transfer.report import Report, outline
 from wamp_py.transfer.source import Source
-from wamp_py.transfer.step import Options
-from wamp_py.transfer.undo import undo
 
 _FLAG_FOR = {"AMBIGUOUS_DATES": "--date-order dmy or mdy", "UNKNOWN_ENCODING": "--encoding"}
 _FLAG_FOR_CHOICE = {
@@ -124,7 +123,7 @@ async def _import(args: argparse.Namespace, reading: Reading) -> None:
 
 async def _undo(args: argparse.Namespace) -> None:
     async with open_from(args, create=False) as memory:
-        counts = await undo(memory, args.undo)
+        counts = await memory.imports.undo(args.undo)
     print("Undone:", ", ".join(f"{name} {count:,}" for name, count in counts.items()))
 
 

@@ -32,6 +32,7 @@ async def _serve(args: argparse.Namespace, tools: list[Tool]) -> None:
     from wamp_py.native.mcp_server import serve  # --help works without the extra
 
     async with await open_backend(args, create=True) as backend:
+        backend.store.start_upkeep()
         await serve(CodexStore(backend, args.space), tools)
 
 

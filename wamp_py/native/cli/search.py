@@ -5,14 +5,16 @@ import asyncio
 import json
 import re
 import sys
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from wamp_py.errors import WampError
 from wamp_py.memory.call import DEFAULT_SPACE, Call
-from wamp_py.native.cli.store_options import add_store_options, open_backend
+from wamp_py.native.cli.store_options import add_store_options, make_vectors, open_backend
 from wamp_py.tools import call_tool
 
+LONGEST_WAIT_SECONDS = 1.0  # for missing vectors, before answering
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -29,7 +31,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    result = asyncio.run(_recall(args))
+    return asyncio.run(_search(args))
+
+
+async def _search(args: argparse.Namespace) -> int:
+    async with await open_backend(args, create=False) as backend:
+        memory = backend.memory
+        with suppress(WampError, TimeoutError):  # what is still missing then goes by keywords
+            await asyncio.wait_for(memory.vectors.make_all(), LONGEST_WAIT_SECONDS)
+        status = _print(
+            args, await call_tool(memory, Call(space=args.space), "recall_lore", _arguments(args))
+        )
+        # The answer is out. A person can watch the rest or press Ctrl+C; a script must not wait.
+        if sys.stdout.isatty() and sys.stderr.isatty():
+            await make_vectors(memory)
+        return status
+
+
+def _print(args: argparse.Namespace, result: dict[str, Any]) -> int:
     if args.json:
         print(json.dumps(result))
         return 0 if result["ok"] else 1
@@ -47,8 +66,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-async def _recall(args: argparse.Namespace) -> dict[str, Any]:
-    arguments = {
+def _arguments(args: argparse.Namespace) -> dict[str, Any]:
+    return {
         "query": " ".join(args.query),
         "limit": args.limit,
         "tags": args.tag,
@@ -56,9 +75,6 @@ async def _recall(args: argparse.Namespace) -> dict[str, Any]:
         "until": args.until,
         "as_of": args.as_of,
     }
-    async with await open_backend(args, create=False) as backend:
-        await backend.catch_up()
-        return await call_tool(backend.memory, Call(space=args.space), "recall_lore", arguments)
 
 
 def line(entry: dict[str, Any]) -> str:

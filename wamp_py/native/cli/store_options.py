@@ -3,15 +3,15 @@
 import argparse
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wamp_py.errors import NotAvailable, NotFound
+from wamp_py.errors import NotAvailable, NotFound, WampError
 from wamp_py.native.stores.urls import is_url
 
 if TYPE_CHECKING:
-    from wamp_py.memory.memory import Memory
+    from wamp_py.memory.core import MemoryCore
     from wamp_py.native.backend.backend import Backend
 
 # Not the working folder: an MCP client starts its servers wherever it likes.
@@ -47,8 +47,11 @@ async def open_backend(
 ) -> "Backend":
     from wamp_py.native.backend.backend import Backend  # --help need not wait for numpy
 
-    if not (create or is_url(args.db) or Path(args.db).expanduser().exists()):
-        raise NotFound(f"There is no memory at {args.db}. Name yours with --db.")
+    if not create and not is_url(args.db):
+        if not (file := Path(args.db).expanduser()).exists():
+            raise NotFound(f"There is no memory at {args.db}. Name yours with --db.")
+        if file.is_file() and not file.stat().st_size:
+            raise NotFound(f"There is no memory in {args.db}: it is empty. Name yours with --db.")
     return await Backend.open(
         args.db,
         model=args.model,
@@ -56,11 +59,14 @@ async def open_backend(
         graph=args.graph,
         reembed=args.reembed,
         needs_model=needs_model,
+        create=create,
     )
 
 
 @asynccontextmanager
-async def open_from(args: argparse.Namespace, *, create: bool = True) -> AsyncIterator["Memory"]:
+async def open_from(
+    args: argparse.Namespace, *, create: bool = True
+) -> AsyncIterator["MemoryCore"]:
     """With `create`, to write in bulk: vectors and outside stores are caught up at the end.
 
     Without it the memory has to exist, and opens whichever model made it.
@@ -70,9 +76,23 @@ async def open_from(args: argparse.Namespace, *, create: bool = True) -> AsyncIt
         yield backend.memory
         if create:
             try:
+                await make_vectors(backend.memory)
                 await backend.catch_up()
             except NotAvailable as error:
                 raise NotAvailable(
                     f"Everything is saved in the codex, but an outside store missed it: {error} "
                     "The next command will repair this."
                 ) from error
+
+
+async def make_vectors(memory: "MemoryCore") -> None:
+    """With a progress bar on a terminal. What the model cannot make now is left for later."""
+    from tqdm import tqdm
+
+    total = await memory.vectors.lacking()
+    shown = tqdm(
+        desc="Making vectors", total=total, unit=" entries", leave=False, disable=None, delay=0.5
+    )
+    with shown as bar, suppress(WampError):
+        async for made in memory.vectors.make():
+            bar.update(made)

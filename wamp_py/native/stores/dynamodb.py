@@ -13,7 +13,7 @@ import numpy as np
 from wamp_py.codex.errors import DynamoError
 from wamp_py.codex.store.vector_forms import to_wire
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.memory import schema
+from wamp_py.memory import ports
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.stores.urls import ServiceUrl, web_schemes
 
@@ -39,6 +39,7 @@ class DynamoTables:
     """
 
     keeps_site_tables = False
+    most_actions: int | None = MAX_TRANSACTION_ITEMS
 
     def __init__(self, url: str) -> None:
         parsed = ServiceUrl.parse(url, web_schemes("dynamodb"), EXAMPLE, ["region"])
@@ -67,6 +68,9 @@ class DynamoTables:
 
     def damaged(self) -> int:
         return 0
+
+    def erased_at(self) -> int | None:
+        return None
 
     async def call(
         self, target: str, body: dict[str, Any], receipt: tuple[str, Any] | None = None
@@ -104,7 +108,7 @@ class DynamoTables:
         del reply["ResponseMetadata"]
         if target == "ListTables":
             reply["TableNames"] = [n for n in reply["TableNames"] if n.startswith(self._prefix)]
-        ours = body.get("TableName", schema.ENTRIES) in schema.TABLES
+        ours = "TableName" not in body or body["TableName"] in ports.TABLES
         return _renamed(_from_boto(reply, ours), lambda name: name.removeprefix(self._prefix))
 
     async def _until_active(self, table: str) -> None:
@@ -161,11 +165,11 @@ def _to_boto(value: Any) -> Any:
 
 def _from_boto(value: Any, pack_vectors: bool) -> Any:
     match value:
-        case {"pk": _, schema.VECTOR_ATTRIBUTE: {"L": numbers}} if pack_vectors and all(
+        case {"pk": _, ports.VECTOR_ATTRIBUTE: {"L": numbers}} if pack_vectors and all(
             "N" in number for number in numbers
         ):
             vector = np.array([number["N"] for number in numbers], np.float32)
-            return _from_boto(value | {schema.VECTOR_ATTRIBUTE: {"V": vector}}, False)
+            return _from_boto(value | {ports.VECTOR_ATTRIBUTE: {"V": vector}}, False)
         case dict():
             return {name: _from_boto(member, pack_vectors) for name, member in value.items()}
         case list():

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from wamp_py.errors import InvalidInput
-from wamp_py.memory.relations import MAX_DEPTH
+from wamp_py.memory.verbs.relations import MAX_DEPTH
 from wamp_py.native.api.values import Memory, Relation
 from wamp_py.native.stores.documents import check_limit, check_list, document, to_json
 

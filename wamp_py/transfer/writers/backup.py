@@ -3,7 +3,6 @@
 import json
 from collections.abc import AsyncIterator
 
-from wamp_py.memory.call import now_ms
 from wamp_py.transfer import format
 from wamp_py.transfer.findings import Saved
 
@@ -12,8 +11,8 @@ EXTENSION, MEDIA_TYPE = "json", "application/json"
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
-    header = _encode({"format": format.NAME, "version": format.VERSION, "exported": now_ms()})
+async def write(records: AsyncIterator[Saved], now: int) -> AsyncIterator[str]:
+    header = _encode({"format": format.NAME, "version": format.VERSION, "exported": now})
     yield header.removesuffix("}") + ',"records":['
     separator = "\n"
     async for record in records:

@@ -12,7 +12,7 @@ import { forgetRuntime, importRuntime } from "./runtimes.js";
 
 /**
  * @typedef {object} App See wamp_py.browser.boot.
- * @property {(message: string, origin: string, blob?: Blob) => Promise<Reply>} handle
+ * @property {(message: string, origin: string, blob?: Blob, waited?: number) => Promise<Reply>} handle
  * @property {(event: string, data: string) => void} hear
  * @property {() => void} model_arrived
  * @typedef {[reply: string, attachment?: Uint8Array<ArrayBuffer>[]]} Reply

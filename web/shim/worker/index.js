@@ -123,12 +123,13 @@ async function welcome(/** @type {Port} */ port) {
  * @param {Port} port
  * @param {import("../connection.js").Envelope} envelope
  */
-async function answer(app, port, { id, message, blob, origin }) {
+async function answer(app, port, { id, message, blob, origin, waited = 0 }) {
   const caller = (trustsRelays && origin) || location.origin;
   const key = `${caller} ${id}`;
   clearTimeout(quiet);
   try {
-    const handling = underWay.get(key) ?? Promise.resolve(app.handle(message, caller, blob));
+    const handling =
+      underWay.get(key) ?? Promise.resolve(app.handle(message, caller, blob, waited));
     underWay.set(key, handling);
     const [reply, attachment] = await handling;
     port.postMessage({ id, reply, blob: attachment && new Blob(attachment) });

@@ -90,7 +90,7 @@ class PrivacyView extends View {
       ),
       confirm: t("Erase everything"),
       danger: true,
-      run: () => this.request("store.erase"),
+      run: () => this.request("store.erase", { keep_switch: true }),
     });
   }
 

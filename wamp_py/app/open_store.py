@@ -1,0 +1,125 @@
+"""An open memory with its upkeep. The worker, the Python API and the MCP server each run one.
+
+Upkeep is what no caller waits for: recovering from a dead import, sweeping, making vectors and
+packing. Whatever of it fails is tried again later, and never stops a read or an export.
+"""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from functools import partial
+from typing import Self
+
+from wamp_py.app.background import BackgroundModel, Traffic
+from wamp_py.app.chores import Chore
+from wamp_py.app.scrubbing import scrub
+from wamp_py.codex.engine import Codex
+from wamp_py.codex.store.port import Storage
+from wamp_py.errors import WampError
+from wamp_py.memory.changes import ChangeSet, EntryChange
+from wamp_py.memory.clock import Clock, system_clock
+from wamp_py.memory.core import MemoryCore, local_memory
+from wamp_py.ports import Model, Vault
+
+QUIET_SECONDS = 2.0
+PACK_WITHIN_SECONDS = 30.0  # a long import or re-embedding is never quiet
+# Nothing tells an engine when another process leaves work behind, so it looks this often.
+LOOK_SECONDS = 60.0
+SWEEP_SECONDS = 3600.0
+
+
+class OpenStore:
+    def __init__(self, memory: MemoryCore, codex: Codex | None, vault: Vault) -> None:
+        """`codex` is the engine in this process, unless the tables are on DynamoDB."""
+        self.memory = memory
+        self.codex = codex
+        self.vault = vault
+        self.traffic = Traffic()
+        self._is_running = False
+        self._embedding = Chore(self._embed)
+        self._packing = Chore(self.pack)
+        self._sweeping = Chore(self._sweep)
+        self._recovering = Chore(self._recover)
+        memory.before_commit.append(partial(scrub, vault))
+        memory.on_commit += [partial(scrub, vault), self._committed]
+
+    @classmethod
+    def on(cls, storage: Storage, vault: Vault, model: Model, clock: Clock = system_clock) -> Self:
+        return cls(*local_memory(storage, model, clock), vault)
+
+    async def open(self) -> None:
+        """A full or read-only store of an older format stays as it is, and can still be read."""
+        await self.memory.open()
+        await if_possible(self.memory.migrate())
+
+    def start_upkeep(self) -> None:
+        self._is_running = True
+        self._recovering.within(0)
+        self._embedding.within(0.5)
+        self._sweeping.within(QUIET_SECONDS)
+        self._packing.when_quiet(QUIET_SECONDS, PACK_WITHIN_SECONDS)
+
+    async def stop_upkeep(self) -> None:
+        """Let what is being committed end, and plan no more."""
+        self._is_running = False
+        await self._embedding.stop(cancel=True)
+        for chore in (self._recovering, self._sweeping, self._packing):
+            await chore.stop()
+
+    async def clear_up(self) -> None:
+        """Recover and sweep now, for a process that may end before its upkeep has run."""
+        await if_possible(self.memory.imports.recover())
+        await if_possible(self.memory.sweep())
+
+    async def pack(self) -> None:
+        """Give back the room that erasing has freed, and make the next opening quick."""
+        if self.codex:
+            await if_possible(self.codex.database.tidy())
+            await if_possible(self.codex.database.pack())
+
+    def look_for_work(self) -> None:
+        """The model has arrived, or another process may have written."""
+        if self._is_running:
+            self._embedding.within(0.05)
+            self._recovering.within(QUIET_SECONDS)
+
+    async def _committed(self, committed: ChangeSet) -> None:
+        if not self._is_running:
+            return
+        self._packing.when_quiet(QUIET_SECONDS, PACK_WITHIN_SECONDS)
+        present = [change for change in committed.of(EntryChange) if change.is_present]
+        if any(change.needs_vector for change in present):
+            self._embedding.within(0.1)
+        if expiries := [change.entry.expires for change in present if change.entry.expires]:
+            self._sweep_by(min(expiries))
+
+    async def _embed(self) -> None:
+        if self._is_running:
+            self._embedding.within(LOOK_SECONDS)
+            async for _ in self.memory.vectors.make(
+                BackgroundModel(self.memory.model, self.traffic)
+            ):
+                await asyncio.sleep(0)
+
+    async def _recover(self) -> None:
+        if self._is_running:
+            self._recovering.within(LOOK_SECONDS)
+            if not await self.memory.imports.recover() and self._is_running:
+                self._recovering.within(1)
+
+    async def _sweep(self) -> None:
+        if self._is_running:
+            self._sweeping.within(SWEEP_SECONDS)
+            self._packing.within(QUIET_SECONDS)  # receipts expire too
+            next_expiry = await self.memory.sweep()
+            if next_expiry and next_expiry > self.memory.clock() and self._is_running:
+                self._sweep_by(next_expiry)
+
+    def _sweep_by(self, moment: int) -> None:
+        self._sweeping.within(min(SWEEP_SECONDS, max(0, moment - self.memory.clock()) / 1000 + 1))
+
+
+async def if_possible(work: Awaitable[object]) -> None:
+    """The disk may be full or read-only. A request that has to write will say so."""
+    with suppress(WampError):
+        await work

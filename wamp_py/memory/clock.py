@@ -1,0 +1,51 @@
+"""The time, and how much of it can be trusted to have passed."""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+Clock = Callable[[], int]  # epoch milliseconds
+
+DAY_MS = 24 * 3600 * 1000
+# A longer gap between two visits may be a jump of the clock, so it counts for no more than this.
+LONGEST_GAP_MS = 10 * DAY_MS
+VISITS_KEPT = 64
+
+
+def system_clock() -> int:
+    return int(time.time() * 1000)
+
+
+class Calendar:
+    """Measures waiting periods by the days on which the store was open.
+
+    A clock that is set a year ahead looks the same as a year's absence. Neither may use up the
+    time in which the person can still take something back.
+    """
+
+    def __init__(self, visits: Sequence[int], now: int) -> None:
+        self._visits = sorted(visits)
+        self._now = now
+
+    def with_today(self) -> list[int] | None:
+        """The visits to store, or None if there has been one within a day."""
+        if any(0 <= self._now - visit < DAY_MS for visit in self._visits):
+            return None
+        earlier = [visit for visit in self._visits if visit < self._now]
+        later = self._visits[len(earlier) :]
+        return [*earlier[-VISITS_KEPT:], self._now, *later[:VISITS_KEPT]]
+
+    def elapsed(self, since: int) -> int:
+        """Milliseconds since then. A long gap counts only once the new date has held for a day."""
+        moments = [since, *(visit for visit in self._visits if since < visit < self._now)]
+        return sum(self._counted(start, end) for start, end in pairwise([*moments, self._now]))
+
+    def _counted(self, start: int, end: int) -> int:
+        if end - start <= LONGEST_GAP_MS:
+            return max(0, end - start)
+        return LONGEST_GAP_MS if self._now - end >= DAY_MS else 0
+
+    def has_passed(self, moment: int) -> bool:
+        """Whether it is in the past, and not merely because the clock has just jumped over it."""
+        after = next((visit for visit in self._visits if moment <= visit < self._now), self._now)
+        return moment <= self._now and (moment == after or self._counted(moment, after) > 0)

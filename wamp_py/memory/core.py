@@ -1,0 +1,174 @@
+"""All of memory behind one object."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from wamp_py.codex.engine import Codex, Written
+from wamp_py.codex.errors import DynamoError
+from wamp_py.codex.store.port import Storage
+from wamp_py.errors import NotAvailable
+from wamp_py.memory.call import Call
+from wamp_py.memory.clock import Clock, system_clock
+from wamp_py.memory.imports.batches import erase_names
+from wamp_py.memory.imports.runs import Imports
+from wamp_py.memory.ports import Tables, VectorSearch
+from wamp_py.memory.search.catalog import Catalog
+from wamp_py.memory.search.local import Indexes, LocalCatalog, LocalTables
+from wamp_py.memory.store import lines, outbox, setup
+from wamp_py.memory.store.ledger import Ledger
+from wamp_py.memory.store.view import View
+from wamp_py.memory.verbs.entries import Entries
+from wamp_py.memory.verbs.listing import Listing
+from wamp_py.memory.verbs.recall import Recall
+from wamp_py.memory.verbs.settings import Settings
+from wamp_py.memory.verbs.spaces import Spaces
+from wamp_py.ports import Model
+
+# These are imported on first use, since each module adds to the time a page waits for its list.
+if TYPE_CHECKING:
+    from wamp_py.memory.verbs.backups import Backup
+    from wamp_py.memory.verbs.bin import Bin
+    from wamp_py.memory.verbs.duplicates import Duplicates
+    from wamp_py.memory.verbs.following import Following
+    from wamp_py.memory.verbs.forgetting import Forgetting
+    from wamp_py.memory.verbs.history import History
+    from wamp_py.memory.verbs.relations import Relations
+    from wamp_py.memory.verbs.replica import Replica
+    from wamp_py.memory.verbs.sweeping import Sweeping
+    from wamp_py.memory.verbs.vectors import Vectors
+
+
+class MemoryCore:
+    """Each attribute is a group of verbs. Append to the three lists to hear of what they do."""
+
+    def __init__(self, tables: Tables, catalog: Catalog, model: Model, clock: Clock) -> None:
+        self.model = model
+        self.clock = clock
+        self._ledger = ledger = Ledger(tables, catalog, model, clock)
+        ledger.finishing += [lines.tighten, erase_names, outbox.note_changes]
+        self.on_access = ledger.on_access
+        self.before_commit = ledger.before_commit
+        self.on_commit = ledger.on_commit
+        self.entries = Entries(ledger, model)
+        self.listing = Listing(ledger)
+        self.recall = Recall(ledger, model)
+        self.spaces = Spaces(ledger)
+        self.settings = Settings(ledger)
+        self.imports = Imports(ledger)
+
+    @classmethod
+    def outside(cls, tables: Tables, model: Model, clock: Clock = system_clock) -> "MemoryCore":
+        """On tables that are not in this process."""
+        from wamp_py.memory.search import backlog
+        from wamp_py.memory.search.shortlists import DynamoCatalog
+
+        memory = cls(tables, DynamoCatalog(model), model, clock)
+        memory._ledger.finishing.append(backlog.note)
+        return memory
+
+    async def open(self) -> None:
+        """Make the tables that are missing, and make this model the store's."""
+        await self._ledger.open()
+
+    async def migrate(self) -> None:
+        """The first write does this too. Reading, exporting and erasing work without it."""
+        await self._ledger.migrate()
+
+    async def stored_model(self) -> tuple[str, int | None] | None:
+        """The id and size of the store's vectors, or None if it is no memory yet. It only reads."""
+        ledger = self._ledger
+
+        async def read() -> tuple[str, int | None] | None:
+            view = View(ledger.tables, ledger.catalog, Call(), self.clock())
+            model = await view.setting("model")
+            return (model, await setup.vector_size(view)) if model else None
+
+        try:
+            return await ledger.tables.run(read)
+        except DynamoError as error:
+            if error.type == "ResourceNotFoundException":
+                return None
+            raise NotAvailable(f"The codex refused the request: {error}") from error
+
+    async def admit(self, call: Call) -> None:
+        """Count as a read of memory. Raises PermissionDenied if the person allows none."""
+        await self.settings.get(call, "agents")
+
+    def search_through(self, copy: VectorSearch) -> None:
+        from wamp_py.memory.search.shortlists import CopyCatalog
+
+        self._ledger.catalog = CopyCatalog(self._ledger.catalog, copy, self.model)
+
+    async def follow_raw_writes(self, call: Call, written: Sequence[Written]) -> None:
+        from wamp_py.memory.verbs.raw_writes import follow_up
+
+        await follow_up(self._ledger, call, written)
+
+    def backup(self, call: Call, only_space: str | None = None) -> "Backup":
+        from wamp_py.memory.verbs.backups import Backup
+
+        return Backup(self._ledger, call, only_space)
+
+    @cached_property
+    def forget(self) -> "Forgetting":
+        from wamp_py.memory.verbs.forgetting import Forgetting
+
+        return Forgetting(self._ledger)
+
+    @cached_property
+    def history(self) -> "History":
+        from wamp_py.memory.verbs.history import History
+
+        return History(self._ledger)
+
+    @cached_property
+    def relations(self) -> "Relations":
+        from wamp_py.memory.verbs.relations import Relations
+
+        return Relations(self._ledger)
+
+    @cached_property
+    def duplicates(self) -> "Duplicates":
+        from wamp_py.memory.verbs.duplicates import Duplicates
+
+        return Duplicates(self._ledger)
+
+    @cached_property
+    def bin(self) -> "Bin":
+        from wamp_py.memory.verbs.bin import Bin
+
+        return Bin(self._ledger)
+
+    @cached_property
+    def vectors(self) -> "Vectors":
+        from wamp_py.memory.verbs.vectors import Vectors
+
+        return Vectors(self._ledger, self.model)
+
+    @cached_property
+    def sweep(self) -> "Sweeping":
+        from wamp_py.memory.verbs.sweeping import Sweeping
+
+        return Sweeping(self._ledger)
+
+    @cached_property
+    def following(self) -> "Following":
+        from wamp_py.memory.verbs.following import Following
+
+        return Following(self._ledger)
+
+    @cached_property
+    def replica(self) -> "Replica":
+        from wamp_py.memory.verbs.replica import Replica
+
+        return Replica(self._ledger)
+
+
+def local_memory(
+    storage: Storage, model: Model, clock: Clock = system_clock
+) -> tuple[MemoryCore, Codex]:
+    """Memory on the engine in this process, and that engine."""
+    indexes = Indexes(model)
+    codex = Codex(storage, indexes, lambda: clock() / 1000)
+    return MemoryCore(LocalTables(codex), LocalCatalog(codex, indexes), model, clock), codex

@@ -1,0 +1,1 @@
+"""The store's side of an import: merging in small commits, and taking them back."""

@@ -1,0 +1,154 @@
+"""A site's own tables, in and out. Items have no history, so a merge keeps those that are here."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from wamp_py.memory.imports.step import Step
+from wamp_py.memory.store import schema
+from wamp_py.memory.store.items import is_entry, json_value
+from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.store.schema import Item
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.records import Fields
+
+_INDEX_FIELDS = {
+    "GlobalSecondaryIndexes": ("IndexName", "KeySchema", "Projection"),
+    "LocalSecondaryIndexes": ("IndexName", "KeySchema", "Projection"),
+    "VectorIndexes": (
+        *("IndexName", "VectorAttribute", "Dimensions"),
+        *("DistanceFunction", "Projection", "SearchSchema"),
+    ),
+}
+_CODEX_KEYS = ["pk", "sk"]
+
+
+async def describe(view: View, name: str) -> Fields:
+    """The table as the CreateTable request that would make it again."""
+    table = (await view.tables.call("DescribeTable", {"TableName": name}))["Table"]
+    on_demand = table.get("BillingModeSummary", {}).get("BillingMode") == "PAY_PER_REQUEST"
+
+    def capacity(described: dict[str, Any]) -> dict[str, Any]:
+        if on_demand or "ProvisionedThroughput" not in described:
+            return {}
+        units = ("ReadCapacityUnits", "WriteCapacityUnits")
+        return {"ProvisionedThroughput": _picked(described["ProvisionedThroughput"], units)}
+
+    definition = _picked(table, ("KeySchema", "AttributeDefinitions")) | capacity(table)
+    definition["BillingMode"] = "PAY_PER_REQUEST" if on_demand else "PROVISIONED"
+    for kind, names in _INDEX_FIELDS.items():
+        if table.get(kind):
+            definition[kind] = [_picked(index, names) | capacity(index) for index in table[kind]]
+    if table.get("DeletionProtectionEnabled"):
+        definition["DeletionProtectionEnabled"] = True
+    reply = await view.tables.call("DescribeTimeToLive", {"TableName": name})
+    ttl = reply["TimeToLiveDescription"]
+    expiry = {"ttl": ttl["AttributeName"]} if ttl["TimeToLiveStatus"] == "ENABLED" else {}
+    return {"name": name, "definition": definition, **expiry}
+
+
+async def plan_table(step: Step, fields: Fields) -> bool:
+    """Whether the table must be made. It is journalled first: no transaction can make one."""
+    if not step.plan.tables.keeps_site_tables:
+        step.skip("A site's table is not made in an outside database", fields["name"])
+        return False
+    if fields["name"] in (*schema.TABLES, *step.plan.tables.site_tables()):
+        return False
+    step.journal("table", fields["name"])
+    step.counts["tables"] += 1
+    return True
+
+
+async def create_table(step: Step, fields: Fields) -> None:
+    view = step.plan
+    table = {"TableName": fields["name"]}
+    if fields["name"] not in view.tables.site_tables():
+        await view.tables.call("CreateTable", fields["definition"] | table)
+    if "ttl" in fields and "ttl" not in await describe(view, fields["name"]):
+        ttl = {"Enabled": True, "AttributeName": fields["ttl"]}
+        await view.tables.call("UpdateTimeToLive", table | {"TimeToLiveSpecification": ttl})
+
+
+async def merge_items(step: Step, table: str, items: Sequence[tuple[Item, str]]) -> None:
+    """Each item comes with its place in the file."""
+    key_names = await _key_names(step.plan, table)
+    for item, where in items:
+        if key_names is None and step.is_preview and table not in schema.TABLES:
+            step.counts["items"] += 1  # its table is only made by the import itself
+        elif key_names is None or (table == schema.ENTRIES and is_entry(item)):
+            step.skip("An item has no table of the site's to go into", where)
+        elif not item.keys() >= set(key_names):
+            step.skip("An item lacks the key that its table has here", where)
+        else:
+            await _merge_item(step, table, _picked(item, key_names), item, where)
+
+
+async def take_back_item(plan: Plan, row: Item) -> None:
+    """Undo `_merge_item`, unless the site has changed the item since."""
+    table, key = row["table"]["S"], row["key"]["M"]
+    if await _key_names(plan, table) == sorted(key):
+        stored = await _get(plan, table, key)
+        if stored and _digest(stored) == row["digest"]["S"]:
+            _plan_write(plan, table, key, row.get("before", {}).get("M"))
+
+
+async def take_back_table(view: View, name: str) -> None:
+    table = {"TableName": name}
+    if (
+        name in view.tables.site_tables()
+        and not (await view.tables.call("Scan", table | {"Limit": 1}))["Items"]
+    ):
+        if "DeletionProtectionEnabled" in (await describe(view, name))["definition"]:
+            await view.tables.call("UpdateTable", table | {"DeletionProtectionEnabled": False})
+        await view.tables.call("DeleteTable", table)
+
+
+async def _merge_item(step: Step, table: str, key: Item, item: Item, where: str) -> None:
+    stored = await _get(step.plan, table, key)
+    if stored and _digest(stored) == _digest(item):
+        return
+    if stored and (not step.options.replace or (table == schema.ENTRIES and is_entry(stored))):
+        step.skip("A site's item with the same key is here, and is kept", where)
+        return
+    _plan_write(step.plan, table, key, item)
+    written = {"table": {"S": table}, "key": {"M": key}, "digest": {"S": _digest(item)}}
+    step.journal_item("item", written | ({"before": {"M": stored}} if stored else {}))
+    step.counts["items"] += 1
+
+
+async def _key_names(view: View, table: str) -> list[str] | None:
+    if table == schema.ENTRIES:
+        return _CODEX_KEYS
+    if table not in view.tables.site_tables():
+        return None
+    described = (await view.tables.call("DescribeTable", {"TableName": table}))["Table"]
+    return sorted(part["AttributeName"] for part in described["KeySchema"])
+
+
+async def _get(view: View, table: str, key: Item) -> Item | None:
+    body = {"TableName": table, "Key": key, "ConsistentRead": True}
+    item = (await view.tables.call("GetItem", body)).get("Item")
+    return as_wire(item) if item else None
+
+
+def as_wire(item: Item) -> Item:
+    """Only the codex table's vectors come packed."""
+    return {
+        name: {"L": [{"N": str(part)} for part in value["V"]]} if "V" in value else value
+        for name, value in item.items()
+    }
+
+
+def _plan_write(plan: Plan, table: str, key: Item, item: Item | None) -> None:
+    """Not `plan.put`, which is for tables keyed by `pk` and `sk`."""
+    verb, body = ("Put", {"Item": item}) if item else ("Delete", {"Key": key})
+    plan.other_actions[table + json_value(key)["S"]] = {verb: {"TableName": table, **body}}
+
+
+def _digest(item: Item) -> str:
+    return hashlib.blake2s(json.dumps(item, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
+def _picked(source: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    return {name: source[name] for name in names if name in source}

@@ -1,0 +1,167 @@
+"""One transaction of an import: what it may do, what it counts, and how to take it back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wamp_py.memory.criteria import WITH_SUPERSEDED
+from wamp_py.memory.imports.batches import IMPORT, Batch, journal_partition
+from wamp_py.memory.search.columns import digest
+from wamp_py.memory.store import history, marks, places, schema, spaces, states, undo_rows
+from wamp_py.memory.store.items import json_value
+from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.store.schema import META, Item
+from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.values.mark import Mark
+from wamp_py.memory.values.merge import key_of, revived, unbinned
+from wamp_py.memory.values.repeats import plain_text
+from wamp_py.memory.values.versions import (
+    EntryState,
+    History,
+    archived,
+    oldest_first,
+    revised,
+    whole,
+)
+
+ALREADY_HERE = "It is here already"
+FORGOTTEN_HERE = "It was forgotten here"
+
+
+class Options(NamedTuple):
+    replace: bool = False  # the file wins, and what it lacks goes to the bin
+    skip_forgotten: bool = False  # what was forgotten here stays forgotten
+
+
+class Inventory(NamedTuple):
+    """A space as it was before an import, in little memory."""
+
+    ids: list[str]  # of its entries, superseded ones too
+    moved: list[str]  # of those that were made here and are now in another space
+    forgotten: list[str]  # of those in the bin, or erased at somebody's wish
+    by_text: dict[int, list[str]]
+
+    def with_text(self, text: str) -> Sequence[str]:
+        return self.by_text.get(digest(plain_text(text)), ()) if self.by_text else ()
+
+
+class Step:
+    """Made anew for each attempt at a commit, so that only the one that counts is reported."""
+
+    def __init__(self, plan: Plan, batch: Batch | None, options: Options, number: int) -> None:
+        self.plan = plan  # for this package alone
+        self.space = plan.call.space
+        self.now = plan.now
+        self.batch = batch.id if batch else "preview"
+        self.is_preview = batch is None
+        self.options = options
+        self.number = number
+        self.counts: Counter[str] = Counter()
+        self.skips: list[tuple[str, str]] = []  # reasons and places in the file
+        self.forgotten: list[Entry] = []
+        self.claimed: list[str] = []
+        self._notes: dict[str, list[Any]] = {}
+
+    def skip(self, reason: str, where: str = "") -> None:
+        self.skips.append((reason, where))
+
+    def is_here(self, entry_id: str, reason: str = ALREADY_HERE) -> None:
+        """The file holds a stored entry, which undoing an earlier import must therefore keep."""
+        self.claimed.append(entry_id)
+        self.skip(reason)
+
+    def admits_forgotten(self, entry: Entry) -> bool:
+        """Flag an entry that was forgotten here, and say whether it comes back."""
+        self.forgotten.append(entry)
+        if self.options.skip_forgotten:
+            self.skip(FORGOTTEN_HERE)
+        return not self.options.skip_forgotten
+
+    async def inventory(self, space: str | None = None) -> Inventory:
+        plan, space = self.plan, space or self.space
+        index = await plan.index(space=space)
+        rows = np.flatnonzero(index.admitted(plan, WITH_SUPERSEDED))
+        ids = index.ids_of(rows)
+        by_text: dict[int, list[str]] = {}
+        for text, entry_id in zip(index.columns["text"][rows].tolist(), ids, strict=True):
+            by_text.setdefault(text, []).append(entry_id)
+        away = [item["sk"]["S"] for item in await plan.all(META, places.pointers_partition(space))]
+        elsewhere = (await places.find(plan, [Ref(space, id_) for id_ in away])).values()
+        forgotten = [
+            *(item["sk"]["S"] for item in await plan.all(META, marks.hints_partition(space))),
+            *(mark.ref.id for mark in await marks.of_home(plan, space) if mark.forgotten),
+            *[entry.id async for entry in places.binned(plan, space)],
+            *(entry.id for entry in elsewhere if entry.binned_by),
+        ]
+        return Inventory(ids, [e.id for e in elsewhere if not e.binned_by], forgotten, by_text)
+
+    async def space_names(self) -> dict[str, str]:
+        return await spaces.names(self.plan)
+
+    async def find(self, ids: Sequence[str], space: str | None = None) -> dict[str, Entry]:
+        """By id: those in the space, or made in it and moved since. Binned ones too."""
+        space = space or self.space
+        found = await places.occupants(self.plan, space, ids)
+        moved = await places.find(self.plan, [Ref(space, id_) for id_ in ids if id_ not in found])
+        return found | {ref.id: entry for ref, entry in moved.items()}
+
+    async def wordings(self, entry: Entry) -> list[str]:
+        """Every text that it has had, the current one last."""
+        _, known = await history.state_of(self.plan, entry)
+        return [*(each.entry.text for each in whole(oldest_first(known), known)), entry.text]
+
+    async def add(self, given: Sequence[EntryState]) -> None:
+        """Store entries that are not here. One that is in the bin comes out of it instead."""
+        here = await states.find(self.plan, [key_of(state) for state in given])
+        for state in given:
+            before = here.get(key_of(state))
+            if isinstance(before, EntryState):
+                await self.change(before, unbinned(before, 0, self.now))
+            else:
+                entry = replace(state.entry, batch=self.batch)
+                state = EntryState(entry, self._as_ours(state.history))
+                await states.put_entry(
+                    self.plan,
+                    revived(state, before, self.now) if isinstance(before, Mark) else state,
+                    None,
+                )
+            self.counts.update(added=1, revisions=len(state.history))
+
+    async def revise(self, entry: Entry, **changes: Any) -> None:
+        """Make the entry's next version, as the import's."""
+        before = await history.state_of(self.plan, entry)
+        after = revised(before.entry, IMPORT.author, self.now, **changes)
+        gained = {each.id: each for each in archived(before.entry, self.now, after)}
+        await self.change(before, EntryState(after, {**gained, **before.history}))
+        self.counts["updated"] += 1
+
+    async def change(self, before: EntryState, after: EntryState) -> None:
+        """Store a later state of an entry, and what undoing needs to return to the earlier."""
+        plan = self.plan
+        first = await undo_rows.find(plan, self.batch, before.entry)
+        gained = {id_: each for id_, each in after.history.items() if id_ not in before.history}
+        after = after._replace(history={**before.history, **self._as_ours(gained)})
+        entry = await states.put_entry(plan, after, before)
+        if entry.batch != self.batch:
+            undo_rows.put(plan, self.batch, (first and first.before) or before.entry, entry)
+            self.journal("changed", entry.ref)
+            self.claimed.append(entry.id)
+
+    def journal(self, kind: str, key: Any) -> None:
+        """Note the key of something that undoing must visit; undo.py lists the kinds."""
+        self._notes.setdefault(kind, []).append(key)
+        self._put_row(kind, {"keys": json_value(self._notes[kind])}, kind)
+
+    def journal_item(self, kind: str, attributes: Item) -> None:
+        """The same, in a row of its own, for a site's item, which may be large."""
+        self._put_row(kind, attributes, f"{kind}#{self.plan.size:04d}")
+
+    def _as_ours(self, known: History) -> History:
+        return {id_: each._replace(batch=self.batch) for id_, each in known.items()}
+
+    def _put_row(self, kind: str, attributes: Item, name: str) -> None:
+        key = schema.key(journal_partition(self.batch), f"{self.number:08d}#{name}")
+        self.plan.put(META, key | {"kind": {"S": kind}, "space": {"S": self.space}} | attributes)

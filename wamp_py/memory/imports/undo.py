@@ -1,0 +1,211 @@
+"""Takes an import back: for undo, cancel, a failure and crash recovery alike.
+
+Each step can be repeated, and run by several engines at once. Each deletes something, which lets
+it through at the quota. What somebody has changed or relied on since the import is kept.
+"""
+
+import asyncio
+import json
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from wamp_py.memory.call import Call
+from wamp_py.memory.changes import ImportChange
+from wamp_py.memory.imports import batches, site_tables
+from wamp_py.memory.imports.batches import BATCHES, CLAIMS, IMPORT, ROWS, Batch, journal_partition
+from wamp_py.memory.imports.reverting import revert_entry, revert_relation
+from wamp_py.memory.search.columns import digest
+from wamp_py.memory.store import entries, marks, places, relations, schema, spaces, undo_rows
+from wamp_py.memory.store.entries import CLAIMED
+from wamp_py.memory.store.ledger import Ledger
+from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.store.schema import BIN, ENTRIES, META, RELATIONS
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.values.versions import placed
+from wamp_py.memory.verbs.recording import succeed
+
+Counts = Counter[str]  # of entries: "removed", "restored" and "kept"
+
+
+class Removal:
+    def __init__(self, ledger: Ledger, batch: Batch) -> None:
+        self._ledger = ledger
+        self._batch = batch
+        self._journal = journal_partition(batch.id)
+        self._counts: Counts = Counter()
+        self._claims: dict[str, str] = {}  # by id, the later import that has it too
+        # One that never finished has reached no other device, so it leaves no mark.
+        self._was_finished = bool(batch.counts)
+
+    async def run(self) -> Counts:
+        ledger = self._ledger
+        rows = await ledger.read(Call(), self._journal_keys)
+        for claim in (await ledger.read(Call(), batches.claims)).values():
+            if claim.at >= self._batch.at and claim.fingerprint != self._batch.fingerprint:
+                self._claims |= dict.fromkeys(claim.ids, claim.batch)
+
+        async def take_back(*kinds: str) -> None:
+            for sk, kind, space in reversed(rows):
+                if kind in kinds:
+                    await self._step(space, partial(self._take_back, sk))
+
+        await take_back("changed", "related", "marked", "item", "merged", "relations", "binned")
+        for space in await ledger.read(Call(), spaces.names):
+            ids, portion = await ledger.read(Call(space=space), self._added)
+            for start in range(0, len(ids), portion):
+                await self._step(space, partial(self._erase, ids[start : start + portion]))
+        await take_back("space", "named", "table")  # last, when they may be empty
+        await drop(ledger, self._batch.id, with_claims=True)
+        return self._counts
+
+    async def _journal_keys(self, view: View) -> list[tuple[str, str, str]]:
+        rows = view.query(META, self._journal)
+        return [(row["sk"]["S"], row["kind"]["S"], row["space"]["S"]) async for row in rows]
+
+    async def _step(self, space: str, work: Callable[[Plan], Awaitable[Counts]]) -> None:
+        async def write(plan: Plan) -> Counts:
+            counts = await work(plan)
+            if plan.size:
+                await stop(plan, self._batch.id)
+            return counts
+
+        self._counts += await self._ledger.write(Call(IMPORT, space, action="undo"), write)
+        await asyncio.sleep(0)  # lets other calls in
+
+    async def _added(self, view: View) -> tuple[list[str], int]:
+        """The ids of the space's entries that it added, and how many to erase at a time."""
+        names = self._batch.id, CLAIMED + self._batch.id
+        index = await view.index()
+        own = index.columns["live"] & np.isin(index.columns["batch"], [digest(n) for n in names])
+        binned = [e.id async for e in places.binned(view, view.call.space) if e.batch in names]
+        return [*index.ids_of(np.flatnonzero(own)), *binned], min(ROWS, view.portion)
+
+    async def _erase(self, ids: Sequence[str], plan: Plan) -> Counts:
+        found = list((await places.occupants(plan, plan.call.space, ids)).values())
+        # The import's own relations are gone by now, so any that is left is somebody else's.
+        related = {end for each in await relations.of_entries(plan, found) for end in each[:2]}
+        unwanted = []
+        for entry in found:
+            heir = await batches.get_batch(plan, self._claims.get(entry.id, ""))
+            if entry.batch == self._batch.id and heir:
+                await entries.put(plan, replace(entry, batch=heir.id), entry)
+            elif (
+                entry.batch == self._batch.id
+                and entry.id not in self._claims
+                and entry.ref not in related
+            ):
+                unwanted.append(entry)
+        await self._remove(plan, unwanted)
+        return Counter(removed=len(unwanted), kept=len(found) - len(unwanted))
+
+    async def _remove(self, plan: Plan, unwanted: list[Entry]) -> None:
+        if self._was_finished:
+            earlier = await marks.find(plan, [("entry", entry.ref) for entry in unwanted])
+            forgotten = {mark.ref for mark in earlier.values() if mark.forgotten}
+            for was in (True, False):
+                some = [entry for entry in unwanted if (entry.ref in forgotten) == was]
+                await entries.erase(plan, some, "sweeps", forgotten=was)
+            return
+        await entries.erase(plan, unwanted, None)
+        # With no mark, a successor would count as one that has yet to arrive.
+        gone = {entry.ref for entry in unwanted}
+        older = await places.find(plan, (ref for entry in unwanted for ref in entry.predecessors))
+        for entry in older.values():
+            if entry.successor and entry.successor.ref in gone and entry.batch != self._batch.id:
+                await succeed(plan, entry, None)
+
+    async def _take_back(self, sk: str, plan: Plan) -> Counts:
+        """Undo what one row of the journal lists."""
+        counts: Counts = Counter()
+        if not (row := await plan.get(META, self._journal, sk)):
+            return counts
+        keys = json.loads(row["keys"]["S"]) if "keys" in row else []
+        revert = partial(revert_entry, plan, self._batch.id, was_shared=self._was_finished)
+        space = plan.call.space
+        match row["kind"]["S"]:
+            case "changed":
+                for entry in (await places.find(plan, [Ref(*key) for key in keys])).values():
+                    counts += await revert(entry)
+            case "related":
+                for ref, stamps in keys:
+                    if ref[1] not in self._claims:
+                        await revert_relation(
+                            plan, Ref(*ref), stamps, was_shared=self._was_finished
+                        )
+            case "marked":
+                found = await marks.find(plan, [(subject, Ref(*ref)) for subject, ref in keys])
+                await marks.withdraw(plan, [k for k, mark in found.items() if mark.force == "bins"])
+            case "item":
+                await site_tables.take_back_item(plan, row)
+            case "table":
+                await site_tables.take_back_table(plan, keys[0])
+            case "named":
+                if named := await spaces.find(plan, space):
+                    spaces.put(plan, named._replace(name=None, stamp=0))
+            case "space":
+                pk = schema.partition(space)
+                if not any([await plan.first(1, table, pk) for table in (ENTRIES, BIN)]):
+                    spaces.remove(plan, space)
+            case kind:
+                counts += await _take_back_format_1(plan, kind, keys, revert)
+        plan.delete(META, self._journal, sk)
+        return counts
+
+
+async def _take_back_format_1(
+    plan: Plan, kind: str, keys: list[Any], revert: Callable[[Entry], Awaitable[Counts]]
+) -> Counts:
+    """Its journals name entries by their ids alone, and relations by their items' keys."""
+    counts: Counts = Counter()
+    if kind == "relations":
+        rows = await plan.get_many(RELATIONS, schema.partition(plan.call.space), keys)
+        found = {half.relation.ref: half.relation for half in relations.halves_in(rows.values())}
+        await relations.remove(plan, [each for each in found.values() if not each.stamps])
+        return counts
+    for space in await spaces.names(plan) if kind == "merged" else [plan.call.space]:
+        for entry in (await places.occupants(plan, space, keys)).values():
+            if kind == "merged":
+                counts += await revert(entry)
+            elif entry.binned_by:
+                await entries.put(plan, placed(entry, plan.now, binned_by=None), entry)
+                counts["restored"] += 1
+    return counts
+
+
+async def stop(plan: Plan, batch_id: str) -> None:
+    """From now on the import stops, and if this engine dies, another finishes the removal."""
+    if batch := await batches.get_batch(plan, batch_id):
+        batches.put_batch(plan, batch._replace(state="removing", beat=plan.now))
+
+
+async def drop(ledger: Ledger, batch_id: str, *, with_claims: bool = False) -> None:
+    """Remove an import's own rows. What it imported stays, and can no longer be undone."""
+
+    async def write(plan: Plan) -> bool:
+        for row in await plan.first(1, META, journal_partition(batch_id)):
+            plan.delete(META, journal_partition(batch_id), row["sk"]["S"])
+            keys = json.loads(row["keys"]["S"]) if row["kind"]["S"] == "changed" else []
+            for entry in (await places.find(plan, [Ref(*key) for key in keys])).values():
+                undo_rows.delete(plan, batch_id, entry)
+            return False
+        others = [each.at for each in await batches.all_batches(plan) if each.id != batch_id]
+        spent = [
+            sk
+            for sk, claim in (await batches.claims(plan)).items()
+            if (with_claims and claim.batch == batch_id) or not any(at <= claim.at for at in others)
+        ]
+        for sk in spent[:ROWS]:
+            plan.delete(META, CLAIMS, sk)
+        if len(spent) <= ROWS:
+            plan.delete(META, BATCHES, batch_id)
+            plan.changes.append(ImportChange(batch_id))
+        return len(spent) <= ROWS
+
+    while not await ledger.write(Call(IMPORT), write):
+        await asyncio.sleep(0)

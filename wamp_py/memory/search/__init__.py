@@ -1,0 +1,1 @@
+"""Finding entries: the index of each space, embedding and recall."""

@@ -1,0 +1,33 @@
+"""Where the entries that ranking and criteria work on come from."""
+
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from wamp_py.memory.criteria import CURRENT, Criteria
+from wamp_py.ports import Vector
+
+if TYPE_CHECKING:
+    from wamp_py.memory.search.index import SpaceIndex
+    from wamp_py.memory.store.view import View
+
+
+class VectorQuery(NamedTuple):
+    """A search for the `wanted` entries nearest to a vector, of those that meet the criteria."""
+
+    vector: Vector
+    wanted: int = 1
+    where: Criteria = CURRENT
+
+
+class Catalog(Protocol):
+    is_in_memory: bool  # so that looking through a whole space costs next to nothing
+
+    async def index(self, view: "View", space: str, query: VectorQuery | None) -> "SpaceIndex":
+        """The whole space; or, given a query, at least the entries which it could find."""
+
+    def known_spaces(self) -> list[str]:
+        """Spaces seen to hold entries, which covers those that only a raw write has made."""
+
+    def report_search(
+        self, space: str, index: "SpaceIndex", vector: Vector, cosines: Vector, seconds: float
+    ) -> None:
+        """Told of each vector search made on an index, for the wire view."""

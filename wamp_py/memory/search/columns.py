@@ -1,0 +1,108 @@
+"""What filters and ranking need to know of each entry, as one array per fact."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wamp_py.memory.limits import LATEST_MS
+from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.repeats import plain_text
+from wamp_py.packing import Buffer
+from wamp_py.ranking.arrays import Mask
+from wamp_py.ranking.conversation import speaker_of
+from wamp_py.ranking.traits import ABOUT_THE_PERSON, BY_ASSISTANT
+
+NEVER = LATEST_MS + 1
+
+TYPES = {
+    "stamp": "<i4",
+    "live": "?",
+    "embedded": "?",
+    "pinned": "?",
+    "traits": "u1",
+    "created": "<i8",
+    "expires": "<i8",
+    "superseded_at": "<i8",
+    "length": "<f4",  # in terms
+    "position": "<u4",
+    "speaker": "<u4",
+    "on_centre": "<f4",  # the dot product with the space's centre; NaN until it is needed
+    # Digests, 0 where the entry has none.
+    **dict.fromkeys(["text", "type", "session", "batch", "tab", "origin", "agent"], "<i8"),
+}
+
+
+def digest(text: str | None) -> int:
+    if text is None:
+        return 0
+    found = hashlib.blake2s(text.encode("utf-8", "surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(found, "little", signed=True)
+
+
+def facts(stamp: int, entry: Entry, length: int, traits: int, embedded: bool) -> dict[str, Any]:
+    superseded_at = entry.updated if entry.superseded_at is None else entry.superseded_at
+    return {
+        "stamp": stamp,
+        "live": True,
+        "embedded": embedded,
+        "pinned": entry.pinned,
+        "traits": traits | _standing(entry),
+        "created": entry.created,
+        "expires": NEVER if entry.expires is None else entry.expires,
+        "superseded_at": superseded_at if entry.superseded_by else NEVER,
+        "length": length,
+        "position": (entry.position or 0) & 0xFFFFFFFF,
+        "speaker": speaker_of(entry.text) if entry.session else 0,
+        "on_centre": np.nan,
+        "text": digest(plain_text(entry.text)),
+        **{
+            name: digest(getattr(entry, name))
+            for name in ("type", "session", "batch", "tab", "origin", "agent")
+        },
+    }
+
+
+def _standing(entry: Entry) -> int:
+    if not entry.session:
+        return ABOUT_THE_PERSON * ("about-me" in entry.tags)
+    role = (entry.metadata or {}).get("role") or entry.text[:10].lower().partition(":")[0]
+    return BY_ASSISTANT * (role == "assistant")
+
+
+class Columns:
+    def __init__(self) -> None:
+        self.size = 0
+        self._arrays = {name: np.empty(0, kind) for name, kind in TYPES.items()}
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._arrays[name][: self.size]
+
+    def append(self, row: dict[str, Any]) -> None:
+        self._make_room(1)
+        for name, value in row.items():
+            self._arrays[name][self.size] = value
+        self.size += 1
+
+    def extend(self, buffers: Sequence[Buffer], count: int) -> None:
+        self._make_room(count)
+        for (name, kind), buffer in zip(TYPES.items(), buffers, strict=True):
+            self._arrays[name][self.size : self.size + count] = np.frombuffer(buffer, kind)
+        self.size += count
+
+    def buffers(self) -> list[bytes]:
+        return [self[name].tobytes() for name in TYPES]
+
+    def keep(self, kept: Mask) -> None:
+        self._arrays = {name: self[name][kept] for name in TYPES}
+        self.size = len(self._arrays["stamp"])
+
+    def _make_room(self, count: int) -> None:
+        if self.size + count > len(self._arrays["stamp"]):
+            capacity = (self.size + count) * 3 // 2 + 16
+            for name, kind in TYPES.items():
+                grown = np.empty(capacity, kind)
+                grown[: self.size] = self[name]
+                self._arrays[name] = grown

@@ -1,0 +1,238 @@
+"""One space's entries as arrays: which match a filter, and how close each is to a vector."""
+
+from collections.abc import Iterable
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wamp_py.codex.store.column import VectorColumn
+from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.search.columns import NEVER, Columns, digest, facts
+from wamp_py.memory.search.embedding import PASSAGE_SCALE
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.repeats import plain_text
+from wamp_py.packing import Buffer, pack, unpack
+from wamp_py.ports import Model, Vector
+from wamp_py.ranking.arrays import Mask, Rows, Scores
+from wamp_py.ranking.conversation import Timeline
+from wamp_py.ranking.lexicon import Lexicon
+from wamp_py.ranking.meaning import centre_of, centred_cosines
+from wamp_py.ranking.postings import Postings, term_hash
+
+CENTRE_SAMPLE = 2000
+# The centre is found again once this share of the vectors has come or gone.
+CENTRE_DRIFT = 0.05
+
+
+class SpaceIndex:
+    """Rows are only appended, in the order of their stamps; a removed one is marked dead."""
+
+    def __init__(self, model: Model, vectors: VectorColumn) -> None:
+        self.ids: list[str] = []
+        self.columns = Columns()
+        self.lexicon = Lexicon()
+        self._timeline: Timeline | None = None  # made again after a turn has changed
+        self._model = model
+        self._vectors = vectors
+        self._tags = Postings()
+        self._tag_names: dict[int, str] = {}
+        self._passages: dict[int, NDArray[np.int8]] = {}  # by row
+        self._centre = np.zeros(model.dimensions, np.float32)
+        self._changes_since_centre = 0
+        self._dead = 0
+
+    @classmethod
+    def of(cls, model: Model, entries: Iterable[Entry]) -> "SpaceIndex":
+        """A throw-away index, over candidates that were found elsewhere."""
+        vectors = VectorColumn(model.dimensions)
+        index = cls(model, vectors)
+        for stamp, entry in enumerate(entries):
+            if entry.embedding and entry.embedding.model == model.id:
+                vectors.add(stamp, entry.embedding.vector)
+            index.add(stamp, entry)
+        return index
+
+    def add(self, stamp: int, entry: Entry) -> None:
+        row, embedding = len(self.ids), entry.embedding
+        embedded = embedding is not None and embedding.model == self._model.id
+        self.ids.append(entry.id)
+        length, traits = self.lexicon.add(row, entry.text, entry.tags)
+        self.columns.append(facts(stamp, entry, length, traits, embedded))
+        self._tags.add(row, {tag.casefold() for tag in entry.tags})
+        self._tag_names.update({term_hash(tag.casefold()): tag for tag in entry.tags})
+        if embedded and embedding and embedding.passages:
+            self._keep_passages(row, embedding.passages)
+        self._changes_since_centre += embedded
+        if entry.session:
+            self._timeline = None
+
+    def remove(self, stamp: int) -> None:
+        stamps = self.columns["stamp"]
+        row = int(stamps.searchsorted(stamps.dtype.type(stamp)))
+        if row == len(stamps) or stamps[row] != stamp:
+            return
+        self._changes_since_centre += int(self.columns["embedded"][row])
+        self.columns["live"][row] = self.columns["embedded"][row] = False
+        self._passages.pop(row, None)
+        if self.columns["session"][row]:
+            self._timeline = None
+        self._dead += 1
+        if self._dead > 64 + len(self.ids) // 2:
+            self._drop_dead_rows()
+
+    def admitted(self, view: View, where: Criteria) -> Mask:
+        """The entries that the view's call may see and that meet the criteria, bar their `test`."""
+        columns = self.columns
+        mask: Mask = columns["live"] & (columns["expires"] > view.now)
+        if columns["tab"].any():
+            mask &= (columns["tab"] == 0) | (columns["tab"] == digest(view.call.tab))
+        if where.as_of is not None:
+            mask &= (columns["created"] <= where.as_of) & (columns["superseded_at"] > where.as_of)
+        elif not where.superseded:
+            mask &= columns["superseded_at"] == NEVER
+        if where.since is not None:
+            mask &= columns["created"] >= where.since
+        if where.until is not None:
+            mask &= columns["created"] <= where.until
+        if where.pinned:
+            mask &= columns["pinned"]
+        if where.types:
+            mask &= np.logical_or.reduce([columns["type"] == digest(name) for name in where.types])
+        for name in ("session", "batch", "origin", "agent"):
+            if (wanted := getattr(where, name)) is not None:
+                mask &= columns[name] == digest(wanted)
+        for tag in where.tags:
+            mask &= self._tagged([tag])
+        if where.any_tags:
+            mask &= self._tagged(where.any_tags)
+        return mask
+
+    def ids_of(self, rows: Rows) -> list[str]:
+        return [self.ids[row] for row in rows.tolist()]
+
+    def with_text(self, text: str, among: Mask) -> list[str]:
+        rows = np.flatnonzero(self.columns["text"] == digest(plain_text(text)))
+        return self.ids_of(rows[among[rows]])
+
+    def lacking_vectors(self) -> Mask:
+        lacking: Mask = self.columns["live"] & ~self.columns["embedded"]
+        return lacking
+
+    def tag_counts(self, among: Mask) -> list[tuple[str, int]]:
+        """The commonest first."""
+        counts = [(self._tag_names[key], count) for key, count in self._tags.counts(among).items()]
+        return sorted(counts, key=lambda pair: (-pair[1], pair[0]))
+
+    def timeline(self) -> Timeline | None:
+        """None where there is no conversation."""
+        columns = self.columns
+        if (
+            self._timeline is None
+            and (is_turn := columns["live"] & (columns["session"] != 0)).any()
+        ):
+            names = ("session", "position", "speaker", "length", "traits")
+            self._timeline = Timeline(is_turn, *(columns[name] for name in names))
+        return self._timeline
+
+    def vectors_of(self, rows: Rows) -> Vector:
+        return self._vectors.take(self.columns["stamp"][rows])
+
+    def centred_vectors(self, rows: Rows) -> Vector:
+        """Of unit length, for rows in any order. Zeros for a row that has no vector."""
+        self._refresh_centre()
+        places = np.argsort(rows)
+        places = places[self.columns["embedded"][rows[places]]]
+        vectors = np.zeros((len(rows), self._model.dimensions), np.float32)
+        vectors[places] = self.vectors_of(rows[places]) - self._centre
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-9)[:, None]
+        return vectors
+
+    def cosines_between(self, row: int, rows: Rows) -> Scores:
+        """Centred. The rows ascend, and all have vectors."""
+        self._refresh_centre()
+        stamps = self.columns["stamp"]
+        vector = self._vectors.get(int(stamps[row]))
+        products = self._vectors.dot(vector, stamps[rows])
+        return centred_cosines(products, self.columns["on_centre"][rows], vector, self._centre)
+
+    def cosines(self, query: Vector) -> Scores:
+        """0 for a row that has no vector."""
+        embedded, stamps = self.columns["embedded"], self.columns["stamp"]
+        if embedded.all():
+            return self._vectors.dot(query, stamps)
+        cosines = np.zeros(len(stamps), np.float32)
+        cosines[embedded] = self._vectors.dot(query, stamps[embedded])
+        return cosines
+
+    def meaning(self, query: Vector, cosines: Scores) -> Scores:
+        """The cosines, centred. A long entry counts as its best passage."""
+        self._refresh_centre()
+        centre, embedded = self._centre, self.columns["embedded"]
+        scores = centred_cosines(cosines, self.columns["on_centre"], query, centre)
+        scores[~embedded] = 0
+        rows = list(self._passages)
+        for start in range(0, len(rows), 256):
+            some = rows[start : start + 256]
+            blocks = [self._passages[row] for row in some]
+            matrix = np.concatenate(blocks) * np.float32(1 / PASSAGE_SCALE)
+            with_query, with_centre = (np.einsum("ij,j->i", matrix, v) for v in (query, centre))
+            each = centred_cosines(with_query, with_centre, query, centre)
+            scores[some] = np.maximum.reduceat(each, np.cumsum([0, *map(len, blocks[:-1])]))
+        return scores
+
+    def pack(self) -> bytes:
+        lexicon, words = self.lexicon.packed()
+        meta = [self.ids, list(self._tag_names.values()), list(self._passages), lexicon]
+        postings = [words.tobytes(), self._tags.packed().tobytes()]
+        passages = [matrix.tobytes() for matrix in self._passages.values()]
+        return pack(meta, [*postings, *passages, *self.columns.buffers()])
+
+    def load(self, packed: Buffer) -> None:
+        """Append the rows of another index's `pack`."""
+        (ids, tags, long_rows, lexicon), (words, tag_postings, *rest) = unpack(packed)
+        first_row = len(self.ids)
+        self.ids += ids
+        self.lexicon.extend(lexicon, np.frombuffer(words, np.uint64), first_row)
+        self._tags.extend(np.frombuffer(tag_postings, np.uint64), first_row)
+        self._tag_names.update({term_hash(tag.casefold()): tag for tag in tags})
+        for row, passages in zip(long_rows, rest, strict=False):
+            self._keep_passages(first_row + row, bytes(passages))
+        self.columns.extend(rest[len(long_rows) :], len(ids))
+        self._changes_since_centre += len(ids)
+        self._timeline = None
+
+    def _keep_passages(self, row: int, passages: bytes) -> None:
+        self._passages[row] = np.frombuffer(passages, np.int8).reshape(-1, self._model.dimensions)
+
+    def _tagged(self, tags: Iterable[str]) -> Mask:
+        mask = np.zeros(len(self.ids), np.bool_)
+        for tag in tags:
+            mask[self._tags.find(tag.strip().casefold())[0]] = True
+        return mask
+
+    def _refresh_centre(self) -> None:
+        embedded, on_centre = self.columns["embedded"], self.columns["on_centre"]
+        count = int(np.count_nonzero(embedded))
+        if count and self._changes_since_centre > CENTRE_DRIFT * count:
+            sample = np.flatnonzero(embedded)[:: 1 + count // CENTRE_SAMPLE]
+            self._centre = centre_of(self.vectors_of(sample), count)
+            self._changes_since_centre = 0
+            on_centre[:] = np.nan
+        unknown = np.isnan(on_centre)
+        if unknown.any():
+            on_centre[unknown] = 0
+            unknown &= embedded
+            on_centre[unknown] = self._vectors.dot(self._centre, self.columns["stamp"][unknown])
+
+    def _drop_dead_rows(self) -> None:
+        kept = self.columns["live"].copy()
+        renumbered = np.cumsum(kept) - 1
+        self.ids = list(compress(self.ids, kept.tolist()))
+        self._passages = {int(renumbered[row]): matrix for row, matrix in self._passages.items()}
+        self.lexicon.postings.keep(kept)
+        self._tags.keep(kept)
+        self.columns.keep(kept)
+        self._timeline = None
+        self._dead = 0

@@ -1,0 +1,133 @@
+"""The tables and catalog on the engine in this process, where a whole space is ranked at once."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar
+
+from wamp_py.codex.engine import Codex
+from wamp_py.codex.store.column import VectorColumn
+from wamp_py.codex.store.records import Key, Record
+from wamp_py.codex.store.table import Table
+from wamp_py.memory.search.catalog import VectorQuery
+from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.store import schema
+from wamp_py.memory.store.items import is_entry, without_clock
+from wamp_py.memory.store.view import View
+from wamp_py.packing import pack, unpack
+from wamp_py.ports import Model, Vector
+from wamp_py.ranking.arrays import best
+
+T = TypeVar("T")
+
+# Raise this with any change to the columns, the postings or how text becomes terms.
+INDEX_LAYOUT = 2
+REPORTED_RESULTS = 10
+
+
+class LocalTables:
+    keeps_site_tables = True
+    most_actions: int | None = None
+
+    def __init__(self, codex: Codex) -> None:
+        self._codex = codex
+
+    async def run(self, work: Callable[[], Awaitable[T]]) -> T:
+        return await self._codex.database.run(work)
+
+    async def call(
+        self, target: str, body: dict[str, Any], receipt: tuple[str, Any] | None = None
+    ) -> dict[str, Any]:
+        # A site's own table is spoken to as the site would, so its vectors come back as written.
+        is_ours = body.get("TableName", schema.ENTRIES) in schema.TABLES
+        return await self._codex.call(target, body, in_process=is_ours, receipt=receipt)
+
+    def receipt(self, request: str) -> Any:
+        return self._codex.database.state.receipt(request)
+
+    def site_tables(self) -> list[str]:
+        return sorted(set(self._codex.database.state.tables) - set(schema.TABLES))
+
+    def damaged(self) -> int:
+        return len(self._codex.database.state.damaged)
+
+    def erased_at(self) -> int | None:
+        return self._codex.database.wiped_at
+
+
+class Indexes:
+    """Every space's index, as a projection of the codex table: raw writes reach it too."""
+
+    table = schema.ENTRIES
+
+    def __init__(self, model: Model) -> None:
+        self.layout = f"{INDEX_LAYOUT}/{model.id}"
+        self._model = model
+        self.reset(Table(self.table))
+
+    def reset(self, table: Table) -> None:
+        self._rows = table
+        self._spaces: dict[str, SpaceIndex] = {}
+
+    def of(self, partition: str) -> SpaceIndex:
+        if partition not in self._spaces:
+            vectors = self._rows.column(schema.VECTOR_ATTRIBUTE, self._model.dimensions)
+            self._spaces[partition] = SpaceIndex(self._model, vectors)
+        return self._spaces[partition]
+
+    def in_use(self) -> list[str]:
+        return [name for name, index in self._spaces.items() if index.columns["live"].any()]
+
+    def added(self, key: Key, stamp: int) -> None:
+        item = self._rows.at(stamp, packed=True)
+        if is_entry(item):
+            self.of(key[0]).add(stamp, without_clock(item))
+
+    def removing(self, key: Key, stamp: int) -> None:
+        if key[0] in self._spaces:
+            self._spaces[key[0]].remove(stamp)
+
+    async def pack(self, records: Sequence[tuple[int, Record]]) -> bytes:
+        parts: dict[str, SpaceIndex] = {}
+        for count, (stamp, record) in enumerate(records, 1):
+            item = json.loads(record.data)
+            for name, vector in record.vectors.items():
+                if "V" in item[name]:
+                    item[name] = {"V": vector}
+            if is_entry(item):
+                if record.key[0] not in parts:
+                    vectors = VectorColumn(self._model.dimensions)
+                    parts[record.key[0]] = SpaceIndex(self._model, vectors)
+                parts[record.key[0]].add(stamp, without_clock(item))
+            if count % 32 == 0:
+                await asyncio.sleep(0)  # lets calls in
+        return pack(list(parts), [part.pack() for part in parts.values()])
+
+    def load(self, packed: memoryview) -> None:
+        for partition, part in zip(*unpack(packed), strict=True):
+            self.of(partition).load(part)
+
+
+class LocalCatalog:
+    is_in_memory = True
+
+    def __init__(self, codex: Codex, indexes: Indexes) -> None:
+        self._codex = codex
+        self._indexes = indexes
+
+    async def index(self, view: View, space: str, query: VectorQuery | None) -> SpaceIndex:
+        return self._indexes.of(schema.partition(space))
+
+    def known_spaces(self) -> list[str]:
+        return [name.removeprefix(schema.PARTITION_PREFIX) for name in self._indexes.in_use()]
+
+    def report_search(
+        self, space: str, index: SpaceIndex, vector: Vector, cosines: Vector, seconds: float
+    ) -> None:
+        rows = best(cosines, REPORTED_RESULTS)
+        results = [
+            {"Item": schema.key(schema.partition(space), entry_id), "Score": round(1 - cosine, 6)}
+            for entry_id, cosine in zip(index.ids_of(rows), cosines[rows].tolist(), strict=True)
+        ]
+        request = schema.search_request(space, vector, len(cosines))
+        self._codex.wire.record("SearchVectors", request, 200, {"SearchResults": results}, seconds)

@@ -1,0 +1,1 @@
+"""How values are kept in the codex's tables. Private to `memory`."""

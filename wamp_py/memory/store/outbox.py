@@ -1,0 +1,146 @@
+"""Notes for whatever follows memory, written in the same transaction as the change.
+
+A note only names what changed. Whoever acts on it reads what memory holds by then, so notes can be
+acted on twice, in any order and by any process, and a crash loses nothing.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from wamp_py.memory.changes import (
+    Change,
+    EntryChange,
+    MarkChange,
+    RelationChange,
+    SpaceChange,
+)
+from wamp_py.memory.store import relations, schema
+from wamp_py.memory.store.items import json_value
+from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.store.schema import META, Item
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Ref, new_id
+from wamp_py.memory.values.merge import Key, key_of
+from wamp_py.memory.values.relation import RelationState
+from wamp_py.memory.values.space import space_ref
+
+FOLLOWERS = "mirrors"  # a partition of `app_meta`: each follower's label
+NAMES_A_NOTE = 100
+
+Ends = tuple[str, str, str]  # a relation's source, target and type
+# What a follower is told of: ids in spaces, those with relations, or the keys of states.
+Interest = Literal["entries", "graph", "states"]
+
+
+class Note(NamedTuple):
+    space: str = ""
+    entries: Sequence[str] = ()
+    relations: Sequence[Ends] = ()
+    keys: Sequence[Key] = ()
+    erased_at: int = 0  # if it tells of an erasure, when that was made here
+
+
+EVERYTHING = Note()
+
+
+def partition(follower: str) -> str:
+    return f"owed#{follower}"
+
+
+def add(plan: Plan, follower: str, notes: Iterable[Note]) -> None:
+    for note in notes:
+        key = schema.key(partition(follower), new_id(plan.now))
+        plan.put(META, key | {"owed": json_value(note if note.keys else note[:3])})
+
+
+def from_item(item: Item) -> Note:
+    note = Note(*json.loads(item["owed"]["S"]))
+    return note._replace(
+        entries=tuple(note.entries),
+        relations=tuple((source, target, kind) for source, target, kind in note.relations),
+        keys=tuple((subject, Ref(*ref)) for subject, ref in note.keys),
+    )
+
+
+def in_notes(space: str, entries: Iterable[str], relations: Iterable[Ends] = ()) -> list[Note]:
+    ids, ends = list(dict.fromkeys(entries)), list(dict.fromkeys(relations))
+    return [
+        Note(space, ids[start : start + NAMES_A_NOTE], ends[start : start + NAMES_A_NOTE])
+        for start in range(0, max(len(ids), len(ends)), NAMES_A_NOTE)
+    ]
+
+
+def keys_in_notes(keys: Iterable[Key], erased_at: int = 0) -> list[Note]:
+    listed = list(dict.fromkeys(keys))
+    return [
+        Note(keys=listed[start : start + NAMES_A_NOTE], erased_at=erased_at)
+        for start in range(0, len(listed), NAMES_A_NOTE)
+    ]
+
+
+def ends_of(relation: RelationState) -> Ends:
+    return relation.source.id, relation.target.id, relation.type
+
+
+async def followers(view: View) -> dict[str, Interest]:
+    """All that the store has, whether or not this process was told of them."""
+    return {
+        # Format 1 had these two roles, and did not say what they follow.
+        name: item.get("interest", {}).get("S") or ("graph" if name == "graph" else "entries")
+        for item in await view.all(META, FOLLOWERS)
+        for name in [item["sk"]["S"]]
+    }
+
+
+async def note_changes(plan: Plan) -> None:
+    if not any(map(changed_key, plan.changes)):
+        return
+    for follower, interest in (await followers(plan)).items():
+        if interest == "states":
+            add(plan, follower, _of_states(plan, follower))
+        else:
+            add(plan, follower, await _of_spaces(plan, with_relations=interest == "graph"))
+
+
+def changed_key(change: Change) -> Key | None:
+    match change:
+        case EntryChange():
+            return "entry", change.ref
+        case RelationChange():
+            return key_of(change.relation)
+        case MarkChange():
+            return key_of(change.mark)
+        case SpaceChange():
+            return "space", space_ref(change.space)
+    return None
+
+
+def _of_states(plan: Plan, follower: str) -> list[Note]:
+    seen = (
+        each
+        for each in plan.changes
+        if not isinstance(each, EntryChange) or each.event != "embedded"
+    )
+    known = plan.known_to.get(follower, ())
+    keys = [key for key in map(changed_key, seen) if key and key not in known]
+    is_erasure = (
+        plan.call.caller.kind == "person"
+        and not plan.known_to
+        and any(isinstance(each, MarkChange) for each in plan.changes)
+    )
+    return keys_in_notes(keys, plan.now if is_erasure else 0)
+
+
+async def _of_spaces(plan: Plan, *, with_relations: bool) -> list[Note]:
+    ids: dict[str, list[str]] = defaultdict(list)
+    ends: dict[str, list[Ends]] = defaultdict(list)
+    for change in plan.changes:
+        if isinstance(change, EntryChange):
+            ids[change.space].append(change.ref.id)
+            if with_relations and change.event in ("restored", "put_back", "moved_in"):
+                ends[change.space] += map(ends_of, await relations.of_entries(plan, [change.entry]))
+        elif with_relations and isinstance(change, RelationChange):
+            ends[change.space].append(ends_of(change.relation))
+    return [note for space in {**ids, **ends} for note in in_notes(space, ids[space], ends[space])]

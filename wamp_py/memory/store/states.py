@@ -1,0 +1,111 @@
+"""The store as the merge sees it: one state for each entry, relation and space."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wamp_py.memory.store import entries, history, marks, places, relations, schema, spaces
+from wamp_py.memory.store.items import from_item, is_entry
+from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.store.schema import ENTRIES
+from wamp_py.memory.store.spaces import RECOVERED_SPACE
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry, checksum
+from wamp_py.memory.values.mark import Mark, mark_of
+from wamp_py.memory.values.merge import Key, State, generation_of
+from wamp_py.memory.values.relation import RelationState
+from wamp_py.memory.values.space import SpaceState
+from wamp_py.memory.values.versions import EntryState, placed
+
+
+async def find(view: View, keys: Sequence[Key]) -> dict[Key, State]:
+    """What is here under each key, or else its mark."""
+    present = await places.find(view, [ref for subject, ref in keys if subject == "entry"])
+    in_order = sorted(present.values(), key=lambda entry: entry.space)
+    found: dict[Key, State] = {
+        ("entry", state.entry.ref): state for state in await history.states_of(view, in_order)
+    }
+    linked = await relations.find(view, [ref for subject, ref in keys if subject == "relation"])
+    found |= {("relation", ref): relation for ref, relation in linked.items()}
+    for key in keys:
+        if key[0] == "space" and (space := await spaces.find(view, key[1].home)):
+            found[key] = space
+    return found | await marks.find(view, [key for key in keys if key not in found])
+
+
+async def put(plan: Plan, after: State, before: State | None) -> None:
+    """Store a state in place of the one that `find` gave."""
+    match after:
+        case EntryState():
+            await put_entry(plan, after, before if isinstance(before, EntryState) else None)
+        case RelationState():
+            await relations.put(plan, after, before if isinstance(before, RelationState) else None)
+        case SpaceState():
+            spaces.put(plan, after)
+        case Mark():
+            await marks.put(plan, [after])
+            if isinstance(before, EntryState):
+                await _erase(plan, before.entry, after)
+            elif isinstance(before, RelationState):
+                await relations.remove(plan, [before])
+            elif isinstance(before, SpaceState):
+                await _close(plan, before.id)
+
+
+async def put_entry(plan: Plan, after: EntryState, before: EntryState | None) -> Entry:
+    """It goes elsewhere if its space has been deleted, or another entry has its id there."""
+    if before and generation_of(before) < generation_of(after):
+        # Its earlier generation was erased elsewhere. Relations have generations of their own.
+        linked = await relations.of_entries(plan, [before.entry])
+        await entries.erase(plan, [before.entry], None)
+        entry = replace(after.entry, version=max(after.entry.version, before.entry.next_version))
+        entry = await put_entry(plan, after._replace(entry=entry), None)
+        for relation in linked:
+            await relations.put(plan, relation)
+        return entry
+    earlier = before.entry if before else None
+    entry = await entries.put(plan, await _in_a_free_place(plan, after.entry, earlier), earlier)
+    had = before.history if before else {}
+    history.put(plan, entry, (each for id_, each in after.history.items() if id_ not in had))
+    return entry
+
+
+async def _in_a_free_place(plan: Plan, entry: Entry, before: Entry | None) -> Entry:
+    """Each move is a stamped change, made by the same rule everywhere, so the copies agree."""
+    if before and before.space == entry.space:
+        return entry
+    space = RECOVERED_SPACE if await spaces.deletion(plan, entry.space) else entry.space
+    other = (await places.occupants(plan, space, [entry.id])).get(entry.id)
+    if other and other.ref != entry.ref:
+        guest = max(entry, other, key=lambda each: (each.home != space, each.home))
+        if guest is other:
+            await entries.put(plan, placed(other, 0, space=await _refuge(plan, other)), other)
+        else:
+            space = await _refuge(plan, entry)
+    return entry if space == entry.space else placed(entry, 0, space=space)
+
+
+async def _refuge(view: View, guest: Entry) -> str:
+    """Its home, or failing that a space that no other entry with its id is sent to."""
+    other = (await places.occupants(view, guest.home, [guest.id])).get(guest.id)
+    if (other and other.ref != guest.ref) or await spaces.deletion(view, guest.home):
+        return f"{RECOVERED_SPACE}-{checksum(guest.home)}"
+    return guest.home
+
+
+async def _erase(plan: Plan, entry: Entry, mark: Mark) -> None:
+    # Whoever erased it could not mark the relations that only this copy knew.
+    linked = await relations.of_entries(plan, [entry]) if mark.force == "erases" else []
+    await marks.put(plan, (mark_of(each, "erases", plan.now) for each in linked))
+    await entries.erase(plan, [entry], None)
+
+
+async def _close(plan: Plan, space: str) -> None:
+    """Whoever deleted the space marked the entries that they knew. The others must not be lost."""
+    items = await plan.all(ENTRIES, schema.partition(space))
+    left = [from_item(item) for item in items if is_entry(item)]
+    left += [entry async for entry in places.binned(plan, space)]
+    spaces.remove(plan, space)
+    for entry in left if space != RECOVERED_SPACE else ():
+        await entries.put(plan, await _in_a_free_place(plan, entry, None), entry)
+    if left and space == RECOVERED_SPACE:
+        await spaces.reopen(plan, SpaceState(space))

@@ -1,0 +1,160 @@
+"""Reading memory's tables."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wamp_py.errors import NotFound
+from wamp_py.memory.call import Call
+from wamp_py.memory.clock import Calendar
+from wamp_py.memory.store import schema
+from wamp_py.memory.store.items import from_item, is_entry
+from wamp_py.memory.store.schema import ENTRIES, META, SETTINGS, Item
+from wamp_py.memory.values.entry import Entry
+
+if TYPE_CHECKING:
+    from wamp_py.memory.ports import Tables
+    from wamp_py.memory.search.catalog import Catalog, VectorQuery
+    from wamp_py.memory.search.index import SpaceIndex
+
+KEYS_AT_ONCE = 100
+MAX_KEY_BYTES = 1024
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.05, 2.0
+VISITS = "visits"  # the setting that the calendar is made from
+
+
+class Span(NamedTuple):
+    """The sort keys that start with `prefix`, or else those from `first` to `last`."""
+
+    prefix: str = ""
+    first: str = ""
+    last: str = ""
+
+
+class View:
+    """Valid only inside the `Ledger.read` or `Ledger.write` that made it."""
+
+    def __init__(self, tables: "Tables", catalog: "Catalog", call: Call, now: int) -> None:
+        self.tables = tables
+        self.catalog = catalog
+        self.call = call
+        self.now = now
+        self._settings: dict[str, Any] = {}
+
+    async def get(self, table: str, pk: str, sk: str) -> Item | None:
+        if not _could_be_key(sk):
+            return None
+        body = {"TableName": table, "Key": schema.key(pk, sk), "ConsistentRead": True}
+        return (await self.tables.call("GetItem", body)).get("Item")
+
+    async def get_many(self, table: str, pk: str, sks: Iterable[str]) -> dict[str, Item]:
+        """Those that exist, by sort key."""
+        keys = [schema.key(pk, sk) for sk in dict.fromkeys(sks) if _could_be_key(sk)]
+        found: dict[str, Item] = {}
+        pause = FIRST_PAUSE_SECONDS
+        while keys:
+            wanted = {table: {"Keys": keys[:KEYS_AT_ONCE], "ConsistentRead": True}}
+            reply = await self.tables.call("BatchGetItem", {"RequestItems": wanted})
+            found |= {item["sk"]["S"]: item for item in reply["Responses"].get(table, [])}
+            left_over = reply.get("UnprocessedKeys", {}).get(table, {}).get("Keys", [])
+            keys = left_over + keys[KEYS_AT_ONCE:]
+            if left_over and self.tables.most_actions:  # DynamoDB is throttling us
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+        return found
+
+    async def query(
+        self,
+        table: str,
+        pk: str,
+        span: Span = Span(),
+        *,
+        after: str | None = None,
+        reverse: bool = False,
+        page: int = 500,
+    ) -> AsyncIterator[Item]:
+        """A partition's items in the order of their sort keys, fetched `page` at a time."""
+        condition, values = "pk = :pk", {":pk": pk}
+        if span.prefix:
+            condition += " AND begins_with(sk, :sk)"
+            values[":sk"] = span.prefix
+        elif span.last:
+            condition += " AND sk BETWEEN :first AND :last"
+            values |= {":first": span.first, ":last": span.last}
+        if not all(_could_be_key(value) for name, value in values.items() if name != ":pk"):
+            return
+        body: dict[str, Any] = {
+            "TableName": table,
+            "KeyConditionExpression": condition,
+            "ExpressionAttributeValues": {name: {"S": value} for name, value in values.items()},
+            "ScanIndexForward": not reverse,
+            "ConsistentRead": True,
+            "Limit": page,
+        }
+        start = schema.key(pk, after) if after else None
+        while True:
+            paged = body | {"ExclusiveStartKey": start} if start else body
+            reply = await self.tables.call("Query", paged)
+            for item in reply["Items"]:
+                yield item
+            if not (start := reply.get("LastEvaluatedKey")):
+                return
+
+    async def all(self, table: str, pk: str, prefix: str = "") -> list[Item]:
+        return [item async for item in self.query(table, pk, Span(prefix))]
+
+    async def first(
+        self, count: int, table: str, pk: str, prefix: str = "", after: str | None = None
+    ) -> list[Item]:
+        found = []
+        async for item in self.query(table, pk, Span(prefix), after=after, page=count):
+            found.append(item)
+            if len(found) == count:
+                break
+        return found
+
+    async def entries(self, ids: Sequence[str], space: str | None = None) -> list[Entry]:
+        """Those that exist, in the order asked, whether or not this call may see them."""
+        found = await self.get_many(ENTRIES, schema.partition(space or self.call.space), ids)
+        return [from_item(found[id_]) for id_ in ids if id_ in found and is_entry(found[id_])]
+
+    async def visible(self, ids: Sequence[str]) -> list[Entry]:
+        return list(filter(self.sees, await self.entries(list(dict.fromkeys(ids)))))
+
+    async def entry(self, entry_id: str) -> Entry:
+        """Raises NotFound."""
+        item = await self.get(ENTRIES, schema.partition(self.call.space), entry_id)
+        if item and is_entry(item) and self.sees(entry := from_item(item)):
+            return entry
+        raise NotFound(
+            f"No entry has the id {entry_id[:80]!r} in this space. It may have been forgotten; "
+            "recall or list entries to get current ids."
+        )
+
+    def sees(self, entry: Entry) -> bool:
+        return not entry.binned_by and entry.is_visible(self.call.tab, self.now)
+
+    async def index(
+        self, query: "VectorQuery | None" = None, space: str | None = None
+    ) -> "SpaceIndex":
+        """As the store stands. Unlike other reads, it does not show what a plan has written."""
+        return await self.catalog.index(self, space or self.call.space, query)
+
+    async def setting(self, name: str) -> Any:
+        if name not in self._settings:
+            item = await self.get(META, SETTINGS, name)
+            self._settings[name] = json.loads(item["value"]["S"]) if item else None
+        return self._settings[name]
+
+    async def calendar(self) -> Calendar:
+        return Calendar(await self.setting(VISITS) or (), self.now)
+
+    @property
+    def portion(self) -> int:
+        """How many entries to put in each commit of a long job."""
+        return self.tables.most_actions // 4 if self.tables.most_actions else 1000
+
+
+def _could_be_key(sk: str) -> bool:
+    return 0 < len(sk.encode("utf-8", "surrogatepass")) <= MAX_KEY_BYTES

@@ -1,0 +1,21 @@
+"""The one rule for whether something is stored already."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wamp_py.memory.values.entry import Entry
+
+
+def plain_text(text: str) -> str:
+    """Texts that differ only in their white space are the same text."""
+    return " ".join(text.split())
+
+
+def is_repeat(stored: Entry, text: str, stated: Mapping[str, Any]) -> bool:
+    """Whether `stored` has this text, and agrees with each field that the caller has stated.
+
+    So "Went sailing" with no date repeats any such entry, and with a date only that day's.
+    """
+    return plain_text(stored.text) == plain_text(text) and all(
+        (getattr(stored, name) or None) == (value or None) for name, value in stated.items()
+    )

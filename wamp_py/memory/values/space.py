@@ -1,0 +1,31 @@
+"""A space keeps its entries apart from the others'."""
+
+import os
+import re
+from typing import NamedTuple
+
+from wamp_py.memory.values.entry import Ref
+
+
+class SpaceState(NamedTuple):
+    id: str
+    name: str | None = None
+    stamp: int = 0  # of the name
+    generation: int = 1
+
+    @property
+    def ref(self) -> Ref:
+        return space_ref(self.id)
+
+
+def space_ref(space: str) -> Ref:
+    return Ref(space, "")
+
+
+def new_space_id() -> str:
+    return os.urandom(6).hex()
+
+
+def was_made_by_person(space: str) -> bool:
+    """Otherwise a site or a program chose the id, and may go on using it after a deletion."""
+    return re.fullmatch("[0-9a-f]{12}", space) is not None

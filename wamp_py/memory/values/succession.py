@@ -1,0 +1,35 @@
+"""Which entry supersedes which, worked out from what each was said to be replaced by.
+
+Every copy reaches the same answer alone, so forgetting or restoring a successor changes no stamp.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wamp_py.memory.values.entry import Ref, Successor
+
+
+class Link(NamedTuple):
+    """An entry's place in a line of facts."""
+
+    is_forgotten: bool  # in the bin, or erased
+    successor: Successor | None
+
+
+def superseded_by(ref: Ref, links: Mapping[Ref, Link]) -> Successor | None:
+    """The first entry down the line that has not been forgotten; None if `ref` is current.
+
+    `links` must cover that line. An entry that it lacks has yet to arrive, and counts as there.
+    Two copies can each put the other's fact first. In such a loop the newest entry is current.
+    """
+    first: Successor | None = None
+    step, passed = links[ref].successor, set[Ref]()
+    while step and step.ref != ref and step.ref not in passed:
+        passed.add(step.ref)
+        link = links.get(step.ref, Link(False, None))
+        if not link.is_forgotten:
+            first = first or step
+            if (step.ref.id, step.ref.home) > (ref.id, ref.home):
+                return first
+        step = link.successor
+    return None if step and step.ref == ref else first

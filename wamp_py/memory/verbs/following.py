@@ -1,0 +1,98 @@
+"""For whatever keeps a copy of memory: an outside store, or the other devices.
+
+Once a follower has registered, every commit leaves it a note of what changed.
+"""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from functools import partial
+
+from wamp_py.memory.call import Call
+from wamp_py.memory.store import outbox, relations, schema, spaces
+from wamp_py.memory.store.ledger import Ledger
+from wamp_py.memory.store.outbox import EVERYTHING, FOLLOWERS, Ends, Interest, Note
+from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.store.schema import ENTRIES, META, RELATIONS
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry
+
+__all__ = ["EVERYTHING", "Ends", "Following", "Interest", "Note"]
+
+
+class Following:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def label(self, follower: str) -> str:
+        """What it registered with; empty if it has not."""
+        return await self._ledger.read(Call(), partial(_label, follower=follower))
+
+    async def register(self, follower: str, interest: Interest, label: Callable[[str], str]) -> str:
+        """Its first note is `EVERYTHING`. `label` makes the new label from the earlier one."""
+
+        async def write(plan: Plan) -> str:
+            made = label(await _label(plan, follower))
+            about = {"label": {"S": made}, "interest": {"S": interest}}
+            plan.put(META, schema.key(FOLLOWERS, follower) | about)
+            outbox.add(plan, follower, [EVERYTHING])
+            return made
+
+        return await self._ledger.write(Call(), write)
+
+    async def leave(self, follower: str) -> None:
+        async def write(plan: Plan) -> None:
+            plan.delete(META, FOLLOWERS, follower)
+
+        await self._ledger.write(Call(), write)
+        await self.done(follower, list(await self.waiting(follower)))
+
+    async def waiting(self, follower: str, limit: int | None = None) -> dict[str, Note]:
+        """The notes by their names, oldest first."""
+
+        async def read(view: View) -> dict[str, Note]:
+            pk = outbox.partition(follower)
+            items = await (view.first(limit, META, pk) if limit else view.all(META, pk))
+            return {item["sk"]["S"]: outbox.from_item(item) for item in items}
+
+        return await self._ledger.read(Call(), read)
+
+    async def done(self, follower: str, names: Sequence[str]) -> None:
+        """Remove notes that have been acted on."""
+
+        async def write(plan: Plan) -> None:
+            for name in names:
+                plan.delete(META, outbox.partition(follower), name)
+
+        await self._ledger.write(Call(), write)
+
+    async def entries(self, note: Note) -> list[Entry]:
+        """Those that it names and that are still in its space, whoever may see them."""
+        return await self._ledger.read(
+            Call(space=note.space), partial(View.entries, ids=note.entries)
+        )
+
+    async def notes(self, follower: str, *, with_relations: bool = False) -> AsyncIterator[Note]:
+        """Oldest first, with `EVERYTHING` spelt out. Each is removed when the next is asked for."""
+        while waiting := await self.waiting(follower, 1):
+            ((name, note),) = waiting.items()
+            spell_out = partial(_everything, with_relations=with_relations)
+            for part in (
+                await self._ledger.read(Call(), spell_out) if note == EVERYTHING else [note]
+            ):
+                yield part
+            await self.done(follower, [name])
+
+
+async def _label(view: View, follower: str) -> str:
+    item = await view.get(META, FOLLOWERS, follower)
+    return item["label"]["S"] if item else ""
+
+
+async def _everything(view: View, with_relations: bool) -> list[Note]:
+    notes = []
+    for space in await spaces.names(view):
+        pk = schema.partition(space)
+        notes += outbox.in_notes(space, [item["sk"]["S"] async for item in view.query(ENTRIES, pk)])
+        if with_relations:
+            halves = relations.halves_in(await view.all(RELATIONS, pk))
+            notes += outbox.in_notes(space, (), (outbox.ends_of(half.relation) for half in halves))
+    return notes

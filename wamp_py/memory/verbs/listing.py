@@ -1,0 +1,113 @@
+"""Reading entries without a query: by id, newest first, or as an overview."""
+
+from collections.abc import AsyncIterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wamp_py.memory.call import Call
+from wamp_py.memory.criteria import CURRENT, Criteria
+from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.store import schema
+from wamp_py.memory.store.items import from_item, is_entry
+from wamp_py.memory.store.ledger import Ledger
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry
+from wamp_py.ranking.arrays import Mask
+
+
+class Page(NamedTuple):
+    entries: list[Entry]
+    cursor: str | None  # while more remain; any entry's id serves as the cursor after it
+
+
+class Overview(NamedTuple):
+    total: int
+    pinned: list[Entry]  # newest first
+    tags: list[tuple[str, int]]  # commonest first
+    lacking_vectors: int
+
+
+class Listing:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def get(self, call: Call, entry_id: str) -> Entry:
+        return await self._ledger.read(call, lambda view: view.entry(entry_id))
+
+    async def get_many(self, call: Call, ids: Sequence[str]) -> list[Entry]:
+        """Those that exist."""
+        return await self._ledger.read(call, lambda view: view.visible(ids))
+
+    async def page(
+        self, call: Call, limit: int = 20, cursor: str | None = None, where: Criteria = CURRENT
+    ) -> Page:
+        """Newest first."""
+
+        async def read(view: View) -> Page:
+            entries: list[Entry] = []
+            async for entry in _newest_first(view, where, cursor, limit + 1):
+                if len(entries) == limit:
+                    return Page(entries, entries[-1].id)
+                entries.append(entry)
+            return Page(entries, None)
+
+        return await self._ledger.read(call, read)
+
+    async def all(self, call: Call, where: Criteria = CURRENT) -> list[Entry]:
+        """Newest first."""
+
+        async def read(view: View) -> list[Entry]:
+            return [entry async for entry in _newest_first(view, where, None, 1000)]
+
+        return await self._ledger.read(call, read)
+
+    async def counts(self, call: Call, *each_of: Criteria) -> list[int]:
+        """How many entries meet each of the criteria, bar their `test`."""
+
+        async def read(view: View) -> list[int]:
+            index = await view.index()
+            return [int(np.count_nonzero(index.admitted(view, where))) for where in each_of]
+
+        return await self._ledger.read(call, read)
+
+    async def overview(
+        self, call: Call, where: Criteria = CURRENT, max_pinned: int = 50
+    ) -> Overview:
+        async def read(view: View) -> Overview:
+            index = await view.index()
+            admitted = index.admitted(view, where)
+            pinned = _newest_ids(index, admitted & index.columns["pinned"])[:max_pinned]
+            return Overview(
+                total=int(np.count_nonzero(admitted)),
+                pinned=await view.entries(pinned),
+                tags=index.tag_counts(admitted),
+                lacking_vectors=int(np.count_nonzero(admitted & index.lacking_vectors())),
+            )
+
+        return await self._ledger.read(call, read)
+
+
+async def _newest_first(
+    view: View, where: Criteria, before: str | None, page: int
+) -> AsyncIterator[Entry]:
+    if where == CURRENT:
+        pk = schema.partition(view.call.space)
+        async for item in view.query(schema.ENTRIES, pk, after=before, reverse=True, page=page):
+            entry = from_item(item) if is_entry(item) else None
+            if entry and not entry.superseded_by and view.sees(entry):
+                yield entry
+        return
+    # A Query would decode every entry on its way to the few that meet the criteria.
+    index = await view.index()
+    ids = _newest_ids(index, index.admitted(view, where))
+    if before:
+        ids = [id_ for id_ in ids if id_ < before]
+    for start in range(0, len(ids), page):
+        for entry in await view.entries(ids[start : start + page]):
+            if where.test is None or where.test(entry):
+                yield entry
+
+
+def _newest_ids(index: SpaceIndex, among: Mask) -> list[str]:
+    return sorted(index.ids_of(np.flatnonzero(among)), reverse=True)

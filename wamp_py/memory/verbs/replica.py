@@ -1,0 +1,136 @@
+"""This store as one of several copies: its states go out, and other copies' are merged in."""
+
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from wamp_py.memory.call import Call
+from wamp_py.memory.imports.batches import all_batches
+from wamp_py.memory.store import entries, marks, places, relations, schema, spaces, states
+from wamp_py.memory.store.items import from_item, is_entry
+from wamp_py.memory.store.ledger import Ledger
+from wamp_py.memory.store.outbox import add, keys_in_notes
+from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.mark import Mark
+from wamp_py.memory.values.merge import Key, State, is_same, join, key_of
+from wamp_py.memory.values.relation import RelationState
+from wamp_py.memory.values.space import SpaceState
+from wamp_py.memory.values.versions import EntryState
+
+PAGE = 500
+_ORDER = (SpaceState, EntryState, RelationState, Mark)
+
+
+class Merged(NamedTuple):
+    changed: list[Key]  # here
+    ahead: list[Key]  # this copy has more than it was given, so the other should hear of it
+
+
+class Replica:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def is_importing(self) -> bool:
+        """While it is, no state may go out: the import may yet be rolled back without a mark."""
+        return any(each.state != "done" for each in await self._ledger.read(Call(), all_batches))
+
+    async def keys(self) -> list[Key]:
+        """Of every state here, marks included."""
+        ledger = self._ledger
+        await ledger.migrate()
+        found: list[Key] = [key_of(each) for each in await ledger.read(Call(), spaces.stored)]
+        for space in await ledger.read(Call(), spaces.names):
+            for table in (ENTRIES, BIN, RELATIONS):
+                found += [key async for key in self._keys_in(table, space)]
+        for home in await ledger.read(Call(), marks.homes):
+            found += map(key_of, await ledger.read(Call(), partial(marks.of_home, home=home)))
+        return list(dict.fromkeys(found))
+
+    async def states(self, keys: Sequence[Key]) -> list[State]:
+        """Those that exist, without the entries that only one tab may see."""
+        await self._ledger.migrate()
+        found = await self._ledger.read(Call(), partial(states.find, keys=keys))
+        return [each for each in found.values() if not _is_a_tabs(each)]
+
+    async def erasures(self, given: Sequence[State]) -> int:
+        """How many entries outside the bin these states would erase."""
+        erasing = [each for each in given if isinstance(each, Mark) and each.subject == "entry"]
+
+        async def read(view: View) -> int:
+            here = await places.find(view, [mark.ref for mark in erasing])
+            return sum(
+                isinstance(join(EntryState(entry), mark), Mark)
+                for mark in erasing
+                if (entry := here.get(mark.ref)) and not entry.binned_by
+            )
+
+        return await self._ledger.read(Call(), read)
+
+    async def merge(self, call: Call, given: Sequence[State], follower: str = "") -> Merged:
+        """Join each to what is here, in one commit.
+
+        If they came through a `follower`, it gets notes only of what it does not have already.
+        """
+        offered: dict[Key, State] = {}
+        for state in sorted(given, key=lambda state: _ORDER.index(type(state))):
+            key = key_of(state)
+            offered[key] = join(offered[key], state) if key in offered else state
+
+        async def write(plan: Plan) -> Merged:
+            await states.find(plan, list(offered))  # in a few requests, for the plan to remember
+            merged = Merged([], [])
+            for key, theirs in sorted(offered.items(), key=lambda pair: _is_a_deletion(pair[1])):
+                await _merge(plan, key, theirs, merged)
+            if follower:
+                plan.known_to[follower] = set(offered)
+                add(plan, follower, keys_in_notes(merged.ahead))
+            return merged
+
+        return await self._ledger.write(call, write)
+
+    async def _keys_in(self, table: str, space: str) -> AsyncIterator[Key]:
+        after = None
+        pk = schema.partition(space)
+        while rows := await self._ledger.read(
+            Call(), partial(View.first, count=PAGE, table=table, pk=pk, after=after)
+        ):
+            for row in rows:
+                if table == ENTRIES and is_entry(row):
+                    yield "entry", from_item(row).ref
+                elif table == BIN and (binned := places.from_bin(row)):
+                    yield "entry", binned.ref
+            for half in relations.halves_in(rows if table != ENTRIES else ()):
+                yield key_of(half.relation)
+            after = rows[-1]["sk"]["S"]
+
+
+async def _merge(plan: Plan, key: Key, theirs: State, merged: Merged) -> None:
+    ours = (await states.find(plan, [key])).get(key)
+    joined = join(ours, theirs) if ours else theirs
+    is_ahead = not is_same(joined, theirs)
+    if not ours or not is_same(joined, ours):
+        if isinstance(joined, EntryState):
+            joined = joined._replace(entry=entries.claimed(joined.entry))
+            stored = await states.put_entry(
+                plan, joined, ours if isinstance(ours, EntryState) else None
+            )
+            is_ahead |= stored.space != joined.entry.space
+        else:
+            await states.put(plan, joined, ours)
+        merged.changed.append(key)
+    if is_ahead:
+        merged.ahead.append(key)
+    if isinstance(theirs, Mark) and isinstance(joined, EntryState):
+        # The copy that made the mark has dropped the entry's relations too.
+        merged.ahead.extend(map(key_of, await relations.of_entries(plan, [joined.entry])))
+
+
+def _is_a_tabs(state: State) -> bool:
+    return isinstance(state, EntryState) and state.entry.tab is not None
+
+
+def _is_a_deletion(state: State) -> bool:
+    """A space's mark comes after those of its entries, or they would be recovered first."""
+    return isinstance(state, Mark) and state.subject == "space"

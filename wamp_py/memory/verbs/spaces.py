@@ -1,0 +1,126 @@
+"""Spaces keep entries apart. An id is permanent; a name is the person's to change."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wamp_py.errors import InvalidInput, NotFound
+from wamp_py.memory import limits
+from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.criteria import CURRENT
+from wamp_py.memory.store import entries, marks, places, schema
+from wamp_py.memory.store import spaces as stored
+from wamp_py.memory.store.items import from_item, is_entry
+from wamp_py.memory.store.ledger import Ledger
+from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.store.schema import BIN, ENTRIES, META, RELATIONS, REVISIONS
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.mark import Mark
+from wamp_py.memory.values.registers import next_stamp
+from wamp_py.memory.values.space import SpaceState, new_space_id
+
+
+class Space(NamedTuple):
+    id: str
+    name: str
+    total: int  # of its current entries
+
+
+class Spaces:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def names(self, call: Call) -> dict[str, str]:
+        """By id."""
+        return await self._ledger.read(call, stored.names)
+
+    async def all(self, call: Call) -> list[Space]:
+        """The default space, then the others by name."""
+
+        async def read(view: View) -> list[Space]:
+            spaces = []
+            for space, name in (await stored.names(view)).items():
+                current = (await view.index(space=space)).admitted(view, CURRENT)
+                spaces.append(Space(space, name, int(np.count_nonzero(current))))
+            return sorted(spaces, key=lambda each: (each.id != DEFAULT_SPACE, each.name.casefold()))
+
+        return await self._ledger.read(call, read)
+
+    async def create(self, call: Call, name: str) -> str:
+        """Returns its id."""
+        space = new_space_id()
+
+        async def write(plan: Plan) -> str:
+            await _put_name(plan, space, await _free_name(plan, space, name))
+            return space
+
+        return await self._ledger.write(call, write)
+
+    async def rename(self, call: Call, space: str, name: str) -> None:
+        async def write(plan: Plan) -> None:
+            await _require(plan, space)
+            await _put_name(plan, space, await _free_name(plan, space, name))
+
+        await self._ledger.write(call, write)
+
+    async def delete(self, call: Call, space: str) -> None:
+        """Erases all it holds, its bin too, a portion at a time. The default space stays, empty."""
+
+        async def write(plan: Plan) -> bool:
+            await _require(plan, space)
+            if await _erase_some(plan, space) >= plan.portion:
+                return False
+            state = await stored.find(plan, space) or SpaceState(space)
+            stored.remove(plan, space)
+            if space != DEFAULT_SPACE:
+                await marks.put(
+                    plan, [Mark("space", state.ref, "erases", plan.now, state.generation)]
+                )
+            elif state.name:
+                await _put_name(plan, space, None, state)
+            return True
+
+        portions = 0
+        while not await self._ledger.write(call.step(str(portions)), write, any_format=True):
+            portions += 1
+
+
+async def _erase_some(plan: Plan, space: str) -> int:
+    """Returns how many items it met. The entries go first, and then whatever else lies there."""
+    pk, most = schema.partition(space), plan.portion
+    items = await plan.first(most, ENTRIES, pk)
+    held = [from_item(item) for item in items if is_entry(item)]
+    if len(items) < most:
+        rows = await plan.first(most, BIN, pk, places.BINNED_PREFIX)
+        held += filter(None, map(places.from_bin, rows))
+        items += rows
+    await entries.erase(plan, held, "erases")
+    for item in items:
+        plan.delete(ENTRIES, pk, item["sk"]["S"])
+    met = len(items)
+    others = (REVISIONS, pk), (RELATIONS, pk), (BIN, pk), (META, marks.hints_partition(space))
+    for table, partition in others:
+        for item in await plan.first(most - met, table, partition) if met < most else ():
+            plan.delete(table, partition, item["sk"]["S"])
+            met += 1
+    return met
+
+
+async def _require(view: View, space: str) -> None:
+    if space not in await stored.names(view):
+        raise NotFound("That space no longer exists.")
+
+
+async def _free_name(view: View, space: str, name: str) -> str:
+    name = limits.check_name(name, "The name").strip()
+    for other, taken in (await stored.names(view)).items():
+        if other != space and taken.casefold() == name.casefold():
+            raise InvalidInput(f"A space is already named “{taken}”. Choose another name.")
+    return name
+
+
+async def _put_name(
+    plan: Plan, space: str, name: str | None, before: SpaceState | None = None
+) -> None:
+    before = before or await stored.find(plan, space) or SpaceState(space)
+    await stored.reopen(plan, before._replace(name=name, stamp=next_stamp(before.stamp, plan.now)))
