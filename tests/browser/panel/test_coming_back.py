@@ -81,7 +81,8 @@ def test_an_allow_holds_on_the_next_page_before_the_engine_has_started(host, chr
     assert wamp(page, "isPermissionGranted") is True
     written = begin(page, "agentMemory.contributeMemory([{ text: 'Likes tea' }], 'shop')")
     held_back.set()
-    assert written()["success"]
+    result = written()
+    assert result["success"], result
 
 
 def test_back_forward_and_reload_keep_to_the_codex_pages_views(module_host, chromium):
