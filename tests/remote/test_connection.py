@@ -209,3 +209,10 @@ async def test_a_refresh_under_way_does_not_undo_a_disconnect(app, memcode):
     assert not (await searching)["ok"]
     assert await app.vault.items("remote/") == {}
     assert {form["token"] for form in memcode.sent("revoke")} == {"refresh-1", "refresh-2"}
+
+
+async def test_erasing_everything_revokes_the_tokens(app, memcode):
+    await switch_on(app)
+    await app.request("store.erase")
+    assert "refresh-1" in [each["token"] for each in memcode.sent("revoke")]
+    assert not await is_connected(app)

@@ -87,7 +87,7 @@ async def merge_relations(step: Step, saved: Sequence[Fields], in_file: Containe
     await step.find([fields[end] for fields in saved for end in ("source", "target")])
     for fields in saved:
         theirs = records.relation_from(fields)
-        ends = [await _end(step, ref) for ref in (theirs.source, theirs.target)]
+        ends = [await _wherever(step, ref) for ref in (theirs.source, theirs.target)]
         if not all(
             end or (step.is_preview and ref.id in in_file)
             for end, ref in zip(ends, theirs[:2], strict=True)
@@ -156,6 +156,12 @@ async def _with_homes(step: Step, saved: Sequence[Fields]) -> list[EntryState]:
     for fields in saved:
         entry, known = records.entry_from(fields)
         home = here[entry.id].home if entry.id in here and "clock" not in fields else entry.home
+        if (
+            "clock" not in fields
+            and entry.successor
+            and (later := await _wherever(step, entry.successor.ref))
+        ):
+            entry = replace(entry, successor=entry.successor._replace(ref=later.ref))
         given.append(EntryState(replace(entry, home=home, binned_by=None), known))
     return given
 
@@ -213,8 +219,8 @@ async def _change_relation(step: Step, ours: RelationState, after: RelationState
         step.counts["relations"] += 1
 
 
-async def _end(step: Step, ref: Ref) -> Entry | None:
-    """Format 1 names an end by its id alone, though it may lie in another space."""
+async def _wherever(step: Step, ref: Ref) -> Entry | None:
+    """Format 1 names another entry by its id alone, though it may lie in another space."""
     if found := await places.find_one(step.plan, ref):
         return found
     for space in (step.space, *await step.space_names()):

@@ -67,7 +67,7 @@ def from_rows(entry: Entry, rows: Iterable[Item], spoilt: list[Item] | None) -> 
     if not old:
         return format1.Upgraded(EntryState(entry, current), {})
     (upgraded, history), ids = format1.upgraded(entry, old)
-    if not current:  # otherwise this release has changed it, and its lineage is its own
+    if not (entry.lineage.replaces or entry.lineage.changed):  # or its lineage is its own already
         stamps = {**upgraded.lineage.stamps, **entry.lineage.stamps}
         entry = replace(upgraded, lineage=upgraded.lineage._replace(stamps=stamps))
     return format1.Upgraded(EntryState(entry, {**history, **current}), ids)

@@ -10,6 +10,7 @@ changed, its clock follows as JSON, behind a checksum that ties it to the item's
 
 import base64
 import json
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -18,7 +19,7 @@ from wamp_py.memory.limits import EARLIEST_MS, LATEST_MS
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.schema import VECTOR_ATTRIBUTE, Item
 from wamp_py.memory.values import clocks
-from wamp_py.memory.values.entry import STAMPED, STORED, Embedding, Entry, Kind, checksum
+from wamp_py.memory.values.entry import STAMPED, STORED, Embedding, Entry, Kind, checksum, stamp_in
 from wamp_py.memory.values.registers import canonical
 from wamp_py.memory.values.versions import SITE, rewritten_outside
 from wamp_py.packing import to_json
@@ -34,6 +35,7 @@ _FIELDS = {
     for name, kind in STORED.items()
     if kind != "attributes"
 }
+_SEAL = re.compile("[0-9a-f]{16}")
 _NOT_FIELDS = {"pk", "sk", CLOCK, *VECTOR_ATTRIBUTES}
 _UNSEALED = _NOT_FIELDS | {
     attribute
@@ -47,6 +49,10 @@ def to_item(entry: Entry) -> Item:
     text_sum = checksum(entry.text)
     clock = clocks.of_entry(entry)
     clock.pop("binned_by", None)  # the table that holds the item says so
+    # A raw request may change the attributes from which a backup's reader works the wording out.
+    clock.pop("wording", None)
+    if stamp_in(entry.lineage.wording):
+        clock["wording"] = entry.lineage.wording
     if entry.highest_version > entry.version:
         clock["highest_version"] = entry.highest_version
     written = json_value(clock)["S"] if clock else ""
@@ -81,12 +87,12 @@ def from_item(item: Item) -> Entry:
     entry = without_clock(item)
     stored = item.get(CLOCK, {}).get("S", "")
     text_sum, content_sum, tie, written = stored[:8], stored[8:16], stored[16:24], stored[24:]
-    if len(content_sum) < 8:
+    if not _SEAL.match(stored):
         return entry
     clock = json.loads(written) if written and tie == _tie(item, written) else {}
     is_reworded = text_sum != checksum(entry.text)
-    if is_reworded and text_sum.isalnum():
-        clock.setdefault("wording", entry.lineage.wording[:-8] + text_sum)
+    if is_reworded or stamp_in(entry.lineage.wording):
+        clock.setdefault("wording", f"{0:013d}-{text_sum}")
     if clock:
         highest = clock.get("highest_version", 0)
         entry = replace(entry, highest_version=highest, **clocks.entry_fields(entry, clock))

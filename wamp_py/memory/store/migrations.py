@@ -27,7 +27,7 @@ from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS, REVISIONS, Item
 from wamp_py.memory.store.setup import MIGRATED
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
-from wamp_py.memory.values.versions import archived
+from wamp_py.memory.values.versions import SET_ASIDE, archived
 
 Step = Callable[[Plan, Sequence[Item]], Awaitable[None]]
 ROWS_AT_ONCE = 20
@@ -75,7 +75,8 @@ async def _unpack_the_bin(plan: Plan, rows: Sequence[Item]) -> None:
             for entry in await plan.entries([binned.id]):
                 plan.delete(BIN, pk, sk)
                 if binned.text != entry.text:
-                    history.put(plan, entry, archived(binned, binned.binned_at or 0))
+                    aside = replace(binned, lineage=binned.lineage._replace(changed=(SET_ASIDE,)))
+                    history.put(plan, entry, archived(aside, binned.binned_at or 0))
 
 
 async def _pair_up_relations(plan: Plan, rows: Sequence[Item]) -> None:
