@@ -26,6 +26,10 @@ OTHERS = [
 ]
 GET_CONTEXT = "() => agentMemory.getContext({ relevanceQuery: 'who betrayed us?' })"
 ASK = "() => { window.asked = agentMemory.requestPermission({ appName: 'Quest' }) }"
+CACHED = """async () => {
+  const cache = await caches.open((await caches.keys())[0]);
+  return (await cache.keys()).map(({ url }) => url);
+}"""
 # The middle of the first element of that kind with that text, through shadow roots.
 FIND = """([selector, text]) => {
   const within = (root) => [...root.querySelectorAll("*")]
@@ -67,6 +71,7 @@ def test_an_agent_records_and_after_a_restart_agent_and_site_recall(serve, launc
     assert recalled["entries"][0]["text"] == BETRAYAL
     assert "degraded" not in recalled
     assert sum(size for _, size in host.requests) < 100e3, host.requests
+    assert any("/snapshot?" in url for url in page.evaluate(CACHED)), "one that fails is dropped"
 
     assert page.evaluate(GET_CONTEXT)["error"]["code"] == "PERMISSION_DENIED"
     page.evaluate(ASK)
@@ -114,4 +119,5 @@ def test_the_same_in_browsers_that_have_no_webmcp(start_browser, host):
         assert page.evaluate(GET_CONTEXT)["data"]["memories"][0]["text"] == BETRAYAL
         page.click(*find(page, "button", "Memory"))
         find(page, "article *", OTHERS[-1])
+        assert any("/snapshot?" in url for url in page.evaluate(CACHED))
     assert [path for path, _ in host.requests if path.endswith(".bin")] == []

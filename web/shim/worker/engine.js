@@ -1,7 +1,7 @@
 // Starts Python, and hands it the browser's storage and the model.
 
 import { codedError, describe } from "../errors.js";
-import { discard, isKept, isShortOfRoom, keep, keepOnly, kept, urlOf } from "./cache.js";
+import { discard, isKept, isShortOfRoom, keepOnly } from "./cache.js";
 import { Database } from "./database.js";
 import { FileSet } from "./files.js";
 import { manifest } from "./manifest.js";
@@ -9,6 +9,7 @@ import { Model } from "./model.js";
 import { copyKeys, keepCopies } from "./offline.js";
 import { progressReporter } from "./progress.js";
 import { forgetRuntime, importRuntime } from "./runtimes.js";
+import { readSnapshot, SNAPSHOT_KEY, startPython } from "./snapshot.js";
 
 /**
  * @typedef {object} App See wamp_py.browser.boot.
@@ -28,15 +29,6 @@ import { forgetRuntime, importRuntime } from "./runtimes.js";
  * @property {(copies: import("./offline.js").Copies) => void} onCopies
  * @property {() => void} onFatal
  */
-
-// A browser's update may change what Pyodide sets up, so a snapshot ends with the version.
-const SNAPSHOT_URL = urlOf(
-  `snapshot?${new URLSearchParams({
-    runtime: manifest.runtimes.python,
-    stdlib: manifest.engineFiles.stdlib.map(({ path }) => path).join(),
-    browser: navigator.userAgent,
-  })}`,
-);
 
 export class Engine {
   #outlets;
@@ -74,37 +66,28 @@ export class Engine {
     const copies = await keepCopies();
     if (!copies) return; // Until this build is whole, an earlier one may be all that works offline.
     this.#outlets.onCopies(copies);
-    await keepOnly([...this.#files.cacheKeys, ...this.model.cacheKeys, ...copyKeys, SNAPSHOT_URL]);
-  }
-
-  /** @param {Runtime} runtime @param {Files} files */
-  async #makeSnapshot(runtime, files) {
-    if (isShortOfRoom || !(await isKept(this.#files.cacheKeys[0]))) return undefined;
-    const snapshot = await runtime.takeSnapshot(files, manifest);
-    await keep(SNAPSHOT_URL, new Response(snapshot));
-    if (isShortOfRoom) await this.#files.forget();
-    return snapshot;
+    await keepOnly([...this.#files.cacheKeys, ...this.model.cacheKeys, ...copyKeys, SNAPSHOT_KEY]);
   }
 
   async #boot() {
     this.#report("loading");
     await this.#database.open(); // First, so that nobody downloads an engine that cannot store.
     /** @type {[Runtime, Files, Uint8Array<ArrayBuffer> | undefined]} */
-    const [runtime, files, keptSnapshot] = await Promise.all([
+    const [runtime, files, snapshot] = await Promise.all([
       importRuntime("python"),
       this.#files.load().catch(explainIfWasm),
-      kept(SNAPSHOT_URL),
+      readSnapshot(),
     ]);
     // Only now, so that on a slow line the engine comes first.
     this.model.prepare();
     this.#prepareForOffline();
     try {
-      const pyodide = await runtime.startPython(files, manifest, {
+      const pyodide = await startPython(runtime, files, {
         isNew: this.#files.isDownloading,
-        snapshot: this.#failures
-          ? undefined
-          : (keptSnapshot ?? (await this.#makeSnapshot(runtime, files))),
+        canKeep: await isKept(this.#files.cacheKeys[0]),
+        snapshot,
       });
+      if (isShortOfRoom) await this.#files.forget();
       Reflect.get(pyodide, "_api").on_fatal = this.#outlets.onFatal;
       /** @type {App} */
       const app = pyodide.pyimport("wamp_py.browser.boot").Bridge({
@@ -120,7 +103,7 @@ export class Engine {
       this.#report("ready");
       return app;
     } catch (error) {
-      await discard([SNAPSHOT_URL]);
+      await discard([SNAPSHOT_KEY]);
       if (!this.#failures) await this.#files.forget();
       throw didNotStart(error);
     }

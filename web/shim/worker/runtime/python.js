@@ -8,14 +8,17 @@ import createPyodideModule from "pyodide/pyodide.asm.mjs";
 /** @typedef {import("../manifest.js").Manifest} Manifest */
 
 /**
- * The memory of an interpreter that has just started, and has seen nothing of any store. Starting
- * from it skips the import of some 200 modules. It cannot hold numpy, which is linked at run time.
+ * The memory of an interpreter that has imported what every start needs, and has seen nothing of
+ * any store. Starting from it takes a fraction of the time.
  *
  * @param {Record<string, Bytes>} files
  * @param {Manifest} manifest
  */
 export async function takeSnapshot(files, manifest) {
-  const pyodide = await load(files, manifest, { _makeSnapshot: true });
+  const pyodide = await load(files, manifest, [files.packages, files.wheel], {
+    forSnapshot: true,
+  });
+  pyodide.pyimport("wamp_py.browser.preload");
   return /** @type {Bytes} */ (pyodide.makeMemorySnapshot());
 }
 
@@ -29,13 +32,8 @@ export async function takeSnapshot(files, manifest) {
  */
 export async function startPython(files, manifest, { isNew, snapshot }) {
   const { packages, wheel } = files;
-  const pyodide = await load(files, manifest, {
-    _loadSnapshot: snapshot,
-    async fsInit(fileSystem, { sitePackages }) {
-      unpack(packages, sitePackages, fileSystem);
-      if (!isNew) unpack(wheel, sitePackages, fileSystem);
-    },
-  });
+  const zips = isNew ? [packages] : [packages, wheel];
+  const pyodide = await load(files, manifest, zips, { snapshot });
   pyodide.pyimport("random").seed(); // A snapshot would give every start the same numbers.
   if (isNew) {
     const path = `/tmp/${manifest.wheelName}`;
@@ -49,19 +47,45 @@ export async function startPython(files, manifest, { isNew, snapshot }) {
 /**
  * @param {Record<string, Bytes>} files
  * @param {Manifest} manifest
- * @param {Parameters<typeof loadPyodide>[0]} options
+ * @param {Bytes[]} zips What goes into site-packages.
+ * @param {{snapshot?: Bytes, forSnapshot?: boolean}} options
  */
-function load({ wasm, stdlib }, { pyodideInfo }, options) {
+function load({ wasm, stdlib }, { pyodideInfo }, zips, options) {
   const indexURL = new URL(".", import.meta.url).href;
-  const contents = { [`${indexURL}pyodide.asm.wasm`]: wasm, [`${indexURL}stdlib.zip`]: stdlib };
-  return withFiles(contents, () =>
+  const sitePackages = `/lib/python${pyodideInfo.python.split(".", 2).join(".")}/site-packages`;
+  const installed = zips
+    .flatMap((zip) => [...filesOf(zip, sitePackages)])
+    .filter(([path]) => !path.includes(".dist-info/")); // Pyodide takes no snapshot beside one.
+  // numpy's libraries are linked before Python runs, so that they lie at the same addresses on
+  // every start. A snapshot could not hold numpy otherwise.
+  const libraries = installed.filter(([path]) => path.endsWith(".so"));
+  const dynamicLibraries = libraries.map(([path]) => path);
+  const served = {
+    "pyodide.asm.wasm": wasm,
+    "stdlib.zip": stdlib,
+    ...Object.fromEntries(libraries),
+  };
+  const contents = Object.entries(served).map(([name, content]) => [indexURL + name, content]);
+  return withFiles(Object.fromEntries(contents), () =>
     loadPyodide({
       indexURL,
       stdLibURL: `${indexURL}stdlib.zip`,
       packageBaseUrl: indexURL, // The default is a CDN.
       lockFileContents: { info: pyodideInfo, packages: {} },
-      createPyodideModule,
-      ...options,
+      async createPyodideModule(settings) {
+        const module = await createPyodideModule(Object.assign(settings, { dynamicLibraries }));
+        // Pyodide would copy a snapshot into its initial memory, which is smaller.
+        if (options.snapshot) module.growMemory(options.snapshot.length);
+        return module;
+      },
+      async fsInit(/** @type {any} */ fileSystem) {
+        for (const [path, content] of installed) {
+          fileSystem.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+          fileSystem.writeFile(path, content, { canOwn: true });
+        }
+      },
+      _makeSnapshot: options.forSnapshot,
+      _loadSnapshot: options.snapshot,
     }),
   );
 }
@@ -99,14 +123,14 @@ async function withFiles(contents, load) {
 }
 
 /**
- * Spreads an uncompressed zip over the file system without copying it, which Python's own
- * zipfile takes many times as long to do.
+ * The files of an uncompressed zip, without copying them, which Python's own zipfile takes many
+ * times as long to do.
  *
  * @param {Bytes} zip
- * @param {string} folder
- * @param {any} files Emscripten's file system.
+ * @param {string} folder Where they are to go.
+ * @returns {Generator<[path: string, content: Bytes]>}
  */
-function unpack(zip, folder, files) {
+function* filesOf(zip, folder) {
   const LOCAL_HEADER = { signature: 0x04034b50, size: 18, nameSize: 26, name: 30 };
   const view = new DataView(zip.buffer, zip.byteOffset);
   const decoder = new TextDecoder();
@@ -114,8 +138,7 @@ function unpack(zip, folder, files) {
     const start = at + LOCAL_HEADER.name + view.getUint16(at + LOCAL_HEADER.nameSize, true);
     const end = start + view.getUint32(at + LOCAL_HEADER.size, true);
     const path = `${folder}/${decoder.decode(zip.subarray(at + LOCAL_HEADER.name, start))}`;
-    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    files.writeFile(path, zip.subarray(start, end), { canOwn: true });
+    yield [path, zip.subarray(start, end)];
     at = end;
   }
 }
