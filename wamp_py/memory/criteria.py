@@ -16,6 +16,7 @@ class Criteria:
     as_of: int | None = None  # what was current then, rather than now
     pinned: bool = False  # only pinned entries
     superseded: bool = False  # superseded entries too
+    turns: bool | None = None  # only the turns of conversations, or only the rest
     session: str | None = None
     batch: str | None = None
     origin: str | None = None

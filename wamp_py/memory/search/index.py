@@ -103,6 +103,8 @@ class SpaceIndex:
         for name in ("session", "batch", "origin", "agent"):
             if (wanted := getattr(where, name)) is not None:
                 mask &= columns[name] == digest(wanted)
+        if where.turns is not None:
+            mask &= (columns["session"] != 0) == where.turns
         for tag in where.tags:
             mask &= self._tagged([tag])
         if where.any_tags:

@@ -80,7 +80,7 @@ def is_same(one: State, other: State) -> bool:
             return state
         entry = state.entry
         place = entry.space, entry.binned_by, sorted(entry.predecessors)
-        return version_id(entry), entry.lineage, place, state.history.keys()
+        return version_id(entry), entry.lineage, place, entry.reviewed, state.history.keys()
 
     return type(one) is type(other) and shared(one) == shared(other)
 
@@ -199,6 +199,7 @@ def _join_entries(ours: EntryState, theirs: EntryState) -> EntryState:
         binned_by=binned_by,
         supersedes=ours.entry.supersedes,
         homes=ours.entry.homes,
+        reviewed=tuple(sorted({*ours.entry.reviewed, *theirs.entry.reviewed})),
         lineage=current.lineage._replace(stamps=stamps, rivals=_rivals(current, history)),
     )
     return EntryState(_as_local(joined, ours.entry), history)

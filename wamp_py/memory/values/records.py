@@ -63,7 +63,8 @@ def entry_from(fields: Fields) -> EntryState:
         known.setdefault("text", written.get("added"))
         known.setdefault("created", fields["created"])
         known.setdefault("editor", known.setdefault("author", "import"))
-        known |= {name: tuple(known.get(name, ())) for name in ("tags", "supersedes")}
+        lists = (name for name, kind in BACKED_UP.items() if kind == "strings")
+        known |= {name: tuple(known.get(name, ())) for name in lists}
         return Entry(id=fields["id"], space=fields["space"], **known)
 
     entry, given = version(fields), fields.get("revisions", ())

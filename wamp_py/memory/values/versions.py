@@ -145,6 +145,7 @@ def archived(entry: Entry, replaced: int, following: Entry | None = None) -> lis
         lineage=entry.lineage._replace(rivals=(), stamps={}, generation=1),
         binned_by=None,
         batch=None,
+        reviewed=(),
         embedding=None,
         **kept,  # type: ignore[arg-type]
     )

@@ -1,6 +1,6 @@
 """Writing entries: record, revise, retag and move."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -219,6 +219,17 @@ class Entries:
             return changed
 
         return await self._ledger.write(call, write)
+
+    async def mark_reviewed(self, call: Call, marks: Mapping[str, Sequence[str]]) -> None:
+        """Add to the `reviewed` of those of these entries that exist."""
+
+        async def write(plan: Plan) -> None:
+            for entry in await plan.visible(list(marks)):
+                reviewed = tuple(sorted({*entry.reviewed, *marks[entry.id]}))
+                if reviewed != entry.reviewed:
+                    await stored.put(plan, replace(entry, reviewed=reviewed), entry)
+
+        await self._ledger.write(call, write)
 
     async def move(self, call: Call, ids: Sequence[str], space: str) -> Moved:
         """History and the facts that the entries superseded move along."""

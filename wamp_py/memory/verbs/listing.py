@@ -71,6 +71,19 @@ class Listing:
 
         return await self._ledger.read(call, read)
 
+    async def conversations(self, call: Call) -> list[list[str]]:
+        """The ids of each conversation's turns, in order. The latest conversation comes first."""
+
+        async def read(view: View) -> list[list[str]]:
+            index = await view.index()
+            rows = np.flatnonzero(index.admitted(view, Criteria(turns=True)))
+            sessions, positions = index.columns["session"][rows], index.columns["position"][rows]
+            order = np.lexsort((positions, sessions))
+            groups = np.split(rows[order], np.flatnonzero(np.diff(sessions[order])) + 1)
+            return sorted((index.ids_of(each) for each in groups if len(each)), key=max)[::-1]
+
+        return await self._ledger.read(call, read)
+
     async def overview(
         self, call: Call, where: Criteria = CURRENT, max_pinned: int = 50
     ) -> Overview:
