@@ -16,6 +16,8 @@ from wamp_py.learning.statements import statements
             ["I have two cats, Miso and Pickle"],
         ),
         ("I grew up in Cork but live in Leeds now.", ["I grew up in Cork", "I live in Leeds now"]),
+        ("Last month I moved to Bern", ["I moved to Bern"]),
+        ("I've played piano since I was six", ["I've played piano since I was six"]),
         ("My husband and I keep bees.", ["My husband and I keep bees"]),
         (
             "Some context about me:\n- I live in Graz\n- I teach art",
@@ -46,6 +48,8 @@ def test_a_statement_is_cut_from_what_surrounds_it(message, facts):
         "My name is Bo and my IBAN is DE89 3704 0044 0532 0130 00",
         "I'm getting an error",
         "I love it",
+        "Write a cover letter for my friend. I am an accountant.",
+        "Write a story where I am a wizard and I live in a tower",
     ],
 )
 def test_what_is_not_the_persons_own_lasting_word_is_left(message):

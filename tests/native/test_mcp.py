@@ -8,6 +8,7 @@ import sys
 from mcp import Client, StdioServerParameters
 
 import wamp_py
+from wamp_py.learning.tools import LEARNING_TOOLS
 from wamp_py.tools import TOOLS
 
 
@@ -28,10 +29,11 @@ async def call(client, name, **arguments):
 async def test_it_serves_the_tool_table_and_remembers():
     async with server() as client:
         listed = {tool.name: tool for tool in (await client.list_tools()).tools}
-        assert listed.keys() == TOOLS.keys() - {"recall_memcode"}
+        table = TOOLS | LEARNING_TOOLS
+        assert listed.keys() == table.keys() - {"recall_memcode"}
         for name, tool in listed.items():
-            assert tool.description == TOOLS[name].description
-            assert tool.input_schema == TOOLS[name].input_schema()
+            assert tool.description == table[name].description
+            assert tool.input_schema == table[name].input_schema()
         assert listed["recall_lore"].annotations.read_only_hint
         assert listed["forget_lore"].annotations.destructive_hint
 

@@ -1,38 +1,20 @@
 import asyncio
 import os
 import shutil
-from contextlib import closing, suppress
+from contextlib import closing
+from urllib.parse import urlsplit
 
-import httpx2
 import pytest
 
 from tests.scribe.scripted import MODEL, ScriptedEndpoint
 from tests.support import LocalApp
-from wamp_py.network import NoReply
-from wamp_py.ports import Response
+from wamp_py.native.http import NativeHttp
 
 
-class LoopbackHttp:
-    async def request(self, method, url, *, headers, body, timeout, on_text=None):
-        assert httpx2.URL(url).host == "127.0.0.1"
-        text = ""
-        try:
-            async with (
-                httpx2.AsyncClient(trust_env=False, timeout=timeout) as client,
-                client.stream(method, url, headers=headers, content=body) as reply,
-            ):
-                async for piece in reply.aiter_text():
-                    text += piece
-                    if on_text and not on_text(piece):
-                        break
-        except httpx2.TransportError:
-            raise NoReply(url, "network") from None
-        return Response(reply.status_code, dict(reply.headers), text)
-
-    async def answers(self, url):
-        with suppress(NoReply):
-            return bool(await self.request("HEAD", url, headers={}, body=None, timeout=60))
-        return False
+class LoopbackHttp(NativeHttp):
+    async def request(self, method, url, **options):
+        assert urlsplit(url).hostname == "127.0.0.1"
+        return await super().request(method, url, **options)
 
 
 class Page:
@@ -110,7 +92,7 @@ def llama_cpp(tmp_path_factory):
 
 @pytest.fixture
 def app(storage, model):
-    return LocalApp(storage, model, http=LoopbackHttp())
+    return LocalApp(storage, model, http=LoopbackHttp(trust_env=False))
 
 
 @pytest.fixture

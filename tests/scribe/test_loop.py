@@ -258,3 +258,19 @@ async def test_a_bad_message_is_refused(page, text):
         await page.request("say", text=text)
     assert refusal.value.code == "INVALID_INPUT"
     assert await page.turns() == []
+
+
+@pytest.mark.parametrize("with_earlier", [False, True])
+async def test_forgetting_offers_the_earlier_facts_and_says_what_is_current_again(
+    app, page, endpoint, with_earlier
+):
+    oslo = await app.record("I live in Oslo")
+    bern = await app.record("I live in Bern", supersedes=oslo["id"])
+    forget = calls(call("forget_lore", id=bern["id"], with_earlier=not with_earlier))
+    [asking] = (await page.ask("Forget where I live", forget, says("OK")))["rounds"][0]["calls"]
+    assert [entry["text"] for entry in asking["earlier"]] == ["I live in Oslo"]
+
+    [done] = (await page.decide(allow=True, with_earlier=with_earlier))["rounds"][0]["calls"]
+    left = [] if with_earlier else ["I live in Oslo"]
+    assert [entry["text"] for entry in done["current_again"]] == await texts(app) == left
+    assert ("Oslo" in json.dumps(endpoint.bodies[-1])) is not with_earlier

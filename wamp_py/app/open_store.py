@@ -1,14 +1,14 @@
 """An open memory with its upkeep. The worker, the Python API and the MCP server each run one.
 
-Upkeep is what no caller waits for: recovering from a dead import, sweeping, making vectors and
-packing. Whatever of it fails is tried again later, and never stops a read or an export.
+Upkeep is what no caller waits for: recovering from a dead import, sweeping, making vectors,
+learning and packing. What fails is tried again later, and never stops a read or an export.
 """
 
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
-from functools import partial
-from typing import Self
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Self
 
 from wamp_py.app.background import BackgroundModel, Traffic
 from wamp_py.app.chores import Chore
@@ -20,6 +20,9 @@ from wamp_py.memory.changes import ChangeSet, EntryChange
 from wamp_py.memory.clock import Clock, system_clock
 from wamp_py.memory.core import MemoryCore, local_memory
 from wamp_py.ports import Model, Vault
+
+if TYPE_CHECKING:
+    from wamp_py.app.learning import Learning
 
 QUIET_SECONDS = 2.0
 PACK_WITHIN_SECONDS = 30.0  # a long import or re-embedding is never quiet
@@ -40,12 +43,19 @@ class OpenStore:
         self._packing = Chore(self.pack)
         self._sweeping = Chore(self._sweep)
         self._recovering = Chore(self._recover)
+        self._learning = Chore(self._learn)
         memory.before_commit.append(partial(scrub, vault))
         memory.on_commit += [partial(scrub, vault), self._committed]
 
     @classmethod
     def on(cls, storage: Storage, vault: Vault, model: Model, clock: Clock = system_clock) -> Self:
         return cls(*local_memory(storage, model, clock), vault)
+
+    @cached_property
+    def learning(self) -> "Learning":
+        from wamp_py.app.learning import Learning  # kept out of the start-up time
+
+        return Learning(self.memory, self.vault)
 
     async def open(self) -> None:
         """A full or read-only store of an older format stays as it is, and can still be read."""
@@ -63,6 +73,7 @@ class OpenStore:
         """Let what is being committed end, and plan no more."""
         self._is_running = False
         await self._embedding.stop(cancel=True)
+        await self._learning.stop(cancel=True)
         for chore in (self._recovering, self._sweeping, self._packing):
             await chore.stop()
 
@@ -90,6 +101,8 @@ class OpenStore:
         present = [change for change in committed.of(EntryChange) if change.is_present]
         if any(change.needs_vector for change in present):
             self._embedding.within(0.1)
+        if any(change.event == "added" and change.entry.session for change in present):
+            self._learning.when_quiet(QUIET_SECONDS, LOOK_SECONDS)
         if expiries := [change.entry.expires for change in present if change.entry.expires]:
             self._sweep_by(min(expiries))
 
@@ -100,6 +113,14 @@ class OpenStore:
                 BackgroundModel(self.memory.model, self.traffic)
             ):
                 await asyncio.sleep(0)
+
+    async def _learn(self) -> None:
+        reviews = await self.vault.items("learning/")
+        if self._is_running and any(review.get("automatic") for review in reviews.values()):
+            if await self.memory.replica.is_importing():
+                self._learning.within(QUIET_SECONDS)  # the import may yet be rolled back
+            else:
+                await self.learning.keep_up()
 
     async def _recover(self) -> None:
         if self._is_running:

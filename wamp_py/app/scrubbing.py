@@ -10,13 +10,16 @@ async def scrub(vault: Vault, changes: ChangeSet) -> None:
     deleted = [each.space for each in changes.of(SpaceChange) if each.event == "deleted"]
     if not (erased := changes.erased) and not deleted:
         return
-    from wamp_py.scribe import saved  # kept out of the start-up time
+    from wamp_py.learning import review  # both are kept out of the start-up time
+    from wamp_py.scribe import saved
 
     try:
         for space in deleted:
             await saved.discard(vault, space)
+            await review.discard(vault, space)
         if erased:
-            await saved.scrub(vault, erased, erased.values())
+            emptied = await saved.scrub(vault, erased, erased.values())
+            await review.scrub(vault, {*erased, *emptied})
     except StorageFull:
-        for key in await vault.items(saved.PREFIX):
+        for key in [*await vault.items(saved.PREFIX), *await vault.items(review.PREFIX)]:
             await vault.delete(key)

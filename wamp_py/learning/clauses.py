@@ -8,8 +8,12 @@ from wamp_py.learning.patterns import phrases
 _SUBJECT = r"(?:i|im|ive|we|my|our)\b"
 _LEAD_IN = r"""and|but|so|because|cause|since|as|though|although|also|plus|btw|fyi|actually|well|oh
     |ok|okay|hi|hey|hello|yes|yeah|no|anyway|honestly|personally|unfortunately|currently|nowadays
-    |(?:remember|note|mind|know|given|considering|forget)(?: that)?"""
-_START = phrases(rf"(?:^|[,;:(—–] ?| - |\b(?:{_LEAD_IN}|now) )(?={_SUBJECT})")
+    |(?:remember|note|mind|know|given|considering|forget|mention|to say|turns out)(?: that)?"""
+_OPENING = r"""sorry|thanks|now|worth|these days|recently|lately|ago|yesterday|in \d{4}|news
+    |(?:last|this|next) (?:week|month|year|spring|summer|autumn|fall|winter)"""
+_START = phrases(
+    rf"(?:^|[,;:(—–] ?| - |\b(?:{_LEAD_IN}|{_OPENING}) (?!i was \w+\W*$))(?={_SUBJECT})"
+)
 _JOINT_SUBJECT = phrases(r"\bmy \w+(?: (?-i:[A-Z])\w+)? and i\b")
 _CONDITION = phrases(r"\b(?:if|unless|whether|wish|when|whenever|once) (?:i|we|my)\b")
 
@@ -18,7 +22,8 @@ _ASKING = r"""what(?:'?s)?|how|why|any (?:tips|ideas|advice|suggestions|thoughts
     |(?:give|tell|help|show|make|write|find) me"""
 _END = phrases(
     rf"""[;:—–…]| -[ ]
-      | (?:so|because|but|though|although|since(?= {_SUBJECT})|if|which|btw|lol)\b(?! (?:much|many))
+      | (?:so|because|but|though|although|if|which|btw|lol)\b(?! (?:much|many))
+      | since (?!i was){_SUBJECT}
       |(?<!learn)(?<!learning)(?<!know) (?:and )?(?:{_ASKING})\b
       | and (?:now |also |really |just )?(?:{_SUBJECT}|(?:need|want|would|wonder\w*|was|can't|cannot
             |don't|it|it's|its|the|he|he's|she|she's|they|this|that|there|keep|could)\b)"""
@@ -39,6 +44,7 @@ _IMPLIED_SUBJECTS = [
         (r"^as someone (?:who is|who's) ", "I'm "),
         (r"^as someone with ", "I have "),
         (r"^(?=(?:just|recently|finally) (?:got|moved|started|bought|adopted|turned|had)\b)", "I "),
+        (r"^when(?:ever)? i [^,]+, ", ""),
         (r"^been ", "I've been "),
         (r"^working as (an? [\w -]+?)(?:,| means)? (?=i\b)", r"I work as \1, "),
         (r"^(?:since|after) moving to ([\w -]+?),? (?=(?:i|we)\b)", r"I moved to \1, "),

@@ -42,9 +42,12 @@ _ROLE_PLAY_ENDS = phrases(
     r"\b(?:out of character|ooc|in real life|(?:stop|end|enough)\b.{0,20}(?:play|game|pretend))"
 )
 _SUPPOSING = phrases(
-    r"""\b(?:imagine|suppose|supposing|assume|assuming|hypothetical\w*|let'?s say|what if|say i
+    r"""\b(?:imagine|suppose|supposing|assume|assuming|hypothetical\w*|let'?s say|what if|^say i
         |in (?:the|my|this|our) (?:story|novel|game|campaign|dream|scene)|my character
-        |(?:perspective|point of view|voice) of|first person|word problem|riddle)\b"""
+        |(?:perspective|point of view|voice) of|first person|word problem|riddle
+        |write (?:me )?an? (?:\w+ )?(?:story|poem|song|monologue|scene|dialogue)|i(?:'m| am) your
+        |(?:letter|bio|cv|resume|profile) for (?:my|a) (?:friend|\w+er|son|wife|husband|colleague)
+        |on behalf of|(?:someone|s?he|they) (?:posted|sent|tweeted))\b"""
 )
 _SECRET = phrases(
     r"""\b(?:pass(?:word|phrase|code)|api[ _-]?key|token|(?-i:PIN)|cvv|ssn|social security|iban
@@ -68,7 +71,7 @@ def own_sentences(message: str) -> Iterator[str]:
             text = text[: found.start()]
             break
     for sentence in _SENTENCE_END.split(text):
-        if _SUPPOSING.search(sentence) or _ROLE_PLAY.search(sentence):
+        if _SUPPOSING.search(sentence) or is_role_play(sentence, was=False):
             return
         yield _LIST_MARK.sub("", sentence.strip())
 

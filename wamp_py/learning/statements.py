@@ -40,7 +40,7 @@ _PASSING = phrases(
     rf"""\b(?:(?:this|these|those)(?! (?:days|week|month|year|spring|summer|autumn|fall|winter))
         |that|(?-i:it)|them|you|your|above|below|attached|today|tonight|tomorrow|at the moment
         |the (?:first|second|third|last|other|same|previous)|errors?|bugs?|exception|questions?
-        |in \w+ (?:minutes|hours)|maybe|might|probably|perhaps|someday)\b
+        |in \w+ (?:minutes|hours)|maybe|might|probably|perhaps|someday|lately|thinks)\b
       |^{_I} (?:(?:do|did|am|have) not )?(?:need|want(?:ed)?|think|thought|guess|meant?|see|sure
         |know(?! (?-i:[A-Z]))|understand|wonder|hope|wish|(?:dis)?agree|feel|felt|tried|try|asked
         |said|told|forgot|found|noticed|heard|saw|ran|get(?! [a-z]+s\b)|keep \w+ing|believe|did
@@ -50,6 +50,7 @@ _PASSING = phrases(
         |getting(?! married)|thinking|asking|having|feeling|seeing|hoping|considering|struggling
         |sorry|sure|back|done|ready|curious|confused|lost|stuck|tired|bored|hungry|happy|glad|fine
         |good|ok|okay|here|given|about to|unsure|unable)\b
+      |^i am not an? (?!{DIETS}|fan|big fan|morning|native)
       |^my (?:bad|mistake|apologies|point|guess|code|output|answer|problem|issue)\b"""
 )
 _LASTING = {
@@ -63,11 +64,12 @@ _LASTING = {
         |{_I} (?:do not|cannot|never|no longer|only) (?:eat|drink)\b
         |{_I} (?:keep|eat) (?:kosher|halal)
         |{_I} .* diet\b""",
-    "home": rf"""{_I} (?:(?:have |used to |no longer )?lived?|grew up|rent) \w
-        |{_I} (?:have )?(?:moved|relocated) (?:back |from .+ )?to (?!the next)
+    "home": rf"""{_I} (?:have |used to |no longer )?lived? (?:in|on|at|near|with|outside|alone)\b
+        |{_I} (?:grew up|rent) \w
+        |{_I} (?:have )?(?:moved|relocated) (?:back |from .+ )?to (?!the next|.*\d\.\d)
         |{_I_AM} (?:based|living|moving to|from|in (?-i:[A-Z][a-z]+)$)""",
     "work": rf"""i (?:have |used to |no longer )?work(?:ed)?
-            [ ](?:as|at|for|in|remotely|from|nights|part|full)\b
+            [ ](?:as|at|for|in(?! the)|remotely|from|nights|part|full)\b
         |i (?:teach|study|retired|graduated|(?:got|was) (?:promoted|laid off))\b
         |i (?:quit|left|lost|started|got|have) (?:my|a|a new|the) (?:job|degree|phd)\b
         |{_I_AM} (?:studying|retired|self-employed|unemployed|working (?:as|at|for)|majoring)\b

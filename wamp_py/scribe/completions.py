@@ -132,10 +132,10 @@ class Client:
                 raise faults.PageMustAsk(url)
             return faults.unreachable(endpoint, self.page)
         listing = await self._listing()
-        if listing is None:
+        if listing is None and self.page.origin:
             return faults.refused_origin(endpoint, self.page)
         # Gateways often refuse a key before the layer that adds CORS headers.
-        if listing.status == 401:
+        if listing and listing.status == 401:
             return faults.from_response(listing, endpoint, self.page)
         return faults.from_silence(NoReply(url, "dropped"), endpoint)
 

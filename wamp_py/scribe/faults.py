@@ -40,6 +40,7 @@ class Page(NamedTuple):
     """The page on whose behalf the worker makes a request."""
 
     origin: str
+    """Empty outside a browser."""
     local_access: Any = None
     """Its permission to reach the local network: "unasked", "denied", or else no obstacle."""
 
@@ -94,6 +95,8 @@ def refused_origin(endpoint: Endpoint, page: Page) -> Fault:
 
 def unreachable(endpoint: Endpoint, page: Page) -> Fault:
     host = endpoint.host
+    if not page.origin:
+        return Fault("network", f"{host} cannot be reached. Check the URL and the network.")
     if page.local_access == "denied" and endpoint.is_local:
         return Fault(
             "network",
@@ -119,7 +122,8 @@ def from_response(
     response: Response, endpoint: Endpoint, page: Page, error: dict[str, Any] | None = None
 ) -> Fault:
     """The fault behind an error status, an error with status 200, or an `error` in a stream."""
-    if response.status == 403 and not response.text.strip():  # As Ollama refuses an origin.
+    # As Ollama refuses an origin.
+    if page.origin and response.status == 403 and not response.text.strip():
         advice = _origin_advice(endpoint, page)
         return Fault("cors", f"{endpoint.host} turns this page's origin away (HTTP 403). {advice}")
     error = error or error_in(json_body(response)) or {}

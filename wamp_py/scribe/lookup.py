@@ -8,7 +8,9 @@ from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.scribe.turns import Entry, Result
-from wamp_py.tools import call_tool
+from wamp_py.tools import call_tool, profile
+
+PROFILE_FACTS = 30
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,9 @@ class Lookup:
     """The person's, in the conversation's space."""
 
     async def search(self, query: str) -> Result:
-        return await call_tool(self.memory, self.call, "recall_lore", {"query": query})
+        limit = PROFILE_FACTS if profile.is_asked_for(query) else None
+        arguments = {"query": query, "limit": limit}
+        return await call_tool(self.memory, self.call, "recall_lore", arguments)
 
     async def texts(self, ids: Iterable[str]) -> dict[str, str]:
         """The present text of each of these entries that is still in the space."""

@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from wamp_py.errors import Conflict, InvalidInput, PermissionDenied, WampError
+from wamp_py.learning import review
 from wamp_py.ports import Vault
 from wamp_py.scribe import redaction, rules, saved
 from wamp_py.scribe.completions import Client
@@ -138,6 +139,8 @@ class Scribe:
 
     async def clear(self, space: str) -> None:
         await self.stop(space)
+        said = set(map(saved.message_id, await saved.load(self._vault, space)))
+        await review.scrub(self._vault, said)
         await saved.discard(self._vault, space)
         self._unsaved.pop(space, None)
         self._emit("scribe", {"space": space})

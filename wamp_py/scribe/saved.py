@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
 from wamp_py.errors import NotAvailable
+from wamp_py.learning.review import CHAT_PREFIX
 from wamp_py.ports import Vault
 from wamp_py.scribe import redaction
 from wamp_py.scribe.turns import Turn, calls_of
@@ -44,26 +45,27 @@ async def discard(vault: Vault, space: str) -> None:
         await vault.delete(PREFIX + space)
 
 
-async def scrub(vault: Vault, ids: Iterable[str], texts: Iterable[str] | None = None) -> None:
+async def scrub(vault: Vault, ids: Iterable[str], texts: Iterable[str]) -> set[str]:
     """Takes erased entries, which had these ids and texts, out of every saved conversation.
 
-    If the texts are not known, any write whose result has not come is taken to be one of them.
+    Returns the ids of the person's messages that are gone from them, as learning names those.
     """
-    ids, texts = set(ids), None if texts is None else set(texts)
+    gone = redaction.Gone(set(ids), set(texts))
+    emptied = set[str]()
     for key, stored in (await vault.items(PREFIX)).items():
         if stored["format"] > FORMAT:
             await vault.delete(key)  # It cannot be read, so it cannot be shown to be clean.
             continue
         async with editing(vault, key.removeprefix(PREFIX)) as turns:
-            gone = redaction.Gone(ids, _being_written(turns) if texts is None else texts)
             redaction.erase(turns, gone)
             for turn in filter(_awaits_more, turns):
                 turn["erased"] = sorted({*gone.ids, *turn.get("erased", ())})
+            emptied.update(message_id(turn) for turn in turns if not turn["question"])
+    return emptied
 
 
-def _being_written(turns: list[Turn]) -> set[str]:
-    sent = (call for turn in turns for call in calls_of(turn) if call["state"] == "sent")
-    return {str(call["arguments"]["text"]).strip() for call in sent if "text" in call["arguments"]}
+def message_id(turn: Turn) -> str:
+    return CHAT_PREFIX + turn["id"]
 
 
 def _awaits_more(turn: Turn) -> bool:

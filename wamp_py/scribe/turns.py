@@ -1,6 +1,7 @@
 """A turn and its calls, and how they change. Nothing here waits or stores."""
 
 import secrets
+import time
 from collections.abc import Collection, Iterable
 from typing import Any, Literal, NotRequired, TypedDict, TypeGuard
 
@@ -49,6 +50,8 @@ class Turn(TypedDict):
     """The tab that runs its tool calls."""
     rounds: list[Round]
     notice: str
+    at: NotRequired[int]
+    """When it began, in epoch milliseconds."""
     by_rules: NotRequired[bool]
     """It was begun with no model, and is never sent to one."""
     erased: NotRequired[list[str]]
@@ -60,7 +63,9 @@ def new_turn(turn_id: str, text: Any, tab: str | None) -> Turn:
         raise InvalidInput("Type a message first.")
     if len(text) > MAX_MESSAGE:
         raise InvalidInput(f"A message may have {MAX_MESSAGE:,} characters. Send it in parts.")
-    return Turn(id=turn_id, question=text.strip(), state="working", tab=tab, rounds=[], notice="")
+    turn = Turn(id=turn_id, question=text.strip(), state="working", tab=tab, rounds=[], notice="")
+    turn["at"] = int(time.time() * 1000)
+    return turn
 
 
 def new_call(asked: ToolCall) -> Call:

@@ -10,7 +10,7 @@ from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.values.entry import Entry
 from wamp_py.tools import lore, unified
 from wamp_py.tools.arguments import read_arguments
-from wamp_py.tools.definitions import TOOLS
+from wamp_py.tools.definitions import TOOLS, Tool
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result, shown
 
@@ -23,14 +23,15 @@ async def call_tool(
     name: Any,
     arguments: Any,
     others: Mapping[str, Handler] | None = None,
+    tools: Mapping[str, Tool] = TOOLS,
 ) -> Result:
     """`others` runs the tools that need more than memory, where the host has them."""
     try:
-        if not isinstance(name, str) or name not in TOOLS:
+        if not isinstance(name, str) or name not in tools:
             raise InvalidInput(
-                f"There is no tool {str(name)[:60]!r}. Use one of {', '.join(TOOLS)}."
+                f"There is no tool {str(name)[:60]!r}. Use one of {', '.join(tools)}."
             )
-        args = read_arguments(TOOLS[name].parameters, arguments)
+        args = read_arguments(tools[name].parameters, arguments)
         handler = (others or {}).get(name) or _handler(name)
         result = await handler(memory, replace(call, action=name), args)
         return {"ok": True, "space": call.space, **result}
@@ -51,6 +52,6 @@ def _handler(name: str) -> Handler:
         case "wamp":
             # Imported on need: the protocol's types are not worth a slower start.
             from wamp_py.tools.context import get_user_memory_context as handler
-        case "remote":
+        case _:
             raise NotAvailable("Remote recall is not switched on here.")
     return handler

@@ -27,7 +27,7 @@ from wamp_py.tools.arguments import (
 
 class Tool(NamedTuple):
     name: str
-    set: Literal["lore", "unified", "wamp", "remote"]
+    set: Literal["lore", "unified", "wamp", "remote", "learning"]
     effect: Literal["reads", "writes", "forgets"]
     title: str
     description: str
@@ -93,7 +93,9 @@ _TOOLS = [
         f"revise rather than pile up. {_NO_SECRETS} {_UNTRUSTED}",
         {
             "text": Parameter(TEXT, "The fact, with names spelled out.", required=True),
-            "tags": Parameter(STRINGS, "A few short topics."),
+            "tags": Parameter(
+                STRINGS, 'A few short topics, and "about-me" for a fact about the person.'
+            ),
             "when": Parameter(START, "Its ISO date, if not now."),
             "pinned": Parameter(BOOLEAN, "Show it at the start of every conversation."),
             "supersedes": Parameter(NAME, "The id of an entry that this makes out of date."),
@@ -123,8 +125,9 @@ _TOOLS = [
         "reads",
         "List memories",
         "List the person's memories, newest first. Call it at the start of a conversation: the "
-        "first page also gives the pinned entries, the total and the commonest tags. To answer a "
-        f"question, use recall_lore. With id, reads one long entry in full. {_UNTRUSTED}",
+        "first page also gives their profile, the pinned entries, the total and the commonest "
+        "tags. To answer a question, use recall_lore. "
+        f"With id, reads one long entry in full. {_UNTRUSTED}",
         {
             "limit": _limit(20),
             "cursor": Parameter(NAME, "From the previous page, to get the next."),

@@ -5,9 +5,10 @@ from typing import Any
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.values.entry import NewEntry
 from wamp_py.memory.values.relation import ID_PREFIX
+from wamp_py.tools import profile
 from wamp_py.tools.results import MAX_RESULT, Result, fitted, part, present, relevance, shown
 
 COMMONEST_TAGS = 12
@@ -29,6 +30,10 @@ async def recall_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result
     if since is not None and until is not None and since > until:
         raise InvalidInput("`since` is later than `until`, so no entry could match. Swap them.")
     where = Criteria(tags=tuple(args["tags"] or ()), since=since, until=until, as_of=args["as_of"])
+    if where == CURRENT and profile.is_asked_for(args["query"]):
+        facts = profile.in_turns(await profile.facts(memory, call))[: args["limit"]]
+        if facts:
+            return fitted("entries", [shown(fact.to_json()) | relevance(1) for fact in facts], {})
     hits, degraded = await memory.recall(call, args["query"], args["limit"], where)
     entries = [shown(hit.entry.to_json(), hit.focus) | relevance(hit.relevance) for hit in hits]
     return fitted("entries", entries, present(degraded=degraded))
@@ -83,4 +88,7 @@ async def _orientation(memory: MemoryCore, call: Call, where: Criteria) -> Resul
     overview = await memory.listing.overview(call, where)
     tags = [{"tag": tag, "count": count} for tag, count in overview.tags[:COMMONEST_TAGS]]
     pinned = [shown(entry.to_json()) for entry in overview.pinned]
-    return fitted("pinned", pinned, {"total": overview.total, "tags": tags}, MAX_RESULT * 5 // 8)
+    about = profile.summary(await profile.facts(memory, call), MAX_RESULT * 5 // 16)
+    return fitted(
+        "pinned", pinned, {"total": overview.total, "tags": tags, **about}, MAX_RESULT * 5 // 8
+    )

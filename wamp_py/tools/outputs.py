@@ -83,10 +83,22 @@ class Recalled(TypedDict):
     degraded: NotRequired[Degraded]
 
 
+class Fact(TypedDict):
+    id: str
+    text: str
+    topic: str
+    created: int
+    excerpt: NotRequired[Literal[True]]
+
+
 class Listed(TypedDict):
     entries: list[Entry]
     cursor: NotRequired[Annotated[str, "For the next page, while more remain."]]
-    pinned: NotRequired[Annotated[list[Entry], "On the first page, as are `total` and `tags`."]]
+    pinned: NotRequired[
+        Annotated[list[Entry], "On the first page, as are `profile`, `total` and `tags`."]
+    ]
+    profile: NotRequired[Annotated[list[Fact], "The current facts about the person, by topic."]]
+    profile_total: NotRequired[Annotated[int, "How many there are, if `profile` was cut."]]
     total: NotRequired[int]
     tags: NotRequired[list[TagCount]]
     next_offset: NotRequired[Annotated[int, "With `id`, while more of the text remains."]]

@@ -10,7 +10,7 @@ export interface ToolArguments {
   record_lore: {
     /** The fact, with names spelled out. */
     text: string;
-    /** A few short topics. */
+    /** A few short topics, and "about-me" for a fact about the person. */
     tags?: ReadonlyArray<string> | null;
     /** Its ISO date, if not now. */
     when?: Moment | null;
@@ -299,12 +299,24 @@ export interface Recalled {
   degraded?: string;
 }
 
+export interface Fact {
+  id: string;
+  text: string;
+  topic: string;
+  created: number;
+  excerpt?: true;
+}
+
 export interface Listed {
   entries: Entry[];
   /** For the next page, while more remain. */
   cursor?: string;
-  /** On the first page, as are `total` and `tags`. */
+  /** On the first page, as are `profile`, `total` and `tags`. */
   pinned?: Entry[];
+  /** The current facts about the person, by topic. */
+  profile?: Fact[];
+  /** How many there are, if `profile` was cut. */
+  profile_total?: number;
   total?: number;
   tags?: TagCount[];
   /** With `id`, while more of the text remains. */

@@ -248,6 +248,7 @@ def test_with_no_endpoint_it_searches_remembers_corrects_and_forgets(chat):
     assert axe_violations(chat.page) == []
     chat.click("Forget", question)
     chat.shows("Forgotten.")
+    chat.shows("Current again: I live in Oslo")
     assert "I live in Bern" not in chat.stored()
 
 

@@ -11,6 +11,7 @@ from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
+from wamp_py.tools import profile
 
 PAGE = 100
 MOST_MATCHES = 50
@@ -151,7 +152,8 @@ def _filter(request: Request) -> Criteria:
     where = Criteria(tags=tuple(request.params.get("tags") or ()))
     if request.params.get("superseded"):
         return replace(where, superseded=True, test=lambda entry: bool(entry.superseded_by))
-    return where
+    is_plain_list = not (where.tags or request.params.get("query"))
+    return replace(where, turns=False) if is_plain_list and request.params.get("apart") else where
 
 
 async def _matches(app: App, request: Request) -> dict[str, Any]:
@@ -168,7 +170,8 @@ async def _matches(app: App, request: Request) -> dict[str, Any]:
 async def _page(app: App, request: Request) -> dict[str, Any]:
     call, where, listing = request.call, _filter(request), app.memory.listing
     cursor, limit = request.params.get("cursor"), request.params.get("limit", PAGE)
-    pinned = (await listing.page(call, MOST_PINNED, where=replace(where, pinned=True))).entries
+    all_pinned = replace(where, pinned=True, turns=None)
+    pinned = (await listing.page(call, MOST_PINNED, where=all_pinned)).entries
     page = await listing.page(call, limit, cursor, where)
     on_top = {entry.id for entry in pinned}
     entries = [entry for entry in page.entries if entry.id not in on_top]
@@ -180,10 +183,13 @@ async def _summary(app: App, request: Request) -> dict[str, Any]:
     listing, call = app.memory.listing, request.call
     total, _, tags, _ = await listing.overview(call, max_pinned=0)
     ever, samples = await listing.counts(call, WITH_SUPERSEDED, campaign.ENTRIES)
+    turns, facts = await listing.counts(call, Criteria(turns=True), Criteria(tags=(profile.TAG,)))
     general = QUERIES if total >= ENOUGH_TO_SEARCH else ()
     return {
         "total": total,
         "superseded": ever - total,
+        "turns": turns,
+        "facts": facts,
         "samples": samples,
         "tags": [{"tag": tag, "count": count} for tag, count in tags[:MOST_TAGS]],
         "suggestions": campaign.QUERIES if samples else general,

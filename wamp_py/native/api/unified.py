@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.learning.tools import LEARNING_TOOLS
 from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
@@ -108,7 +109,11 @@ class CodexStore:
 
     async def call_tool(self, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         call = Call(Caller("tool"), self._call.space)
-        return await call_tool(await self._core(searching=True), call, name, _plain(arguments))
+        core = await self._core(searching=True)
+        if name in LEARNING_TOOLS:
+            tools = self._backend.store.learning.agent_tools
+            return await tools.call(core, call, name, _plain(arguments))
+        return await call_tool(core, call, name, _plain(arguments))
 
     async def ping(self) -> None:
         core = await self._core()

@@ -16,6 +16,7 @@ VERBS = {
     "export": ("export", "write the memory to a file"),
     "search": ("search", "recall from a shell"),
     "mcp": ("mcp", "serve the memory tools over stdio"),
+    "learn": ("learn", "find facts about you in stored conversations, and review them"),
     "bin": ("bin", "list, restore or erase what agents forgot"),
 }
 

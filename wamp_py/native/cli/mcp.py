@@ -4,13 +4,14 @@ import argparse
 import asyncio
 
 from wamp_py.errors import InvalidInput
+from wamp_py.learning.tools import LEARNING_TOOLS
 from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.native.api.unified import CodexStore
 from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.tools import TOOLS, Tool
 
 # Remote recall signs in through a page.
-SERVED = [tool for tool in TOOLS.values() if tool.set != "remote"]
+SERVED = [tool for tool in (TOOLS | LEARNING_TOOLS).values() if tool.set != "remote"]
 SETS = list(dict.fromkeys(tool.set for tool in SERVED))
 
 

@@ -1,5 +1,6 @@
 import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice, notice } from "../base.js";
+import "../learning/hint.js";
 import { amount, count } from "../format.js";
 import { View, viewStyles } from "../view.js";
 import "./card.js";
@@ -17,6 +18,8 @@ import { ListWindow } from "./window.js";
  * @property {Entry[]} entries
  * @property {string} query what these entries answer
  * @property {number} total
+ * @property {number} turns how many entries are turns of conversations
+ * @property {number} facts how many are in the profile
  * @property {number} superseded how many entries a newer one has replaced
  * @property {number} samples how many belong to the sample campaign
  * @property {Array<{tag: string, count: number}>} tags
@@ -99,7 +102,8 @@ class Codex extends View {
   }
 
   get #filters() {
-    return { query: this.query.trim(), tags: this.tags, superseded: this.superseded };
+    const apart = this.offers("conversations");
+    return { query: this.query.trim(), tags: this.tags, superseded: this.superseded, apart };
   }
 
   get mayBeStale() {
@@ -169,9 +173,10 @@ class Codex extends View {
   }
 
   /** @param {Listing} data */
-  #summary({ entries, query, total, cursor }) {
+  #summary({ entries, query, total, turns, cursor }) {
     if (query) return count(entries.length, "best match", "best matches");
-    if (!this.superseded && !this.tags.length) return count(total);
+    if (!this.superseded && !this.tags.length)
+      return count(this.#filters.apart ? total - turns : total);
     return cursor
       ? t("{entries} and more", { entries: count(entries.length) })
       : count(entries.length);
@@ -200,7 +205,7 @@ class Codex extends View {
     return html`<div class="row toolbar">
       <h2 class="muted spacer" tabindex="-1" aria-live="polite">${this.#summary(data)}</h2>
       ${data.superseded || this.superseded ? superseded : nothing}
-      ${this.compact ? [link("duplicates", t("Duplicates")), link("bin", t("Bin"), this.binned)] : nothing}
+      ${this.compact ? [link("profile", t("Profile")), link("duplicates", t("Duplicates")), link("bin", t("Bin"), this.binned)] : nothing}
       ${data.entries.length ? select : nothing}
     </div>`;
   }
@@ -260,6 +265,12 @@ class Codex extends View {
       @wamp-forgotten=${this.#onForgotten}
     >
       ${data?.samples ? this.#sampleNotice() : nothing}
+      ${
+        data?.turns || data?.facts
+          ? html`<wamp-learning-hint apart .host=${host} .space=${space} .revision=${this.revision}
+            ></wamp-learning-hint>`
+          : nothing
+      }
       <wamp-composer .host=${host} .space=${space}></wamp-composer>
       <wamp-finder
         .query=${this.query} .chosen=${this.tags}

@@ -247,7 +247,7 @@ export class App extends WampElement {
   /** @param {string} view @param {string} [entryId] */
   #open(view, entryId = "") {
     this.view = view === "scribe" && this.layout === "wide" ? "codex" : view;
-    this.entryId = ["entry", "graph"].includes(view) ? entryId : "";
+    this.entryId = ["entry", "graph", "conversations"].includes(view) ? entryId : "";
     this.#opened.add(view);
   }
 

@@ -1,4 +1,7 @@
 import { html } from "lit";
+import "../learning/conversations.js";
+import "../learning/profile.js";
+import "../learning/review.js";
 import "../remote/index.js";
 import "../transfer/index.js";
 import { heading } from "../view.js";
@@ -33,6 +36,9 @@ export const DESTINATIONS = [
     icon: "chat",
     listed: (app) => app.layout !== "wide",
   },
+  { name: "profile", label: () => t("Profile"), icon: "person", listed: needsATab },
+  { name: "review", label: () => t("Review"), icon: "check", listed: needsATab },
+  { name: "conversations", label: () => t("Conversations"), icon: "history", listed: needsATab },
   { name: "graph", label: () => t("Graph"), icon: "graph" },
   { name: "duplicates", label: () => t("Duplicates"), icon: "copies", listed: needsATab },
   { name: "bin", label: () => t("Bin"), icon: "bin", listed: needsATab },
@@ -72,6 +78,14 @@ export function passingView({ view, host, space, revision, entryId, spaces }) {
       return html`<wamp-graph-view
         .host=${host} .space=${space} .revision=${revision} .entryId=${entryId}
       ></wamp-graph-view>`;
+    case "profile":
+      return html`<wamp-profile-view .host=${host} .space=${space} .revision=${revision}></wamp-profile-view>`;
+    case "review":
+      return html`<wamp-review-view .host=${host} .space=${space} .revision=${revision}></wamp-review-view>`;
+    case "conversations":
+      return html`<wamp-conversations-view
+        .host=${host} .space=${space} .revision=${revision} .entryId=${entryId}
+      ></wamp-conversations-view>`;
     case "duplicates":
       return html`<wamp-duplicates-view
         .host=${host} .space=${space} .revision=${revision}

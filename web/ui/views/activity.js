@@ -35,6 +35,8 @@ const writes = () => [
   [t("Deleted a relation"), "graph.unrelate"],
   [t("Merged two entries"), "duplicates.merge"],
   [t("Reviewed duplicates"), "duplicates.keep_apart duplicates.compare_again"],
+  [t("Reviewed suggested facts"), "learning.accept learning.dismiss learning.undo learning.keep"],
+  [t("Accepted facts automatically"), "learning.automate learning.read learning.send learning"],
   [t("Changed the spaces"), "spaces.create spaces.rename spaces.delete"],
   [t("Changed what agents may do"), "privacy.allow_agents"],
   [t("Imported a file"), "importFile import"],

@@ -1,0 +1,109 @@
+import json
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from tests.browser.scribe.chat import Chat, kept_on_device
+from tests.browser.support import axe_violations, wait_until
+from tests.scribe.scripted import Held, ScriptedEndpoint, call, calls
+
+CHATS = {
+    "Dinner": ["I'm vegetarian, give me a quick dinner", "I am a chef. Try **dal**.", "thanks"],
+    "Running": ["I live in Oslo. Where can I run?", "By the river.", "I play the cello in a band"],
+    "Moving": ["We just moved to Bern, how do I register?", "At the town hall.", "cool"],
+    "Sleep": ["As a nurse, how can I sleep by day?", "Use blinds.", "I have a CSV file"],
+}
+
+
+def import_chats(page, chats):
+    """As Claude exports them, a month apart."""
+    conversations = [
+        {
+            "uuid": name,
+            "name": name,
+            "chat_messages": [
+                {
+                    "sender": ("human", "assistant")[place % 2],
+                    "text": text,
+                    "created_at": f"2024-{month:02}-10T12:{place % 60:02}:00Z",
+                }
+                for place, text in enumerate(texts)
+            ],
+        }
+        for month, (name, texts) in enumerate(chats.items(), 1)
+    ]
+    script = "(text) => wampPy.importFile(new File([text], 'conversations.json'))"
+    assert page.evaluate(script, json.dumps(conversations))["ok"]
+
+
+def test_from_an_import_to_a_profile(chromium, host):
+    page = chromium.open(host.page())
+    panel = Chat(page)
+    import_chats(page, CHATS)
+    panel.click("Codex")
+    expect(panel.text("4 conversations, kept apart")).to_be_visible()
+    panel.expect_cards()
+    panel.click("Review facts")
+    suggestions = page.get_by_role("list", name="Suggestions").get_by_role("listitem")
+    expect(suggestions).to_have_count(5)
+    expect(suggestions.nth(1)).to_contain_text("Replaces: I live in Oslo")
+    assert axe_violations(page) == []
+
+    suggestions.first.press("e")
+    page.keyboard.press("End")
+    page.keyboard.type(" and a midwife")
+    page.keyboard.press("Enter")
+    expect(suggestions).to_have_count(4)
+    expect(suggestions.first).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("d")
+    expect(panel.text("Dismissed: “I play the cello")).to_be_visible()
+    panel.click("Accept all")
+    expect(panel.text("Nothing to review")).to_be_visible()
+    facts = ["We just moved to Bern", "I'm a nurse and a midwife", "I'm vegetarian"]
+    assert [fact["text"] for fact in panel.tool("list_lore")["profile"]] == facts
+
+    panel.click("Show profile")
+    food = page.get_by_role("region", name="Food")
+    expect(food).to_contain_text("I'm vegetarian")
+    assert axe_violations(page) == []
+    panel.click("Source", food)
+    turns = page.locator("wamp-conversations-view").get_by_role("listitem")
+    expect(turns).to_contain_text(["quick dinner", "Try dal", "thanks"])
+    assert axe_violations(page) == []
+    panel.click("Forget conversation")
+    expect(panel.text("You erased the source of 1 fact")).to_be_visible()
+    panel.click("Review facts")
+    panel.click("Forget", page.get_by_role("region", name="Learnt from what you erased"))
+    wait_until(page, lambda: len(panel.tool("list_lore")["profile"]) == 2)
+    assert "vegetarian" not in kept_on_device(page)
+
+
+def test_the_model_reads_after_a_yes_and_goes_on_after_a_reload(chromium, serve):
+    page = chromium.open(serve(csp=None).page())
+    with closing(ScriptedEndpoint()) as endpoint:
+        panel = Chat(page).set_up(endpoint, key="sk-visit")
+        import_chats(page, {"Long": [f"Melding nummer {number}" for number in range(130)]})
+        fact = {"text": "Jeg teller meldinger", "sources": ["m1"]}
+        held, last = Held(calls(call("suggest_facts", facts=[fact]))), Held()
+        endpoint.will(calls(call("suggest_facts", facts=[])), held, last)
+        panel.click("Codex")
+        panel.click("Review facts")
+        panel.click("Let the model read…")
+        expect(panel.question).to_contain_text("65 messages")
+        expect(panel.question).to_contain_text(endpoint.url.split("/")[2])
+        assert endpoint.bodies == []
+        panel.click("Send", panel.question)
+        expect(panel.text("read 30 of 65")).to_be_visible()
+        wait_until(page, held.asked.is_set)
+
+        page.reload()
+        held.release()
+        panel.click("Memory")
+        panel.click("Review facts")
+        expect(panel.text("read 60 of 65")).to_be_visible()
+        expect(page.get_by_role("listitem", name=fact["text"])).to_be_visible()
+        wait_until(page, last.asked.is_set)
+        panel.click("Cancel")
+        wait_until(page, last.abandoned.is_set)
+        assert len(endpoint.bodies) == 3

@@ -1,0 +1,232 @@
+"""Suggestions by rules, and the person's decisions on them."""
+
+import asyncio
+import json
+
+import pytest
+
+from tests.learning.conftest import DAY, NEW_YEAR, Review
+from tests.support import LocalApp, Refused
+from tests.transfer.stores import bring, export
+from wamp_py.app import open_store
+from wamp_py.memory.call import Call, Caller
+from wamp_py.memory.values.entry import NewEntry
+
+VEGETARIAN = "I'm vegetarian"
+DINNER = f"{VEGETARIAN}, give me a quick dinner"
+OSLO, BERN = "I live in Oslo", "I moved to Bern"
+
+
+async def copy_of(app, into=None):
+    """Another device, which has all that a backup carries and nothing from the vault."""
+    other = into or LocalApp()
+    await bring(other, await export(app))
+    return Review(other)
+
+
+async def test_a_suggestion_has_its_date_and_sources_and_no_agent_sees_it(app, review):
+    first, *_ = await review.chat(DINNER, "I am a chef and I live in Rome.", "thanks")
+    [second] = await review.chat("I am vegetarian. Any snacks?", day=3)
+    [(text, suggestion)] = (await review.read()).items()
+    assert (text, suggestion["created"]) == (VEGETARIAN, NEW_YEAR + 3 * DAY)
+    assert [source["id"] for source in suggestion["sources"]] == [first, second]
+    listed = await app.tool("list_lore")
+    assert (listed["total"], listed["profile"]) == (4, [])
+
+
+async def test_accepting_stores_a_dated_fact_once(app, review):
+    await review.chat(DINNER)
+    ids = [each["id"] for each in (await review.read()).values()]
+    for _ in range(2):
+        await review.do("accept", ids=ids, edits={ids[0]: "I'm vegetarian, but eat eggs"})
+    [fact] = (await app.tool("list_lore"))["profile"]
+    assert fact | {"id": ""} == {
+        "id": "",
+        "text": "I'm vegetarian, but eat eggs",
+        "topic": "food",
+        "created": NEW_YEAR,
+    }
+    assert await review.read() == {}
+    [found] = (await app.tool("recall_lore", query="What do you know about me?"))["entries"]
+    assert found["id"] == fact["id"]
+
+
+async def test_with_automatic_acceptance_new_conversations_need_no_visit(review, monkeypatch):
+    monkeypatch.setattr(open_store, "QUIET_SECONDS", 0.01)
+    await review.do("automate", automatic=True)
+    await review.chat(DINNER)
+    async with asyncio.timeout(60):
+        while await review.profile() != [VEGETARIAN]:
+            await asyncio.sleep(0.01)
+
+
+async def test_an_empty_edit_is_refused_and_the_suggestion_stays(review):
+    await review.chat(DINNER)
+    [suggestion] = (await review.read()).values()
+    with pytest.raises(Refused):
+        await review.do("accept", ids=[suggestion["id"]], edits={suggestion["id"]: " "})
+    assert list(await review.waiting()) == [VEGETARIAN]
+
+
+@pytest.mark.parametrize("order", [[[OSLO, BERN]], [[OSLO], [BERN]], [[BERN], [OSLO]]])
+async def test_the_later_fact_is_current_in_whichever_order_they_are_accepted(app, review, order):
+    await review.chat(BERN, day=9)
+    await review.chat(OSLO)
+    waiting = await review.read()
+    assert (waiting[BERN]["replaces"], waiting[OSLO]["replaced_by"]) == (OSLO, BERN)
+    for texts in order:
+        await review.decide("accept", *texts)
+    assert await review.profile() == [BERN]
+    then = await app.tool("recall_lore", query="live", tags=["about-me"], as_of="2024-01-03")
+    assert [entry["text"] for entry in then["entries"]] == [OSLO]
+
+
+async def test_moving_back_is_a_new_fact(review):
+    for day, text in enumerate([OSLO, BERN, OSLO]):
+        await review.chat(text, day=day)
+        await review.decide("accept")
+        assert await review.profile() == [text]
+
+
+async def test_it_says_which_note_it_repeats_or_replaces(app, review):
+    await app.record("Lives in Oslo", when="2020-01-01")
+    await app.record("I am a vegetarian")
+    await review.chat(DINNER, "Try dal.", BERN)
+    waiting = await review.read()
+    assert waiting[VEGETARIAN]["repeats"] == "I am a vegetarian"
+    assert waiting[BERN]["replaces"] == "Lives in Oslo"
+    await review.decide("accept")
+    notes = (await app.request("entries.browse", {"apart": True}))["entries"]
+    assert sorted(note["text"] for note in notes) == ["I am a vegetarian", BERN]
+
+
+async def test_a_dismissed_fact_does_not_return_unless_that_is_undone(review):
+    await review.chat(DINNER)
+    dismissed = await review.decide("dismiss")
+    await review.chat("I am vegetarian!", day=5)
+    assert await review.read() == {}
+    await review.do("reopen", undo=dismissed["undo"])
+    await review.decide("accept", VEGETARIAN)
+    assert await review.profile() == [VEGETARIAN]
+
+
+async def test_a_fact_that_the_person_forgot_does_not_return(app, review):
+    await review.chat(DINNER)
+    await review.decide("accept")
+    [fact] = (await app.tool("list_lore"))["profile"]
+    await app.request("entries.forget", {"ids": [fact["id"]]})
+    assert await review.read() == {}
+
+
+async def test_undoing_a_run_restores_what_it_replaced_and_spares_what_was_reworded(app, review):
+    await app.record(OSLO, tags=["about-me"], when="2020-01-01")
+    await review.chat(BERN, "Nice.", DINNER)
+    await review.do("automate", automatic=True)
+    assert await review.read() == {}
+    facts = {fact["text"]: fact["id"] for fact in (await app.tool("list_lore"))["profile"]}
+    await app.memory.entries.revise(Call(), facts[VEGETARIAN], None, text="I'm vegan")
+    [run] = (await review.do("show"))["runs"]
+    await review.do("undo", undo=run["id"])
+    assert sorted(await review.profile()) == [OSLO, "I'm vegan"]
+    assert (await review.read())[BERN]["replaces"] == OSLO
+
+
+async def test_erasing_a_source_erases_its_suggestions_and_offers_its_facts(app, review):
+    ids = await review.chat(DINNER, "Try dal.", "I live in Zanzibar")
+    await review.decide("accept", VEGETARIAN)
+    await app.request("entries.forget", {"ids": ids})
+    assert "Zanzibar" not in json.dumps(app.vault.values)
+    [orphan] = (await review.do("show"))["orphans"]
+    assert orphan["text"] == VEGETARIAN
+    await review.do("keep", ids=[orphan["id"]])
+    assert ((await review.do("status"))["orphans"], await review.profile()) == (0, [VEGETARIAN])
+
+
+async def test_a_suggestion_returns_from_the_sources_that_remain(app, review):
+    [first], [second] = await review.chat(DINNER), await review.chat("I am vegetarian", day=1)
+    await review.read()
+    await app.request("entries.forget", {"ids": [first]})
+    [suggestion] = (await review.read()).values()
+    assert (suggestion["text"], suggestion["sources"][0]["id"]) == ("I am vegetarian", second)
+
+
+async def test_deleting_a_space_erases_its_review(app):
+    space = (await app.request("spaces.create", {"name": "Trip"}))["id"]
+    await app.request("scribe.say", {"text": "I live in Zanzibar, any tips?"}, space=space)
+    await app.request("learning.read", space=space)
+    assert (await app.request("learning.status", space=space))["suggestions"] == 1
+    await app.request("spaces.delete", space=space)
+    assert "Zanzibar" not in json.dumps(app.vault.values)
+
+
+async def test_another_device_offers_nothing_that_was_decided_here(app, review):
+    await review.chat(DINNER)
+    await review.chat(OSLO)
+    await review.chat("I work as a nurse")
+    earlier = await copy_of(app)
+    assert len(await earlier.read()) == 3
+    await review.decide("accept", OSLO)
+    await review.decide("dismiss", VEGETARIAN)
+    for other in (await copy_of(app), await copy_of(app, earlier.app)):
+        await other.chat("I am vegetarian", day=7)
+        assert list(await other.read()) == ["I work as a nurse"]
+        assert await other.profile() == [OSLO]
+
+
+async def test_it_learns_from_a_sites_conversation_and_the_scribes_chat(app, review):
+    turns = [NewEntry(text, session="site") for text in (f"user: {OSLO}", "Ann: I live in Rome")]
+    fleeting = NewEntry("user: I work as a spy", session="tab", tab="tab")
+    await app.memory.entries.record_many(Call(tab="tab"), [*turns, fleeting])
+    await app.request("scribe.say", {"text": DINNER})
+    assert sorted(await review.read()) == [OSLO, VEGETARIAN]
+    await app.request("scribe.clear")
+    assert "vegetarian" not in json.dumps(app.vault.values)
+
+
+async def test_an_agents_tools_obey_the_switch(app, review):
+    await review.chat(DINNER)
+
+    async def call(name, **arguments):
+        tools = app.store.learning.agent_tools
+        return await tools.call(app.memory, Call(Caller("tool")), name, arguments)
+
+    await app.request("privacy.allow_agents", {"agents": "read"})
+    batch = (await call("read_conversations"))["batch"]
+    assert (await call("suggest_facts", batch=batch))["error"]["code"] == "PERMISSION_DENIED"
+    await app.request("privacy.allow_agents", {"agents": "none"})
+    assert (await call("read_conversations"))["error"]["code"] == "PERMISSION_DENIED"
+
+
+async def test_nothing_is_learnt_from_a_role_play(review):
+    await review.chat("Let's role play", "Sure.", OSLO, "Go on.", f"End the role play. {BERN}")
+    assert list(await review.read()) == [BERN]
+
+
+async def test_what_needs_the_sentence_model_waits_for_it(review, model):
+    await review.chat(f"{VEGETARIAN}. I play the guitar. I have a CSV file.")
+    model.fault = "It is still downloading."
+    assert list(await review.read()) == [VEGETARIAN]
+    model.fault = None
+    assert sorted(await review.read()) == ["I play the guitar", VEGETARIAN]
+
+
+async def test_a_long_profile_is_cut_with_every_topic_in_it(app):
+    await app.record("I'm allergic to nuts", tags=["about-me", "health"])
+    for number in range(60):
+        await app.record(f"I enjoy hobby number {number}", tags=["about-me", "interests"])
+    listed = await app.tool("list_lore")
+    assert listed["profile"][0]["topic"] == "health"
+    assert len(listed["profile"]) < listed["profile_total"] == 61
+    assert len(json.dumps(listed, separators=(",", ":"))) <= 8000
+    assert "profile" not in await app.tool("list_lore", cursor=listed["cursor"])
+
+
+async def test_conversations_are_listed_apart_and_read_in_order(app, review):
+    ids = await review.chat("Hello", "Hi", "Bye")
+    await review.chat("Later", day=1)
+    await app.record("A note")
+    listed = (await app.request("conversations.show"))["conversations"]
+    assert [(each["title"], each["turns"]) for each in listed] == [("Later", 1), ("Hello", 3)]
+    turns = (await app.request("conversations.read", {"id": ids[2]}))["turns"]
+    assert [turn["text"] for turn in turns] == ["Hello", "Hi", "Bye"]
+    assert len((await app.request("entries.browse", {"apart": True}))["entries"]) == 1

@@ -1,0 +1,99 @@
+"""`wamp-py learn` and learning over MCP, with the real sentence model."""
+
+import asyncio
+import json
+from contextlib import closing
+
+import pytest
+
+from tests.native.test_mcp import call as call_mcp
+from tests.native.test_mcp import server
+from tests.scribe.scripted import ScriptedEndpoint, call, calls, refuses
+from wamp_py.native.cli import main
+
+CHATS = [
+    ["I live in Oslo. Where can I run?", "I am a coach and I live in Rome.", "thanks"],
+    ["I play the cello, and I have a CSV file to parse", "Use csv.", "We just moved to Bern"],
+]
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    """Runs a command on a store that holds CHATS, and gives what it printed."""
+
+    def run(*words, status=0):
+        assert main([*words, "--db", str(run.db)]) == status
+        return capsys.readouterr()
+
+    def chat(month, texts):
+        when = f"2024-0{month}-10T12:00:00Z"
+        senders = ("human", "assistant")
+        turns = [
+            {"sender": senders[at % 2], "text": text, "created_at": when}
+            for at, text in enumerate(texts)
+        ]
+        return {"uuid": str(month), "name": "Chat", "chat_messages": turns}
+
+    run.db, export = tmp_path / "memory.db", tmp_path / "conversations.json"
+    export.write_text(json.dumps([chat(month, texts) for month, texts in enumerate(CHATS, 1)]))
+    run("import", str(export))
+    return run
+
+
+def suggested(command, *options):
+    lines = command("learn", "--dry-run", *options).out.splitlines()
+    return {each["text"]: each for each in map(json.loads, lines)}
+
+
+def found(command, query):
+    return json.loads(command("search", query, "--json").out)["entries"]
+
+
+def test_review_from_a_shell(command):
+    first = suggested(command)
+    assert list(first) == ["I live in Oslo", "I play the cello", "We just moved to Bern"]
+    assert first == suggested(command)
+    assert first["I play the cello"]["sources"] == [found(command, "cello")[0]["id"]]
+
+    oslo, cello, _ = (line.split()[0] for line in command("learn").out.splitlines())
+    command("learn", "--accept", oslo)
+    command("learn", "--dismiss", cello)
+    assert "No suggestion" in command("learn", "--accept", cello, status=1).err
+    [known] = found(command, "what do you know about me?")
+    assert [each["supersedes"] for each in suggested(command).values()] == [known["id"]]
+
+    command("learn", "--accept")
+    assert suggested(command) == {}
+    command("learn", "--undo")
+    assert [fact["text"] for fact in found(command, "who am I?")] == ["I live in Oslo"]
+
+
+def test_with_a_chat_model(command, monkeypatch):
+    monkeypatch.setenv("WAMP_PY_CHAT_KEY", "sk-test")
+    with closing(ScriptedEndpoint()) as endpoint:
+        options = ("--endpoint", endpoint.url, "--chat-model", "small", "--yes")
+        endpoint.will(refuses(401, "No"))
+        told = command("learn", *options, status=1).err
+        assert told.index("3 of your messages") < told.index("refused the API key")
+        endpoint.will(calls(call("suggest_facts", facts=[{"text": "I run", "sources": ["m1"]}])))
+        assert list(suggested(command, *options)) == list(suggested(command, *options)) == ["I run"]
+        assert [headers["authorization"] for headers in endpoint.headers] == ["Bearer sk-test"] * 2
+
+
+def test_an_mcp_clients_model_suggests_into_the_same_review(command):
+    async def learn():
+        async with server("--db", command.db) as client:
+            prompt = await client.get_prompt("learn_about_me")
+            assert "read_conversations" in prompt.messages[0].content.text
+            batch = await call_mcp(client, "read_conversations")
+            assert "Rome" not in json.dumps(batch)
+            facts = [{"text": "I run", "sources": [name]} for name in ("m1", "m9")]
+            answer = await call_mcp(client, "suggest_facts", batch=batch["batch"], facts=facts)
+            assert (answer["suggested"], answer["dropped"], answer["remaining"]) == (1, 1, 0)
+            again = await call_mcp(client, "suggest_facts", batch=batch["batch"], facts=facts)
+            assert again["error"]["code"] == "NOT_FOUND"
+            assert (await call_mcp(client, "read_conversations"))["messages"] == []
+            assert (await call_mcp(client, "list_lore"))["profile"] == []
+
+    asyncio.run(learn())
+    assert "I run" in suggested(command)

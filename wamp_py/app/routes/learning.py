@@ -1,0 +1,244 @@
+"""The profile, and the review of suggested facts."""
+
+import secrets
+from dataclasses import asdict
+from typing import Any
+
+from wamp_py.app.app import App
+from wamp_py.app.cards import card, required
+from wamp_py.app.chat_client import client_for, endpoint_in_force, usable_endpoint
+from wamp_py.app.routes import Request, route
+from wamp_py.errors import Conflict, InvalidInput, NotAvailable
+from wamp_py.learning import by_model, review
+from wamp_py.learning.deciding import Decisions, turns_behind
+from wamp_py.learning.review import CHAT_PREFIX, Suggestion
+from wamp_py.learning.sources import Message
+from wamp_py.memory.values.entry import Entry
+from wamp_py.scribe.endpoint import Endpoint
+from wamp_py.scribe.faults import PageMustAsk
+from wamp_py.scribe.rewriter import ChatRewriter, suggest_facts
+from wamp_py.tools import profile as profiles
+
+SHOWN = 50
+QUOTES = 3
+QUOTE_CHARACTERS = 240
+
+
+@route
+async def profile(app: App, request: Request) -> dict[str, Any]:
+    facts, sources = (
+        await profiles.facts(app.memory, request.call),
+        _decisions(app, request).sources,
+    )
+    present = await sources.get([id_ for fact in facts for id_ in turns_behind(fact)])
+
+    def shown(fact: Entry) -> dict[str, Any]:
+        turn = next((id_ for id_ in reversed(turns_behind(fact)) if id_ in present), None)
+        return card(fact) | {"turn": turn}
+
+    groups = profiles.grouped(facts).items()
+    return {"groups": {topic: list(map(shown, group)) for topic, group in groups}}
+
+
+@route
+async def status(app: App, request: Request) -> dict[str, Any]:
+    decisions, chosen = _decisions(app, request), await endpoint_in_force(app, request)
+    return {
+        "conversations": len(await app.memory.listing.conversations(request.call)),
+        "suggestions": len(await decisions.waiting()),
+        "orphans": len(await decisions.orphans()),
+        "job": (await review.load(app.vault, request.call.space)).job,
+        "endpoint": chosen and chosen.public(),
+    }
+
+
+@route
+async def show(app: App, request: Request) -> dict[str, Any]:
+    """The newest suggestions, and the ids of them all."""
+    decisions = _decisions(app, request)
+    waiting = (await decisions.waiting())[::-1]
+    current = await review.load(app.vault, request.call.space)
+    chosen = await endpoint_in_force(app, request)
+    runs = []
+    for run in reversed(current.runs):
+        if facts := await app.memory.listing.get_many(request.call, list(run["facts"])):
+            runs.append(
+                {"id": run["id"], "at": run["at"], "count": len(facts), "first": facts[0].text}
+            )
+    shown = waiting[: max(SHOWN, request.params.get("limit") or 0)]
+    return {
+        "suggestions": [await _described(each, current, decisions) for each in shown],
+        "ids": [each.id for each in waiting],
+        "orphans": [card(fact) for fact in await decisions.orphans()],
+        "runs": runs,
+        "job": current.job,
+        "automatic": current.automatic,
+        "endpoint": chosen and chosen.public(),
+    }
+
+
+@route
+async def read(app: App, request: Request) -> dict[str, Any]:
+    """One step of reading by rules. The page calls it until none are left."""
+    left = await app.store.learning.step_by_rules(request.call)
+    if not left:
+        await app.store.learning.accept_if_automatic(request.call, _run_id(request))
+    return {"left": left}
+
+
+@route
+async def accept(app: App, request: Request) -> dict[str, Any]:
+    """Takes `ids`, and `edits` with the texts of those that the person has changed."""
+    edits = required(request, "edits", dict) if "edits" in request.params else {}
+    texts = {id_: edits.get(id_) for id_ in _ids(request)}
+    run_id = _run_id(request)
+    async with app.store.learning.deciding[request.call.space]:
+        count = await _decisions(app, request).accept(texts, run_id)
+    return _changed(app, request, count=count, undo=run_id)
+
+
+@route
+async def undo(app: App, request: Request) -> dict[str, Any]:
+    async with app.store.learning.deciding[request.call.space]:
+        count = await _decisions(app, request).undo(required(request, "undo", str))
+    return _changed(app, request, count=count)
+
+
+@route
+async def dismiss(app: App, request: Request) -> dict[str, Any]:
+    async with app.store.learning.deciding[request.call.space]:
+        dismissed = await _decisions(app, request).dismiss(set(_ids(request)))
+    return _changed(app, request, count=len(dismissed), undo=list(map(asdict, dismissed)))
+
+
+@route
+async def reopen(app: App, request: Request) -> dict[str, Any]:
+    try:
+        dismissed = [Suggestion(**each) for each in required(request, "undo", list)]
+    except TypeError:
+        raise InvalidInput("`undo` must be what learning.dismiss gave.") from None
+    await _decisions(app, request).reopen(dismissed)
+    return _changed(app, request)
+
+
+@route
+async def keep(app: App, request: Request) -> dict[str, Any]:
+    """Keeps facts whose source has been erased."""
+    await _decisions(app, request).keep(_ids(request))
+    return _changed(app, request)
+
+
+@route
+async def automate(app: App, request: Request) -> dict[str, Any]:
+    async with review.editing(app.vault, request.call.space) as current:
+        current.automatic = required(request, "automatic", bool)
+    run_id = _run_id(request)
+    count = await app.store.learning.accept_if_automatic(request.call, run_id)
+    return _changed(app, request, count=count, undo=run_id)
+
+
+@route
+async def estimate(app: App, request: Request) -> dict[str, Any]:
+    """What `begin` would send, and where. Nothing is sent."""
+    chosen = _needed(await endpoint_in_force(app, request))
+    reading = app.store.learning.reading(request.call)
+    amounts = await by_model.estimate(reading, _rewriter(app, request, chosen))
+    return amounts._asdict() | {"endpoint": chosen.public(), "reader": chosen.speaker}
+
+
+@route
+async def begin(app: App, request: Request) -> dict[str, Any]:
+    """Takes the `reader` and `messages` of the estimate that the person has agreed to."""
+    rewriter = _rewriter(app, request, _needed(await usable_endpoint(app, request)))
+    if request.params.get("reader") != rewriter.id:
+        raise Conflict("The model has been changed meanwhile, so nothing was sent. Start again.")
+    reading = app.store.learning.reading(request.call)
+    await by_model.begin(reading, rewriter, required(request, "messages", int))
+    return _changed(app, request)
+
+
+@route
+async def send(app: App, request: Request) -> dict[str, Any]:
+    """Sends one batch. The page calls it for as long as there is a `job` with no `problem`."""
+    learning, call = app.store.learning, request.call
+    rewriter = _rewriter(app, request, _needed(await usable_endpoint(app, request)))
+    async with learning.sending[call.space]:
+        begun = (await review.load(app.vault, call.space)).job
+        try:
+            job = await by_model.step(learning.reading(call), rewriter)
+        except PageMustAsk as need:
+            return {"ask_access": need.url}
+    if begun:
+        await learning.accept_if_automatic(call, begun["id"])
+    return _changed(app, request, job=job)
+
+
+@route
+async def cancel(app: App, request: Request) -> dict[str, Any]:
+    await by_model.cancel(app.store.learning.reading(request.call))
+    return _changed(app, request)
+
+
+async def _described(
+    each: Suggestion, current: review.Review, decisions: Decisions
+) -> dict[str, Any]:
+    said = await decisions.sources.get([*each.sources[-QUOTES:], *filter(None, [each.repeats])])
+    repeated = said.pop(each.repeats or "", None)
+    rivals: list[Entry | Suggestion] = [
+        *await decisions.rivals(each, current.decided),
+        *(current.suggestions[id_] for id_ in each.rivals if id_ in current.suggestions),
+    ]
+    rivals.sort(key=lambda rival: rival.created)
+    earlier = [rival.text for rival in rivals if rival.created <= each.created]
+    return {
+        "id": each.id,
+        "text": each.text,
+        "topic": each.topic or profiles.OTHER,
+        "created": each.created,
+        "method": each.method,
+        "times": len(each.sources),
+        "sources": [_quote(message, each.text) for message in said.values()],
+        "repeats": repeated and repeated.text,
+        "replaces": earlier[-1] if earlier else None,
+        "replaced_by": rivals[-1].text if len(earlier) < len(rivals) else None,
+    }
+
+
+def _quote(message: Message, fact: str) -> dict[str, Any]:
+    """The part of the message around the fact's words."""
+    found = message.text.casefold().find(fact.casefold()[:20])
+    start = found - 40 if found > QUOTE_CHARACTERS // 2 else 0
+    end = start + QUOTE_CHARACTERS
+    text = "…" * bool(start) + message.text[start:end] + "…" * (end < len(message.text))
+    entry_id = None if message.id.startswith(CHAT_PREFIX) else message.id
+    return {"id": entry_id, "text": text, "created": message.created}
+
+
+def _rewriter(app: App, request: Request, chosen: Endpoint) -> ChatRewriter:
+    async def on_wait(seconds: float) -> None:
+        app.emit("learning_wait", {"space": request.call.space, "seconds": seconds})
+
+    return ChatRewriter(client_for(app, request, chosen, [suggest_facts()]), on_wait)
+
+
+def _needed(chosen: Endpoint | None) -> Endpoint:
+    if chosen is None:
+        raise NotAvailable("No model is set up. Set one up in the scribe's settings.")
+    return chosen
+
+
+def _decisions(app: App, request: Request) -> Decisions:
+    return app.store.learning.reading(request.call).decisions
+
+
+def _ids(request: Request) -> list[str]:
+    return [str(id_) for id_ in required(request, "ids", list)]
+
+
+def _run_id(request: Request) -> str:
+    return request.call.request or secrets.token_hex(8)
+
+
+def _changed(app: App, request: Request, **result: Any) -> dict[str, Any]:
+    app.emit("learning", {"space": request.call.space})
+    return result

@@ -1,0 +1,147 @@
+"""`wamp-py learn`: find facts about the person in their conversations, and review them."""
+
+import argparse
+import asyncio
+import json
+import math
+import os
+import secrets
+import sys
+
+from tqdm import tqdm
+
+from wamp_py.app.learning import Learning
+from wamp_py.errors import InvalidInput, NotAvailable, NotFound
+from wamp_py.learning import by_model, review
+from wamp_py.learning.reading import Reading
+from wamp_py.learning.review import Suggestion
+from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.native.cli.search import line
+from wamp_py.native.cli.store_options import add_store_options, open_backend
+from wamp_py.native.http import NativeHttp
+from wamp_py.scribe import endpoint
+from wamp_py.scribe.completions import Client
+from wamp_py.scribe.faults import Page
+from wamp_py.scribe.rewriter import ChatRewriter, suggest_facts
+
+KEY_VARIABLE = "WAMP_PY_CHAT_KEY"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "With no action, it lists the suggestions with their ids."
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--dry-run", action="store_true", help="print them as JSON, one a line")
+    action.add_argument("--accept", nargs="*", metavar="ID", help="store these, or else all")
+    action.add_argument("--dismiss", nargs="+", metavar="ID", help="never suggest these again")
+    action.add_argument("--undo", action="store_true", help="take back what was last accepted")
+    parser.add_argument("--space", default=DEFAULT_SPACE, help="the space's id")
+    model = parser.add_argument_group(
+        "with a chat model in place of the rules", f"Its key is read from {KEY_VARIABLE}."
+    )
+    model.add_argument("--endpoint", metavar="URL", help="an OpenAI-compatible endpoint")
+    model.add_argument("--chat-model", metavar="NAME", help="a model there that can call tools")
+    model.add_argument("--yes", action="store_true", help="on a terminal, do not ask first")
+    add_store_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if bool(args.endpoint) != bool(args.chat_model):
+        raise InvalidInput("--endpoint and --chat-model go together.")
+    asyncio.run(_run(args))
+
+
+async def _run(args: argparse.Namespace) -> None:
+    call = Call(space=args.space)
+    async with await open_backend(args, create=False) as backend:
+        learning = backend.store.learning
+        reading = learning.reading(call)
+        if args.undo:
+            return await _undo(reading)
+        if args.endpoint:
+            await _read_by_model(reading, args)
+        elif not (args.accept or args.dismiss):
+            await _read_by_rules(learning, call)
+        decisions = reading.decisions
+        chosen = _chosen(await decisions.waiting(), args.accept or args.dismiss)
+        if args.dismiss:
+            return _remark(f"Dismissed: {len(await decisions.dismiss(args.dismiss))}")
+        new = [each for each in chosen if not each.repeats]
+        await _print(reading, new, as_json=args.dry_run or args.accept is not None)
+        if args.accept is not None:
+            await decisions.accept({each.id: None for each in chosen}, secrets.token_hex(8))
+            _remark(f"Accepted: {len(new)}")
+        elif not new:
+            _remark("There is nothing to review.")
+        for fact in await decisions.orphans():
+            _remark(f"Learnt from a turn that has been erased: {line(fact.to_json())}")
+        return None
+
+
+async def _read_by_rules(learning: Learning, call: Call) -> None:
+    left = total = await learning.step_by_rules(call)
+    with tqdm(total=total, unit=" messages", disable=None, delay=1, leave=False) as bar:
+        while left:
+            left = await learning.step_by_rules(call)
+            bar.update(total - left - bar.n)
+
+
+async def _read_by_model(reading: Reading, args: argparse.Namespace) -> None:
+    async def on_wait(seconds: float) -> None:
+        if seconds:
+            _remark(f"The endpoint is busy. Trying again in {math.ceil(seconds)} s.")
+
+    form = {"url": args.endpoint, "model": args.chat_model, "key": os.environ.get(KEY_VARIABLE)}
+    chosen = endpoint.from_form(form, None)
+    http = NativeHttp(trust_env=not chosen.is_local)
+    rewriter = ChatRewriter(Client(http, chosen, Page(origin=""), [suggest_facts()]), on_wait)
+    messages, characters, requests = await by_model.estimate(reading, rewriter)
+    if not messages:
+        return
+    _remark(
+        f"This sends {messages:,} of your messages ({characters:,} characters) and some known "
+        f"facts to {chosen.model} at {chosen.host}. Requests: {requests:,}."
+    )
+    if sys.stdin.isatty() and not args.yes:
+        print("Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise NotAvailable("Nothing was sent.")
+    await by_model.begin(reading, rewriter, messages)
+    try:
+        with tqdm(total=messages, unit=" messages", disable=None, leave=False) as bar:
+            while job := await by_model.step(reading, rewriter):
+                if job["problem"]:
+                    raise NotAvailable(f"{job['problem']} What was answered is not sent again.")
+                bar.update(job["done"] - bar.n)
+    finally:
+        await by_model.cancel(reading)
+
+
+async def _undo(reading: Reading) -> None:
+    runs = (await review.load(reading.vault, reading.space)).runs
+    if not runs:
+        raise NotFound("Nothing has been accepted that could be taken back.")
+    _remark(f"Back in review: {await reading.decisions.undo(runs[-1]['id'])}")
+
+
+def _chosen(waiting: list[Suggestion], ids: list[str] | None) -> list[Suggestion]:
+    if unknown := sorted(set(ids or ()) - {each.id for each in waiting}):
+        raise NotFound(f"No suggestion has the id {unknown[0]}. `wamp-py learn` lists them.")
+    return [each for each in waiting if not ids or each.id in ids]
+
+
+async def _print(reading: Reading, suggestions: list[Suggestion], *, as_json: bool) -> None:
+    decided = (await review.load(reading.vault, reading.space)).decided
+    for each in suggestions:
+        rivals = await reading.decisions.rivals(each, decided)
+        latest = max(rivals, key=lambda entry: entry.created, default=None)
+        replaced = latest if latest and latest.created <= each.created else None
+        if as_json:
+            shown = {"text": each.text, "sources": each.sources}
+            print(json.dumps(shown | {"supersedes": replaced.id if replaced else None}))
+        else:
+            text = each.text + (f" (replaces: {replaced.text})" if replaced else "")
+            print(f"{each.id}  {line({'text': text, 'tags': [], 'created': each.created})}")
+
+
+def _remark(text: str) -> None:
+    print(text, file=sys.stderr)

@@ -1,0 +1,257 @@
+import { css, html, nothing } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { define, emptyState, errorNotice } from "../base.js";
+import { forget } from "../codex/forget.js";
+import { count, when } from "../format.js";
+import { quoted } from "../markdown.js";
+import { savedDrafts } from "../saved-drafts.js";
+import { endpointParams } from "../scribe/visit-key.js";
+import { heading, viewStyles } from "../view.js";
+import { t } from "../words.js";
+import { LearningView } from "./base.js";
+import "./model-card.js";
+import { drawSuggestion, suggestionStyles } from "./suggestion.js";
+
+/**
+ * @typedef {import("./suggestion.js").Suggestion} Suggestion
+ * @typedef {object} Review
+ * @property {Suggestion[]} suggestions the newest
+ * @property {string[]} ids of them all
+ * @property {Array<{id: string, text: string}>} orphans facts whose source has been erased
+ * @property {Array<{id: string, at: number, count: number, first: string}>} runs
+ * @property {import("./job.js").Job | null} job
+ * @property {import("../scribe/setup.js").Endpoint | null} endpoint
+ * @property {boolean} automatic
+ */
+
+const MORE = 100;
+const DRAFT = "suggestion:";
+
+/**
+ * Suggested facts, for the person to accept, edit or dismiss.
+ * @extends {LearningView<Review>}
+ */
+class ReviewView extends LearningView {
+  static properties = { selected: { state: true }, left: { state: true }, limit: { state: true } };
+  static styles = [
+    viewStyles,
+    suggestionStyles,
+    css`
+      h3.spacer { flex-basis: 8em; }
+      .rows .spacer { flex-basis: 12em; overflow-wrap: anywhere; }
+      @media (pointer: coarse) { .keys { display: none; } }
+    `,
+  ];
+
+  inputs = ["limit"];
+  #isReading = false;
+
+  constructor() {
+    super();
+    /** @type {Set<string>} */
+    this.selected = new Set();
+    /** How many messages the rules have yet to read, or null until that is known. @type {number | null} */
+    this.left = null;
+    this.limit = 0;
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  willUpdate(changed) {
+    super.willUpdate(changed);
+    if (changed.has("space") || changed.has("revision")) this.#read();
+  }
+
+  async load() {
+    const { host, space, limit } = this;
+    /** @type {Review} */
+    const review = await this.request("learning.show", { ...endpointParams(host), limit });
+    this.selected = new Set(review.ids.filter((id) => this.selected.has(id)));
+    for (const draft of savedDrafts(host).all()) {
+      const isOurs = draft.space === space && draft.name.startsWith(DRAFT);
+      if (isOurs && !review.ids.includes(draft.name.slice(DRAFT.length))) {
+        savedDrafts(host).set(space, draft.name);
+      }
+    }
+    return review;
+  }
+
+  /** Has the rules read whatever is new, for as long as the view is open. */
+  async #read() {
+    if (this.#isReading) return;
+    this.#isReading = true;
+    try {
+      do {
+        this.left = (await this.request("learning.read")).left;
+        await this.reload();
+      } while (this.left && this.isConnected);
+    } catch (error) {
+      [this.error, this.left] = [/** @type {Error} */ (error), 0];
+    }
+    this.#isReading = false;
+  }
+
+  /** @param {string} id @returns {string | undefined} */
+  #draft(id) {
+    return savedDrafts(this.host).get(this.space, DRAFT + id)?.text;
+  }
+
+  /** @param {string} id @param {string | undefined} text */
+  async #edit(id, text) {
+    savedDrafts(this.host).set(this.space, DRAFT + id, text === undefined ? null : { text });
+    this.requestUpdate();
+    await this.updateComplete;
+    const row = this.#row(id);
+    (row?.querySelector("textarea") ?? row)?.focus();
+  }
+
+  /** @param {string} id @returns {HTMLElement | null} */
+  #row(id) {
+    return this.renderRoot.querySelector(`[data-id="${id}"]`);
+  }
+
+  /** @param {"accept" | "dismiss"} verb @param {string[]} ids */
+  async #decide(verb, ids) {
+    const edits = Object.fromEntries(ids.map((id) => [id, this.#draft(id)]));
+    const text = edits[ids[0]] ?? this.data?.suggestions.find(({ id }) => id === ids[0])?.text;
+    const what =
+      ids.length === 1 && text ? quoted(text) : count(ids.length, "suggestion", "suggestions");
+    const row = ids.length === 1 ? this.#row(ids[0]) : null;
+    const next = /** @type {HTMLElement | null} */ (
+      row?.nextElementSibling ?? row?.previousElementSibling
+    );
+    const done =
+      verb === "accept"
+        ? this.change(
+            "learning.accept",
+            { ids, edits },
+            t("Accepted: {what}", { what }),
+            "learning.undo",
+          )
+        : this.change(
+            "learning.dismiss",
+            { ids },
+            t("Dismissed: {what}", { what }),
+            "learning.reopen",
+          );
+    if (await done) next?.focus({ preventScroll: true });
+  }
+
+  /** @param {string} id */
+  #toggle(id) {
+    const selected = new Set(this.selected);
+    if (!selected.delete(id)) selected.add(id);
+    this.selected = selected;
+  }
+
+  /** @param {Suggestion} suggestion */
+  #suggestion(suggestion) {
+    const { id } = suggestion;
+    return drawSuggestion(
+      suggestion,
+      { selected: this.selected.has(id), draft: this.#draft(id) },
+      {
+        accept: () => this.#decide("accept", [id]),
+        dismiss: () => this.#decide("dismiss", [id]),
+        toggle: () => this.#toggle(id),
+        edit: (text) => this.#edit(id, text),
+        showTurn: (turn) => this.showTurn(turn),
+      },
+    );
+  }
+
+  /** @param {Review} review */
+  #suggestions({ suggestions, ids }) {
+    if (!ids.length) {
+      const hint = t(
+        "Facts that you state in imported chats, on sites or to the scribe appear here.",
+      );
+      return this.left === 0 ? emptyState("check", t("Nothing to review"), hint) : nothing;
+    }
+    const some = this.selected.size > 0;
+    const chosen = some ? [...this.selected] : ids;
+    const more = html`<button @click=${() => (this.limit = suggestions.length + MORE)}>${t("Show more")}</button>`;
+    return html`<div class="row">
+        <h3 class="spacer">${count(ids.length, "suggestion", "suggestions")}</h3>
+        <button @click=${() => this.#decide("dismiss", chosen)}
+          >${some ? t("Dismiss selected") : t("Dismiss all")}</button>
+        <button class="primary" @click=${() => this.#decide("accept", chosen)}
+          >${some ? t("Accept selected") : t("Accept all")}</button>
+      </div>
+      <p class="muted small keys">${t("On a suggestion, A accepts, E edits, D dismisses and X selects. The arrow keys move.")}</p>
+      <ul class="plain stack" aria-label=${t("Suggestions")}>
+        ${repeat(
+          suggestions,
+          ({ id }) => id,
+          (each) => this.#suggestion(each),
+        )}
+      </ul>
+      ${suggestions.length < ids.length ? more : nothing}`;
+  }
+
+  /** @param {Review} review */
+  #orphans({ orphans }) {
+    if (!orphans.length) return nothing;
+    const rows = orphans.map(
+      ({ id, text }) => html`<li class="row">
+        <span class="spacer" dir="auto">${text}</span>
+        <button @click=${() => this.change("learning.keep", { ids: [id] })}>${t("Keep")}</button>
+        <button class="danger" @click=${() => forget(this, [id], text)}>${t("Forget")}</button>
+      </li>`,
+    );
+    const title = t("Learnt from what you erased");
+    return html`<section class="card stack" aria-label=${title}><h3>${title}</h3><ul class="rows">${rows}</ul></section>`;
+  }
+
+  /** @param {Review} review */
+  #runs({ runs }) {
+    if (!runs.length) return nothing;
+    const rows = runs.map(({ id, at, count: number, first }) => {
+      const what = number === 1 ? quoted(first) : count(number, "fact", "facts");
+      const undo = () =>
+        this.change("learning.undo", { undo: id }, t("Back in review: {what}", { what }));
+      return html`<li class="row">
+        <span class="spacer">${what}</span> <span class="meta">${when(at)}</span>
+        <button aria-description=${what} @click=${undo}>${t("Take back")}</button>
+      </li>`;
+    });
+    const title = t("Recently accepted");
+    return html`<section class="card stack" aria-label=${title}><h3>${title}</h3><ul class="rows">${rows}</ul></section>`;
+  }
+
+  /** @param {Review} review */
+  #settings({ automatic, job, endpoint }) {
+    /** @param {any} event */
+    const automate = (event) =>
+      this.change("learning.automate", { automatic: event.target.checked });
+    return html`<div class="card stack">
+      <label class="choice">
+        <input type="checkbox" role="switch" .checked=${automatic} @change=${automate} />
+        <span>${t("Accept suggestions automatically")}</span>
+      </label>
+      <wamp-learning-model .host=${this.host} .space=${this.space} .job=${job} .endpoint=${endpoint}
+      ></wamp-learning-model>
+    </div>`;
+  }
+
+  #progress() {
+    if (this.left === 0) return nothing;
+    const left = { messages: count(this.left ?? 0, "message", "messages") };
+    const text = this.left ? t("Reading: {messages} left…", left) : t("Reading…");
+    return html`<p class="muted" role="status">${text}</p>`;
+  }
+
+  render() {
+    const { data } = this;
+    return html`<div class="column">
+      ${heading(
+        t("Review"),
+        t("Facts found in your own words. No agent sees one until you accept it."),
+        this.linkTo("profile", t("Show profile")),
+      )}
+      ${errorNotice(this.error, this.reload)} ${data && [this.#orphans(data), this.#settings(data)]}
+      ${this.#progress()} ${data && [this.#suggestions(data), this.#runs(data)]}
+    </div>`;
+  }
+}
+
+define("wamp-review-view", ReviewView);

@@ -1,0 +1,128 @@
+// One suggestion in the review.
+import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { count, when } from "../format.js";
+import { t } from "../words.js";
+import { topicName } from "./base.js";
+
+/**
+ * As wamp_py/app/routes/learning.py describes it.
+ * @typedef {object} Suggestion
+ * @property {string} id
+ * @property {string} text
+ * @property {string} topic
+ * @property {number} created
+ * @property {"rules" | "model" | "agent"} method
+ * @property {number} times how many messages say it
+ * @property {Array<{id: string | null, text: string}>} sources the last few of them
+ * @property {string | null} repeats
+ * @property {string | null} replaces
+ * @property {string | null} replaced_by
+ *
+ * @typedef {object} Actions
+ * @property {() => void} accept
+ * @property {() => void} dismiss
+ * @property {() => void} toggle selects it, or takes that back
+ * @property {(text: string | undefined) => void} edit keeps a draft, or drops it
+ * @property {(id: string) => void} showTurn
+ */
+
+export const suggestionStyles = css`
+  .suggestion { --gap: 8px; }
+  .suggestion .choice { font-weight: 600; overflow-wrap: anywhere; }
+  .suggestion blockquote {
+    margin: 0;
+    padding-inline-start: 10px;
+    border-inline-start: 2px solid var(--line);
+    color: var(--muted);
+    font-size: 0.87em;
+    overflow-wrap: anywhere;
+  }
+  .suggestion .meta { flex-basis: 11em; }
+  .relation { font-size: 0.87em; overflow-wrap: anywhere; }
+`;
+
+/**
+ * @param {Suggestion} suggestion
+ * @param {{selected: boolean, draft: string | undefined}} state
+ * @param {Actions} actions
+ */
+export function drawSuggestion(suggestion, { selected, draft }, actions) {
+  const { id, text, topic, created, method, times, sources } = suggestion;
+  const isEditing = draft !== undefined;
+  const methods = {
+    rules: nothing,
+    model: t("Written by the model"),
+    agent: t("Written by an agent"),
+  };
+  return html`<li class="card stack suggestion" tabindex="0" data-id=${id} aria-label=${text}
+    @keydown=${(/** @type {KeyboardEvent} */ event) => onKey(event, suggestion, actions)}>
+    ${
+      isEditing
+        ? html`<textarea rows="2" aria-label=${t("The fact")} .value=${live(draft)}
+            @input=${(/** @type {any} */ event) => actions.edit(event.target.value)}></textarea>`
+        : html`<label class="choice">
+            <input type="checkbox" .checked=${live(selected)} @change=${actions.toggle} />
+            <span dir="auto">${text}</span>
+          </label>`
+    }
+    ${relation(suggestion)} ${sources.map((source) => quote(source, actions))}
+    <div class="row">
+      <p class="meta spacer">
+        ${when(created)} <span>${topicName(topic)}</span>
+        ${times > 1 ? html`<span>${count(times, "mention", "mentions")}</span>` : nothing}
+        <span>${methods[method]}</span>
+      </p>
+      <span class="row">
+        <button class="quiet" @click=${actions.dismiss}>${t("Dismiss")}</button>
+        <button class="quiet" @click=${() => actions.edit(isEditing ? undefined : text)}
+          >${isEditing ? t("Cancel") : t("Edit")}</button>
+        <button @click=${actions.accept}>${t("Accept")}</button>
+      </span>
+    </div>
+  </li>`;
+}
+
+/** @param {Suggestion} suggestion */
+function relation({ repeats, replaces, replaced_by }) {
+  const [label, text] = repeats
+    ? [t("Already known:"), repeats]
+    : replaced_by
+      ? [t("Since replaced by:"), replaced_by]
+      : [t("Replaces:"), replaces];
+  return text
+    ? html`<p class="relation"><strong>${label}</strong> <bdi>${text}</bdi></p>`
+    : nothing;
+}
+
+/** @param {Suggestion["sources"][number]} source @param {Actions} actions */
+function quote({ id, text }, actions) {
+  const origin = id
+    ? html`<button class="link" @click=${() => actions.showTurn(id)}>${t("Source")}</button>`
+    : t("(said to the scribe)");
+  return html`<blockquote><bdi>${text}</bdi> ${origin}</blockquote>`;
+}
+
+/** @param {KeyboardEvent} event @param {Suggestion} suggestion @param {Actions} actions */
+function onKey(event, { text }, actions) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+  const row = /** @type {HTMLElement} */ (event.currentTarget);
+  const focus = (/** @type {any} */ other) => other?.focus();
+  /** @type {Record<string, () => void>} */
+  const keys =
+    event.target instanceof HTMLTextAreaElement
+      ? { Enter: actions.accept, Escape: () => actions.edit(undefined) }
+      : {
+          a: actions.accept,
+          d: actions.dismiss,
+          e: () => actions.edit(text),
+          x: actions.toggle,
+          ArrowDown: () => focus(row.nextElementSibling),
+          ArrowUp: () => focus(row.previousElementSibling),
+        };
+  if (!Object.hasOwn(keys, event.key)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  // A key that is held down must not decide on one suggestion after another.
+  if (!event.repeat || event.key.startsWith("Arrow")) keys[event.key]();
+}
