@@ -1,8 +1,13 @@
 """What Privacy lists: the site's own calls, and the calls that were refused."""
 
+import asyncio
+
 import pytest
 
 from tests.support import ORIGIN, Refused
+from wamp_py.app.activity import KEPT, Activity
+from wamp_py.memory.call import Call
+from wamp_py.testing import MemoryVault
 
 
 class File:
@@ -56,3 +61,17 @@ async def test_an_app_without_a_grant_is_listed_as_refused(app):
 
     await app.request("wamp.refused", {"capability": "read"})
     assert await latest(app) == (f"app:{ORIGIN}", "read", "getContext", True)
+
+
+async def test_engines_that_save_at_once_keep_each_others_rows_and_old_rows_go(clock):
+    vault, clock.tick = MemoryVault(), 1
+    await vault.set("activity", [{"at": 1, "action": "as the first release saved it"}])
+    engines = [Activity(vault, clock), Activity(vault, clock)]
+    for number in range(KEPT):
+        for name, engine in zip("ab", engines, strict=True):
+            engine.note(Call(request="id", action=f"{name}{number}"), "write")
+        await asyncio.gather(*(engine.save() for engine in engines))
+        actions = [row["action"] for row in await engines[0].recent()]
+        assert actions[:2] == [f"b{number}", f"a{number}"]
+        assert len(actions) == min(KEPT, 2 * number + 3)
+    assert len(await vault.items("activity")) == KEPT

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.native.test_mcp import call as call_mcp
-from tests.native.test_mcp import server
+from tests.native.mcp.clients import call as call_mcp
+from tests.native.mcp.clients import over_stdio
 from tests.scribe.scripted import ScriptedEndpoint, call, calls, refuses
 from wamp_py.native.cli import main
 
@@ -82,7 +82,7 @@ def test_with_a_chat_model(command, monkeypatch):
 
 def test_an_mcp_clients_model_suggests_into_the_same_review(command):
     async def learn():
-        async with server("--db", command.db) as client:
+        async with over_stdio("--db", command.db) as client:
             prompt = await client.get_prompt("learn_about_me")
             assert "read_conversations" in prompt.messages[0].content.text
             batch = await call_mcp(client, "read_conversations")

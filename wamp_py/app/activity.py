@@ -1,12 +1,14 @@
 """Who read and wrote lately, for the privacy view. It holds no text, queries included."""
 
+import os
 from typing import Any
 
 from wamp_py.memory.call import Access, Call, Caller
 from wamp_py.memory.clock import Clock
 from wamp_py.ports import Vault
 
-KEY = "activity"
+# Each save has a key of its own, so that two processes never overwrite each other's rows.
+PREFIX = "activity"
 KEPT = 200
 
 # The site's own code, through `window.wampPy`. Its tool calls obey the agents' switch. The rest
@@ -32,6 +34,7 @@ class Activity:
         self._unsaved[request] = {
             "at": self._clock(),
             "caller": SITE if by_site else call.caller.author,
+            "client": call.caller.client,
             "origin": call.caller.origin,
             "access": access,
             "action": call.action,
@@ -42,14 +45,25 @@ class Activity:
 
     async def recent(self) -> list[dict[str, Any]]:
         """The latest first."""
-        saved = await self._vault.get(KEY) or []
-        return [*reversed(self._unsaved.values()), *saved][:KEPT]
+        saved = [row for rows in (await self._saves()).values() for row in rows]
+        rows = [*reversed(self._unsaved.values()), *saved]
+        return sorted(rows, key=lambda row: -row["at"])[:KEPT]
 
     async def save(self) -> None:
-        if self._unsaved:
-            saved = await self._vault.get(KEY) or []
-            unsaved, self._unsaved = self._unsaved, {}
-            await self._vault.set(KEY, [*reversed(unsaved.values()), *saved][:KEPT])
+        if not self._unsaved:
+            return
+        unsaved, self._unsaved = self._unsaved, {}
+        key = f"{PREFIX}:{self._clock():013d}:{os.urandom(4).hex()}"
+        await self._vault.set(key, [*reversed(unsaved.values())][:KEPT])
+        newer = 0
+        for key, rows in (await self._saves()).items():
+            if newer >= KEPT:
+                await self._vault.delete(key)
+            newer += len(rows)
+
+    async def _saves(self) -> dict[str, list[dict[str, Any]]]:
+        """The latest first."""
+        return dict(reversed((await self._vault.items(PREFIX)).items()))
 
     def clear(self) -> None:
         self._unsaved.clear()

@@ -1,4 +1,4 @@
-"""One store's engine as the worker runs it: messages in, replies and events out."""
+"""One store as the worker and the hub run it: messages in, replies and events out."""
 
 import asyncio
 import json
@@ -10,7 +10,7 @@ from typing import Any
 from wamp_py.app.activity import Activity
 from wamp_py.app.chores import Chore
 from wamp_py.app.counts import save_counts
-from wamp_py.app.open_store import QUIET_SECONDS, OpenStore
+from wamp_py.app.open_store import QUIET_SECONDS, OpenStore, if_possible
 from wamp_py.app.routes import Download, Request, find_route
 from wamp_py.codex.engine import Codex
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
@@ -119,6 +119,7 @@ class App:
         await self.store.stop_upkeep()
         await self._saving.stop()
         await self._counting.stop()
+        await if_possible(self.activity.save())
 
     async def _answer(self, message: str, origin: str, blob: Any, began: int) -> Any:
         try:

@@ -1,6 +1,7 @@
 """Tool calls, from WebMCP, `wampPy.callTool` and the scribe."""
 
 from dataclasses import replace
+from typing import Any
 
 from wamp_py.app.activity import SITE_TOOL
 from wamp_py.app.app import App
@@ -8,7 +9,7 @@ from wamp_py.app.routes import Request, route
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Access, Call, Caller
 from wamp_py.memory.core import MemoryCore
-from wamp_py.tools import TOOLS, call_tool
+from wamp_py.tools import TOOLS, Tool, call_tool
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result
 
@@ -17,19 +18,27 @@ CALLERS = {"scribe": Caller("scribe"), "site": SITE_TOOL}
 
 @route
 async def call(app: App, request: Request) -> Result:
+    params = request.params
+    as_agent = replace(request.call, caller=CALLERS.get(str(params.get("caller")), Caller("tool")))
+    return await run_tool(app, as_agent, params.get("name"), params.get("arguments"))
+
+
+async def run_tool(app: App, as_agent: Call, name: Any, arguments: Any) -> Result:
+    """As `call_tool`, with the tools that need the app, and with a refusal listed in Privacy."""
+
     async def recall_memcode(memory: MemoryCore, call: Call, args: Arguments) -> Result:
         from wamp_py.app.routes.remote import search
 
         await memory.admit(call)  # the person's switch holds for this tool too
         return {"results": await search(app, args["query"])}
 
-    params, name = request.params, request.params.get("name")
-    as_agent = replace(request.call, caller=CALLERS.get(str(params.get("caller")), Caller("tool")))
-    result = await call_tool(
-        app.memory, as_agent, name, params.get("arguments"), {"recall_memcode": recall_memcode}
-    )
-    if not result["ok"] and result["error"]["code"] == PermissionDenied.code:
-        tool = TOOLS[str(name)]
-        access: Access = "read" if tool.effect == "reads" else "write"
-        app.note_access(replace(as_agent, action=tool.name), access, refused=True)
+    others = {"recall_memcode": recall_memcode}
+    result = await call_tool(app.memory, as_agent, name, arguments, others)
+    note_if_refused(app, as_agent, TOOLS.get(str(name)), result)
     return result
+
+
+def note_if_refused(app: App, call: Call, tool: Tool | None, result: Result) -> None:
+    if tool and not result["ok"] and result["error"]["code"] == PermissionDenied.code:
+        access: Access = "read" if tool.effect == "reads" else "write"
+        app.note_access(replace(call, action=tool.name), access, refused=True)

@@ -17,6 +17,8 @@ VERBS = {
     "search": ("search", "recall from a shell"),
     "mcp": ("mcp", "serve the memory tools over stdio"),
     "learn": ("learn", "find facts about you in stored conversations, and review them"),
+    "connect": ("connect", "add the MCP server to a client's configuration"),
+    "briefing": ("briefing", "print what a model should know at the start of a session"),
     "bin": ("bin", "list, restore or erase what agents forgot"),
 }
 

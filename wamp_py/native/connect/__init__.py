@@ -1,0 +1,1 @@
+"""Adds the MCP server to a client's configuration file."""

@@ -1,0 +1,1 @@
+"""Memory as an MCP server: tools, resources and prompts, over either transport."""
