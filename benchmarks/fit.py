@@ -1,6 +1,6 @@
 """Fits the ranking's weights for a model: `python -m benchmarks.fit [--model NAME] [--locomo DIR]`.
 
-It prints them as they go into `wamp_py/models.py`. The reporting half of the notes is never read.
+It prints them for the model's `wamp-model.json`. It asks no question of the reporting half.
 """
 
 import argparse
@@ -227,7 +227,8 @@ def main():
     parser.add_argument("--locomo", help="without it, the weights of turns stay guesses")
     args = parser.parse_args()
     weights, change_weights = asyncio.run(fit(OnnxModel(args.model), args.locomo))
-    print(f"weights={weights},\nchange_weights={change_weights},")
+    fitted = {"weights": weights._asdict(), "change_weights": change_weights._asdict()}
+    print(json.dumps(fitted, indent=2))
 
 
 if __name__ == "__main__":

@@ -18,8 +18,9 @@ from wamp_py.builder.assets import find_assets
 from wamp_py.builder.downloads import ONNXRUNTIME, PYODIDE
 from wamp_py.builder.python import WHEEL_NAME
 from wamp_py.errors import InvalidInput
+from wamp_py.models import NAMED_MODELS
 from wamp_py.native.cli import main
-from wamp_py.native.model import DEFAULT_IDENTITY, DEFAULT_MODEL, find_file
+from wamp_py.native.model_files import DEFAULT_MODEL, find_file
 
 ROOT = Path(__file__).parents[2]
 INDEX = {site.INDEX: b"{}"}
@@ -53,7 +54,7 @@ def test_the_worker_knows_each_large_file_by_its_hash(files):
 
 
 def test_the_page_and_native_use_agree_on_the_model(files):
-    assert '"id":"{}","dimensions":{}'.format(*DEFAULT_IDENTITY) in worker_of(files)
+    assert f'"id":"{NAMED_MODELS["english"].id}","dimensions":384' in worker_of(files)
 
 
 def test_building_again_gives_the_same_files(files, tmp_path):

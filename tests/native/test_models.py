@@ -1,6 +1,7 @@
 """Which model made a store's vectors, and what happens when a model fails or changes."""
 
 import asyncio
+import json
 import shutil
 
 import numpy as np
@@ -8,7 +9,8 @@ import pytest
 
 import wamp_py
 from wamp_py import HashEmbedder, InvalidInput, NotAvailable
-from wamp_py.native.model import DEFAULT_MODEL, WEIGHTS, OnnxModel, find_file
+from wamp_py.native.model import OnnxModel
+from wamp_py.native.model_files import DEFAULT_MODEL, WEIGHTS, find_file
 
 
 @pytest.fixture(params=["sqlite", "sqlite+qdrant", "dynamodb"])
@@ -126,3 +128,30 @@ async def test_the_default_model_in_a_folder_is_the_same_model(tmp_path):
     (tmp_path / "model_quantized.onnx").write_text("half a download")
     with pytest.raises(NotAvailable, match="did not load"):
         OnnxModel(tmp_path)
+
+
+async def test_a_models_folder_may_describe_it(tmp_path):
+    for names in (WEIGHTS, ["tokenizer.json"]):
+        shutil.copy(find_file(DEFAULT_MODEL, names), tmp_path)
+
+    def described(description):
+        (tmp_path / "wamp-model.json").write_text(json.dumps(description))
+        return OnnxModel(tmp_path)
+
+    default, reweighted = OnnxModel(), described({"weights": {"keywords": 1}})
+    assert (reweighted.id, reweighted.description.weights.keywords) == (default.id, 1)
+    prefixed = described({"text_prefix": "passage: ", "query_prefix": "query: "})
+    expected = await default.embed(["passage: mill", "query: mill"])
+    assert np.array_equal(await prefixed.embed(["mill", "query: mill"]), expected)
+    first = described({"pooling": "first"})
+    assert (await first.embed(["mill"]))[0] @ (await default.embed(["mill"]))[0] < 0.9
+    assert len({default.id, prefixed.id, first.id}) == 3
+
+    for wrong, cause in [
+        ({"pooling": "max"}, "one of: mean, first"),
+        ({"weights": {"colour": 1}}, "has no `colour`"),
+        ({"max_tokens": "many"}, "whole number"),
+        ([], "must be an object"),
+    ]:
+        with pytest.raises(InvalidInput, match=f"wamp-model.json.*{cause}"):
+            described(wrong)

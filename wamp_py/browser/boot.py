@@ -17,7 +17,7 @@ class Bridge:
     """`worker` is the object that web/shim/worker/engine.js passes in."""
 
     def __init__(self, worker: Any) -> None:
-        model = WebModel(worker.model, worker.modelId, worker.dimensions)
+        model = WebModel(worker.model, json.loads(worker.modelManifest))
         self._app = App(
             OpenStore.on(IndexedDbStorage(worker.database), IndexedDbVault(worker.database), model),
             http=FetchHttp(),

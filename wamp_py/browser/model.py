@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 
 from wamp_py.browser.interop import settled
+from wamp_py.models import description_from_json
 from wamp_py.ports import Vector
 
 
 class WebModel:
-    def __init__(self, runner: Any, identity: str, dimensions: int) -> None:
+    def __init__(self, runner: Any, manifest: dict[str, Any]) -> None:
+        """`manifest` is what the builder wrote of the model."""
         self._runner = runner
-        self.id = identity
-        self.dimensions = dimensions
+        self.id = manifest["id"]
+        self.dimensions = manifest["dimensions"]
+        self.description = description_from_json(manifest["description"])
         self.has_loaded = False
 
     @property
@@ -36,7 +39,7 @@ class WebModel:
         for position, text in enumerate(texts):
             if position:
                 await asyncio.sleep(0)  # The model shares this thread with every tab's requests.
-            tokens = await settled(self._runner.tokenVectors(text))
-            total = np.frombuffer(tokens.to_bytes(), np.float32).reshape(-1, self.dimensions).sum(0)
-            rows[position] = total / np.sqrt(total @ total)
+            tokens = await settled(self._runner.tokenVectors(self.description.prefixed(text)))
+            matrix = np.frombuffer(tokens.to_bytes(), np.float32).reshape(-1, self.dimensions)
+            rows[position] = self.description.pooled(matrix)
         return rows

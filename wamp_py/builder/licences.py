@@ -4,7 +4,7 @@ from typing import Any
 
 from wamp_py.builder.archives import read_zip
 from wamp_py.builder.downloads import MICROPIP, WHEELS
-from wamp_py.native.model import DEFAULT_MODEL
+from wamp_py.native.model_files import named_model
 
 MIT_TERMS = "Permission is hereby granted"
 PYTHON_NOTICE = (
@@ -35,8 +35,8 @@ def licence_file(mit: str, npm_packages: list[dict[str, Any]], model: str) -> by
     for package in npm_packages:
         terms = package["text"] or missing.get(package["name"], "")
         notices[f"{package['name']} {package['version']} ({package['license']})"] = terms
-    if model == DEFAULT_MODEL:
-        notices[f"{model} (Apache-2.0)"] = apache
+    if named := named_model(model):
+        notices[f"{named.repository} (Apache-2.0)"] = apache
     else:
         notices["The sentence model"] = (
             "Chosen by whoever built this folder, under its own licence."

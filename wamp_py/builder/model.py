@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.native.model import DEFAULT_MODEL, MAX_TOKENS, WEIGHTS, find_file
+from wamp_py.native.model_files import DEFAULT_MODEL, find_file, find_weights, identify
 
 DEFAULT_HASHES = {
     "weights": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
@@ -24,8 +24,8 @@ class ModelFiles:
 
 
 def read_model(source: str) -> ModelFiles:
-    """`source` is a Hugging Face name or a folder."""
-    weights = find_file(source, WEIGHTS).read_bytes()
+    """`source` is a tested model's name, a Hugging Face repository or a folder."""
+    weights = find_weights(source).read_bytes()
     definition = find_file(source, ["tokenizer.json"]).read_bytes()
     if source == DEFAULT_MODEL:
         _check_pinned("weights", weights)
@@ -35,13 +35,15 @@ def read_model(source: str) -> ModelFiles:
         config = _settings(source, "config.json")
     except ValueError as error:
         raise InvalidInput(f"The model {source} has a damaged JSON file: {error}.") from error
+    identity, description = identify(source)
     return ModelFiles(
         weights,
         json.dumps(tokenizer, separators=(",", ":")).encode(),
         {
-            "id": hashlib.sha256(weights).hexdigest()[:16],
+            "id": identity,
             "dimensions": next(filter(None, map(config.get, WIDTH_SETTINGS)), DEFAULT_WIDTH),
-            "maxTokens": MAX_TOKENS,
+            "maxTokens": description.max_tokens,
+            "description": description.to_json(),
         },
     )
 

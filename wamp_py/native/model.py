@@ -1,29 +1,24 @@
 """The browser's sentence model on onnxruntime, so that vectors mean the same in both places."""
 
 import asyncio
-import hashlib
 import os
 import threading
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from wamp_py.errors import NotAvailable
+from wamp_py.models import Description
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
+from wamp_py.native.model_files import DEFAULT_MODEL, find_file, find_weights, identify, named_model
 from wamp_py.ports import Vector
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-# Known beforehand, so that a store opens, and is searched by keyword, without the download.
-DEFAULT_IDENTITY = ("afdb6f1a0e45b715", 384)
-WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-MAX_TOKENS = 256
+__all__ = ["DEFAULT_MODEL", "OnnxModel"]
 
 
 class OnnxModel:
-    """`source` is a Hugging Face name or a folder. The default model loads on first use."""
+    """`source` is a tested model's name, which loads on first use, a repository or a folder."""
 
     fault = None  # A failure shows when it is asked to load, and each call tries anew.
 
@@ -31,11 +26,9 @@ class OnnxModel:
         self._source = os.fspath(source or DEFAULT_MODEL)
         self._encoder: _Encoder | None = None
         self._lock = threading.Lock()
-        if self._source == DEFAULT_MODEL:
-            self.id, self.dimensions = DEFAULT_IDENTITY
-        else:
-            encoder = self._load()
-            self.id, self.dimensions = encoder.identity(), len(encoder.encode(""))
+        self.id, self.description = identify(self._source)
+        named = named_model(self._source)
+        self.dimensions = named.dimensions if named else len(self._encode(""))
 
     async def unavailable(self) -> str | None:
         try:
@@ -59,70 +52,39 @@ class OnnxModel:
     def _load(self) -> "_Encoder":
         with self._lock:
             if self._encoder is None:
-                self._encoder = _Encoder(self._source)
+                self._encoder = _Encoder(self._source, self.description)
             return self._encoder
 
 
 class _Encoder:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, description: Description) -> None:
         with needs_extra("native", "Recall by meaning"):
             import onnxruntime
             from tokenizers import Tokenizer, Truncation
 
-        self._weights = find_file(source, WEIGHTS)
+        self._description, weights = description, find_weights(source)
         vocabulary = find_file(source, ["tokenizer.json"])
         try:
             tokenizer = Tokenizer.from_file(vocabulary)
             tokenizer.padding = None
-            tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
+            tokenizer.truncation = Truncation(max_length=description.max_tokens)
             self._tokenizer = tokenizer.compile()
             options = onnxruntime.SessionOptions()
             options.add_session_config_entry("session.intra_op.allow_spinning", "0")
             self._session = onnxruntime.InferenceSession(
-                str(self._weights), options, providers=["CPUExecutionProvider"]
+                str(weights), options, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # onnxruntime's errors share no other base
             raise NotAvailable(f"The model {source} did not load: {error}") from error
         self._input_names = [tensor.name for tensor in self._session.get_inputs()]
 
-    def identity(self) -> str:
-        with self._weights.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-
     def encode(self, text: str) -> Vector:
-        ids = np.array([self._tokenizer.encode(encodable(text)).ids], np.int64)
+        text = encodable(self._description.prefixed(text))
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
         tokens = self._session.run(None, {name: inputs[name] for name in self._input_names})[0][0]
-        mean = tokens.mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
-
-
-def find_file(source: str, names: Sequence[str]) -> Path:
-    """The first of `names` that the folder or the Hugging Face repository has."""
-    folder = Path(source).expanduser()
-    for name in names:
-        path = folder / name if folder.is_dir() else _download(source, name)
-        if path and path.is_file():
-            return path
-    raise NotAvailable(f"The model {source} has no {' or '.join(names)}. Name an ONNX model.")
-
-
-def _download(repository: str, name: str) -> Path | None:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
-
-    revision = DEFAULT_REVISION if repository == DEFAULT_MODEL else None
-    try:
-        return Path(hf_hub_download(repository, name, revision=revision))
-    except RemoteEntryNotFoundError:
-        return None
-    except Exception as error:  # the hub passes on its HTTP library's errors
-        cause = str(error).partition("\n")[0]
-        raise NotAvailable(
-            f"The model {repository} is not a folder and could not be downloaded ({cause}). "
-            "Check the name and the connection, or name a folder that holds the model."
-        ) from error
+        return self._description.pooled(np.asarray(tokens, np.float32))

@@ -6,7 +6,7 @@ from tests.browser.faults.support import stored_text
 from tests.browser.support import call_tool, wait_for_model, wait_until
 from wamp_py.builder.model import read_model
 from wamp_py.builder.site import build_site
-from wamp_py.native.model import DEFAULT_MODEL, WEIGHTS, find_file
+from wamp_py.native.model_files import DEFAULT_MODEL, WEIGHTS, find_file
 
 CACHED = """async () => {
   const cache = await caches.open((await caches.keys())[0]);

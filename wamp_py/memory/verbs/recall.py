@@ -140,7 +140,9 @@ class Recall:
         """The last is kept: one search is often asked again, for another space or after a write."""
         if self._last and self._last[0] == query:
             return self._last[1], None
-        (embedding,), reason = await try_embed(self._model, [query])
+        (embedding,), reason = await try_embed(
+            self._model, [self._description.query_prefix + query]
+        )
         if embedding is None:
             return None, reason
         self._last = query, embedding.vector

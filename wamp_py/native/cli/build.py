@@ -13,7 +13,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         default=DEFAULT_MODEL,
-        help="an ONNX sentence model: a Hugging Face name or a folder (default: %(default)s)",
+        help="`multilingual`, or an ONNX sentence model's Hugging Face name or folder "
+        "(default: %(default)s)",
     )
     parser.add_argument(
         "--extension", action="store_true", help="write the unpacked browser extension instead"

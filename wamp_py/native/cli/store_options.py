@@ -28,7 +28,7 @@ def add_store_options(parser: argparse.ArgumentParser) -> None:
             "model",
             "MODEL",
             None,
-            "an ONNX model's Hugging Face name or folder, or an openai:// URL",
+            "`multilingual`, an ONNX model's Hugging Face name or folder, or an openai:// URL",
         ),
         ("vectors", "URL", None, "keep the vectors on Qdrant too: qdrant://host:6333/collection"),
         ("graph", "URL", None, "keep the graph on Neo4j too: neo4j://user@host:7687/database"),

@@ -93,8 +93,7 @@ export class Engine {
       const app = pyodide.pyimport("wamp_py.browser.boot").Bridge({
         database: this.#database,
         model: this.model,
-        modelId: manifest.model.id,
-        dimensions: manifest.model.dimensions,
+        modelManifest: JSON.stringify(manifest.model),
         origin: location.origin,
         emit: (/** @type {string} */ event, /** @type {string} */ data) =>
           this.#outlets.emit(event, JSON.parse(data)),

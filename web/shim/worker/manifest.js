@@ -14,7 +14,7 @@
  * @property {string[]} writingTools
  * @property {Record<"wasm" | "stdlib" | "packages" | "wheel", Part[]>} engineFiles
  * @property {Record<"wasm" | "weights" | "tokenizer", Part[]>} modelFiles
- * @property {{id: string, dimensions: number, maxTokens: number}} model
+ * @property {{id: string, dimensions: number, maxTokens: number, description: object}} model
  * @property {string} wheelName
  * @property {any} pyodideInfo
  */
