@@ -49,6 +49,9 @@ async def test_accepting_stores_a_dated_fact_once(app, review):
     assert await review.read() == {}
     [found] = (await app.tool("recall_lore", query="What do you know about me?"))["entries"]
     assert found["id"] == fact["id"]
+    await review.chat("Hello", "I know nothing about you. What do you know about me?")
+    searched = await app.request("entries.browse", {"query": "What do you know about me?"})
+    assert searched["entries"][0]["id"] == fact["id"]
 
 
 async def test_with_automatic_acceptance_new_conversations_need_no_visit(review, monkeypatch):

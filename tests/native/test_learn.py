@@ -64,6 +64,9 @@ def test_review_from_a_shell(command):
 
     command("learn", "--accept")
     assert suggested(command) == {}
+    assert found(command, "Where do I live?")[0]["text"] == "We just moved to Bern"
+    assert found(command, "Where can I go for a run?")[0]["text"] == CHATS[0][0]
+    assert found(command, "Where did I live before?")[0]["text"] == CHATS[0][0]
     command("learn", "--undo")
     assert [fact["text"] for fact in found(command, "who am I?")] == ["I live in Oslo"]
 

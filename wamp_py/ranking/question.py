@@ -49,6 +49,13 @@ _LIST = (
     r"|^(?:what|where|who) (?:have|has)\b"
     r"|^(?:what|who|whom) do \w+ (?:owe|have|need|own|know|like)\b"
 )
+_FOR_PROFILE = (
+    r"(?i)\W*(?:so |please )?(?:"
+    r"(?:(?:what|everything|all)\b.{0,30}\b(?:know|remember|have|learnt|learned|stored)"
+    r"|tell me(?: all| everything)?|facts|info|information|everything)"
+    r" (?:about|of|on) (?:me|myself|the user|the person)(?: so far)?"
+    r"|who am i|describe me|about me|(?:show (?:me )?)?(?:my|user) profile)\W*"
+)
 
 
 class Question(NamedTuple):
@@ -62,6 +69,11 @@ class Question(NamedTuple):
     is_list: bool
     is_to_assistant: bool  # about what an assistant said
     asks_who: bool  # or what, a name is
+
+
+def asks_for_profile(text: str) -> bool:
+    """Whether it is a question like "what do you know about me?"."""
+    return len(text) < 100 and bool(re.fullmatch(_FOR_PROFILE, text))
 
 
 def understand(text: str, now: datetime) -> Question:

@@ -7,8 +7,9 @@ from typing import Literal
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
+from wamp_py.ranking.question import asks_for_profile
 from wamp_py.scribe.turns import Entry, Result
-from wamp_py.tools import call_tool, profile
+from wamp_py.tools import call_tool
 
 PROFILE_FACTS = 30
 
@@ -20,7 +21,7 @@ class Lookup:
     """The person's, in the conversation's space."""
 
     async def search(self, query: str) -> Result:
-        limit = PROFILE_FACTS if profile.is_asked_for(query) else None
+        limit = PROFILE_FACTS if asks_for_profile(query) else None
         arguments = {"query": query, "limit": limit}
         return await call_tool(self.memory, self.call, "recall_lore", arguments)
 

@@ -8,6 +8,7 @@ from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.values.entry import NewEntry
 from wamp_py.memory.values.relation import ID_PREFIX
+from wamp_py.ranking.question import asks_for_profile
 from wamp_py.tools import profile
 from wamp_py.tools.results import MAX_RESULT, Result, fitted, part, present, relevance, shown
 
@@ -30,7 +31,7 @@ async def recall_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result
     if since is not None and until is not None and since > until:
         raise InvalidInput("`since` is later than `until`, so no entry could match. Swap them.")
     where = Criteria(tags=tuple(args["tags"] or ()), since=since, until=until, as_of=args["as_of"])
-    if where == CURRENT and profile.is_asked_for(args["query"]):
+    if where == CURRENT and asks_for_profile(args["query"]):
         facts = profile.in_turns(await profile.facts(memory, call))[: args["limit"]]
         if facts:
             return fitted("entries", [shown(fact.to_json()) | relevance(1) for fact in facts], {})

@@ -1,6 +1,5 @@
 """The profile: the current entries that are tagged as facts about the person."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from wamp_py.memory.call import Call
@@ -16,14 +15,6 @@ OTHER = "other"
 MOST_FACTS = 2000
 SHORT_FACT = 200
 
-_ASKS_FOR_IT = (
-    r"(?i)\W*(?:so |please )?(?:"
-    r"(?:(?:what|everything|all)\b.{0,30}\b(?:know|remember|have|learnt|learned|stored)"
-    r"|tell me(?: all| everything)?|facts|info|information|everything)"
-    r" (?:about|of|on) (?:me|myself|the user|the person)(?: so far)?"
-    r"|who am i|describe me|about me|(?:show (?:me )?)?(?:my|user) profile)\W*"
-)
-
 
 def tags_for(topic: str | None) -> list[str]:
     return [TAG, topic] if topic in TOPICS else [TAG]
@@ -31,11 +22,6 @@ def tags_for(topic: str | None) -> list[str]:
 
 def topic_of(tags: Iterable[str]) -> str:
     return next((tag.casefold() for tag in tags if tag.casefold() in TOPICS), OTHER)
-
-
-def is_asked_for(query: str) -> bool:
-    """Whether it is a question like "what do you know about me?"."""
-    return len(query) < 100 and bool(re.fullmatch(_ASKS_FOR_IT, query))
 
 
 async def facts(memory: MemoryCore, call: Call, *, superseded: bool = False) -> list[Entry]:

@@ -13,6 +13,7 @@ from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.search.catalog import VectorQuery
 from wamp_py.memory.search.embedding import PASSAGE_SCALE, passages_of, try_embed
 from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.search.provenance import learnt_facts, share_evidence
 from wamp_py.memory.search.scoring import RULED_OUT, Query, gather, score, shortlist, with_updates
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.ledger import Ledger
@@ -117,7 +118,11 @@ class Recall:
         """`entries` holds those that have been read, by id."""
         weights = self._description.weights
         clues = _clues(view, index, query)
-        evidence = score(index, clues, admitted, weights)
+        facts = learnt_facts(index) & (where.as_of is None)
+        evidence, outdated = score(index, clues, admitted | facts, weights), {}
+        if facts.any():
+            outdated = await share_evidence(view, index, evidence, facts, query.question)
+            evidence[~admitted] = RULED_OUT
         rows = await _best_rows(view, index, evidence, limit, where, entries)
         if not len(rows):
             return []
@@ -131,7 +136,11 @@ class Recall:
         await _read(view, [ids[each.place] for each in ranked], entries)
         chances = relevance(np.array([each.evidence for each in ranked], np.float32)).tolist()
         return [
-            Hit(entries[ids[place]], chance, newer=None if newer is None else ids[newer])
+            Hit(
+                entries[ids[place]],
+                chance,
+                newer=outdated.get(ids[place]) if newer is None else ids[newer],
+            )
             for (place, _, newer), chance in zip(ranked, chances, strict=True)
             if ids[place] in entries
         ]

@@ -1,0 +1,78 @@
+"""Lets a fact about the person share its evidence with its source turns and its successor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry
+from wamp_py.ranking.arrays import Mask, Rows, Scores, best
+from wamp_py.ranking.question import Question, asks_for_profile
+from wamp_py.ranking.traits import ABOUT_THE_PERSON
+
+MOST_FACTS = 10
+SHARE = 0.5  # of a fact's lead over a turn that it came from, which that turn gains
+NEAR = 0.4  # a turn that leads its fact by more has matched on something else that it says
+LEAD, PROFILE_LEAD = 0.05, 0.5
+
+
+def learnt_facts(index: SpaceIndex) -> Mask:
+    """Superseded ones too: "I live in Oslo" is what leads from "where do I live?" to the move."""
+    facts: Mask = index.columns["live"] & (index.columns["traits"] & ABOUT_THE_PERSON != 0)
+    return facts
+
+
+async def share_evidence(
+    view: View, index: SpaceIndex, evidence: Scores, facts: Mask, question: Question
+) -> dict[str, str]:
+    """Changes `evidence`. Returns, by the id of an outdated turn, the fact that is current."""
+    if asks_for_profile(question.text):
+        evidence[facts] = evidence.max(initial=0) + PROFILE_LEAD
+        return {}
+    rows = np.flatnonzero(facts)
+    rows = rows[best(evidence[rows], MOST_FACTS, above=-np.inf)]
+    own = dict(zip(index.ids_of(rows), evidence[rows].tolist(), strict=True))
+    asks_about_now = question.when in ("now", "latest") and not question.periods
+    outdated: dict[str, str] = {}
+    for fact in await view.visible(list(own)):
+        turns = _rows_of(index, _sources(fact))
+        turns = turns[np.isfinite(evidence[turns])]
+        score = own[fact.id]
+        if not fact.superseded_by:
+            evidence[turns] += SHARE * np.maximum(score - evidence[turns], 0)
+        elif not asks_about_now:
+            continue
+        if current := await _latest(view, fact):
+            near = evidence[turns][evidence[turns] < score + NEAR]
+            row = _rows_of(index, [current.id])
+            evidence[row] = np.maximum(
+                evidence[row], max(score, near.max(initial=score - 1) + LEAD)
+            )
+            if current is not fact:
+                outdated |= dict.fromkeys(index.ids_of(turns), current.id)
+    return outdated
+
+
+def _sources(fact: Entry) -> list[str]:
+    sources = (fact.metadata or {}).get("sources")
+    return [each for each in sources if isinstance(each, str)] if isinstance(sources, list) else []
+
+
+async def _latest(view: View, fact: Entry) -> Entry | None:
+    seen = {fact.id}
+    while fact.superseded_by:
+        following = await view.visible([fact.superseded_by])
+        if not following or fact.superseded_by in seen:
+            return None
+        seen.add(fact.superseded_by)
+        [fact] = following
+    return fact
+
+
+def _rows_of(index: SpaceIndex, ids: Sequence[str]) -> Rows:
+    """The index has no table of ids, but an id begins with its entry's date."""
+    dates = [int(id_[:13]) for id_ in ids if id_[:13].isdecimal()]
+    rows = np.flatnonzero(np.isin(index.columns["created"], dates) & index.columns["live"])
+    found: Rows = rows[np.array([id_ in ids for id_ in index.ids_of(rows)], np.bool_)]
+    return found
