@@ -26,7 +26,7 @@ class Chunk:
                 place = {"space": "id", "table": "name", "item": "table"}.get(kind, "space")
                 chunk = cls(kind, fields[place])
                 revisions = fields.get("revisions", ())
-                rows = 3 + len(revisions)  # with a mark, a pointer or what undoing needs
+                rows = 2 + len(revisions)
                 characters = len(repr(fields)) if len(revisions) < ROWS else CHARACTERS
             case _:
                 return None

@@ -10,6 +10,8 @@ import pytest
 from tests.memory.helpers import AGENT, PERSON, is_stored, related, send, states_of, texts
 from tests.support import FakeClock, LocalApp
 from tests.transfer.stores import bring, preview, records
+from wamp_py.codex.engine import Codex
+from wamp_py.codex.store import database
 from wamp_py.codex.store.port import Head
 from wamp_py.codex.store.records import FORMAT
 from wamp_py.errors import NotAvailable, StorageFull
@@ -196,3 +198,14 @@ async def test_its_backup_restores_whole(model):
     assert [each.entry.text for each in await app.memory.relations.of(PERSON, port.id)] == [
         "The ship"
     ]
+
+
+async def test_an_engine_of_format_1_that_is_still_open_can_no_longer_write(monkeypatch):
+    storage = old_storage()
+    old_engine = Codex(storage)
+    await old_engine.dispatch("ListTables", {})
+    await opened(storage)
+    monkeypatch.setattr(database, "FORMAT", 1)
+    item = {"pk": {"S": "codex#default"}, "sk": {"S": "late"}, "text": {"S": "Too late"}}
+    with pytest.raises(NotAvailable, match="newer wamp-py"):
+        await old_engine.dispatch("PutItem", {"TableName": "codex", "Item": item})

@@ -162,11 +162,16 @@ async def _with_homes(step: Step, saved: Sequence[Fields]) -> list[EntryState]:
             and (later := await _wherever(step, entry.successor.ref))
         ):
             entry = replace(entry, successor=entry.successor._replace(ref=later.ref))
-        given.append(EntryState(replace(entry, home=home, binned_by=None), known))
+        if home != entry.home or entry.binned_by:
+            entry = replace(entry, home=home, binned_by=None)
+        given.append(EntryState(entry, known))
     return given
 
 
 async def _merge_entry(step: Step, ours: EntryState, theirs: EntryState) -> None:
+    if not theirs.history and replace(theirs.entry, batch=ours.entry.batch) == ours.entry:
+        step.is_here(ours.entry.id)
+        return
     joined = _joined(step, ours, theirs)
     is_updated = version_id(joined.entry) != version_id(ours.entry)
     if not is_same(joined, ours):

@@ -140,7 +140,9 @@ class Removal:
                         )
             case "marked":
                 found = await marks.find(plan, [(subject, Ref(*ref)) for subject, ref in keys])
-                await marks.withdraw(plan, [k for k, mark in found.items() if mark.force == "bins"])
+                # One with predecessors stays, in case one of them has been kept.
+                spent = [k for k, m in found.items() if m.force == "bins" and not m.predecessors]
+                await marks.withdraw(plan, spent)
             case "item":
                 await site_tables.take_back_item(plan, row)
             case "table":

@@ -36,6 +36,8 @@ def bin_item(entry: Entry) -> Item:
 async def occupants(view: View, space: str, ids: Sequence[str]) -> dict[str, Entry]:
     """By id, the entries that a space holds under these ids, binned or not."""
     found = {entry.id: entry for entry in await view.entries(ids, space)}
+    if len(found) == len(ids):
+        return found
     keys = [BINNED_PREFIX + id_ for id_ in ids if id_ not in found]
     rows = await view.get_many(BIN, schema.partition(space), keys)
     return found | {entry.id: entry for entry in filter(None, map(from_bin, rows.values()))}

@@ -10,7 +10,7 @@ from wamp_py.memory.changes import Change, SettingChange
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.items import CLOCK, json_value
 from wamp_py.memory.store.schema import BIN, ENTRIES, META, SETTINGS, Item
-from wamp_py.memory.store.view import Span, View
+from wamp_py.memory.store.view import Span, View, could_be_key
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.merge import Key
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Address = tuple[str, str, str]  # table, pk and sk
 Action = dict[str, dict[str, Any]]  # of TransactWriteItems
 
+MANY_KEYS = 16
 # A write to these tables is conditional on these attributes being as the plan read them.
 _GUARDS = {
     ENTRIES: ("version", CLOCK, "batch"),
@@ -95,8 +96,11 @@ class Plan(View):
     async def get_many(self, table: str, pk: str, sks: Iterable[str]) -> dict[str, Item]:
         addresses = [(table, pk, sk) for sk in sks]
         unread = [at[2] for at in addresses if at not in self._written and at not in self._read]
-        stored = await super().get_many(table, pk, unread)
-        self._read.update(((table, pk, sk), stored.get(sk)) for sk in unread)
+        if unread:
+            stored = await self._in_one_query(table, pk, unread)
+            if stored is None:
+                stored = await super().get_many(table, pk, unread)
+            self._read.update(((table, pk, sk), stored.get(sk)) for sk in unread)
         return {at[2]: item for at in addresses if (item := self._latest(at))}
 
     async def query(
@@ -130,6 +134,18 @@ class Plan(View):
         for sk in reversed(planned):
             if item := self._written.get((table, pk, sk)):
                 yield item
+
+    async def _in_one_query(self, table: str, pk: str, sks: list[str]) -> dict[str, Item] | None:
+        """An import asks for many keys that lie close together, and most of them are not there."""
+        if len(sks) < MANY_KEYS or not all(map(could_be_key, sks)):
+            return None
+        found = {}
+        span = Span(first=min(sks), last=max(sks))
+        async for item in super().query(table, pk, span, page=len(sks) + 1):
+            found[item["sk"]["S"]] = item
+            if len(found) > len(sks):
+                return None
+        return found
 
     def _latest(self, address: Address) -> Item | None:
         return self._written[address] if address in self._written else self._read[address]

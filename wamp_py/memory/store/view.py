@@ -43,14 +43,14 @@ class View:
         self._settings: dict[str, Any] = {}
 
     async def get(self, table: str, pk: str, sk: str) -> Item | None:
-        if not _could_be_key(sk):
+        if not could_be_key(sk):
             return None
         body = {"TableName": table, "Key": schema.key(pk, sk), "ConsistentRead": True}
         return (await self.tables.call("GetItem", body)).get("Item")
 
     async def get_many(self, table: str, pk: str, sks: Iterable[str]) -> dict[str, Item]:
         """Those that exist, by sort key."""
-        keys = [schema.key(pk, sk) for sk in dict.fromkeys(sks) if _could_be_key(sk)]
+        keys = [schema.key(pk, sk) for sk in dict.fromkeys(sks) if could_be_key(sk)]
         found: dict[str, Item] = {}
         pause = FIRST_PAUSE_SECONDS
         while keys:
@@ -82,7 +82,7 @@ class View:
         elif span.last:
             condition += " AND sk BETWEEN :first AND :last"
             values |= {":first": span.first, ":last": span.last}
-        if not all(_could_be_key(value) for name, value in values.items() if name != ":pk"):
+        if not all(could_be_key(value) for name, value in values.items() if name != ":pk"):
             return
         body: dict[str, Any] = {
             "TableName": table,
@@ -156,5 +156,5 @@ class View:
         return self.tables.most_actions // 4 if self.tables.most_actions else 1000
 
 
-def _could_be_key(sk: str) -> bool:
+def could_be_key(sk: str) -> bool:
     return 0 < len(sk.encode("utf-8", "surrogatepass")) <= MAX_KEY_BYTES
