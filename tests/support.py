@@ -31,6 +31,18 @@ class Refused(Exception):
         self.code = error["code"]
 
 
+class File:
+    """As the worker is handed a Blob."""
+
+    name = "notes.txt"
+
+    def __init__(self, content):
+        self.size, self._content = len(content), content
+
+    def read(self, start, end):
+        return self._content[start:end]
+
+
 class LocalApp(App):
     """Called as a page calls it. `events` holds what it emitted."""
 

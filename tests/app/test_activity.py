@@ -4,20 +4,10 @@ import asyncio
 
 import pytest
 
-from tests.support import ORIGIN, Refused
+from tests.support import ORIGIN, File, Refused
 from wamp_py.app.activity import KEPT, Activity
 from wamp_py.memory.call import Call
 from wamp_py.testing import MemoryVault
-
-
-class File:
-    name = "notes.txt"
-
-    def __init__(self, content):
-        self.size, self._content = len(content), content
-
-    def read(self, start, end):
-        return self._content[start:end]
 
 
 async def latest(app):

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tests.support import Refused
+from tests.support import File, LocalApp, Refused
 from wamp_py.app import campaign
 from wamp_py.app.routes.graph import MOST_RELATIONS
 
@@ -199,3 +199,23 @@ async def test_an_allow_that_waited_in_a_page_does_not_outlive_a_revocation(app)
     await app.request("grants.revoke")
     late = await app.request("grants.allow", {"capabilities": ["read"], "when": 1})
     assert late["grants"] == []
+
+
+async def test_conflicts_are_counted_and_listed_until_they_are_settled(app):
+    laptop = LocalApp()
+
+    async def bring(source, target):
+        backup = (await source.request("site.export_file"))["blob"]
+        await target.request("site.import_file", blob=File(backup))
+
+    await app.record("Untouched")
+    entry = await app.record("Monday")
+    await bring(app, laptop)
+    for copy, text in ((laptop, "Tuesday"), (app, "Friday")):
+        await copy.tool("revise_lore", id=entry["id"], expected_version=1, text=text)
+    await bring(laptop, app)
+
+    listing = await app.request("entries.browse", {"conflicts": True})
+    assert (listing["conflicts"], [each["id"] for each in listing["entries"]]) == (1, [entry["id"]])
+    await app.request("history.settle", {"id": entry["id"]})
+    assert (await app.request("entries.browse"))["conflicts"] == 0

@@ -15,6 +15,7 @@ class Criteria:
     until: int | None = None
     as_of: int | None = None  # what was current then, rather than now
     pinned: bool = False  # only pinned entries
+    in_conflict: bool = False  # only entries with two wordings for the person to choose between
     superseded: bool = False  # superseded entries too
     turns: bool | None = None  # only the turns of conversations, or only the rest
     session: str | None = None

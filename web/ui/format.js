@@ -77,6 +77,7 @@ function describeAuthor(author) {
   if (author === "tool") return [t("Agent tool call"), "spark"];
   if (author === "scribe") return [t("Scribe"), "chat"];
   if (author === "import") return [t("Import"), "file"];
+  if (author === "elsewhere") return [t("Another device"), "transfer"];
   if (author === "site") return [t("This site's code"), "code"];
   return [author.startsWith("app:") ? t("App: {name}", { name: author.slice(4) }) : author, "app"];
 }
@@ -84,10 +85,11 @@ function describeAuthor(author) {
 /**
  * Who wrote or read something. An app names itself, so it is always marked as one.
  * @param {string} author
+ * @param {string} [client] an MCP client, which names itself too
  */
-export function byline(author) {
+export function byline(author, client) {
   const [name, symbol] = describeAuthor(author);
-  return html`<span class="byline">${icon(symbol)} <bdi>${name}</bdi></span>`;
+  return html`<span class="byline">${icon(symbol)} <bdi>${client ? t("Agent: {name}", { name: client }) : name}</bdi></span>`;
 }
 
 /** "led_by" as "led by". @param {string} type */

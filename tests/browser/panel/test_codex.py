@@ -98,6 +98,13 @@ def test_in_a_conflict_the_person_can_take_the_agents(panel):
     expect(panel.editor).to_have_value("The meeting is on Tuesday")
     panel.click("Cancel")
 
+    panel.page.reload()
+    panel.open_panel().click("History and relations")
+    discarded = panel.page.get_by_role("listitem").filter(has_text="Discarded edit")
+    expect(discarded).to_contain_text(re.compile(r"Typed by\s+You\s+The meeting is on Tuesday"))
+    panel.click("Restore discarded edit")
+    expect(panel.card("Tuesday")).to_be_visible()
+
 
 def test_an_edit_of_a_superseded_entry_says_so_and_fits_a_small_phone(site_page):
     page = site_page()

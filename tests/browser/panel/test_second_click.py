@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.support import wait_for_model
+from tests.browser.support import axe_violations, wait_for_model
 
 
 def test_a_double_click_forgets_or_pins_one_entry(panel):
@@ -57,6 +57,9 @@ def test_duplicates_show_where_they_differ_and_a_double_click_merges_one_pair(pa
     panel.double_click(panel.button("Merge").first)
     expect(panel.button("Merge")).to_have_count(1)
     assert len(panel.stored()) == 3
+    panel.button("Undo", panel.toast("Entries merged")).press("Enter")
+    expect(panel.button("Merge")).to_have_count(2)
+    assert len(panel.stored()) == 4
 
 
 def test_a_double_click_deletes_one_relation(panel):
@@ -68,3 +71,27 @@ def test_a_double_click_deletes_one_relation(panel):
     panel.double_click(delete.first)
     expect(delete).to_have_count(2)
     assert len(panel.tool("memory_unified_get_related", id=ada["id"])["memories"]) == 2
+    panel.button("Undo", panel.toast("Relation deleted: knows")).press("Enter")
+    expect(delete).to_have_count(3)
+
+
+def test_the_bin_is_counted_and_erases_one_item(panel):
+    ada, bob = panel.record("Ada"), panel.record("Bob")
+    panel.relate(ada, "knows", bob)
+    (related,) = panel.tool("memory_unified_get_related", id=ada["id"])["memories"]
+    panel.tool("forget_lore", id=related["relation"]["id"])
+    for text in ("A secret", "A slip"):
+        panel.tool("forget_lore", id=panel.record(text)["id"])
+    expect(panel.button("Bin")).to_contain_text("3")
+
+    panel.click("Bin")
+    items = panel.page.locator("wamp-bin-view").get_by_role("listitem")
+    panel.double_click(panel.button("Erase", items.filter(has_text="A secret")))
+    expect(panel.question).to_contain_text("A secret")
+    panel.click("Erase", panel.question)
+    expect(items).to_contain_text(["A slip", "“Ada” knows “Bob”"])
+    assert axe_violations(panel.page) == []
+    panel.click("Restore", items.last)
+    expect(items).to_contain_text(["A slip"])
+    panel.click("Codex")
+    expect(panel.button("Bin")).to_contain_text("1")

@@ -73,9 +73,8 @@ async def edit(app: App, request: Request) -> dict[str, Any]:
         is_reworded = stored.text not in (base.text, text)
         is_superseded = bool(stored.superseded_by) and not base.superseded
         if stored.version != seen and (is_reworded or is_superseded):
-            successors = [stored.superseded_by or ""] if is_superseded else []
-            newer = await memory.listing.get_many(call, successors)
-            return {"theirs": whole(stored), "successor": card(newer[0]) if newer else None}
+            newer = await memory.history.successor(call, entry_id) if is_superseded else None
+            return {"theirs": whole(stored), "successor": newer and card(newer)}
         tags = None
         if "tags" in request.params:
             tags = _retagged(stored.tags, base.tags, required(request, "tags", str))
@@ -150,9 +149,11 @@ def _retagged(stored: Sequence[str], before: Sequence[str], typed: str) -> list[
 
 def _filter(request: Request) -> Criteria:
     where = Criteria(tags=tuple(request.params.get("tags") or ()))
+    if request.params.get("conflicts"):
+        where = replace(where, in_conflict=True, superseded=True)
     if request.params.get("superseded"):
         return replace(where, superseded=True, test=lambda entry: bool(entry.superseded_by))
-    is_plain_list = not (where.tags or request.params.get("query"))
+    is_plain_list = not (where.tags or where.in_conflict or request.params.get("query"))
     return replace(where, turns=False) if is_plain_list and request.params.get("apart") else where
 
 
@@ -182,7 +183,9 @@ async def _page(app: App, request: Request) -> dict[str, Any]:
 async def _summary(app: App, request: Request) -> dict[str, Any]:
     listing, call = app.memory.listing, request.call
     total, _, tags, _ = await listing.overview(call, max_pinned=0)
-    ever, samples = await listing.counts(call, WITH_SUPERSEDED, campaign.ENTRIES)
+    ever, samples, conflicts = await listing.counts(
+        call, WITH_SUPERSEDED, campaign.ENTRIES, replace(WITH_SUPERSEDED, in_conflict=True)
+    )
     turns, facts = await listing.counts(call, Criteria(turns=True), Criteria(tags=(profile.TAG,)))
     general = QUERIES if total >= ENOUGH_TO_SEARCH else ()
     return {
@@ -191,6 +194,7 @@ async def _summary(app: App, request: Request) -> dict[str, Any]:
         "turns": turns,
         "facts": facts,
         "samples": samples,
+        "conflicts": conflicts,
         "tags": [{"tag": tag, "count": count} for tag, count in tags[:MOST_TAGS]],
         "suggestions": campaign.QUERIES if samples else general,
     }

@@ -28,6 +28,6 @@ async def rename(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def delete(app: App, request: Request) -> dict[str, Any]:
+    """Only the tab that asked opens `next`. Another tab's agent must not write there."""
     await app.memory.spaces.delete(request.call, request.call.space)
-    app.emit("space_deleted", {"space": request.call.space, "next": DEFAULT_SPACE})
-    return {}
+    return {"next": DEFAULT_SPACE}

@@ -98,6 +98,8 @@ class SpaceIndex:
             mask &= columns["created"] <= where.until
         if where.pinned:
             mask &= columns["pinned"]
+        if where.in_conflict:
+            mask &= columns["in_conflict"]
         if where.types:
             mask &= np.logical_or.reduce([columns["type"] == digest(name) for name in where.types])
         for name in ("session", "batch", "origin", "agent"):

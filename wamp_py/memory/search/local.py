@@ -12,7 +12,7 @@ from wamp_py.codex.store.table import Table
 from wamp_py.memory.search.catalog import VectorQuery
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store import schema
-from wamp_py.memory.store.items import is_entry, without_clock
+from wamp_py.memory.store.items import for_index, is_entry
 from wamp_py.memory.store.view import View
 from wamp_py.packing import pack, unpack
 from wamp_py.ports import Model, Vector
@@ -21,7 +21,7 @@ from wamp_py.ranking.arrays import best
 T = TypeVar("T")
 
 # Raise this with any change to the columns, the postings or how text becomes terms.
-INDEX_LAYOUT = 2
+INDEX_LAYOUT = 3
 REPORTED_RESULTS = 10
 
 
@@ -81,7 +81,7 @@ class Indexes:
     def added(self, key: Key, stamp: int) -> None:
         item = self._rows.at(stamp, packed=True)
         if is_entry(item):
-            self.of(key[0]).add(stamp, without_clock(item))
+            self.of(key[0]).add(stamp, for_index(item))
 
     def removing(self, key: Key, stamp: int) -> None:
         if key[0] in self._spaces:
@@ -98,7 +98,7 @@ class Indexes:
                 if record.key[0] not in parts:
                     vectors = VectorColumn(self._model.dimensions)
                     parts[record.key[0]] = SpaceIndex(self._model, vectors)
-                parts[record.key[0]].add(stamp, without_clock(item))
+                parts[record.key[0]].add(stamp, for_index(item))
             if count % 32 == 0:
                 await asyncio.sleep(0)  # lets calls in
         return pack(list(parts), [part.pack() for part in parts.values()])

@@ -11,7 +11,7 @@ from wamp_py.memory.search import backlog
 from wamp_py.memory.search.catalog import Catalog, VectorQuery
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store import outbox, schema
-from wamp_py.memory.store.items import is_entry, without_clock
+from wamp_py.memory.store.items import for_index, is_entry
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import ENTRIES, META
 from wamp_py.memory.store.view import View
@@ -93,7 +93,7 @@ class DynamoCatalog:
 
     async def _whole(self, view: View, space: str) -> SpaceIndex:
         items = view.query(ENTRIES, schema.partition(space))
-        entries = [without_clock(item) async for item in items if is_entry(item)]
+        entries = [for_index(item) async for item in items if is_entry(item)]
         return SpaceIndex.of(self._model, entries)
 
     async def _newest(self, view: View, space: str) -> list[str]:

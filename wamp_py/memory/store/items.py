@@ -102,8 +102,14 @@ def from_item(item: Item) -> Entry:
     return entry
 
 
+def for_index(item: Item) -> Entry:
+    """Reads the clock only of the few entries that may be in conflict."""
+    has_rivals = '"rivals"' in item.get(CLOCK, {}).get("S", "")
+    return from_item(item) if has_rivals else without_clock(item)
+
+
 def without_clock(item: Item) -> Entry:
-    """Quicker than `from_item`, for the index and others that never write the entry back."""
+    """Quicker than `from_item`, for those that never write the entry back."""
     fields: dict[str, Any] = {}
     extra = {}
     for attribute, value in item.items():

@@ -48,6 +48,9 @@ export const cardStyles = css`
   .source a {
     color: inherit;
   }
+  .conflict {
+    color: var(--warning);
+  }
   .metadata {
     overflow-wrap: anywhere;
   }

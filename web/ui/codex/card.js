@@ -21,7 +21,9 @@ import { metadataList } from "./metadata.js";
  * @property {number} version
  * @property {string} author
  * @property {boolean} pinned
- * @property {string} [editor] who made this revision
+ * @property {string} [editor] who wrote this wording
+ * @property {string} [client] the MCP client that did, by its own name
+ * @property {boolean} [conflict] its history holds a wording that did not see this one
  * @property {boolean} [excerpt] `text` is only a part
  * @property {number} [relevance]
  * @property {string} [source]
@@ -37,9 +39,10 @@ function sourceLine(source) {
 }
 
 /** Someone else may have rewritten what the author wrote. @param {Entry} entry */
-function changedBy({ author, editor = author }) {
-  if (editor === author) return nothing;
-  return html`<span>${filled(t("changed by {who}"), { who: byline(editor) })}</span>`;
+function writers({ author, editor = author, client }) {
+  if (editor === author) return byline(author, client);
+  const changedBy = filled(t("changed by {who}"), { who: byline(editor, client) });
+  return html`${byline(author)} <span>${changedBy}</span>`;
 }
 
 /** One entry, with all that can be done to it. */
@@ -118,14 +121,22 @@ class Card extends WampElement {
     if (await forget(this, [id], text)) this.emit("wamp-forgotten", { id });
   }
 
-  /** @param {string | undefined} id */
+  /** @param {string} id */
   #show(id) {
     this.emit("wamp-show-entry", { id, space: this.space });
   }
 
+  /** It may have been moved to another space. */
+  async #showSuccessor() {
+    const detail = await this.attempt(() => this.request("history.show", { id: this.entry.id }));
+    const { id = this.entry.superseded_by, space = this.space } = detail?.successor ?? {};
+    if (detail) this.emit("wamp-show-entry", { id, space });
+  }
+
   /** @param {Entry} entry */
-  #status({ relevance, superseded_by }) {
-    if (relevance === undefined && !superseded_by) return nothing;
+  #status({ id, relevance, superseded_by, conflict }) {
+    const isFlagged = conflict && !this.alone;
+    if (relevance === undefined && !superseded_by && !isFlagged) return nothing;
     const match =
       relevance !== undefined &&
       html`<span class="relevance">
@@ -134,9 +145,15 @@ class Card extends WampElement {
       </span>`;
     const replaced = html`<span>
       ${t("Superseded by")}
-      <button class="link" @click=${() => this.#show(superseded_by)}>${t("a newer entry")}</button>
+      <button class="link" @click=${this.#showSuccessor}>${t("a newer entry")}</button>
     </span>`;
-    return html`<p class="meta status">${match || nothing} ${superseded_by && replaced}</p>`;
+    const flag = html`<span class="conflict">
+      ${icon("warning")} ${t("Edited in two places.")}
+      <button class="link" @click=${() => this.#show(id)}>${t("Choose a wording")}</button>
+    </span>`;
+    return html`<p class="meta status">
+      ${match || nothing} ${superseded_by && replaced} ${isFlagged ? flag : nothing}
+    </p>`;
   }
 
   /** @param {string} tag */
@@ -179,7 +196,7 @@ class Card extends WampElement {
       ${entry.source ? sourceLine(entry.source) : nothing} ${errorNotice(this.error)}
       <footer>
         <div class="meta spacer">
-          ${when(entry.created)} ${byline(entry.author)} ${changedBy(entry)}
+          ${when(entry.created)} ${writers(entry)}
           <span class="tags">${entry.tags.map((tag) => this.#tag(tag))}</span>
         </div>
         ${this.selecting ? nothing : this.#actions()}

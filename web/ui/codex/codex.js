@@ -21,6 +21,7 @@ import { ListWindow } from "./window.js";
  * @property {number} turns how many entries are turns of conversations
  * @property {number} facts how many are in the profile
  * @property {number} superseded how many entries a newer one has replaced
+ * @property {number} conflicts how many have two wordings to choose between
  * @property {number} samples how many belong to the sample campaign
  * @property {Array<{tag: string, count: number}>} tags
  * @property {string[]} suggestions
@@ -46,6 +47,7 @@ class Codex extends View {
     query: { state: true },
     tags: { state: true },
     superseded: { state: true },
+    conflicts: { state: true },
     selected: { state: true },
   };
 
@@ -77,7 +79,7 @@ class Codex extends View {
     `,
   ];
 
-  inputs = ["query", "tags", "superseded"];
+  inputs = ["query", "tags", "superseded", "conflicts"];
 
   /** How many entries a refresh loads: enough to keep the person's place. */
   #reach = PAGE;
@@ -97,13 +99,24 @@ class Codex extends View {
     /** @type {string[]} */
     this.tags = [];
     this.superseded = false;
+    this.conflicts = false;
     /** Null while not selecting. @type {string[] | null} */
     this.selected = null;
   }
 
   get #filters() {
-    const apart = this.offers("conversations");
-    return { query: this.query.trim(), tags: this.tags, superseded: this.superseded, apart };
+    const { query, tags, superseded, conflicts } = this;
+    return {
+      query: query.trim(),
+      tags,
+      superseded,
+      conflicts,
+      apart: this.offers("conversations"),
+    };
+  }
+
+  get #isFiltered() {
+    return this.superseded || this.conflicts || this.tags.length > 0;
   }
 
   get mayBeStale() {
@@ -138,6 +151,7 @@ class Codex extends View {
     this.query = "";
     this.tags = [];
     this.superseded = false;
+    this.conflicts = false;
   }
 
   /** @param {number} end how far down the list is drawn */
@@ -175,8 +189,7 @@ class Codex extends View {
   /** @param {Listing} data */
   #summary({ entries, query, total, turns, cursor }) {
     if (query) return count(entries.length, "best match", "best matches");
-    if (!this.superseded && !this.tags.length)
-      return count(this.#filters.apart ? total - turns : total);
+    if (!this.#isFiltered) return count(this.#filters.apart ? total - turns : total);
     return cursor
       ? t("{entries} and more", { entries: count(entries.length) })
       : count(entries.length);
@@ -197,6 +210,12 @@ class Codex extends View {
       aria-pressed=${this.superseded}
       @click=${() => (this.superseded = !this.superseded)}
     >${t("Superseded")}</button>`;
+    const conflicts = html`<button
+      class="quiet"
+      aria-pressed=${this.conflicts}
+      aria-description=${count(data.conflicts)}
+      @click=${() => (this.conflicts = !this.conflicts)}
+    >${t("Conflicts")} ${amount(data.conflicts)}</button>`;
     const select = html`<button
       class="quiet"
       aria-pressed=${this.selected !== null}
@@ -204,6 +223,7 @@ class Codex extends View {
     >${t("Select")}</button>`;
     return html`<div class="row toolbar">
       <h2 class="muted spacer" tabindex="-1" aria-live="polite">${this.#summary(data)}</h2>
+      ${data.conflicts || this.conflicts ? conflicts : nothing}
       ${data.superseded || this.superseded ? superseded : nothing}
       ${this.compact ? [link("profile", t("Profile")), link("duplicates", t("Duplicates")), link("bin", t("Bin"), this.binned)] : nothing}
       ${data.entries.length ? select : nothing}
@@ -213,7 +233,7 @@ class Codex extends View {
   /** @param {Listing} data */
   #list({ query }) {
     if (!this.#shown.length) {
-      return query || this.tags.length || this.superseded
+      return query || this.#isFiltered
         ? emptyState("search", t("Nothing matches"), t("Try other words, or fewer filters."))
         : emptyState(
             "book",

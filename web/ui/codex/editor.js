@@ -103,14 +103,31 @@ class Editor extends WampElement {
     return { id, version, reinstate, base: { text, tags, superseded_by } };
   }
 
-  #leave() {
-    const { draft, host, space } = this;
+  async #leave() {
+    const { draft, host, space, clash } = this;
+    const isLosing = clash && draft.text.trim() && draft.text !== draft.base.text;
+    if (isLosing && !(await this.#setAside())) return;
     if (isChanged(draft)) {
-      const undo = async () => draftsOf(host).keep(draft);
-      const text = t("Edit discarded: {entry}", { entry: quoted(draft.text) });
-      this.emit("wamp-toast", { text, undo, space });
+      const entry = quoted(draft.text);
+      const text = isLosing
+        ? t("Your version is kept in the entry's history: {entry}", { entry })
+        : t("Edit discarded: {entry}", { entry });
+      this.emit("wamp-toast", { text, undo: async () => draftsOf(host).keep(draft), space });
     }
-    this.#end(this.clash?.theirs);
+    this.#end(clash?.theirs);
+  }
+
+  /** Keeps the draft in the entry's history. If that fails, it stays here to be saved or cancelled. */
+  async #setAside() {
+    if (this.#saving) return false;
+    const { base, text, tags } = this.draft;
+    this.#saving = true;
+    const kept = await this.attempt(() =>
+      this.request("history.set_aside", { id: base.id, text, tags }),
+    );
+    this.#saving = false;
+    if (!kept) this.clash = null;
+    return Boolean(kept);
   }
 
   /** @param {Entry} [stored] */
@@ -134,13 +151,13 @@ class Editor extends WampElement {
   }
 
   /** @param {string} title @param {Entry} entry */
-  #version(title, { text, excerpt, editor, author, updated, tags }) {
+  #version(title, { text, excerpt, editor, client, author, updated, tags }) {
     return html`<section class="field" aria-label=${title}>
       <span><strong>${title}</strong></span>
       <div class="theirs stack" tabindex="0">
         <p class="prose" dir="auto">${text}${excerpt ? "…" : nothing}</p>
         <p class="meta">
-          ${byline(editor ?? author)} ${when(updated)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
+          ${byline(editor ?? author, client)} ${when(updated)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
         </p>
       </div>
     </section>`;

@@ -5,6 +5,17 @@ import { ask } from "../frame/dialog.js";
 import { t } from "../words.js";
 import { forget } from "./forget.js";
 
+/** @param {{count: number, relations_apart: number, successors_apart: number}} moved */
+function describeMove({ count: moved, relations_apart, successors_apart }) {
+  const apart = [
+    relations_apart && count(relations_apart, "relation", "relations"),
+    successors_apart && count(successors_apart, "link to a newer entry", "links to newer entries"),
+  ].filter(Boolean);
+  const done = t("{entries} moved", { entries: count(moved) });
+  if (!apart.length) return done;
+  return `${done}. ${t("Now leading to another space: {links}.", { links: apart.join(", ") })}`;
+}
+
 /** What can be done to many entries at once. It ends with `wamp-selection-done`. */
 class Selection extends WampElement {
   static properties = { ids: { attribute: false }, spaces: { attribute: false } };
@@ -36,10 +47,10 @@ class Selection extends WampElement {
     this.emit("wamp-selection-done");
   }
 
-  /** @param {string} method @param {Record<string, string>} values @param {(entries: string) => string} done */
+  /** @param {string} method @param {Record<string, string>} values @param {(result: any) => string} done */
   async #apply(method, values, done) {
     const changed = await this.request(method, { ...values, ids: this.ids });
-    this.emit("wamp-toast", { text: done(count(changed.count)) });
+    this.emit("wamp-toast", { text: done(changed) });
     this.#done();
   }
 
@@ -56,7 +67,7 @@ class Selection extends WampElement {
       confirm: t("Move"),
       run: async ({ to, name }) => {
         to ??= (await this.request("spaces.create", { name })).id;
-        await this.#apply("entries.move", { to }, (entries) => t("{entries} moved", { entries }));
+        await this.#apply("entries.move", { to }, describeMove);
       },
     });
   }
@@ -69,7 +80,9 @@ class Selection extends WampElement {
         <label class="field">${t("Tags to remove")} <input name="removed" autocomplete="off" /></label>`,
       confirm: t("Retag"),
       run: (values) =>
-        this.#apply("entries.retag", values, (entries) => t("{entries} retagged", { entries })),
+        this.#apply("entries.retag", values, (done) =>
+          t("{entries} retagged", { entries: count(done.count) }),
+        ),
     });
   }
 

@@ -42,6 +42,7 @@ export class App extends WampElement {
     entryId: { state: true },
     spaces: { state: true },
     binned: { state: true },
+    deletedSpace: { state: true },
     revision: { state: true },
     ready: { state: true },
     generation: { state: true },
@@ -81,6 +82,8 @@ export class App extends WampElement {
     this.spaces = [];
     /** How many entries wait in the open space's bin. */
     this.binned = 0;
+    /** A space that was found deleted while it was open. The tab stays there until the person leaves. */
+    this.deletedSpace = "";
     this.revision = 0;
     this.ready = false;
     /** Rises when the store is switched or erased, to rebuild every view from nothing. */
@@ -111,16 +114,11 @@ export class App extends WampElement {
     useWords(this.host.words);
     this.listen("words", () => useWords(this.host.words));
     if (!this.closable) this.#fit(this.clientWidth);
-    if (this.page) {
-      addEventListener("popstate", this.#followAddress);
-    }
+    if (this.page) addEventListener("popstate", this.#followAddress);
     this.#resizes.observe(this);
     this.listen("changed", () => this.#refresher.soon());
     this.listen("erased", () => this.#refresher.now());
     this.listen("space", () => this.#enter(this.host.space));
-    this.listen("space_deleted", ({ space, next }) => {
-      if (space === this.space) this.host.space = next;
-    });
     this.listen("reset", () => this.#reset());
     this.listen("resumed", () => this.#resume());
     // A site that swaps its body's content puts the panel back later, having missed changes.
@@ -176,7 +174,11 @@ export class App extends WampElement {
   async #loadSpaces() {
     const { space } = this;
     const { spaces, binned } = await this.request("spaces.show");
-    if (space === this.space) Object.assign(this, { spaces, binned });
+    if (space !== this.space) return;
+    Object.assign(this, { spaces, binned });
+    this.deletedSpace = this.spaces.some(({ id }) => id === space) ? "" : space;
+    // New tabs start in the space that was picked last.
+    if (this.host.local.get("space") === this.deletedSpace) this.host.local.set("space");
   }
 
   #refresh() {
@@ -293,7 +295,7 @@ export class App extends WampElement {
         (to) => html`<button
           class=${to.apart ? "apart" : ""}
           aria-current=${to.name === current ? "page" : "false"}
-          aria-description=${waiting(to.name) ? count(waiting(to.name)) : nothing}
+          aria-description=${waiting(to.name) ? count(waiting(to.name), "item", "items") : nothing}
           ?disabled=${!this.ready}
           @click=${() => this.#show(to.name)}
         >${icon(to.icon)} ${to.label()} ${amount(waiting(to.name))}</button>`,
@@ -310,7 +312,8 @@ export class App extends WampElement {
     return html`<header>
       <h1><span class="mark">${icon("book")}</span> ${t("Memory")}</h1>
       <wamp-spaces
-        .host=${this.host} .space=${this.space} .spaces=${this.spaces} ?inert=${!this.ready}
+        .host=${this.host} .space=${this.space} .spaces=${this.spaces}
+        .deleted=${this.deletedSpace === this.space} ?inert=${!this.ready}
       ></wamp-spaces>
       ${this.closable ? close : nothing} ${this.#navigation()}
       ${
@@ -336,7 +339,10 @@ export class App extends WampElement {
   #views() {
     const { host, space, spaces, revision } = this;
     return html`
-      <wamp-notices .host=${host} .space=${space} .revision=${revision} .view=${this.view}></wamp-notices>
+      <wamp-notices
+        .host=${host} .space=${space} .revision=${revision} .view=${this.view}
+        .otherSpace=${this.deletedSpace === space ? spaces[0] : undefined}
+      ></wamp-notices>
       ${this.#layer(
         "codex",
         html`<wamp-codex

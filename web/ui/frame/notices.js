@@ -6,6 +6,7 @@ import { storageState } from "../storage.js";
 import { View, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { downloadBar, downloaded } from "./loading.js";
+import { spaceName } from "./spaces.js";
 
 /** @typedef {{damaged: number, has_own_entries: boolean, persisted: boolean}} Health */
 
@@ -16,7 +17,11 @@ const REMIND_AFTER_MS = 30 * 86_400_000;
  * @extends {View<Health>}
  */
 class Notices extends View {
-  static properties = { view: { attribute: false }, model: { state: true } };
+  static properties = {
+    view: { attribute: false },
+    otherSpace: { attribute: false },
+    model: { state: true },
+  };
 
   static styles = [
     viewStyles,
@@ -44,6 +49,8 @@ class Notices extends View {
     this.model = undefined;
     /** The open view. */
     this.view = "";
+    /** Where to go, if the open space has been deleted. @type {import("./spaces.js").Space | undefined} */
+    this.otherSpace = undefined;
   }
 
   connectedCallback() {
@@ -136,8 +143,22 @@ class Notices extends View {
     </div>`;
   }
 
+  /** @param {import("./spaces.js").Space} other */
+  #deletion(other) {
+    return html`<div class="question">${notice(
+      "warning",
+      t(
+        "This space was deleted elsewhere, so neither you nor agents in this tab can store anything. Open another.",
+      ),
+      html`<button @click=${() => (this.host.space = other.id)}>
+        ${t("Open “{space}”", { space: spaceName(other) })}
+      </button>`,
+    )}</div>`;
+  }
+
   render() {
-    const { data } = this;
+    const { data, otherSpace } = this;
+    if (otherSpace) return this.#deletion(otherSpace);
     return html`${data && this.#damage(data)} ${data && this.#eviction(data)} ${this.#modelState()}`;
   }
 }

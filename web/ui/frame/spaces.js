@@ -1,4 +1,4 @@
-import { css, html } from "lit";
+import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { baseStyles, define, icon, WampElement } from "../base.js";
 import { t } from "../words.js";
@@ -19,7 +19,7 @@ function nameField(value) {
 
 /** Switches, creates, renames and deletes spaces. */
 class SpacePicker extends WampElement {
-  static properties = { spaces: { attribute: false } };
+  static properties = { spaces: { attribute: false }, deleted: { attribute: false } };
 
   static styles = [
     baseStyles,
@@ -58,6 +58,8 @@ class SpacePicker extends WampElement {
     super();
     /** @type {Space[]} */
     this.spaces = [];
+    /** The open space is no longer among them. */
+    this.deleted = false;
   }
 
   #create() {
@@ -93,7 +95,9 @@ class SpacePicker extends WampElement {
       body: t("Its entries are erased, with their history and relations. This cannot be undone."),
       confirm: t("Delete space"),
       danger: true,
-      run: () => this.request("spaces.delete"),
+      run: async () => {
+        this.host.space = (await this.host.request("spaces.delete", {}, { space: space.id })).next;
+      },
     };
   }
 
@@ -107,16 +111,17 @@ class SpacePicker extends WampElement {
       ({ id, name }) =>
         html`<option value=${id} .selected=${live(id === this.space)}>${spaceName({ id, name })}</option>`,
     );
+    const deleted = html`<option disabled .selected=${live(true)}>${t("Deleted space")}</option>`;
     const edit = t("Rename or delete space");
     return html`
       <div class="picker">
-        <select aria-label=${t("Space")} @change=${this.#pick}>${options}</select>
+        <select aria-label=${t("Space")} @change=${this.#pick}>${this.deleted ? deleted : nothing}${options}</select>
         ${icon("down")}
       </div>
       <button class="icon-only" aria-label=${t("New space")} title=${t("New space")} @click=${this.#create}>
         ${icon("plus")}
       </button>
-      <button class="icon-only" aria-label=${edit} title=${edit} @click=${this.#edit}>
+      <button class="icon-only" aria-label=${edit} title=${edit} ?disabled=${this.deleted} @click=${this.#edit}>
         ${icon("more")}
       </button>
     `;

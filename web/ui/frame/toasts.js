@@ -11,6 +11,7 @@ import { t } from "../words.js";
  */
 
 const PLAIN_MS = 4000;
+const LONG_TEXT = 60; // characters that take longer than that to read
 const UNDO_MS = 10_000;
 
 export class Toasts extends WampElement {
@@ -75,7 +76,7 @@ export class Toasts extends WampElement {
   /** A way back stays its full time, however many follow it. @param {Toast} toast */
   async show(toast) {
     this.toasts = [...this.toasts.filter((shown) => shown.undo), toast];
-    this.#expire(toast, toast.undo ? UNDO_MS : PLAIN_MS);
+    this.#expire(toast, toast.undo || toast.text.length > LONG_TEXT ? UNDO_MS : PLAIN_MS);
     await this.updateComplete;
     const list = /** @type {HTMLElement} */ (this.renderRoot.firstElementChild);
     list.scrollTop = list.scrollHeight;

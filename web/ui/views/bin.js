@@ -1,23 +1,29 @@
-import { html, nothing } from "lit";
+import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState, errorNotice } from "../base.js";
-import { byline, count, when } from "../format.js";
+import { byline, count, relationName, when } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { entryText, quoted } from "../markdown.js";
-import { heading, View } from "../view.js";
+import { heading, View, viewStyles } from "../view.js";
 import { filled, t } from "../words.js";
 
-/**
- * @typedef {import("../codex/card.js").Entry &
- *   {forgotten: number, forgotten_by: string, days_left: number}} Binned
- */
-/** @typedef {{entries: Binned[], total: number}} Bin */
+/** @typedef {import("../codex/card.js").Entry} Entry */
+/** @typedef {{id: string, forgotten: number, forgotten_by: string, days_left: number}} Waiting */
+/** @typedef {Waiting & {type: string, source: Entry, target: Entry}} BinnedRelation */
+/** @typedef {{entries: Array<Entry & Waiting>, relations: BinnedRelation[], total: number}} Bin */
+
+/** @param {number} number of entries and relations */
+const items = (number) => count(number, "item", "items");
+/** @param {Waiting} item */
+const idOf = ({ id }) => id;
 
 /**
  * What agents forgot, until the person restores or erases it.
  * @extends {View<Bin>}
  */
 class BinView extends View {
+  static styles = [viewStyles, css`.actions { flex: 1 0 auto; }`];
+
   load() {
     return this.request("bin.show");
   }
@@ -26,55 +32,82 @@ class BinView extends View {
   #empty(total) {
     ask(this, {
       title: t("Empty the bin?"),
-      body: t("This erases {entries} for good.", { entries: count(total) }),
+      body: t("This erases {items} for good.", { items: items(total) }),
       confirm: t("Empty bin"),
       danger: true,
       run: () => this.request("bin.empty"),
     });
   }
 
-  /** @param {Binned} entry */
-  #item({ id, text, excerpt, forgotten, forgotten_by, days_left }) {
-    const restore = () =>
-      this.change(
-        "bin.restore",
-        { ids: [id] },
-        t("Entry restored: {entry}", { entry: quoted(text) }),
-      );
+  /** @param {string} id @param {string} name */
+  #erase(id, name) {
+    ask(this, {
+      title: t("Erase this for good?"),
+      body: t("{item} is erased, and cannot be restored.", { item: name }),
+      confirm: t("Erase"),
+      danger: true,
+      run: () => this.request("bin.erase", { ids: [id] }),
+    });
+  }
+
+  /** @param {Waiting} item @param {unknown} content @param {string} name @param {string} restored */
+  #item({ id, forgotten, forgotten_by, days_left }, content, name, restored) {
     return html`<li class="card stack">
-      ${entryText(excerpt ? `${text}…` : text)}
+      ${content}
       <div class="row">
-        <p class="meta spacer">
+        <p class="meta">
           <span>${filled(t("Forgotten by {who}"), { who: byline(forgotten_by) })}</span> ${when(forgotten)}
           <span>${t("{days} left", { days: count(days_left, "day", "days") })}</span>
         </p>
-        <button @click=${restore}>${t("Restore")}</button>
+        <div class="row spacer end actions">
+          <button class="quiet danger" aria-description=${name} @click=${() => this.#erase(id, name)}>
+            ${t("Erase")}
+          </button>
+          <button aria-description=${name} @click=${() => this.change("bin.restore", { ids: [id] }, restored)}>
+            ${t("Restore")}
+          </button>
+        </div>
       </div>
     </li>`;
   }
 
+  /** @param {Entry & Waiting} entry */
+  #entry(entry) {
+    const name = quoted(entry.text);
+    const text = entryText(entry.excerpt ? `${entry.text}…` : entry.text);
+    return this.#item(entry, text, name, t("Entry restored: {entry}", { entry: name }));
+  }
+
+  /** @param {BinnedRelation} relation */
+  #relation(relation) {
+    const { source, type, target } = relation;
+    const name = `${quoted(source.text)} ${relationName(type)} ${quoted(target.text)}`;
+    const text = html`<p class="prose"><span class="chip">${t("Relation")}</span> ${name}</p>`;
+    return this.#item(relation, text, name, t("Relation restored: {relation}", { relation: name }));
+  }
+
   /** @param {Bin} bin */
-  #contents({ entries, total }) {
+  #contents({ entries, relations, total }) {
     if (!total)
       return emptyState(
         "bin",
         t("The bin is empty"),
         t("What you forget yourself is erased at once."),
       );
+    const unseen = total - entries.length - relations.length;
     return html`
-      <ul class="plain stack">${repeat(
-        entries,
-        ({ id }) => id,
-        (entry) => this.#item(entry),
-      )}</ul>
-      ${total > entries.length ? html`<p class="muted small">${t("And {entries} more.", { entries: count(total - entries.length) })}</p>` : nothing}
+      <ul class="plain stack">
+        ${repeat(entries, idOf, (entry) => this.#entry(entry))}
+        ${repeat(relations, idOf, (relation) => this.#relation(relation))}
+      </ul>
+      ${unseen ? html`<p class="muted small">${t("And {items} more.", { items: items(unseen) })}</p>` : nothing}
     `;
   }
 
   render() {
     const total = this.data?.total ?? 0;
     const actions = html`
-      <button @click=${() => this.change("bin.restore", {}, t("{entries} restored", { entries: count(total) }))} ?hidden=${total < 2}>
+      <button @click=${() => this.change("bin.restore", {}, t("{items} restored", { items: items(total) }))} ?hidden=${total < 2}>
         ${t("Restore all")}
       </button>
       <button class="danger" @click=${() => this.#empty(total)}>${t("Empty bin")}</button>

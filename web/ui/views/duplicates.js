@@ -59,7 +59,7 @@ class DuplicatesView extends View {
     const kept = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("keep");
     const [keep, other] = entries[0].id === kept ? entries : entries.toReversed();
     const done = t("Entries merged: {entry}", { entry: quoted(keep.text) });
-    this.change("duplicates.merge", { keep: keep.id, other: other.id }, done);
+    this.change("duplicates.merge", { keep: keep.id, other: other.id }, done, "duplicates.unmerge");
   }
 
   /** @param {Pair} pair */

@@ -2,20 +2,23 @@ import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice, icon, notice } from "../base.js";
 import "../codex/card.js";
 import { draftsOf } from "../codex/drafts.js";
+import { differenceStyles, differences } from "../difference.js";
 import { byline, when } from "../format.js";
-import { gist } from "../markdown.js";
 import { View, viewStyles } from "../view.js";
-import "./relations.js";
 import { t } from "../words.js";
+import "./history.js";
+import { entryLink } from "./relations.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
-/** @typedef {Entry & {revision: string, merged: boolean}} Revision */
+/** @typedef {import("./history.js").Revision} Revision */
 
 /**
  * @typedef {object} Detail
- * @property {Entry | null} entry null once it is forgotten
+ * @property {import("./history.js").Version | null} entry null once it is forgotten
  * @property {Revision[]} history earlier revisions, newest first
+ * @property {string | null} cursor while there are more
  * @property {Entry[]} supersedes
+ * @property {import("./relations.js").Anywhere | null} successor
  * @property {import("./relations.js").Relation[]} relations
  */
 
@@ -24,74 +27,70 @@ import { t } from "../words.js";
  * @extends {View<Detail>}
  */
 class EntryView extends View {
-  static properties = { entryId: { attribute: false } };
+  static properties = { entryId: { attribute: false }, pages: { state: true } };
 
   static styles = [
     viewStyles,
+    differenceStyles,
     css`
       .back { align-self: start; margin: 0 0 -6px -8px; padding: 0 8px; }
-      section { margin-top: 10px; }
-      .timeline li {
-        --gap: 4px;
-        position: relative;
-        margin-left: 5px;
-        padding: 0 0 18px 20px;
-        border-left: 1px solid var(--line-strong);
-      }
-      .timeline li:last-child { border-color: transparent; }
-      .timeline li::before {
-        content: "";
-        position: absolute;
-        top: 0;
-        left: -6px;
-        width: 11px;
-        height: 11px;
-        border: 2px solid var(--line-strong);
-        border-radius: 50%;
-        background: var(--background);
-      }
-      .timeline li:first-child::before {
-        border-color: var(--accent);
-        background: var(--accent);
-      }
-      .timeline .row { flex-wrap: nowrap; min-height: 34px; margin-top: -12px; }
-      .timeline { margin-top: 8px; }
-      .timeline strong { color: var(--text); }
+      section, wamp-history { margin-top: 10px; }
+      .link { overflow-wrap: anywhere; }
     `,
   ];
 
-  inputs = ["entryId"];
+  inputs = ["entryId", "pages"];
 
   constructor() {
     super();
     this.entryId = "";
+    /** How much of the history is shown. */
+    this.pages = 1;
   }
 
-  load() {
-    return this.request("history.show", { id: this.entryId });
+  async load() {
+    const id = this.entryId;
+    /** @type {Detail} */
+    const detail = await this.request("history.show", { id });
+    for (let page = 1; page < this.pages && detail.cursor; page += 1) {
+      const { history = [], cursor } = await this.request("history.show", {
+        id,
+        cursor: detail.cursor,
+      });
+      Object.assign(detail, { history: [...detail.history, ...history], cursor });
+    }
+    return detail;
   }
 
-  /** @param {string} title @param {Entry} version @param {unknown} [action] */
-  #versionLine(title, { updated, editor, author }, action) {
-    return html`<div class="row">
-      <p class="meta spacer"><strong>${title}</strong> ${when(updated)} ${byline(editor ?? author)}</p>
-      ${action}
-    </div>`;
+  /** Two edits that did not see each other. @param {Entry} entry @param {Revision[]} history */
+  #conflict(entry, history) {
+    if (!entry.conflict) return nothing;
+    // A wording is in the history once more for each later pin or tag.
+    const rivals = new Map(
+      history.filter(({ conflict }) => conflict).map((each) => [each.text, each]),
+    );
+    const [first = entry] = rivals.values();
+    const marked = (/** @type {Entry} */ one, /** @type {Entry} */ other) =>
+      differences(one.text, other.text, { fold: true })[0];
+    return html`<section class="stack" aria-labelledby="conflict">
+      <h3 id="conflict">${t("Edited in two places")}</h3>
+      <p class="muted small">${t("Agents see the current wording. Whichever you choose, the others stay in the history.")}</p>
+      ${this.#wording(entry, marked(entry, first), t("Keep the current wording"))}
+      ${[...rivals.values()].map((rival) => this.#wording(rival, marked(rival, entry), t("Use this wording")))}
+    </section>`;
   }
 
-  /** @param {Revision} earlier */
-  #revision(earlier) {
-    const { id, revision, version, text, tags, merged } = earlier;
-    const title = merged ? t("Merged duplicate") : t("Version {version}", { version });
-    const restore = html`<button
-      aria-label=${t("Restore {version}", { version: title.toLowerCase() })}
-      @click=${() => this.change("history.restore", { id, revision }, t("{version} restored", { version: title }))}
-    >${t("Restore")}</button>`;
-    return html`<li class="stack">
-      ${this.#versionLine(title, earlier, restore)}
+  /** @param {Entry & {revision?: string}} version @param {unknown} text @param {string} label */
+  #wording({ id, revision, editor, author, client, updated }, text, label) {
+    const settle = () => this.change("history.settle", { id, revision }, t("Wording chosen"));
+    return html`<div class="card stack">
       <p class="prose" dir="auto">${text}</p>
-      <p class="meta">${tags.map((tag) => html`<span>#${tag}</span>`)}</p>
-    </li>`;
+      <div class="row end">
+        <p class="meta">${when(updated)} ${byline(editor ?? author, client)}</p>
+        <span class="spacer"></span>
+        <button @click=${settle}>${label}</button>
+      </div>
+    </div>`;
   }
 
   /** @param {Entry} entry */
@@ -106,19 +105,12 @@ class EntryView extends View {
     );
   }
 
-  /** @param {Entry[]} replaced */
-  #supersedes(replaced) {
-    if (!replaced.length) return nothing;
-    return html`<section class="stack" aria-labelledby="supersedes">
-      <h3 id="supersedes">${t("Supersedes")}</h3>
-      ${replaced.map(
-        ({ id, text, created }) => html`<div>
-          <button class="link" @click=${() => this.emit("wamp-show-entry", { id })}>
-            ${gist(text, 160)}
-          </button>
-          <p class="meta">${when(created)}</p>
-        </div>`,
-      )}
+  /** @param {string} title @param {import("./relations.js").Anywhere[]} entries */
+  #links(title, entries) {
+    if (!entries.length) return nothing;
+    return html`<section class="stack" aria-label=${title}>
+      <h3>${title}</h3>
+      ${entries.map((entry) => html`<div>${entryLink(this, entry)} <p class="meta">${when(entry.created)}</p></div>`)}
     </section>`;
   }
 
@@ -128,7 +120,7 @@ class EntryView extends View {
   }
 
   /** @param {Detail} detail */
-  #detail({ entry, history, supersedes, relations }) {
+  #detail({ entry, history, cursor, supersedes, successor, relations }) {
     const shown = entry ?? draftsOf(this.host).get(this.space, this.entryId)?.base;
     if (!shown) {
       return emptyState(
@@ -139,19 +131,18 @@ class EntryView extends View {
     }
     const rest =
       entry &&
-      html`${this.#supersededNotice(entry)} ${this.#supersedes(supersedes)}
+      html`${this.#supersededNotice(entry)} ${this.#conflict(entry, history)}
+        ${this.#links(t("Superseded by"), successor ? [successor] : [])}
+        ${this.#links(t("Supersedes"), supersedes)}
         <section aria-label=${t("Relations")}>
           <wamp-relations
             .host=${this.host} .space=${this.space} .entryId=${entry.id} .relations=${relations}
           ></wamp-relations>
         </section>
-        <section class="stack" aria-labelledby="history">
-          <h3 id="history">${t("History")}</h3>
-          <ol class="plain timeline">
-            <li class="stack">${this.#versionLine(t("Version {version}, current", { version: entry.version }), entry)}</li>
-            ${history.map((revision) => this.#revision(revision))}
-          </ol>
-        </section>`;
+        <wamp-history
+          .host=${this.host} .space=${this.space} .entry=${entry} .revisions=${history}
+          .hasMore=${Boolean(cursor)} @wamp-more=${() => (this.pages += 1)}
+        ></wamp-history>`;
     return html`${this.#card(shown)} ${rest}`;
   }
 

@@ -86,7 +86,7 @@ class PrivacyView extends View {
     ask(this, {
       title: t("Erase everything?"),
       body: t(
-        "Every space, entry, chat, permission and key kept here is erased from this browser. This cannot be undone, so export a backup first if you may want any of it.",
+        "Every space, entry, chat, permission and key kept here is erased from this browser. Your choice of what agents may do stays. This cannot be undone, so export a backup first if you may want any of it.",
       ),
       confirm: t("Erase everything"),
       danger: true,

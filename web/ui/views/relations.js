@@ -3,11 +3,14 @@ import { repeat } from "lit/directives/repeat.js";
 import { define, errorNotice, icon, WampElement } from "../base.js";
 import { inWords } from "../codex/metadata.js";
 import { relationName } from "../format.js";
-import { gist } from "../markdown.js";
+import { spaceName } from "../frame/spaces.js";
+import { gist, quoted } from "../markdown.js";
 import { viewStyles } from "../view.js";
 import { filled, t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
+
+/** @typedef {Entry & {space?: string, space_name?: string}} Anywhere With these if it is in another space. */
 
 /**
  * @typedef {object} Relation
@@ -15,10 +18,19 @@ import { filled, t } from "../words.js";
  * @property {string} type
  * @property {"out" | "in"} direction
  * @property {Record<string, unknown>} properties
- * @property {{id: string, text: string}} other the entry at its other end
+ * @property {Anywhere} other the entry at its other end
  */
 
 const CANDIDATES = 5;
+
+/** Opens an entry, in whichever space it is. @param {WampElement} owner @param {Anywhere} entry */
+export function entryLink(owner, { id, text, space, space_name }) {
+  const where = space && spaceName({ id: space, name: space_name ?? space });
+  return html`<button class="link" @click=${() => owner.emit("wamp-show-entry", { id, space })}>
+      ${gist(text, 160)}
+    </button>
+    ${where && html`<p class="meta">${t("In the space “{space}”", { space: where })}</p>`}`;
+}
 
 /** An entry's relations: follow, delete, or add one. */
 class Relations extends WampElement {
@@ -51,13 +63,17 @@ class Relations extends WampElement {
     this.candidates = null;
   }
 
-  /** @param {string} method @param {Record<string, unknown>} params */
-  async #change(method, params) {
-    const done = await this.attempt(() => this.request(method, params));
-    this.emit("wamp-changed");
-    if (!done) return;
-    this.candidates = null;
+  #focusAdd() {
     /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".add"))?.focus();
+  }
+
+  /** @param {Relation} relation */
+  async #delete({ id, type, other }) {
+    const done = t("Relation deleted: {relation} {entry}", {
+      relation: relationName(type),
+      entry: quoted(other.text),
+    });
+    if (await this.change("graph.unrelate", { id }, done, "graph.restore")) this.#focusAdd();
   }
 
   /** @param {string} query */
@@ -73,10 +89,12 @@ class Relations extends WampElement {
   }
 
   /** @param {SubmitEvent} event */
-  #add(event) {
+  async #add(event) {
     event.preventDefault();
     const values = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)));
-    this.#change("graph.relate", { ...values, source: this.entryId });
+    if (!(await this.change("graph.relate", { ...values, source: this.entryId }))) return;
+    this.candidates = null;
+    this.#focusAdd();
   }
 
   /** @param {Entry[]} candidates */
@@ -109,7 +127,8 @@ class Relations extends WampElement {
   }
 
   /** @param {Relation} relation */
-  #row({ id, type, direction, properties, other }) {
+  #row(relation) {
+    const { type, direction, properties, other } = relation;
     const name = html`<span class="type">${relationName(type)}</span>`;
     const details = Object.entries(properties).map(([key, value]) => `${key}: ${inWords(value)}`);
     return html`<li>
@@ -118,15 +137,13 @@ class Relations extends WampElement {
           ${direction === "out" ? filled(t("This entry {relation} →"), { relation: name }) : filled(t("← {relation} this entry"), { relation: name })}
           ${details.length ? `(${details.join(", ")})` : nothing}
         </p>
-        <button class="link" @click=${() => this.emit("wamp-show-entry", { id: other.id })}>
-          ${gist(other.text, 160)}
-        </button>
+        ${entryLink(this, other)}
       </div>
       <button
         class="icon-only"
         aria-label=${t("Delete relation: {relation}", { relation: relationName(type) })}
         title=${t("Delete relation")}
-        @click=${() => this.#change("graph.unrelate", { id })}
+        @click=${() => this.#delete(relation)}
       >${icon("close")}</button>
     </li>`;
   }

@@ -1,0 +1,142 @@
+import { css, html, nothing } from "lit";
+import { define, errorNotice, WampElement } from "../base.js";
+import { byline, when } from "../format.js";
+import { viewStyles } from "../view.js";
+import { filled, t } from "../words.js";
+
+/**
+ * @typedef {object} Change How a version came about.
+ * @property {string[]} changed the parts that changed, or why the version is there
+ * @property {string} changed_by
+ */
+/** @typedef {import("../codex/card.js").Entry & Change} Version */
+/** @typedef {Version & {revision: string, merged: boolean}} Revision */
+
+/** @param {Version} version @param {string} part */
+function changeOf({ pinned, superseded_by }, part) {
+  if (part === "text") return t("Reworded");
+  if (part === "tags") return t("Retagged");
+  if (part === "pinned") return pinned ? t("Pinned") : t("Unpinned");
+  if (part === "successor") return superseded_by ? t("Superseded") : t("Made current again");
+  return t("Details changed");
+}
+
+/** @param {Version} version */
+function whatHappened(version) {
+  const { changed } = version;
+  if (changed.includes("set_aside")) return t("Typed");
+  if (changed.includes("merged_duplicate")) return t("Merged with a duplicate");
+  if (changed.includes("blended")) return t("Combined with another copy");
+  if (!changed.length) return version.version === 1 ? t("Added") : t("Changed");
+  return [...new Set(changed.map((part) => changeOf(version, part)))].join(", ");
+}
+
+/** What happened and who did it; and who wrote the words, if someone else did. @param {Version} version */
+function account(version) {
+  const { author, editor = author, client, changed_by: by } = version;
+  const isWriter = by === editor;
+  const done = filled(t("{what} by {who}"), {
+    what: whatHappened(version),
+    who: byline(by, isWriter ? client : undefined),
+  });
+  const wording = filled(t("Wording by {who}"), { who: byline(editor, client) });
+  return html`<p class="meta"><span>${done}</span> ${isWriter ? nothing : html`<span>${wording}</span>`}</p>`;
+}
+
+/** @param {Revision} revision */
+function titleOf({ merged, changed, version }) {
+  if (changed.includes("set_aside")) return t("Discarded edit");
+  return merged ? t("Merged duplicate") : t("Version {version}", { version });
+}
+
+/** An entry's versions, newest first. It sends `wamp-more` for earlier ones. */
+class History extends WampElement {
+  static properties = {
+    entry: { attribute: false },
+    revisions: { attribute: false },
+    hasMore: { attribute: false },
+  };
+
+  static styles = [
+    viewStyles,
+    css`
+      li {
+        --gap: 4px;
+        position: relative;
+        margin-left: 5px;
+        padding: 0 0 18px 20px;
+        border-left: 1px solid var(--line-strong);
+      }
+      li:last-child { border-color: transparent; }
+      li::before {
+        content: "";
+        position: absolute;
+        top: 0;
+        left: -6px;
+        width: 11px;
+        height: 11px;
+        border: 2px solid var(--line-strong);
+        border-radius: 50%;
+        background: var(--background);
+      }
+      li:first-child::before {
+        border-color: var(--accent);
+        background: var(--accent);
+      }
+      li .row { flex-wrap: nowrap; min-height: 34px; margin: -12px 0 -6px; }
+      ol { margin-top: 8px; }
+      strong { color: var(--text); }
+    `,
+  ];
+
+  constructor() {
+    super();
+    /** @type {Version} */
+    this.entry = /** @type {any} */ (undefined);
+    /** @type {Revision[]} */
+    this.revisions = [];
+    this.hasMore = false;
+  }
+
+  /** @param {string} title @param {Version} version @param {unknown} [action] */
+  #heading(title, version, action) {
+    return html`<div class="row">
+        <p class="meta spacer"><strong>${title}</strong> ${when(version.updated)}</p>
+        ${action}
+      </div>
+      ${account(version)}`;
+  }
+
+  /** @param {Revision} earlier */
+  #revision(earlier) {
+    const { id, revision, text, tags } = earlier;
+    const title = titleOf(earlier);
+    const done = t("{version} restored", { version: title });
+    const restore = html`<button
+      aria-label=${t("Restore {version}", { version: title.toLowerCase() })}
+      @click=${() => this.change("history.restore", { id, revision }, done)}
+    >${t("Restore")}</button>`;
+    return html`<li class="stack">
+      ${this.#heading(title, earlier, restore)}
+      <p class="prose" dir="auto">${text}</p>
+      <p class="meta">${tags.map((tag) => html`<span>#${tag}</span>`)}</p>
+    </li>`;
+  }
+
+  render() {
+    const { entry } = this;
+    const current = t("Version {version}, current", { version: entry.version });
+    const more = html`<p><button @click=${() => this.emit("wamp-more")}>${t("Show earlier versions")}</button></p>`;
+    return html`<section class="stack" aria-labelledby="title">
+      <h3 id="title" tabindex="-1">${t("History")}</h3>
+      ${errorNotice(this.error)}
+      <ol class="plain">
+        <li class="stack">${this.#heading(current, entry)}</li>
+        ${this.revisions.map((revision) => this.#revision(revision))}
+      </ol>
+      ${this.hasMore ? more : nothing}
+    </section>`;
+  }
+}
+
+define("wamp-history", History);
