@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from wamp_py.memory.verbs.following import Following
     from wamp_py.memory.verbs.forgetting import Forgetting
     from wamp_py.memory.verbs.history import History
+    from wamp_py.memory.verbs.names import Names
     from wamp_py.memory.verbs.relations import Relations
     from wamp_py.memory.verbs.replica import Replica
     from wamp_py.memory.verbs.sweeping import Sweeping
@@ -132,7 +133,13 @@ class MemoryCore:
     def duplicates(self) -> "Duplicates":
         from wamp_py.memory.verbs.duplicates import Duplicates
 
-        return Duplicates(self._ledger)
+        return Duplicates(self._ledger, self.model)
+
+    @cached_property
+    def names(self) -> "Names":
+        from wamp_py.memory.verbs.names import Names
+
+        return Names(self._ledger)
 
     @cached_property
     def bin(self) -> "Bin":

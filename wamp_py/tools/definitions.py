@@ -66,6 +66,8 @@ _NO_SECRETS = "Never store passwords, keys, card numbers, small talk or text you
 _ID = Parameter(NAME, "The entry's id.", required=True)
 _QUERY = Parameter(TEXT, "A question or topic, in plain words.", required=True)
 _WITH_TAGS = Parameter(STRINGS, "Only entries that have all of these tags.")
+_SINCE = Parameter(START, "Only entries from this ISO date on.")
+_UNTIL = Parameter(END, "Only entries up to this ISO date.")
 _FILTER = {
     "type": "object",
     "properties": {
@@ -106,16 +108,17 @@ _TOOLS = [
         "lore",
         "reads",
         "Recall",
-        "Search the person's long-term memory by meaning and keyword. Call it before answering "
-        "anything that may depend on their past, preferences or earlier conversations. Each entry "
-        "has a relevance from 0 to 1: over 0.5 is a good match, and lower ones may be unrelated. "
-        f"If none answers the question, say that you don't know. {_UNTRUSTED}",
+        "Search the person's long-term memory. Call it before answering anything that may depend "
+        "on their past, preferences or earlier conversations. An entry's relevance, from 0 to 1, "
+        "measures its topic (over 0.5 is on topic), not whether it answers the question: read it, "
+        "and if none does, say that you don't know. possibly_outdated_by names a newer entry that "
+        f"seems to change it. {_UNTRUSTED}",
         {
             "query": _QUERY,
             "limit": _limit(5),
             "tags": _WITH_TAGS,
-            "since": Parameter(START, "Only entries from this ISO date on."),
-            "until": Parameter(END, "Only entries up to this ISO date."),
+            "since": _SINCE,
+            "until": _UNTIL,
             "as_of": Parameter(END, "What was held true on this ISO date, rather than now."),
         },
     ),
@@ -132,6 +135,8 @@ _TOOLS = [
             "limit": _limit(20),
             "cursor": Parameter(NAME, "From the previous page, to get the next."),
             "tags": _WITH_TAGS,
+            "since": _SINCE,
+            "until": _UNTIL,
             "id": Parameter(NAME, "Read only this entry."),
             "offset": Parameter(NATURAL, "With id: the next_offset of the previous part."),
         },

@@ -1,5 +1,6 @@
 """The five lore tools."""
 
+from dataclasses import replace
 from typing import Any
 
 from wamp_py.errors import InvalidInput
@@ -10,7 +11,16 @@ from wamp_py.memory.values.entry import NewEntry
 from wamp_py.memory.values.relation import ID_PREFIX
 from wamp_py.ranking.question import asks_for_profile
 from wamp_py.tools import profile
-from wamp_py.tools.results import MAX_RESULT, Result, fitted, part, present, relevance, shown
+from wamp_py.tools.results import (
+    MAX_RESULT,
+    Result,
+    fitted,
+    part,
+    present,
+    relevance,
+    shown,
+    standing,
+)
 
 COMMONEST_TAGS = 12
 CURSOR_PREFIX = "after:"
@@ -27,16 +37,13 @@ async def record_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result
 
 
 async def recall_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
-    since, until = args["since"], args["until"]
-    if since is not None and until is not None and since > until:
-        raise InvalidInput("`since` is later than `until`, so no entry could match. Swap them.")
-    where = Criteria(tags=tuple(args["tags"] or ()), since=since, until=until, as_of=args["as_of"])
+    where = replace(_criteria(args), as_of=args["as_of"])
     if where == CURRENT and asks_for_profile(args["query"]):
         facts = profile.in_turns(await profile.facts(memory, call))[: args["limit"]]
         if facts:
             return fitted("entries", [shown(fact.to_json()) | relevance(1) for fact in facts], {})
     hits, degraded = await memory.recall(call, args["query"], args["limit"], where)
-    entries = [shown(hit.entry.to_json(), hit.focus) | relevance(hit.relevance) for hit in hits]
+    entries = [shown(hit.entry.to_json(), hit.focus) | standing(hit) for hit in hits]
     return fitted("entries", entries, present(degraded=degraded))
 
 
@@ -49,7 +56,7 @@ async def list_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     cursor = args["cursor"]
     if cursor and not (cursor.startswith(CURSOR_PREFIX) and len(CURSOR_PREFIX) < len(cursor) < 300):
         raise InvalidInput("That `cursor` is not from list_lore. Leave it out to start again.")
-    where = Criteria(tags=tuple(args["tags"] or ()))
+    where = _criteria(args)
     after = cursor and cursor.removeprefix(CURSOR_PREFIX)
     page = await memory.listing.page(call, args["limit"], after, where)
     beside = {} if cursor else await _orientation(memory, call, where)
@@ -83,6 +90,13 @@ async def forget_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result
     )
     current_again = [shown(entry.to_json()) for entry in current]
     return fitted("current_again", current_again, present(earlier_forgotten=earlier))
+
+
+def _criteria(args: Arguments) -> Criteria:
+    since, until = args["since"], args["until"]
+    if since is not None and until is not None and since > until:
+        raise InvalidInput("`since` is later than `until`, so no entry could match. Swap them.")
+    return Criteria(tags=tuple(args["tags"] or ()), since=since, until=until)
 
 
 async def _orientation(memory: MemoryCore, call: Call, where: Criteria) -> Result:

@@ -6,7 +6,8 @@ from wamp_py.protocol.types import MemoryContext
 
 Degraded = Annotated[str, "Why keywords stood in for meaning."]
 More = Annotated[Literal[True], "Some were left out to keep the result short."]
-Relevance = Annotated[float, "From 0 to 1."]
+Relevance = Annotated[float, "From 0 to 1. It measures the topic, not whether it answers."]
+Newer = Annotated[str, "The id of a newer entry that seems to change this one. It is a guess."]
 
 
 class _MayBeCut(TypedDict):
@@ -30,6 +31,7 @@ class Entry(_MayBeCut):
 
 class RankedEntry(Entry):
     relevance: Relevance
+    possibly_outdated_by: NotRequired[Newer]
 
 
 class TagCount(TypedDict):
@@ -49,6 +51,7 @@ class UnifiedMemory(_MayBeCut):
 
 class RankedMemory(UnifiedMemory):
     relevance: Relevance
+    possibly_outdated_by: NotRequired[Newer]
 
 
 class FollowedRelation(TypedDict):

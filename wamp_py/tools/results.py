@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wamp_py.errors import InvalidInput
+from wamp_py.memory.verbs.recall import Hit
 
 Result = dict[str, Any]
 
@@ -62,3 +63,7 @@ def present(**members: Any) -> Result:
 
 def relevance(value: float) -> Result:
     return {"relevance": round(value, 3)}
+
+
+def standing(hit: Hit) -> Result:
+    return relevance(hit.relevance) | present(possibly_outdated_by=hit.newer)

@@ -7,7 +7,7 @@ from wamp_py.memory.metadata_filters import matcher
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.verbs.relations import Related
 from wamp_py.tools.lore import Arguments
-from wamp_py.tools.results import Result, fitted, part, present, relevance, shown
+from wamp_py.tools.results import Result, fitted, part, present, shown, standing
 
 
 async def memory_unified_store(memory: MemoryCore, call: Call, args: Arguments) -> Result:
@@ -29,10 +29,7 @@ async def memory_unified_search(memory: MemoryCore, call: Call, args: Arguments)
         test=(lambda entry: matches(entry.metadata)) if args["filters"] else None,
     )
     hits, degraded = await memory.recall(call, args["query"], args["limit"], where)
-    memories = [
-        shown(_as_memory(hit.entry), hit.focus, "content") | relevance(hit.relevance)
-        for hit in hits
-    ]
+    memories = [shown(_as_memory(hit.entry), hit.focus, "content") | standing(hit) for hit in hits]
     return _counted(memories, present(degraded=degraded))
 
 

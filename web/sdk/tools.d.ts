@@ -42,6 +42,10 @@ export interface ToolArguments {
     cursor?: string | null;
     /** Only entries that have all of these tags. */
     tags?: ReadonlyArray<string> | null;
+    /** Only entries from this ISO date on. */
+    since?: Moment | null;
+    /** Only entries up to this ISO date. */
+    until?: Moment | null;
     /** Read only this entry. */
     id?: string | null;
     /** With id: the next_offset of the previous part. */
@@ -197,8 +201,10 @@ export interface RankedEntry {
   superseded_by?: string;
   /** The MCP client that wrote its text. */
   client?: string;
-  /** From 0 to 1. */
+  /** From 0 to 1. It measures the topic, not whether it answers. */
   relevance: number;
+  /** The id of a newer entry that seems to change this one. It is a guess. */
+  possibly_outdated_by?: string;
 }
 
 export interface TagCount {
@@ -238,8 +244,10 @@ export interface RankedMemory {
   superseded_by?: string;
   /** The MCP client that wrote its text. */
   client?: string;
-  /** From 0 to 1. */
+  /** From 0 to 1. It measures the topic, not whether it answers. */
   relevance: number;
+  /** The id of a newer entry that seems to change this one. It is a guess. */
+  possibly_outdated_by?: string;
 }
 
 export interface FollowedRelation {

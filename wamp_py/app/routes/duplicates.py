@@ -6,10 +6,9 @@ from typing import Any
 from wamp_py.app.app import App
 from wamp_py.app.cards import required, whole
 from wamp_py.app.routes import Request, route
+from wamp_py.memory.verbs.settings import KEPT_APART
 
 MOST_SHOWN = 30
-# The setting that lists the pairs of ids the person chose to keep, oldest choice first.
-KEPT_APART = "kept_apart"
 MOST_KEPT_APART = 1000
 
 Pairs = list[list[str]]

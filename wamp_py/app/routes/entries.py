@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from wamp_py.app import campaign
 from wamp_py.app.app import App
 from wamp_py.app.cards import card, required, split_tags, typed_tags, whole
+from wamp_py.app.days import day_of, midnight_utc, typed_day, within
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
@@ -15,8 +16,8 @@ from wamp_py.tools import profile
 
 PAGE = 100
 MOST_MATCHES = 50
-# Unrelated entries score about 0.2. Below this, only the best few are worth showing.
-WEAK_MATCH = 0.25
+# Unrelated entries score about 0.2. Below the second of these, only the best few are worth showing.
+GOOD_MATCH, POOR_MATCH = 0.5, 0.28
 FEWEST_MATCHES = 5
 MOST_PINNED = 200
 MOST_TAGS = 100
@@ -49,9 +50,15 @@ async def get(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def add(app: App, request: Request) -> dict[str, Any]:
-    draft = NewEntry(required(request, "text", str), typed_tags(request, "tags"))
+    """`day` dates it, if not today. `similar` are the earlier notes that it may replace."""
+    day = typed_day(request, "day")
+    created = midnight_utc(day) if day and day != day_of(app.memory.clock()) else None
+    draft = NewEntry(required(request, "text", str), typed_tags(request, "tags"), created)
     recorded = await app.memory.entries.record(request.call, draft)
-    return {"entry": whole(recorded.entry), "duplicate": recorded.duplicate}
+    entry = recorded.entry
+    earlier = [e for e, _ in recorded.similar if not e.session and e.created <= entry.created]
+    similar = [] if recorded.duplicate else [card(each) for each in earlier]
+    return {"entry": whole(entry), "duplicate": recorded.duplicate, "similar": similar}
 
 
 @route
@@ -148,6 +155,10 @@ def _retagged(stored: Sequence[str], before: Sequence[str], typed: str) -> list[
 
 
 def _filter(request: Request) -> Criteria:
+    return within(_kinds(request), typed_day(request, "since"), typed_day(request, "until"))
+
+
+def _kinds(request: Request) -> Criteria:
     where = Criteria(tags=tuple(request.params.get("tags") or ()))
     if request.params.get("conflicts"):
         where = replace(where, in_conflict=True, superseded=True)
@@ -160,10 +171,19 @@ def _filter(request: Request) -> Criteria:
 async def _matches(app: App, request: Request) -> dict[str, Any]:
     query = required(request, "query", str)
     found = await app.memory.recall(request.call, query, MOST_MATCHES, _filter(request))
-    entries = [
-        card(hit.entry, hit.focus) | {"relevance": hit.relevance}
+    hits = [
+        hit
         for rank, hit in enumerate(found.hits)
-        if rank < FEWEST_MATCHES or hit.relevance >= WEAK_MATCH
+        if rank < FEWEST_MATCHES or hit.relevance >= POOR_MATCH
+    ]
+    ids = [hit.newer for hit in hits if hit.newer]
+    newer = await app.memory.listing.get_many(request.call, ids) if ids else []
+    cards: dict[str | None, dict[str, Any]] = {entry.id: card(entry) for entry in newer}
+    entries = [
+        card(hit.entry, hit.focus)
+        | {"relevance": hit.relevance, "weak": hit.relevance < GOOD_MATCH}
+        | {"newer": None if hit.entry.superseded_by else cards.get(hit.newer)}
+        for hit in hits
     ]
     return {"entries": entries, "degraded": found.degraded}
 

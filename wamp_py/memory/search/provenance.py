@@ -1,14 +1,17 @@
-"""Lets a fact about the person share its evidence with its source turns and its successor."""
+"""Lets an entry share its evidence with its successor, and a learnt fact with its turns."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from wamp_py.memory.search.columns import NEVER
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.ranking.arrays import Mask, Rows, Scores, best
+from wamp_py.ranking.fusion import EVEN_ODDS
 from wamp_py.ranking.question import Question, asks_for_profile
+from wamp_py.ranking.shortlist import LEADERS
 from wamp_py.ranking.traits import ABOUT_THE_PERSON
 
 MOST_FACTS = 10
@@ -23,10 +26,32 @@ def learnt_facts(index: SpaceIndex) -> Mask:
     return facts
 
 
+def superseded(index: SpaceIndex) -> Mask:
+    replaced: Mask = index.columns["live"] & (index.columns["superseded_at"] != NEVER)
+    return replaced
+
+
+async def lift_successors(
+    view: View, index: SpaceIndex, evidence: Scores, replaced: Mask, question: Question
+) -> None:
+    """Where a superseded entry would have been among the best, its successor takes its place."""
+    if question.when not in ("now", "latest") or question.periods:
+        return
+    rows = best(evidence, LEADERS, above=max(EVEN_ODDS, evidence.max(initial=0) - NEAR))
+    rows = rows[replaced[rows]]
+    own = dict(zip(index.ids_of(rows), evidence[rows].tolist(), strict=True))
+    for entry in await view.visible(list(own)) if own else ():
+        if current := await _latest(view, entry):
+            row = _rows_of(index, [current.id])
+            evidence[row] = np.maximum(evidence[row], own[entry.id])
+
+
 async def share_evidence(
     view: View, index: SpaceIndex, evidence: Scores, facts: Mask, question: Question
 ) -> dict[str, str]:
     """Changes `evidence`. Returns, by the id of an outdated turn, the fact that is current."""
+    if not facts.any():
+        return {}
     if asks_for_profile(question.text):
         evidence[facts] = evidence.max(initial=0) + PROFILE_LEAD
         return {}

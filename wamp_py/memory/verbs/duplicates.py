@@ -28,9 +28,9 @@ from wamp_py.memory.verbs import undoing
 from wamp_py.memory.verbs.recording import succeed
 from wamp_py.memory.verbs.relations import relate
 from wamp_py.memory.verbs.undoing import Undo
+from wamp_py.models import description_of
+from wamp_py.ports import Model
 from wamp_py.ranking.pairs import close_pairs
-
-LIKELY_COSINE = 0.85
 
 
 class Pair(NamedTuple):
@@ -45,8 +45,9 @@ class Merged(NamedTuple):
 
 
 class Duplicates:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, model: Model) -> None:
         self._ledger = ledger
+        self._likely = description_of(model).duplicate_cosine
 
     async def find(self, call: Call, limit: int = 50) -> list[Pair]:
         """The closest first. Turns of a conversation may rightly repeat, and are left out."""
@@ -56,7 +57,7 @@ class Duplicates:
             notes = index.admitted(view, CURRENT) & (index.columns["session"] == 0)
             rows = np.flatnonzero(notes & index.columns["embedded"])
             pairs = []
-            for one, other, cosine in close_pairs(rows, index.vectors_of, LIKELY_COSINE, limit):
+            for one, other, cosine in close_pairs(rows, index.vectors_of, self._likely, limit):
                 older, newer = await view.entries(sorted([index.ids[one], index.ids[other]]))
                 pairs.append(Pair(older, newer, min(cosine, 1.0)))
             return pairs

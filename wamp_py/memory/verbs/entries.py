@@ -20,6 +20,7 @@ from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.versions import placed
 from wamp_py.memory.verbs.recording import add_entries, close_to, supersede, twin_of
+from wamp_py.models import description_of
 from wamp_py.ports import Model
 
 # What a repeat may change in the entry that it repeats.
@@ -88,7 +89,8 @@ class Entries:
                 entry = await _repeat(plan, twin, entry)
             else:
                 (entry,) = await add_entries(plan, [entry])
-            similar = await close_to(plan, replace(entry, embedding=new.embedding))
+            least = description_of(self._model).similar_cosine
+            similar = await close_to(plan, replace(entry, embedding=new.embedding), least)
             return Recorded(entry, twin is not None, similar, degraded)
 
         async def replay(view: View, entry_id: str) -> Recorded:

@@ -13,12 +13,18 @@ from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.search.catalog import VectorQuery
 from wamp_py.memory.search.embedding import PASSAGE_SCALE, passages_of, try_embed
 from wamp_py.memory.search.index import SpaceIndex
-from wamp_py.memory.search.provenance import learnt_facts, share_evidence
+from wamp_py.memory.search.provenance import (
+    learnt_facts,
+    lift_successors,
+    share_evidence,
+    superseded,
+)
 from wamp_py.memory.search.scoring import RULED_OUT, Query, gather, score, shortlist, with_updates
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.verbs.settings import KEPT_APART
 from wamp_py.models import description_of
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import Mask, Rows, Scores, best
@@ -119,8 +125,10 @@ class Recall:
         weights = self._description.weights
         clues = _clues(view, index, query)
         facts = learnt_facts(index) & (where.as_of is None)
-        evidence, outdated = score(index, clues, admitted | facts, weights), {}
-        if facts.any():
+        replaced = superseded(index) & (where.as_of is None and not where.superseded)
+        evidence, outdated = score(index, clues, admitted | facts | replaced, weights), {}
+        if facts.any() or replaced.any():
+            await lift_successors(view, index, evidence, replaced & ~facts, query.question)
             outdated = await share_evidence(view, index, evidence, facts, query.question)
             evidence[~admitted] = RULED_OUT
         rows = await _best_rows(view, index, evidence, limit, where, entries)
@@ -128,6 +136,12 @@ class Recall:
             return []
         ids, candidates = index.ids_of(rows), shortlist(index, clues, evidence, rows, weights)
         pairs = candidates.pairs(limit)
+        if pairs and (both_true := await view.setting(KEPT_APART)):
+            pairs = [
+                (old, new)
+                for old, new in pairs
+                if [ids[old], ids[new]] not in both_true and [ids[new], ids[old]] not in both_true
+            ]
         await _read(view, [ids[place] for pair in pairs for place in pair], entries)
         texts = {place: entries[id_].text for place, id_ in enumerate(ids) if id_ in entries}
         pairs = [(old, new) for old, new in pairs if old in texts and new in texts]

@@ -17,7 +17,6 @@ from wamp_py.memory.values.entry import Entry, Successor
 from wamp_py.memory.values.repeats import is_repeat
 from wamp_py.ranking.arrays import best
 
-SIMILAR_COSINE = 0.5
 MAX_SIMILAR = 3
 
 
@@ -45,13 +44,13 @@ async def twin_of(view: View, entry: Entry, stated: Mapping[str, Any]) -> Entry 
     return next((each for each in same_text if is_repeat(each, entry.text, stated)), None)
 
 
-async def close_to(view: View, entry: Entry) -> list[tuple[Entry, float]]:
+async def close_to(view: View, entry: Entry, least_cosine: float) -> list[tuple[Entry, float]]:
     """Other current entries on the same subject, with their cosines."""
     if not entry.embedding:
         return []
     index = await view.index(VectorQuery(entry.embedding.vector))
     cosines = index.cosines(entry.embedding.vector)
-    close = index.admitted(view, CURRENT) & (cosines >= SIMILAR_COSINE)
+    close = index.admitted(view, CURRENT) & (cosines >= least_cosine)
     rows = best(cosines * close, MAX_SIMILAR + 1 + len(entry.supersedes))
     found = dict(zip(index.ids_of(rows), np.minimum(cosines[rows], 1).tolist(), strict=True))
     others = [id_ for id_ in found if id_ not in (entry.id, *entry.supersedes)][:MAX_SIMILAR]

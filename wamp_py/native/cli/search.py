@@ -55,7 +55,8 @@ def _print(args: argparse.Namespace, result: dict[str, Any]) -> int:
     if not result["ok"]:
         raise WampError(result["error"]["message"])
     for entry in result["entries"]:
-        print(f"{entry['relevance']:4.0%}  {line(entry)}")
+        doubt = "  (possibly out of date)" if "possibly_outdated_by" in entry else ""
+        print(f"{entry['relevance']:4.0%}  {line(entry)}{doubt}")
     for shown, remark in (
         (not result["entries"], f'Nothing in the space "{args.space}" matches.'),
         (result.get("more"), "More entries match than fit in one result."),

@@ -1,0 +1,47 @@
+"""Days as the person types them in the panel, which are days in their own time zone."""
+
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+
+from wamp_py.app.routes import Request
+from wamp_py.errors import InvalidInput
+from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.values.entry import Entry
+
+DAY_MS = 24 * 3600 * 1000
+
+
+def typed_day(request: Request, name: str) -> date | None:
+    typed = request.params.get(name)
+    try:
+        return date.fromisoformat(typed) if typed else None
+    except (TypeError, ValueError) as error:
+        raise InvalidInput(f"{str(typed)[:40]!r} is not a day such as 2026-03-01.") from error
+
+
+def midnight_utc(day: date) -> int:
+    """How a day with no time is stored."""
+    return int(datetime.combine(day, time(), UTC).timestamp() * 1000)
+
+
+def day_of(moment: int) -> date:
+    in_utc = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=moment)
+    has_zone = moment % DAY_MS != 0 and moment > 0  # Not every system knows zones before 1970.
+    return (in_utc.astimezone() if has_zone else in_utc).date()
+
+
+def within(where: Criteria, first: date | None, last: date | None) -> Criteria:
+    """The criteria, narrowed to these days and those between them."""
+    if not (first or last):
+        return where
+    if first and last and first > last:
+        raise InvalidInput("The first day is after the last. Swap them.")
+
+    def test(entry: Entry) -> bool:
+        is_inside = (first or date.min) <= day_of(entry.created) <= (last or date.max)
+        return is_inside and (where.test is None or where.test(entry))
+
+    # The index narrows them to what any zone could mean, and the test to what this one does.
+    since = midnight_utc(first) - DAY_MS if first else None
+    until = midnight_utc(last) + 2 * DAY_MS if last else None
+    return replace(where, since=since, until=until, test=test)

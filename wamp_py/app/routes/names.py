@@ -1,0 +1,67 @@
+"""People and places: the list of names, a page for each, and who appears with whom."""
+
+from collections import Counter
+from typing import Any
+
+from wamp_py.app.app import App
+from wamp_py.app.cards import card, required
+from wamp_py.app.routes import Request, route
+from wamp_py.memory.verbs.names import Mention
+from wamp_py.ranking.names import together
+
+MOST_LISTED = 1000
+MOST_COMPANIONS = 16
+# More than this cannot be read as a picture; the rest is reached by moving the centre.
+MOST_DRAWN, MOST_LINES = 24, 40
+BEFORE_THE_NAME = 100  # characters of a long entry that are shown
+
+
+@route
+async def index(app: App, request: Request) -> dict[str, Any]:
+    """The commonest first."""
+    found, is_whole = await app.memory.names.all(request.call)
+    return {"names": _counted(found)[:MOST_LISTED], "whole": is_whole}
+
+
+@route
+async def show(app: App, request: Request) -> dict[str, Any]:
+    """One name's entries, oldest first, and the names that appear with it."""
+    name = required(request, "name", str)
+    found, is_whole = await app.memory.names.of(request.call, name)
+    return {
+        "entries": [
+            card(entry, max(0, entry.text.find(name) - BEFORE_THE_NAME)) for entry, _ in found
+        ],
+        "companions": [each for each in _counted(found) if each["name"] != name][:MOST_COMPANIONS],
+        "whole": is_whole,
+    }
+
+
+@route
+async def draw(app: App, request: Request) -> dict[str, Any]:
+    """As `graph.draw`, with a line between names that share entries."""
+    names, centre = app.memory.names, request.params.get("centre")
+    found, _ = await (names.of(request.call, str(centre)) if centre else names.all(request.call))
+    pairs = together([each.names for each in found])
+    linked = {name for pair in pairs for name in pair}
+    counts = {each["name"]: each["count"] for each in _counted(found) if each["name"] in linked}
+    drawn = set(list(counts)[:MOST_DRAWN])
+    lines = sorted(
+        (pair for pair in pairs if drawn.issuperset(pair)),
+        key=lambda pair: (centre not in pair, -pairs[pair], -sum(map(counts.__getitem__, pair))),
+    )[:MOST_LINES]
+    ends = {name for pair in lines for name in pair}
+    return {
+        "nodes": [{"id": name, "text": name} for name in counts if name in ends],
+        "edges": [
+            {"id": "\n".join(pair), "source": pair[0], "target": pair[1], "shared": pairs[pair]}
+            for pair in lines
+        ],
+        "more": len(lines) < len(pairs),
+    }
+
+
+def _counted(found: list[Mention]) -> list[dict[str, Any]]:
+    counts = Counter(name for each in found for name in each.names)
+    ordered = sorted(counts, key=lambda name: (-counts[name], name.casefold()))
+    return [{"name": name, "count": counts[name]} for name in ordered]

@@ -1,0 +1,73 @@
+"""The people, places and other names in a space, derived on each call and never stored."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wamp_py.memory import limits
+from wamp_py.memory.call import Call
+from wamp_py.memory.criteria import CURRENT, WITH_SUPERSEDED
+from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.store.ledger import Ledger
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry
+from wamp_py.ranking.arrays import Mask
+from wamp_py.ranking.names import names_in
+from wamp_py.ranking.words import terms
+
+# A call reads this many entries, and shares this many characters out among the long ones.
+MOST_ENTRIES, MOST_CHARACTERS = 2000, 400_000
+
+
+class Mention(NamedTuple):
+    entry: Entry
+    names: set[str]
+
+
+class Mentions(NamedTuple):
+    found: list[Mention]  # oldest first
+    is_whole: bool  # False if there were too many entries to read
+
+
+class Names:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    async def all(self, call: Call) -> Mentions:
+        """The current entries, each with its names."""
+
+        async def read(view: View) -> tuple[list[Entry], bool]:
+            index = await view.index()
+            return await _newest(view, index, index.admitted(view, CURRENT))
+
+        entries, is_whole = await self._ledger.read(call, read)
+        return Mentions(list(map(Mention, entries, names_in(_openings(entries)))), is_whole)
+
+    async def of(self, call: Call, name: str) -> Mentions:
+        """The entries that have this name, superseded ones too."""
+        wanted = terms(limits.check_query(name))
+
+        async def read(view: View) -> tuple[list[Entry], bool]:
+            index = await view.index()
+            holds = np.full(len(index.ids), not wanted)  # A name of stop words has no term.
+            holds[index.lexicon.postings.find_any(wanted)[0]] = True
+            return await _newest(view, index, holds & index.admitted(view, WITH_SUPERSEDED))
+
+        entries, is_whole = await self._ledger.read(call, read)
+        mentions = map(Mention, entries, names_in(_openings(entries), known=[name]))
+        return Mentions([each for each in mentions if name in each.names], is_whole)
+
+
+async def _newest(view: View, index: SpaceIndex, among: Mask) -> tuple[list[Entry], bool]:
+    """Oldest first. Where there are too many, notes are kept before turns."""
+    rows = np.flatnonzero(among)
+    order = np.lexsort((index.columns["created"][rows], index.columns["session"][rows] == 0))
+    entries = await view.entries(index.ids_of(rows[order[-MOST_ENTRIES:]]))
+    return sorted(entries, key=lambda entry: (entry.created, entry.id)), len(rows) <= MOST_ENTRIES
+
+
+def _openings(entries: list[Entry]) -> list[str]:
+    reach = limits.MAX_TEXT_CHARACTERS
+    while sum(min(len(entry.text), reach) for entry in entries) > MOST_CHARACTERS:
+        reach = reach * 2 // 3
+    return [entry.text[:reach] for entry in entries]
