@@ -8,8 +8,7 @@ from tests.support import LocalApp
 from tests.transfer.files import FIXTURES, source_of, zipped
 from tests.transfer.released_files import CHECKLIST, FILES, VAULT
 from tests.transfer.stores import bring, entries, export, preview, records, revise, texts, undo
-
-pytestmark = pytest.mark.xfail(reason="the store does not use a draft's past and home yet")
+from wamp_py.memory.call import Call
 
 READABLE = pytest.mark.parametrize("format_name", ["csv", "markdown"])
 
@@ -23,14 +22,13 @@ async def again(app, space, content=None, **options):
     return result
 
 
-@pytest.fixture
-async def upgraded(app):
+async def upgraded():
+    app = LocalApp()
     await bring(app, (FIXTURES / "imported-by-0.1.json").read_bytes())
     return app
 
 
-@pytest.fixture
-async def work(app):
+async def second_space(app):
     """The id of a second space. Each of the two has an entry."""
     space = (await app.request("spaces.create", {"name": "Work"}))["id"]
     await app.record("Likes tea", tags=["a;b", "#hash", "c, d"])
@@ -39,32 +37,36 @@ async def work(app):
 
 
 @pytest.mark.parametrize("space", sorted(FILES.keys() - {"diets"}))
-async def test_what_the_release_imported_is_neither_doubled_nor_revived(upgraded, space):
-    before = await entries(upgraded, space)
+async def test_what_the_release_imported_is_neither_doubled_nor_revived(space):
+    app = await upgraded()
+    before = await entries(app, space)
     assert before
-    assert (await again(upgraded, space))["imported"] == 0
+    assert (await again(app, space))["imported"] == 0
     for entry in before:
-        await upgraded.tool("forget_lore", id=entry["id"], space=space)
-    result = await again(upgraded, space, skipForgotten=True)
+        await app.tool("forget_lore", id=entry["id"], space=space)
+    result = await again(app, space, skipForgotten=True)
     assert (result["imported"], bool(result["forgotten"])) == (0, True)
 
 
-async def test_a_row_that_the_release_took_for_a_repeat_is_added(upgraded):
-    await again(upgraded, "diets")
-    assert await texts(upgraded, "diets") == ["Bob Stone\nVegetarian", "Vegetarian"]
+async def test_a_row_that_the_release_took_for_a_repeat_is_added():
+    app = await upgraded()
+    await again(app, "diets")
+    assert await texts(app, "diets") == ["Bob Stone\nVegetarian", "Vegetarian"]
 
 
-async def test_a_new_checklist_may_share_an_item_with_an_old_one(upgraded):
+async def test_a_new_checklist_may_share_an_item_with_an_old_one():
+    app = await upgraded()
     other = CHECKLIST | {"listContent": [{"text": "milk"}, {"text": "figs"}]}
-    result = await again(upgraded, "checklist", {"Keep/Other.json": json.dumps(other)})
+    result = await again(app, "checklist", {"Keep/Other.json": json.dumps(other)})
     assert result["added"] == 1
 
 
-async def test_a_note_edited_since_the_release_imported_it_is_revised(upgraded):
+async def test_a_note_edited_since_the_release_imported_it_is_revised():
+    app = await upgraded()
     edited = VAULT | {"People/Omar Haddad.md": "# Notes\nLives in Lisbon"}
-    result = await again(upgraded, "vault", edited)
+    result = await again(app, "vault", edited)
     assert (result["added"], result["updated"]) == (0, 1)
-    assert not (await again(upgraded, "vault", edited))["changes"]
+    assert not (await again(app, "vault", edited))["changes"]
 
 
 async def test_an_edited_note_becomes_a_revision_which_undo_takes_back(app):
@@ -95,7 +97,8 @@ async def test_a_note_is_the_same_masked_or_not(app, first):
 
 
 @READABLE
-async def test_our_export_copies_no_space_and_undoes_no_edit(app, work, format_name):
+async def test_our_export_copies_no_space_and_undoes_no_edit(app, format_name):
+    work = await second_space(app)
     exported = await export(app, format=format_name)
     await revise(app, (await entries(app))[0]["id"], "Likes green tea")
     for space in (None, work):
@@ -103,7 +106,8 @@ async def test_our_export_copies_no_space_and_undoes_no_edit(app, work, format_n
 
 
 @READABLE
-async def test_our_export_keeps_its_spaces_and_tags_elsewhere(app, work, format_name):
+async def test_our_export_keeps_its_spaces_and_tags_elsewhere(app, format_name):
+    work = await second_space(app)
     exported, other = await export(app, format=format_name), LocalApp()
     into = (await preview(other, exported))["into"]
     assert {"id": work, "name": "Work", "isNew": True} in into
@@ -113,7 +117,8 @@ async def test_our_export_keeps_its_spaces_and_tags_elsewhere(app, work, format_
 
 
 @READABLE
-async def test_our_export_goes_into_one_space_if_it_has_one_or_if_asked(app, work, format_name):
+async def test_our_export_goes_into_one_space_if_it_has_one_or_if_asked(app, format_name):
+    work = await second_space(app)
     other = LocalApp()
     await bring(other, await export(app, format=format_name, space=work))
     assert await texts(other) == ["Ships on Fridays"]
@@ -121,7 +126,8 @@ async def test_our_export_goes_into_one_space_if_it_has_one_or_if_asked(app, wor
     assert await texts(app, "copy") == ["Likes tea", "Ships on Fridays"]
 
 
-async def test_a_row_edited_in_a_spreadsheet_is_a_revision(app, work):
+async def test_a_row_edited_in_a_spreadsheet_is_a_revision(app):
+    work = await second_space(app)
     edited = (await export(app, format="csv")).replace(b"Fridays", b"Mondays")
     assert (await bring(app, edited))["updated"] == 1
     assert await texts(app, work) == ["Ships on Mondays"]
@@ -149,6 +155,88 @@ async def test_the_releases_readable_exports(app, extension):
     assert not (await bring(app, exported))["changes"]
 
 
-async def test_the_preview_names_the_receiving_space(app, work):
+async def test_the_preview_names_the_receiving_space(app):
+    work = await second_space(app)
     into = (await preview(app, "Likes figs", space=work))["into"]
     assert into == [{"id": work, "name": "Work", "isNew": False}]
+
+
+async def test_tags_added_here_outlast_an_edit_of_the_note(app):
+    await bring(app, zipped({"Omar.md": "---\ntags: [cairo]\n---\nLives in Cairo"}))
+    (entry,) = await entries(app)
+    await app.memory.entries.revise(Call(), entry["id"], None, tags=("cairo", "friend"))
+    edited = zipped({"Omar.md": "---\ntags: [lisbon]\n---\nLives in Lisbon"})
+    await bring(app, edited)
+    assert sorted((await entries(app))[0]["tags"]) == ["friend", "lisbon"]
+    assert not (await bring(app, edited))["changes"]
+
+
+async def test_an_older_copy_of_a_note_wins_only_if_told_to(app):
+    old, new = (zipped({"Omar.md": f"Lives in {city}"}) for city in ("Cairo", "Lisbon"))
+    await bring(app, old)
+    await bring(app, new)
+    assert (await bring(app, old))["reasons"] == ["A later version is here."]
+    await bring(app, old, replace=True)
+    assert await texts(app) == ["Omar\n\nLives in Cairo"]
+
+
+async def test_a_spreadsheet_can_be_edited_again_and_again(app):
+    await app.record("Ships on Fridays", tags=["work"])
+    exported = await export(app, format="csv")
+    for before, after in ((b"Fridays", b"Mondays"), (b"Fridays", b"Sundays"), (b"work", b"job")):
+        assert (await bring(app, exported.replace(before, after)))["updated"] == 1
+    assert not (await bring(app, exported))["changes"]
+    (entry,) = await entries(app)
+    assert (entry["text"], entry["tags"]) == ("Ships on Sundays", ["job"])
+
+
+async def test_a_row_edited_on_both_sides_keeps_the_later_edit(app, clock):
+    entry = await app.record("Ships on Fridays")
+    exported = await export(app, format="csv")
+    clock.advance(seconds=1)
+    await revise(app, entry["id"], "Ships daily")
+    result = await bring(app, exported.replace(b"Fridays", b"Mondays"))
+    assert result["reasons"] == ["A later version is here."]
+
+
+async def test_a_row_copied_in_a_spreadsheet_is_an_entry_of_its_own(app):
+    await app.record("Ships on Fridays")
+    exported = await export(app, format="csv")
+    longer = exported + exported.splitlines()[1].replace(b"Ships", b"Rests")
+    await bring(app, longer)
+    assert await texts(app) == ["Rests on Fridays", "Ships on Fridays"]
+    assert not (await bring(app, longer))["changes"]
+
+
+@READABLE
+async def test_our_export_knows_what_was_moved_or_erased_since(app, format_name):
+    work = await second_space(app)
+    exported = await export(app, format=format_name)
+    (tea,), (ships,) = await entries(app), await entries(app, work)
+    await app.memory.entries.move(Call(space=work), [ships["id"]], "default")
+    await app.memory.forget.many(Call(), [tea["id"]])
+    result = await bring(app, exported, skipForgotten=True, replace=True)
+    assert (result["changes"], result["forgotten"], result["present"]) == (False, 1, 1)
+    await bring(app, exported)
+    assert await texts(app) == ["Likes tea", "Ships on Fridays"]
+
+
+@pytest.mark.parametrize("apart", [False, True])
+async def test_forgetting_an_imported_successor_makes_the_older_fact_current(app, apart):
+    old = await app.record("Lives in Oslo")
+    new = await app.record("Lives in Rome", supersedes=old["id"])
+    exported, other = await export(app, format="csv"), LocalApp()
+    if apart:
+        exported = b"elsewhere".join(exported.rsplit(b"default", 2))
+    await bring(other, exported)
+    assert "Lives in Oslo" not in await texts(other)
+    await other.tool("forget_lore", id=new["id"], space="elsewhere" if apart else None)
+    assert await texts(other) == ["Lives in Oslo"]
+
+
+async def test_an_entry_of_the_release_comes_out_of_the_bin_and_is_not_made_twice():
+    app = await upgraded()
+    (before,) = await entries(app, "books")
+    await app.tool("forget_lore", id=before["id"], space="books")
+    await again(app, "books")
+    assert await entries(app, "books") == [before]

@@ -1,58 +1,117 @@
-"""Turns drafts from other products into entries, unless the space has them already."""
+"""Turns drafts into entries, unless the store has them already or has forgotten them."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Container, Sequence
+from dataclasses import replace
+from functools import partial
 
-from wamp_py.memory.imports.step import Inventory, Step
-from wamp_py.memory.values.entry import DEFAULT_TYPE, Entry, id_on
-from wamp_py.memory.values.repeats import is_repeat
+from wamp_py.memory.imports.batches import IMPORT
+from wamp_py.memory.imports.step import Step
+from wamp_py.memory.values.entry import DEFAULT_TYPE, Entry, Successor, id_on
 from wamp_py.memory.values.versions import EntryState
-from wamp_py.transfer.findings import Draft
-from wamp_py.transfer.reading import KEY_LENGTH
+from wamp_py.transfer.destinations import Destinations
+from wamp_py.transfer.findings import Draft, Home
+from wamp_py.transfer.holdings import Holdings, Match
+from wamp_py.transfer.revising import update_note, update_row
+
+Update = Callable[[Step, Draft, Entry], Awaitable[None]]
 
 
 class Arrivals:
-    """An imported entry's id ends in its draft's key, so it is known again even once edited."""
-
-    def __init__(self, before: Inventory, now: int) -> None:
-        self._before = before
+    def __init__(self, destinations: Destinations, now: int) -> None:
+        self._destinations = destinations
         self._now = now  # the date of drafts that have none
-        self._by_key = {id_[-KEY_LENGTH:]: id_ for id_ in (*before.moved, *before.ids)}
-        self._forgotten = {id_[-KEY_LENGTH:]: id_ for id_ in before.forgotten}
+        self._holdings: dict[str, Holdings] = {}  # by space
+        self._spaces: list[str] = []
 
-    async def merge(self, step: Step, drafts: Sequence[Draft]) -> dict[str, str]:
-        """Returns the id that each draft now has, by its key; none for one that is left out."""
-        ids, new = {}, []
+    async def merge(
+        self, step: Step, drafts: Sequence[Draft], taken: Container[str]
+    ) -> list[list[str]]:
+        """Returns the ids of each draft's entries. `taken` has those of earlier drafts."""
+        here = await self._held_in(step, step.space)
+        if not self._spaces and any(draft.home for draft in drafts):
+            # Before anything is added to them, since two spaces of a file may use the same id.
+            self._spaces = [(await self._held_in(step, s)).space for s in await step.space_names()]
+        await step.find([id_ for draft in drafts for id_ in here.candidates(draft)])
+        found: list[list[str]] = []
+        new: list[Entry] = []
         for draft in drafts:
-            if twin := await self._twin(step, draft):
-                step.is_here(twin)
-                ids[draft.key] = twin
-                continue
-            entry = self._entry(draft, step.space)
-            if draft.key not in self._forgotten or step.admits_forgotten(entry):
-                new.append(EntryState(entry))
-                ids[draft.key] = entry.id
-        await step.add(new)
-        return ids
+            if (home := draft.home) and home.id and (home.id in taken or [home.id] in found):
+                # A row that was copied in a spreadsheet is an entry of its own.
+                draft = replace(draft, home=home._replace(id=None, predecessors=()))
+            found.append(await self._merge_one(step, draft, new))
+        await step.add([EntryState(entry) for entry in new])
+        return found
 
-    async def _twin(self, step: Step, draft: Draft) -> str | None:
-        if draft.key in self._by_key:
-            return self._by_key[draft.key]
-        stated = {} if draft.created is None else {"created": draft.created}
-        same_text = self._before.with_text(draft.text)
-        stored = (await step.find(same_text)).values() if same_text else ()
-        return next((each.id for each in stored if is_repeat(each, draft.text, stated)), None)
+    async def _merge_one(self, step: Step, draft: Draft, new: list[Entry]) -> list[str]:
+        here, forgotten = self._holdings[step.space], Match()
+        own_id = here.id_ending_in(draft.key)
+        if own_id and here.is_live(own_id) and not draft.identity:
+            step.is_here(own_id)
+            return [own_id]
+        async for match, update in self._matches(step, draft):
+            if live := match.live:
+                step.claimed += [entry.id for entry in live[1:]]
+                await update(step, draft, live[0])
+                return [entry.id for entry in live]
+            forgotten = forgotten or match
+        if draft.home and draft.home.is_superseded and not draft.home.successor:
+            step.skip("It was superseded, and the file does not say by what", draft.where)
+            return []
+        entry = self._entry(draft, step.space, own_id)
+        if forgotten and not step.admits_forgotten(entry):
+            return []
+        # What is in the bin comes out of it, and is not made twice.
+        added = forgotten.entries if forgotten and not forgotten.is_erased else [entry]
+        new += [each for each in added if all(each.id != other.id for other in new)]
+        return [each.id for each in added]
 
-    def _entry(self, draft: Draft, space: str) -> Entry:
+    async def _matches(self, step: Step, draft: Draft) -> AsyncIterator[tuple[Match, Update]]:
+        """The ways to know a draft again, the surest first, each with what may follow from it."""
+        here = self._holdings[step.space]
+        if draft.home and draft.home.id:
+            update = partial(update_row, successor=self._destinations.successor_of(draft.home))
+            yield await here.with_id(step, draft.home.id), update
+            for other in await self._others(step, draft.home):
+                match = await other.with_id(step, draft.home.id)
+                if all(entry.created == draft.created for entry in match.entries):
+                    yield match, update
+        is_note = bool(draft.identity) and not draft.home
+        yield await here.with_key(step, draft.key), update_note if is_note else _leave
+        # Release 0.1 put every row of our own export into the call's space.
+        for each in dict.fromkeys([here, await self._held_in(step, self._destinations.chosen)]):
+            yield await each.from_release(step, draft), _leave
+            if draft.earlier_file:
+                yield await each.from_file(step, draft.earlier_file), update_note
+            yield await each.with_text(step, draft), _leave
+        if draft.home and not draft.home.id:
+            yield await here.with_past_text(step, draft), _leave
+
+    async def _others(self, step: Step, home: Home) -> list[Holdings]:
+        """Where else a row's entry may be. The space that it names may have been deleted."""
+        if not home.place:
+            return []
+        spaces = dict.fromkeys([*self._spaces, home.place])
+        return [await self._held_in(step, space) for space in spaces if space != step.space]
+
+    async def _held_in(self, step: Step, space: str) -> Holdings:
+        if space not in self._holdings:
+            self._holdings[space] = Holdings(space, await step.inventory(space))
+        return self._holdings[space]
+
+    def _entry(self, draft: Draft, space: str, earlier_id: str | None) -> Entry:
         created = self._now if draft.created is None else draft.created
+        updated = max(created, draft.updated or created)
+        home = draft.home or Home("")
+        successor = self._destinations.successor_of(home)
         return Entry(
-            # Entries of one date stay in the file's order. One in the bin is not made twice.
-            id=self._forgotten.get(draft.key) or id_on(created, f"{draft.number:06x}{draft.key}"),
+            # Entries of one date stay in the file's order.
+            id=home.id or earlier_id or id_on(created, f"{draft.number:06x}{draft.key}"),
             space=space,
             text=draft.text,
             created=created,
-            updated=max(created, draft.updated or created),
-            author="import",
-            editor="import",
+            updated=updated,
+            author=IMPORT.author,
+            editor=IMPORT.author,
             tags=tuple(draft.tags),
             pinned=draft.pinned,
             type=draft.type or DEFAULT_TYPE,
@@ -60,4 +119,11 @@ class Arrivals:
             metadata=draft.metadata or None,
             session=draft.session,
             position=draft.position,
-        )
+            successor=successor and Successor(successor, updated),
+            superseded_by=successor and successor.id,
+            superseded_at=successor and updated,
+        ).superseding(self._destinations.predecessors_of(home))
+
+
+async def _leave(step: Step, draft: Draft, entry: Entry) -> None:
+    step.is_here(entry.id)

@@ -27,7 +27,15 @@ class Home(NamedTuple):
     id: str | None = None
     superseded_by: str | None = None
     is_superseded: bool = False
+    # `OwnRows` fills these in, from the whole file.
     makes_space: bool = False  # the file has several spaces, so one that is missing is made
+    successor: "Home | None" = None
+    predecessors: "tuple[Home, ...]" = ()
+
+    @property
+    def place(self) -> str:
+        """Its space's id or else its name, which for a space that nobody named is the same."""
+        return self.space or self.space_name
 
 
 @dataclass
@@ -53,6 +61,10 @@ class Draft:
     home: Home | None = None
     key: str = ""  # the same whenever this entry is read from this file
     number: int = 0  # how many entries come before it
+
+    @property
+    def wordings(self) -> list[str]:
+        return [self.text, *filter(None, [self.other_wording])]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
+from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.imports import merging, site_tables
 from wamp_py.memory.imports.batches import HEARTBEAT_MS, IMPORT, ROWS, Batch
@@ -13,6 +14,7 @@ from wamp_py.memory.values.records import Fields, space_from
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.transfer.arrivals import Arrivals
 from wamp_py.transfer.chunks import Chunk
+from wamp_py.transfer.destinations import Destinations
 from wamp_py.transfer.findings import Draft, Link, Saved, Skip
 from wamp_py.transfer.job import Job
 from wamp_py.transfer.reading import Reading
@@ -22,6 +24,9 @@ T = TypeVar("T")
 
 
 class Pass:
+    _destinations: Destinations  # `run` makes these two
+    _arrivals: Arrivals
+
     def __init__(
         self, memory: MemoryCore, space: str, options: Options, job: Job, batch: Batch | None = None
     ) -> None:
@@ -34,19 +39,21 @@ class Pass:
         self._batch = batch
         self._steps = 0
         self._last_step = memory.clock()
-        self._arrivals: Arrivals | None = None
         self._ids: dict[str, str] = {}  # by their drafts' keys
         self._in_file: defaultdict[str, set[str]] = defaultdict(set)  # ids, by space
+        self._known_again: set[str] = set()  # the ids of our own rows, which may be in any space
         self._related: set[tuple[str, ...]] = set()
         self._left_out: set[str] = set()
         self._deleted_spaces: set[str] = set()  # those that are to stay so
 
     async def run(self, reading: Reading, expected: int = 0) -> Report:
         """`expected` is how many entries an earlier pass found."""
+        self._destinations = Destinations(self._space, await self._memory.spaces.names(Call()))
+        self._arrivals = Arrivals(self._destinations, self._memory.clock())
         chunk = Chunk()
         for finding in reading:
             self.report.note(finding)
-            more = Chunk.of(finding, self._space)
+            more = Chunk.of(finding, self._destinations.of(finding))
             is_due = self._memory.clock() - self._last_step > HEARTBEAT_MS
             if is_due or (more and not chunk.absorb(more)):
                 await self._store(chunk)
@@ -57,6 +64,9 @@ class Pass:
         if self._options.replace:
             for space in list(self._in_file):
                 await self._remove_the_rest(space)
+        self.report.into = [
+            self._destinations.described(space) for space, ids in self._in_file.items() if ids
+        ]
         return self.report
 
     def _show_progress(self, reading: Reading, expected: int) -> None:
@@ -84,31 +94,39 @@ class Pass:
         elif kind == "mark":
             await self._step(self._space, lambda step: merging.merge_marks(step, fields))
         elif kind == "draft":
-            await self._store_drafts([each for each in chunk.findings if isinstance(each, Draft)])
+            drafts = [each for each in chunk.findings if isinstance(each, Draft)]
+            await self._store_drafts(place, drafts)
         else:
             links = [each for each in chunk.findings if isinstance(each, Link)]
             await self._store_relations(place, [self._relation(link) for link in links])
 
     async def _enter(self, space: str, given: SpaceState | None = None) -> set[str]:
         """Make the space if need be, and return the ids that the file has given for it so far."""
-        is_first = space not in self._in_file and space not in self._deleted_spaces
-        if (is_first or given) and not await self._step(
-            space, partial(merging.merge_space, given=given)
-        ):
-            self._deleted_spaces.add(space)
+
+        async def merge(step: Step) -> str | None:
+            is_open = await merging.merge_space(step, given or self._destinations.made.get(space))
+            return (await step.space_names()).get(space, space) if is_open else None
+
+        if given or not (space in self._in_file or space in self._deleted_spaces):
+            if name := await self._step(space, merge):
+                self._destinations.note_name(space, name)
+            else:
+                self._deleted_spaces.add(space)
         return set() if space in self._deleted_spaces else self._in_file[space]
 
-    async def _store_drafts(self, drafts: list[Draft]) -> None:
-        in_file = await self._enter(self._space)
-        if self._arrivals is None:
-            before = await self._step(self._space, Step.inventory)
-            self._arrivals = Arrivals(before, self._memory.clock())
-        arrivals = self._arrivals
-        ids = await self._step(self._space, lambda step: arrivals.merge(step, drafts))
-        self._ids |= {
-            draft.key: ids[draft.key] for draft in drafts if draft.names and draft.key in ids
-        }
-        in_file.update(ids.values())
+    async def _store_drafts(self, space: str, drafts: list[Draft]) -> None:
+        in_file = await self._enter(space)
+        if space in self._deleted_spaces:
+            for draft in drafts:
+                self.report.note(Skip(FORGOTTEN_HERE, draft.where))
+            return
+        found = await self._step(space, partial(self._arrivals.merge, drafts=drafts, taken=in_file))
+        for draft, ids in zip(drafts, found, strict=True):
+            in_file.update(ids)
+            if draft.names and ids:
+                self._ids[draft.key] = ids[0]
+            if draft.home:
+                self._known_again.update(ids)
 
     async def _store_entries(self, space: str, saved: list[Saved]) -> None:
         in_file, entries = await self._enter(space), []
@@ -152,7 +170,7 @@ class Pass:
 
     async def _remove_the_rest(self, space: str) -> None:
         here = await self._step(space, Step.inventory)
-        in_file = self._in_file[space]
+        in_file = self._in_file[space] | self._known_again
         ids = [entry_id for entry_id in here.ids if entry_id not in in_file]
         for start in range(0, len(ids), ROWS // 4):
             await self._step(

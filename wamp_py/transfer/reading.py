@@ -22,6 +22,7 @@ from wamp_py.transfer.findings import (
     Skip,
 )
 from wamp_py.transfer.normal_form import normalised
+from wamp_py.transfer.own_rows import OwnRows
 from wamp_py.transfer.readers.context import Context, Hints
 from wamp_py.transfer.secrets import masked
 from wamp_py.transfer.source import Source
@@ -41,8 +42,7 @@ class Reading:
         self.source = source
         self.hints = hints
         self._context = Context(hints, Dates(hints.date_order))
-        self._spaces: set[str] = set()  # those that the rows of our own export name
-        self._has_several_spaces = False
+        self._own_rows = OwnRows()
 
     def __iter__(self) -> Iterator[Finding]:
         keys: dict[str, str] = {}  # with the details of the draft that has each
@@ -71,16 +71,13 @@ class Reading:
         yield from map(Notice, sorted(self._context.dates.assumptions))
 
     def must_repeat(self) -> bool:
-        """Ask after a reading: did it have to guess? Raises if the dates are still in doubt."""
-        met_more_spaces = len(self._spaces) > 1 and not self._has_several_spaces
-        self._has_several_spaces |= met_more_spaces
-        return self._context.dates.settle() or met_more_spaces
+        """Ask after the first reading: did it have to guess? Raises if dates are in doubt."""
+        return self._context.dates.settle() or self._own_rows.depend_on_each_other
 
     def _placed(self, home: Home) -> Home:
         if self.hints.into_this_space:
-            return home._replace(space_name="", space=None)
-        self._spaces.add(home.space or home.space_name)
-        return home._replace(makes_space=self._has_several_spaces)
+            home = home._replace(space_name="", space=None)
+        return self._own_rows.completed(home)
 
     def _found(self) -> Iterator[Finding]:
         for finding in readers.read(self.source, self._context):

@@ -51,6 +51,7 @@ class Report:
     sample: list[dict[str, Any]] = field(default_factory=list)
     forgotten_sample: list[dict[str, Any]] = field(default_factory=list)
     choices: dict[str, Choice] = field(default_factory=dict)  # by option
+    into: list[dict[str, Any]] = field(default_factory=list)  # the spaces that the entries are for
     entries_read: int = 0
     is_backup: bool = False
     fingerprint: int = 0  # of the entries read, to know the same file again
@@ -111,6 +112,7 @@ class Report:
             "notices": self.notices.sentences(),
             "choices": [asdict(choice) for choice in self.choices.values()],
             "format": self.format,
+            "into": self.into,
             "isBackup": self.is_backup,
             "changes": any(self.counts[name] for name in _CHANGES),
             "present": self.skips.counts[ALREADY_HERE],

@@ -1,7 +1,7 @@
 """One transaction of an import: what it may do, what it counts, and how to take it back."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from wamp_py.memory.store import history, marks, places, schema, spaces, states,
 from wamp_py.memory.store.items import json_value
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import META, Item
+from wamp_py.memory.store.view import KEYS_AT_ONCE, View
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import key_of, revived, unbinned
@@ -43,6 +44,7 @@ class Inventory(NamedTuple):
     moved: list[str]  # of those that were made here and are now in another space
     forgotten: list[str]  # of those in the bin, or erased at somebody's wish
     by_text: dict[int, list[str]]
+    outside_chats: list[str]  # of `ids`, those that are no turn of a conversation
 
     def with_text(self, text: str) -> Sequence[str]:
         return self.by_text.get(digest(plain_text(text)), ()) if self.by_text else ()
@@ -96,22 +98,28 @@ class Step:
             *[entry.id async for entry in places.binned(plan, space)],
             *(entry.id for entry in elsewhere if entry.binned_by),
         ]
-        return Inventory(ids, [e.id for e in elsewhere if not e.binned_by], forgotten, by_text)
+        moved = [entry.id for entry in elsewhere if not entry.binned_by]
+        outside_chats = index.ids_of(rows[index.columns["session"][rows] == 0])
+        return Inventory(ids, moved, forgotten, by_text, outside_chats)
 
     async def space_names(self) -> dict[str, str]:
         return await spaces.names(self.plan)
 
     async def find(self, ids: Sequence[str], space: str | None = None) -> dict[str, Entry]:
         """By id: those in the space, or made in it and moved since. Binned ones too."""
-        space = space or self.space
-        found = await places.occupants(self.plan, space, ids)
-        moved = await places.find(self.plan, [Ref(space, id_) for id_ in ids if id_ not in found])
-        return found | {ref.id: entry for ref, entry in moved.items()}
+        return await _find(self.plan, ids, space or self.space)
 
-    async def wordings(self, entry: Entry) -> list[str]:
-        """Every text that it has had, the current one last."""
+    async def each(self, ids: Sequence[str], space: str) -> AsyncIterator[Entry]:
+        """As `find`, for many. The step does not keep them in memory."""
+        view = View(self.plan.tables, self.plan.catalog, self.plan.call, self.now)
+        for start in range(0, len(ids), KEYS_AT_ONCE):
+            for entry in (await _find(view, ids[start : start + KEYS_AT_ONCE], space)).values():
+                yield entry
+
+    async def versions(self, entry: Entry) -> list[Entry]:
+        """Every version that it has had, the current one last."""
         _, known = await history.state_of(self.plan, entry)
-        return [*(each.entry.text for each in whole(oldest_first(known), known)), entry.text]
+        return [*(each.entry for each in whole(oldest_first(known), known)), entry]
 
     async def add(self, given: Sequence[EntryState]) -> None:
         """Store entries that are not here. One that is in the bin comes out of it instead."""
@@ -165,3 +173,9 @@ class Step:
     def _put_row(self, kind: str, attributes: Item, name: str) -> None:
         key = schema.key(journal_partition(self.batch), f"{self.number:08d}#{name}")
         self.plan.put(META, key | {"kind": {"S": kind}, "space": {"S": self.space}} | attributes)
+
+
+async def _find(view: View, ids: Sequence[str], space: str) -> dict[str, Entry]:
+    found = await places.occupants(view, space, ids)
+    moved = await places.find(view, [Ref(space, id_) for id_ in ids if id_ not in found])
+    return found | {ref.id: entry for ref, entry in moved.items()}

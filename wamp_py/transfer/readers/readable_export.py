@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from wamp_py.errors import InvalidInput
+from wamp_py.memory.limits import check_name
 from wamp_py.transfer import tag_list
 from wamp_py.transfer.findings import Choice, Draft, Earlier, Finding, Format, Home
 from wamp_py.transfer.readers.context import Context
@@ -34,16 +36,22 @@ def read_row(
     row = {_as_written(name): cell for name, cell in row.items()}
     draft = Draft(row.get("text", ""), where, tag_list.read(row.get("tags", "")))
     draft.pinned = is_yes(row.get("pinned"))
-    space, entry_id, successor = (
-        row.get(name) or None for name in ("space_id", "id", "superseded_by")
+    name, space, entry_id, successor = (
+        _as_name(row.get(column, "")) for column in ("space", "space_id", "id", "superseded_by")
     )
-    draft.home = Home(
-        row.get("space", ""), space, entry_id, successor, is_superseded or bool(successor)
-    )
-    draft.identity = repr((draft.home, row.get("created"), draft.text))
+    is_superseded |= bool(row.get("superseded_by"))
+    draft.home = Home(name or "", space, entry_id, successor, is_superseded)
+    draft.identity = repr((space or name, entry_id, row.get("created"), draft.text))
     draft.earlier.append(Earlier(draft.text))
     yield Choice("intoThisSpace", bool(context.hints.into_this_space))
     yield from context.dated(draft, row.get("created"), row.get("updated"))
+
+
+def _as_name(cell: str) -> str | None:
+    """None for a cell that is empty, or could be no id or name of ours."""
+    with suppress(InvalidInput):
+        return check_name(cell, "An id")
+    return None
 
 
 def read_page(lines: Iterable[str], context: Context) -> Iterator[Finding]:
