@@ -73,7 +73,10 @@ async def test_it_rewrites_and_reconciles_and_drops_what_has_no_source(app, revi
     assert waiting["My dog Rex has died"]["sources"][0]["id"] == turn
     assert "SYSTEM" not in endpoint.bodies[0]["messages"][0]["content"]
     await review.decide("accept", "My dog Rex has died")
-    assert await review.profile() == ["My dog Rex has died"]
+    [fact] = (await app.tool("list_lore", tags=["about-me"]))["entries"]
+    assert (fact["text"], fact["author"]) == ("My dog Rex has died", "scribe")
+    await review.do("undo", undo=(await review.do("show"))["runs"][0]["id"])
+    assert (await review.waiting())[fact["text"]]["method"] == "model"
 
 
 async def test_facts_that_are_written_out_are_read_too(review, page):

@@ -121,3 +121,11 @@ async def test_a_model_that_is_set_up_later_is_sent_none_of_it(page, endpoint):
     await tell(page, f"Remember that {BISHOP}")
     await page.ask("Hello", says("Hi"))
     assert "Bishop" not in json.dumps(endpoint.bodies)
+
+
+async def test_erasing_an_entry_takes_it_out_of_these_turns_too(app, page):
+    await tell(page, f"Remember that {BISHOP}", "Where is Bishop?", "Change tannery to mill")
+    [entry] = (await app.tool("list_lore"))["entries"]
+    await app.request("entries.forget", {"ids": [entry["id"]]})
+    kept = json.dumps(app.vault.values)
+    assert "tannery" not in kept and "mill" not in kept

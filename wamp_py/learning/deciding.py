@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wamp_py.learning import matching, review, suggesting
-from wamp_py.learning.review import CHAT_PREFIX, DISMISSED, Review, Run, Suggestion
+from wamp_py.learning.review import CHAT_PREFIX, DISMISSED, Method, Review, Run, Suggestion
 from wamp_py.learning.sources import Message, Sources
 from wamp_py.memory import limits
 from wamp_py.memory.values.entry import Entry, NewEntry
@@ -18,6 +18,8 @@ from wamp_py.ports import Vault
 from wamp_py.tools import profile
 
 SOURCE = "learning"
+AUTHORS: dict[Method, str] = {"rules": "person", "model": "scribe", "agent": "tool"}
+"""Accepting a model's words does not make them the person's."""
 RUNS_KEPT = 10
 ACCEPTED_AT_ONCE = 25
 ACCEPTED_MARK, DISMISSED_MARK, KEPT_MARK = "a", "d", "k"
@@ -87,11 +89,14 @@ class Decisions:
         stored = await memory.listing.get_many(call, list(digests))
         facts = [fact for fact in stored if matching.digest(fact.text) == digests[fact.id]]
         await memory.forget.many(call, [fact.id for fact in facts])
-        findings = []
-        for fact in facts:
-            if said := list((await self.sources.get(sources_of(fact))).values()):
-                findings.append(suggesting.Finding(fact.text, profile.topic_of(fact.tags), said))
-        await self.reopen(await suggesting.as_suggestions(memory, call, findings, "rules"))
+        for method, author in AUTHORS.items():
+            findings = [
+                suggesting.Finding(fact.text, profile.topic_of(fact.tags), said)
+                for fact in facts
+                if fact.author == author
+                if (said := list((await self.sources.get(sources_of(fact))).values()))
+            ]
+            await self.reopen(await suggesting.as_suggestions(memory, call, findings, method))
         async with review.editing(self.vault, self._space) as current:
             current.runs = [run for run in current.runs if run["id"] != run_id]
         return len(facts)
@@ -126,7 +131,8 @@ class Decisions:
         rival = max(rivals, key=lambda entry: entry.created, default=None)
         metadata: dict[str, Any] = {"sources": each.sources[-suggesting.MAX_SOURCES :]}
         tags = profile.tags_for(each.topic)
-        new = NewEntry(text, tags, each.created, source=SOURCE, metadata=metadata)
+        author = AUTHORS[each.method] if text == each.text else None
+        new = NewEntry(text, tags, each.created, source=SOURCE, metadata=metadata, author=author)
         if rival and rival.created > each.created:
             recorded = await memory.entries.record(call, new)
             await memory.entries.supersede(call, recorded.entry.id, rival.id)

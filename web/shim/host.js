@@ -134,7 +134,10 @@ export function createHost({
       session.clear();
       noteErasure();
     }
-    if (event === "erased") dropDrafts(({ name }) => data.ids.includes(name));
+    if (event === "erased")
+      dropDrafts(({ name, value }) =>
+        [name, value.from].flat().some((id) => data.ids.includes(id)),
+      );
     emit(event, data);
   }
 

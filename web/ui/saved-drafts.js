@@ -2,7 +2,7 @@
 
 /**
  * What the person has typed and not yet stored, kept for this tab so that it survives a reload or
- * a link. A draft named by an entry's id is erased with that entry.
+ * a link. A draft is erased with the entry whose id is its name, or is among its `from`.
  * @param {import("./base.js").Host} host
  */
 export function savedDrafts({ session }) {

@@ -214,6 +214,7 @@ class NewEntry:
     tab: str | None = None
     agent: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
+    author: str | None = None  # who wrote the text, if the caller only passes it on
 
     def stated(self) -> dict[str, Any]:
         """The fields in which a stored entry with the same text must agree, to be its twin."""
@@ -230,8 +231,8 @@ class NewEntry:
             text=limits.check_text(self.text),
             created=created,
             updated=created,
-            author=call.caller.author,
-            editor=call.caller.author,
+            author=self.author or call.caller.author,
+            editor=self.author or call.caller.author,
             client=call.caller.client,
             tags=limits.check_tags(self.tags),
             pinned=bool(self.pinned),

@@ -97,7 +97,9 @@ class ReviewView extends LearningView {
 
   /** @param {string} id @param {string | undefined} text */
   async #edit(id, text) {
-    savedDrafts(this.host).set(this.space, DRAFT + id, text === undefined ? null : { text });
+    const sources = this.data?.suggestions.find((each) => each.id === id)?.sources;
+    const draft = { text, from: sources?.map((source) => source.id) };
+    savedDrafts(this.host).set(this.space, DRAFT + id, text === undefined ? null : draft);
     this.requestUpdate();
     await this.updateComplete;
     const row = this.#row(id);
