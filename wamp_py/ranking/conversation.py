@@ -63,26 +63,27 @@ class Timeline:
         self, evidence: Scores, question: Question, matches: Sequence[Match], weights: Weights
     ) -> Scores:
         """For each of `rows`, its evidence once the turns around it and its speaker are counted."""
-        places, own = self._places, evidence[self.rows]
+        places, own = self._places, evidence.take(self.rows)
         line = np.zeros(self._size, np.float32)
         line[places] = own
 
         around = np.zeros(self._size, np.float32)
         # From zero up, floats order as their bits do, which Pyodide compares far faster.
-        best, bits = around[BEST_REACH:-BEST_REACH].view(np.int32), line.view(np.int32)
-        for shift in range(2 * BEST_REACH + 1):
-            np.maximum(best, bits[shift : shift + len(best)], out=best)
+        best = np.maximum(line.view(np.int32), 0)
+        for shift in (1, 2, 3):  # the best of two places in a row, then of four, then of seven
+            best = np.maximum(best[:-shift], best[shift:])
+        around[BEST_REACH:-BEST_REACH] = best.view(np.float32)
         # The items of a list are spread over many sessions.
         around *= weights.turn_best_nearby_in_list if question.is_list else weights.turn_best_nearby
         # An answer seldom repeats the question's words.
         around[1:] += weights.turn_question_before * (line * self._asks)[:-1]
-        for match in matches:
+        for match in (each for each in matches if len(each.rows)):
             held = self._place_of.take(match.rows, mode="clip")
             # An index that repeats is added to once, so a word counts once however many hold it.
             nearby = (held[held > 0, None] + _NEARBY).ravel()
             around[nearby] += weights.turn_words_nearby * match.share
 
-        scores: Scores = weights.turn_own * own + around[places]
+        scores: Scores = weights.turn_own * own + around.take(places)
         scores += self._prior(weights, question.wants)
         if self._by_assistant is not None and not question.is_to_assistant:
             scores -= self._by_assistant

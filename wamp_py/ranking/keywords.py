@@ -54,7 +54,9 @@ def keyword_scores(
     total = int(np.count_nonzero(live))
     if not total:
         return scores, []
-    usual_length = max(1.0, float(lengths.sum() - lengths[~live].sum()) / total)
+    usual_length = max(
+        1.0, float(np.einsum("i,i", lengths, live) if total < len(live) else lengths.sum()) / total
+    )
     search, matches, query_weight = _Search(lexicon, live, query), [], 0.0
     for word in search.words:
         rows, counts, holders, worth = search.find(word)
@@ -92,6 +94,7 @@ class _Search:
         self._languages = [] if language == ENGLISH else sorted(lexicon.languages)
         capitalised = [] if language == "german" else capitalised_words(query)
         is_title = len(capitalised) > 1 and query.istitle() and len(found) > LONGEST_FRAGMENT
+        self._written_as_names = lexicon.postings.known([name_term(w.terms[0]) for w in found])
         self._names = set() if is_title else {word.terms[0] for word in capitalised}
 
     def find(self, word: Word) -> _Held:
@@ -109,8 +112,9 @@ class _Search:
         return self._guess(word) or found
 
     def is_name(self, word: Word, holders: int) -> bool:
+        term = name_term(word.terms[0])
         return word.terms[0] in self._names or (
-            holders > 0 and self._held([name_term(word.terms[0])]).holders > NAMED_SHARE * holders
+            term in self._written_as_names and self._held([term]).holders > NAMED_SHARE * holders
         )
 
     def _guess(self, word: Word) -> _Held | None:
@@ -132,7 +136,7 @@ class _Search:
 
     def _held(self, terms: Iterable[str], worth: float = 1.0) -> _Held:
         rows, counts = self._lexicon.postings.find_any(terms)
-        return _Held(rows, counts, int(np.count_nonzero(self._live[rows])), worth)
+        return _Held(rows, counts, len(rows) and int(np.count_nonzero(self._live[rows])), worth)
 
     def _with(self, exact: _Held, lesser: _Held) -> _Held:
         """A lesser match counts as half an occurrence."""

@@ -18,14 +18,23 @@ def centre_of(sample: Vector, population: int) -> Vector:
     return centre
 
 
+def centred_scales(with_centre: Scores, centre: Vector) -> Scores:
+    """One over the length of each unit vector once it is centred. No query changes these."""
+    scales: Scores = 1 / np.sqrt(np.abs(1 + float(centre @ centre) - 2 * with_centre) + 1e-6)
+    return scales
+
+
 def centred_cosines(
-    with_query: Scores, with_centre: Scores, query: Vector, centre: Vector
+    with_query: Scores,
+    with_centre: Scores,
+    query: Vector,
+    centre: Vector,
+    scales: Scores | None = None,
 ) -> Scores:
     """From unit vectors' dot products with the query and with the centre."""
     centre_squared, query_on_centre = float(centre @ centre), float(query @ centre)
-    query_squared = 1 - 2 * query_on_centre + centre_squared
-    lengths = np.sqrt(np.abs((1 + centre_squared - 2 * with_centre) * query_squared) + 1e-6)
     cosines = with_query - with_centre
     cosines += centre_squared - query_on_centre
-    cosines /= lengths
+    cosines *= centred_scales(with_centre, centre) if scales is None else scales
+    cosines *= (abs(1 - 2 * query_on_centre + centre_squared) + 1e-6) ** -0.5
     return cosines

@@ -44,7 +44,7 @@ _WANTS = {
 _LIST = (
     r"^(?:list|name|all|everything)\b|\b(?:all (?:the|of|my|our)|everything|and to whom|who else)\b"
     r"|^(?:what|which|who) (?:are|were)\b"
-    r"|^(?:what|which) (?:\w+ ){0,3}?(?!does|was|has)\w{2,}[^su\W]s "
+    r"|^(?:what|which) (?:\w+ ){0,3}?\w+(?<![su])(?<!doe)(?<!wa)(?<!ha)s "
     r"(?:do|does|did|have|has|are|were|am|is|can)\b"
     r"|^(?:what|where|who) (?:have|has)\b"
     r"|^(?:what|who|whom) do \w+ (?:owe|have|need|own|know|like)\b"

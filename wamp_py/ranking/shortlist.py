@@ -1,6 +1,6 @@
 """The second pass, which compares the best few entries with the question and with each other."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import compress
 from typing import NamedTuple
 
@@ -40,16 +40,21 @@ class Shortlist:
         rows: Rows,
         evidence: Scores,
         clues: Clues,
-        vectors: Vector,
+        vectors_of: Callable[[Rows], Vector],
         ages: Rows,
         traits: Rows,
         is_turn: Mask,
         weights: Weights,
     ) -> None:
-        """`vectors` are centred unit vectors. `ages` are ranks, with 0 for the newest entry."""
+        """`vectors_of` gives centred unit vectors. `ages` are ranks, with 0 for the newest."""
         self._clues, self._ages, self._weights = clues, ages, weights
         self._is_note, self._traits = ~is_turn, traits
-        self._cosines = np.einsum("ik,jk->ij", vectors, vectors)
+        notes = np.flatnonzero(self._is_note)
+        self._cosines = np.zeros((len(rows), len(rows)), np.float32)  # turns are not compared
+        if len(notes) > 1:
+            vectors = vectors_of(rows[notes])
+            self._cosines[notes[:, None], notes] = np.einsum("ik,jk->ij", vectors, vectors)
+            np.fill_diagonal(self._cosines, 0)
         self._words = [match for match in clues.matches if not match.is_minor]
         self._holds = np.zeros((len(self._words), len(rows)), np.bool_)
         for holds, match in zip(self._holds, self._words, strict=True):
@@ -67,16 +72,12 @@ class Shortlist:
 
     def pairs(self, limit: int) -> list[tuple[int, int]]:
         """The older and the newer place of notes that may be versions of one fact."""
-        close = (self._cosines > RELATED_COSINE) & self._is_note & self._is_note[:, None]
-        np.fill_diagonal(close, False)
+        places = np.argsort(-self._scores, kind="stable")[: max(limit, LEADERS)]
         found = set()
-        for place in np.argsort(-self._scores, kind="stable")[: max(limit, LEADERS)].tolist():
-            if close[place].any():
-                others = np.flatnonzero(close[place])
-                closest = others[np.argsort(-self._cosines[place, others])[:MOST_RELATED]]
-                for other in closest.tolist():
-                    is_older = self._ages[place] > self._ages[other]
-                    found.add((place, other) if is_older else (other, place))
+        for place in places[self._cosines[places].max(axis=1) > RELATED_COSINE].tolist():
+            for other in best(self._cosines[place], MOST_RELATED, RELATED_COSINE).tolist():
+                is_older = self._ages[place] > self._ages[other]
+                found.add((place, other) if is_older else (other, place))
         return sorted(found)
 
     def odds(
@@ -135,7 +136,8 @@ class Shortlist:
     def _untimely(self, scores: Scores) -> Scores:
         """What each entry loses to the best rival that is nearer the time which is asked about."""
         when = self._clues.question.when
-        weight = getattr(self._weights, f"not_{when}")
+        if not (weight := getattr(self._weights, f"not_{when}")):
+            return np.zeros_like(scores)
         rivalry = np.exp(-np.square((scores.max() - scores) / RIVAL_GAP))
         order = np.argsort(self._ages if when in ("now", "latest") else -self._ages)
         ahead = np.zeros_like(rivalry)
@@ -187,7 +189,7 @@ class Shortlist:
     def _spread(self, scores: Scores) -> None:
         """Lowers each entry by how much it repeats one that is ranked above it."""
         repeats = np.maximum(self._cosines - REPEAT_COSINE, 0) / (1 - REPEAT_COSINE)
-        repeats *= self._weights.repeats * self._is_note
+        repeats *= self._weights.repeats
         lost, waiting = np.zeros_like(scores), np.ones(len(scores), np.bool_)
         for _ in range(len(scores)):
             place = int(np.where(waiting, scores - lost, -np.inf).argmax())

@@ -1,7 +1,8 @@
 """One space's entries as arrays: which match a filter, and how close each is to a vector."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import compress
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +19,31 @@ from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.conversation import Timeline
 from wamp_py.ranking.lexicon import Lexicon
-from wamp_py.ranking.meaning import centre_of, centred_cosines
+from wamp_py.ranking.meaning import centre_of, centred_cosines, centred_scales
 from wamp_py.ranking.postings import Postings, term_hash
 
 CENTRE_SAMPLE = 2000
 # The centre is found again once this share of the vectors has come or gone.
 CENTRE_DRIFT = 0.05
+
+T = TypeVar("T")
+
+
+class _Census(NamedTuple):
+    """Which of a filter's usual tests can rule out any row."""
+
+    first_expiry: int
+    has_tabs: bool
+    has_superseded: bool
+
+
+def _census(index: "SpaceIndex") -> _Census:
+    columns = index.columns
+    return _Census(
+        int(columns["expires"].min(initial=NEVER)),
+        bool(columns["tab"].any()),
+        bool(columns["superseded_at"].min(initial=NEVER) < NEVER),
+    )
 
 
 class SpaceIndex:
@@ -42,6 +62,7 @@ class SpaceIndex:
         self._centre = np.zeros(model.dimensions, np.float32)
         self._changes_since_centre = 0
         self._dead = 0
+        self._derived: dict[object, Any] = {}
 
     @classmethod
     def of(cls, model: Model, entries: Iterable[Entry]) -> "SpaceIndex":
@@ -57,6 +78,7 @@ class SpaceIndex:
     def add(self, stamp: int, entry: Entry) -> None:
         row, embedding = len(self.ids), entry.embedding
         embedded = embedding is not None and embedding.model == self._model.id
+        self._derived.clear()
         self.ids.append(entry.id)
         length, traits = self.lexicon.add(row, entry.text, entry.tags)
         self.columns.append(facts(stamp, entry, length, traits, embedded))
@@ -75,6 +97,7 @@ class SpaceIndex:
             return
         self._changes_since_centre += int(self.columns["embedded"][row])
         self.columns["live"][row] = self.columns["embedded"][row] = False
+        self._derived.clear()
         self._passages.pop(row, None)
         if self.columns["session"][row]:
             self._timeline = None
@@ -82,15 +105,24 @@ class SpaceIndex:
         if self._dead > 64 + len(self.ids) // 2:
             self._drop_dead_rows()
 
+    def derived(self, make: Callable[["SpaceIndex"], T]) -> T:
+        """What `make` gives for this index, kept until a row changes. It must not be altered."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        found: T = self._derived[make]
+        return found
+
     def admitted(self, view: View, where: Criteria) -> Mask:
         """The entries that the view's call may see and that meet the criteria, bar their `test`."""
-        columns = self.columns
-        mask: Mask = columns["live"] & (columns["expires"] > view.now)
-        if columns["tab"].any():
+        columns, census = self.columns, self.derived(_census)
+        mask: Mask = columns["live"].copy()
+        if census.first_expiry <= view.now:
+            mask &= columns["expires"] > view.now
+        if census.has_tabs:
             mask &= (columns["tab"] == 0) | (columns["tab"] == digest(view.call.tab))
         if where.as_of is not None:
             mask &= (columns["created"] <= where.as_of) & (columns["superseded_at"] > where.as_of)
-        elif not where.superseded:
+        elif census.has_superseded and not where.superseded:
             mask &= columns["superseded_at"] == NEVER
         if where.since is not None:
             mask &= columns["created"] >= where.since
@@ -145,7 +177,7 @@ class SpaceIndex:
 
     def centred_vectors(self, rows: Rows) -> Vector:
         """Of unit length, for rows in any order. Zeros for a row that has no vector."""
-        self._refresh_centre()
+        self.derived(SpaceIndex._refresh_centre)
         places = np.argsort(rows)
         places = places[self.columns["embedded"][rows[places]]]
         vectors = np.zeros((len(rows), self._model.dimensions), np.float32)
@@ -155,7 +187,7 @@ class SpaceIndex:
 
     def cosines_between(self, row: int, rows: Rows) -> Scores:
         """Centred. The rows ascend, and all have vectors."""
-        self._refresh_centre()
+        self.derived(SpaceIndex._refresh_centre)
         stamps = self.columns["stamp"]
         vector = self._vectors.get(int(stamps[row]))
         products = self._vectors.dot(vector, stamps[rows])
@@ -172,10 +204,9 @@ class SpaceIndex:
 
     def meaning(self, query: Vector, cosines: Scores) -> Scores:
         """The cosines, centred. A long entry counts as its best passage."""
-        self._refresh_centre()
-        centre, embedded = self._centre, self.columns["embedded"]
-        scores = centred_cosines(cosines, self.columns["on_centre"], query, centre)
-        scores[~embedded] = 0
+        self.derived(SpaceIndex._refresh_centre)
+        centre, scales = self._centre, self.derived(SpaceIndex._scales)
+        scores = centred_cosines(cosines, self.columns["on_centre"], query, centre, scales)
         rows = list(self._passages)
         for start in range(0, len(rows), 256):
             some = rows[start : start + 256]
@@ -197,6 +228,7 @@ class SpaceIndex:
         """Append the rows of another index's `pack`."""
         (ids, tags, long_rows, lexicon), (words, tag_postings, *rest) = unpack(packed)
         first_row = len(self.ids)
+        self._derived.clear()
         self.ids += ids
         self.lexicon.extend(lexicon, np.frombuffer(words, np.uint64), first_row)
         self._tags.extend(np.frombuffer(tag_postings, np.uint64), first_row)
@@ -215,6 +247,10 @@ class SpaceIndex:
         for tag in tags:
             mask[self._tags.find(tag.strip().casefold())[0]] = True
         return mask
+
+    def _scales(self) -> Scores:
+        """0 for a row that has no vector."""
+        return centred_scales(self.columns["on_centre"], self._centre) * self.columns["embedded"]
 
     def _refresh_centre(self) -> None:
         embedded, on_centre = self.columns["embedded"], self.columns["on_centre"]

@@ -61,6 +61,8 @@ def gather(index: SpaceIndex, query: Query, cosines: Scores | None) -> Clues:
 def score(index: SpaceIndex, clues: Clues, admitted: Mask, weights: Weights) -> Scores:
     """Each row's evidence: RULED_OUT if it is not admitted, or nothing at all speaks for it."""
     evidence = fusion.evidence(clues, index.timeline(), weights)
+    if clues.meaning is not None and clues.has_vector.all() and admitted.all():
+        return evidence
     found = clues.keywords > 0
     if clues.meaning is not None:
         found |= clues.has_vector
@@ -102,7 +104,7 @@ def shortlist(
         rows,
         evidence[rows],
         clues,
-        index.centred_vectors(rows),
+        index.centred_vectors,
         np.argsort(newest_first),
         columns["traits"][rows],
         columns["session"][rows] != 0,

@@ -124,10 +124,12 @@ class Recall:
         """`entries` holds those that have been read, by id."""
         weights = self._description.weights
         clues = _clues(view, index, query)
-        facts = learnt_facts(index) & (where.as_of is None)
-        replaced = superseded(index) & (where.as_of is None and not where.superseded)
-        evidence, outdated = score(index, clues, admitted | facts | replaced, weights), {}
-        if facts.any() or replaced.any():
+        facts, replaced = index.derived(learnt_facts), index.derived(superseded)
+        if where.as_of is not None or not (facts.any() or replaced.any()):
+            evidence, outdated = score(index, clues, admitted, weights), {}
+        else:
+            evidence = score(index, clues, admitted | facts | replaced, weights)
+            replaced = replaced & ~admitted
             await lift_successors(view, index, evidence, replaced & ~facts, query.question)
             outdated = await share_evidence(view, index, evidence, facts, query.question)
             evidence[~admitted] = RULED_OUT
