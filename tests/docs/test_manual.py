@@ -41,8 +41,9 @@ def test_no_python_sample_is_left_unrun():
     assert with_python == ["docs/codex.md", "docs/native.md", "docs/wamp.md"]
 
 
-def test_the_dry_run_prints_what_the_manual_says():
-    command, expected = sample("docs/import-export.md", "console").splitlines()
+@pytest.mark.parametrize("shown", samples("docs/import-export.md", "console"))
+def test_the_dry_run_prints_what_the_manual_says(shown):
+    command, expected = shown.splitlines()
     command = command.removeprefix("$ ").replace("wamp-py", f'"{sys.executable}" -m wamp_py')
     assert subprocess.check_output(command, shell=True, cwd=ROOT, text=True).strip() == expected
 

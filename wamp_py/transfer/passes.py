@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.memory.imports import merging, site_tables
+from wamp_py.memory.imports import merging, relating, site_tables
 from wamp_py.memory.imports.batches import HEARTBEAT_MS, IMPORT, ROWS, Batch
 from wamp_py.memory.imports.step import FORGOTTEN_HERE, Options, Step
 from wamp_py.memory.values.records import Fields, space_from
@@ -161,7 +161,7 @@ class Pass:
             elif name not in self._related:  # one between two spaces is listed in both
                 self._related.add(name)
                 whole.append(relation)
-        await self._step(space, lambda step: merging.merge_relations(step, whole, in_file))
+        await self._step(space, lambda step: relating.merge_relations(step, whole, in_file))
 
     async def _store_table(self, table: Fields) -> None:
         is_new = await self._step(self._space, partial(site_tables.plan_table, fields=table))

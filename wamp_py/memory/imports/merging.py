@@ -4,31 +4,32 @@ An import differs from a sync in three ways. It is a deliberate restore, so what
 comes back. It must stay undoable, so the file's marks only bin. And it may be told to win.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from wamp_py.memory.imports import relating
 from wamp_py.memory.imports.batches import IMPORT
 from wamp_py.memory.imports.step import ALREADY_HERE, FORGOTTEN_HERE, Step
-from wamp_py.memory.store import history, marks, places, relations, spaces, states
+from wamp_py.memory.store import history, marks, spaces, states
 from wamp_py.memory.store.schema import META
-from wamp_py.memory.values import records, registers
-from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.values import records
+from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.mark import Mark, with_force
 from wamp_py.memory.values.merge import (
+    L,
     State,
     generation_of,
     in_generation,
     is_same,
     join,
     key_of,
-    revived,
     unbinned,
 )
 from wamp_py.memory.values.records import Fields
-from wamp_py.memory.values.relation import PROPERTIES, RelationState
+from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.space import SpaceState
-from wamp_py.memory.values.versions import EntryState, archived, placed, revised, version_id
+from wamp_py.memory.values.versions import EntryState, archived, placed, returned_to, version_id
 
 
 async def merge_space(step: Step, given: SpaceState | None = None) -> bool:
@@ -48,9 +49,8 @@ async def merge_space(step: Step, given: SpaceState | None = None) -> bool:
         taken = {name.casefold() for other, name in names.items() if other != space.id}
         space = space._replace(name=spaces.free_name(space.name, taken))
         step.counts["spaces"] += 1
-    await spaces.reopen(
-        plan, space._replace(generation=max(space.generation, (stored or space).generation))
-    )
+    generation = max(space.generation, (stored or space).generation)
+    await spaces.reopen(plan, space._replace(generation=generation))
     step.journal("named" if stored else "space", space.id)
     return True
 
@@ -81,44 +81,6 @@ async def merge_entries(step: Step, saved: Sequence[Fields]) -> list[str]:
     return left_out
 
 
-async def merge_relations(step: Step, saved: Sequence[Fields], in_file: Container[str]) -> None:
-    """`in_file` has the ids of the file's entries, which a preview has not stored."""
-    plan = step.plan
-    await step.find([fields[end] for fields in saved for end in ("source", "target")])
-    for fields in saved:
-        theirs = records.relation_from(fields)
-        ends = [await _wherever(step, ref) for ref in (theirs.source, theirs.target)]
-        if not all(
-            end or (step.is_preview and ref.id in in_file)
-            for end, ref in zip(ends, theirs[:2], strict=True)
-        ):
-            step.skip("A relation joins entries that are not here")
-            continue
-        source, target = (
-            end.ref if end else ref for end, ref in zip(ends, theirs[:2], strict=True)
-        )
-        theirs = theirs._replace(source=source, target=target)
-        ours = (await states.find(plan, [key_of(theirs)])).get(key_of(theirs))
-        # It was erased along with an end, and this import has brought that end back.
-        is_wanted = step.options.replace or any(not e or e.batch == step.batch for e in ends)
-        if isinstance(ours, RelationState):
-            step.claimed.append(ours.id)
-            await _change_relation(step, ours, _joined_relation(step, ours, theirs))
-        elif (
-            isinstance(ours, Mark)
-            and ours.forgotten
-            and not is_wanted
-            and ours.generation >= theirs.generation
-            and not _outlives(theirs, ours)
-        ):
-            step.skip("A relation was deleted here")
-        else:
-            added = revived(theirs, ours, step.now) if isinstance(ours, Mark) else theirs
-            await relations.put(plan, added)
-            step.journal("related", [added.ref, dict(added.stamps)])
-            step.counts["relations"] += 1
-
-
 async def merge_marks(step: Step, saved: Sequence[Fields]) -> None:
     given = [records.mark_from(fields) for fields in saved if fields["of"] != "space"]
     given = [with_force(mark, "bins") for mark in given]
@@ -128,17 +90,12 @@ async def merge_marks(step: Step, saved: Sequence[Fields]) -> None:
         if ours is None:
             await marks.put(step.plan, [mark])
             step.journal("marked", key_of(mark))
-        elif isinstance(ours, EntryState | RelationState) and not _is_binned(ours):
-            # A higher generation here was restored on purpose. A lower one must not be dropped.
-            binned = join(ours, mark._replace(generation=min(mark.generation, generation_of(ours))))
-            if isinstance(binned, RelationState) and isinstance(ours, RelationState):
-                await _change_relation(step, ours, binned)
-            elif (
-                isinstance(binned, EntryState)
-                and isinstance(ours, EntryState)
-                and binned.entry.binned_by
-            ):
-                await step.change(ours, binned)
+        elif isinstance(ours, RelationState) and not ours.binned_by:
+            await relating.change(step, ours, _marked(ours, mark))
+        elif isinstance(ours, EntryState) and not ours.entry.binned_by:
+            after = _marked(ours, mark)
+            if after.entry.binned_by:
+                await step.change(ours, after)
                 step.counts["removed"] += 1
 
 
@@ -155,15 +112,13 @@ async def _with_homes(step: Step, saved: Sequence[Fields]) -> list[EntryState]:
     given = []
     for fields in saved:
         entry, known = records.entry_from(fields)
-        home = here[entry.id].home if entry.id in here and "clock" not in fields else entry.home
-        if (
-            "clock" not in fields
-            and entry.successor
-            and (later := await _wherever(step, entry.successor.ref))
-        ):
-            entry = replace(entry, successor=entry.successor._replace(ref=later.ref))
-        if home != entry.home or entry.binned_by:
-            entry = replace(entry, home=home, binned_by=None)
+        if "clock" in fields:
+            entry = replace(entry, binned_by=None)
+        else:
+            if entry.id in here and here[entry.id].home != entry.home:
+                entry = replace(entry, home=here[entry.id].home)
+            if entry.successor and (later := await step.wherever(entry.successor.ref)):
+                entry = replace(entry, successor=entry.successor._replace(ref=later.ref))
         given.append(EntryState(entry, known))
     return given
 
@@ -194,54 +149,18 @@ def _joined(step: Step, ours: EntryState, theirs: EntryState) -> EntryState:
 def _overruled(state: EntryState, wanted: Entry, now: int) -> EntryState:
     """The file's version becomes the newest, so that it wins on the other devices too."""
     entry, known = state
-    if entry.text != wanted.text or registers.differences(entry, wanted):
-        fields = registers.fields_from(registers.content_of(wanted))
-        fields |= {"superseded_by": wanted.superseded_by, "superseded_at": wanted.superseded_at}
-        after = revised(entry, IMPORT.author, now, writer=wanted.writer, text=wanted.text, **fields)
-        lineage = after.lineage
-        if after.text != entry.text:
-            lineage = lineage._replace(replaces=(*lineage.replaces, *lineage.rivals), rivals=())
+    if after := returned_to(entry, wanted, IMPORT.author, now):
         known = {**{each.id: each for each in archived(entry, now, after)}, **known}
-        entry = replace(after, lineage=lineage)
-    return EntryState(
-        entry if entry.space == wanted.space else placed(entry, now, space=wanted.space), known
-    )
+        entry = after
+    if entry.space != wanted.space:
+        entry = placed(entry, now, space=wanted.space)
+    return EntryState(entry, known)
 
 
-def _joined_relation(step: Step, ours: RelationState, theirs: RelationState) -> RelationState:
-    theirs = in_generation(theirs, ours.generation)
-    if theirs.stamps.get(PROPERTIES, 0) <= ours.stamps.get(PROPERTIES, 0):
-        theirs = ours._replace(binned_by=theirs.binned_by, stamps=theirs.stamps)
-    joined = cast("RelationState", join(ours, theirs))
-    return unbinned(joined, 0, step.now) if step.options.replace and joined.binned_by else joined
-
-
-async def _change_relation(step: Step, ours: RelationState, after: RelationState) -> None:
-    if after != ours:
-        earlier = records.relation_fields(ours.source.home, ours)
-        await relations.put(step.plan, after, ours, undo=earlier)
-        step.journal("related", [after.ref, dict(after.stamps)])
-        step.counts["relations"] += 1
-
-
-async def _wherever(step: Step, ref: Ref) -> Entry | None:
-    """Format 1 names another entry by its id alone, though it may lie in another space."""
-    if found := await places.find_one(step.plan, ref):
-        return found
-    for space in (step.space, *await step.space_names()):
-        if found := (await places.occupants(step.plan, space, [ref.id])).get(ref.id):
-            return found
-    return None
-
-
-def _outlives(relation: RelationState, mark: Mark) -> bool:
-    """Whether it was restored or made again elsewhere, after the mark."""
-    joined = join(relation, mark)
-    return isinstance(joined, RelationState) and not joined.binned_by
-
-
-def _is_binned(state: EntryState | RelationState) -> bool:
-    return bool(state.entry.binned_by if isinstance(state, EntryState) else state.binned_by)
+def _marked(ours: L, mark: Mark) -> L:
+    """A higher generation here was restored on purpose. A lower one must not be dropped."""
+    generation = min(mark.generation, generation_of(ours))
+    return cast("L", join(ours, mark._replace(generation=generation)))
 
 
 def _is_forgotten(state: State | None) -> bool:

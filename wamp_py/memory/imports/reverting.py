@@ -23,11 +23,11 @@ from wamp_py.memory.store import (
 )
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
-from wamp_py.memory.values import records, registers
+from wamp_py.memory.values import records
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.mark import mark_of
 from wamp_py.memory.values.registers import PLACEMENT, restamped
-from wamp_py.memory.values.versions import archived, placed, revised, version_id
+from wamp_py.memory.values.versions import archived, placed, returned_to, version_id
 
 
 async def revert_entry(plan: Plan, batch: str, entry: Entry, *, was_shared: bool) -> Counter[str]:
@@ -91,13 +91,8 @@ async def _step_back(plan: Plan, entry: Entry, before: Entry) -> None:
 
 
 async def _step_forward(plan: Plan, entry: Entry, before: Entry) -> None:
-    after = entry
-    if entry.text != before.text or registers.differences(entry, before):
-        fields = registers.fields_from(registers.content_of(before))
-        fields |= {"superseded_by": before.superseded_by, "superseded_at": before.superseded_at}
-        after = revised(
-            entry, IMPORT.author, plan.now, writer=before.writer, text=before.text, **fields
-        )
+    after = returned_to(entry, before, IMPORT.author, plan.now) or entry
+    if after is not entry:
         history.put(plan, entry, archived(entry, plan.now, after))
     moves = {name: getattr(before, name) for name in PLACEMENT}
     moves = {name: value for name, value in moves.items() if value != getattr(entry, name)}

@@ -21,7 +21,7 @@ from wamp_py.memory.values.merge import key_of, revived, unbinned
 from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.values.versions import (
     EntryState,
-    History,
+    Revisions,
     archived,
     oldest_first,
     revised,
@@ -109,6 +109,10 @@ class Step:
         """By id: those in the space, or made in it and moved since. Binned ones too."""
         return await _find(self.plan, ids, space or self.space)
 
+    async def wherever(self, ref: Ref) -> Entry | None:
+        """Format 1 names another entry by its id alone, though that may lie in another space."""
+        return await places.find_one(self.plan, ref) or await places.find_by_id(self.plan, ref.id)
+
     async def each(self, ids: Sequence[str], space: str) -> AsyncIterator[Entry]:
         """As `find`, for many. The step does not keep them in memory."""
         view = View(self.plan.tables, self.plan.catalog, self.plan.call, self.now)
@@ -167,7 +171,7 @@ class Step:
         """The same, in a row of its own, for a site's item, which may be large."""
         self._put_row(kind, attributes, f"{kind}#{self.plan.size:04d}")
 
-    def _as_ours(self, known: History) -> History:
+    def _as_ours(self, known: Revisions) -> Revisions:
         return {id_: each._replace(batch=self.batch) for id_, each in known.items()}
 
     def _put_row(self, kind: str, attributes: Item, name: str) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from wamp_py.memory.call import Call
+from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.changes import ImportChange
 from wamp_py.memory.imports import batches, site_tables
 from wamp_py.memory.imports.batches import BATCHES, CLAIMS, IMPORT, ROWS, Batch, journal_partition
@@ -91,15 +91,10 @@ class Removal:
         # The import's own relations are gone by now, so any that is left is somebody else's.
         related = {end for each in await relations.of_entries(plan, found) for end in each[:2]}
         unwanted = []
-        for entry in found:
-            heir = await batches.get_batch(plan, self._claims.get(entry.id, ""))
-            if entry.batch == self._batch.id and heir:
+        for entry in (entry for entry in found if entry.batch == self._batch.id):
+            if heir := await batches.get_batch(plan, self._claims.get(entry.id, "")):
                 await entries.put(plan, replace(entry, batch=heir.id), entry)
-            elif (
-                entry.batch == self._batch.id
-                and entry.id not in self._claims
-                and entry.ref not in related
-            ):
+            elif entry.id not in self._claims and entry.ref not in related:
                 unwanted.append(entry)
         await self._remove(plan, unwanted)
         return Counter(removed=len(unwanted), kept=len(found) - len(unwanted))
@@ -150,6 +145,8 @@ class Removal:
             case "named":
                 if named := await spaces.find(plan, space):
                     spaces.put(plan, named._replace(name=None, stamp=0))
+            case "space" if space == DEFAULT_SPACE:
+                pass  # it is always there, and so is its chat
             case "space":
                 pk = schema.partition(space)
                 if not any([await plan.first(1, table, pk) for table in (ENTRIES, BIN)]):

@@ -8,7 +8,7 @@ from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.mark import Mark
-from wamp_py.memory.values.succession import Link, superseded_by
+from wamp_py.memory.values.succession import InLine, superseded_by
 
 
 async def tighten(plan: Plan) -> list[Entry]:
@@ -23,7 +23,7 @@ async def tighten(plan: Plan) -> list[Entry]:
         for each in filter(_is_forgotten, found.values()):
             wanted.update(each.predecessors)
         wanted -= asked
-    links = {ref: Link(_is_forgotten(each), each.successor) for ref, each in known.items()}
+    links = {ref: InLine(_is_forgotten(each), each.successor) for ref, each in known.items()}
     current_again = []
     for ref, entry in sorted(known.items()):
         if isinstance(entry, Entry) and not entry.binned_by:

@@ -29,7 +29,7 @@ from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.versions import SET_ASIDE, archived
 
-Step = Callable[[Plan, Sequence[Item]], Awaitable[None]]
+Migration = Callable[[Plan, Sequence[Item]], Awaitable[None]]
 ROWS_AT_ONCE = 20
 
 
@@ -48,7 +48,7 @@ async def migrate(ledger: Ledger) -> None:
             done = await ledger.write(Call(), partial(finish, number=number), any_format=True)
 
 
-async def _each_page(ledger: Ledger, call: Call, table: str, step: Step) -> None:
+async def _each_page(ledger: Ledger, call: Call, table: str, step: Migration) -> None:
     async def write(plan: Plan, after: str | None) -> str | None:
         count = ROWS_AT_ONCE if plan.tables.most_actions else 10 * ROWS_AT_ONCE
         rows = await plan.first(count, table, schema.partition(call.space), after=after)
@@ -142,17 +142,12 @@ def _rewrite(plan: Plan, entry: Entry) -> None:
 
 
 async def _wherever(view: View, entry_id: str) -> Ref | None:
-    """Format 1 names an entry by its id alone. The call's own space comes first."""
-    if here := (await places.occupants(view, view.call.space, [entry_id])).get(entry_id):
-        return here.ref
-    for space in sorted(await spaces.names(view)):
-        if found := (await places.occupants(view, space, [entry_id])).get(entry_id):
-            return found.ref
-    return None
+    found = await places.find_by_id(view, entry_id)
+    return found.ref if found else None
 
 
 # In order. `setup.LAST_MIGRATION` is their number. Never change or remove one that was released.
-MIGRATIONS: list[tuple[str, Step]] = [
+MIGRATIONS: list[tuple[str, Migration]] = [
     (BIN, _unpack_the_bin),
     (RELATIONS, _pair_up_relations),
     (ENTRIES, _find_successors),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
 
-from wamp_py.memory.store import schema
+from wamp_py.memory.store import schema, spaces
 from wamp_py.memory.store.items import from_item, is_entry, to_item
 from wamp_py.memory.store.schema import BIN, ENTRIES, META, Item
 from wamp_py.memory.store.view import Span, View
@@ -63,6 +63,16 @@ async def find(view: View, refs: Iterable[Ref]) -> dict[Ref, Entry]:
 
 async def find_one(view: View, ref: Ref) -> Entry | None:
     return (await find(view, [ref])).get(ref)
+
+
+async def find_by_id(view: View, entry_id: str) -> Entry | None:
+    """In the call's own space, or else in the first other that has it."""
+    if here := (await occupants(view, view.call.space, [entry_id])).get(entry_id):
+        return here
+    for space in sorted(await spaces.names(view)):
+        if found := (await occupants(view, space, [entry_id])).get(entry_id):
+            return found
+    return None
 
 
 async def binned(view: View, space: str) -> AsyncIterator[Entry]:

@@ -14,12 +14,12 @@ from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.versions import Revision
 
-Clock = dict[str, Any]
+Members = dict[str, Any]
 
 _LISTS = ("replaces", "rivals", "changed")
 
 
-def of_entry(entry: Entry) -> Clock:
+def of_entry(entry: Entry) -> Members:
     """Empty for an entry that has never changed."""
     lineage, first = entry.lineage, entry.first_lineage()
     clock = {} if lineage == first else _unusual(lineage._asdict(), first._asdict())
@@ -36,7 +36,7 @@ def of_entry(entry: Entry) -> Clock:
     )
 
 
-def entry_fields(entry: Entry, clock: Clock) -> dict[str, Any]:
+def entry_fields(entry: Entry, clock: Members) -> dict[str, Any]:
     """The fields that `clock` sets on an entry that was read without it."""
     given = {name: clock[name] for name in Lineage._fields if name in clock}
     given |= {name: tuple(given[name]) for name in _LISTS if name in given}
@@ -51,23 +51,23 @@ def entry_fields(entry: Entry, clock: Clock) -> dict[str, Any]:
     }
 
 
-def of_revision(revision: Revision) -> Clock:
+def of_revision(revision: Revision) -> Members:
     """In full, since a revision that is kept as an edit has no text to work a wording out from."""
     lineage, edit = revision.entry.lineage._asdict(), revision.entry.edit
     return {"id": revision.id} | _unusual(lineage | {"edit": edit}, Lineage()._asdict())
 
 
-def into_revision(revision: Revision, clock: Clock) -> Revision:
+def into_revision(revision: Revision, clock: Members) -> Revision:
     entry = replace(revision.entry, **entry_fields(revision.entry, clock))
     return revision._replace(id=clock["id"], entry=entry)
 
 
-def of_relation(relation: RelationState, space: str) -> Clock:
+def of_relation(relation: RelationState, space: str) -> Members:
     given = {"homes": [relation.source.home, relation.target.home], **_merging(relation)}
     return _unusual(given, {"homes": [space, space], "stamps": {}, "generation": 1})
 
 
-def into_relation(relation: RelationState, clock: Clock) -> RelationState:
+def into_relation(relation: RelationState, clock: Members) -> RelationState:
     if not clock:
         return relation
     source, target = clock.get("homes", (relation.source.home, relation.target.home))
@@ -78,18 +78,18 @@ def into_relation(relation: RelationState, clock: Clock) -> RelationState:
     )
 
 
-def of_space(space: SpaceState) -> Clock:
+def of_space(space: SpaceState) -> Members:
     return _unusual(
         {"stamp": space.stamp, "generation": space.generation}, {"stamp": 0, "generation": 1}
     )
 
 
-def of_mark(mark: Mark) -> Clock:
+def of_mark(mark: Mark) -> Members:
     given = {name: getattr(mark, name) for name in ("force", *Mark._field_defaults)}
     return _unusual(given, {"force": "erases", **Mark._field_defaults})
 
 
-def mark_from(subject: Subject, ref: Ref, at: int, clock: Clock) -> Mark:
+def mark_from(subject: Subject, ref: Ref, at: int, clock: Members) -> Mark:
     mark = Mark(subject, ref, clock.get("force", "erases"), at)
     return mark._replace(
         **{name: clock[name] for name in ("generation", "forgotten", "seen") if name in clock},
@@ -99,7 +99,7 @@ def mark_from(subject: Subject, ref: Ref, at: int, clock: Clock) -> Mark:
     )
 
 
-def _merging(relation: RelationState) -> Clock:
+def _merging(relation: RelationState) -> Members:
     return {name: getattr(relation, name) for name in RelationState._field_defaults}
 
 
@@ -107,5 +107,5 @@ def _successor(written: Any) -> Successor | None:
     return Successor(Ref(*written[0]), written[1]) if written else None
 
 
-def _unusual(members: Mapping[str, Any], usual: Mapping[str, Any]) -> Clock:
+def _unusual(members: Mapping[str, Any], usual: Mapping[str, Any]) -> Members:
     return {name: value for name, value in members.items() if value != usual.get(name)}

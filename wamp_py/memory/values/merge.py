@@ -25,7 +25,7 @@ from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.versions import (
     BLENDED,
     EntryState,
-    History,
+    Revisions,
     archived,
     dates_of,
     version_id,
@@ -221,7 +221,7 @@ def _winning_values(one: Entry, other: Entry, stamps: Mapping[str, int]) -> dict
     return winners
 
 
-def _blend(worded: Entry, values: Mapping[str, Any], history: History) -> Entry:
+def _blend(worded: Entry, values: Mapping[str, Any], history: Revisions) -> Entry:
     """A version that nobody made, dated by the latest of those that it is made of."""
     versions = [each.entry for each in history.values() if each.was_current] or [worded]
     latest = max(versions, key=lambda entry: (entry.updated, entry.lineage.changed_by))
@@ -237,7 +237,7 @@ def _blend(worded: Entry, values: Mapping[str, Any], history: History) -> Entry:
     )
 
 
-def _rivals(current: Entry, history: History) -> tuple[str, ...]:
+def _rivals(current: Entry, history: Revisions) -> tuple[str, ...]:
     lineages = [each.entry.lineage for each in history.values() if each.was_current]
     replaced = {wording for each in (current.lineage, *lineages) for wording in each.replaces}
     return tuple(sorted({each.wording for each in lineages} - replaced - {current.lineage.wording}))

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from wamp_py.memory.values.entry import Ref, Successor
 
 
-class Link(NamedTuple):
+class InLine(NamedTuple):
     """An entry's place in a line of facts."""
 
     is_forgotten: bool  # in the bin, or erased
     successor: Successor | None
 
 
-def superseded_by(ref: Ref, links: Mapping[Ref, Link]) -> Successor | None:
+def superseded_by(ref: Ref, links: Mapping[Ref, InLine]) -> Successor | None:
     """The first entry down the line that has not been forgotten; None if `ref` is current.
 
     `links` must cover that line. An entry that it lacks has yet to arrive, and counts as there.
@@ -26,7 +26,7 @@ def superseded_by(ref: Ref, links: Mapping[Ref, Link]) -> Successor | None:
     step, passed = links[ref].successor, set[Ref]()
     while step and step.ref != ref and step.ref not in passed:
         passed.add(step.ref)
-        link = links.get(step.ref, Link(False, None))
+        link = links.get(step.ref, InLine(False, None))
         if not link.is_forgotten:
             first = first or step
             if (step.ref.id, step.ref.home) > (ref.id, ref.home):

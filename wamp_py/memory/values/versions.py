@@ -41,12 +41,12 @@ class Revision(NamedTuple):
         return not self.merged_from and SET_ASIDE not in self.entry.lineage.changed
 
 
-History = Mapping[str, Revision]  # by id
+Revisions = Mapping[str, Revision]  # by id
 
 
 class EntryState(NamedTuple):
     entry: Entry
-    history: History = MappingProxyType({})
+    history: Revisions = MappingProxyType({})
 
 
 def version_id(entry: Entry) -> str:
@@ -94,6 +94,19 @@ def settled(entry: Entry, text: str, writer: str, by: str, now: int) -> Entry:
     replaces = (lineage.wording, *lineage.rivals)
     chosen = after.lineage._replace(wording=wording, replaces=replaces, rivals=(), changed=(TEXT,))
     return replace(after, lineage=chosen)
+
+
+def returned_to(entry: Entry, wanted: Entry, by: str, now: int) -> Entry | None:
+    """The next version, with all the content of another. None if it has that already."""
+    if entry.text == wanted.text and not registers.differences(entry, wanted):
+        return None
+    fields = registers.fields_from(registers.content_of(wanted))
+    fields |= {"superseded_by": wanted.superseded_by, "superseded_at": wanted.superseded_at}
+    after = revised(entry, by, now, writer=wanted.writer, text=wanted.text, **fields)
+    if after.text == entry.text:
+        return after
+    replaces = (*after.lineage.replaces, *after.lineage.rivals)
+    return replace(after, lineage=after.lineage._replace(replaces=replaces, rivals=()))
 
 
 def placed(entry: Entry, now: int, **changes: Any) -> Entry:
@@ -172,11 +185,11 @@ def dates_of(state: EntryState) -> list[int]:
     return [state.entry.updated, *(each.entry.updated for each in state.history.values())]
 
 
-def oldest_first(history: History) -> list[Revision]:
+def oldest_first(history: Revisions) -> list[Revision]:
     return sorted(history.values(), key=lambda each: (each.replaced, each.entry.version, each.id))
 
 
-def whole(revisions: Iterable[Revision], history: History) -> Iterator[Revision]:
+def whole(revisions: Iterable[Revision], history: Revisions) -> Iterator[Revision]:
     """Each with its whole text. One whose earlier revisions have been lost is left out."""
     known: dict[str, str] = {}
     for revision in revisions:
@@ -186,7 +199,7 @@ def whole(revisions: Iterable[Revision], history: History) -> Iterator[Revision]
             yield revision._replace(entry=replace(revision.entry, text=text, edit=None))
 
 
-def _text_of(revision: Revision, history: History, known: Mapping[str, str]) -> str | None:
+def _text_of(revision: Revision, history: Revisions, known: Mapping[str, str]) -> str | None:
     edits: list[tuple[Edit, str]] = []
     while (edit := revision.entry.edit) and revision.id not in known:
         edits.append((edit, revision.entry.text))
