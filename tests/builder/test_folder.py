@@ -73,13 +73,16 @@ def test_the_pages_python_names_no_module_that_the_build_leaves_out():
     for name, source in python.own_sources().items():
         for node in ast.walk(ast.parse(source)):
             match node:
-                case ast.alias(name=module) | ast.ImportFrom(module=str(module)):
-                    path = module.replace(".", "/") + "/"
+                case ast.Import(names=aliases):
+                    modules = [alias.name for alias in aliases]
+                case ast.ImportFrom(module=str(module), names=aliases):
+                    modules = [f"{module}.{alias.name}" for alias in aliases]
                 case ast.Attribute(value=ast.Name("np"), attr=module):
-                    path = f"numpy/{module}/"
+                    modules = [f"numpy.{module}"]
                 case _:
                     continue
-            assert not re.search(f"{python.UNUSED_STDLIB}|{python.UNUSED_NUMPY}", path), name
+            for path in (module.replace(".", "/") + "/" for module in modules):
+                assert not re.search(f"{python.UNUSED_STDLIB}|{python.UNUSED_NUMPY}", path), name
 
 
 def test_what_is_left_is_enough_to_import_all_of_the_pages_python(tmp_path):

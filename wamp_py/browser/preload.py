@@ -6,5 +6,10 @@ number or call into the browser. tests/builder/import_all.js checks the first tw
 
 from importlib import import_module
 
-for _name in ("app.app", "app.routes.store", "app.routes.tools", "codex.operations.query"):
+# The app imports the last two groups on first use, which is every start.
+for _name in (
+    "app.app",
+    *(f"app.routes.{group}" for group in ("store", "tools")),
+    *(f"codex.operations.{group}" for group in ("query", "batches", "tables", "transactions")),
+):
     import_module(f"wamp_py.{_name}")

@@ -7,8 +7,10 @@ from functools import partial
 import numpy as np
 
 from wamp_py.memory.call import Call
+from wamp_py.memory.limits import EARLIEST_MS, LATEST_MS
 from wamp_py.memory.search import backlog
 from wamp_py.memory.search.embedding import embed
+from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store import entries as stored
 from wamp_py.memory.store import outbox, spaces
 from wamp_py.memory.store.ledger import Ledger
@@ -17,6 +19,7 @@ from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.verbs.following import Following
 from wamp_py.ports import Model
+from wamp_py.ranking.traits import BY_ASSISTANT
 
 AT_ONCE = 32
 
@@ -76,13 +79,15 @@ class Vectors:
     async def _most_wanted(self, view: View) -> list[Entry]:
         if not await self._is_the_stores_model(view):
             return []
-        for space in await spaces.names(view):
-            index = await view.index(space=space)
-            # The latest written first: they are the likeliest to be asked for.
-            rows = np.flatnonzero(index.lacking_vectors())[: -AT_ONCE - 1 : -1]
-            if len(rows):
-                return await view.entries(index.ids_of(rows), space)
-        return []
+        waiting = [
+            (*found, space)
+            for space in await spaces.names(view)
+            if (found := _most_urgent(await view.index(space=space)))
+        ]
+        if not waiting:
+            return []
+        _, ids, space = max(waiting)
+        return await view.entries(ids, space)
 
     async def _give(self, model: Model, entries: Sequence[Entry]) -> None:
         def lacking(some: Sequence[Entry]) -> list[Entry]:
@@ -99,3 +104,18 @@ class Vectors:
         if texts := [entry.text for entry in lacking(entries)]:
             made = dict(zip(texts, await embed(model, texts), strict=True))
             await self._ledger.write(Call(space=entries[0].space), write)
+
+
+def _most_urgent(index: SpaceIndex) -> tuple[int, list[str]] | None:
+    """The ids to embed next, and how urgent the first is.
+
+    What is likeliest to be asked for comes first: the person's words before an assistant's, and
+    among those the newest.
+    """
+    rows = np.flatnonzero(index.lacking_vectors())
+    if not len(rows):
+        return None
+    is_own = (index.columns["traits"][rows] & BY_ASSISTANT) == 0
+    urgency = index.columns["created"][rows] + is_own * np.int64(LATEST_MS - EARLIEST_MS + 1)
+    best = np.argpartition(urgency, -min(AT_ONCE, len(rows)))[-AT_ONCE:]
+    return int(urgency.max()), index.ids_of(rows[best])
