@@ -10,7 +10,7 @@ from typing import Any
 from wamp_py.app.activity import Activity
 from wamp_py.app.chores import Chore
 from wamp_py.app.counts import save_counts
-from wamp_py.app.open_store import QUIET_SECONDS, OpenStore, if_possible
+from wamp_py.app.open_store import QUIET_SECONDS, SYNC_PREFIX, OpenStore, if_possible
 from wamp_py.app.routes import Download, Request, find_route
 from wamp_py.codex.engine import Codex
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
@@ -47,6 +47,7 @@ class App:
         self._counting = Chore(self._count)
         self.memory.on_access.append(self.note_access)
         self.memory.on_commit.append(self._committed)
+        store.on_sync.append(lambda: self.emit("sync", {}))
 
     @property
     def codex(self) -> Codex:
@@ -94,8 +95,13 @@ class App:
         if self.activity.note(call, access, refused=refused):
             self._saving.within(QUIET_SECONDS)
 
-    async def erase(self, *, keep_switch: bool = False) -> None:
-        """Erase everything. No call that began before this writes after it."""
+    async def erase(self, *, keep_switch: bool = False, everywhere: bool = False) -> None:
+        """Erase everything. No call that began before this writes after it.
+
+        With `everywhere`, the store's links stay until they have told the other devices.
+        """
+        if await self.store.is_linked():
+            await self.store.syncing.before_erasing(everywhere=everywhere)
         async with self._opening:  # which keeps new calls out until the switch is set again
             switch = None
             with suppress(WampError):  # this is also the way out of a store that cannot be read
@@ -109,7 +115,8 @@ class App:
             await self._saving.stop()
             await self._counting.stop()
             for key in await self.vault.items(""):
-                await self.vault.delete(key)
+                if not (everywhere and key.startswith(SYNC_PREFIX)):
+                    await self.vault.delete(key)
             await asyncio.sleep(0.002)  # calls are told apart by the millisecond they began in
         self.emit("reset", {})
 
@@ -150,6 +157,7 @@ class App:
                 await self.store.open()
                 self._opened = True
                 self.store.start_upkeep()
+                self.store.start_sync()
 
     async def _revoke_remote(self) -> None:
         from wamp_py.app.routes.remote import connection_of

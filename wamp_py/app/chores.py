@@ -31,10 +31,14 @@ class Chore:
         self._deadline = min(self._deadline if self._timer else math.inf, loop.time() + at_most)
         self._timer = loop.call_later(min(seconds, self._deadline - loop.time()), self._start)
 
-    async def stop(self, *, cancel: bool = False) -> None:
+    def cancel(self) -> None:
+        """Drop the plan. A run that is under way goes on."""
         if self._timer:
             self._timer.cancel()
         self._timer, self._again = None, False
+
+    async def stop(self, *, cancel: bool = False) -> None:
+        self.cancel()
         if self._task:
             if cancel:
                 self._task.cancel()

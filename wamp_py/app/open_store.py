@@ -5,7 +5,7 @@ learning and packing. What fails is tried again later, and never stops a read or
 """
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self
@@ -15,7 +15,7 @@ from wamp_py.app.chores import Chore
 from wamp_py.app.scrubbing import scrub
 from wamp_py.codex.engine import Codex
 from wamp_py.codex.store.port import Storage
-from wamp_py.errors import WampError
+from wamp_py.errors import NotAvailable, WampError
 from wamp_py.memory.changes import ChangeSet, EntryChange
 from wamp_py.memory.clock import Clock, system_clock
 from wamp_py.memory.core import MemoryCore, local_memory
@@ -23,12 +23,16 @@ from wamp_py.ports import Model, Vault
 
 if TYPE_CHECKING:
     from wamp_py.app.learning import Learning
+    from wamp_py.app.syncing import Syncing
+    from wamp_py.sync.ports import Platform
 
 QUIET_SECONDS = 2.0
 PACK_WITHIN_SECONDS = 30.0  # a long import or re-embedding is never quiet
 # Nothing tells an engine when another process leaves work behind, so it looks this often.
 LOOK_SECONDS = 60.0
 SWEEP_SECONDS = 3600.0
+LINK_LOOK_SECONDS = 5.0
+SYNC_PREFIX = "sync:"  # of the vault's keys
 
 
 class OpenStore:
@@ -38,6 +42,10 @@ class OpenStore:
         self.codex = codex
         self.vault = vault
         self.traffic = Traffic()
+        self.sync_platform: Callable[[], Platform] | None = None
+        self.on_sync: list[Callable[[], object]] = []  # a link's status has changed
+        self._syncing: Syncing | None = None
+        self._finding_link = Chore(self._find_link)
         self._is_running = False
         self._embedding = Chore(self._embed)
         self._packing = Chore(self.pack)
@@ -57,6 +65,28 @@ class OpenStore:
 
         return Learning(self.memory, self.vault)
 
+    @property
+    def syncing(self) -> "Syncing":
+        if not self.sync_platform:
+            raise NotAvailable(
+                "A dynamodb:// store is shared already, by every device that opens it, and one in "
+                "memory ends with its process. Sync is for a SQLite file or a browser."
+            )
+        if not self._syncing:
+            from wamp_py.app.syncing import Syncing  # kept out of the start-up time
+
+            self._syncing = Syncing(self.memory, self.vault, self.sync_platform(), self.traffic)
+            self._syncing.links.on_change = self.on_sync
+        return self._syncing
+
+    async def is_linked(self) -> bool:
+        return bool(await self.vault.items(f"{SYNC_PREFIX}link:"))
+
+    def start_sync(self) -> None:
+        """Run rounds in the background, as soon as any tab or process has linked the store."""
+        if self.sync_platform:
+            self._finding_link.within(0)
+
     async def open(self) -> None:
         """A full or read-only store of an older format stays as it is, and can still be read."""
         await self.memory.open()
@@ -72,6 +102,10 @@ class OpenStore:
     async def stop_upkeep(self) -> None:
         """Let what is being committed end, and plan no more."""
         self._is_running = False
+        await self._finding_link.stop(cancel=True)
+        if self._syncing:
+            await self._syncing.stop()
+            await self._syncing.links.platform.close()
         await self._embedding.stop(cancel=True)
         await self._learning.stop(cancel=True)
         for chore in (self._recovering, self._sweeping, self._packing):
@@ -121,6 +155,12 @@ class OpenStore:
                 self._learning.within(QUIET_SECONDS)  # the import may yet be rolled back
             else:
                 await self.learning.keep_up()
+
+    async def _find_link(self) -> None:
+        self._finding_link.within(LINK_LOOK_SECONDS)
+        if await self.is_linked():
+            self.syncing.start()
+            self._finding_link.cancel()
 
     async def _recover(self) -> None:
         if self._is_running:

@@ -144,7 +144,7 @@ _VERSION = {name: _BY_KIND[kind] for name, kind in BACKED_UP.items()} | {
 _MERGING = {"stamps": _map_of(_count), "generation": _count, "binned_by": string}
 _LINEAGE = _MERGING | {
     "wording": _wording,
-    **dict.fromkeys(("writer", "changed_by"), string),
+    **dict.fromkeys(("writer", "changed_by", "device"), string),
     **dict.fromkeys(("replaces", "rivals"), _list_of(_wording)),
     "changed": _list_of(string),
     "edit": _tuple_of(_name, _list_of(_tuple_of(_count, _count, _count)), _count),

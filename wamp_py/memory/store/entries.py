@@ -56,6 +56,9 @@ async def revise(plan: Plan, entry: Entry, **changes: Any) -> Entry:
 
 
 async def put_version(plan: Plan, after: Entry, before: Entry) -> Entry:
+    if after.lineage.wording != before.lineage.wording:
+        device = await plan.setting("device") or ""
+        after = replace(after, lineage=after.lineage._replace(device=device))
     history.put(plan, before, archived(before, plan.now, after))
     return await put(plan, claimed(after), before)
 

@@ -19,6 +19,7 @@ from wamp_py.memory.values.merge import Key, join, key_of
 
 BUCKETS = 256  # for each home
 HOMES = "homes"  # a partition that lists the homes with marks, since their spaces may be gone
+PUBLISHED = "marks_published"  # a setting: other devices may have the marks made by this time
 
 
 def hints_partition(space: str) -> str:

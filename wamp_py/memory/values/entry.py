@@ -48,6 +48,7 @@ class Lineage(NamedTuple):
     changed: tuple[str, ...] = ()  # the registers that this version changed
     changed_by: str = ""
     generation: int = 1  # rises when an erased entry is brought back
+    device: str = ""  # where the wording was written over an earlier one, if the store is synced
 
 
 def stored(kind: Kind, default: Any = MISSING, *, stamped: bool = True, local: bool = False) -> Any:

@@ -175,7 +175,7 @@ def _join_entries(ours: EntryState, theirs: EntryState) -> EntryState:
     stamps = _latest(ours.entry.lineage.stamps, theirs.entry.lineage.stamps)
     values = _winning_values(*both, stamps)
     space, binned_by = (values.pop(name, None) for name in PLACEMENT)
-    worded = max(both, key=lambda entry: entry.lineage[:3])
+    worded = max(both, key=lambda entry: (entry.lineage[:3], entry.lineage.device))
 
     def holds_it_all(entry: Entry) -> bool:
         lineage = entry.lineage
@@ -186,7 +186,8 @@ def _join_entries(ours: EntryState, theirs: EntryState) -> EntryState:
             and registers.content_of(entry) == values
         )
 
-    current = max(filter(holds_it_all, both), key=version_id, default=None)
+    candidates = filter(holds_it_all, both)
+    current = max(candidates, key=lambda e: (version_id(e), e.lineage.device), default=None)
     history = {**theirs.history, **ours.history}
     for entry in both:
         if not current or version_id(entry) != version_id(current):

@@ -218,6 +218,7 @@ def _reworded(lineage: Lineage, text: str, writer: str, now: int) -> Lineage:
     return lineage._replace(
         wording=wording_of(text, registers.next_stamp(stamp_in(lineage.wording), now)),
         writer=writer,
+        device="",
         replaces=(lineage.wording, *same),
         rivals=tuple(each for each in lineage.rivals if each not in same),
     )

@@ -14,6 +14,7 @@ from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import ENTRIES, META, RELATIONS
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.merge import Key
 
 __all__ = ["EVERYTHING", "Ends", "Following", "Interest", "Note"]
 
@@ -54,6 +55,14 @@ class Following:
             return {item["sk"]["S"]: outbox.from_item(item) for item in items}
 
         return await self._ledger.read(Call(), read)
+
+    async def owe(self, follower: str, keys: Sequence[Key]) -> None:
+        """Leave it notes of these states, as if they had changed."""
+
+        async def write(plan: Plan) -> None:
+            outbox.add(plan, follower, outbox.keys_in_notes(keys))
+
+        await self._ledger.write(Call(), write)
 
     async def done(self, follower: str, names: Sequence[str]) -> None:
         """Remove notes that have been acted on."""

@@ -5,11 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from wamp_py.memory.call import Call
+from wamp_py.memory.criteria import WITH_SUPERSEDED
 from wamp_py.memory.imports.batches import all_batches
-from wamp_py.memory.store import entries, marks, places, relations, schema, spaces, states
+from wamp_py.memory.store import entries, lines, marks, places, relations, schema, spaces, states
 from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.ledger import Ledger
-from wamp_py.memory.store.outbox import add, keys_in_notes
+from wamp_py.memory.store.outbox import add, changed_key, keys_in_notes
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS
 from wamp_py.memory.store.view import View
@@ -34,7 +35,16 @@ class Replica:
 
     async def is_importing(self) -> bool:
         """While it is, no state may go out: the import may yet be rolled back without a mark."""
-        return any(each.state != "done" for each in await self._ledger.read(Call(), all_batches))
+        return await self._ledger.read(Call(), _is_importing)
+
+    async def size(self) -> int:
+        """How many entries there are outside the bin."""
+
+        async def read(view: View) -> int:
+            indexes = [await view.index(space=space) for space in await spaces.names(view)]
+            return sum(int(index.admitted(view, WITH_SUPERSEDED).sum()) for index in indexes)
+
+        return await self._ledger.read(Call(), read)
 
     async def keys(self) -> list[Key]:
         """Of every state here, marks included."""
@@ -51,8 +61,39 @@ class Replica:
     async def states(self, keys: Sequence[Key]) -> list[State]:
         """Those that exist, without the entries that only one tab may see."""
         await self._ledger.migrate()
-        found = await self._ledger.read(Call(), partial(states.find, keys=keys))
-        return [each for each in found.values() if not _is_a_tabs(each)]
+        return await self._ledger.read(Call(), partial(_shared, keys=keys))
+
+    async def outgoing(self, keys: Sequence[Key]) -> list[State] | None:
+        """As `states`, or None while an import is unfinished."""
+
+        async def read(view: View) -> list[State] | None:
+            return None if await _is_importing(view) else await _shared(view, keys)
+
+        await self._ledger.migrate()
+        return await self._ledger.read(Call(), read)
+
+    async def publish_erasures(self, until: int) -> None:
+        """Marks made by then may leave the device, so an Undo must no longer just withdraw them."""
+
+        async def write(plan: Plan) -> None:
+            plan.put_setting(marks.PUBLISHED, max(until, await plan.setting(marks.PUBLISHED) or 0))
+
+        await self._ledger.write(Call(), write)
+
+    async def drop(self, call: Call, keys: Sequence[Key], follower: str) -> None:
+        """Erase these entries, and these spaces if they are empty, and leave no mark."""
+
+        async def write(plan: Plan) -> None:
+            found = [each for each in await _shared(plan, keys) if not isinstance(each, Mark)]
+            await entries.erase(plan, [e.entry for e in found if isinstance(e, EntryState)], None)
+            for space in (each.id for each in found if isinstance(each, SpaceState)):
+                pk = schema.partition(space)
+                if not (await plan.first(1, ENTRIES, pk) or await plan.first(1, BIN, pk)):
+                    spaces.remove(plan, space)
+            await lines.tighten(plan)
+            plan.known_to[follower] = set(filter(None, map(changed_key, plan.changes)))
+
+        await self._ledger.write(call, write)
 
     async def erasures(self, given: Sequence[State]) -> int:
         """How many entries outside the bin these states would erase."""
@@ -125,6 +166,14 @@ async def _merge(plan: Plan, key: Key, theirs: State, merged: Merged) -> None:
     if isinstance(theirs, Mark) and isinstance(joined, EntryState):
         # The copy that made the mark has dropped the entry's relations too.
         merged.ahead.extend(map(key_of, await relations.of_entries(plan, [joined.entry])))
+
+
+async def _is_importing(view: View) -> bool:
+    return any(each.state != "done" for each in await all_batches(view))
+
+
+async def _shared(view: View, keys: Sequence[Key]) -> list[State]:
+    return [each for each in (await states.find(view, keys)).values() if not _is_a_tabs(each)]
 
 
 def _is_a_tabs(state: State) -> bool:

@@ -56,7 +56,8 @@ async def bring_back(plan: Plan, undos: Sequence[Undo]) -> list[Entry]:
 async def _back(plan: Plan, state: Live, mark: Mark | None) -> Any:
     if mark is None:
         return state
-    if mark.force == "erases" and 0 <= plan.now - mark.at < UNDO_MS:
+    is_published = mark.at <= (await plan.setting(marks.PUBLISHED) or 0)
+    if mark.force == "erases" and 0 <= plan.now - mark.at < UNDO_MS and not is_published:
         # No other device has heard of it yet. A new generation would drop their changes.
         await marks.withdraw(plan, [key_of(mark)])
         return unbinned(cast("EntryState", state), mark.at, plan.now)

@@ -3,16 +3,21 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
-from typing import NamedTuple
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from wamp_py.app.open_store import OpenStore
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.memory.core import MemoryCore
 from wamp_py.native.sqlite import SqliteStorage
-from wamp_py.native.stores.urls import is_url
 from wamp_py.native.vault import SqliteVault
 from wamp_py.ports import Model, Vector
 from wamp_py.testing import MemoryStorage, MemoryVault
+from wamp_py.urls import is_url
+
+if TYPE_CHECKING:
+    from wamp_py.sync.ports import Platform
 
 IN_MEMORY = ":memory:"
 
@@ -43,7 +48,19 @@ def connect(db: str | os.PathLike[str], closing: AsyncExitStack) -> Callable[[Mo
         return lambda model: OpenStore.on(MemoryStorage(), MemoryVault(), model)
     file = SqliteStorage(db)
     closing.callback(file.close)
-    return lambda model: OpenStore.on(file, SqliteVault(file), model)
+
+    def on_file(model: Model) -> OpenStore:
+        store = OpenStore.on(file, SqliteVault(file), model)
+        store.sync_platform = partial(_sync_platform, file.path)
+        return store
+
+    return on_file
+
+
+def _sync_platform(db: Path) -> "Platform":
+    from wamp_py.native.sync.platform import NativePlatform  # only a linked store needs the extra
+
+    return NativePlatform(db)
 
 
 def another_model(stored: Model, given: Model) -> InvalidInput:

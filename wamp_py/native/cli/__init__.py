@@ -19,6 +19,7 @@ VERBS = {
     "learn": ("learn", "find facts about you in stored conversations, and review them"),
     "connect": ("connect", "add the MCP server to a client's configuration"),
     "briefing": ("briefing", "print what a model should know at the start of a session"),
+    "sync": ("sync", "keep this memory the same on your other devices"),
     "bin": ("bin", "list, restore or erase what agents forgot"),
 }
 

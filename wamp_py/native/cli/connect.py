@@ -13,7 +13,7 @@ from wamp_py.native.cli.tool_options import add_tool_options, chosen_tools
 from wamp_py.native.connect.clients import CLIENTS
 from wamp_py.native.connect.config_file import add_server
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.stores.urls import is_url
+from wamp_py.urls import is_url
 
 SERVER_NAME = "wamp-py"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wamp_py.errors import NotAvailable, NotFound, WampError
-from wamp_py.native.stores.urls import is_url
+from wamp_py.urls import is_url
 
 if TYPE_CHECKING:
     from wamp_py.memory.core import MemoryCore

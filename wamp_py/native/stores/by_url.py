@@ -5,7 +5,7 @@ import os
 from wamp_py.native.api.protocols import Embedder, GraphStore, VectorStore
 from wamp_py.native.model import OnnxModel
 from wamp_py.native.stores.embedders import ModelEmbedder
-from wamp_py.native.stores.urls import is_url
+from wamp_py.urls import is_url
 
 
 def open_vector_store(url: str) -> VectorStore:

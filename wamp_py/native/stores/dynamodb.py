@@ -15,7 +15,7 @@ from wamp_py.codex.store.vector_forms import to_wire
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.memory import ports
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.stores.urls import ServiceUrl, web_schemes
+from wamp_py.urls import ServiceUrl, web_schemes
 
 with needs_extra("dynamodb", "A codex on DynamoDB"):
     import boto3

@@ -12,7 +12,7 @@ from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.stores.documents import from_document, missing, with_ids
 from wamp_py.native.stores.graphs import check_walk, node_properties, relation_properties, walk
-from wamp_py.native.stores.urls import ServiceUrl
+from wamp_py.urls import ServiceUrl
 
 with needs_extra("neo4j", "A graph on Neo4j"):
     import neo4j

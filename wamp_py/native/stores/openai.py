@@ -7,7 +7,7 @@ from typing import Any
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.stores.urls import ServiceUrl, web_schemes
+from wamp_py.urls import ServiceUrl, web_schemes
 
 with needs_extra("openai", "Embeddings from an endpoint"):
     import openai

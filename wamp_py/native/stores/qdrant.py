@@ -14,8 +14,8 @@ from wamp_py.native.api.values import Memory, SearchParams
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.stores.documents import document, from_document, missing, with_ids
-from wamp_py.native.stores.urls import ServiceUrl, web_schemes
 from wamp_py.native.stores.vectors import metadata_test, relevance, unit_rows
+from wamp_py.urls import ServiceUrl, web_schemes
 
 with needs_extra("qdrant", "Vectors on Qdrant"):
     from qdrant_client import AsyncQdrantClient, models

@@ -1,0 +1,120 @@
+"""Runs a store's sync rounds by themselves. It is loaded only once the store has a link."""
+
+import time
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+from typing import NamedTuple
+from urllib.parse import parse_qs
+
+from wamp_py.app.background import Traffic
+from wamp_py.app.chores import Chore
+from wamp_py.errors import PermissionDenied, WampError
+from wamp_py.memory.core import MemoryCore
+from wamp_py.ports import Vault
+from wamp_py.sync.link import Link, Target
+from wamp_py.sync.links import OWN, Sync
+from wamp_py.sync.ports import Platform
+from wamp_py.sync.questions import Answer
+from wamp_py.sync.saved import Outcome
+from wamp_py.sync.visit import follower_of
+from wamp_py.urls import is_url
+
+LOOK_SECONDS = 2.0  # at the outbox, to which any tab or process may have added
+FOLDER_SECONDS, SERVER_SECONDS = 4.0, 30.0  # between two rounds when nothing has changed here
+REFUSED_SECONDS = 600.0  # a server may lock an account that keeps trying a wrong password
+
+
+class LastRound(NamedTuple):
+    at: float  # monotonic seconds
+    notes: Collection[str]  # those that it left in the outbox
+
+
+class Syncing:
+    def __init__(
+        self, memory: MemoryCore, vault: Vault, platform: Platform, traffic: Traffic
+    ) -> None:
+        self.links = Sync(memory, vault, platform, traffic.give_way)
+        self._looking = Chore(self._look)
+        self._is_running = False
+        self._last: dict[str, LastRound] = {}
+
+    def start(self) -> None:
+        self._is_running = True
+        self._looking.within(0)
+
+    async def stop(self) -> None:
+        """A round may be cut short at any step."""
+        self._is_running = False
+        await self._looking.stop(cancel=True)
+
+    def soon(self, name: str = OWN) -> None:
+        """The network is back, or the target is known to have changed."""
+        self._last.pop(name, None)
+        if self._is_running:
+            self._looking.within(0.1)
+
+    @asynccontextmanager
+    async def interrupted(self) -> AsyncIterator[Sync]:
+        """For what the person should not have to wait for behind a long round."""
+        was_running = self._is_running
+        await self.stop()
+        try:
+            yield self.links
+        finally:
+            self._last.clear()
+            if was_running:
+                self.start()
+
+    async def round(self, name: str = OWN, answer: Answer | None = None) -> Outcome:
+        # Read first, so that a change made during the round brings on another.
+        notes = await self._notes(name)
+        outcome = await self.links.round(name, answer)
+        self._last[name] = LastRound(time.monotonic(), notes)
+        return outcome
+
+    async def before_erasing(self, *, everywhere: bool) -> None:
+        """An empty store is never read as a wish to delete, so by default it just leaves."""
+        async with self.interrupted() as links:
+            if everywhere:
+                await links.plan_erasure()
+                return
+            for name in await links.names():
+                with suppress(WampError):  # the store may be unreadable; erasing ends the link too
+                    await links.leave(name)
+
+    async def _look(self) -> None:
+        try:
+            for name in await self.links.names():
+                if await self._is_due(name):
+                    await self.round(name)
+        finally:
+            if self._is_running:
+                self._looking.within(LOOK_SECONDS)
+
+    async def _is_due(self, name: str) -> bool:
+        membership, memory = await self.links.membership(name), self.links.memory
+        outcome = await Outcome.load(self.links.vault, name)
+        is_stopped = outcome.is_retired or (outcome.question and not membership.erased_at)
+        if membership.is_paused or is_stopped or await memory.replica.is_importing():
+            return False
+        if not (last := self._last.get(name)):
+            return True
+        # Another tab's round counts as this one's.
+        since = min(time.monotonic() - last.at, abs(memory.clock() - outcome.at) / 1000)
+        target = Link.parse(membership.link).target
+        was_refused = outcome.error and outcome.error["code"] == PermissionDenied.code
+        if was_refused and is_url(target.address):
+            return since >= REFUSED_SECONDS
+        if since >= _interval(target) or 0 < outcome.held_until <= memory.clock():
+            return True
+        return not outcome.error and bool(await self._notes(name) - set(last.notes))
+
+    async def _notes(self, name: str) -> set[str]:
+        return set(await self.links.memory.following.waiting(follower_of(name)))
+
+
+def _interval(target: Target) -> float:
+    if not is_url(target.address):
+        return FOLDER_SECONDS
+    asked = parse_qs(target.address.partition("?")[2]).get("poll", [""])[0]
+    return float(asked) if asked.isdecimal() else SERVER_SECONDS

@@ -1,0 +1,239 @@
+"""`wamp-py sync`: keep this memory the same on the person's other devices."""
+
+import argparse
+import asyncio
+import os
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.native.cli.store_options import add_store_options, open_backend
+from wamp_py.sync.link import NO_PAGE, Link, Target
+from wamp_py.sync.questions import CHOICES, Answer
+from wamp_py.urls import is_url
+
+if TYPE_CHECKING:
+    from wamp_py.native.backend.backend import Backend
+    from wamp_py.sync.links import Sync
+
+PASSWORD = "WAMP_PY_SYNC_PASSWORD"
+ACTIONS = {
+    "start": "make a key, send the store to TARGET, and print the link",
+    "join": "join with LINK, or with - to read it from standard input",
+    "status": "show the devices, the last round and what is waiting",
+    "link": "print the link again",
+    "name": "name this device NAME",
+    "pause": "run no rounds in the background",
+    "resume": "run them again",
+    "password": f"store the target's new password, from {PASSWORD}",
+    "new-key": "shut out a lost device, and print the new link",
+    "stop": "leave, and keep the entries",
+}
+ARGUMENTS = {"start": "TARGET", "join": "LINK", "name": "NAME"}
+HOW_TO_ANSWER = (
+    "Run `wamp-py sync --yes` to erase them, or `wamp-py sync --answer keep` to keep them on "
+    "every device."
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "\n".join(
+        [
+            "Without an action it runs one round. The actions:",
+            *(f"  {name:9} {summary}" for name, summary in ACTIONS.items()),
+            "",
+            "TARGET is a folder, webdav://user@host/path or",
+            f"s3://bucket/prefix?endpoint=URL&region=NAME. Its password goes in {PASSWORD}.",
+        ]
+    )
+    parser.add_argument("action", nargs="?", choices=ACTIONS, metavar="ACTION")
+    parser.add_argument("argument", nargs="?", metavar="TARGET | LINK | NAME")
+    parser.add_argument("--watch", action="store_true", help="run rounds until stopped")
+    parser.add_argument("--folder", metavar="PATH", help="where the link's folder is here")
+    parser.add_argument("--page", default=NO_PAGE, metavar="URL", help="a codex page for the link")
+    parser.add_argument(
+        "--with-credentials", action="store_true", help="put the AWS credentials into the link"
+    )
+    parser.add_argument("--answer", choices=CHOICES, help="for a round that is waiting for one")
+    parser.add_argument(
+        "--yes", dest="answer", action="store_const", const="erase", help="--answer erase"
+    )
+    add_store_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    wanted = ARGUMENTS.get(args.action)
+    if wanted and not args.argument:
+        raise InvalidInput(f"Write: wamp-py sync {args.action} {wanted}")
+    if args.argument and not wanted:
+        raise InvalidInput(f"`sync {args.action}` takes no argument.")
+    if is_url(args.db):
+        raise InvalidInput(
+            "A dynamodb:// store is shared already, by every device that opens it, so it needs "
+            "no sync. Name a SQLite file with --db."
+        )
+    return asyncio.run(_run(args))
+
+
+async def _run(args: argparse.Namespace) -> int:
+    # Both are read before the store is opened, so that a mistake leaves no empty file behind.
+    target = _target(args) if args.action == "start" else None
+    link = _link(args) if args.action == "join" else None
+    may_be_new = bool(target or link)  # then it is made for the model that was named, if one was
+    opening = open_backend(args, create=may_be_new, needs_model=may_be_new and bool(args.model))
+    async with await opening as backend:
+        backend.follows_writes = False  # the outside stores catch up when they are next opened
+        sync = backend.store.syncing.links
+        if target:
+            await sync.start(target)
+        elif link:
+            await sync.join(link)
+        elif args.action == "new-key":
+            await _take_password(sync)
+            await sync.new_key()
+        elif args.action:
+            await _manage(sync, args)
+            return 0
+        status = await _round(sync, args)
+        if args.action in ("start", "new-key"):
+            await _print_link(sync, args)
+        return await _watch(backend) if args.watch else status
+
+
+async def _manage(sync: "Sync", args: argparse.Namespace) -> None:
+    from wamp_py.sync.status import status_of
+
+    match args.action:
+        case "status":
+            print("\n".join(_described(await status_of(sync))))
+        case "link":
+            await _print_link(sync, args)
+        case "name":
+            await sync.rename_device(args.argument)
+        case "pause" | "resume":
+            await sync.pause(args.action == "pause")
+        case "password":
+            if not await _take_password(sync):
+                raise InvalidInput(f"Set {PASSWORD} to the target's new password.")
+        case "stop":
+            await sync.leave()
+            print("This memory is no longer linked. Its entries stay, here and at the target.")
+
+
+async def _round(sync: "Sync", args: argparse.Namespace) -> int:
+    answer = Answer(args.answer) if args.answer else None
+    outcome = await sync.round(answer=answer, waits_for_undo=args.watch)
+    for line in outcome.skipped:
+        print(line, file=sys.stderr)
+    if not outcome.error or outcome.sent or outcome.received:
+        print(f"Sent {outcome.sent:,}, received {outcome.received:,}.", flush=True)
+    if outcome.error:
+        print(f"wamp-py sync: {_problem(outcome.error, outcome.question)}", file=sys.stderr)
+    return int(bool(outcome.error))
+
+
+async def _watch(backend: "Backend") -> int:
+    """Until it is stopped, which is safe at any step."""
+    from wamp_py.sync.links import OWN
+    from wamp_py.sync.saved import Outcome
+
+    store, changed = backend.store, asyncio.Event()
+    store.on_sync.append(changed.set)
+    last = await Outcome.load(store.vault, OWN)
+    store.start_sync()
+    while True:
+        await changed.wait()
+        changed.clear()
+        outcome = await Outcome.load(store.vault, OWN)
+        if outcome.at != last.at and (outcome.sent or outcome.received):
+            print(f"Sent {outcome.sent:,}, received {outcome.received:,}.", flush=True)
+        if outcome.error and outcome.error != last.error:
+            print(f"wamp-py sync: {_problem(outcome.error, outcome.question)}", file=sys.stderr)
+        last = outcome
+
+
+async def _take_password(sync: "Sync") -> bool:
+    target = (await sync.link()).target
+    password = os.environ.get(PASSWORD, "") if is_url(target.address) else ""
+    if password:
+        await sync.set_password(password)
+    return bool(password)
+
+
+async def _print_link(sync: "Sync", args: argparse.Namespace) -> None:
+    link = await sync.link()
+    if args.with_credentials:
+        link = replace(link, target=_with_credentials(link.target))
+    print(
+        "Keep this link secret, and keep a copy. Whoever has it can read, change and erase this "
+        "memory, and nothing at the target can be read without it.",
+        file=sys.stderr,
+        flush=True,
+    )
+    print(link.text(args.page), flush=True)
+
+
+def _target(args: argparse.Namespace) -> Target:
+    address, password = args.argument, os.environ.get(PASSWORD, "")
+    if not is_url(address):
+        return _folder(address)
+    with suppress(ValueError):  # the driver explains a malformed URL
+        if urlsplit(address).password is not None:
+            raise InvalidInput(f"Leave the password out of the URL, and set {PASSWORD} to it.")
+    target = Target(address, password)
+    if not address.startswith("s3://") or (password and "@" in address.partition("?")[0]):
+        return target
+    if password and not os.environ.get("AWS_SECRET_ACCESS_KEY"):
+        return target.with_user(os.environ.get("AWS_ACCESS_KEY_ID", ""))
+    return _with_credentials(Target(address)) if args.with_credentials else Target(address)
+
+
+def _with_credentials(target: Target) -> Target:
+    from wamp_py.native.sync.platform import with_aws_credentials
+
+    if target.password or not target.address.startswith("s3://"):
+        return target
+    if os.environ.get("AWS_SESSION_TOKEN"):
+        raise NotAvailable("These AWS credentials are temporary, so they cannot go into a link.")
+    if not (found := with_aws_credentials(target)).password:
+        raise InvalidInput("Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY first.")
+    return found
+
+
+def _link(args: argparse.Namespace) -> Link:
+    link = Link.parse(sys.stdin.read() if args.argument == "-" else args.argument)
+    return replace(link, target=_folder(args.folder)) if args.folder else link
+
+
+def _folder(path: str) -> Target:
+    return Target(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100  # links stay links
+
+
+def _problem(error: dict[str, str], question: object) -> str:
+    return f"{error['message']} {HOW_TO_ANSWER}" if question else error["message"]
+
+
+def _described(status: dict[str, Any]) -> list[str]:
+    if not status["linked"]:
+        return ["This memory is not linked. Run `wamp-py sync start TARGET`, or `sync join LINK`."]
+    lines = [f"Target: {status['target']}" + (" (paused)" if status["paused"] else "")]
+    if last := status["last"]:
+        counts = f"sent {last['sent']:,}, received {last['received']:,}"
+        lines += [f"Last round: {_time(last['at'])}, {counts}", *last["skipped"]]
+        lines += [_problem(last["error"], last["question"])] if last["error"] else []
+    lines += [f"Waiting to be sent: {status['waiting']:,}", f"Devices: {len(status['devices'])}"]
+    for device in status["devices"]:
+        name = "".join(each if each.isprintable() else " " for each in device["name"])
+        about = "this device" if device["here"] else f"last wrote {_time(device['at'])}"
+        lines.append(f"  {name} [{device['id'][:6]}], {about}")
+    return lines
+
+
+def _time(milliseconds: int) -> str:
+    return f"{datetime.fromtimestamp(milliseconds / 1000):%Y-%m-%d %H:%M}"

@@ -1,0 +1,96 @@
+"""A folder on this machine, which a program such as Dropbox or Syncthing may carry to others."""
+
+import asyncio
+import errno
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from wamp_py.errors import InvalidInput, NotAvailable, PermissionDenied, StorageFull
+
+T = TypeVar("T")
+
+UNFINISHED = ".unfinished"
+# By then a file that is still unfinished was left by a kill. Nothing else would ever delete it.
+ABANDONED_SECONDS = 60
+
+
+class FolderDriver:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    async def list(self) -> dict[str, int | None]:
+        return await self._run(self._list)
+
+    async def get(self, name: str) -> bytes | None:
+        return await self._run(lambda: self._get(name))
+
+    async def put(self, name: str, content: bytes) -> None:
+        await self._run(lambda: self._put(name, content))
+
+    async def delete(self, name: str) -> None:
+        await self._run(lambda: (self._path / name).unlink(missing_ok=True))
+
+    def _list(self) -> dict[str, int | None]:
+        sizes: dict[str, int | None] = {}
+        for file in self._path.iterdir() if self._path.exists() else ():
+            if file.name.endswith(".wamp.icloud"):  # it would look lost, and be sent for ever
+                raise NotAvailable(
+                    f"iCloud has not downloaded all of {self._path}. "
+                    "Choose Keep Downloaded for that folder in the Finder."
+                )
+            with suppress(FileNotFoundError):
+                about = file.stat()
+                if not file.name.endswith(UNFINISHED):
+                    sizes[file.name] = about.st_size
+                elif abs(time.time() - about.st_mtime) > ABANDONED_SECONDS:
+                    with suppress(OSError):
+                        file.unlink()
+        return sizes
+
+    def _get(self, name: str) -> bytes | None:
+        try:
+            return (self._path / name).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def _put(self, name: str, content: bytes) -> None:
+        self._path.mkdir(parents=True, exist_ok=True)
+        partial = self._path / f".{name}{UNFINISHED}"
+        try:
+            with partial.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.rename(self._path / name)
+        finally:
+            partial.unlink(missing_ok=True)
+        if os.name == "posix":  # the files that it replaces are deleted next
+            folder = os.open(self._path, os.O_RDONLY)
+            with suppress(OSError):  # not every file system can
+                os.fsync(folder)
+            os.close(folder)
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        try:
+            return await asyncio.to_thread(work)
+        except OSError as error:
+            raise _explained(error, self._path.parent) from error
+
+
+def _explained(error: OSError, target: Path) -> Exception:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return StorageFull(
+            f"The disk that holds {target} is full. Make room; the changes wait until then."
+        )
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return PermissionDenied(
+            f"The folder {target} is read-only, or not yours to use ({error.strerror}). "
+            "The changes wait until it can be written."
+        )
+    if error.errno in (errno.ENOTDIR, errno.EEXIST):
+        return InvalidInput(f"{target} is a file, or lies within one. Name a folder.")
+    return NotAvailable(f"Cannot use the folder {target}: {error.strerror}.")

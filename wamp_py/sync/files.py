@@ -1,0 +1,87 @@
+"""What the files hold: the states of one bucket, or a device's card."""
+
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from wamp_py.errors import InvalidInput
+from wamp_py.memory.record_checks import checked
+from wamp_py.memory.values import records
+from wamp_py.memory.values.mark import Mark
+from wamp_py.memory.values.merge import Key, State, generation_of, join, key_of
+from wamp_py.packing import Damaged
+from wamp_py.sync.folder import DEVICE, SyncFolder, slot_in
+
+T = TypeVar("T")
+GiveWay = Callable[[], Awaitable[object]]
+
+PORTION = 100  # states that are handled before other calls get a turn
+
+
+class Card(NamedTuple):
+    """What a device tells the others of itself."""
+
+    device: str
+    name: str
+    unreadable: Sequence[str] = ()  # files that a device which has read them should replace
+    erased_at: int = 0  # when everything was erased, which began this generation
+    has_left: bool = False
+
+
+class File(NamedTuple):
+    name: str
+    size: int
+    device: str  # that wrote it
+    at: int
+    covers: list[str]  # files that it replaces, since it holds all that they did
+    states: list[State]
+    card: Card | None
+
+
+async def read_file(folder: SyncFolder, name: str, give_way: GiveWay) -> File | None:
+    """None if it is gone. Raises Damaged unless all of it can be read."""
+    if not (found := await folder.read(name)):
+        return None
+    content, size = found
+    try:
+        states: list[State] = []
+        for portion in portions(content.get("states", ())):
+            states += (records.from_json(checked(record)) for record in portion)
+            await give_way()
+        card = _card(content) if slot_in(name) == DEVICE else None
+        covers = [str(each) for each in content.get("covers", ())]
+        return File(name, size, str(content["device"]), int(content["at"]), covers, states, card)
+    except (InvalidInput, KeyError, TypeError, ValueError) as error:
+        raise Damaged(f"it holds a record that is not valid: {error}") from None
+
+
+def joined(states: Iterable[State]) -> dict[Key, State]:
+    found: dict[Key, State] = {}
+    for state in states:
+        key = key_of(state)
+        found[key] = join(found[key], state) if key in found else state
+    return found
+
+
+def may_erase(state: State) -> bool:
+    """Whether an earlier state of the same thing may hold text that has been erased."""
+    return isinstance(state, Mark) or generation_of(state) > 1
+
+
+def is_erased_by(state: State, winner: State) -> bool:
+    return not isinstance(state, Mark) and (
+        isinstance(winner, Mark) or generation_of(winner) > generation_of(state)
+    )
+
+
+def portions(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (values[start : start + PORTION] for start in range(0, len(values), PORTION))
+
+
+def _card(content: dict[str, Any]) -> Card:
+    return Card(
+        str(content["device"]),
+        str(content["name"])[:200],
+        [str(each) for each in content["unreadable"]],
+        int(content["erased_at"]),
+        bool(content["has_left"]),
+    )

@@ -1,0 +1,48 @@
+"""What the person is shown of a link. It holds no key and no password, and makes no request."""
+
+from dataclasses import asdict
+from typing import Any
+
+from wamp_py.memory.verbs.following import EVERYTHING
+from wamp_py.sync.link import Link
+from wamp_py.sync.links import OWN, Sync
+from wamp_py.sync.saved import Membership, Outcome, Progress
+from wamp_py.sync.visit import counted, follower_of
+
+
+async def status_of(sync: Sync, name: str = OWN) -> dict[str, Any]:
+    membership = await Membership.load(sync.vault, name)
+    if not membership.link:
+        return {"linked": False}
+    outcome = await Outcome.load(sync.vault, name)
+    return {
+        "linked": True,
+        "target": Link.parse(membership.link).target.address,
+        "joined_by": membership.joined_by,
+        "paused": membership.is_paused,
+        "erasing": membership.leaves,
+        "running": sync.running == name,
+        "waiting": await _waiting(sync, name),
+        "devices": await _devices(sync, await Progress.load(sync.vault, name)),
+        "last": asdict(outcome) if outcome.at else None,
+    }
+
+
+async def _waiting(sync: Sync, name: str) -> int:
+    following = sync.memory.following
+    notes = (await following.waiting(follower_of(name))).values()
+    if EVERYTHING in notes or not await following.label(follower_of(name)):
+        return await sync.memory.replica.size()
+    return counted({key for note in notes for key in note.keys})
+
+
+async def _devices(sync: Sync, progress: Progress) -> list[dict[str, Any]]:
+    """This one first, then the one that wrote most recently."""
+    own = await sync.device()
+    cards = {card.device: card for card in progress.known_cards().values()}
+    names = {card.device: card.name for card in cards.values() if not card.has_left}
+    devices = [
+        {"id": id_, "name": name, "here": id_ == own.id, "at": progress.last_wrote.get(id_, 0)}
+        for id_, name in (names | {own.id: own.name}).items()
+    ]
+    return sorted(devices, key=lambda device: (device["here"], device["at"]), reverse=True)

@@ -1,0 +1,96 @@
+"""What the steps of one round share."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from wamp_py.errors import NotAvailable
+from wamp_py.memory.call import Call
+from wamp_py.memory.core import MemoryCore
+from wamp_py.memory.values.merge import Key
+from wamp_py.ports import Vault
+from wamp_py.sync.files import Card, File, GiveWay, read_file
+from wamp_py.sync.folder import DEVICE, SyncFolder
+from wamp_py.sync.saved import Outcome, Progress
+
+
+class Device(NamedTuple):
+    id: str
+    name: str
+
+
+class Importing(NotAvailable):
+    """An unfinished import may be rolled back without a trace, so nothing may count on it."""
+
+    def __init__(self) -> None:
+        super().__init__("An import is under way. Sync goes on once it has ended.")
+
+
+@dataclass
+class Visit:
+    """One device at one link's folder."""
+
+    name: str  # of the link
+    memory: MemoryCore
+    vault: Vault
+    folder: SyncFolder
+    device: Device
+    progress: Progress
+    outcome: Outcome
+    give_way: GiveWay
+    call: Call  # it has a start, so nothing is merged into a store that was erased since
+    is_stale: bool = False  # the folder changed under this round, so it should look again
+    unreadable: set[str] = field(default_factory=set)
+
+    @property
+    def follower(self) -> str:
+        return follower_of(self.name)
+
+    async def read(self, name: str) -> File | None:
+        return await read_file(self.folder, name, self.give_way)
+
+    async def write(self, slot: str, content: dict[str, Any], covers: Sequence[str]) -> str:
+        now = self.memory.clock()
+        about = {"device": self.device.id, "at": now, "covers": covers}
+        name, size = await self.folder.write(self.progress.generation, slot, about | content)
+        self.progress.files[name] = size
+        self.progress.last_wrote[self.device.id] = now
+        return name
+
+    async def write_card(self, *, has_left: bool = False) -> None:
+        """Unless the one that is there says the same."""
+        progress = self.progress
+        card = Card(*self.device, sorted(self.unreadable), progress.erased_at, has_left)
+        own = {name: c for name, c in progress.known_cards().items() if c.device == card.device}
+        if list(own.values()) != [card]:
+            progress.cards[await self.write(DEVICE, card._asdict(), list(own))] = list(card)
+            for name in own:
+                progress.drop(name, delete=True)
+            await self.save()
+
+    async def delete_obsolete(self, among: Collection[str] | None = None) -> None:
+        obsolete = self.progress.obsolete
+        if names := [name for name in obsolete if among is None or name in among]:
+            for name in names:
+                await self.folder.delete(name)
+                obsolete.remove(name)
+            await self.save()
+
+    async def owe(self, keys: Collection[Key]) -> None:
+        """In the order of their buckets, so that a round which is cut short keeps its gains."""
+        await self.memory.following.owe(self.follower, sorted(keys, key=self.folder.bucket_of))
+
+    async def refuse_if_importing(self) -> None:
+        if await self.memory.replica.is_importing():
+            raise Importing
+
+    async def save(self) -> None:
+        await self.progress.save(self.vault, self.name)
+
+
+def follower_of(link_name: str) -> str:
+    return f"sync:{link_name}"
+
+
+def counted(keys: Collection[Key]) -> int:
+    return sum(subject != "space" for subject, _ in keys)
