@@ -58,6 +58,8 @@ def check_metadata(metadata: Any, what: str = "The metadata") -> dict[str, Any]:
     for _ in range(MAX_METADATA_LEVELS):
         members = (each.values() if isinstance(each, dict) else each for each in level)
         level = [part for parts in members for part in parts if isinstance(part, dict | list)]
+        if not level:
+            break
     if level:
         raise InvalidInput(
             f"{what} is nested deeper than the limit of {MAX_METADATA_LEVELS} levels."

@@ -9,9 +9,7 @@ from typing import Any
 from wamp_py.errors import StorageFull, WampError
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.memory.imports.batches import (
-    Batch,
-)
+from wamp_py.memory.imports.batches import Batch
 from wamp_py.memory.imports.step import Options
 from wamp_py.transfer.job import Job
 from wamp_py.transfer.passes import Pass
@@ -37,7 +35,7 @@ async def preview(
 async def check(reading: Reading, job: Job) -> Report:
     """The first pass, which needs no store. Raises InvalidInput for a file that cannot be read."""
     report = Report()
-    for finding in reading:
+    for finding in reading.skim():
         report.note(finding)
         job.show("checking", done=reading.source.progress, entries=report.entries_read)
         await job.give_way()

@@ -45,10 +45,22 @@ class Reading:
         self._own_rows = OwnRows()
 
     def __iter__(self) -> Iterator[Finding]:
+        for finding in self._keyed():
+            yield from self._with_secrets_noted(finding)
+
+    def skim(self) -> Iterator[Finding]:
+        """Enough to check the file: drafts have no keys, and keep their secrets and repeats."""
+        for finding in readers.read(self.source, self._context):
+            for each in _within_limits(finding) if isinstance(finding, Draft) else [finding]:
+                if isinstance(each, Draft) and each.home:
+                    each.home = self._placed(each.home)
+                yield each
+
+    def _keyed(self) -> Iterator[Finding]:
         keys: dict[str, str] = {}  # with the details of the draft that has each
         named: dict[str, str] = {}
         links: list[Link] = []  # they come last, since they may point ahead
-        for finding in self._found():
+        for finding in self.skim():
             if isinstance(finding, Link):
                 links.append(finding)
                 continue
@@ -65,8 +77,7 @@ class Reading:
                     continue
                 keys[finding.key] = details
                 finding.earlier = [_with_key(each, finding) for each in finding.earlier]
-                finding.home = finding.home and self._placed(finding.home)
-            yield from self._with_secrets_noted(finding)
+            yield finding
         yield from _resolved(links, named)
         yield from map(Notice, sorted(self._context.dates.assumptions))
 
@@ -79,20 +90,14 @@ class Reading:
             home = home._replace(space_name="", space=None)
         return self._own_rows.completed(home)
 
-    def _found(self) -> Iterator[Finding]:
-        for finding in readers.read(self.source, self._context):
-            yield from _within_limits(finding) if isinstance(finding, Draft) else [finding]
-
     def _with_secrets_noted(self, finding: Finding) -> Iterator[Finding]:
         """Masking comes after the key is made, so that an entry is known again either way."""
-        if isinstance(finding, Skip | Notice):  # its place may quote the file
-            finding = replace(finding, where=masked(finding.where))
-        elif isinstance(finding, Draft | Saved) and (safe := _masked(finding)) != finding:
+        if isinstance(finding, Draft | Saved) and (safe := _masked(finding)) is not finding:
             wanted = self.hints.mask_secrets
             masks = wanted is True or (wanted == "auto" and isinstance(finding, Draft))
             done = "was masked" if masks else "is imported as it is, unless you choose to mask it"
             yield Choice("maskSecrets", masks)
-            yield Notice(f"Text that looks like a key or password {done}", masked(finding.where))
+            yield Notice(f"Text that looks like a key or password {done}", finding.where)
             finding, other = (safe, finding) if masks else (finding, safe)
             if isinstance(finding, Draft) and isinstance(other, Draft):
                 finding.other_wording = other.text
@@ -124,11 +129,12 @@ def _hashed(identity: object) -> str:
 def _masked(finding: Draft | Saved) -> Draft | Saved:
     if isinstance(finding, Draft):
         told = {name: getattr(finding, name) for name in _MAY_HOLD_SECRETS}
-        safe = {name: masked(value) for name, value in told.items()}
+        safe = masked(told)
         return finding if safe == told else replace(finding, **safe)
     if finding.kind != "entry":
         return finding
-    return replace(finding, fields=_masked_version(finding.fields))
+    fields = _masked_version(finding.fields)
+    return finding if fields == finding.fields else replace(finding, fields=fields)
 
 
 def _masked_version(fields: dict[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.imports.step import ALREADY_HERE, Step
 from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Saved, Skip
+from wamp_py.transfer.secrets import masked
 
 _SAMPLE_SIZE = 5
 _SAMPLE_CHARACTERS = 400
@@ -28,8 +29,8 @@ class Remarks:
             message = "Other reasons"
         self.counts[message] += 1
         places = self.places.setdefault(message, [])
-        if where and where not in places and len(places) <= _EXAMPLES:
-            places.append(where)
+        if where and len(places) <= _EXAMPLES and (safe := masked(where)) not in places:
+            places.append(safe)  # it may quote the file
 
     def sentences(self) -> list[str]:
         return [self._sentence(message, count) for message, count in self.counts.most_common()]

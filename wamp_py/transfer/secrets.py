@@ -12,18 +12,32 @@ _KEY = re.compile(
     r"|\b(?:AKIA|ASIA)[A-Z\d]{16}\b"
     r"|\bSG\.[\w-]{16,}\.[\w-]{16,}"
     r"|\b\d{8,10}:AA[\w-]{30,}"
-    r"|(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}"
-    r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----"
+    r"|(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}",
+    re.ASCII,
+)
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----"
     r"(?s:.{0,8000}?-----END [A-Z ]{1,40}-----|[\w+/=\s]*)",
     re.ASCII,
 )
-_SHORTEST_KEY = 16
+# Any key but a private key or a JSON web token has 16 letters, digits or dashes in a row.
+_AS_RUNS = bytes(
+    ord("a" if re.match(r"[\w-]", chr(code), re.ASCII) else " ") for code in range(256)
+)
+_RUN = b"a" * 16
 _IN_A_URL = re.compile(r"(?P<label>://[^\s:/@]{0,100}:)(?P<value>[^\s/@]{1,200})(?=@)")
 _PASSWORD = r"pass(?:word|wort|wd|phrase|code)|pwd|kennwort|mot de passe|contraseña|(?<![a-z])pin"
 _TOKEN = r"secret|token|(?:api|access|secret|private|licen[cs]e)[ _-]?key"
-# Each label above but "pin" has one of these in it.
-_LABEL_PARTS = ("pass", "pwd", "kennwort", "contraseña", "secret", "token", "key", "bearer")
-_PIN = re.compile(r"pin(?<![a-z]pin)")
+# How each label above ends, with what follows it. A search that starts with plain letters is fast.
+_THEN = r"""["'*]{0,2}(?: ?[:=]| (?:is|was|es|to|for|of|on|at))"""
+_LABEL_ENDS = {
+    "pass": re.compile(f"pass(?:word|wort|wd|phrase|code|e){_THEN}"),
+    "bearer": re.compile("bearer "),
+    **{
+        end: re.compile(end + _THEN)
+        for end in ("pin", "pwd", "kennwort", "contraseña", "secret", "token", "key")
+    },
+}
 _LABEL = re.compile(rf"(?:{_PASSWORD}|{_TOKEN})$", re.IGNORECASE)
 _LABELLED = re.compile(
     rf"(?P<label>(?:(?P<password>{_PASSWORD})|{_TOKEN})(?![a-z])"
@@ -41,8 +55,37 @@ _CODE_OR_PLACEHOLDER = re.compile(
 
 def masked(value: Any) -> Any:
     """A text, or any JSON value, with each key and password replaced by MASK."""
+    return _masked_value(value) if _may_have_one(_words_in(value)) else value
+
+
+def _words_in(value: Any) -> str:
     if isinstance(value, str):
-        return _masked_text(value)
+        return value
+    if isinstance(value, dict):
+        return " ".join([f"{name}: {_words_in(member)}" for name, member in value.items()])
+    return " ".join(map(_words_in, value)) if isinstance(value, list) else ""
+
+
+def _may_have_one(text: str) -> bool:
+    """Every text of a large file comes through here, so the slow searches have quick tests."""
+    has_a_login = "://" in text and "@" in text
+    return has_a_login or _may_have_a_key(text) or _may_have_a_label(text)
+
+
+def _may_have_a_key(text: str) -> bool:
+    runs = text.encode("ascii", "replace").translate(_AS_RUNS)
+    return _RUN in runs or "eyJ" in text or "PRIVATE KEY" in text
+
+
+def _may_have_a_label(text: str) -> bool:
+    lower = text.lower()
+    return any(_LABEL_ENDS[end].search(lower) for end in filter(lower.__contains__, _LABEL_ENDS))
+
+
+def _masked_value(value: Any) -> Any:
+    if isinstance(value, str):
+        text = _PRIVATE_KEY.sub(MASK, value)
+        return "\n".join(map(_masked_line, text.split("\n")))
     if isinstance(value, list):
         return [masked(member) for member in value]
     if isinstance(value, dict):
@@ -50,18 +93,12 @@ def masked(value: Any) -> Any:
     return value
 
 
-def _masked_text(text: str) -> str:
-    """Every text of a large file comes through here, so each slow search has a quick test first."""
-    if "PRIVATE KEY" in text or max(map(len, text.split()), default=0) >= _SHORTEST_KEY:
-        text = _KEY.sub(MASK, text)
-    if "://" in text:
-        text = _IN_A_URL.sub(rf"\g<label>{MASK}", text)
-    return _LABELLED.sub(_mask_labelled, text) if _may_have_a_label(text) else text
-
-
-def _may_have_a_label(text: str) -> bool:
-    lower = text.lower()
-    return any(map(lower.__contains__, _LABEL_PARTS)) or bool(_PIN.search(lower))
+def _masked_line(line: str) -> str:
+    if _may_have_a_key(line):
+        line = _KEY.sub(MASK, line)
+    if "://" in line:
+        line = _IN_A_URL.sub(rf"\g<label>{MASK}", line)
+    return _LABELLED.sub(_mask_labelled, line) if _may_have_a_label(line) else line
 
 
 def _masked_field(name: str, value: Any) -> Any:
@@ -76,7 +113,7 @@ def _mask_labelled(found: re.Match[str]) -> str:
     if _CODE_OR_PLACEHOLDER.match(value):
         is_secret = False
     elif found["password"]:
-        ends_line = found.string[found.end() : found.end() + 1] in ("", "\n")
+        ends_line = found.end() == len(found.string)
         is_secret = not is_word or value != found["value"] or bool(found["assigned"] and ends_line)
     else:
         is_secret = len(value) >= 8 and not is_word and bool(re.search(r"\d|[a-z][A-Z]", value))
