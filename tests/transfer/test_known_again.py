@@ -240,3 +240,24 @@ async def test_an_entry_of_the_release_comes_out_of_the_bin_and_is_not_made_twic
     await app.tool("forget_lore", id=before["id"], space="books")
     await again(app, "books")
     assert await entries(app, "books") == [before]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "as_released"),
+    [
+        (
+            "2024-06-11.md",
+            "- 2024-06-01\n- Ran\n# of kids is 5\n- Likes jazz\n",
+            ["[2024-06-01] Ran", "Likes jazz"],
+        ),
+        (
+            "Tea.html",
+            '<!-- saved -->\n<h1 class="page-title">Tea</h1>\n<div class="page-body">Green</div>',
+            None,
+        ),
+    ],
+)
+async def test_a_file_that_the_release_read_line_by_line(app, name, content, as_released):
+    await bring(app, "\n".join(f"- {line}" for line in as_released or content.split("\n")))
+    result = await app.request("transfer.import_file", {}, blob=source_of(content, name))
+    assert (result["imported"], result["present"]) == (0, 1)

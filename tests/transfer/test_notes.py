@@ -147,3 +147,9 @@ def test_a_date_in_front_of_a_line_is_its_date():
 @pytest.mark.parametrize("title", ["Notes\n=====\n", "What I know about Zoë:", "# About Zoë"])
 def test_a_title_above_bare_lines(title):
     assert Read(f"{title}\nLikes tea\nSails\n", "a.txt").texts == ["Likes tea", "Sails"]
+
+
+def test_front_matter_that_is_not_valid_stays_in_the_text_with_a_notice():
+    read = Read(zipped({"Odd.md": "---\ntags: [a, b\n: :\n---\nBody"}))
+    assert "tags: [a, b" in read.texts[0]
+    assert read.notices == ["A note's front matter is not valid, and was read as text (Odd.md)."]

@@ -141,3 +141,27 @@ def test_a_broken_chatgpt_thread_is_reported():
     read = Read(fixture("chatgpt.json").replace('"parent": "search"', '"parent": "gone"'))
     assert read.texts == ["Take the Öresund train."]
     assert "thread is broken" in read.notices[0]
+
+
+def test_simplenote_is_read_from_its_json_alone():
+    def note(content):
+        dates = dict.fromkeys(["creationDate", "lastModified"], "2024-06-01T10:00:00.000Z")
+        return {"id": content, "content": content, "tags": ["food"], **dates}
+
+    notes = {"activeNotes": [note("Tea\r\nGreen is best")], "trashedNotes": [note("Old")]}
+    copies = {"Tea.txt": "Tea\r\nGreen is best\n\nTags:\n  food", "trash/Old.txt": "Old"}
+    (draft,) = Read(zipped({"source/notes.json": json.dumps(notes), **copies})).drafts
+    assert (draft.text, draft.tags, draft.source) == ("Tea\nGreen is best", ["food"], "simplenote")
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ('Buy \ue200product\ue202["turn0product1","Kettle X",{}]\ue201 now', "Buy Kettle X now"),
+        ("It rains&#8203;``【oaicite:0】``&#8203;.", "It rains."),
+        ("Here is the report {{file:file-abc123}}.", "Here is the report."),
+    ],
+)
+def test_more_of_chatgpts_markers(written, shown):
+    message = {"author": {"role": "assistant"}, "content": {"parts": [written]}}
+    assert Read(json.dumps([{"mapping": {"a": {"message": message}}}])).texts == [shown]

@@ -7,9 +7,10 @@ from typing import IO
 
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.decoding import Text
-from wamp_py.transfer.findings import Finding, Notice, Unrecognised
+from wamp_py.transfer.findings import Finding, Notice, Unrecognised, known_earlier_as
 from wamp_py.transfer.readers import (
     archive,
+    earlier_notes,
     front_matter,
     json_records,
     markdown,
@@ -47,7 +48,12 @@ def _read_file(file: IO[bytes], name: str, context: Context) -> Iterator[Finding
                 "conversations.json; from Google Takeout, ask for JSON; otherwise copy the text "
                 "and paste it."
             )
-        yield from notion.read_html(_whole(text), name, context)
+        page = _whole(text)
+        # Release 0.1 refused a page by its first tag, and read any other as lines of text.
+        earlier = (
+            [] if context.member or _MARKUP.match(head) else earlier_notes.of_lines(page, context)
+        )
+        yield from known_earlier_as(earlier, notion.read_html(page, name, context))
     elif readable_export.is_our_page(head):
         yield from readable_export.read_page(text.lines(), context)
     elif (named_as_note and context.member) or _has_front_matter(head):

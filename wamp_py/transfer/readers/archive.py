@@ -11,7 +11,7 @@ from typing import IO
 
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.findings import CutShort, Finding, Notice, Pause, Skip, Unrecognised
-from wamp_py.transfer.readers import markdown, notion, table
+from wamp_py.transfer.readers import markdown, notion, simplenote, table
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.source import MAX_FILE, Source
 
@@ -116,7 +116,7 @@ class _Zip:
                 yield Skip("A file is not a note, a table or JSON", name)
 
     def _find_side_files(self) -> set[str]:
-        """Takeout puts a list of labels, attachments and a web page for each note by its JSON."""
+        """What an export has beside its data: attachments, lists, and copies in another format."""
         folders: dict[str, list[str]] = {}
         for name in self._names if not self.is_chat else ():
             if name.endswith(".json"):
@@ -124,17 +124,26 @@ class _Zip:
         takeout = {
             folder for folder, names in folders.items() if any(map(self._is_takeout, names[:3]))
         }
+        copied = tuple(
+            name.removesuffix(simplenote.NOTES_FILE)
+            for name in self._names
+            if name.endswith(simplenote.NOTES_FILE) and b'"activeNotes"' in self._start_of(name)
+        )
         has_notion_pages = any(map(notion.is_page, self._names))
         return {
             name
             for name in self._names
             if (dirname(name) in takeout and not name.endswith(".json"))
+            or (name.startswith(copied) and name.endswith(".txt"))
             or (has_notion_pages and notion.is_side_file(name, self.members))
         }
 
     def _is_takeout(self, name: str) -> bool:
+        return bool(_TAKEOUT_RECORD.search(self._start_of(name)))
+
+    def _start_of(self, name: str) -> bytes:
         with self.open(name) as file:
-            return bool(_TAKEOUT_RECORD.search(file.read(2**16)))
+            return file.read(2**16)
 
 
 class _Damaged(InvalidInput):

@@ -7,8 +7,10 @@ from contextlib import suppress
 from wamp_py.transfer.readers.fields import as_list
 
 # In private-use characters: U+E200 starts one, U+E202 parts its fields and U+E201 ends it.
-_MARKER = r"\ue200(?P<fields>[^\ue200\ue201]*\ue201|[\w\ue202]*)"
+_MARKER = re.compile(r" ?\ue200(?P<fields>[^\ue200\ue201]*\ue201|[\w\ue202]*)")
 _OTHER_FORMS = (
+    r"(?:&#8203;|\u200b)?``【oaicite:\d+】``(?:&#8203;|\u200b)?",
+    r"\{\{file:file[-_]\w+\}\}",
     r"【[^【】†\n]{0,200}†[^【】]{0,500}】",
     r"【(?:oaicite:\d+|\{[^【】]{0,1000}\}|turn\d+\w+)】",
     r"\u200b?:{1,2}contentReference\[oaicite:\d+\](?:\{index=\d+\})?\u200b?",
@@ -17,25 +19,34 @@ _OTHER_FORMS = (
     # What is left of the first form where the private characters were dropped.
     r"(?:(?:file)?cite|\bi)(?:turn\d+[a-z]+\d+)+(?:L\d+-L\d+)?",
 )
-_ANY = re.compile(rf"(?P<space> ?)(?:{_MARKER}|{'|'.join(_OTHER_FORMS)})")
-_MAY_HAVE_ONE = re.compile(r"[\ue200-\ue206【]|oai_?cit|turn\d")
+_OTHER = re.compile(f" ?(?:{'|'.join(_OTHER_FORMS)})")
+# Each of those has one of these in it, and looking for them costs far less.
+_SIGNS = ("【", "oaicit", "oai_cit", "{{file:")
+_TURN = re.compile(r"turn\d")
 # Around the words that a citation backs, which are part of the answer.
-_SPAN_MARKS = re.compile(r"[\ue200-\ue206]")
+_SPAN_MARKS = [chr(code) for code in range(0xE200, 0xE207)]
 
 
 def without_markers(text: str) -> str:
-    return _SPAN_MARKS.sub("", _ANY.sub(_replacement, text)) if _MAY_HAVE_ONE.search(text) else text
+    if "\ue200" in text:
+        text = _MARKER.sub(_replacement, text)
+    for mark in _SPAN_MARKS:
+        text = text.replace(mark, "")
+    if any(map(text.__contains__, _SIGNS)) or _TURN.search(text):
+        text = _OTHER.sub(_replacement, text)
+    return text
 
 
 def _replacement(found: re.Match[str]) -> str:
-    words = _words_shown(*(found["fields"] or "").removesuffix("\ue201").split("\ue202"))
+    fields = found.groupdict().get("fields", "")
+    words = _words_shown(*fields.removesuffix("\ue201").split("\ue202"))
     joins_words = found.string[found.end() : found.end() + 1].isalnum()
-    return found["space"] + words if words or joins_words else ""
+    return " " * found[0].startswith(" ") + words if words or joins_words else ""
 
 
 def _words_shown(kind: str, first: str = "", second: str = "", *_: str) -> str:
     """Some markers stand in a sentence for a name or a link."""
-    if kind.endswith("entity"):
+    if kind.endswith("entity") or kind == "product":
         with suppress(ValueError, RecursionError):
             named = json.loads(first)
             return (

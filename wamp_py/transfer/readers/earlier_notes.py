@@ -17,6 +17,10 @@ def of_file(body: str, properties: dict[str, Any] | None, context: Context) -> l
         return of_section(Section(1, "", body.strip()), dict(properties or {}), context)
     if not is_list(body):
         return [each for section in sections_of(body) for each in of_section(section, {}, context)]
+    return of_lines(body, context)
+
+
+def of_lines(body: str, context: Context) -> list[Earlier]:
     items = [each for each in plain_text.read(body.split("\n"), context) if isinstance(each, Draft)]
     items = [item for item in items if not (is_date(item.text) or item.text.startswith("# "))]
     found = (each for item in items for each in item.earlier or [Earlier(item.text, item.created)])

@@ -34,6 +34,12 @@ def is_unclosed(note: str) -> bool:
     )
 
 
+def is_unreadable(note: str) -> bool:
+    """Whether what stands between the two lines of dashes only starts as properties do."""
+    fenced = _FENCED.match(note)
+    return bool(fenced and _PROPERTY.match(fenced[2])) and split(note)[0] is None
+
+
 def is_cut_short(note: str) -> bool:
     """Whether the note ends in the middle of its properties."""
     return is_unclosed(note) and _is_all_properties(f"{note[4:]}\n")

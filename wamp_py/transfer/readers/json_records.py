@@ -16,6 +16,7 @@ from wamp_py.transfer.readers import (
     mcp_memory,
     mem0,
     openmemory,
+    simplenote,
     wamp,
 )
 from wamp_py.transfer.readers.context import Context
@@ -28,7 +29,7 @@ from wamp_py.transfer.readers.fields import (
     role_of,
 )
 
-_READERS = (chatgpt, claude, keep, gemini, openmemory, mcp_memory, mem0, wamp)
+_READERS = (chatgpt, claude, keep, simplenote, gemini, openmemory, mcp_memory, mem0, wamp)
 _WRAPPERS = {
     *("memories", "results", "data", "context", "result", "conversations", "entities"),
     *("relations", "entries", "items", "records", "notes", "facts", "messages", "rows"),

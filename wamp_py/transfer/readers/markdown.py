@@ -32,6 +32,8 @@ def read(content: str, name: str, context: Context) -> Iterator[Finding]:
             raise CutShort("its front matter is never closed")
         yield Notice("A note's front matter is never closed, and was read as text", file)
     properties, body = front_matter.split(content)
+    if properties is None and front_matter.is_unreadable(content):
+        yield Notice("A note's front matter is not valid, and was read as text", file)
     stem = PurePosixPath(file).stem
     headings = headings_of(body)
     title = stem if context.member or _names_the_subject(stem, headings) else ""

@@ -50,7 +50,7 @@ def heading_in(line: str) -> str | None:
 def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[Finding]:
     yield Format(name)
     section, day = "", None
-    earlier_day = None  # release 0.1 let any line that is a date give the next lines theirs
+    earlier_day = None  # release 0.1 let any date line date those up to the next "# "
     items = chain(_items(lines, context.hints.split), [None])
     for count, (item, following) in enumerate(pairwise(items)):
         assert item
@@ -77,7 +77,8 @@ def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[F
                 for its_day, words in map(_split_date, item.earlier or [item.text]):
                     moment = context.dates.read(its_day or earlier_day, where)
                     draft.earlier.append(Earlier(words, moment, is_part=True))
-            earlier_day = item.text if is_a_date else earlier_day
+            if is_a_date or (not item.listed and HEADING.match(item.text)):
+                earlier_day = item.text if is_a_date else None
             yield from context.dated(draft, own_day or day)
 
 
