@@ -98,3 +98,7 @@ def test_the_command_offers_the_options_that_matter_for_a_file(run, tmp_path):
     assert "--mask-secrets" in texts("a.csv")[1]
     chosen = ("--text-column", "Name", "--text-column", "Notes", "--mask-secrets")
     assert texts("a.csv", *chosen)[0] == ["Ann\nPIN: [masked]"]
+
+
+def test_the_command_names_the_spaces_that_receive_the_entries(run):
+    assert "Into: Work (new), default\n" in run("import", FIXTURES / "two-spaces-0.1.csv")[1]

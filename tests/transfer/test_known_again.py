@@ -261,3 +261,23 @@ async def test_a_file_that_the_release_read_line_by_line(app, name, content, as_
     await bring(app, "\n".join(f"- {line}" for line in as_released or content.split("\n")))
     result = await app.request("transfer.import_file", {}, blob=source_of(content, name))
     assert (result["imported"], result["present"]) == (0, 1)
+
+
+async def test_no_space_is_made_for_rows_that_are_here_in_another(app):
+    await bring(app, "text,date\nShips on Fridays,2024-02-05T10:00:00Z")
+    result = await bring(app, (FIXTURES / "two-spaces-0.1.csv").read_bytes(), replace=True)
+    assert (result["added"], result["removed"]) == (2, 0)
+    assert result["into"] == [{"id": "default", "name": None, "isNew": False}]
+    assert list(await app.memory.spaces.names(Call())) == ["default"]
+
+
+@pytest.mark.parametrize("skip", [True, False])
+async def test_a_deleted_space_comes_back_unless_what_was_forgotten_is_skipped(app, skip):
+    work = await second_space(app)
+    exported = await export(app, format="csv")
+    await app.memory.spaces.delete(Call(), work)
+    shown = await preview(app, exported, skipForgotten=skip)
+    result = await bring(app, exported, skipForgotten=skip)
+    assert (shown["into"], shown["added"]) == (result["into"], result["added"])
+    assert (result["added"], result["forgotten"]) == (int(not skip), 1)
+    assert (await app.memory.spaces.names(Call())).get(work) == (None if skip else "Work")

@@ -1,12 +1,16 @@
 """Turns drafts into entries, unless the store has them already or has forgotten them."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Container, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from wamp_py.memory.imports.batches import IMPORT
+from wamp_py.memory.imports.merging import merge_space
 from wamp_py.memory.imports.step import Step
 from wamp_py.memory.values.entry import DEFAULT_TYPE, Entry, Successor, id_on
+from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.versions import EntryState
 from wamp_py.transfer.destinations import Destinations
 from wamp_py.transfer.findings import Draft, Home
@@ -16,43 +20,66 @@ from wamp_py.transfer.revising import update_note, update_row
 Update = Callable[[Step, Draft, Entry], Awaitable[None]]
 
 
+class Placed(NamedTuple):
+    """An entry, and the space that it is in now."""
+
+    space: str
+    id: str
+
+
 class Arrivals:
     def __init__(self, destinations: Destinations, now: int) -> None:
         self._destinations = destinations
         self._now = now  # the date of drafts that have none
         self._holdings: dict[str, Holdings] = {}  # by space
-        self._spaces: list[str] = []
+        self._spaces: list[str] = []  # all of the store's, once a row of our own asks for them
+        self._taken = defaultdict[str, set[str]](set)  # ids, by the space that the file names
+        self._found = defaultdict[str, set[str]](set)  # the same, by the space that has them
 
     async def merge(
-        self, step: Step, drafts: Sequence[Draft], taken: Container[str]
-    ) -> list[list[str]]:
-        """Returns the ids of each draft's entries. `taken` has those of earlier drafts."""
+        self, step: Step, drafts: Sequence[Draft], missing: SpaceState | None
+    ) -> list[list[Placed]]:
+        """Returns each draft's entries. `missing` is the step's space, if it has yet to be made."""
         here = await self._held_in(step, step.space)
         if not self._spaces and any(draft.home for draft in drafts):
             # Before anything is added to them, since two spaces of a file may use the same id.
             self._spaces = [(await self._held_in(step, s)).space for s in await step.space_names()]
         await step.find([id_ for draft in drafts for id_ in here.candidates(draft)])
-        found: list[list[str]] = []
-        new: list[Entry] = []
+        found: list[list[Placed]] = []
+        new: dict[str, Entry] = {}
+        taken, seen = self._taken[step.space], set[str]()
         for draft in drafts:
-            if (home := draft.home) and home.id and (home.id in taken or [home.id] in found):
+            if (home := draft.home) and (home.id in taken or home.id in seen):
                 # A row that was copied in a spreadsheet is an entry of its own.
                 draft = replace(draft, home=home._replace(id=None, predecessors=()))
             found.append(await self._merge_one(step, draft, new))
-        await step.add([EntryState(entry) for entry in new])
+            seen.update(each.id for each in found[-1])
+        if new and missing and not await merge_space(step, missing):
+            return [[each for each in entries if each.id not in new] for entries in found]
+        await step.add([EntryState(entry) for entry in new.values()])
         return found
 
-    async def _merge_one(self, step: Step, draft: Draft, new: list[Entry]) -> list[str]:
+    def note(self, space: str, entries: Sequence[Placed]) -> None:
+        """Take in what `merge` found for this space, once that has been committed."""
+        for entry in entries:
+            self._taken[space].add(entry.id)
+            self._found[entry.space].add(entry.id)
+
+    def ids_in(self, space: str) -> set[str]:
+        """The space's entries that the file has too, whichever space it names for them."""
+        return self._found[space]
+
+    async def _merge_one(self, step: Step, draft: Draft, new: dict[str, Entry]) -> list[Placed]:
         here, forgotten = self._holdings[step.space], Match()
         own_id = here.id_ending_in(draft.key)
         if own_id and here.is_live(own_id) and not draft.identity:
             step.is_here(own_id)
-            return [own_id]
+            return [Placed(step.space, own_id)]
         async for match, update in self._matches(step, draft):
             if live := match.live:
                 step.claimed += [entry.id for entry in live[1:]]
                 await update(step, draft, live[0])
-                return [entry.id for entry in live]
+                return [Placed(entry.space, entry.id) for entry in live]
             forgotten = forgotten or match
         if draft.home and draft.home.is_superseded and not draft.home.successor:
             step.skip("It was superseded, and the file does not say by what", draft.where)
@@ -62,8 +89,8 @@ class Arrivals:
             return []
         # What is in the bin comes out of it, and is not made twice.
         added = forgotten.entries if forgotten and not forgotten.is_erased else [entry]
-        new += [each for each in added if all(each.id != other.id for other in new)]
-        return [each.id for each in added]
+        new.update((each.id, each) for each in added)
+        return [Placed(each.space, each.id) for each in added]
 
     async def _matches(self, step: Step, draft: Draft) -> AsyncIterator[tuple[Match, Update]]:
         """The ways to know a draft again, the surest first, each with what may follow from it."""

@@ -39,6 +39,7 @@ class Destinations:
         if not makes_space:
             return self.chosen
         name = home.space_name if home.space_name not in ("", space) else None
+        self._names.setdefault(space, name or space)
         return self.made.setdefault(space, SpaceState(space, name)).id
 
     def note_name(self, space: str, name: str) -> None:

@@ -41,7 +41,7 @@ class Pass:
         self._last_step = memory.clock()
         self._ids: dict[str, str] = {}  # by their drafts' keys
         self._in_file: defaultdict[str, set[str]] = defaultdict(set)  # ids, by space
-        self._known_again: set[str] = set()  # the ids of our own rows, which may be in any space
+        self._into: dict[str, None] = {}  # the spaces that have the file's entries, in order
         self._related: set[tuple[str, ...]] = set()
         self._left_out: set[str] = set()
         self._deleted_spaces: set[str] = set()  # those that are to stay so
@@ -64,9 +64,7 @@ class Pass:
         if self._options.replace:
             for space in list(self._in_file):
                 await self._remove_the_rest(space)
-        self.report.into = [
-            self._destinations.described(space) for space, ids in self._in_file.items() if ids
-        ]
+        self.report.into = [self._destinations.described(space) for space in self._into]
         return self.report
 
     def _show_progress(self, reading: Reading, expected: int) -> None:
@@ -104,7 +102,7 @@ class Pass:
         """Make the space if need be, and return the ids that the file has given for it so far."""
 
         async def merge(step: Step) -> str | None:
-            is_open = await merging.merge_space(step, given or self._destinations.made.get(space))
+            is_open = await merging.merge_space(step, given)
             return (await step.space_names()).get(space, space) if is_open else None
 
         if given or not (space in self._in_file or space in self._deleted_spaces):
@@ -115,18 +113,19 @@ class Pass:
         return set() if space in self._deleted_spaces else self._in_file[space]
 
     async def _store_drafts(self, space: str, drafts: list[Draft]) -> None:
-        in_file = await self._enter(space)
-        if space in self._deleted_spaces:
-            for draft in drafts:
-                self.report.note(Skip(FORGOTTEN_HERE, draft.where))
-            return
-        found = await self._step(space, partial(self._arrivals.merge, drafts=drafts, taken=in_file))
-        for draft, ids in zip(drafts, found, strict=True):
-            in_file.update(ids)
-            if draft.names and ids:
-                self._ids[draft.key] = ids[0]
-            if draft.home:
-                self._known_again.update(ids)
+        # A space that only a row asks for is made when it gets an entry, and not before.
+        missing = None if space in self._in_file else self._destinations.made.get(space)
+        if not missing:
+            await self._enter(space)
+        merge = partial(self._arrivals.merge, drafts=drafts, missing=missing)
+        for draft, entries in zip(drafts, await self._step(space, merge), strict=True):
+            self._arrivals.note(space, entries)
+            if draft.names and entries:
+                self._ids[draft.key] = entries[0].id
+            for entry in entries:
+                self._into[entry.space] = None
+                if space in self._in_file or entry.space == space:
+                    self._in_file[space].add(entry.id)
 
     async def _store_entries(self, space: str, saved: list[Saved]) -> None:
         in_file, entries = await self._enter(space), []
@@ -139,6 +138,7 @@ class Pass:
             else:
                 in_file.add(record.fields["id"])
                 entries.append(record.fields)
+                self._into[space] = None
         self._left_out.update(
             await self._step(space, partial(merging.merge_entries, saved=entries))
         )
@@ -170,7 +170,7 @@ class Pass:
 
     async def _remove_the_rest(self, space: str) -> None:
         here = await self._step(space, Step.inventory)
-        in_file = self._in_file[space] | self._known_again
+        in_file = self._in_file[space] | self._arrivals.ids_in(space)
         ids = [entry_id for entry_id in here.ids if entry_id not in in_file]
         for start in range(0, len(ids), ROWS // 4):
             await self._step(

@@ -115,7 +115,9 @@ async def _import(args: argparse.Namespace, reading: Reading) -> None:
         names = ("imported", "skipped", "updated", "removed", "forgotten", "relations", "items")
         shown = [name for name in names if result[name] or name in names[:2]]
         print(f"{result['format']}:", ", ".join(f"{name} {result[name]:,}" for name in shown))
-        if spaces := [each["name"] or each["id"] for each in result.get("into", ())]:
+        if spaces := [
+            (each["name"] or each["id"]) + " (new)" * each["isNew"] for each in result["into"]
+        ]:
             print(_printable(f"Into: {', '.join(spaces)}"))
         if result["batch"]:
             print(f"To take it back, run wamp-py import with --undo {result['batch']}", flush=True)
