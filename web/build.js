@@ -127,10 +127,12 @@ await bundle(
   { format: "iife" },
 );
 copyMatching("extension", /\.(html|json|png)$/, "extension");
+await bundle({ "hub/page": "hub/page.js" }, { format: "iife" });
+copyMatching("hub", /\.html$/, "hub");
 copyMatching("ui", /\.(html|css|svg|png|webmanifest)$/);
 copyMatching("sdk", /\.d\.ts$|\.schema\.json$/);
 writeFileSync(join(out, "words.json"), JSON.stringify(listWords(join(web, "ui")), null, 2));
 
 const license = readFileSync(join(web, "../LICENSE"), "utf8");
-const report = { modules, runtimes, pageScripts, license, packages: bundledPackages() };
+const report = { modules, runtimes, pageScripts, callback, license, packages: bundledPackages() };
 writeFileSync(join(out, "bundle.json"), JSON.stringify(report));

@@ -76,7 +76,7 @@ class App:
 
     def hear(self, event: str, data: Any) -> None:
         """An event from another engine on this store."""
-        if event == "erased":
+        if event == "erased" and self.store.codex:
             self.codex.wire.scrub(data["ids"])
         elif event == "reset":
             self.codex.wire.clear()

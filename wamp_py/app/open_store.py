@@ -86,6 +86,10 @@ class OpenStore:
         """Run rounds in the background, as soon as any tab or process has linked the store."""
         if self.sync_platform:
             self._finding_link.within(0)
+    @property
+    def damaged(self) -> int:
+        """How many records cannot be read."""
+        return len(self.codex.database.state.damaged) if self.codex else 0
 
     async def open(self) -> None:
         """A full or read-only store of an older format stays as it is, and can still be read."""

@@ -33,6 +33,11 @@ def find_assets() -> dict[str, Path]:
     }
 
 
+def find_web() -> Path:
+    """The bundled JavaScript alone, which takes no download."""
+    return PACKAGED / "web" if PACKAGED.is_dir() else _bundle()
+
+
 def _bundle() -> Path:
     sources = write_zip(read_folder(WEB))
     key = digest(sources, (CHECKOUT / "package-lock.json").read_bytes())

@@ -21,6 +21,7 @@ from wamp_py.tools.definitions import TOOLS
 
 INDEX = "wamp-py.json"
 EXTENSION_FOLDER = "extension/"
+HUB_FOLDER = "hub/"
 # What the worker keeps for offline use, beside the scripts in assets/.
 ENTRY_POINTS = (
     "agent-memory.js",
@@ -42,7 +43,7 @@ def all_files(model: str = DEFAULT_MODEL, code_packing: Packing = "xz") -> Files
     """Every file of the folder by its path, and the extension's own under EXTENSION_FOLDER."""
     model_files = read_model(model)
     assets = find_assets()
-    files = read_folder(assets["web"])
+    files = without(read_folder(assets["web"]), f"^{HUB_FOLDER}")
     bundle = json.loads(files.pop("bundle.json"))
     libraries = {**read_zip(assets["libraries.zip"]), **python.library_extensions()}
     wheel = python.as_wheel(read_zip(assets["wamp_py.zip"]))
@@ -75,11 +76,11 @@ def all_files(model: str = DEFAULT_MODEL, code_packing: Packing = "xz") -> Files
         "wheelName": python.WHEEL_NAME,
         "pyodideInfo": json.loads(PYODIDE.member("pyodide-lock.json"))["info"],
     }
-    worker = _fill(files.pop("worker.js"), MANIFEST=manifest)
+    worker = fill(files.pop("worker.js"), MANIFEST=manifest)
     scripts = {**bundle["modules"], "worker": f"assets/worker-{digest(worker)}.js"}
     for name in files:
         if name.endswith(".js") and not name.startswith("assets/"):
-            files[name] = _fill(
+            files[name] = fill(
                 files[name], TOOLS=descriptors(), VERSION=__version__, SCRIPTS=scripts
             )
     files[scripts["worker"]] = worker
@@ -121,7 +122,7 @@ def _earlier_files(out: Path) -> set[str]:
     return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
 
 
-def _fill(script: bytes, **values: object) -> bytes:
+def fill(script: bytes, **values: object) -> bytes:
     """Replaces the placeholders of web/shim/generated.js and worker/manifest.js."""
     for name, value in values.items():
         literal = json.dumps(value, separators=(",", ":"))

@@ -27,6 +27,15 @@ class NativeApp(App):
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
+    async def erase(self, *, keep_switch: bool = False) -> None:
+        """The outside stores hold the text too."""
+        labels = [await self.memory.following.label(copy.role) for copy in self.backend.copies]
+        await super().erase(keep_switch=keep_switch)
+        for copy, label in zip(self.backend.copies, labels, strict=True):
+            await copy.reclaim(label)
+        for copy in self.backend.copies:
+            await copy.sync()
+
     def _tell(self, event: str, data: Any) -> None:
         for listener in self.listeners:
             listener(event, data)

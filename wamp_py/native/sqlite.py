@@ -39,6 +39,8 @@ class SqliteStorage:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser()
+        self.others_commits = 0  # rises when a read finds that another process has committed
+        self._known_head: Head | None = None
         self._lock = threading.Lock()
         self._create_private_file()
         with self._explained():
@@ -105,7 +107,10 @@ class SqliteStorage:
 
     def _head(self) -> Head | None:
         row = self._db.execute("SELECT format, id, sequence FROM head").fetchone()
-        return Head(*row) if row else None
+        head = Head(*row) if row else None
+        self.others_commits += head != self._known_head
+        self._known_head = head
+        return head
 
     def _read(self, first: int, last: int) -> tuple[Head | None, list[tuple[int, bytes]]]:
         with self.transaction("DEFERRED"):
@@ -163,6 +168,7 @@ class SqliteStorage:
                 )
             self._db.execute("DELETE FROM head")
             self._db.execute("INSERT INTO head VALUES (?, ?, ?)", commit.head)
+            self._known_head = commit.head
             return True
 
     @contextmanager

@@ -12,7 +12,7 @@ SCHEMA = "CREATE TABLE IF NOT EXISTS vault (key TEXT PRIMARY KEY, padding BLOB, 
 
 class SqliteVault:
     def __init__(self, file: SqliteStorage) -> None:
-        self._file = file
+        self.file = file
 
     async def get(self, key: str) -> Any:
         return (await asyncio.to_thread(self._select, "key = ?", key)).get(key)
@@ -29,13 +29,13 @@ class SqliteVault:
             await asyncio.to_thread(self._change, "DELETE FROM vault WHERE key = ?", key)
 
     def _select(self, condition: str, value: str) -> dict[str, Any]:
-        with self._file.transaction("DEFERRED") as db:
+        with self.file.transaction("DEFERRED") as db:
             if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'vault'").fetchone():
                 return {}
             query = f"SELECT key, value FROM vault WHERE {condition} ORDER BY key"
             return {key: json.loads(stored) for key, stored in db.execute(query, (value,))}
 
     def _change(self, statement: str, *values: str) -> None:
-        with self._file.transaction("IMMEDIATE") as db:
+        with self.file.transaction("IMMEDIATE") as db:
             db.execute(SCHEMA)
             db.execute(statement, values)

@@ -16,7 +16,7 @@ async def show(app: App, request: Request) -> dict[str, Any]:
     return {
         "agents": await app.memory.settings.get(request.call, "agents") or AGENT_ACCESS[0],
         "activity": await app.activity.recent(),
-        "damaged": len(app.codex.database.state.damaged),
+        "damaged": app.store.damaged,
     }
 
 
@@ -33,5 +33,5 @@ async def health(app: App, request: Request) -> dict[str, Any]:
     total, samples = await app.memory.listing.counts(request.call, CURRENT, current_samples)
     return {
         "has_own_entries": total > samples,
-        "damaged": len(app.codex.database.state.damaged),
+        "damaged": app.store.damaged,
     }

@@ -18,7 +18,7 @@ async def status(app: App, request: Request) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "model": app.memory.model.id,
-        "damaged": len(app.codex.database.state.damaged),
+        "damaged": app.store.damaged,
         "lacking_vectors": overview.lacking_vectors,
     }
 

@@ -62,6 +62,11 @@ class Copy(ABC):
                 raise NotAvailable(f"The {self.role} store failed: {error!r}.") from error
             self.has_failed = False
 
+    async def reclaim(self, label: str) -> None:
+        """After the codex has been wiped: know the store again, so that `sync` empties it."""
+        codex = label.partition("/")[0]
+        await self._memory.following.register(self.role, self.interest, lambda _: f"{codex}//")
+
     async def _claim(self) -> None:
         """Start a fresh copy, unless the store holds the very one that the notes are kept for."""
         following = self._memory.following

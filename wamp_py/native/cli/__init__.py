@@ -17,6 +17,7 @@ VERBS = {
     "search": ("search", "recall from a shell"),
     "mcp": ("mcp", "serve the memory tools over stdio"),
     "learn": ("learn", "find facts about you in stored conversations, and review them"),
+    "hub": ("hub", "show the memory in a browser, and serve it over HTTP"),
     "connect": ("connect", "add the MCP server to a client's configuration"),
     "briefing": ("briefing", "print what a model should know at the start of a session"),
     "sync": ("sync", "keep this memory the same on your other devices"),

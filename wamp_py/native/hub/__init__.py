@@ -1,0 +1,1 @@
+"""The hub: one native store, served on loopback to its page, MCP clients and paired browsers."""

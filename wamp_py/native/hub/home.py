@@ -1,0 +1,72 @@
+"""The hub's private folder, and the tokens in it.
+
+They are kept outside the store, so that they outlive "Erase everything" and stay out of its copies.
+"""
+
+import hashlib
+import secrets
+from pathlib import Path
+from typing import Literal, get_args
+
+from wamp_py.errors import InvalidInput
+from wamp_py.urls import is_url
+
+Holder = Literal["person", "agents"]
+HOLDERS: tuple[Holder, ...] = get_args(Holder)
+
+
+def home_of(db: str) -> Path:
+    if db == ":memory:":
+        raise InvalidInput("No other program could share :memory:. Name a file with --db.")
+    if is_url(db):
+        return Path.home() / ".wamp-py" / f"{hashlib.sha256(db.encode()).hexdigest()[:16]}.hub"
+    file = Path(db).expanduser().resolve()
+    return file.with_name(f"{file.name}.hub")
+
+
+def is_same(given: str, secret: str) -> bool:
+    return bool(secret) and secrets.compare_digest(given.encode(), secret.encode())
+
+
+class Tokens:
+    """A file each, read at every request: renewing one shuts its holders out at once."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._ticket = ""
+
+    def of(self, holder: Holder) -> str:
+        """It is made on first use."""
+        return self._stored(holder) or self.renew(holder)
+
+    def renew(self, holder: Holder) -> str:
+        token = secrets.token_urlsafe(32)
+        self._home.parent.mkdir(parents=True, exist_ok=True)
+        self._home.mkdir(mode=0o700, exist_ok=True)
+        file = self._file(holder)
+        file.touch(mode=0o600)
+        file.write_text(token)
+        return token
+
+    def holder_of(self, token: str) -> Holder | None:
+        return next((each for each in HOLDERS if is_same(token, self._stored(each))), None)
+
+    def new_ticket(self) -> str:
+        """Stands for the person's token once: a browser's command line is no place for that."""
+        self._ticket = secrets.token_urlsafe(32)
+        return self._ticket
+
+    def redeem(self, ticket: str) -> str | None:
+        if not is_same(ticket, self._ticket):
+            return None
+        self._ticket = ""
+        return self.of("person")
+
+    def _file(self, holder: Holder) -> Path:
+        return self._home / f"{holder}.token"
+
+    def _stored(self, holder: Holder) -> str:
+        try:
+            return self._file(holder).read_text("ascii").strip()
+        except (FileNotFoundError, UnicodeDecodeError):
+            return ""

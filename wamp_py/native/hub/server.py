@@ -1,0 +1,145 @@
+"""The hub's routes, each behind its guards, and the server that runs them."""
+
+import asyncio
+import os
+import signal
+import socket
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route, Router
+
+from wamp_py.builder.archives import Files
+from wamp_py.errors import InvalidInput, NotAvailable, WampError
+from wamp_py.native.app import NativeApp
+from wamp_py.native.hub import page
+from wamp_py.native.hub.guards import HasToken, OwnHost, OwnOrigin, bearer, refusal
+from wamp_py.native.hub.home import HOLDERS, Tokens
+from wamp_py.native.hub.watching import watch
+from wamp_py.native.mcp.server import MemoryServer
+
+LOOPBACK = "127.0.0.1"
+GRACE_SECONDS = 2
+
+Params = dict[str, Any]
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except (OSError, OverflowError) as error:
+        reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+        raise NotAvailable(
+            f"Port {port} cannot be used ({reason}). Choose another with --port."
+        ) from error
+
+
+class Hub:
+    def __init__(
+        self,
+        app: NativeApp,
+        mcp: MemoryServer,
+        *,
+        listener: socket.socket,
+        files: Files,
+        home: Path,
+        place: str,
+    ) -> None:
+        """`place` is where the store is, in words for the person."""
+        port = listener.getsockname()[1]
+        self.address = f"http://{LOOPBACK}:{port}"
+        self.tokens = Tokens(home)
+        self._app, self._files, self._place, self._listener = app, files, place, listener
+        self._sessions = StreamableHTTPSessionManager(mcp.server)
+        self._server = uvicorn.Server(
+            uvicorn.Config(
+                OwnHost(self._routes(), port),
+                interface="asgi3",
+                lifespan="off",
+                ws="none",
+                proxy_headers=False,
+                log_level="warning",
+                timeout_graceful_shutdown=GRACE_SECONDS,
+            )
+        )
+
+    async def serve(self) -> None:
+        """Until SIGINT or SIGTERM."""
+        # Uvicorn raises the signal again when it has stopped, and the store is not yet closed.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: None)
+        async with self._sessions.run(), asyncio.TaskGroup() as tasks:
+            watching = tasks.create_task(watch(self._app))
+            await self._server.serve([self._listener])
+            watching.cancel()
+
+    def _routes(self) -> Router:
+        for_the_person = Router(
+            [
+                Route("/call", partial(page.answer, self._app), methods=["POST"]),
+                Route("/events", self._events),
+                Route("/hub.show", _verb(self._show), methods=["POST"]),
+                Route("/hub.renew", _verb(self._renew), methods=["POST"]),
+            ]
+        )
+        mcp = StreamableHTTPASGIApp(self._sessions)
+        own = Router(
+            [
+                Route("/mcp", HasToken(mcp, self.tokens, *HOLDERS)),
+                Mount("/api", HasToken(for_the_person, self.tokens, "person")),
+                Route("/ticket", self._redeem, methods=["POST"]),
+                Route("/{path:path}", self._file),
+            ]
+        )
+        return Router([Mount("", OwnOrigin(own))])
+
+    async def _file(self, request: Request) -> Response:
+        return page.page_file(self._files, request.path_params["path"])
+
+    async def _redeem(self, request: Request) -> Response:
+        if token := self.tokens.redeem(bearer(request.headers)):
+            return JSONResponse({"result": {"token": token}}, headers=page.HEADERS)
+        return refusal(401, "That address has been used. Open the one that wamp-py hub printed.")
+
+    async def _events(self, request: Request) -> Response:
+        token = bearer(request.headers)
+        return page.events(
+            self._app, lambda: not self._server.should_exit and bool(self.tokens.holder_of(token))
+        )
+
+    async def _show(self, params: Params) -> Params:
+        return {
+            "place": self._place,
+            "mcp": f"{self.address}/mcp",
+            "agents_token": self.tokens.of("agents"),
+        }
+
+    async def _renew(self, params: Params) -> Params:
+        if params.get("holder") not in HOLDERS:
+            raise InvalidInput(f"`holder` is one of {', '.join(HOLDERS)}.")
+        return {"token": self.tokens.renew(params["holder"])}
+
+
+def _verb(run: Callable[[Params], Awaitable[Params]]) -> Callable[[Request], Awaitable[Response]]:
+    """A method that only the hub has. Its message and reply are shaped like the app's."""
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            try:
+                params = dict((await request.json())["params"])
+            except (ValueError, TypeError, KeyError, RecursionError):
+                raise InvalidInput("The request must be a JSON object with `params`.") from None
+            reply = {"result": await run(params)}
+        except WampError as error:
+            reply = {"error": error.to_json()}
+        except OSError as error:
+            reply = {"error": NotAvailable(f"The hub cannot use its folder: {error}").to_json()}
+        return JSONResponse(reply, headers=page.HEADERS)
+
+    return endpoint

@@ -1,0 +1,21 @@
+// The hub's page: the whole interface, on a store that `wamp-py hub` holds.
+
+import { html } from "lit";
+import { mountPage } from "../ui/page.js";
+import "./card.js";
+import { hubHost } from "./host.js";
+import { takeTokenFromAddress } from "./token.js";
+import words from "./words.json";
+
+// Pasting the link into a tab that shows this page only changes the fragment.
+const takeAndReload = async () => (await takeTokenFromAddress()) && location.reload();
+addEventListener("popstate", takeAndReload);
+
+takeTokenFromAddress().then(() => {
+  const host = hubHost();
+  host.words = words;
+  /** @param {import("../ui/frame/app.js").App} app */
+  const privacy = ({ space, revision }) =>
+    html`<wamp-hub-card .host=${host} .space=${space} .revision=${revision}></wamp-hub-card>`;
+  mountPage(Object.assign(host, { hub: { privacy } }), { sample: false });
+});
