@@ -83,7 +83,7 @@ class MemoryCore:
         async def read() -> tuple[str, int | None] | None:
             view = View(ledger.tables, ledger.catalog, Call(), self.clock())
             model = await view.setting("model")
-            return (model, await setup.vector_size(view)) if model else None
+            return (model, await setup.stored_vector_size(view, model)) if model else None
 
         try:
             return await ledger.tables.run(read)

@@ -18,6 +18,7 @@ from wamp_py.codex.engine import Codex
 from wamp_py.codex.errors import DynamoError, malformed
 from wamp_py.codex.store.port import Storage
 from wamp_py.errors import WampError
+from wamp_py.native.dynamodb_lag import Lag, Lagging
 
 ADDRESS = "127.0.0.1"
 MAX_BODY_BYTES = 16 * 1024 * 1024
@@ -35,8 +36,9 @@ class DynamoServer(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self, storage: Storage, port: int = 0) -> None:
-        self._codex = Codex(storage)
+    def __init__(self, storage: Storage, port: int = 0, lag: Lag | None = None) -> None:
+        codex = Codex(storage)
+        self._engine = Lagging(codex.dispatch, lag) if lag else codex
         self._loop = asyncio.new_event_loop()
         self._engine_thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._engine_thread.start()
@@ -47,7 +49,7 @@ class DynamoServer(ThreadingHTTPServer):
         return f"http://{ADDRESS}:{self.server_address[1]}"
 
     def dispatch(self, target: str, body: Any) -> tuple[int, dict[str, Any]]:
-        answer = self._codex.dispatch(target, body)
+        answer = self._engine.dispatch(target, body)
         return asyncio.run_coroutine_threadsafe(answer, self._loop).result()
 
     def server_bind(self) -> None:

@@ -168,6 +168,13 @@ def _update_attributes(
                         "Attributes cannot be redefined. Please check that your attribute has "
                         f"the same type as previously defined. Attribute: {name}"
                     )
+        elif (kind, verb) == (VECTOR, "Create"):
+            # Even a key of the table has to be defined again.
+            elements = {each["AttributeName"] for each in action.get("SearchSchema", ())}
+            if not given.keys() >= elements:
+                raise invalid_parameter(
+                    "One element in SearchSchema is not defined in attribute definitions"
+                )
     used = key_attributes(definition)
     definition["AttributeDefinitions"] = [
         entry for name, entry in (known | given | known).items() if name in used

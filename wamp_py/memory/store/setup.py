@@ -4,7 +4,7 @@ from typing import Any
 
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.store import schema
-from wamp_py.memory.store.items import json_value
+from wamp_py.memory.store.items import from_item, is_entry, json_value
 from wamp_py.memory.store.schema import ENTRIES, META, SETTINGS
 from wamp_py.memory.store.view import View
 from wamp_py.ports import Model
@@ -18,8 +18,11 @@ async def prepare(view: View, model: Model) -> None:
     for name in schema.TABLES:
         if name not in listed:
             await view.tables.call("CreateTable", schema.table_definition(name, model.dimensions))
-    if await view.setting("model") != model.id:
+    is_another_model = await view.setting("model") != model.id
+    # On DynamoDB, a change of model that was cut short may have left no index, or the wrong one.
+    if model.dimensions and (is_another_model or not view.catalog.is_in_memory):
         await _fit_vector_index(view, model.dimensions)
+    if is_another_model:
         is_new = set(listed).isdisjoint(schema.TABLES)
         settings = {"model": model.id, **({MIGRATED: LAST_MIGRATION} if is_new else {})}
         items = [schema.key(SETTINGS, n) | {"value": json_value(v)} for n, v in settings.items()]
@@ -39,8 +42,23 @@ async def needs_migration(view: View) -> bool:
 async def vector_size(view: View) -> int | None:
     """The dimensions of the codex table's vector index, if it has one."""
     described = (await view.tables.call("DescribeTable", {"TableName": ENTRIES}))["Table"]
-    sizes = {each["IndexName"]: each["Dimensions"] for each in described.get("VectorIndexes", [])}
-    return sizes.get(schema.VECTOR_INDEX)
+    indexes = [i for i in described.get("VectorIndexes", []) if i.get("IndexStatus") != "DELETING"]
+    return {each["IndexName"]: each["Dimensions"] for each in indexes}.get(schema.VECTOR_INDEX)
+
+
+async def stored_vector_size(view: View, model: str) -> int | None:
+    """The dimensions of that model's vectors, by the index or else by the first one found."""
+    if size := await vector_size(view):
+        return size
+    start: dict[str, Any] = {}
+    while True:
+        page = await view.tables.call("Scan", {"TableName": ENTRIES, "Limit": 100, **start})
+        for entry in map(from_item, filter(is_entry, page["Items"])):
+            if entry.embedding and entry.embedding.model == model:
+                return len(entry.embedding.vector)
+        if "LastEvaluatedKey" not in page:
+            return None
+        start = {"ExclusiveStartKey": page["LastEvaluatedKey"]}
 
 
 async def _table_names(view: View) -> list[str]:

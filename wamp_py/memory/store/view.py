@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -60,7 +61,7 @@ class View:
             left_over = reply.get("UnprocessedKeys", {}).get(table, {}).get("Keys", [])
             keys = left_over + keys[KEYS_AT_ONCE:]
             if left_over and self.tables.most_actions:  # DynamoDB is throttling us
-                await asyncio.sleep(pause)
+                await asyncio.sleep(pause * (0.5 + os.urandom(1)[0] / 512))  # not all at once
                 pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
         return found
 

@@ -62,7 +62,7 @@ class Backend:
             stored, size = await store.memory.stored_model() or (None, None)
             if not stored and not create:
                 raise NotFound(f"There is no memory in {db}: it is empty. Name yours with --db.")
-            earlier = AbsentModel(stored, size) if stored and size and stored != chosen.id else None
+            earlier = AbsentModel(stored, size or 0) if stored and stored != chosen.id else None
             if earlier and not needs_model:
                 store, earlier = store_with(earlier), None
             elif earlier and not reembed:

@@ -26,7 +26,7 @@ class AbsentModel(NamedTuple):
     """Stands for the model that made a store's vectors, for work that makes none."""
 
     id: str
-    dimensions: int
+    dimensions: int  # 0 if the store has neither a vector nor an index to tell by
     fault: str | None = None
 
     async def unavailable(self) -> str:
@@ -64,8 +64,9 @@ def _sync_platform(db: Path) -> "Platform":
 
 
 def another_model(stored: Model, given: Model) -> InvalidInput:
+    size = f" ({stored.dimensions} dimensions)" if stored.dimensions else ""
     return InvalidInput(
-        f"This store's vectors were made by the model {stored.id} "
-        f"({stored.dimensions} dimensions), not {given.id} ({given.dimensions}). Open it with that "
+        f"This store's vectors were made by the model {stored.id}"
+        f"{size}, not {given.id} ({given.dimensions}). Open it with that "
         "model, or make them again with this one: --reembed, or reembed=True in Python."
     )

@@ -1,10 +1,11 @@
-"""`wamp-py dynamodb --port N [--db FILE]`"""
+"""`wamp-py dynamodb --port N [--db FILE] [--lag SECONDS]`"""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import closing, nullcontext
 from pathlib import Path
 
 from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.native.dynamodb_lag import Lag
 from wamp_py.native.dynamodb_server import DynamoServer
 from wamp_py.native.sqlite import SqliteStorage
 from wamp_py.testing import MemoryStorage
@@ -17,6 +18,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--db", metavar="FILE", type=Path, help="an SQLite file (default: keep nothing on exit)"
     )
+    parser.add_argument(
+        "--lag",
+        metavar="SECONDS",
+        type=float,
+        help="as on AWS, make new tables and vector indexes wait, and throttle large batches",
+    )
 
 
 def run(args: Namespace) -> None:
@@ -25,7 +32,7 @@ def run(args: Namespace) -> None:
     opened = closing(SqliteStorage(args.db)) if args.db else nullcontext(MemoryStorage())
     with opened as storage:
         try:
-            server = DynamoServer(storage, args.port)
+            server = DynamoServer(storage, args.port, Lag(args.lag, args.lag) if args.lag else None)
         except OSError as error:
             raise NotAvailable(
                 f"Cannot listen on port {args.port}: {error.strerror}. Give another --port."

@@ -29,6 +29,7 @@ EXAMPLE = "dynamodb:///name?region=eu-west-1, or dynamodb://localhost:8000/name"
 DEFAULT_NAME = "wamp-py"
 MAX_TRANSACTION_ITEMS = 100
 TABLE_WAIT_SECONDS = 600
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.05, 2.0
 _BY_TABLE_NAME = ("RequestItems", "Responses", "UnprocessedKeys", "UnprocessedItems")
 
 
@@ -80,14 +81,19 @@ class DynamoTables:
                 f"This change touches {size} items, and DynamoDB commits at most "
                 f"{MAX_TRANSACTION_ITEMS} at once. Nothing was written: make it in smaller parts."
             )
+        if target == "UpdateTable":
+            await self._until_ready(body["TableName"], for_an_index=True)
         try:
             reply = await asyncio.to_thread(self._send, target, body)
         except DynamoError as error:
-            if (target, error.type) != ("CreateTable", "ResourceInUseException"):
+            if not _was_made_by_another(target, error):
                 raise
-            reply = {}  # another process made it first
+            reply = {}
         if target in ("CreateTable", "UpdateTable"):
-            await self._until_active(body["TableName"])
+            await self._until_ready(body["TableName"], for_an_index=target == "UpdateTable")
+        elif target == "ListTables":  # another process may have only just asked for them
+            listed = [name for name in reply["TableNames"] if name in ports.TABLES]
+            await asyncio.gather(*map(self._until_ready, listed))
         return reply
 
     def receipt(self, request: str) -> None:
@@ -111,20 +117,34 @@ class DynamoTables:
         ours = "TableName" not in body or body["TableName"] in ports.TABLES
         return _renamed(_from_boto(reply, ours), lambda name: name.removeprefix(self._prefix))
 
-    async def _until_active(self, table: str) -> None:
-        deadline = time.monotonic() + TABLE_WAIT_SECONDS
+    async def _until_ready(self, table: str, *, for_an_index: bool = False) -> None:
+        """It never waits for a new vector index: that takes minutes, and searches do without."""
+        deadline, pause = time.monotonic() + TABLE_WAIT_SECONDS, FIRST_PAUSE_SECONDS
         while time.monotonic() < deadline:
-            described = (await self.call("DescribeTable", {"TableName": table}))["Table"]
-            indexes = [index.get("IndexStatus") for index in described.get("VectorIndexes", [])]
-            if {described["TableStatus"], *indexes} == {"ACTIVE"}:
-                return
-            await asyncio.sleep(1)
+            try:
+                described = (await self.call("DescribeTable", {"TableName": table}))["Table"]
+            except DynamoError as error:
+                if error.type != "ResourceNotFoundException":  # which a new table may be
+                    raise
+            else:
+                indexes = [index.get("IndexStatus") for index in described.get("VectorIndexes", [])]
+                is_usable = described["TableStatus"] in ("ACTIVE", "UPDATING")
+                if is_usable and not (for_an_index and "DELETING" in indexes):
+                    return
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
         raise NotAvailable(f"DynamoDB is still preparing {self._prefix}{table}. Try again later.")
 
     def _unreachable(self, error: BotoCoreError) -> NotAvailable:
         return NotAvailable(
             f"{self._place} failed ({error}). Check the URL, the region and the AWS credentials."
         )
+
+
+def _was_made_by_another(target: str, error: DynamoError) -> bool:
+    if target == "CreateTable":
+        return error.type == "ResourceInUseException"
+    return target == "UpdateTable" and "already exists" in str(error)
 
 
 def _renamed(body: dict[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
