@@ -1,8 +1,10 @@
 """The official MCP client, over either transport."""
 
+import asyncio
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import httpx2
@@ -32,3 +34,14 @@ async def call(client, name, **arguments):
     assert json.loads(reply.content[0].text) == reply.structured_content
     assert reply.is_error is not reply.structured_content["ok"]
     return reply.structured_content
+
+
+def call_once(client, name, **arguments):
+    """For tests without an event loop of their own, or whose loop is Playwright's."""
+
+    async def connect_and_call():
+        async with client as connected:
+            return await call(connected, name, **arguments)
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, connect_and_call()).result()

@@ -101,7 +101,8 @@ class Notices extends View {
 
   /** @param {Health} health */
   #eviction({ has_own_entries, persisted }) {
-    if (persisted || !has_own_entries || this.#isDismissed("eviction")) return nothing;
+    if (persisted || this.host.hub || !has_own_entries || this.#isDismissed("eviction"))
+      return nothing;
     return notice(
       "warning",
       t("This browser may clear your memory."),

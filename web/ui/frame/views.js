@@ -68,7 +68,8 @@ export function chosenViews(wanted, isPage) {
 }
 
 /** The views that exist only while they show. @param {App} app */
-export function passingView({ view, host, space, revision, entryId, spaces }) {
+export function passingView(app) {
+  const { view, host, space, revision, entryId, spaces } = app;
   switch (view) {
     case "entry":
       return html`<wamp-entry-view
@@ -95,7 +96,7 @@ export function passingView({ view, host, space, revision, entryId, spaces }) {
     case "privacy":
       return html`<wamp-privacy-view
         .host=${host} .space=${space} .revision=${revision} .spaces=${spaces}
-      ><wamp-remote .host=${host} .space=${space}></wamp-remote></wamp-privacy-view>`;
+      >${host.hub?.privacy(app)}<wamp-remote .host=${host} .space=${space}></wamp-remote></wamp-privacy-view>`;
     case "wire":
       return html`<wamp-wire-view .host=${host} .space=${space} .revision=${revision}></wamp-wire-view>`;
     default:

@@ -6,6 +6,7 @@ import { t } from "../words.js";
  * @typedef {object} Activity
  * @property {number} at
  * @property {string} caller
+ * @property {string} [client] the MCP client's name
  * @property {string} origin
  * @property {"read" | "write"} access
  * @property {string} action a tool, a method of WAMP or of `wampPy`, or one of the panel's routes
@@ -16,6 +17,7 @@ import { t } from "../words.js";
 const reads = () => [
   [t("Searched the entries"), "recall_lore memory_unified_search"],
   [t("Listed the entries"), "list_lore"],
+  [t("Read a briefing"), "briefing start_from_memory profile pinned"],
   [t("Searched MemCode"), "recall_memcode"],
   [t("Exported the entries"), "exportFile"],
   [t("Read the database directly"), "dispatch"],
@@ -63,7 +65,7 @@ export function activityRow(activity) {
   // A site's developer knows tools and methods by these names. The routes' names are nobody's.
   const name = action.includes(".") ? nothing : action;
   return html`<li>
-    <span title=${origin || nothing}>${byline(caller)}</span>
+    <span title=${origin || nothing}>${byline(caller, activity.client)}</span>
     <span title=${name}>${deed(activity)}</span>
     ${when(at)}
   </li>`;

@@ -69,13 +69,13 @@ class DuplicatesView extends View {
   }
 
   /** @param {Entry} entry @param {unknown} wording @param {boolean} first */
-  #option({ id, tags, created, author }, wording, first) {
+  #option({ id, tags, created, author, client }, wording, first) {
     return html`<label class="choice">
       <input type="radio" name="keep" value=${id} ?checked=${first} />
       <span class="stack spacer">
         <span class="prose" dir="auto">${wording}</span>
         <span class="meta">
-          ${when(created)} ${byline(author)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
+          ${when(created)} ${byline(author, client)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
         </span>
       </span>
     </label>`;

@@ -113,7 +113,7 @@ class PrivacyView extends View {
 
   /** The extension's store is out of a site's reach. A site's own store never is. */
   #limits() {
-    if (inExtension) return nothing;
+    if (inExtension || this.host.hub) return nothing;
     return html`<p class="muted small">
       ${t("This switch cannot stop this site's own code. It can still export, import, change and erase your memory. What it asks for is listed below, but it could also open the browser's storage unseen.")}
     </p>`;
@@ -139,6 +139,7 @@ class PrivacyView extends View {
 
   /** @param {Privacy} privacy */
   #storage({ storage: { usage, quota, persisted }, damaged }) {
+    if (this.host.hub) return damaged ? this.#damage(damaged) : nothing;
     const meter =
       usage !== undefined && quota
         ? html`<p class="small">${t("{size} used", { size: size(usage) })} <span class="muted">${t("of {size} allowed to this site, counting the engine and the model", { size: size(quota) })}</span></p>
@@ -191,7 +192,7 @@ class PrivacyView extends View {
         ),
       )}
       ${errorNotice(this.error, this.reload)} ${data && this.#agents(data)}
-      <section class="card stack" aria-labelledby="grants">
+      <section class="card stack" aria-labelledby="grants" ?hidden=${Boolean(host.hub)}>
         <h3 id="grants">${t("Sites and apps with access")}</h3>
         <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>
         ${
