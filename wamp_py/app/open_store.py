@@ -86,6 +86,7 @@ class OpenStore:
         """Run rounds in the background, as soon as any tab or process has linked the store."""
         if self.sync_platform:
             self._finding_link.within(0)
+
     @property
     def damaged(self) -> int:
         """How many records cannot be read."""

@@ -27,10 +27,10 @@ class NativeApp(App):
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    async def erase(self, *, keep_switch: bool = False) -> None:
+    async def erase(self, **options: Any) -> None:
         """The outside stores hold the text too."""
         labels = [await self.memory.following.label(copy.role) for copy in self.backend.copies]
-        await super().erase(keep_switch=keep_switch)
+        await super().erase(**options)
         for copy, label in zip(self.backend.copies, labels, strict=True):
             await copy.reclaim(label)
         for copy in self.backend.copies:

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
 async def _serve(args: argparse.Namespace) -> None:
     with needs_extra("mcp", "The hub"):  # --help works without it
         from wamp_py.builder.hub import hub_files
-        from wamp_py.native.app import NativeApp
+        from wamp_py.native.hub.app import HubApp
         from wamp_py.native.hub.server import Hub, listen
         from wamp_py.native.mcp.server import MemoryServer
 
@@ -56,7 +56,7 @@ async def _serve(args: argparse.Namespace) -> None:
     with listener:
         files = hub_files()
         place = "Amazon DynamoDB" if is_url(args.db) else str(Path(args.db).expanduser().absolute())
-        async with await open_backend(args, create=True) as backend, NativeApp(backend) as app:
+        async with await open_backend(args, create=True) as backend, HubApp(backend, home) as app:
             mcp = MemoryServer(app, args.space, tools)
             hub = Hub(app, mcp, listener=listener, files=files, home=home, place=place)
             print(f"Your memory is at {hub.address}/#token={hub.tokens.of('person')}")

@@ -8,8 +8,8 @@ from wamp_py.errors import PermissionDenied
 from wamp_py.native.hub.home import Holder, Tokens
 
 
-def refusal(status: int, message: str, scheme: str = "Bearer") -> Response:
-    challenge = {"WWW-Authenticate": f'{scheme} realm="wamp-py hub"'} if status == 401 else None
+def refusal(status: int, message: str) -> Response:
+    challenge = {"WWW-Authenticate": 'Bearer realm="wamp-py hub"'} if status == 401 else None
     return JSONResponse({"error": PermissionDenied(message).to_json()}, status, challenge)
 
 

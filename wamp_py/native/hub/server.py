@@ -17,8 +17,8 @@ from starlette.routing import Mount, Route, Router
 
 from wamp_py.builder.archives import Files
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
-from wamp_py.native.app import NativeApp
-from wamp_py.native.hub import page
+from wamp_py.native.hub import dav, page
+from wamp_py.native.hub.app import HubApp
 from wamp_py.native.hub.guards import HasToken, OwnHost, OwnOrigin, bearer, refusal
 from wamp_py.native.hub.home import HOLDERS, Tokens
 from wamp_py.native.hub.watching import watch
@@ -43,7 +43,7 @@ def listen(port: int) -> socket.socket:
 class Hub:
     def __init__(
         self,
-        app: NativeApp,
+        app: HubApp,
         mcp: MemoryServer,
         *,
         listener: socket.socket,
@@ -80,12 +80,21 @@ class Hub:
             watching.cancel()
 
     def _routes(self) -> Router:
+        verbs = {
+            "show": self._show,
+            "renew": self._renew,
+            "pairings": self._pairings,
+            "pair": self._pair,
+            "unpair": self._unpair,
+        }
         for_the_person = Router(
             [
                 Route("/call", partial(page.answer, self._app), methods=["POST"]),
                 Route("/events", self._events),
-                Route("/hub.show", _verb(self._show), methods=["POST"]),
-                Route("/hub.renew", _verb(self._renew), methods=["POST"]),
+                *(
+                    Route(f"/hub.{name}", _verb(run), methods=["POST"])
+                    for name, run in verbs.items()
+                ),
             ]
         )
         mcp = StreamableHTTPASGIApp(self._sessions)
@@ -97,7 +106,8 @@ class Hub:
                 Route("/{path:path}", self._file),
             ]
         )
-        return Router([Mount("", OwnOrigin(own))])
+        for_paired = Route(dav.ROUTE, partial(dav.answer, self._app), methods=dav.METHODS)
+        return Router([for_paired, Mount("", OwnOrigin(own))])
 
     async def _file(self, request: Request) -> Response:
         return page.page_file(self._files, request.path_params["path"])
@@ -124,6 +134,17 @@ class Hub:
         if params.get("holder") not in HOLDERS:
             raise InvalidInput(f"`holder` is one of {', '.join(HOLDERS)}.")
         return {"token": self.tokens.renew(params["holder"])}
+
+    async def _pairings(self, params: Params) -> Params:
+        return {"pairings": await self._app.pairings.overview()}
+
+    async def _pair(self, params: Params) -> Params:
+        host = self.address.removeprefix("http://")
+        return {"link": await self._app.pairings.add(params.get("origin"), host)}
+
+    async def _unpair(self, params: Params) -> Params:
+        await self._app.pairings.revoke(params.get("id"))
+        return {}
 
 
 def _verb(run: Callable[[Params], Awaitable[Params]]) -> Callable[[Request], Awaitable[Response]]:

@@ -1,0 +1,23 @@
+"""The app as the hub runs it: with its pairings."""
+
+from pathlib import Path
+from typing import Any
+
+from wamp_py.native.app import NativeApp
+from wamp_py.native.backend.backend import Backend
+from wamp_py.native.hub.pairings import Pairings
+
+
+class HubApp(NativeApp):
+    def __init__(self, backend: Backend, home: Path) -> None:
+        super().__init__(backend)
+        self.pairings = Pairings(self.store, home)
+
+    async def erase(self, *, everywhere: bool = False, **options: Any) -> None:
+        """A pairing's folder holds the text too, so it is emptied or else removed."""
+        links = await self.pairings.links() if everywhere else {}
+        for pairing in self.pairings.standing():
+            if pairing.link_name not in links:
+                await self.pairings.revoke(pairing.id)
+        await super().erase(everywhere=everywhere, **options)
+        await self.pairings.pass_on_erasure(links)
