@@ -38,6 +38,16 @@ class Traffic:
             if not self._started:
                 self.idle.set()
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """From within a request that waits for long work, which must then not wait for it."""
+        task = asyncio.current_task()
+        self._started[task] -= RIGHT_OF_WAY_SECONDS
+        try:
+            yield
+        finally:
+            self._started[task] = time.monotonic()
+
     async def give_way(self) -> None:
         """From within a long request: let the others that have just come in finish first."""
         await asyncio.sleep(0)

@@ -32,6 +32,8 @@ class Grant:
     spaces: list[str] | None = None
     # After a denial the origin may not ask again, under any name, until then.
     quiet_until: int | None = None
+    # What the lore tools may do on its pages. Only the person can set it, and no site can ask.
+    tools: Capability | None = None
 
 
 class Decision(TypedDict, total=False):
@@ -42,6 +44,7 @@ class Decision(TypedDict, total=False):
     capabilities: Annotated[list[Capability], Bounds(least=1)]
     capability: Capability
     spaces: list[Name]
+    tools: Capability
     when: int
 
 
@@ -64,6 +67,15 @@ class Grants:
             )
         return grant
 
+    async def spaces_for_tools(self, origin: str, *, writes: bool) -> list[str]:
+        """Writing needs reading too, since a tool that writes also shows entries."""
+        grant = await self._get(origin)
+        if not (grant and grant.read and grant.tools and grant.spaces):
+            raise PermissionDenied(f"The person has not given agents their memory on {origin}.")
+        if writes and grant.tools != "write":
+            raise PermissionDenied(f"On {origin}, the person lets agents read but not write.")
+        return grant.spaces
+
     async def allow(
         self,
         origin: str,
@@ -71,6 +83,7 @@ class Grants:
         capabilities: Collection[Capability],
         spaces: Sequence[str] | None = None,
         when: int | None = None,
+        tools: Capability | None = None,
     ) -> None:
         """Adds to what the origin already has, unless a revocation came after `when`."""
         if when and when <= (await self._vault.get(_REVOKED) or 0) <= self._now():
@@ -84,6 +97,7 @@ class Grants:
                 read=held.read or "read" in capabilities,
                 write=held.write or "write" in capabilities,
                 spaces=held.spaces if spaces is None else list(spaces),
+                tools=tools or held.tools,
             )
         )
 
@@ -102,10 +116,15 @@ class Grants:
         if held and capability:
             read, write = held.read and capability != "read", held.write and capability != "write"
             if read or write:
-                await self._put(replace(held, read=read, write=write, decided=self._now()))
+                left = replace(held, read=read, write=write, decided=self._now())
+                await self._put(replace(left, tools="read" if read and held.tools else None))
                 return
         await self._vault.delete(_GRANT + origin)
         await self._vault.delete(_READS + origin)
+
+    async def withdraw_tools(self, origin: str) -> None:
+        if held := await self._get(origin):
+            await self._put(replace(held, tools=None, decided=self._now()))
 
     async def choose_spaces(self, origin: str, spaces: Sequence[str]) -> None:
         held = await self._get(origin)
@@ -135,6 +154,7 @@ class Grants:
                 "read": grant.read,
                 "write": grant.write,
                 "quietUntil": grant.quiet_until,
+                **({"tools": grant.tools} if grant.tools else {}),
             }
             for grant in await self._standing()
         }
@@ -155,6 +175,8 @@ class Grants:
         # A later format may carry restrictions that this release cannot honour: it grants nothing.
         if not isinstance(stored, dict) or stored.get("format") != FORMAT:
             return None
-        grant = Grant(**{field.name: stored[field.name] for field in fields(Grant)})
+        grant = Grant(
+            **{each.name: stored[each.name] for each in fields(Grant) if each.name in stored}
+        )
         lapsed = grant.quiet_until is not None and grant.quiet_until <= self._now()
         return replace(grant, quiet_until=None) if lapsed else grant

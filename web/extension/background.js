@@ -5,8 +5,10 @@ import { describe } from "../shim/errors.js";
 import { askPerson, settleQuestion } from "./asking.js";
 import { decisionFor } from "./decisions.js";
 import { callEngine } from "./engine.js";
+import { pickSite } from "./picking.js";
 
 const REMEMBER = "remember";
+const PICK = "pick";
 const BADGE_MS = 3000;
 
 /** @type {Promise<string> | undefined} */
@@ -63,8 +65,17 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 });
 chrome.tabs.onRemoved.addListener(settleQuestion);
 chrome.action.onClicked.addListener(() => chrome.runtime.openOptionsPage());
-chrome.contextMenus.onClicked.addListener(remember);
+chrome.contextMenus.onClicked.addListener((click, tab) => {
+  if (click.menuItemId === REMEMBER) return remember(click);
+  // On one of the browser's own pages there is no site, and the extension's page can take one.
+  return pickSite(tab?.url ?? "").catch(() => chrome.runtime.openOptionsPage());
+});
 chrome.runtime.onInstalled.addListener(async () => {
   await chrome.contextMenus.removeAll();
   chrome.contextMenus.create({ id: REMEMBER, title: "Remember this", contexts: ["selection"] });
+  chrome.contextMenus.create({
+    id: PICK,
+    title: "Give agents my memory on this site…",
+    contexts: ["action"],
+  });
 });

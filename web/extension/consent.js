@@ -1,67 +1,74 @@
 // The consent window. No site can open, frame or script it.
 
 import { askConsent } from "../sdk/dialogs/consent.js";
-import { element } from "../sdk/dialogs/dialog.js";
+import { element, openDialog } from "../sdk/dialogs/dialog.js";
 import { describe } from "../shim/errors.js";
 import { copyDecisions } from "./decisions.js";
 import { extensionHost } from "./host.js";
+import { chosenSpaces, spaceChoices } from "./spaces.js";
 
-// A site that opens this window between the two halves of a double click must not get the second.
-const GLANCE_MS = 600;
+const NOTE =
+  "Card numbers, keys and passwords are masked. You can take this back on the extension's page.";
 
 const host = extensionHost();
-const { origin, appName, description, capabilities } = JSON.parse(
+const { origin, appName, description, capabilities, forAgents } = JSON.parse(
   new URLSearchParams(location.search).get("question") ?? "{}",
 );
 
-/** @type {HTMLInputElement[]} */
-const boxes = [];
-const chosenSpaces = () => boxes.filter((box) => box.checked).map((box) => box.value);
-
-/** @type {(list: HTMLElement, allow: HTMLButtonElement) => Promise<void>} */
-async function listSpaces(list, allow) {
-  const [{ spaces }, { grants }] = await Promise.all([
-    host.request("spaces.show"),
-    host.request("grants.list"),
-    new Promise((resolve) => setTimeout(resolve, GLANCE_MS)),
-  ]);
-  const held = grants.find((/** @type {any} */ grant) => grant.origin === origin)?.spaces;
-  const chosen = held?.length ? held : [host.space];
-  const labels = spaces.map((/** @type {{id: string, name: string}} */ { id, name }) => {
-    const box = element("input", { type: "checkbox", value: id, checked: chosen.includes(id) });
-    boxes.push(box);
-    return element("label", {}, box, name);
-  });
-  list.replaceChildren(...labels);
-  const update = () => {
-    allow.disabled = !chosenSpaces().length;
-  };
-  list.addEventListener("change", update);
-  update();
-}
-
-/** @param {HTMLButtonElement} allow */
-function spaceChoices(allow) {
-  const list = element("div", {}, element("p", { role: "status" }, "Opening your memory…"));
-  allow.disabled = true;
-  listSpaces(list, allow).catch((error) => {
-    list.replaceChildren(element("p", { role: "alert" }, describe(error).message));
-  });
-  const legend = element("legend", {}, "In these spaces. What it adds goes into the first.");
-  return element("fieldset", {}, legend, list);
-}
-
-async function ask() {
+/** What the site asked for, if the person allows it. */
+async function askForSite() {
   const allowed = await askConsent({
     origin,
     app: { appName, description },
     capabilities,
-    note: "Card numbers, keys and passwords are masked. You can take this back on the extension's page.",
-    choices: spaceChoices,
+    note: NOTE,
+    choices: (allow) => spaceChoices(host, origin, allow),
   });
-  if (allowed) {
-    const spaces = chosenSpaces();
-    await host.request("grants.allow", { origin, app: appName, capabilities, spaces });
+  return allowed ? { app: appName, capabilities } : undefined;
+}
+
+/** The person asked for this one. No site can. */
+async function askForAgents() {
+  const [cancel, allow] = [
+    element("button", {}, "Cancel"),
+    element("button", { className: "primary" }, "Allow"),
+  ];
+  const writes = element("input", { type: "checkbox", checked: true });
+  const warning = "This site's own scripts can call the same tools";
+  const dialog = openDialog({
+    name: "wamp-consent",
+    title: `Give agents your memory on ${origin}?`,
+    body: [
+      element("p", {}, "An agent that works in this site's tabs gets tools to read your memory."),
+      element("label", {}, writes, "It may also add, change and forget entries"),
+      element(
+        "p",
+        {},
+        element("strong", {}, warning),
+        ", and so can any that it loads from others. Allow this only on a site that you trust.",
+      ),
+      spaceChoices(host, origin, allow),
+      element("p", { className: "note" }, NOTE),
+    ],
+    buttons: [cancel, allow],
+    modal: true,
+  });
+  let allowed = false;
+  cancel.onclick = dialog.close;
+  allow.onclick = () => {
+    allowed = true;
+    dialog.close();
+  };
+  await dialog.closed;
+  if (!allowed) return undefined;
+  const tools = writes.checked ? "write" : "read";
+  return { app: "Agents' tools", capabilities: [...new Set(["read", tools])], tools };
+}
+
+async function ask() {
+  const decision = await (forAgents ? askForAgents() : askForSite());
+  if (decision) {
+    await host.request("grants.allow", { origin, ...decision, spaces: chosenSpaces() });
     await copyDecisions(host.mirror("grants"));
   }
   close();

@@ -3,7 +3,7 @@
  * or should not start it. It can turn a call away early; only the engine can let one through.
  */
 
-/** @typedef {import("../sdk/sdk.js").Decision} Decision */
+/** @typedef {import("../sdk/sdk.js").Decision & {tools?: "read" | "write"}} Decision */
 
 /** @type {(origin: string) => Promise<Decision | undefined>} */
 export async function decisionFor(origin) {

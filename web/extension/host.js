@@ -1,5 +1,6 @@
 import { createHost } from "../shim/host.js";
 import { copyDecisions } from "./decisions.js";
+import { pickSite } from "./picking.js";
 
 /** The Host of the extension's visible pages. It keeps the service worker told of their choices. */
 export function extensionHost() {
@@ -13,5 +14,5 @@ export function extensionHost() {
     authorize: (/** @type {string} */ url) =>
       chrome.identity.launchWebAuthFlow({ url, interactive: true }),
   };
-  return Object.assign(host, { oauth });
+  return Object.assign(host, { oauth, pickSite });
 }

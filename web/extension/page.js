@@ -5,6 +5,7 @@ import { installProvider } from "../sdk/core/registry.js";
 import { version } from "../shim/generated.js";
 import { Remembered } from "../shim/remembered.js";
 import { isForeignFrame, listen, send } from "./channel.js";
+import { offerTools } from "./tools.js";
 
 /** @type {Map<number, (reply: any) => void>} */
 const waiting = new Map();
@@ -34,9 +35,14 @@ const ready = new Promise((resolve) => {
   listen("decision", (message) => {
     decision = message.decision;
     if (!isForeignFrame) copy.set("decision", decision);
+    offerTools(decision, request);
     resolve(undefined);
   });
 });
+
+// At once, since agents list tools right after navigation; and again for a page's own polyfill.
+offerTools(decision, request);
+addEventListener("load", () => offerTools(decision, request));
 
 installProvider(
   engineProvider(

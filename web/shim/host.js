@@ -28,6 +28,7 @@ import { Remembered } from "./remembered.js";
  * @property {import("../sdk/wamp-py.js").Words} [words] The site's own. Setting them sends `words`.
  * @property {{url?: string, model?: string}} [chat] The chat endpoint that the site offers.
  * @property {{privacy: (app: any) => unknown}} [hub] Set on the hub's page: what it adds to a view.
+ * @property {(address: string) => Promise<void>} [pickSite] In the extension: offers agents the tools there.
  * @property {string} base The URL of the built folder, with a trailing slash.
  * @property {(name: string, args: object, options?: ToolOptions) => Promise<any>} runTool
  *   A tool's result, through WebMCP where the tool is registered. Never rejects.

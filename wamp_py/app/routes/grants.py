@@ -40,7 +40,8 @@ async def allow(app: App, request: Request) -> dict[str, Any]:
     if origin != app.origin and "spaces" not in decision:
         raise InvalidInput("A grant to another site must list its spaces.")
     capabilities, spaces = decision.get("capabilities", []), decision.get("spaces")
-    await Grants(app.vault).allow(origin, name, capabilities, spaces, decision.get("when"))
+    when, tools = decision.get("when"), decision.get("tools")
+    await Grants(app.vault).allow(origin, name, capabilities, spaces, when, tools)
     return await _published(app)
 
 
@@ -55,6 +56,12 @@ async def deny(app: App, request: Request) -> dict[str, Any]:
 async def revoke(app: App, request: Request) -> dict[str, Any]:
     origin, _, decision = _parse(request)
     await Grants(app.vault).revoke(origin, decision.get("capability"))
+    return await _published(app)
+
+
+@route
+async def withdraw_tools(app: App, request: Request) -> dict[str, Any]:
+    await Grants(app.vault).withdraw_tools(_parse(request)[0])
     return await _published(app)
 
 

@@ -1,4 +1,4 @@
-"""What `window.agentMemory` asks of this provider. These are the only routes open to sites."""
+"""What `window.agentMemory` asks of this provider. These routes are open to sites."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

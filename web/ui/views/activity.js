@@ -65,7 +65,7 @@ export function activityRow(activity) {
   // A site's developer knows tools and methods by these names. The routes' names are nobody's.
   const name = action.includes(".") ? nothing : action;
   return html`<li>
-    <span title=${origin || nothing}>${byline(caller, activity.client)}</span>
+    <span title=${origin || nothing}>${byline(caller, activity.client ?? origin?.split("://")[1])}</span>
     <span title=${name}>${deed(activity)}</span>
     ${when(at)}
   </li>`;

@@ -12,6 +12,7 @@ import { t } from "../words.js";
  * @property {boolean} read
  * @property {boolean} write
  * @property {string[] | null} spaces what it may see, where that is not simply the open space
+ * @property {"read" | "write" | null} tools what agents' tools may do on its pages
  * @property {number} decided
  * @property {number} reads
  */
@@ -35,6 +36,7 @@ class Grants extends View {
     css`
       li { --gap: 8px; overflow-wrap: anywhere; }
       .who { flex: 1 1 14em; }
+      form.row { align-items: end; margin-top: 16px; }
       fieldset .row { gap: 4px 16px; }
     `,
   ];
@@ -82,7 +84,7 @@ class Grants extends View {
 
   /** @param {Grant} grant */
   #row(grant) {
-    const { origin, app, read, write, spaces, decided, reads } = grant;
+    const { origin, app, read, write, spaces, decided, reads, tools } = grant;
     const allowed = read || write;
     /** @param {string} label @param {string} done @param {string} [capability] */
     const revoke = (label, done, capability) =>
@@ -102,8 +104,36 @@ class Grants extends View {
         ${read && write ? revoke(t("Stop writing"), t("It can now only read"), "write") : nothing}
         ${allowed ? revoke(t("Revoke"), t("Access revoked")) : revoke(t("Let it ask again"), t("It may ask again"))}
       </div>
+      ${tools ? this.#tools(origin) : nothing}
       ${spaces && allowed ? this.#spaceChoices(origin, spaces) : nothing}
     </li>`;
+  }
+
+  /** @param {string} origin */
+  #tools(origin) {
+    const withdraw = () => this.change("grants.withdraw_tools", { origin }, t("The tools are off"));
+    return html`<div class="row">
+      <p class="who small">${t("Agents, and the site's scripts, have the memory tools there.")}</p>
+      <button class="quiet" @click=${withdraw}>${t("Turn the tools off")}</button>
+    </div>`;
+  }
+
+  #picker() {
+    const { pickSite } = this.host;
+    if (!pickSite) return nothing;
+    /** @param {SubmitEvent} event */
+    const pick = (event) => {
+      event.preventDefault();
+      const address = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("site");
+      this.attempt(() => pickSite(String(address)));
+    };
+    return html`<form class="row" @submit=${pick}>
+      <label class="field who">
+        ${t("Give agents your memory on a site")}
+        <input name="site" inputmode="url" placeholder="https://example.com" required />
+      </label>
+      <button>${t("Choose…")}</button>
+    </form>`;
   }
 
   render() {
@@ -114,7 +144,7 @@ class Grants extends View {
           ? html`<ul class="rows">${grants.map((grant) => this.#row(grant))}</ul>`
           : grants &&
             html`<p class="muted small">${t("No site or app has your permission now.")}</p>`
-      }`;
+      } ${this.#picker()}`;
   }
 }
 
