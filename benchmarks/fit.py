@@ -49,13 +49,16 @@ GUESSES = Weights(
     not_earlier=0.1,
     repeats=0.4,
     turn=-0.3,
-    turn_own=0.45,
+    turn_own=0.35,
     turn_question_before=0.3,
+    turn_reply=0.05,
+    turn_goes_on=0.1,
+    turn_first_mention=0.2,
     turn_best_nearby=0.5,
     turn_best_nearby_in_list=0.25,
-    turn_words_nearby=0.45,
+    turn_words_nearby=0.35,
     turn_other_speaker=0.35,
-    turn_length=0.1,
+    turn_length=0.05,
     turn_opens=0.05,
     turn_asks=-0.05,
     turn_of_self=0.05,
@@ -128,7 +131,9 @@ def turn_loss(case, weights):
     evidence = SHARPNESS * score(case.index, case.clues, case.index.columns["live"], weights)
     right = [row for item in case.answers for row in item]
     chances = np.exp(evidence[right]) / np.exp(evidence).sum()
-    return -np.log(chances + 0.002).mean()
+    # About the share of them that would miss the top ten.
+    missed = 1 / (1 + np.exp(evidence[right] - np.partition(evidence, -10)[-10]))
+    return 4 * missed.mean() - 0.5 * np.log(chances + 0.002).mean()
 
 
 def descend(start, names, loss):

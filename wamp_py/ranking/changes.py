@@ -11,7 +11,7 @@ from wamp_py.ranking.english import IRREGULAR_VERBS, word_set
 from wamp_py.ranking.languages import ENGLISH, guess_language
 from wamp_py.ranking.traits import tells_of_change
 from wamp_py.ranking.weights import ChangeWeights
-from wamp_py.ranking.words import plain, tokens, words
+from wamp_py.ranking.words import is_unspaced, plain, tokens, words
 
 LONGEST_STATEMENT = 400  # characters; a longer note says many things, and is not judged
 SUBJECT_REACH = 7  # words
@@ -129,6 +129,8 @@ def _opening_noun(said: list[str]) -> list[str]:
     """Stands in for the subject where no verb is recognised."""
     if said[:1] in (["i"], ["we"]):
         return []
+    if said and is_unspaced(said[0]):
+        return [said[0][:2]]
     return said[:2] if said[:1] in (["the"], ["my"], ["our"], ["a"]) else said[:1]
 
 

@@ -48,6 +48,8 @@ class Timeline:
         self._size = int(self._places[-1]) + BEST_REACH + 1
         self._place_of = np.zeros(len(is_turn) + 1, np.intp)  # 0 for other rows, and later ones
         self._place_of[rows] = self._places
+        self._session_at = np.zeros(self._size, np.int32)  # by place
+        self._session_at[self._places] = np.cumsum(opens_session)
         self._speakers = speakers[rows]
         self._known_speakers = set(self._speakers.tolist()) - {0}
         self._traits = traits[rows]
@@ -70,6 +72,7 @@ class Timeline:
         around = np.zeros(self._size, np.float32)
         # From zero up, floats order as their bits do, which Pyodide compares far faster.
         best = np.maximum(line.view(np.int32), 0)
+        line = best.view(np.float32)
         for shift in (1, 2, 3):  # the best of two places in a row, then of four, then of seven
             best = np.maximum(best[:-shift], best[shift:])
         around[BEST_REACH:-BEST_REACH] = best.view(np.float32)
@@ -77,11 +80,18 @@ class Timeline:
         around *= weights.turn_best_nearby_in_list if question.is_list else weights.turn_best_nearby
         # An answer seldom repeats the question's words.
         around[1:] += weights.turn_question_before * (line * self._asks)[:-1]
+        around[:-1] += weights.turn_reply * line[1:]
+        # A speaker's later turns add detail to a topic, and their earlier ones came before it.
+        around[2:-2] += weights.turn_goes_on * (line[:-4] - line[4:])
         for match in (each for each in matches if len(each.rows)):
-            held = self._place_of.take(match.rows, mode="clip")
+            held = np.sort(self._place_of.take(match.rows, mode="clip"))
+            held = held[held > 0]
             # An index that repeats is added to once, so a word counts once however many hold it.
-            nearby = (held[held > 0, None] + _NEARBY).ravel()
-            around[nearby] += weights.turn_words_nearby * match.share
+            around[(held[:, None] + _NEARBY).ravel()] += weights.turn_words_nearby * match.share
+            sessions = self._session_at[held]
+            is_first = np.ones(len(held), np.bool_)
+            is_first[1:] = sessions[1:] != sessions[:-1]
+            around[held[is_first]] += weights.turn_first_mention * match.share
 
         scores: Scores = weights.turn_own * own + around.take(places)
         scores += self._prior(weights, question.wants)

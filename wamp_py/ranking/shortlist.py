@@ -22,6 +22,7 @@ LEADERS = 5  # the versions of these entries are put in order
 ENOUGH_TO_ORDER, ENOUGH_TO_MARK = -2.5, 0.0
 ODDS_PER_SCORE = 3.0  # a note that fits the question worse is less likely to be its new answer
 VERSION_STEP = 0.05
+OUTDATED_AT_MOST = 0.75  # evidence, which is a relevance of 0.85
 ACCEPTED_FACT = 0.1  # sets a fact about the person above the turn that it came from
 REPEAT_COSINE = 0.4
 
@@ -90,14 +91,16 @@ class Shortlist:
         }
 
     def ranked(self, odds: Mapping[tuple[int, int], float]) -> list[Ranked]:
-        scores = self._scores.copy()
-        for versions in self._versions(odds):
-            steps = np.arange(len(versions), dtype=np.float32)
-            scores[versions] = scores[versions].max() - VERSION_STEP * steps
-        if self._clues.question.is_list:
-            self._spread(scores)
         changed = [pair for pair, each in odds.items() if each > ENOUGH_TO_MARK]
         newest = dict(sorted(changed, key=lambda pair: -self._ages[pair[1]]))
+        scores = self._scores.copy()
+        for first, *others in self._versions(odds):
+            score = scores[first] = scores[[first, *others]].max()
+            for place in others:
+                score = min(score, OUTDATED_AT_MOST) if place in newest else score
+                score = scores[place] = score - VERSION_STEP
+        if self._clues.question.is_list:
+            self._spread(scores)
         order = np.argsort(-scores, kind="stable")
         return [
             Ranked(place, score, newest.get(place))

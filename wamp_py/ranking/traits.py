@@ -25,7 +25,7 @@ _CHANGE_WORDS = word_set(
     rescheduled delayed pushed slipped extended cancelled canceled quit stopped resigned retired
     promoted demoted elected appointed dismissed fired succeeded succeeds died dead killed slain
     murdered assassinated arrested destroyed rebuilt repaired reopened closed sold divorced ended
-    correction actually became becomes transferred handed
+    correction actually became becomes transferred handed gave stole stolen escaped
     jetzt nun inzwischen umgezogen ahora mudé mudó maintenant désormais déménagé adesso agora
     verhuisd teraz artık теперь сейчас переехал переехала الآن
     """

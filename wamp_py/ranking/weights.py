@@ -23,37 +23,40 @@ class Weights(NamedTuple):
     repeats: float = 0.4  # in a list, for saying what a better entry said
 
     # Turns of a conversation.
-    turn: float = -0.32  # puts them on the scale of notes, which have no neighbours to gain from
-    turn_own: float = 0.44
-    turn_question_before: float = 0.3
-    turn_best_nearby: float = 0.52
-    turn_best_nearby_in_list: float = 0.24
-    turn_words_nearby: float = 0.46
-    turn_other_speaker: float = 0.34
-    turn_length: float = 0.1
-    turn_opens: float = 0.05
+    turn: float = -0.31  # puts them on the scale of notes, which have no neighbours to gain from
+    turn_own: float = 0.39
+    turn_question_before: float = 0.33
+    turn_reply: float = 0.1
+    turn_goes_on: float = 0.12
+    turn_first_mention: float = 0.21
+    turn_best_nearby: float = 0.54
+    turn_best_nearby_in_list: float = 0.25
+    turn_words_nearby: float = 0.4
+    turn_other_speaker: float = 0.33
+    turn_length: float = 0.09
+    turn_opens: float = 0.06
     turn_asks: float = -0.06
     turn_of_self: float = 0.06
-    turn_has_name: float = 0.05
-    turn_tells_time: float = 0.04
+    turn_has_name: float = 0.04
+    turn_tells_time: float = 0.06
     turn_wanted_time: float = 0.31
     turn_wanted_name: float = 0.11
-    turn_in_period: float = 0.54
+    turn_in_period: float = 0.53
 
 
 class ChangeWeights(NamedTuple):
     """Log-odds that a newer note changes an older one. `changes.signs` explains each."""
 
-    base: float = -5.2
-    cosine: float = 7.8
+    base: float = -5.4
+    cosine: float = 8.1
     shared_words: float = 1.0
-    tells_of_change: float = 2.3
+    tells_of_change: float = 2.2
     old_is_event: float = -2.9
-    other_subject: float = -2.2
-    same_opening: float = 0.9
+    other_subject: float = -2.4
+    same_opening: float = 1.0
     same_role: float = 1.1
-    other_amount: float = 0.8
+    other_amount: float = 0.9
     two_differences: float = -0.3
     additive: float = -3.0
-    other_names: float = 0.7
-    only_names_shared: float = -0.2
+    other_names: float = 0.8
+    only_names_shared: float = -0.1

@@ -250,7 +250,9 @@ class SpaceIndex:
 
     def _scales(self) -> Scores:
         """0 for a row that has no vector."""
-        return centred_scales(self.columns["on_centre"], self._centre) * self.columns["embedded"]
+        scales = centred_scales(self.columns["on_centre"], self._centre)
+        scales *= self.columns["embedded"]
+        return scales
 
     def _refresh_centre(self) -> None:
         embedded, on_centre = self.columns["embedded"], self.columns["on_centre"]
