@@ -17,23 +17,29 @@ PARTS = ("recall", "startup", "scale")
 
 
 @contextmanager
-def browser():
-    """A new Chromium, and a function that serves the built site on a new origin."""
+def browser(site=None):
+    """A new Chromium, and a function that serves a built site on a new origin."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
-        build_site(folder / "site")
+        if site is None:
+            build_site(site := folder / "site")
         playwright = stack.enter_context(sync_playwright())
         yield (
             stack.enter_context(closing(Chromium(playwright, folder / "profile"))),
-            lambda **options: stack.enter_context(closing(StaticHost(folder / "site", **options))),
+            lambda **options: stack.enter_context(closing(StaticHost(site, **options))),
         )
 
 
-def measure_recall(locomo):
-    with browser() as (chromium, serve):
-        host, peer = serve(), Peer(chromium, serve(csp=None))
+def measure_recall(locomo, site):
+    with browser(site) as (chromium, serve):
+        # Orama embeds its queries with the default model, which another build may not have.
+        host, peer = serve(), None if site else Peer(chromium, serve(csp=None))
         conversations = recall.locomo(chromium, host, peer, locomo) if locomo else []
-        return conversations + recall.notes(chromium, host, peer)
+        return (
+            conversations
+            + recall.hard_notes(chromium, host, peer)
+            + recall.simple_notes(chromium, host, peer)
+        )
 
 
 def measure_scale():
@@ -73,13 +79,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--locomo", help="a folder of LoCoMo conversations, one to a .json file")
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
+    parser.add_argument("--site", type=Path, help="measure the recall of this built folder")
     parser.add_argument("--chart", type=Path, help="write an SVG of the comparisons with Orama")
     args = parser.parse_args()
     parts, scores, rows = args.only or PARTS, [], []
     if "recall" in parts:
         if not args.locomo:
             print("LoCoMo is left out, since no folder was given.\n")
-        scores = measure_recall(args.locomo)
+        scores = measure_recall(args.locomo, args.site)
         print_table(
             ["Recall", "Questions", "wamp-py", "Orama", "Target"], map(recall_cells, scores)
         )
@@ -88,7 +95,7 @@ def main():
     if rows:
         print_table(["Speed", "wamp-py", "Baseline", "Ratio", "Target"], map(speed_cells, rows))
     if args.chart:
-        found = [(s.measure, s.ours, s.orama, ".2f") for s in scores if ":" not in s.measure]
+        found = [(s.measure, s.ours, s.orama, ".2f") for s in scores if s.orama and s.target]
         timed = [
             (row.measure.partition(", against")[0], row.ours, row.baseline, ".0f")
             for row in rows

@@ -1,18 +1,16 @@
 """How often the right memory comes back, through `window.agentMemory` in Chromium."""
 
 import json
-import re
-from collections import defaultdict
-from datetime import UTC, datetime
-from pathlib import Path
+from itertools import groupby
 from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks import recall_sets
+from benchmarks.recall_sets import Question, auc, is_found, share_found
 from tests.browser.support import wait_for_model
 
-NOTES = Path(__file__).parent / "data" / "notes.json"
 TOP = 10
 
 READ_VECTORS = """async (space) => {
@@ -42,11 +40,18 @@ class Score(NamedTuple):
     target: float | None = None
 
 
+class Asked(NamedTuple):
+    question: Question
+    ours: list[int]  # rows, best first
+    relevance: float  # of our best
+    orama: list[int] | None
+
+
 class Space:
-    """An empty space, filled and asked as a site would; Orama gets the same texts and vectors."""
+    """An empty space, filled and asked as a site would. A peer gets the same texts and vectors."""
 
     def __init__(self, chromium, host, peer, name):
-        self._name, self._peer, self._texts = name, peer, []
+        self._name, self._peer = name, peer
         self._page = page = chromium.open(host.page(space=name))
         if not page.evaluate("agentMemory.isPermissionGranted()"):
             page.evaluate(
@@ -55,95 +60,100 @@ class Space:
             page.get_by_role("button", name="Allow", exact=True).click()
             page.evaluate("window.asked")
 
-    def provide(self, dated_texts, **context):
-        memories = []
-        for text, timestamp in dated_texts:
+    def fill(self, texts):
+        for session, group in groupby(enumerate(texts), key=lambda pair: pair[1].session):
             # The row comes back with each result, and is all that scoring looks at.
-            memory = {"text": text, "timestamp": timestamp, "relevance": 1, "source": "benchmark"}
-            memories.append(memory | {"metadata": {"row": len(self._texts)}})
-            self._texts.append(text)
-        context |= {"agentId": "b", "agentName": "b", "memories": memories}
-        result = self._page.evaluate("(context) => agentMemory.provideContext(context)", context)
-        assert result["memoriesAccepted"] == len(memories), result
-
-    def finish(self):
+            memories = [
+                {"text": each.text, "timestamp": each.created, "tags": each.tags}
+                | {"relevance": 1, "source": "benchmark", "metadata": {"row": row}}
+                for row, each in group
+            ]
+            context = {"agentId": "b", "agentName": "b", "contextType": "other"}
+            if session:
+                context |= {"contextType": "conversation", "sessionId": session}
+            result = self._page.evaluate(
+                "(json) => agentMemory.provideContext(JSON.parse(json))",
+                json.dumps(context | {"memories": memories}),
+            )
+            assert result["memoriesAccepted"] == len(memories), result
         wait_for_model(self._page)
-        vectors = dict(json.loads(self._page.evaluate(READ_VECTORS, self._name)))
-        self._peer.fill(self._texts, np.array([vectors[row] for row in range(len(self._texts))]))
+        if self._peer:
+            vectors = dict(json.loads(self._page.evaluate(READ_VECTORS, self._name)))
+            self._peer.fill(
+                [" ".join([each.text, *each.tags]) for each in texts],
+                np.array([vectors[row] for row in range(len(texts))]),
+            )
 
-    def ask(self, query):
-        """Our top rows, the top one's relevance, and Orama's top rows."""
-        options = {"relevanceQuery": query, "topK": TOP}
+    def ask(self, question):
+        options = {"relevanceQuery": question.query, "topK": TOP}
         found = self._page.evaluate("(options) => agentMemory.getContext(options)", options)
-        memories = found["data"]["memories"]
-        # Orama's default of 0.8 would throw away nearly every vector match.
-        vector = self._peer.embed(query)["vector"]
-        theirs = self._peer.find(mode="hybrid", term=query, vector=vector, similarity=0)
+        memories, theirs = found["data"]["memories"], None
+        if self._peer:
+            # Orama's default of 0.8 would throw away nearly every vector match.
+            vector = self._peer.embed(question.query)["vector"]
+            search = {"mode": "hybrid", "term": question.query, "vector": vector, "similarity": 0}
+            theirs = self._peer.find(**search)["rows"]
         rows = [memory["metadata"]["row"] for memory in memories]
-        return rows, memories[0]["relevance"] if memories else 0, theirs["rows"]
+        return Asked(question, rows, memories[0]["relevance"] if memories else 0, theirs)
+
+
+def ask_all(chromium, host, peer, sets):
+    """`peer` may be None."""
+    asked = []
+    for each in sets:
+        space = Space(chromium, host, peer, each.name)
+        space.fill(each.texts)
+        asked += map(space.ask, each.questions)
+    return asked
 
 
 def locomo(chromium, host, peer, folder):
-    """The share of each question's evidence turns that is among the top ten."""
-    ours, theirs = [], []
-    for path in sorted(Path(folder).glob("*.json")):
-        data = json.loads(path.read_text())
-        conversation = data.get("conversation", data)
-        space, row_of = Space(chromium, host, peer, f"locomo-{path.stem}"), {}
-        for session, turns in conversation.items():
-            if re.fullmatch(r"session_\d+", session):
-                start = _session_ms(conversation[f"{session}_date_time"])
-                dated = [(_turn_text(turn), start + 1000 * at) for at, turn in enumerate(turns)]
-                space.provide(dated, contextType="conversation", sessionId=session)
-                row_of |= {turn["dia_id"]: row for row, turn in enumerate(turns, len(row_of))}
-        space.finish()
-        for question in data["qa"]:
-            cited = re.findall(r"D\d+:\d+", " ".join(question["evidence"]))
-            evidence = {row_of[turn] for turn in cited if turn in row_of}
-            if question["category"] <= 4 and evidence:
-                our_rows, _, their_rows = space.ask(question["question"])
-                ours.append(len(evidence.intersection(our_rows)) / len(evidence))
-                theirs.append(len(evidence.intersection(their_rows)) / len(evidence))
-    if not ours:
-        raise SystemExit(f"{folder} holds no LoCoMo conversation, one to a .json file.")
-    return [Score("LoCoMo, recall@10", len(ours), mean(ours), mean(theirs), 0.82)]
+    asked = ask_all(chromium, host, peer, recall_sets.locomo(folder))
+    return [_mean("LoCoMo, recall@10", asked, share_found, TOP, 0.82)]
 
 
-def notes(chromium, host, peer):
-    data = json.loads(NOTES.read_text(encoding="utf-8"))
-    space = Space(chromium, host, peer, "notes")
-    now = int(datetime.now(UTC).timestamp() * 1000)
-    space.provide([(note, now) for note in data["notes"]], contextType="other")
-    space.finish()
-    by_kind, answerable, unanswerable = defaultdict(list), [], []
-    for question in data["questions"]:
-        ours, relevance, theirs = space.ask(question["query"])
-        if question["note"] is None:
-            unanswerable.append(relevance)
-        else:
-            answerable.append(relevance)
-            by_kind[question["kind"]].append((question["note"], ours, theirs))
-
-    def found_in(top, title, asked):
-        ours, theirs = (mean(each[0] in each[side][:top] for each in asked) for side in (1, 2))
-        return Score(title, len(asked), ours, theirs)
-
-    everything = [each for asked in by_kind.values() for each in asked]
-    auc = mean((yes > no) + (yes == no) / 2 for yes in answerable for no in unanswerable)
+def hard_notes(chromium, host, peer):
+    asked = ask_all(chromium, host, peer, recall_sets.hard_notes("reporting"))
+    kinds = _by_kind(asked)
+    # Only a multilingual model can answer these, so they stay out of the totals.
+    translated = kinds.pop("translation")
+    answerable = [each for of_kind in kinds.values() for each in of_kind]
     return [
-        found_in(1, "Notes, right one first", everything),
-        found_in(5, "Notes, in the top 5", everything),
-        *(found_in(5, f"Notes, in the top 5: {kind}", asked) for kind, asked in by_kind.items()),
-        Score("Notes, answerable or not: AUC", len(data["questions"]), auc, None, 0.85),
+        _mean("Hard notes, right one first", answerable, is_found, 1, 0.75),
+        *(_mean(f"Right one first: {kind}", each, is_found, 1) for kind, each in kinds.items()),
+        _mean("Hard notes, in the top 5", answerable, is_found, 5, 0.95),
+        _mean("Hard notes: items of a list in the top 5", kinds["list"], share_found, 5),
+        _mean("Hard notes: in another language, first", translated, is_found, 1),
+        _separation("Answerable or a near miss: AUC", answerable, asked),
     ]
 
 
-def _session_ms(written):
-    return int(
-        datetime.strptime(written, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC).timestamp() * 1000
-    )
+def simple_notes(chromium, host, peer):
+    asked = ask_all(chromium, host, peer, [recall_sets.simple_notes()])
+    answerable = [each for each in asked if each.question.answers]
+    return [
+        _mean("Simple notes, right one first", answerable, is_found, 1),
+        _mean("Simple notes, in the top 5", answerable, is_found, 5),
+        _separation("Answerable or on another topic: AUC", answerable, asked, 0.85),
+    ]
 
 
-def _turn_text(turn):
-    photo = f" [photo: {turn['blip_caption']}]" if turn.get("blip_caption") else ""
-    return f"{turn['speaker']}: {turn['text']}{photo}"
+def _by_kind(asked):
+    kinds = {}
+    for each in asked:
+        if each.question.answers:
+            kinds.setdefault(each.question.kind, []).append(each)
+    return kinds
+
+
+def _mean(title, asked, measure, top, target=None):
+    ours = mean(measure(each.question, each.ours[:top]) for each in asked)
+    theirs = [measure(each.question, each.orama[:top]) for each in asked if each.orama is not None]
+    return Score(title, len(asked), ours, mean(theirs) if theirs else None, target)
+
+
+def _separation(title, answerable, asked, target=None):
+    """How well the best result's relevance tells the questions that have an answer."""
+    others = [each.relevance for each in asked if not each.question.answers]
+    found = auc([each.relevance for each in answerable], others)
+    return Score(title, len(answerable) + len(others), found, None, target)
