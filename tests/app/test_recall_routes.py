@@ -120,6 +120,7 @@ async def test_names_follow_the_entries(app):
     page = await app.request("names.show", {"name": "Mira"})
     assert [text[:7] for text in texts(page)] == ["We met ", "We paid", "Mira's "]
     assert page["companions"][0] == {"name": "Saltmarch", "count": 2}
+    assert (await app.request("entries.browse", {"query": "all about mira"}))["names"] == ["Mira"]
     graph = await app.request("names.draw")
     assert [graph["edges"][0][key] for key in ("source", "target", "shared")] == [
         "Mira",

@@ -72,6 +72,13 @@ def names_in(texts: Sequence[str], known: Sequence[str] = ()) -> list[set[str]]:
     return [{label for name in names for label in labels.get(_key(name), ())} for names in written]
 
 
+def named_in(query: str, texts: Sequence[str]) -> list[str]:
+    """The names in these texts that the query mentions, by their first word or their last."""
+    said = set(_key(query)) - STOP_WORDS
+    names = sorted(set().union(*names_in(texts)))
+    return [name for name in names if said & {_key(name)[0], _key(name)[-1]}]
+
+
 def together(names: Sequence[set[str]]) -> Counter[tuple[str, str]]:
     """How many texts hold each pair of names."""
     few = (sorted(each) for each in names if len(each) <= MOST_TOGETHER)
@@ -151,7 +158,8 @@ def _read(text: str) -> _Reading:
     def goes_on(at: int) -> bool:
         if at >= len(words) or gaps[at] != " ":
             return False
-        return is_capitalised(at) or (words[at] in _PARTICLES and goes_on(at + 1))
+        joins = words[at] in _PARTICLES and gaps[at + 1] == " " and is_capitalised(at + 1)
+        return joins or is_capitalised(at)
 
     runs, end = [], 0
     for start in (at for at in range(len(words)) if at >= end and is_capitalised(at)):

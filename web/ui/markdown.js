@@ -7,9 +7,10 @@ import { opening } from "./format.js";
 
 /** @typedef {import("marked").MarkedToken} Token */
 /** @typedef {(id: string, label: string) => unknown} Cite Draws a link to an entry. */
-/** @typedef {{cite?: Cite, asTyped?: typeof wouldMislead}} Manner */
+/** @typedef {{cite?: Cite, openName?: (name: string) => void, asTyped?: typeof wouldMislead}} Manner */
 
 const ENTRY_LINK = "entry:";
+const NAME_LINK = /(\[\[[^[\]\n]{1,200}\]\])/;
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 /** @type {Record<string, string>} */
 const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", apos: "'", nbsp: "\u00a0" };
@@ -17,9 +18,13 @@ const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", apos: "'",
 /** A model's reply. @param {string} text @param {Cite} cite */
 export const markdown = (text, cite) => drawText(text, { cite });
 
-/** An entry's text, which is read again only when it changes. @param {string} text */
-export function entryText(text) {
-  const drawn = guard([text], () => drawText(text, { asTyped: wouldMislead }));
+/**
+ * An entry's text, which is read again only when it changes.
+ * @param {string} text
+ * @param {Manner["openName"]} [openName] what a click on a [[link]] does
+ */
+export function entryText(text, openName) {
+  const drawn = guard([text], () => drawText(text, { asTyped: wouldMislead, openName }));
   return html`<div class="markdown prose" dir="auto">${drawn}</div>`;
 }
 
@@ -101,8 +106,17 @@ function drawText(text, manner) {
 function draw(tokens, manner) {
   return /** @type {Token[]} */ (tokens).map((token, index) => {
     if (!manner.asTyped?.(token, tokens[index - 1])) return drawToken(token, manner);
+    if (token.type === "text" && manner.openName) return withNameLinks(token.raw, manner.openName);
     const isBlock = ["def", "list", "code", "table"].includes(token.type);
     return isBlock ? html`<p class="prose">${token.raw.trimEnd()}</p>` : token.raw;
+  });
+}
+
+/** @param {string} text @param {(name: string) => void} open */
+function withNameLinks(text, open) {
+  return text.split(NAME_LINK).map((piece, index) => {
+    const name = index % 2 && piece.slice(2, -2).split(/[|#]/)[0].split("/").at(-1)?.trim();
+    return name ? html`<button class="link" @click=${() => open(name)}>${piece}</button>` : piece;
   });
 }
 

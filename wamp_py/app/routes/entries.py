@@ -12,12 +12,13 @@ from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
+from wamp_py.ranking.names import named_in
 from wamp_py.tools import profile
 
 PAGE = 100
 MOST_MATCHES = 50
 # Unrelated entries score about 0.2. Below the second of these, only the best few are worth showing.
-GOOD_MATCH, POOR_MATCH = 0.5, 0.28
+GOOD_MATCH, POOR_MATCH = 0.5, 0.3
 FEWEST_MATCHES = 5
 MOST_PINNED = 200
 MOST_TAGS = 100
@@ -185,7 +186,8 @@ async def _matches(app: App, request: Request) -> dict[str, Any]:
         | {"newer": None if hit.entry.superseded_by else cards.get(hit.newer)}
         for hit in hits
     ]
-    return {"entries": entries, "degraded": found.degraded}
+    names = named_in(query, [str(entry["text"]) for entry in entries[:FEWEST_MATCHES]])
+    return {"entries": entries, "names": names, "degraded": found.degraded}
 
 
 async def _page(app: App, request: Request) -> dict[str, Any]:

@@ -62,10 +62,13 @@ export const cardStyles = css`
   }
   footer {
     display: flex;
+    flex-wrap: wrap;
     align-items: end;
-    gap: 4px;
+    justify-content: end;
+    gap: 0 4px;
   }
   footer .meta {
+    flex-basis: 13em;
     gap: 5px 12px;
     min-height: 32px;
     padding: 4px 0;

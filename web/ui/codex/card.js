@@ -3,6 +3,7 @@ import { define, errorNotice, icon, WampElement } from "../base.js";
 import { tryFocus } from "../focus.js";
 import { byline, when } from "../format.js";
 import { entryText, gist } from "../markdown.js";
+import "../recall/replacing.js";
 import { viewStyles } from "../view.js";
 import { cardStyles } from "./card-styles.js";
 import { draftsOf } from "./drafts.js";
@@ -26,6 +27,8 @@ import { metadataList } from "./metadata.js";
  * @property {boolean} [conflict] its history holds a wording that did not see this one
  * @property {boolean} [excerpt] `text` is only a part
  * @property {number} [relevance]
+ * @property {boolean} [weak] as a match
+ * @property {Entry} [newer] seems to have made this one out of date
  * @property {string} [source]
  * @property {Record<string, unknown>} [metadata]
  * @property {string} [superseded_by]
@@ -52,7 +55,9 @@ class Card extends WampElement {
     selecting: { attribute: false },
     selected: { attribute: false },
     alone: { type: Boolean },
+    fixedTags: { type: Boolean, attribute: "fixed-tags" },
     whole: { state: true },
+    replacing: { state: true },
   };
 
   static styles = [viewStyles, cardStyles];
@@ -65,6 +70,9 @@ class Card extends WampElement {
     this.selected = false;
     /** On the entry's own page, where there is no list to filter and no further detail. */
     this.alone = false;
+    /** In a list that tags do not filter. */
+    this.fixedTags = false;
+    this.replacing = false;
     /** The full text, once asked for. @type {Entry | undefined} */
     this.whole = undefined;
   }
@@ -158,7 +166,7 @@ class Card extends WampElement {
 
   /** @param {string} tag */
   #tag(tag) {
-    if (this.alone) return html`<span class="chip">${tag}</span>`;
+    if (this.alone || this.fixedTags) return html`<span class="chip">${tag}</span>`;
     return html`<button
       class="chip"
       title=${t("Filter by this tag")}
@@ -178,9 +186,27 @@ class Card extends WampElement {
       >${icon(name)}</button>`;
     return html`<div class="actions">
       ${action(t("Pin"), "pin", this.#pin)} ${action(t("Edit"), "edit", this.#edit)}
+      ${this.entry.superseded_by ? nothing : action(t("Replace"), "replace", () => (this.replacing = !this.replacing))}
       ${this.alone ? nothing : action(t("History and relations"), "history", () => this.#show(this.entry.id))}
       ${action(t("Forget"), "bin", this.#forget)}
     </div>`;
+  }
+
+  /** @param {Entry} entry */
+  #replacement(entry) {
+    const { host, space } = this;
+    if (!this.replacing) {
+      return entry.newer
+        ? html`<wamp-outdated .host=${host} .space=${space} .entry=${entry}></wamp-outdated>`
+        : nothing;
+    }
+    const close = () => {
+      this.replacing = false;
+      tryFocus(this.renderRoot.querySelector(".replace"));
+    };
+    return html`<wamp-replace-form
+      .host=${host} .space=${space} .entry=${entry} @wamp-replace-done=${close}
+    ></wamp-replace-form>`;
   }
 
   /** @param {Entry} entry */
@@ -189,9 +215,12 @@ class Card extends WampElement {
     const { text, excerpt } =
       whole?.id === entry.id && whole.version === entry.version ? whole : entry;
     const more = html`<p><button class="link" @click=${this.#expand}>${t("Show all")}</button></p>`;
+    /** @param {string} name */
+    const showName = (name) => this.emit("wamp-show-view", { view: "names", id: name });
+    const openName = this.offers("names") ? showName : undefined;
     return html`<div class="stack spacer">
       ${this.#status(entry)}
-      ${entryText(excerpt ? `${text}…` : text)} ${excerpt ? more : nothing}
+      ${entryText(excerpt ? `${text}…` : text, openName)} ${excerpt ? more : nothing}
       ${metadataList(entry, { whole: this.alone })}
       ${entry.source ? sourceLine(entry.source) : nothing} ${errorNotice(this.error)}
       <footer>
@@ -201,6 +230,7 @@ class Card extends WampElement {
         </div>
         ${this.selecting ? nothing : this.#actions()}
       </footer>
+      ${this.selecting || entry.superseded_by ? nothing : this.#replacement(entry)}
     </div>`;
   }
 

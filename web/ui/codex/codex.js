@@ -2,6 +2,9 @@ import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice, notice } from "../base.js";
 import "../learning/hint.js";
 import { amount, count } from "../format.js";
+import { ANY_DAY } from "../recall/date-filter.js";
+import { matchesNotes, weakDivider } from "../recall/matches.js";
+import "../recall/replacing.js";
 import { View, viewStyles } from "../view.js";
 import "./card.js";
 import "./composer.js";
@@ -25,6 +28,7 @@ import { ListWindow } from "./window.js";
  * @property {number} samples how many belong to the sample campaign
  * @property {Array<{tag: string, count: number}>} tags
  * @property {string[]} suggestions
+ * @property {string[]} [names] that the query mentions
  * @property {string} [cursor]
  * @property {string} [degraded]
  */
@@ -48,6 +52,8 @@ class Codex extends View {
     tags: { state: true },
     superseded: { state: true },
     conflicts: { state: true },
+    days: { state: true },
+    added: { state: true },
     selected: { state: true },
   };
 
@@ -75,11 +81,12 @@ class Codex extends View {
         z-index: 1;
       }
       [role="listitem"] { padding-bottom: 8px; contain: content; }
+      .weak { padding: 14px 2px 8px; font: 500 0.87em var(--font); }
       .unseen { overflow-anchor: none; }
     `,
   ];
 
-  inputs = ["query", "tags", "superseded", "conflicts"];
+  inputs = ["query", "tags", "superseded", "conflicts", "days"];
 
   /** How many entries a refresh loads: enough to keep the person's place. */
   #reach = PAGE;
@@ -100,6 +107,9 @@ class Codex extends View {
     this.tags = [];
     this.superseded = false;
     this.conflicts = false;
+    this.days = ANY_DAY;
+    /** The entry just added, and those that it may replace. @type {unknown} */
+    this.added = undefined;
     /** Null while not selecting. @type {string[] | null} */
     this.selected = null;
   }
@@ -111,12 +121,14 @@ class Codex extends View {
       tags,
       superseded,
       conflicts,
+      ...this.days,
       apart: this.offers("conversations"),
     };
   }
 
   get #isFiltered() {
-    return this.superseded || this.conflicts || this.tags.length > 0;
+    const { since, until } = this.days;
+    return this.superseded || this.conflicts || this.tags.length > 0 || Boolean(since || until);
   }
 
   get mayBeStale() {
@@ -152,6 +164,14 @@ class Codex extends View {
     this.tags = [];
     this.superseded = false;
     this.conflicts = false;
+    this.days = ANY_DAY;
+    this.added = undefined;
+  }
+
+  /** @param {CustomEvent} event */
+  #onAdded({ detail }) {
+    this.#showEverything();
+    this.added = detail;
   }
 
   /** @param {number} end how far down the list is drawn */
@@ -247,7 +267,7 @@ class Codex extends View {
     return this.#window.render(
       t("Entries"),
       this.#shown,
-      (entry) => html`<wamp-card
+      (entry) => html`${weakDivider(this.#shown, entry)}<wamp-card
         .host=${host} .space=${space} .entry=${entry}
         .selecting=${selecting} .selected=${selected.has(entry.id)}
       ></wamp-card>`,
@@ -278,7 +298,9 @@ class Codex extends View {
     const { host, space, data } = this;
     return html`<div
       class="column"
-      @wamp-added=${this.#showEverything}
+      @wamp-added=${this.#onAdded}
+      @wamp-offer-done=${() => (this.added = undefined)}
+      @wamp-days=${(/** @type {CustomEvent} */ { detail }) => (this.days = detail)}
       @wamp-query=${(/** @type {CustomEvent} */ { detail }) => (this.query = detail.query)}
       @wamp-tag=${(/** @type {CustomEvent} */ { detail }) => (this.tags = toggled(this.tags, detail.tag))}
       @wamp-select=${(/** @type {CustomEvent} */ { detail }) => (this.selected = toggled(this.selected ?? [], detail.id))}
@@ -292,12 +314,14 @@ class Codex extends View {
           : nothing
       }
       <wamp-composer .host=${host} .space=${space}></wamp-composer>
+      <wamp-replace-offer .host=${host} .space=${space} .added=${this.added}></wamp-replace-offer>
       <wamp-finder
         .query=${this.query} .chosen=${this.tags}
         .tags=${data?.tags ?? []} .suggestions=${data?.suggestions.map((query) => t(query)) ?? []}
-      ></wamp-finder>
+      ><wamp-date-filter .days=${this.days} ?hidden=${!data?.total}></wamp-date-filter></wamp-finder>
       ${errorNotice(this.error, this.reload)}
       ${data?.degraded ? notice("info", t(data.degraded)) : nothing} ${data && this.#toolbar(data)}
+      ${data && matchesNotes(this, data)}
       ${this.selected ? this.#selectionBar() : nothing} ${data && this.#list(data)}
     </div>`;
   }

@@ -7,8 +7,8 @@ import { savedDrafts } from "../saved-drafts.js";
 import { t } from "../words.js";
 import { submitOnShortcut } from "./keys.js";
 
-/** @typedef {{id: string, text: string, tags: string}} Sent `id` is its request's. */
-/** @typedef {{text: string, tags: string, sent: Sent[]}} Note The fields, and what is on its way. */
+/** @typedef {{id: string, text: string, tags: string, day?: string}} Sent `id` is its request's. */
+/** @typedef {{text: string, tags: string, day?: string, sent: Sent[]}} Note With what is on its way. */
 
 /** The requests that this page is waiting for. @type {Set<string>} */
 const awaited = new Set();
@@ -54,6 +54,9 @@ class Composer extends WampElement {
         input { font-size: 0.87em; }
       }
       button { flex: none; }
+      .icon-only { margin-right: 4px; }
+      .day { padding-bottom: 0; white-space: nowrap; }
+      .day input { width: auto; }
       .sending {
         --gap: 4px;
         overflow: hidden;
@@ -90,7 +93,7 @@ class Composer extends WampElement {
   /** @param {string} space @param {Partial<Note>} changes */
   #write(space, changes) {
     const note = { ...this.#note(space), ...changes };
-    const isEmpty = !note.text && !note.tags && !note.sent.length;
+    const isEmpty = !note.text && !note.tags && note.day === undefined && !note.sent.length;
     savedDrafts(this.host).set(space, "note", !isEmpty && note);
     this.requestUpdate();
   }
@@ -103,21 +106,22 @@ class Composer extends WampElement {
   /** @param {SubmitEvent} event */
   #add(event) {
     event.preventDefault();
-    const { text, tags, sent } = this.#note(this.space);
+    const { text, tags, day, sent } = this.#note(this.space);
     // Selected, so that typing straight on begins the next entry.
     const field = /** @type {HTMLTextAreaElement} */ (this.renderRoot.querySelector("textarea"));
     field.focus();
     field.select();
     if (sent.some((each) => each.text === text && each.tags === tags)) return;
     this.error = text.trim() ? null : { message: t("Write something first.") };
-    if (!this.error) this.#write(this.space, { sent: [...sent, { id: uniqueId(), text, tags }] });
+    if (!this.error)
+      this.#write(this.space, { sent: [...sent, { id: uniqueId(), text, tags, day }] });
   }
 
   /** @param {string} space @param {Sent} sent */
-  async #send(space, { id, text, tags }) {
+  async #send(space, { id, text, tags, day }) {
     awaited.add(id);
     const { added, error } = await this.host
-      .request("entries.add", { text, tags }, { space, id })
+      .request("entries.add", { text, tags, day }, { space, id })
       .then(
         (added) => ({ added, error: null }),
         (error) => ({ added: null, error }),
@@ -139,7 +143,7 @@ class Composer extends WampElement {
     this.emit("wamp-toast", {
       text: typedOn ? t("{entry} is stored. What is in the box is not yet.", { entry }) : outcome,
     });
-    if (space === this.space) this.emit("wamp-added");
+    if (space === this.space) this.emit("wamp-added", added);
     this.emit("wamp-changed");
   }
 
@@ -159,7 +163,10 @@ class Composer extends WampElement {
   }
 
   render() {
-    const { text, tags, sent } = this.#note(this.space);
+    const { text, tags, day, sent } = this.#note(this.space);
+    const dayField = html`<label class="row day small muted">${t("Happened on")}
+      <input type="date" name="day" max="2286-01-01" .value=${live(day ?? "")} />
+    </label>`;
     return html`<form class="stack" @submit=${this.#add} @keydown=${submitOnShortcut} @input=${this.#onInput}
       @focusin=${() => this.requestUpdate()}>
       <div class="box">
@@ -171,6 +178,7 @@ class Composer extends WampElement {
           placeholder=${t("Write something worth remembering…")}
           .value=${live(text)}
         ></textarea>
+        ${day === undefined ? nothing : dayField}
         <div class="row">
           <span class="muted small">${icon("tag")}</span>
           <input
@@ -180,6 +188,11 @@ class Composer extends WampElement {
             autocomplete="off"
             .value=${live(tags)}
           />
+          <button
+            type="button" class="icon-only" aria-label=${t("Set a date")} title=${t("Set a date")}
+            aria-pressed=${day !== undefined}
+            @click=${() => this.#write(this.space, { day: day === undefined ? "" : undefined })}
+          >${icon("calendar")}</button>
           <button class="primary" aria-busy=${sent.length > 0}>${t("Add entry")}</button>
         </div>
       </div>

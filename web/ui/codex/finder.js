@@ -171,7 +171,7 @@ class Finder extends WampElement {
         />
         ${this.query ? clear : nothing}
       </div>
-      ${this.#suggestionLine()} ${this.#tagLine()}
+      ${this.#suggestionLine()} ${this.#tagLine()} <slot></slot>
     </search>`;
   }
 }

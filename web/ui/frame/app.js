@@ -64,6 +64,8 @@ export class App extends WampElement {
   #opened = new Set();
   /** Where "Back" leads from an entry. */
   #cameFrom = "codex";
+  /** The name whose page that was, if it was one. */
+  #name = "";
   /** The control there that opened the entry. @type {HTMLElement | null} */
   #opener = null;
   #refresher = new Refresher(() => this.#refresh());
@@ -94,7 +96,9 @@ export class App extends WampElement {
     this.#answer("wamp-toast", (toast) => this.#part("wamp-toasts").show(toast));
     this.#answer("wamp-ask", (question) => this.#part("wamp-dialog").show(question));
     this.#answer("wamp-show-view", ({ view, id }) => this.#show(view, id));
-    this.#answer("wamp-back", () => this.#show(this.#cameFrom, this.entryId));
+    this.#answer("wamp-back", () =>
+      this.#show(this.#cameFrom, this.#cameFrom === "names" ? this.#name : this.entryId),
+    );
     this.#answer("wamp-show-entry", ({ id, space }) => {
       if (space && space !== this.space) this.#switchTo(space);
       if (this.view !== "entry") [this.#cameFrom, this.#opener] = [this.view, focusedElement()];
@@ -249,7 +253,8 @@ export class App extends WampElement {
   /** @param {string} view @param {string} [entryId] */
   #open(view, entryId = "") {
     this.view = view === "scribe" && this.layout === "wide" ? "codex" : view;
-    this.entryId = ["entry", "graph", "conversations"].includes(view) ? entryId : "";
+    this.entryId = ["entry", "graph", "conversations", "names"].includes(view) ? entryId : "";
+    if (view === "names") this.#name = entryId;
     this.#opened.add(view);
   }
 

@@ -2,6 +2,7 @@ import { html } from "lit";
 import "../learning/conversations.js";
 import "../learning/profile.js";
 import "../learning/review.js";
+import "../recall/names.js";
 import "../remote/index.js";
 import "../transfer/index.js";
 import { heading } from "../view.js";
@@ -39,6 +40,7 @@ export const DESTINATIONS = [
   { name: "profile", label: () => t("Profile"), icon: "person", listed: needsATab },
   { name: "review", label: () => t("Review"), icon: "check", listed: needsATab },
   { name: "conversations", label: () => t("Conversations"), icon: "history", listed: needsATab },
+  { name: "names", label: () => t("People and places"), icon: "tag", listed: needsATab },
   { name: "graph", label: () => t("Graph"), icon: "graph" },
   { name: "duplicates", label: () => t("Duplicates"), icon: "copies", listed: needsATab },
   { name: "bin", label: () => t("Bin"), icon: "bin", listed: needsATab },
@@ -87,6 +89,10 @@ export function passingView(app) {
       return html`<wamp-conversations-view
         .host=${host} .space=${space} .revision=${revision} .entryId=${entryId}
       ></wamp-conversations-view>`;
+    case "names":
+      return entryId
+        ? html`<wamp-name-view .host=${host} .space=${space} .revision=${revision} .name=${entryId}></wamp-name-view>`
+        : html`<wamp-names-view .host=${host} .space=${space} .revision=${revision}></wamp-names-view>`;
     case "duplicates":
       return html`<wamp-duplicates-view
         .host=${host} .space=${space} .revision=${revision}

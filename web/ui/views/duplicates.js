@@ -5,6 +5,7 @@ import { define, emptyState, errorNotice, notice } from "../base.js";
 import { differenceStyles, differences } from "../difference.js";
 import { byline, count, when } from "../format.js";
 import { quoted } from "../markdown.js";
+import { keepBoth, replace } from "../recall/replacing.js";
 import { heading, View, viewStyles } from "../view.js";
 import { t } from "../words.js";
 
@@ -20,6 +21,10 @@ function likeness({ entries: [one, other], similarity }) {
   if (one.text === other.text) return t("The same text.");
   return t("{percent}% alike.", { percent: Math.min(99, Math.round(similarity * 100)) });
 }
+
+/** @param {HTMLFormElement} form @param {Entry[]} entries */
+const chosenFirst = (form, entries) =>
+  entries[0].id === new FormData(form).get("keep") ? entries : entries.toReversed();
 
 /**
  * Entries that seem to say the same. Only the person merges them.
@@ -56,10 +61,15 @@ class DuplicatesView extends View {
   /** @param {SubmitEvent} event @param {Pair} pair */
   #merge(event, { entries }) {
     event.preventDefault();
-    const kept = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("keep");
-    const [keep, other] = entries[0].id === kept ? entries : entries.toReversed();
+    const [keep, other] = chosenFirst(/** @type {HTMLFormElement} */ (event.target), entries);
     const done = t("Entries merged: {entry}", { entry: quoted(keep.text) });
     this.change("duplicates.merge", { keep: keep.id, other: other.id }, done, "duplicates.unmerge");
+  }
+
+  /** @param {HTMLFormElement} form @param {Pair} pair */
+  #replace(form, { entries }) {
+    const [keep, other] = chosenFirst(form, entries);
+    replace(this, other, keep);
   }
 
   /** @param {Pair} pair */
@@ -83,10 +93,6 @@ class DuplicatesView extends View {
 
   /** @param {Pair} pair */
   #pair(pair) {
-    const ids = pair.entries.map(({ id }) => id);
-    const kept = t("Both entries kept: {entry}", { entry: quoted(pair.entries[0].text) });
-    const keepBoth = () =>
-      this.change("duplicates.keep_apart", { ids }, kept, "duplicates.compare_again");
     return html`<form
       class="card stack"
       @submit=${(/** @type {SubmitEvent} */ event) => this.#merge(event, pair)}
@@ -99,7 +105,8 @@ class DuplicatesView extends View {
         ${guard([pair], () => this.#options(pair))}
       </fieldset>
       <div class="row end">
-        <button type="button" class="quiet" @click=${keepBoth}>${t("Keep both")}</button>
+        <button type="button" class="quiet" @click=${() => keepBoth(this, pair.entries)}>${t("Keep both")}</button>
+        <button type="button" @click=${(/** @type {any} */ { target }) => this.#replace(target.form, pair)} title=${t("The other is kept as what used to be true")}>${t("Replace the other")}</button>
         <button class="primary">${t("Merge")}</button>
       </div>
     </form>`;

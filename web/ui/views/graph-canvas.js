@@ -1,7 +1,7 @@
 import { css, html, nothing, svg } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { baseStyles, define, icon, WampElement } from "../base.js";
-import { opening, relationName } from "../format.js";
+import { count, opening, relationName } from "../format.js";
 import { gist } from "../markdown.js";
 import { t } from "../words.js";
 import { arrange, BOX, frame, routes } from "./graph-layout.js";
@@ -52,6 +52,7 @@ class GraphCanvas extends WampElement {
       }
       text { font-size: 12px; text-anchor: middle; }
       .edge path { fill: none; stroke: var(--line-strong); stroke-width: 1.25; marker-end: url(#arrow); }
+      .edge.undirected path { marker-end: none; }
       marker path { fill: var(--muted); }
       .edge text {
         fill: var(--muted);
@@ -173,10 +174,11 @@ class GraphCanvas extends WampElement {
   }
 
   /** @param {Route} route */
-  #edge({ edge: { source, target, type }, path, label: { x, y } }) {
+  #edge({ edge: { source, target, type, shared }, path, label: { x, y } }) {
     const near = this.picked === source || this.picked === target;
-    const label = svg`<text x=${x} y=${y + 4}>${opening(relationName(type), LINE)}</text>`;
-    return svg`<g class="edge ${near ? "near" : ""}" aria-hidden="true">
+    const words = type ? opening(relationName(type), LINE) : near && count(shared ?? 0);
+    const label = words ? svg`<text x=${x} y=${y + 4}>${words}</text>` : nothing;
+    return svg`<g class="edge ${near ? "near" : ""} ${type ? "" : "undirected"}" aria-hidden="true">
       <path d=${path}></path>
       ${near || !this.picked ? label : nothing}
     </g>`;

@@ -1,7 +1,7 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 
 /** @typedef {{id: string, text: string, superseded_by?: string}} Node */
-/** @typedef {{id: string, source: string, target: string, type: string}} Edge */
+/** @typedef {{id: string, source: string, target: string, type?: string, shared?: number}} Edge */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Map<string, Point>} Places */
 

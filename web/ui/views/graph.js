@@ -2,6 +2,7 @@ import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice } from "../base.js";
 import { count } from "../format.js";
 import { gist } from "../markdown.js";
+import { showName } from "../recall/names.js";
 import { heading, View, viewStyles } from "../view.js";
 import "./graph-canvas.js";
 import { t } from "../words.js";
@@ -11,10 +12,11 @@ import { t } from "../words.js";
  * @property {import("./graph-layout.js").Node[]} nodes
  * @property {import("./graph-layout.js").Edge[]} edges
  * @property {boolean} more some relations are left out
+ * @property {boolean} ofNames the nodes are names, joined by the entries that they share
  */
 
 /**
- * The related entries of a space, or those around one entry.
+ * The related entries of a space, or its names; or those around one of them.
  * @extends {View<Graph>}
  */
 class GraphView extends View {
@@ -22,6 +24,7 @@ class GraphView extends View {
     entryId: { attribute: false },
     centre: { state: true },
     picked: { state: true },
+    wanted: { state: true },
   };
 
   static styles = [
@@ -51,13 +54,15 @@ class GraphView extends View {
     `,
   ];
 
-  inputs = ["centre"];
+  inputs = ["centre", "wanted"];
 
   constructor() {
     super();
     this.entryId = "";
     this.centre = "";
     this.picked = "";
+    /** Until the person chooses, names are drawn where there are no relations. */
+    this.wanted = "";
   }
 
   /** @param {import("lit").PropertyValues} changed */
@@ -66,14 +71,45 @@ class GraphView extends View {
     super.willUpdate(changed);
   }
 
-  load() {
-    return this.request("graph.draw", { centre: this.centre });
+  async load() {
+    const { centre, wanted } = this;
+    if (wanted !== "names") {
+      const related = await this.request("graph.draw", { centre });
+      if (wanted || centre || related.nodes.length) return { ...related, ofNames: false };
+    }
+    const named = await this.request("names.draw", { centre });
+    return { ...named, ofNames: Boolean(wanted || named.nodes.length) };
+  }
+
+  /** @param {"names" | "relations"} wanted @param {string} [centre] */
+  #draw(wanted, centre = "") {
+    Object.assign(this, { wanted, centre, picked: centre });
+  }
+
+  /** @param {string} name */
+  #pickedName(name) {
+    const open = html`<button @click=${() => showName(this, name)}>${t("Everything about {name}", { name })}</button>`;
+    return html`<div class="card row">
+      ${this.offers("names") ? open : nothing}
+      <button class="quiet" @click=${() => this.#draw("names", name)}>${t("Explore from here")}</button>
+    </div>`;
   }
 
   /** @param {Graph} graph */
-  #pickedEntry({ nodes }) {
+  #kinds({ ofNames }) {
+    const list = html`<button class="link small" @click=${() => showName(this, "")}>${t("All names")}</button>`;
+    return html`<div class="row" role="group" aria-label=${t("What to draw")}>
+      <button class="chip" aria-pressed=${ofNames} @click=${() => this.#draw("names")}>${t("Names")}</button>
+      <button class="chip" aria-pressed=${!ofNames} @click=${() => this.#draw("relations")}>${t("Relations")}</button>
+      <span class="spacer"></span> ${this.offers("names") ? list : nothing}
+    </div>`;
+  }
+
+  /** @param {Graph} graph */
+  #pickedEntry({ nodes, ofNames }) {
     const node = nodes.find(({ id }) => id === this.picked);
     if (!node) return nothing;
+    if (ofNames) return this.#pickedName(node.id);
     const { id, text, superseded_by } = node;
     return html`<div class="card stack">
       ${superseded_by && html`<p class="meta">${t("Superseded by a newer entry")}</p>`}
@@ -87,6 +123,10 @@ class GraphView extends View {
 
   /** @param {Graph} graph */
   #drawing(graph) {
+    if (!graph.nodes.length && graph.ofNames) {
+      const why = t("Names are joined here when one entry holds them both.");
+      return emptyState("graph", t("No names appear together yet"), why);
+    }
     if (!graph.nodes.length) {
       return emptyState(
         "graph",
@@ -107,7 +147,12 @@ class GraphView extends View {
   }
 
   /** @param {Graph} graph */
-  #summary({ nodes, edges, more }) {
+  #summary({ nodes, edges, more, ofNames }) {
+    if (ofNames) {
+      return more
+        ? t("Who appears with whom most. Explore from a name to reach the rest.")
+        : t("Who appears with whom. Choose a name to read about it.");
+    }
     const [entries, relations] = [
       count(nodes.length),
       count(edges.length, "relation", "relations"),
@@ -126,7 +171,8 @@ class GraphView extends View {
     const everything = html`<button @click=${() => (this.centre = "")}>${t("Show all")}</button>`;
     return html`<div class="column">
       ${heading(t("Graph"), summary, this.centre ? everything : nothing)}
-      ${errorNotice(this.error, this.reload)} ${data && this.#drawing(data)}
+      ${data && this.#kinds(data)} ${errorNotice(this.error, this.reload)}
+      ${data && this.#drawing(data)}
     </div>`;
   }
 }

@@ -1,0 +1,157 @@
+import { css, html, nothing } from "lit";
+import { define, emptyState, errorNotice, icon, notice } from "../base.js";
+import "../codex/card.js";
+import { ListWindow } from "../codex/window.js";
+import { amount, count } from "../format.js";
+import { heading, View, viewStyles } from "../view.js";
+import { t } from "../words.js";
+
+/** @typedef {import("../codex/card.js").Entry} Entry */
+/** @typedef {{name: string, count: number}} Name */
+/** @typedef {{names: Name[], whole: boolean}} Directory */
+/** @typedef {{entries: Entry[], companions: Name[], whole: boolean}} NamePage */
+
+const FIRST_SHOWN = 150;
+
+const styles = [
+  viewStyles,
+  css`
+    .names { gap: 6px; }
+    .chip { overflow-wrap: anywhere; }
+    .back { align-self: start; margin: 0 0 -6px -8px; padding: 0 8px; }
+    h2 { min-width: 0; overflow-wrap: anywhere; }
+    [role="listitem"] { padding-bottom: 8px; }
+    .unseen { overflow-anchor: none; }
+  `,
+];
+
+/** @param {import("../base.js").WampElement} element @param {string} name empty for the list */
+export function showName(element, name) {
+  element.emit("wamp-show-view", { view: "names", id: name });
+}
+
+/** @param {import("../base.js").WampElement} element @param {string} label @param {Name[]} names */
+function chips(element, label, names) {
+  return html`<div class="row names" role="group" aria-label=${label}>
+    ${names.map(
+      (each) => html`<button
+        class="chip"
+        aria-description=${count(each.count)}
+        @click=${() => showName(element, each.name)}
+      ><bdi>${each.name}</bdi> ${amount(each.count)}</button>`,
+    )}
+  </div>`;
+}
+
+/** Without case or accents. @param {string} text */
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+
+/**
+ * Every name that the entries of a space hold.
+ * @extends {View<Directory>}
+ */
+class NamesView extends View {
+  static properties = { typed: { state: true } };
+  static styles = styles;
+
+  constructor() {
+    super();
+    this.typed = "";
+  }
+
+  load() {
+    return this.request("names.index");
+  }
+
+  /** @param {Directory} data */
+  #list({ names, whole }) {
+    if (!names.length) {
+      return emptyState(
+        "person",
+        t("No names yet"),
+        t("Names with a capital appear here, and so does anything you write as a [[link]]."),
+      );
+    }
+    const typed = this.typed.trim();
+    const matching = names.filter(({ name }) => folded(name).includes(folded(typed)));
+    const lookUp = html`<p>
+      <button class="link" @click=${() => showName(this, typed)}>
+        ${t("Look for {name} in all entries", { name: typed })}
+      </button>
+    </p>`;
+    return html`
+      <input
+        type="search" autocomplete="off" aria-label=${t("Find a name")} placeholder=${t("Find a name")}
+        @input=${(/** @type {any} */ { target }) => (this.typed = target.value)}
+      />
+      ${whole ? nothing : notice("info", t("These are the names in the newest entries."))}
+      ${chips(this, t("Names"), matching.slice(0, FIRST_SHOWN))}
+      ${matching.length > FIRST_SHOWN ? html`<p class="muted small">${t("Type to find the rest.")}</p>` : nothing}
+      ${typed && !matching.length ? lookUp : nothing}
+    `;
+  }
+
+  render() {
+    const waiting = html`<progress aria-label=${t("Reading entries")}></progress>`;
+    return html`<div class="column">
+      ${heading(t("People and places"), t("Each name opens its entries, in the order of time."))}
+      ${errorNotice(this.error, this.reload)}
+      ${this.data ? this.#list(this.data) : this.error ? nothing : waiting}
+    </div>`;
+  }
+}
+
+/**
+ * Everything about one name, oldest first.
+ * @extends {View<NamePage>}
+ */
+class NameView extends View {
+  static properties = { name: { attribute: false } };
+  static styles = styles;
+
+  inputs = ["name"];
+  /** @type {ListWindow<Entry>} */
+  #window = new ListWindow(this, () => {});
+
+  constructor() {
+    super();
+    this.name = "";
+  }
+
+  load() {
+    return this.request("names.show", { name: this.name });
+  }
+
+  /** @param {NamePage} data */
+  #page({ entries, companions, whole }) {
+    if (!entries.length) {
+      return emptyState("search", t("No entry has this name"), t("Try searching the codex."));
+    }
+    const others = html`<section class="stack">
+      <h3>${t("Appears with")}</h3>
+      ${chips(this, t("Appears with"), companions)}
+    </section>`;
+    return html`
+      ${companions.length ? others : nothing}
+      ${whole ? nothing : notice("info", t("There are earlier entries than these."))}
+      ${this.#window.render(
+        t("Entries"),
+        entries,
+        (entry) =>
+          html`<wamp-card fixed-tags .host=${this.host} .space=${this.space} .entry=${entry}></wamp-card>`,
+      )}
+    `;
+  }
+
+  render() {
+    const { data } = this;
+    const summary = data && t("{entries}, oldest first.", { entries: count(data.entries.length) });
+    return html`<div class="column">
+      <button class="quiet back" @click=${() => showName(this, "")}>${icon("back")} ${t("All names")}</button>
+      ${heading(this.name, summary)} ${errorNotice(this.error, this.reload)} ${data && this.#page(data)}
+    </div>`;
+  }
+}
+
+define("wamp-names-view", NamesView);
+define("wamp-name-view", NameView);
