@@ -35,6 +35,8 @@ _WHO_IS = (
 _TO_ASSISTANT = (
     r"assistant|chatgpt|claude|gemini|\b(?:did|have) you\b|\byou (?:\w+ed|said|told|gave|wrote)\b"
 )
+_OPEN = r"(?:who|what|where|which|when|how) "
+_PAST = r"\b(?:did|was|were|had)\b|^who \w+ed "
 _PRESENT = word_set("is are am do does can should will s")
 _WANTS = {
     TELLS_TIME: r"when|how long|(?:in |on )?(?:what|which) (?:year|month|days?|date|time)",
@@ -67,6 +69,7 @@ class Question(NamedTuple):
     when: When
     wants: int  # the trait that an answer should have, or 0
     is_list: bool
+    asks_how_things_stand: bool  # "who rules Varn?", but not "who ruled Varn?" or "Varn"
     is_to_assistant: bool  # about what an assistant said
     asks_who: bool  # or what, a name is
 
@@ -92,6 +95,7 @@ def understand(text: str, now: datetime) -> Question:
         wants=wants,
         is_list=bool(re.search(_LIST, said)),
         is_to_assistant=bool(re.search(_TO_ASSISTANT, said)),
+        asks_how_things_stand=bool(re.match(_OPEN, said)) and not re.search(_PAST, said),
         asks_who=bool(re.fullmatch(_WHO_IS, said)),
     )
 

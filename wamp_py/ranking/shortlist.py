@@ -158,7 +158,8 @@ class Shortlist:
         groups: dict[int, set[int]] = {}
         for pair, chance in odds.items():
             better, worse = sorted(pair, key=lambda place: -scores[place])
-            chance -= ODDS_PER_SCORE * (scores[better] - scores[worse])
+            if chance <= ENOUGH_TO_MARK:
+                chance -= ODDS_PER_SCORE * (scores[better] - scores[worse])
             if (
                 better in leaders
                 and chance > ENOUGH_TO_ORDER
@@ -185,9 +186,10 @@ class Shortlist:
             return True  # "When did we reach level 4?" is not about level 5.
         loses_name = any(word.is_name for word in lost)
         loses_all = bool(lost) and not self._holds[:, worse].any()
+        if not self._traits[worse] & TELLS_OF_CHANGE:
+            return loses_name or loses_all
         # A note that tells of a change seldom says again all that it is about.
-        is_update = self._traits[worse] & TELLS_OF_CHANGE
-        return (loses_name and loses_all) if is_update else (loses_name or loses_all)
+        return loses_name and loses_all and not self._clues.question.asks_how_things_stand
 
     def _spread(self, scores: Scores) -> None:
         """Lowers each entry by how much it repeats one that is ranked above it."""
