@@ -7,6 +7,7 @@ import pytest
 
 from tests.learning.conftest import DAY, NEW_YEAR, Review
 from tests.support import LocalApp, Refused
+from tests.sync.devices import decrypted, linked, rounds
 from tests.transfer.stores import bring, export
 from wamp_py.app import open_store
 from wamp_py.memory.call import Call, Caller
@@ -174,6 +175,21 @@ async def test_another_device_offers_nothing_that_was_decided_here(app, review):
         await other.chat("I am vegetarian", day=7)
         assert list(await other.read()) == ["I work as a nurse"]
         assert await other.profile() == [OSLO]
+
+
+async def test_decisions_travel_with_sync_and_suggestions_do_not():
+    shelf, laptop, phone = await linked("laptop", "phone")
+    here, there = Review(laptop.app), Review(phone.app)
+    await here.chat(f"{VEGETARIAN}. {OSLO}.")
+    await here.chat("As a nurse, how can I sleep by day?")
+    await rounds(laptop, phone)
+    await here.decide("accept", OSLO)
+    await there.decide("dismiss", VEGETARIAN)
+    await rounds(laptop, phone, laptop)
+    for device in (here, there):
+        await device.chat("I am vegetarian", day=7)
+        assert (list(await device.read()), await device.profile()) == (["I'm a nurse"], [OSLO])
+    assert "I'm a nurse" not in await decrypted(shelf, await laptop.sync.link())
 
 
 async def test_it_learns_from_a_sites_conversation_and_the_scribes_chat(app, review):
