@@ -132,11 +132,15 @@ def guess_language(words: Iterable[str]) -> str | None:
     distinct, signs = set(words), _signs()
     english = len(distinct & STOP_WORDS)
     found = distinct & signs.keys()
-    letters = "".join(word for word in distinct if not word.isascii())
-    found |= {f"-{letter}" for letter in set(letters)} & signs.keys()
-    votes = Counter(language for sign in found for language in signs[sign])
-    likeliest = max(LANGUAGES, key=votes.__getitem__) if votes else ENGLISH
-    return likeliest if votes[likeliest] > english else ENGLISH if english else None
+    if not (letters := "".join(distinct)).isascii():
+        found |= {f"-{letter}" for letter in set(letters)} & signs.keys()
+    # In a long text, a sign or two are chance.
+    needed = max(english + 1, min(5, len(distinct) // 8))
+    if len(found) >= needed:
+        votes = Counter(language for sign in found for language in signs[sign])
+        if votes[likeliest := max(LANGUAGES, key=votes.__getitem__)] >= needed:
+            return likeliest
+    return ENGLISH if english else None
 
 
 @cache

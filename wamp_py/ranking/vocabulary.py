@@ -13,15 +13,16 @@ class Vocabulary:
     """The words of one initial are sorted when they are first asked for, so loading is quick."""
 
     def __init__(self) -> None:
+        self._added: set[str] = set()
         self._sorted: dict[str, list[str]] = {}
         self._waiting: dict[str, set[str]] = {}
 
     def add(self, words: Iterable[str]) -> None:
         """Also takes the strings that `packed` gives."""
-        for word in words:
-            self._waiting.setdefault(word[0], set()).add(word)
+        self._added.update(words)
 
     def packed(self) -> list[str]:
+        self._file_added()
         return [" ".join(self._with_initial(each)) for each in {*self._sorted, *self._waiting}]
 
     def completions(self, start: str) -> list[str]:
@@ -45,7 +46,13 @@ class Vocabulary:
         words = self._with_initial(start[0])
         return words[bisect_left(words, start) : bisect_left(words, start + "\U0010ffff")]
 
+    def _file_added(self) -> None:
+        while self._added:
+            word = self._added.pop()
+            self._waiting.setdefault(word[0], set()).add(word)
+
     def _with_initial(self, initial: str) -> list[str]:
+        self._file_added()
         if waiting := self._waiting.pop(initial, None):
             known = self._sorted.get(initial, [])
             self._sorted[initial] = sorted({*known, *" ".join(waiting).split()})
