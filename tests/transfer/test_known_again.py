@@ -7,8 +7,19 @@ import pytest
 from tests.support import LocalApp
 from tests.transfer.files import FIXTURES, source_of, zipped
 from tests.transfer.released_files import CHECKLIST, FILES, VAULT
-from tests.transfer.stores import bring, entries, export, preview, records, revise, texts, undo
+from tests.transfer.stores import (
+    bring,
+    entries,
+    export,
+    numbered,
+    preview,
+    records,
+    revise,
+    texts,
+    undo,
+)
 from wamp_py.memory.call import Call
+from wamp_py.memory.store.plan import Plan
 
 READABLE = pytest.mark.parametrize("format_name", ["csv", "markdown"])
 
@@ -281,3 +292,35 @@ async def test_a_deleted_space_comes_back_unless_what_was_forgotten_is_skipped(a
     assert (shown["into"], shown["added"]) == (result["into"], result["added"])
     assert (result["added"], result["forgotten"]) == (int(not skip), 1)
     assert (await app.memory.spaces.names(Call())).get(work) == (None if skip else "Work")
+
+
+async def test_a_fact_superseded_elsewhere_is_superseded_here_until_that_is_undone(app, clock):
+    old, other = await app.record("Lives in Oslo"), LocalApp()
+    await bring(other, await export(app, format="csv"))
+    clock.advance(seconds=1)
+    await app.record("Lives in Rome", supersedes=old["id"])
+    result = await bring(other, await export(app, format="csv"))
+    assert await texts(other) == ["Lives in Rome"]
+    await undo(other, result)
+    assert await texts(other) == ["Lives in Oslo"]
+
+
+async def test_an_edited_note_comes_out_of_the_bin_with_its_new_wording(app):
+    await bring(app, zipped({"Omar.md": "Lives in Cairo"}))
+    await app.tool("forget_lore", id=(await entries(app))[0]["id"])
+    result = await bring(app, zipped({"Omar.md": "Lives in Lisbon"}))
+    assert (result["imported"], await texts(app)) == (1, ["Omar\n\nLives in Lisbon"])
+    await undo(app, result)
+    assert await texts(app) == []
+
+
+async def test_changes_to_many_entries_fit_in_dynamodbs_transactions(app, monkeypatch):
+    sizes, actions = [], Plan.actions
+    monkeypatch.setattr(Plan, "actions", lambda plan: sizes.append(plan.size) or actions(plan))
+    await bring(app, numbered(90))
+    while listed := await entries(app):
+        await app.tool("forget_lore", id=listed[0]["id"])
+    assert (await bring(app, numbered(90)))["added"] == 90
+    edited = (await export(app, format="csv")).replace(b"Fact", b"Fiction")
+    assert (await bring(app, edited))["updated"] == 90
+    assert 50 < max(sizes) <= 100

@@ -39,7 +39,10 @@ class Arrivals:
     async def merge(
         self, step: Step, drafts: Sequence[Draft], missing: SpaceState | None
     ) -> list[list[Placed]]:
-        """Returns each draft's entries. `missing` is the step's space, if it has yet to be made."""
+        """Returns the entries of as many drafts as the step has room for.
+
+        `missing` is the step's space, if it has yet to be made.
+        """
         here = await self._held_in(step, step.space)
         if not self._spaces and any(draft.home for draft in drafts):
             # Before anything is added to them, since two spaces of a file may use the same id.
@@ -54,6 +57,8 @@ class Arrivals:
                 draft = replace(draft, home=home._replace(id=None, predecessors=()))
             found.append(await self._merge_one(step, draft, new))
             seen.update(each.id for each in found[-1])
+            if len(new) >= step.room:
+                break
         if new and missing and not await merge_space(step, missing):
             return [[each for each in entries if each.id not in new] for entries in found]
         await step.add([EntryState(entry) for entry in new.values()])
@@ -71,6 +76,7 @@ class Arrivals:
 
     async def _merge_one(self, step: Step, draft: Draft, new: dict[str, Entry]) -> list[Placed]:
         here, forgotten = self._holdings[step.space], Match()
+        then: Update = _leave
         own_id = here.id_ending_in(draft.key)
         if own_id and here.is_live(own_id) and not draft.identity:
             step.is_here(own_id)
@@ -80,17 +86,18 @@ class Arrivals:
                 step.claimed += [entry.id for entry in live[1:]]
                 await update(step, draft, live[0])
                 return [Placed(entry.space, entry.id) for entry in live]
-            forgotten = forgotten or match
+            if match and not forgotten:
+                forgotten, then = match, update
         if draft.home and draft.home.is_superseded and not draft.home.successor:
             step.skip("It was superseded, and the file does not say by what", draft.where)
             return []
         entry = self._entry(draft, step.space, own_id)
         if forgotten and not step.admits_forgotten(entry):
             return []
-        # What is in the bin comes out of it, and is not made twice.
-        added = forgotten.entries if forgotten and not forgotten.is_erased else [entry]
-        new.update((each.id, each) for each in added)
-        return [Placed(each.space, each.id) for each in added]
+        if forgotten and not forgotten.is_erased:
+            return await _restore(step, draft, forgotten.entries, then)
+        new[entry.id] = entry
+        return [Placed(entry.space, entry.id)]
 
     async def _matches(self, step: Step, draft: Draft) -> AsyncIterator[tuple[Match, Update]]:
         """The ways to know a draft again, the surest first, each with what may follow from it."""
@@ -150,6 +157,17 @@ class Arrivals:
             superseded_by=successor and successor.id,
             superseded_at=successor and updated,
         ).superseding(self._destinations.predecessors_of(home))
+
+
+async def _restore(
+    step: Step, draft: Draft, binned: Sequence[Entry], update: Update
+) -> list[Placed]:
+    """What is in the bin comes out of it, and is not made twice."""
+    await step.add([EntryState(entry) for entry in binned])
+    for entry in (await step.find([binned[0].id], binned[0].space)).values():
+        with step.uncounted():
+            await update(step, draft, entry)
+    return [Placed(entry.space, entry.id) for entry in binned]
 
 
 async def _leave(step: Step, draft: Draft, entry: Entry) -> None:

@@ -19,10 +19,7 @@ class Chunk:
         """None for a finding that stores nothing. `space` is for those that name none."""
         match finding:
             case Draft():
-                chunk, characters = cls("draft", space), len(finding.text)
-                rows = (
-                    4 if finding.identity else 1
-                )  # it may revise an entry, and what that replaced
+                chunk, rows, characters = cls("draft", space), 1, len(finding.text)
             case Link():
                 chunk, rows, characters = cls("link", space), 2, 0
             case Saved(kind, fields):

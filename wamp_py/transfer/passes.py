@@ -118,7 +118,8 @@ class Pass:
         if not missing:
             await self._enter(space)
         merge = partial(self._arrivals.merge, drafts=drafts, missing=missing)
-        for draft, entries in zip(drafts, await self._step(space, merge), strict=True):
+        found = await self._step(space, merge)
+        for draft, entries in zip(drafts, found, strict=False):
             self._arrivals.note(space, entries)
             if draft.names and entries:
                 self._ids[draft.key] = entries[0].id
@@ -126,6 +127,8 @@ class Pass:
                 self._into[entry.space] = None
                 if space in self._in_file or entry.space == space:
                     self._in_file[space].add(entry.id)
+        if rest := drafts[len(found) :]:
+            await self._store_drafts(space, rest)
 
     async def _store_entries(self, space: str, saved: list[Saved]) -> None:
         in_file, entries = await self._enter(space), []

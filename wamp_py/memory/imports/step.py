@@ -1,14 +1,15 @@
 """One transaction of an import: what it may do, what it counts, and how to take it back."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wamp_py.memory.criteria import WITH_SUPERSEDED
-from wamp_py.memory.imports.batches import IMPORT, Batch, journal_partition
+from wamp_py.memory.imports.batches import IMPORT, ROWS, Batch, journal_partition
 from wamp_py.memory.search.columns import digest
 from wamp_py.memory.store import history, marks, places, schema, spaces, states, undo_rows
 from wamp_py.memory.store.items import json_value
@@ -81,6 +82,18 @@ class Step:
         if self.options.skip_forgotten:
             self.skip(FORGOTTEN_HERE)
         return not self.options.skip_forgotten
+
+    @property
+    def room(self) -> int:
+        """How many more rows fit in its transaction."""
+        return ROWS - self.plan.size
+
+    @contextmanager
+    def uncounted(self) -> Iterator[None]:
+        """For more work on an entry that the report has counted already."""
+        counts, skips = self.counts.copy(), self.skips.copy()
+        yield
+        self.counts, self.skips = counts, skips
 
     async def inventory(self, space: str | None = None) -> Inventory:
         plan, space = self.plan, space or self.space
