@@ -187,3 +187,13 @@ def test_one_space_as_csv_and_a_replacement(ui):
     ui.click("Replace with 1 entry")
     ui.shows("Imported 1 entry.")
     assert [entry["text"] for entry in ui.stored()["entries"]] == ["Likes tea"]
+
+
+def test_the_preview_names_the_spaces_that_our_own_table_goes_to(ui):
+    ui.choose("memory.csv", fixture("two-spaces-0.1.csv"))
+    ui.shows("Into the spaces Work (new), Default")
+    ui.page.get_by_label("Put every entry into the open space").check()
+    ui.shows(re.compile(r"Into the space [0-9a-f]{32}"))
+    ui.click("Import 3 entries")
+    ui.shows("Imported 3 entries.")
+    assert ui.stored()["total"] == 2  # the third is superseded
