@@ -2,7 +2,7 @@
 // fills in the placeholders of shim/generated.js and adds Python and the model.
 
 /// <reference types="node" />
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
@@ -110,11 +110,13 @@ const runtimes = await bundle(
 );
 await bundle({ worker: "shim/worker/index.js", sdk: "sdk/index.js" });
 await bundle(
-  { "service-worker": "shim/worker/service-worker.js", "without-slash": "ui/without-slash.js" },
+  {
+    "service-worker": "shim/worker/service-worker.js",
+    "without-slash": "ui/without-slash.js",
+    "agent-memory/without-slash": "ui/with-slash.js",
+  },
   { format: "iife" },
 );
-mkdirSync(join(out, "agent-memory")); // See ui/index.html.
-writeFileSync(join(out, "agent-memory/without-slash.js"), "// The address is right as it is.\n");
 
 const { callback } = await bundle({ callback: "ui/remote/callback.js" }, hashed);
 const callbackPage = readFileSync(join(web, "ui/remote/callback.html"), "utf8");

@@ -2,6 +2,7 @@
 // link misses the folder. This corrects the address and loads them again. A redirect would loop
 // on a host that takes the slash off.
 
+document.getElementById("find-folder")?.remove();
 history.replaceState(
   history.state,
   "",

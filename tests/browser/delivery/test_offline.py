@@ -7,6 +7,8 @@ from tests.browser.panel.driver import Interface
 from tests.browser.support import HANG_UP, STRICT_CSP, call_tool, wait_for_model, wait_until
 
 NO_STORE = {"Cache-Control": "no-store"}
+NOTE_VIOLATIONS = """window.violations = [];
+addEventListener("securitypolicyviolation", (event) => violations.push(event.blockedURI));"""
 IS_READY = """async (url) => {
   const registration = await navigator.serviceWorker.getRegistration(url);
   return registration?.active?.state === "activated";
@@ -28,9 +30,11 @@ def recalls_by_meaning(page):
 
 def test_the_codex_page_installs_and_every_view_works_offline(serve, launch):
     host, chromium = serve(headers=NO_STORE), launch()
+    chromium.context.add_init_script(NOTE_VIOLATIONS)
     page = chromium.open(host.base)
     wait_until(page, lambda: call_tool(page, "list_lore")["entries"])
     use(page, host)
+    assert page.evaluate("window.violations") == []
     session = chromium.context.new_cdp_session(page)
     assert session.send("Page.getAppManifest")["manifest"]["name"] == "Memory codex"
     assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
