@@ -71,7 +71,7 @@ def test_data_space_is_where_agents_write(module_host, chromium):
 
 
 def test_the_manuals_sample_runs(module_host, chromium):
-    source = sample("docs/hosting.md", "js")
+    source = sample("docs/hosting.md", "js", "record_lore")
     page = chromium.open(module_host.page(space="manual"))
     wait_for_model(page)
     assert page.evaluate(f"async () => {{ {source}; return entries[0].tags }}") == ["travel"]
