@@ -16,7 +16,7 @@ UNUSED_STDLIB = (
     r"^(_pyrepl|unittest|multiprocessing|xmlrpc|wsgiref|dbm|sqlite3|pydoc|doctest|pdb|bdb|"
     r"pickletools|mailbox|imaplib|smtplib|ftplib|poplib|optparse|_pyio|_pydatetime|cProfile|"
     r"profile|pstats|trace|tabnanny|pyclbr|modulefinder|wave|this|antigravity|"
-    r"xml|plistlib|socketserver|compileall|symtable|cmd|"
+    r"xml/(dom|sax)|plistlib|socketserver|compileall|symtable|cmd|"
     r"fileinput|filecmp|timeit|zipapp|shelve|rlcompleter|pty|tty|sched|tracemalloc|"
     r"logging/handlers|logging/config|concurrent/interpreters|asyncio/windows_\w+|"
     r"asyncio/(proactor_events|tools|__main__)|concurrent/futures/process|argparse|gettext|"
