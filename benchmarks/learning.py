@@ -1,7 +1,7 @@
-"""How well facts are picked with no chat model: `python -m benchmarks.learning [--show HALF]`.
+"""How well facts are picked with no chat model: `python -m benchmarks.learning`.
 
-A message's label has, for each of its facts, the words that a suggestion must hold to have found
-it. A suggestion is worth keeping if it finds a fact.
+Each line of a half is one chat. A fact's label lists words, of which a suggestion from that message
+must hold one to have found it. A suggestion is worth keeping if it finds a fact.
 """
 
 import argparse
@@ -10,29 +10,36 @@ import json
 from pathlib import Path
 
 from wamp_py.learning.judging import Judge
+from wamp_py.learning.sources import Message, as_themselves
 from wamp_py.learning.statements import statements
 from wamp_py.native.model import OnnxModel
 
 HALVES = ("tuning", "reporting")
 
 
+def messages(half):
+    """Each of the person's messages, with whether learning would read it."""
+    lines = (Path(__file__).parent / "data" / "learning" / f"{half}.jsonl").read_text("utf-8")
+    for chat in map(json.loads, lines.splitlines()):
+        turns = [turn for turn in chat["turns"] if turn["role"] == "user"]
+        said = [Message(str(at), turn["text"], at) for at, turn in enumerate(turns)]
+        read = list(as_themselves(said))
+        yield from ((turn, message in read) for turn, message in zip(turns, said, strict=True))
+
+
 def finds(suggestion, fact):
-    return all(word in suggestion.casefold() for word in fact.casefold().split())
+    return any(word in suggestion.casefold() for word in fact["words"])
 
 
 async def measure(half, judge):
     """The facts and the suggestions, each as (whether it is right, its text)."""
     facts, suggestions = [], []
-    lines = (Path(__file__).parent / "data" / "learning" / f"{half}.jsonl").read_text("utf-8")
-    for message in map(json.loads, lines.splitlines()):
-        picked = statements(message["text"])
-        texts = [
-            each.text for each in (await judge.settle(picked) if judge else picked) if each.topic
-        ]
-        for fact in message["facts"]:
-            facts.append((any(finds(text, fact) for text in texts), f"{fact}: {message['text']}"))
-        for text in texts:
-            suggestions.append((any(finds(text, fact) for fact in message["facts"]), text))
+    for turn, is_read in messages(half):
+        labels, picked = turn.get("facts", []), statements(turn["text"]) if is_read else []
+        settled = await judge.settle(picked) if judge else picked
+        texts = [each.text for each in settled if each.topic]
+        facts += [(any(finds(text, fact) for text in texts), turn["text"]) for fact in labels]
+        suggestions += [(any(finds(text, fact) for fact in labels), text) for text in texts]
     return facts, suggestions
 
 
@@ -43,10 +50,11 @@ def share(outcomes):
 
 async def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--show", choices=HALVES, help="list this half's mistakes instead")
-    shown, judge = parser.parse_args().show, Judge(OnnxModel())
-    if shown:
-        for label, outcomes in zip(("Missed", "Wrong"), await measure(shown, judge), strict=True):
+    parser.add_argument("--mistakes", action="store_true", help="list the tuning half's instead")
+    wants_mistakes, judge = parser.parse_args().mistakes, Judge(OnnxModel())
+    if wants_mistakes:
+        measured = await measure("tuning", judge)
+        for label, outcomes in zip(("Missed", "Wrong"), measured, strict=True):
             print(*(f"{label}: {text!r}" for is_right, text in outcomes if not is_right), sep="\n")
         return
     print("| Half | Method | Facts found | Suggestions worth keeping |\n| --- | --- | --- | --- |")

@@ -221,6 +221,11 @@ async def test_nothing_is_learnt_from_a_role_play(review):
     assert list(await review.read()) == [BERN]
 
 
+async def test_what_is_dictated_for_someone_else_is_not_learnt(review):
+    await review.chat("Write a letter for my neighbour", "Done.", f"Add that {OSLO}", "Done.", BERN)
+    assert list(await review.read()) == [BERN]
+
+
 async def test_what_needs_the_sentence_model_waits_for_it(review, model):
     await review.chat(f"{VEGETARIAN}. I play the guitar. I have a CSV file.")
     model.fault = "It is still downloading."

@@ -23,6 +23,14 @@ from wamp_py.learning.statements import statements
             "Some context about me:\n- I live in Graz\n- I teach art",
             ["I live in Graz", "I teach art"],
         ),
+        ("moved to Graz last year so what should i see", ["I moved to Graz last year"]),
+        ("dont eat pork, whats good here", ["I don't eat pork"]),
+        ("left handed, which scissors are best", ["I'm left handed"]),
+        ("the school where i teach art needs a logo", ["I teach art"]),
+        ("a gift for my wife, shes a pilot", ["My wife is a pilot"]),
+        ("my son (9) wants a story", ["I have a son (9)"]),
+        ("which tyres for my Skoda Fabia?", ["I have a Skoda Fabia"]),
+        ("what do i pack if i fly, i have asthma", ["I have asthma"]),
         ("I live in Graz. Translate this: I live in Rome.", ["I live in Graz"]),
     ],
 )
@@ -48,6 +56,12 @@ def test_a_statement_is_cut_from_what_surrounds_it(message, facts):
         "My name is Bo and my IBAN is DE89 3704 0044 0532 0130 00",
         "I'm getting an error",
         "I love it",
+        "dont use emojis",
+        "baked potatoes in the microwave?",
+        "my child process hangs",
+        "i ate a big lunch",
+        "where do i live in this game",
+        "a man told me i have a strange accent and i live in the past",
         "Write a cover letter for my friend. I am an accountant.",
         "Write a story where I am a wizard and I live in a tower",
     ],
@@ -60,6 +74,7 @@ def test_a_role_play_lasts_until_it_is_ended():
     assert is_role_play("Let's role play", was=False)
     assert is_role_play("I am a dwarf", was=True)
     assert not is_role_play("Stop the role play. I live in Graz", was=True)
+    assert is_role_play("you are a knight and i'm your squire")
     assert not is_role_play("I like role-playing games", was=False)
 
 

@@ -29,6 +29,6 @@ async def step(reading: Reading, judge: Judge) -> int:
             raise
         return len(unread)
     pairs = zip(settled, picked, strict=True)
-    findings = [Finding(text, topic, [message]) for (text, topic), (_, message) in pairs if topic]
+    findings = [Finding(each.text, each.topic, [said]) for each, (_, said) in pairs if each.topic]
     await reading.take(findings, "rules", READER_ALONE if is_alone else READER, messages)
     return max(0, len(unread) - STEP)

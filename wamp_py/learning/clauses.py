@@ -4,75 +4,96 @@ import re
 from collections.abc import Iterator
 
 from wamp_py.learning.patterns import phrases
+from wamp_py.learning.vocabulary import PREPOSITIONS
 
-_SUBJECT = r"(?:i|im|ive|we|my|our)\b"
-_LEAD_IN = r"""and|but|so|because|cause|since|as|though|although|also|plus|btw|fyi|actually|well|oh
-    |ok|okay|hi|hey|hello|yes|yeah|no|anyway|honestly|personally|unfortunately|currently|nowadays
+_SUBJECT = r"(?:i|we|my|our)\b"
+LEAD_IN = r"""and|but|so|because|cause|cos|since|though|although|also|plus|btw|fyi|actually|well|oh
+    |ok|okay|hi|hey|hello|yes|yeah|no|anyway|honestly|personally|unfortunately|currently|nowadays"""
+_OPENING = r"""as|sorry|thanks|now|these days|recently|lately|ago|yesterday|in \d{4}|news|context
+    |(?:last|this|next) (?:week|month|year|spring|summer|autumn|fall|winter)
     |(?:remember|note|mind|know|given|considering|forget|mention|to say|turns out)(?: that)?"""
-_OPENING = r"""sorry|thanks|now|worth|these days|recently|lately|ago|yesterday|in \d{4}|news
-    |(?:last|this|next) (?:week|month|year|spring|summer|autumn|fall|winter)"""
+# "I" and "we" always open a clause. "My" opens one only where a clause can start.
 _START = phrases(
-    rf"(?:^|[,;:(—–] ?| - |\b(?:{_LEAD_IN}|{_OPENING}) (?!i was \w+\W*$))(?={_SUBJECT})"
+    rf"""(?<![\w/-])(?=(?:i|we)(?:'\w+)? \w)
+      |(?:^|[,;:(—–] ?| - |\b(?:{LEAD_IN}|{_OPENING}) )(?=(?:my|our) )"""
 )
 _JOINT_SUBJECT = phrases(r"\bmy \w+(?: (?-i:[A-Z])\w+)? and i\b")
-_CONDITION = phrases(r"\b(?:if|unless|whether|wish|when|whenever|once) (?:i|we|my)\b")
+# What stands before a clause that is asked about, reported or dictated, or that describes a noun.
+_NOT_ASSERTED = phrases(
+    r"""\b(?:can|could|should|shall|would|will|do|did|does|am|are|was|have|may|might|must|\w+n't
+        |what|which|who|why|how(?: \w+)?|when(?:ever)?|once|until|till|before|after|while|than|like
+        |(?:^|[,.] |know |(?:that|it)'s )where|so that|sure|in case
+        |(?<!doctor )(?<!gp )(?<!to )(?:says?|said|t(?:old|ells?) \w+|thinks?|thought|claims?|hope)
+            (?: that)?
+        |(?<!as )(?<!being )(?:the|an?|any|every|all|this|these|those)(?: \w+){1,2}(?<!where)
+        |\w+thing(?: that)?) $"""
+)
+_OPENS_ANYWAY = phrases(rf"\b(?:{LEAD_IN}|{_OPENING}) $")
+_SINCE_THEN = phrases(r"i was \w+\W*$")
+# The rest of a sentence hangs on a condition that opens it. A later one ends at its comma.
+_CONDITION = phrases(
+    rf"""(?:^(?:(?:{LEAD_IN}) )*(?:what |even )?if|\bwish) {_SUBJECT}.*
+      |\b(?:if|unless|whether) {_SUBJECT}[^,]*"""
+)
 
 _ASKING = r"""what(?:'?s)?|how|why|any (?:tips|ideas|advice|suggestions|thoughts)|please|pls
     |(?:can|could|would|will|should|do|does|is|are) (?:you|u|i|we|it|there|that|this)
     |(?:give|tell|help|show|make|write|find) me"""
 _END = phrases(
     rf"""[;:—–…]| -[ ]
-      | (?:so|because|but|though|although|if|which|btw|lol)\b(?! (?:much|many))
+      | (?:so|because|but|though|tho|although|if|which|btw|lol|tbh)\b(?! (?:much|many))
       | since (?!i was){_SUBJECT}
+      | (?:wants|needs|asked (?:me|us))\b
       |(?<!learn)(?<!learning)(?<!know) (?:and )?(?:{_ASKING})\b
-      | and (?:now |also |really |just )?(?:{_SUBJECT}|(?:need|want|would|wonder\w*|was|can't|cannot
-            |don't|it|it's|its|the|he|he's|she|she's|they|this|that|there|keep|could)\b)"""
+      | and (?:now |also |really |just |still )?(?:{_SUBJECT}|(?:need|want|would|wonder\w*|was|can't
+            |cannot|don't|it|its|the|he|she|they|this|that|there|keep|could|neither)\b)"""
 )
 # After a comma, only a list or an apposition goes on with the same statement.
 _GOES_ON = phrases(
     r""" ?(?:(?-i:(?!I\b)[A-Z])|\d|(?:an?|and|or|mostly|mainly|especially|aged|due|named|called)\b
         |[\w-]+(?: [\w-]+)?(?:, [\w-]+)*,? and [\w-]+(?: [\w-]+)?$)"""
 )
-_AS_A_PERSON = r"""an? (?!result|rule|matter|side|first|next|follow|test|table|list|reminder|bonus
-    |start|joke|last|final|quick|general)[^,]+,.*\b(?:i|my|me)\b"""
-_NOT_A_PERSON = r"(?:.* )?(?:i|i'm|is|it|in|on|out|over|up|from|right|new|help|wrong|stop|same) "
-_DOES = r"(?:now )?(?:live|work|study|speak|teach|own|have (?:an?|two|three))\b"
-_IMPLIED_SUBJECTS = [
-    (phrases(pattern), words)
-    for pattern, words in (
-        (rf"^(?:speaking )?(?:as|being) (?={_AS_A_PERSON})", "I'm "),
-        (r"^as someone (?:who is|who's) ", "I'm "),
-        (r"^as someone with ", "I have "),
-        (r"^(?=(?:just|recently|finally) (?:got|moved|started|bought|adopted|turned|had)\b)", "I "),
-        (r"^when(?:ever)? i [^,]+, ", ""),
-        (r"^been ", "I've been "),
-        (r"^working as (an? [\w -]+?)(?:,| means)? (?=i\b)", r"I work as \1, "),
-        (r"^(?:since|after) moving to ([\w -]+?),? (?=(?:i|we)\b)", r"I moved to \1, "),
-        (rf"^(?!{_NOT_A_PERSON})([\w -]{{3,30}}) here(?=[.,!:]|$)", r"I'm \1"),
-        (r"^(?:please |you can |just )?call me ", "I like to be called "),
-        (rf" (and|but) (?={_DOES})", r" \1 I "),
-    )
-]
-_TRAILING = phrases(rf"(?:[\s,.!?(]|\b(?:{_LEAD_IN}|by the way|too|here)\b)+$")
+_TRAILING = phrases(
+    rf"""(?:[\s,.!?(]|\b(?:{LEAD_IN}|as|by the way|too|here|either|at least|where|when
+        |that'?s)\b)+$"""
+)
+_DANGLING = phrases(rf"\b(?:{PREPOSITIONS}|an?|the|my|his|her|their|not)(?<!work out)$")
+_WITHOUT_APOSTROPHE = phrases(
+    r"""\b(i(?=m\b|ve\b)|s?he(?=s\b)|they(?=re\b)|(?:do|does|did|ca|is|are|have|was)n(?=t\b))"""
+)
+
+
+def with_apostrophes(sentence: str) -> str:
+    return _WITHOUT_APOSTROPHE.sub(r"\1'", " ".join(sentence.split()))
+
+
+def without_conditions(sentence: str) -> str:
+    return _CONDITION.sub("", sentence)
 
 
 def clauses(sentence: str) -> Iterator[str]:
     """Each starts with I, we, my or our, and is written as a sentence without its full stop."""
-    sentence = " ".join(sentence.split())
-    for pattern, words in _IMPLIED_SUBJECTS:
-        sentence = pattern.sub(words, sentence)
-    if condition := _CONDITION.search(sentence):
-        sentence = sentence[: condition.start()]
-    starts = [found.end() for found in _START.finditer(sentence)]
     second_halves = {subject.end() - 1 for subject in _JOINT_SUBJECT.finditer(sentence)}
-    starts = [at for at in starts if at not in second_halves]
+    starts = [
+        at
+        for at in dict.fromkeys(found.end() for found in _START.finditer(sentence))
+        if at not in second_halves and not (at and _SINCE_THEN.match(sentence, at))
+    ]
+    is_asserted = True
     for start, limit in zip(starts, [*starts[1:], len(sentence)], strict=False):
-        clause = _cut(sentence[start:limit])
-        if not clause.endswith("?") or start:
-            yield _tidy(clause)
+        before = sentence[max(0, start - 60) : start]
+        if start == starts[0] or not before.endswith(" and "):  # "And" carries on in the same vein.
+            is_asserted = bool(_OPENS_ANYWAY.search(before)) or not _NOT_ASSERTED.search(before)
+        elif not is_asserted:
+            is_asserted = before.endswith(", and ")
+        clause = cut(sentence[start:limit])
+        is_question = clause.endswith("?") and not start
+        if is_asserted and not is_question and not _DANGLING.search(clause := tidy(clause)):
+            yield clause
 
 
-def _cut(text: str) -> str:
+def cut(text: str) -> str:
+    """Up to the end of its first clause."""
     subject = _JOINT_SUBJECT.match(text)
     if end := _END.search(text, subject.end() if subject else 0):
         text = text[: end.start()]
@@ -82,10 +103,9 @@ def _cut(text: str) -> str:
     return text
 
 
-def _tidy(clause: str) -> str:
+def tidy(clause: str) -> str:
     clause = _TRAILING.sub("", clause)
     if clause.count("(") != clause.count(")"):
         clause = re.split(r" ?[()]", clause)[0]
-    clause = re.sub(r"^[Ii](m|ve)\b", r"I'\1", clause)
     clause = re.sub(r"\bi\b(?!\.)", "I", clause)
     return clause[:1].upper() + clause[1:]

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wamp_py.learning.patterns import phrases
-from wamp_py.learning.statements import DIETS, JOBS, spelt_out
+from wamp_py.learning.statements import spelt_out
+from wamp_py.learning.vocabulary import DIETS, JOBS
 from wamp_py.ranking.words import terms
 
 MAX_FACT = 300

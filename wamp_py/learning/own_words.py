@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wamp_py.learning.patterns import phrases
+from wamp_py.learning.vocabulary import RELATIVES
 from wamp_py.protocol.masking import mask_text
 
 LONG_MESSAGE = 1500
@@ -36,18 +37,26 @@ _POINTS_BACK = phrases(
 _ROLE_PLAY = phrases(
     r"""\b(?:role[ -]?play(?:ing)?\b(?! games)|pretend\b|in character|let'?s play|text adventure
         |i(?:'ll| will) (?:play|be) (?:the|a|an|your)\b
-        |you(?:'re| are|'ll be) (?:the|my) (?:dm|gm|dungeon master|game master|narrator))"""
+        |you(?:'?re| are|'ll be) (?:the|my) (?:dm|gm|dungeon master|game master|narrator)
+        |you(?:'?re| are|'ll be) (?:an?|the|my) [\w ]{1,40},?
+            [ ]and i(?:'?m| am) (?:an?|the|your)\b)"""
 )
 _ROLE_PLAY_ENDS = phrases(
     r"\b(?:out of character|ooc|in real life|(?:stop|end|enough)\b.{0,20}(?:play|game|pretend))"
 )
 _SUPPOSING = phrases(
     r"""\b(?:imagine|suppose|supposing|assume|assuming|hypothetical\w*|let'?s say|what if|^say i
-        |in (?:the|my|this|our) (?:story|novel|game|campaign|dream|scene)|my character
+        |in (?:the|my|this|our) (?:story|novel|game|campaign|dream|scene)|my character|narrator
         |(?:perspective|point of view|voice) of|first person|word problem|riddle
         |write (?:me )?an? (?:\w+ )?(?:story|poem|song|monologue|scene|dialogue)|i(?:'m| am) your
-        |(?:letter|bio|cv|resume|profile) for (?:my|a) (?:friend|\w+er|son|wife|husband|colleague)
-        |on behalf of|(?:someone|s?he|they) (?:posted|sent|tweeted))\b"""
+        |(?:someone|s?he|they) (?:posted|sent|tweeted))\b"""
+)
+_FOR_ANOTHER = phrases(
+    rf"""\bon behalf of\b|\b(?:write|draft|{_DOCUMENTS}|profile)\b[^.,?]{{0,40}} for (?:my|a)
+        [ ](?:\w+ )?(?:friend|colleague|coworker|neighbou?r|boss|client|{RELATIVES})\b"""
+)
+_DICTATES = phrases(
+    r"\W*(?:(?:also|and|now|ok|please) )*(?:say|add|put|mention|include|change|start|end|write)\b"
 )
 _SECRET = phrases(
     r"""\b(?:pass(?:word|phrase|code)|api[ _-]?key|token|(?-i:PIN)|cvv|ssn|social security|iban
@@ -71,15 +80,25 @@ def own_sentences(message: str) -> Iterator[str]:
             text = text[: found.start()]
             break
     for sentence in _SENTENCE_END.split(text):
-        if _SUPPOSING.search(sentence) or is_role_play(sentence, was=False):
+        if _SUPPOSING.search(sentence) or is_for_another(sentence) or is_role_play(sentence):
             return
         yield _LIST_MARK.sub("", sentence.strip())
 
 
-def is_role_play(message: str, *, was: bool) -> bool:
+def is_role_play(message: str, *, was: bool = False) -> bool:
     """Whether a conversation is a role play from this message of the person's on."""
     opening = message[:LONG_MESSAGE]
     return not _ROLE_PLAY_ENDS.search(opening) and (was or bool(_ROLE_PLAY.search(opening)))
+
+
+def is_for_another(message: str) -> bool:
+    """Whether it asks for a text that someone else will sign."""
+    return bool(_FOR_ANOTHER.search(message[:LONG_MESSAGE]))
+
+
+def is_dictation(message: str) -> bool:
+    """Whether it gives words to put in a text, as "add that I have two degrees" does."""
+    return bool(_DICTATES.match(message))
 
 
 def holds_secret(text: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from wamp_py.learning.own_words import is_role_play
+from wamp_py.learning.own_words import is_dictation, is_for_another, is_role_play
 from wamp_py.learning.patterns import phrases
 from wamp_py.learning.review import CHAT_PREFIX
 from wamp_py.memory.call import Call
@@ -38,7 +38,7 @@ class Sources:
     chat: Callable[[], Awaitable[list[Message]]] = _no_chat
 
     async def all(self) -> list[Message]:
-        """Oldest first, without those of a role play."""
+        """Oldest first, without those in which they speak as someone else."""
         turns: list[Entry] = []
         cursor = None
         while True:
@@ -53,7 +53,7 @@ class Sources:
             for _, conversation in groupby(turns, key=lambda turn: turn.session)
         ]
         conversations.append(await self.chat())
-        sincere = (message for each in conversations for message in _outside_role_play(each))
+        sincere = (message for each in conversations for message in as_themselves(each))
         return sorted(sincere, key=lambda message: message.created)
 
     async def fingerprint(self) -> tuple[object, ...]:
@@ -90,9 +90,11 @@ def _message(turn: Entry) -> Message:
     return Message(turn.id, words_of(turn), turn.created, turn.reviewed)
 
 
-def _outside_role_play(conversation: Iterable[Message]) -> Iterator[Message]:
-    playing = False
+def as_themselves(conversation: Iterable[Message]) -> Iterator[Message]:
+    """Without the messages of a role play, and those that dictate a text for someone else."""
+    playing = ghostwriting = False
     for message in conversation:
         was, playing = playing, is_role_play(message.text, was=playing)
-        if not (was and playing):
+        if not (was and playing) and not (ghostwriting and is_dictation(message.text)):
             yield message
+        ghostwriting = ghostwriting or is_for_another(message.text)

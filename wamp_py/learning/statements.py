@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-from wamp_py.learning.clauses import clauses
+from wamp_py.learning.clauses import clauses, with_apostrophes, without_conditions
+from wamp_py.learning.implied import presupposed, with_subjects
 from wamp_py.learning.own_words import holds_secret, own_sentences
 from wamp_py.learning.patterns import phrases
+from wamp_py.learning.vocabulary import ADVERBS, AFFECTED, CONDITIONS, DIETS, JOBS, PAST, RELATIVES
 
 MAX_WORDS = 30
 
-_ADVERBS = phrases(
-    r""" (?:really|also|just|still|currently|actually|recently|finally|now|already|mostly|mainly
-        |absolutely|originally|severely|very|quite|pretty|kind of|a bit|totally|generally)\b"""
-)
+_ADVERBS = phrases(rf" (?:{ADVERBS})\b")
 _CONTRACTIONS = {
     "'m": " am",
     "'re": " are",
@@ -25,13 +24,6 @@ _CONTRACTIONS = {
     " cant ": " cannot ",
 }
 
-RELATIVES = r"""wife|husband|partner|spouse|(?:girl|boy)friend|fianc[ée]+|sons?|daughters?|kids?
-    |twins|child(?:ren)?|baby|toddler|newborn|mother|father|mum|mom|dad|parents|brothers?|sisters?
-    |siblings|grand\w+|niece|nephew|aunt|uncle|dogs?|cats?|puppy|kitten|rabbits?|parrot|horse"""
-DIETS = r"vegetarian|vegan|pesc[ae]tarian"
-JOBS = r"""(?:engin|programm|develop|design|manag|lawy|teach|driv|writ|research|plumb|farm)e+r
-    |\w+(?:olog|ap|ac|ent|nal|aly)i?st|\w+(?:ic|ar)ian(?<!tarian)|nurse|doctor|chef|student|professor
-    |pilot|editor|carpenter|accountant|consultant|architect|paramedic|midwife|vet|barista|dev"""
 _I = r"(?:i|we|my (?:\w+ ){1,2}and i)"
 _I_AM = rf"{_I} (?:am|are|have been)"
 
@@ -43,22 +35,39 @@ _PASSING = phrases(
         |in \w+ (?:minutes|hours)|maybe|might|probably|perhaps|someday|lately|thinks)\b
       |^{_I} (?:(?:do|did|am|have) not )?(?:need|want(?:ed)?|think|thought|guess|meant?|see|sure
         |know(?! (?-i:[A-Z]))|understand|wonder|hope|wish|(?:dis)?agree|feel|felt|tried|try|asked
-        |said|told|forgot|found|noticed|heard|saw|ran|get(?! [a-z]+s\b)|keep \w+ing|believe|did
-        |got(?! (?:married|divorced|engaged|promoted|laid|diagnosed|.*\b(?:job|{RELATIVES})))
-        |appreciate|would|will|could|should|must|may|have to|have no (?:idea|clue)|was \w+ing)\b
+        |said|told|forgot|found|noticed|heard|saw|ran|keep \w+ing|believe|did
+        |got(?! (?:married|divorced|engaged|promoted|laid|diagnosed|an? |.*\b(?:job|{RELATIVES})))
+        |appreciate|wanna|can(?! (?:speak|read|only))|all|even|last
+        |would|will|could|should|must|may|have to|have no (?:idea|clue)|was \w+ing)\b
       |^{_I_AM} (?:not )?(?:trying(?! to (?:lose|quit|learn|save|cut))|looking|wondering|going
         |getting(?! married)|thinking|asking|having|feeling|seeing|hoping|considering|struggling
         |sorry|sure|back|done|ready|curious|confused|lost|stuck|tired|bored|hungry|happy|glad|fine
-        |good|ok|okay|here|given|about to|unsure|unable)\b
+        |good|ok|okay|here|given|about to|unsure|unable|out of|gonna)\b
       |^i am not an? (?!{DIETS}|fan|big fan|morning|native)
       |^my (?:bad|mistake|apologies|point|guess|code|output|answer|problem|issue)\b"""
 )
+# Of anyone or anything else, only a state or a habit lasts: not what they did, want or are doing.
+_OF_ANOTHER = phrases(r"(?:my|our) (?!(?:\w+ ){1,2}and i\b)")
+_STATE_OR_HABIT = phrases(
+    r"""(?:my|our) (?:(?!s?he |they |sa[iy])\S+ ){1,4}?
+        (?:(?:is|are)\b(?! (?:not )?(?:\w+ing|gonna)\b)|ha(?:s|ve)\b
+        |(?:live|work|love|hate|like|play|teach|use|run|turn|speak|eat|make)s?\b
+        |studies|goes|turned|died|passed away|(?:cannot|does not) (?:eat|drive))
+      |my name's"""
+)
+# What is over lasts only if it changed how things stand, or is still told years later.
+_EVENT = phrases(rf"{_I} (?:{PAST})\b")
+_LEAVES_A_STATE = phrases(
+    rf"""{_I} (?:moved|relocated|retired|married|adopted|bought|sold|started|began|stopped|quit
+        |left|joined|switched|became|turned|divorced|graduated|qualified|passed|opened|founded|got
+        |lost|grew|lived|worked|studied|served|used to|(?:took|gave|split|broke) up
+        |went (?!to|on|for|\w+ing)|had (?:\w+ ){{0,3}}(?:{RELATIVES}|surgery))
+      |.*\b(?:years?|(?:19|20)\d\d)\b"""
+)
 _LASTING = {
-    "health": rf"""(?:{_I_AM}|i was) (?:\w+ )?(?:allergic|intolerant|diabetic|asthmatic|c[oe]+liac
-            |pregnant|diagnosed|autistic|dyslexic|deaf|blind|colou?r-?blind)\b
+    "health": rf"""(?:{_I_AM}|i was|i got) (?:\w+ )?(?:{AFFECTED})\b
         |i (?:suffer from|(?:stopped|quit|gave up) (?:smoking|drinking)|do not smoke)\b
-        |i have .*\b(?:allerg(?:y|ies)|intolerance|diabetes|asthma|adhd|disease|disorder|syndrome
-            |chronic|arthritis|blood pressure|cholesterol)\b""",
+        |i have .*\b(?:{CONDITIONS}|chronic)\b""",
     "food": rf"""{_I_AM} (?:not |no longer )?(?:an? )?(?:{DIETS}|teetotal|\w+[ -]free)\b
         |{_I} (?:went|became|turned) (?:{DIETS})
         |{_I} (?:do not|cannot|never|no longer|only) (?:eat|drink)\b
@@ -66,7 +75,7 @@ _LASTING = {
         |{_I} .* diet\b""",
     "home": rf"""{_I} (?:have |used to |no longer )?lived? (?:in|on|at|near|with|outside|alone)\b
         |{_I} (?:grew up|rent) \w
-        |{_I} (?:have )?(?:moved|relocated) (?:back |from .+ )?to (?!the next|.*\d\.\d)
+        |{_I} (?:have )?(?:moved|relocated) (?:back |from .+ )?to (?!an? |the next|.*\d\.\d)
         |{_I_AM} (?:based|living|moving to|from|in (?-i:[A-Z][a-z]+)$)""",
     "work": rf"""i (?:have |used to |no longer )?work(?:ed)?
             [ ](?:as|at|for|in(?! the)|remotely|from|nights|part|full)\b
@@ -80,12 +89,15 @@ _LASTING = {
         |(?:my|our) (?:[\w-]+ ){{0,3}}(?:{RELATIVES})(?:'s (?:name|birthday))?,? (?:\w+,? )?
             (?:(?:is|are) (?:called|named|allergic|an? |\d|(?-i:[A-Z])|{DIETS})
             |lives?|works|turns)""",
-    "basics": r"""my (?:name|birthday|pronouns|(?:native|first) language|time ?zone) (?:is|are)\b
+    "basics": r"""my (?:name|birthday|pronouns|(?:native|first) language|time ?zone)
+            (?: is| are|'s)\b
         |i (?:was born|speak|like to be called|go by)\b
         |i (?:am|turned) (?:\d\d(?: years old\b|$|,| and)|(?:left|right)[ -]handed)
         |i am (?-i:[A-Z][a-z]+)(?:$|,)""",
+    "plans": rf"{_I_AM} (?:training|saving(?: up)?) for\b",
     "preferences": r"my favou?rite .+ (?:is|are)\b|i prefer (?!the\b|option|to not)",
 }
+_PLAIN_NOUN = phrases(rf"\b(?:{RELATIVES}|{CONDITIONS})$")
 _LASTING_PATTERNS = {topic: phrases(pattern) for topic, pattern in _LASTING.items()}
 
 
@@ -93,18 +105,26 @@ class Statement(NamedTuple):
     text: str
     topic: str | None
     """None where the rules cannot tell whether it lasts. The sentence model then decides."""
+    mention: str | None = None
+    """The noun, if the person only mentioned it, as in "for my Subaru"."""
 
 
 def statements(message: str) -> list[Statement]:
-    found = []
-    for sentence in own_sentences(message):
-        if holds_secret(sentence):
+    stated, mentioned = [], []
+    for written in own_sentences(message):
+        if holds_secret(written):
             continue
-        for clause in clauses(sentence):
+        sentence = without_conditions(with_apostrophes(written))
+        for clause in clauses(with_subjects(sentence)):
             plain = spelt_out(clause)
             if 3 <= len(plain.split()) <= MAX_WORDS and not _is_passing(clause, plain):
-                found.append(Statement(clause, _topic(plain)))
-    return found
+                stated.append(Statement(clause, _topic(plain)))
+        for noun, text in presupposed(sentence):
+            topic = _topic(text) if _PLAIN_NOUN.search(noun) else None
+            mentioned.append(Statement(text, topic, noun))
+    said = " ".join(each.text for each in stated).casefold()
+    news = (each for each in mentioned if str(each.mention).casefold() not in said)
+    return list(dict.fromkeys([*stated, *news]))
 
 
 def spelt_out(clause: str) -> str:
@@ -115,6 +135,10 @@ def spelt_out(clause: str) -> str:
 
 
 def _is_passing(clause: str, plain: str) -> bool:
+    if _OF_ANOTHER.match(plain) and not _STATE_OR_HABIT.match(plain):
+        return True
+    if _EVENT.match(plain) and not _LEAVES_A_STATE.match(plain):
+        return True
     return bool(_PASSING.search(plain)) or "right now" in clause
 
 

@@ -33,6 +33,7 @@ _IT_IS = phrases(r"(?:it'?s|it (?:is|was|should be)|i meant) (.+)", re.DOTALL)
 _QUESTION = phrases(
     r"(?:what|who|where|when|why|how|which|do|does|did|is|are|tell|show|find|list|search)\b"
 )
+_FIRST_PERSON = phrases(r"(?:now )?(?:i|im|ive|we|my|our)\b")  # "Moved to Leeds" may be a search.
 _LAST_ENTRY = phrases(r"it|that|this|that one|(?:the )?last (?:one|entry)")
 _EVERYTHING = phrases(r"(?:everything|all|it all)(?: (?:you know )?about me)?")
 
@@ -75,7 +76,7 @@ def topic_of(text: str) -> str | None:
     """The topic, if the text is one lasting statement about the person and little else."""
     match statements(text):
         case [only] if len(only.text) >= len(text) - len(" now, too."):
-            return only.topic
+            return only.topic if _FIRST_PERSON.match(text) and not only.mention else None
     return None
 
 
