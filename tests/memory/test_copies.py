@@ -32,6 +32,7 @@ VERBS = {
     "erase": 2,
     **dict.fromkeys(("pin", "tag", "unrelate", "move", "merge", "restore", "empty", "undo"), 1),
     **dict.fromkeys(("bring_list", "bring_backup", "undo_import", "make_space", "delete_space"), 1),
+    "review": 3,
     **dict.fromkeys(("settle", "reinstate"), 0.5),
 }
 
@@ -78,6 +79,7 @@ class World:
         self.copies = [Copy(skew) for skew in SKEWS]
         self.written = 0
         self.holders = {}  # by the mark that ends a text: the entries that have held it
+        self.reviews = {}  # by the mark of a review: the entry that got it
         self.erased, self.brought_back, self.uncertain = set(), set(), set()
 
     async def step(self):
@@ -132,6 +134,11 @@ class World:
     async def tag(self):
         add, remove = self.chance.sample(["red", "Red", "green", "blue"], 2)
         await self.memory.entries.retag(self.person, [self.entry.id], [add], [remove])
+
+    async def review(self):
+        mark = f"d{len(self.reviews)}"
+        await self.memory.entries.mark_reviewed(self.person, {self.entry.id: [mark]})
+        self.reviews[mark] = self.entry.ref
 
     async def relate(self):
         ends = self.entry.id, self.neighbour().id
@@ -265,6 +272,10 @@ async def check(seed):
             stored = [is_stored(copy.app.storage, mark.encode()) for copy in world.copies]
             assert not any(stored), f"{mark} was erased, and is still stored"
     for copy in world.copies:
+        reviewed = {entry.ref: entry.reviewed for entry in await copy.entries()}
+        for mark, ref in world.reviews.items():
+            if ref in reviewed and ref not in world.erased | world.uncertain:
+                assert mark in reviewed[ref], f"the review {mark} was lost"
         await copy.app.close()
 
 
