@@ -100,6 +100,8 @@ async def test_under_read_only_it_says_why_it_cannot_forget_and_asks_nobody(app,
     [refused] = turn["rounds"][0]["calls"]
     assert (turn["state"], refused["state"]) == ("done", "failed")
     assert "under Privacy" in refused["result"]["error"]["message"]
+    [listed] = [row for row in await app.activity.recent() if row["refused"]]
+    assert (listed["caller"], listed["action"]) == ("scribe", "forget_lore")
 
 
 async def test_a_turn_that_forgets_lists_none_of_the_entries_that_it_only_found(app, page):

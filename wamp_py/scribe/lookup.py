@@ -1,6 +1,6 @@
 """What the scribe reads from memory for its own ends. None of it is shown to the model."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +19,8 @@ class Lookup:
     memory: MemoryCore
     call: Call
     """The person's, in the conversation's space."""
+    on_refused: Callable[[str], None] = lambda tool: None
+    """Hears of a tool call that the switch bars before it is run."""
 
     async def search(self, query: str) -> Result:
         limit = PROFILE_FACTS if asks_for_profile(query) else None

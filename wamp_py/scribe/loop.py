@@ -190,6 +190,8 @@ class Scribe:
                 return
             if isinstance(found, WampError):
                 refuse(call, found)
+                if isinstance(found, PermissionDenied):
+                    lookup.on_refused(call["name"])
             else:
                 hold_for_person(call, *found)
                 redaction.erase(turns, redaction.Gone(turns[-1].get("erased", ())))

@@ -5,6 +5,7 @@ that URL, so that the browser can ask about the local network, and then to call 
 """
 
 import secrets
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -19,6 +20,7 @@ from wamp_py.app.chat_client import (
 from wamp_py.app.routes import Request, route
 from wamp_py.app.routes.remote import connection_of
 from wamp_py.errors import InvalidInput
+from wamp_py.memory.call import Caller
 from wamp_py.scribe import endpoint, saved, site, transcript
 from wamp_py.scribe.completions import Descriptor
 from wamp_py.scribe.faults import PageMustAsk
@@ -92,7 +94,12 @@ async def advance(app: App, request: Request) -> dict[str, Any]:
     """The next tool call for the page to run, or None. It may wait long for the model."""
     space, chosen = request.call.space, await usable_endpoint(app, request)
     client = client_for(app, request, chosen, await _tools(app, request)) if chosen else None
-    lookup = Lookup(app.memory, request.call)
+
+    def note_refusal(tool: str) -> None:
+        as_scribe = replace(request.call, caller=Caller("scribe"), action=tool)
+        app.note_access(as_scribe, "write", refused=True)
+
+    lookup = Lookup(app.memory, request.call, note_refusal)
     try:
         return {"call": await _scribe(app).advance(space, request.call.tab, client, lookup)}
     except PageMustAsk as need:
