@@ -114,6 +114,21 @@ async def test_a_dismissed_fact_does_not_return_unless_that_is_undone(review):
     assert await review.profile() == [VEGETARIAN]
 
 
+async def test_a_dismissed_fact_does_not_return_in_other_words_on_any_device(app, review):
+    await review.chat(OSLO)
+    await review.decide("dismiss")
+    for device in (await copy_of(app), review):
+        await device.chat("We're based in Oslo", "Nice.", "I work in Oslo", day=5)
+        assert list(await device.read()) == ["I work in Oslo"]
+
+
+async def test_erasing_a_source_erases_the_text_of_what_was_dismissed(app, review):
+    ids = await review.chat("I live in Zanzibar")
+    await review.decide("dismiss")
+    await app.request("entries.forget", {"ids": ids})
+    assert "Zanzibar" not in json.dumps(app.vault.values)
+
+
 async def test_a_fact_that_the_person_forgot_does_not_return(app, review):
     await review.chat(DINNER)
     await review.decide("accept")

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import closing
+from itertools import count
 
 import pytest
 
@@ -34,9 +35,13 @@ def command(tmp_path, capsys):
         ]
         return {"uuid": str(month), "name": "Chat", "chat_messages": turns}
 
-    run.db, export = tmp_path / "memory.db", tmp_path / "conversations.json"
-    export.write_text(json.dumps([chat(month, texts) for month, texts in enumerate(CHATS, 1)]))
-    run("import", str(export))
+    def add(*chats):
+        export = tmp_path / "conversations.json"
+        export.write_text(json.dumps([chat(next(months), texts) for texts in chats]))
+        run("import", str(export))
+
+    run.db, run.add, months = tmp_path / "memory.db", add, count(1)
+    add(*CHATS)
     return run
 
 
@@ -69,6 +74,12 @@ def test_review_from_a_shell(command):
     assert found(command, "Where did I live before?")[0]["text"] == CHATS[0][0]
     command("learn", "--undo")
     assert [fact["text"] for fact in found(command, "who am I?")] == ["I live in Oslo"]
+
+
+def test_a_dismissed_fact_is_known_in_other_words(command):
+    command("learn", "--dismiss", *(row.split()[0] for row in command("learn").out.splitlines()))
+    command.add(["I've played cello since I was six", "Nice.", "I play the violin"])
+    assert list(suggested(command)) == ["I play the violin"]
 
 
 def test_with_a_chat_model(command, monkeypatch):

@@ -33,7 +33,11 @@ class Decisions:
     async def waiting(self) -> list[Suggestion]:
         """Oldest first. It drops those whose source has gone, or was decided on elsewhere."""
         loaded = await review.load(self.vault, self._space)
-        ids = [id_ for each in loaded.suggestions.values() for id_ in each.sources]
+        ids = [
+            id_
+            for each in (*loaded.suggestions.values(), *loaded.dismissed)
+            for id_ in each.sources
+        ]
         messages = await self.sources.get(ids)
         async with review.editing(self.vault, self._space) as current:
             current.withdraw(set(ids) - messages.keys())
@@ -78,6 +82,7 @@ class Decisions:
         async with review.editing(self.vault, self._space) as current:
             for each in suggestions:
                 current.decided[each.id] = ""
+                current.dismissed = [other for other in current.dismissed if other.id != each.id]
                 suggesting.add(current, replace(each, reopened=True))
         await self.waiting()
 
@@ -168,7 +173,9 @@ class Decisions:
         await self.sources.memory.entries.mark_reviewed(self.sources.call, marks)
         async with review.editing(self.vault, self._space) as current:
             for each in some:
-                current.suggestions.pop(each.id, None)
+                # One that has gone meanwhile was erased with its source.
+                if current.suggestions.pop(each.id, None) and mark == DISMISSED_MARK:
+                    current.dismissed.append(each)
 
     async def _kept_marks(self, facts: Sequence[Entry]) -> dict[str, str]:
         """For each fact that has lost sources, the mark that says it is kept in spite of that."""
@@ -188,11 +195,6 @@ def sources_of(fact: Entry) -> list[str]:
 def turns_behind(fact: Entry) -> list[str]:
     """Those of its sources that are entries."""
     return [id_ for id_ in sources_of(fact) if not id_.startswith(CHAT_PREFIX)]
-
-
-def dismissed_in(messages: Iterable[Message]) -> set[str]:
-    marks = (mark for message in messages for mark in message.reviewed)
-    return {mark[1:] for mark in marks if mark.startswith(DISMISSED_MARK)}
 
 
 def _is_settled(each: Suggestion, messages: Mapping[str, Message], current: Review) -> bool:

@@ -53,11 +53,11 @@ class _Classifier:
         if not (texts := list(dict.fromkeys(texts))):
             return {}
         if self._vectors is None:
-            vectors = await self._embed([text for _, text in self._examples])
+            vectors = await embed_all(self._model, [text for _, text in self._examples])
             self._centre = vectors.mean(axis=0)
             self._vectors = self._centred(vectors)
             self._weights = _fit(self._vectors @ self._vectors.T, np.where(self._lasts, 1.0, -1.0))
-        cosines = self._centred(await self._embed(texts)) @ self._vectors.T
+        cosines = self._centred(await embed_all(self._model, texts)) @ self._vectors.T
         scores = cosines @ self._weights + (2 * self._lasts.mean() - 1)
         is_example = cosines.max(axis=1) > 0.99
         lasts = np.where(is_example, self._lasts[cosines.argmax(axis=1)], scores > self._margin)
@@ -73,9 +73,11 @@ class _Classifier:
         scaled: Vector = moved / (np.sqrt((moved * moved).sum(axis=1, keepdims=True)) + 1e-9)
         return scaled
 
-    async def _embed(self, texts: Sequence[str]) -> Vector:
-        starts = range(0, len(texts), TEXTS_AT_ONCE)
-        return np.vstack([await self._model.embed(texts[at : at + TEXTS_AT_ONCE]) for at in starts])
+
+async def embed_all(model: Model, texts: Sequence[str]) -> Vector:
+    """A few at a time, so that a search need not wait for them all."""
+    starts = range(0, len(texts), TEXTS_AT_ONCE)
+    return np.vstack([await model.embed(texts[at : at + TEXTS_AT_ONCE]) for at in starts])
 
 
 def _fit(cosines: Vector, labels: Vector) -> Vector:

@@ -12,6 +12,7 @@ from wamp_py.ranking.words import terms
 
 MAX_FACT = 300
 """A longer text is a note, which says more than a fact can repeat or replace."""
+ROOT = 5
 
 _THIRD_PERSON = phrases(r"^(?:(?:the )?(?:user|person) )?(?:(is)|(has)|(live|work|drive)s) ")
 _DENIAL = re.compile(r"\b(?:not|never|no longer|cannot|quit|stopped|gave up|left|sold|used to)\b")
@@ -78,6 +79,25 @@ def are_rivals(one: str, other: str) -> bool:
         return first.opening == second.opening and bool(denied.terms) and denied.terms <= held.terms
     shared = first.answers.keys() & second.answers.keys()
     return any(first.answers[name].isdisjoint(second.answers[name]) for name in shared)
+
+
+def may_reword(one: str, other: str) -> bool:
+    """Whether two texts whose vectors are close may be one fact.
+
+    "I have a son" is as close to "I have a daughter" as to any rewording, so a text that only
+    swaps a word of the other is a fact of its own.
+    """
+    first, second = _gist(one), _gist(other)
+    if (first.opening, first.is_denied) != (second.opening, second.is_denied):
+        return False
+    only_ours, only_theirs = first.terms - second.terms, second.terms - first.terms
+    is_swap = len(only_ours) == len(only_theirs) == 1 and not _are_kin(*only_ours, *only_theirs)
+    return not is_swap and not are_rivals(one, other)
+
+
+def _are_kin(one: str, other: str) -> bool:
+    """Whether two stems have one root, as those of "allergy" and "allergic" do."""
+    return len(one) >= ROOT and one[:ROOT] == other[:ROOT]
 
 
 def _plain(text: str) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from wamp_py.learning import matching, review, suggesting
-from wamp_py.learning.deciding import Decisions, dismissed_in
+from wamp_py.learning import dismissals, matching, review, suggesting
+from wamp_py.learning.deciding import Decisions
 from wamp_py.learning.review import Method
 from wamp_py.learning.rewriting import MAX_KNOWN, Batch
 from wamp_py.learning.sources import Message, Sources
@@ -23,7 +23,7 @@ class Shelf:
     """The size of the record of what was read. It shrinks only when something is erased."""
     messages: dict[str, Message] = field(default_factory=dict)
     """By their keys, without those that any device has learnt from."""
-    dismissed: set[str] = field(default_factory=set)
+    dismissed: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Reading:
         if fingerprint != shelf.fingerprint or shelf.read < read_before:
             said = await self.sources.all()
             shelf.messages = {review.key_of(each.id): each for each in said if not each.reviewed}
-            shelf.dismissed, shelf.fingerprint = dismissed_in(said), fingerprint
+            shelf.dismissed, shelf.fingerprint = dismissals.marked_in(said), fingerprint
         read = current.keys_read(readers)
         return [message for key, message in shelf.messages.items() if key not in read]
 
@@ -74,10 +74,10 @@ class Reading:
         self, findings: Sequence[Finding], method: Method, reader: str, read: Collection[Message]
     ) -> list[str]:
         """Saves the suggestions together with what was read. Returns the ids of the new ones."""
-        wanted = [
-            each for each in findings if matching.digest(each.text) not in self.shelf.dismissed
-        ]
         memory, call = self.sources.memory, self.sources.call
+        wanted = await dismissals.without_dismissed(
+            findings, self.shelf.dismissed, await review.load(self.vault, self.space), memory.model
+        )
         suggestions = await suggesting.as_suggestions(memory, call, wanted, method)
         if not await self.sources.get([message.id for message in read]):
             return []  # The space or the store was erased, and nothing may be written after that.

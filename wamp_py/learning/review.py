@@ -71,6 +71,8 @@ class Review:
     suggestions: dict[str, Suggestion] = field(default_factory=dict)
     decided: dict[str, str] = field(default_factory=dict)
     """By suggestion, the id of the entry that it became, or DISMISSED."""
+    dismissed: list[Suggestion] = field(default_factory=list)
+    """Kept for as long as their sources are, so that they are known again in other words."""
     read: dict[str, str] = field(default_factory=dict)
     """By reader, the keys of the messages that it need not see again, between spaces."""
     runs: list[Run] = field(default_factory=list)
@@ -85,6 +87,9 @@ class Review:
 
     def withdraw(self, gone: Collection[str]) -> None:
         """Removes each suggestion that rests on these entries or messages, or repeats one."""
+        self.dismissed = [
+            each for each in self.dismissed if not any(id_ in gone for id_ in each.sources)
+        ]
         others: list[str] = []
         for each in list(self.suggestions.values()):
             if any(id_ in gone for id_ in (*each.sources, each.repeats)):
@@ -103,6 +108,7 @@ async def load(vault: Vault, space: str) -> Review:
     if stored.pop("format") > FORMAT:
         raise NotAvailable("A newer version of wamp-py saved these suggestions. Use that version.")
     stored["suggestions"] = {each["id"]: Suggestion(**each) for each in stored["suggestions"]}
+    stored["dismissed"] = [Suggestion(**each) for each in stored.get("dismissed", ())]
     return Review(**stored)
 
 
@@ -137,6 +143,7 @@ def _stored(review: Review) -> dict[str, Any]:
         "format": FORMAT,
         "suggestions": [dict(vars(each)) for each in review.suggestions.values()],
         "decided": dict(review.decided),
+        "dismissed": [dict(vars(each)) for each in review.dismissed],
         "read": dict(review.read),
         "runs": [run | {"facts": dict(run["facts"])} for run in review.runs],
         "job": review.job and dict(review.job),
