@@ -19,7 +19,7 @@ async def test_a_damaged_file_is_skipped_and_reported_and_then_replaced(how):
     shelf, laptop, phone = await linked("laptop", "phone")
     await laptop.record("First")
     await laptop.round()
-    (spoilt,) = [at for at in shelf.state_files() if "-00-" not in at[1]] or shelf.state_files()
+    (spoilt,) = shelf.state_files()
     shelf.files[spoilt] = SPOILERS[how](shelf.files[spoilt])
     await phone.record("Second")
 

@@ -65,7 +65,7 @@ async def test_an_idle_round_is_one_request_and_edits_keep_a_bucket_small():
     for number in range(1, 30):
         await laptop.memory.entries.revise(PERSON, entry.id, None, text=f"Version {number}")
         await laptop.round()
-        assert len(shelf.state_files()) <= MOST_FILES + 1
+        assert len(shelf.state_files()) <= MOST_FILES
 
     assert (await phone.round()).sent == 0
     assert await phone.texts() == ["Version 29"]

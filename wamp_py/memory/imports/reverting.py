@@ -22,7 +22,6 @@ from wamp_py.memory.store import (
     undo_rows,
 )
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.view import View
 from wamp_py.memory.values import records
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.mark import mark_of
@@ -40,7 +39,7 @@ async def revert_entry(plan: Plan, batch: str, entry: Entry, *, was_shared: bool
     space = (
         before.space if is_free and not await spaces.deletion(plan, before.space) else entry.space
     )
-    if was_shared and await _is_synced(plan):
+    if was_shared and await outbox.is_synced(plan):
         await _step_forward(plan, entry, replace(before, space=space))
     else:
         _, known = await history.state_of(plan, entry)
@@ -68,7 +67,7 @@ async def revert_relation(
         await marks.put(plan, [mark] if was_shared else [])
         return
     before = records.relation_from(json.loads(half.item["undo"]["S"]))
-    if was_shared and await _is_synced(plan):
+    if was_shared and await outbox.is_synced(plan):
         changed = [name for name, stamp in stamps.items() if before.stamps.get(name) != stamp]
         before = before._replace(stamps=restamped(stamps, changed, plan.now))
     await relations.put(plan, before, relation)
@@ -97,7 +96,3 @@ async def _step_forward(plan: Plan, entry: Entry, before: Entry) -> None:
     moves = {name: getattr(before, name) for name in PLACEMENT}
     moves = {name: value for name, value in moves.items() if value != getattr(entry, name)}
     await entries.put(plan, placed(after, plan.now, **moves), entry)
-
-
-async def _is_synced(view: View) -> bool:
-    return "states" in (await outbox.followers(view)).values()

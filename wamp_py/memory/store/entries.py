@@ -6,13 +6,15 @@ from functools import partial
 from typing import Any
 
 from wamp_py.memory.changes import EntryChange, EntryEvent
-from wamp_py.memory.store import history, marks, parts, places, relations, schema, spaces
+from wamp_py.memory.store import history, marks, outbox, parts, places, relations, schema, spaces
 from wamp_py.memory.store.items import to_item
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN, ENTRIES, META, REVISIONS
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.mark import Force, mark_of
 from wamp_py.memory.values.registers import BINNED
+from wamp_py.memory.values.relation import RelationState
+from wamp_py.memory.values.sample import is_sample
 from wamp_py.memory.values.versions import archived, placed, revised
 
 # In front of an entry's `batch`, once somebody relies on it: undoing that import then keeps it.
@@ -101,11 +103,26 @@ async def erase(
         plan.changes.append(EntryChange("erased", entry.ref, entry.space, entry))
         plan.erased_batches += [entry.batch.removeprefix(CLAIMED)] if entry.batch else []
     _loosen(plan, entries)
+    if force in ("bins", "sweeps"):
+        await keep_dormant(plan, linked)
     if force:
         mark = partial(mark_of, force=force, now=plan.now, forgotten=forgotten)
-        left = [mark(e, earlier=dates.get((e.space, e.id), ())) for e in entries if not e.tab]
+        samples = {entry.ref for entry in entries if is_sample(entry)}  # no other copy has them
+        shared = [entry for entry in entries if not entry.tab and entry.ref not in samples]
+        left = [mark(e, earlier=dates.get((e.space, e.id), ())) for e in shared]
+        linked = [each for each in linked if samples.isdisjoint((each.source, each.target))]
         # A copy that outlives a weaker mark brings its relations back, so they get none.
         await marks.put(plan, [*left, *map(mark, linked if force == "erases" else ())])
+
+
+async def keep_dormant(plan: Plan, linked: Sequence[RelationState]) -> None:
+    """The relations of entries that a weak mark has removed, if the store is synced.
+
+    Another device may have a newer entry that outlives the mark, and it sends only the entry.
+    """
+    if linked and await outbox.is_synced(plan):
+        for relation in linked:
+            await relations.put(plan, relation)
 
 
 async def _delete_history(plan: Plan, space: str, ids: Sequence[str]) -> dict[str, list[int]]:

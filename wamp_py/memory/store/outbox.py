@@ -94,6 +94,10 @@ async def followers(view: View) -> dict[str, Interest]:
     }
 
 
+async def is_synced(view: View) -> bool:
+    return "states" in (await followers(view)).values()
+
+
 async def note_changes(plan: Plan) -> None:
     if not any(map(changed_key, plan.changes)):
         return

@@ -13,11 +13,12 @@ from wamp_py.memory.store.view import View
 from wamp_py.memory.values import clocks
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import Key, revived
+from wamp_py.memory.values.sample import SAMPLE_SPACE
 from wamp_py.memory.values.space import SpaceState, space_ref, was_made_by_person
 
 # Takes the entries that arrive from another copy for a space that was deleted here.
 RECOVERED_SPACE = "recovered"
-_NAMES = {DEFAULT_SPACE: "Default", RECOVERED_SPACE: "Recovered"}
+_NAMES = {DEFAULT_SPACE: "Default", RECOVERED_SPACE: "Recovered", SAMPLE_SPACE: "Sample"}
 
 
 async def find(view: View, space: str) -> SpaceState | None:
@@ -77,6 +78,12 @@ async def require(plan: Plan, space: str) -> None:
 async def reopen(plan: Plan, space: SpaceState) -> None:
     mark = await deletion(plan, space.id)
     put(plan, revived(space, mark, plan.now) if mark else space)
+
+
+async def is_empty(view: View, space: str) -> bool:
+    """Its bin too."""
+    pk = schema.partition(space)
+    return not (await view.first(1, schema.ENTRIES, pk) or await view.first(1, schema.BIN, pk))
 
 
 def put(plan: Plan, space: SpaceState) -> None:

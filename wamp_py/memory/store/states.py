@@ -93,10 +93,12 @@ async def _refuge(view: View, guest: Entry) -> str:
 
 
 async def _erase(plan: Plan, entry: Entry, mark: Mark) -> None:
-    # Whoever erased it could not mark the relations that only this copy knew.
-    linked = await relations.of_entries(plan, [entry]) if mark.force == "erases" else []
-    await marks.put(plan, (mark_of(each, "erases", plan.now) for each in linked))
+    linked = await relations.of_entries(plan, [entry])
     await entries.erase(plan, [entry], None)
+    if mark.force == "erases":  # whoever erased it could not mark what only this copy knew
+        await marks.put(plan, (mark_of(each, "erases", plan.now) for each in linked))
+    else:
+        await entries.keep_dormant(plan, linked)
 
 
 async def _close(plan: Plan, space: str) -> None:

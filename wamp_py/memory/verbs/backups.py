@@ -16,6 +16,7 @@ from wamp_py.memory.store.view import View
 from wamp_py.memory.values import records
 from wamp_py.memory.values.mark import Mark, mark_of, with_force
 from wamp_py.memory.values.records import Fields
+from wamp_py.memory.values.sample import SAMPLE_SPACE, is_sample
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.versions import EntryState
 
@@ -38,8 +39,12 @@ class Backup:
         """With `entries_only`, just the spaces and their entries, without history."""
         listed = await self._ledger.read(self._call, self._spaces)
         for space in listed:
-            yield "space", records.space_fields(space)
+            if is_named := space.id != SAMPLE_SPACE:
+                yield "space", records.space_fields(space)
             async for state in self._entries(space.id, with_history=not entries_only):
+                if not is_named:  # the person has something of their own in it
+                    yield "space", records.space_fields(space)
+                    is_named = True
                 for record in records.entry_records(state):
                     yield record
         if entries_only:
@@ -70,6 +75,7 @@ class Backup:
             found = [
                 entry for item in items if is_entry(item) and view.sees(entry := from_item(item))
             ]
+            found = [entry for entry in found if not is_sample(entry)]
             spoilt: list[Item] = []
             states = (
                 await history.states_of(view, found, spoilt)
@@ -117,7 +123,11 @@ class Backup:
         async def binned(view: View, space: str) -> list[Mark]:
             rows = await view.all(BIN, schema.partition(space), relations.BINNED_PREFIX)
             linked = [half.relation for half in relations.halves_in(rows) if half.is_outgoing]
-            found = [mark_of(e, "bins", view.now) async for e in places.binned(view, space)]
+            found = [
+                mark_of(e, "bins", view.now)
+                async for e in places.binned(view, space)
+                if not is_sample(e)
+            ]
             return found + [mark_of(each, "bins", view.now) for each in linked]
 
         read = partial(self._ledger.read, Call())

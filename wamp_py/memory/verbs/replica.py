@@ -1,10 +1,11 @@
 """This store as one of several copies: its states go out, and other copies' are merged in."""
 
 from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from wamp_py.memory.call import Call
+from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.criteria import WITH_SUPERSEDED
 from wamp_py.memory.imports.batches import all_batches
 from wamp_py.memory.store import entries, lines, marks, places, relations, schema, spaces, states
@@ -14,10 +15,12 @@ from wamp_py.memory.store.outbox import add, changed_key, keys_in_notes
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS
 from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Ref
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import Key, State, is_same, join, key_of
 from wamp_py.memory.values.relation import RelationState
-from wamp_py.memory.values.space import SpaceState
+from wamp_py.memory.values.sample import SAMPLE_BATCH, SAMPLE_SPACE, is_sample
+from wamp_py.memory.values.space import SpaceState, space_ref
 from wamp_py.memory.values.versions import EntryState
 
 PAGE = 500
@@ -38,11 +41,13 @@ class Replica:
         return await self._ledger.read(Call(), _is_importing)
 
     async def size(self) -> int:
-        """How many entries there are outside the bin."""
+        """How many entries there are outside the bin and the sample."""
 
         async def read(view: View) -> int:
             indexes = [await view.index(space=space) for space in await spaces.names(view)]
-            return sum(int(index.admitted(view, WITH_SUPERSEDED).sum()) for index in indexes)
+            total = sum(int(index.admitted(view, WITH_SUPERSEDED).sum()) for index in indexes)
+            cards = replace(WITH_SUPERSEDED, batch=SAMPLE_BATCH)
+            return total - int((await view.index(space=SAMPLE_SPACE)).admitted(view, cards).sum())
 
         return await self._ledger.read(Call(), read)
 
@@ -59,7 +64,7 @@ class Replica:
         return list(dict.fromkeys(found))
 
     async def states(self, keys: Sequence[Key]) -> list[State]:
-        """Those that exist, without the entries that only one tab may see."""
+        """Those that exist, without the sample and the entries that only one tab may see."""
         await self._ledger.migrate()
         return await self._ledger.read(Call(), partial(_shared, keys=keys))
 
@@ -87,8 +92,7 @@ class Replica:
             found = [each for each in await _shared(plan, keys) if not isinstance(each, Mark)]
             await entries.erase(plan, [e.entry for e in found if isinstance(e, EntryState)], None)
             for space in (each.id for each in found if isinstance(each, SpaceState)):
-                pk = schema.partition(space)
-                if not (await plan.first(1, ENTRIES, pk) or await plan.first(1, BIN, pk)):
+                if await spaces.is_empty(plan, space):
                     spaces.remove(plan, space)
             await lines.tighten(plan)
             plan.known_to[follower] = set(filter(None, map(changed_key, plan.changes)))
@@ -120,10 +124,13 @@ class Replica:
             offered[key] = join(offered[key], state) if key in offered else state
 
         async def write(plan: Plan) -> Merged:
-            await states.find(plan, list(offered))  # in a few requests, for the plan to remember
+            here = await states.find(plan, list(offered))  # in a few requests; the plan remembers
             merged = Merged([], [])
             for key, theirs in sorted(offered.items(), key=lambda pair: _is_a_deletion(pair[1])):
-                await _merge(plan, key, theirs, merged)
+                # Merging one state can change another, but it never adds an entry.
+                is_new = key[0] == "entry" and key not in here
+                ours = None if is_new else (await states.find(plan, [key])).get(key)
+                await _merge(plan, key, ours, theirs, merged)
             if follower:
                 plan.known_to[follower] = set(offered)
                 add(plan, follower, keys_in_notes(merged.ahead))
@@ -147,10 +154,9 @@ class Replica:
             after = rows[-1]["sk"]["S"]
 
 
-async def _merge(plan: Plan, key: Key, theirs: State, merged: Merged) -> None:
-    ours = (await states.find(plan, [key])).get(key)
+async def _merge(plan: Plan, key: Key, ours: State | None, theirs: State, merged: Merged) -> None:
     joined = join(ours, theirs) if ours else theirs
-    is_ahead = not is_same(joined, theirs)
+    is_ahead = joined is not theirs and not is_same(joined, theirs)
     if not ours or not is_same(joined, ours):
         if isinstance(joined, EntryState):
             joined = joined._replace(entry=entries.claimed(joined.entry))
@@ -173,11 +179,21 @@ async def _is_importing(view: View) -> bool:
 
 
 async def _shared(view: View, keys: Sequence[Key]) -> list[State]:
-    return [each for each in (await states.find(view, keys)).values() if not _is_a_tabs(each)]
+    found = (await states.find(view, keys)).values()
+    ends = (end for each in found if isinstance(each, RelationState) for end in each[:2])
+    cards = await places.find(view, [end for end in ends if end.home == SAMPLE_SPACE])
+    samples = {ref for ref, card in cards.items() if is_sample(card)}
+    return [each for each in found if not _stays_here(each, samples)]
 
 
-def _is_a_tabs(state: State) -> bool:
-    return isinstance(state, EntryState) and state.entry.tab is not None
+def _stays_here(state: State, samples: set[Ref]) -> bool:
+    match state:
+        case EntryState(entry):
+            return entry.tab is not None or is_sample(entry)
+        case RelationState():
+            return not samples.isdisjoint((state.source, state.target))
+    # Every copy has the default space, whether or not it keeps a state for it.
+    return state == SpaceState(DEFAULT_SPACE) or key_of(state) == ("space", space_ref(SAMPLE_SPACE))
 
 
 def _is_a_deletion(state: State) -> bool:

@@ -63,6 +63,15 @@ class Spaces:
 
         await self._ledger.write(call, write)
 
+    async def remove_if_empty(self, call: Call, space: str) -> None:
+        """Without a mark, so that what was in it can still be put back."""
+
+        async def write(plan: Plan) -> None:
+            if await stored.is_empty(plan, space):
+                stored.remove(plan, space)
+
+        await self._ledger.write(call, write)
+
     async def delete(self, call: Call, space: str) -> None:
         """Erases all it holds, its bin too, a portion at a time. The default space stays, empty."""
 
@@ -76,7 +85,7 @@ class Spaces:
                 await marks.put(
                     plan, [Mark("space", state.ref, "erases", plan.now, state.generation)]
                 )
-            elif state.name:
+            elif state.name or state.stamp:
                 await _put_name(plan, space, None, state)
             return True
 

@@ -1,0 +1,24 @@
+"""Merging states that arrive apart, as they do through sync."""
+
+from tests.memory.helpers import PERSON, record, related, send, states_of
+from wamp_py.memory.core import local_memory
+from wamp_py.testing import MemoryStorage
+
+
+async def test_an_entry_that_outlives_a_sweep_finds_its_relations_again(memory, model, clock):
+    other = local_memory(MemoryStorage(), model, clock)[0]
+    await memory.following.register("sync", "states", str)
+    fleeting = await record(memory, "Fleeting", expires=clock() + 60_000)
+    await memory.relations.add(
+        PERSON, fleeting.id, (await record(memory, "Lasting")).id, "near", {}
+    )
+    await send(memory, other)
+    await other.entries.revise(PERSON, fleeting.id, None, text="Fleeting, edited")
+    only_the_entry = await states_of(other, [("entry", fleeting.ref)])
+    clock.advance(seconds=120)
+    await memory.sweep()
+    clock.advance(seconds=-120)
+
+    await memory.replica.merge(PERSON, only_the_entry)
+
+    assert await related(memory, fleeting) == ["Lasting"]
