@@ -4,7 +4,7 @@ PORT ?= 4173
 # The folder of LoCoMo conversations for `make bench`. Without one, that row is left out.
 LOCOMO ?=
 
-.PHONY: serve dist test lint bench soak browsers
+.PHONY: serve dist test lint bench soak browsers rclone
 
 serve: .venv/.base node_modules/.package-lock.json
 	$(BIN)/wamp-py serve --port $(PORT)
@@ -15,7 +15,7 @@ dist: .venv/.base node_modules/.package-lock.json
 	$(BIN)/python -m build --sdist --wheel --outdir dist
 	$(BIN)/python -m wamp_py.builder.release dist
 
-test: .venv/.dev node_modules/.package-lock.json browsers
+test: .venv/.dev node_modules/.package-lock.json browsers rclone
 	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: .venv/.dev node_modules/.package-lock.json
@@ -27,7 +27,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	@bash .ci/workflows
 
-bench: .venv/.dev node_modules/.package-lock.json browsers
+bench: .venv/.dev node_modules/.package-lock.json browsers rclone
 	$(BIN)/python -m benchmarks $(if $(LOCOMO),--locomo "$(LOCOMO)")
 
 soak: .venv/.dev node_modules/.package-lock.json browsers
@@ -35,6 +35,9 @@ soak: .venv/.dev node_modules/.package-lock.json browsers
 
 browsers:
 	@bash .ci/browsers
+
+rclone: .venv/.base
+	@bash .ci/rclone
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv

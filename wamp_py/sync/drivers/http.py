@@ -66,9 +66,8 @@ def failure(method: str, url: str, reply: Reply, detail: str = "") -> WampError:
             f"{host} does not let these credentials read the target ({answer}). Check them, and "
             "what they are permitted to do."
         )
-    return NotAvailable(
-        f"{host} answered {method} with {answer}. Check the target's address, or try again later."
-    )
+    advice = "Check that it is not full or read-only" if is_write else "Check the target's address"
+    return NotAvailable(f"{host} answered {method} with {answer}. {advice}, or try again later.")
 
 
 def xml_of(reply: Reply) -> ElementTree.Element | None:

@@ -5,7 +5,7 @@ import hmac
 import re
 import time
 from collections.abc import Mapping
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from wamp_py.errors import InvalidInput, NotAvailable, NotFound, PermissionDenied, WampError
 from wamp_py.sync.drivers.http import exchange, failure, size_in, xml_of
@@ -15,6 +15,7 @@ from wamp_py.urls import LOOPBACK, ServiceUrl
 
 EXAMPLE = "s3://bucket/prefix?endpoint=URL&region=NAME"
 ALGORITHM = "AWS4-HMAC-SHA256"
+VALID_SECONDS = 900
 WRONG_CREDENTIALS = (
     *("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken"),
     "Unauthorized",
@@ -32,8 +33,7 @@ class S3:
         self, target: Target, folder: str, transport: Transport, session_token: str = ""
     ) -> None:
         url = parse_url(target.address)
-        if not url.host:
-            raise InvalidInput(f"The URL names no bucket. Write {EXAMPLE}.")
+        self._base = bucket_url(url)
         if not (url.username and target.password):
             raise InvalidInput(
                 "There are no credentials for this S3 bucket. On the command line, set "
@@ -41,8 +41,7 @@ class S3:
                 "print one with `wamp-py sync link --with-credentials`."
             )
         self._bucket = url.host
-        self._region = url.options.get("region") or "us-east-1"
-        self._base = _bucket_url(url.host, url.options.get("endpoint"), self._region)
+        self._region = _region_of(url)
         self._prefix = "/".join([*filter(None, url.path.split("/")), folder, ""])
         self._key_id, self._secret, self._token = url.username, target.password, session_token
         self._transport = transport
@@ -83,30 +82,34 @@ class S3:
         query: Mapping[str, str] | None = None,
         may_be_gone: bool = False,
     ) -> Reply:
-        pairs = (f"{name}={quote(value, safe='')}" for name, value in sorted((query or {}).items()))
-        url = f"{self._base}/{quote(key)}" + (f"?{'&'.join(pairs)}" if query else "")
-        headers = self._signed(method, url, body or b"")
-        reply = await exchange(self._transport, method, url, headers, body, _cors_advice)
+        url = self._signed(method, f"{self._base}/{quote(key)}", query or {})
+        reply = await exchange(self._transport, method, url, {}, body, _cors_advice)
         if reply.status in (200, 204) or (may_be_gone and reply.status == 404):
             return reply
         raise self._failure(method, url, reply)
 
-    def _signed(self, method: str, url: str, body: bytes) -> dict[str, str]:
-        """The headers of Signature Version 4."""
+    def _signed(self, method: str, url: str, query: Mapping[str, str]) -> str:
+        """Signature Version 4, in the query. With headers, each read would need a preflight."""
         parts, now = urlsplit(url), time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
-        digest = hashlib.sha256(body).hexdigest()
-        headers = {"x-amz-content-sha256": digest, "x-amz-date": now}
-        headers |= {"x-amz-security-token": self._token} if self._token else {}
-        signed = {"host": parts.netloc, **headers}
-        names, lines = ";".join(signed), "".join(f"{n}:{v}\n" for n, v in signed.items())
-        request = "\n".join([method, parts.path, parts.query, lines, names, digest])
         scope = f"{now[:8]}/{self._region}/s3/aws4_request"
+        fields = {
+            **query,
+            "X-Amz-Algorithm": ALGORITHM,
+            "X-Amz-Credential": f"{self._key_id}/{scope}",
+            "X-Amz-Date": now,
+            "X-Amz-Expires": str(VALID_SECONDS),
+            "X-Amz-SignedHeaders": "host",
+            **({"X-Amz-Security-Token": self._token} if self._token else {}),
+        }
+        written = urlencode(sorted(fields.items()), quote_via=quote)
+        request = (
+            f"{method}\n{parts.path}\n{written}\nhost:{parts.netloc}\n\nhost\nUNSIGNED-PAYLOAD"
+        )
         to_sign = "\n".join([ALGORITHM, now, scope, hashlib.sha256(request.encode()).hexdigest()])
         signature = f"AWS4{self._secret}".encode(errors="replace")
         for part in (*scope.split("/"), to_sign):
             signature = hmac.digest(signature, part.encode(), "sha256")
-        fields = f"Credential={quote(self._key_id)}/{scope}, SignedHeaders={names}"
-        return headers | {"Authorization": f"{ALGORITHM} {fields}, Signature={signature.hex()}"}
+        return f"{url}?{written}&X-Amz-Signature={signature.hex()}"
 
     def _failure(self, method: str, url: str, reply: Reply) -> WampError:
         root, host = xml_of(reply), urlsplit(url).netloc
@@ -117,14 +120,24 @@ class S3:
             )
         if code == "NoSuchBucket":
             return NotFound(f'{host} has no bucket named "{self._bucket}". Make it there first.')
-        if code == "RequestTimeTooSkewed":
+        said = "" if root is None else root.findtext("{*}Message", "")
+        if code == "RequestTimeTooSkewed" or re.search(
+            "expired|not (yet )?valid|request time", said
+        ):
             return NotAvailable(f"{host} refused the request: this device's clock is wrong.")
         if code in ("PermanentRedirect", "AuthorizationHeaderMalformed"):
             return InvalidInput(f"The bucket is not in the region {self._region} ({code}).")
         return failure(method, url, reply._replace(status=507) if code in FULL else reply, code)
 
 
-def _bucket_url(bucket: str, endpoint: str | None, region: str) -> str:
+def _region_of(url: ServiceUrl) -> str:
+    return url.options.get("region") or "us-east-1"
+
+
+def bucket_url(target: ServiceUrl) -> str:
+    bucket, endpoint, region = target.host, target.options.get("endpoint"), _region_of(target)
+    if not re.fullmatch(r"[\w.-]+", bucket, re.ASCII):
+        raise InvalidInput(f"The URL names no bucket. Write {EXAMPLE}.")
     if not re.fullmatch(r"[\w-]+", region, re.ASCII):
         raise InvalidInput("A region's name has only letters, digits and hyphens.")
     if not endpoint:
@@ -146,7 +159,6 @@ def _bucket_url(bucket: str, endpoint: str | None, region: str) -> str:
 def _cors_advice(origin: str) -> str:
     return (
         f'Give the bucket this CORS rule: [{{"AllowedOrigins": ["{origin}"], "AllowedMethods": '
-        '["GET", "PUT", "DELETE"], "AllowedHeaders": ["authorization", "content-type", '
-        '"x-amz-content-sha256", "x-amz-date"]}]. If it has one, check the access key: some '
-        "servers leave the CORS headers off a refusal."
+        '["GET", "PUT", "DELETE"]}]. If it has one, check the access key: some servers leave the '
+        "CORS headers off a refusal."
     )

@@ -1,0 +1,208 @@
+"""Each driver against a real folder or server, and what it says when that refuses."""
+
+import errno
+import os
+import socket
+import time
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
+from urllib.parse import parse_qs, urlsplit
+
+import boto3
+import botocore.config
+import pytest
+
+from tests.sync.rclone import serving
+from wamp_py.errors import InvalidInput, NotAvailable, NotFound, PermissionDenied, StorageFull
+from wamp_py.native.sync.platform import NativePlatform
+from wamp_py.sync.drivers import http, s3, web_driver
+from wamp_py.sync.link import Target
+from wamp_py.sync.ports import Reply
+from wamp_py.sync.targets import host_of, target_from
+
+AWS_KEYS = {
+    "aws_access_key_id": "KEY",
+    "aws_secret_access_key": "se/cr+et",
+    "aws_session_token": "to/ken",
+}
+CONTENT = bytes(range(256))
+
+
+@asynccontextmanager
+async def driver_for(target, tmp_path):
+    (tmp_path / "memory.db").touch()
+    platform = NativePlatform(tmp_path / "memory.db")
+    try:
+        yield platform.driver(target, "folder")
+    finally:
+        await platform.close()
+
+
+@pytest.fixture(params=["webdav", "s3"])
+def server(request, tmp_path):
+    with serving(request.param, tmp_path) as running:
+        yield running
+
+
+async def keeps_files(driver):
+    assert await driver.list() == {}
+    assert await driver.get("one") is None
+    await driver.put("one", CONTENT)
+    await driver.put("two", b"2")
+    assert await driver.list() == {"one": 256, "two": 1}
+    assert await driver.get("one") == CONTENT
+    await driver.delete("one")
+    await driver.delete("one")
+    assert await driver.list() == {"two": 1}
+
+
+async def test_a_server_keeps_files_in_a_folder_that_was_missing(server, tmp_path):
+    async with driver_for(server.target, tmp_path) as driver:
+        await keeps_files(driver)
+    assert (server.files / "my notes/été/folder/two").read_bytes() == b"2"
+
+
+async def test_webdav_may_be_anonymous(tmp_path):
+    with serving("webdav", tmp_path, anonymous=True) as server:
+        async with driver_for(server.target, tmp_path) as driver:
+            await keeps_files(driver)
+
+
+async def test_a_long_listing_is_whole(server, tmp_path):
+    (folder := server.files / "my notes/été/folder").mkdir(parents=True)
+    for number in range(1100):
+        (folder / f"{number:04d}").write_bytes(b"x")
+    async with driver_for(server.target, tmp_path) as driver:
+        assert len(await driver.list()) == 1100
+
+
+async def test_a_wrong_password_is_named(server, tmp_path):
+    async with driver_for(replace(server.target, password="wrong"), tmp_path) as driver:
+        for attempt in (driver.list, lambda: driver.put("one", CONTENT)):
+            with pytest.raises(PermissionDenied, match="refused the credentials"):
+                await attempt()
+
+
+@pytest.mark.parametrize("kind", ["webdav", "s3"])
+async def test_a_read_only_server_is_named(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(http, "RETRY_SECONDS", ())
+    with serving(kind, tmp_path, "--read-only") as server:
+        async with driver_for(server.target, tmp_path) as driver:
+            with pytest.raises((PermissionDenied, NotAvailable), match="read-only"):
+                await driver.put("one", CONTENT)
+
+
+async def test_a_missing_bucket_is_named(tmp_path):
+    with serving("s3", tmp_path) as server:
+        address = server.target.address.replace("@memory", "@other")
+        async with driver_for(replace(server.target, address=address), tmp_path) as driver:
+            with pytest.raises(NotFound, match='no bucket named "other"'):
+                await driver.list()
+
+
+async def test_a_wrong_clock_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(s3.time, "gmtime", partial(time.gmtime, time.time() - 86_400))
+    with serving("s3", tmp_path) as server:
+        async with driver_for(server.target, tmp_path) as driver:
+            with pytest.raises(NotAvailable, match="clock is wrong"):
+                await driver.list()
+
+
+async def test_a_server_that_is_down_is_named(tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        target = Target(f"webdav://127.0.0.1:{unused.getsockname()[1]}/memory")
+        async with driver_for(target, tmp_path) as driver:
+            with pytest.raises(NotAvailable, match="No reply came from 127"):
+                await driver.list()
+
+
+async def test_requests_are_signed_as_the_aws_sdk_signs_them(monkeypatch):
+    config = botocore.config.Config(signature_version="s3v4", s3={"addressing_style": "virtual"})
+    client = boto3.client("s3", "eu-west-1", config=config, **AWS_KEYS)
+    wanted = {"Bucket": "bucket", "Key": "my notes/folder/one"}
+    theirs = urlsplit(client.generate_presigned_url("get_object", wanted, 900))
+    moment = time.strptime(parse_qs(theirs.query)["X-Amz-Date"][0], "%Y%m%dT%H%M%SZ")
+    monkeypatch.setattr(s3.time, "gmtime", lambda: moment)
+    target = Target("s3://KEY@bucket/my%20notes?region=eu-west-1", "se/cr+et")
+    replies = Scripted(Reply(200, b""))
+
+    await s3.S3(target, "folder", replies, "to/ken").get("one")
+
+    ours = urlsplit(replies.url)
+    assert (ours[:3], parse_qs(ours.query)) == (theirs[:3], parse_qs(theirs.query))
+
+
+class Scripted:
+    """For the replies that rclone cannot be made to give."""
+
+    def __init__(self, *replies):
+        self.replies = list(replies)
+
+    async def send(self, method, url, headers, body):
+        self.url = url
+        return self.replies.pop(0)
+
+
+async def test_a_busy_server_is_asked_again_and_a_full_one_is_named(monkeypatch):
+    monkeypatch.setattr(http, "RETRY_SECONDS", (0, 0))
+    replies = Scripted(Reply(503, b""), Reply(507, b""))
+    with pytest.raises(StorageFull, match="is full"):
+        await web_driver(Target("webdav://localhost/"), "folder", replies).put("one", CONTENT)
+
+
+@pytest.mark.parametrize("address", ["webdav://localhost/", "s3://k@b/?endpoint=localhost"])
+async def test_a_sign_in_page_is_not_taken_for_an_empty_folder(address):
+    replies = Scripted(Reply(200, b"<html><body>Sign in</body></html>"))
+    with pytest.raises(NotAvailable, match="did not answer as"):
+        await web_driver(Target(address, "secret"), "folder", replies).list()
+
+
+async def test_a_folder_keeps_files_and_clears_what_a_kill_left(tmp_path):
+    async with driver_for(Target(str(tmp_path / "a/b")), tmp_path) as driver:
+        await keeps_files(driver)
+        (left := tmp_path / "a/b/folder/.three.unfinished").touch()
+        os.utime(left, (0, 0))
+        assert await driver.list() == {"two": 1}
+    assert not left.exists()
+
+
+@pytest.mark.parametrize(("code", "said"), [(errno.ENOSPC, "is full"), (errno.EROFS, "read-only")])
+async def test_a_full_or_read_only_folder_is_named(code, said, tmp_path, monkeypatch):
+    def refuse(_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    async with driver_for(Target(str(tmp_path)), tmp_path) as driver:
+        with pytest.raises((StorageFull, PermissionDenied), match=said):
+            await driver.put("one", CONTENT)
+    assert list((tmp_path / "folder").iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("form", "address", "host"),
+    [
+        (
+            {"kind": "webdav", "url": "https://cloud.example/dav/my notes", "user": "a@b"},
+            "webdav://a%40b@cloud.example/dav/my%20notes",
+            "cloud.example",
+        ),
+        ({"kind": "webdav", "url": "http://nas:5005/m"}, "webdav+http://nas:5005/m", "nas:5005"),
+        ({"kind": "webdav", "url": "http://localhost:1/"}, "webdav://localhost:1/", "localhost:1"),
+        (
+            {"kind": "s3", "bucket": "b/p", "user": "K", "password": "s", "region": "eu-west-1"},
+            "s3://K@b/p?region=eu-west-1",
+            "b.s3.eu-west-1.amazonaws.com",
+        ),
+    ],
+)
+def test_a_form_names_its_target(form, address, host):
+    assert (target_from(form).address, host_of(target_from(form))) == (address, host)
+
+
+@pytest.mark.parametrize("address", ["ftp://host/x", "webdav:///x", "s3://?region=x", "relative"])
+async def test_a_malformed_target_is_refused(address, tmp_path):
+    with pytest.raises(InvalidInput):
+        async with driver_for(Target(address, "secret"), tmp_path):
+            pass
