@@ -1,0 +1,54 @@
+"""A folder and a link of format 1 keep opening. Never regenerate the fixture."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from tests.memory.helpers import PERSON, related, texts
+from wamp_py.memory.call import Call
+from wamp_py.memory.values.entry import Ref
+from wamp_py.memory.values.merge import key_of
+from wamp_py.native.backend.backend import Backend
+from wamp_py.sync.files import read_file
+from wamp_py.sync.folder import SyncFolder, slot_in
+from wamp_py.sync.link import Link, Target
+from wamp_py.sync.status import status_of
+
+FIXTURE = Path(__file__).with_name("fixtures") / "format-1"
+LINK = Link.parse((FIXTURE / "link.txt").read_text())
+ROAD = "The road runs north along the river. " * 40
+ERASED = Ref("default", "1798219665959-105ace71af65a35bd4")
+
+
+async def test_a_new_device_joins_it_and_gets_everything(tmp_path):
+    assert LINK.target == Target("webdav://someone@localhost/memory", "a password")
+    link = replace(LINK, target=Target(str(shutil.copytree(FIXTURE, tmp_path / "target"))))
+    async with await Backend.open(tmp_path / "memory.db", needs_model=False) as backend:
+        memory, sync, backend.follows_writes = backend.memory, backend.store.syncing.links, False
+        await sync.join(link)
+        outcome = await sync.round()
+
+        assert (outcome.error, outcome.skipped, outcome.sent) == (None, [], 0)
+        road, home, tea = await memory.listing.all(PERSON)
+        assert (tea.text, tea.tags, tea.pinned) == ("Tea at six", ("habits",), True)
+        assert (tea.metadata, tea.lineage.device, len(tea.conflicts)) == ({"cups": 2}, "Phone", 1)
+        earlier = {each.entry.text for each in await memory.history.of(PERSON, tea.id)}
+        assert earlier == {"Tea at four", "Tea at five"}
+        assert road.text.endswith("It ends at the mill.")
+        assert (await memory.history.of(PERSON, road.id))[0].entry.text.strip() == ROAD.strip()
+        (replaced,) = await memory.history.replaced_by(PERSON, home.id)
+        assert (replaced.text, home.text) == ("Lives in Leeds", "Lives in Zürich")
+        assert await related(memory, home) == ["Tea at six"]
+        spaces = {name: id_ for id_, name in (await memory.spaces.names(PERSON)).items()}
+        assert await texts(memory, Call(space=spaces["Work"])) == ["The audit is in May"]
+        (binned,) = await memory.bin.contents(PERSON)
+        assert binned.entry.text == "An agent forgot this"
+        assert (await memory.replica.states([("entry", ERASED)]))[0].force == "erases"
+        others = (await status_of(sync))["devices"][1:]
+        assert {device["name"] for device in others} == {"Laptop", "Phone"}
+
+        # An erasure compacts only its own bucket, so a state must stay in the one it was put in.
+        folder = SyncFolder(link, sync.platform)
+        for name in (await folder.list()).sizes:
+            for state in (await read_file(folder, name, backend.store.traffic.give_way)).states:
+                assert folder.bucket_of(key_of(state)) == slot_in(name)
