@@ -5,7 +5,6 @@ import itertools
 import pytest
 
 from tests.support import File, LocalApp, Refused
-from wamp_py.app import campaign
 from wamp_py.app.routes.graph import MOST_RELATIONS
 
 
@@ -63,23 +62,6 @@ async def test_undoing_a_forget_brings_back_history_and_relations(app):
 
     await app.request("entries.unforget", erased)
     assert await app.request("history.show", {"id": entry["id"]}) == before
-
-
-async def test_the_sample_is_seeded_once_and_clears_without_a_trace(app):
-    assert await app.request("sample.seed") == {"seeded": True}
-    listing = await app.request("entries.browse")
-    assert (listing["samples"], listing["superseded"]) == (len(campaign.NOTES), 1)
-    assert len((await app.request("graph.draw"))["edges"]) == len(campaign.RELATIONS)
-    assert not (await app.request("privacy.health"))["has_own_entries"]
-
-    await app.request("sample.clear")
-    assert await app.request("sample.seed") == {"seeded": False}
-    assert not any(b"abbey" in record for record in app.storage.records.values())
-
-
-async def test_the_sample_never_joins_a_store_that_is_in_use(app):
-    await app.record("A real memory", space="shop")
-    assert await app.request("sample.seed") == {"seeded": False}
 
 
 async def test_the_graph_around_an_entry_reaches_two_steps_either_way(app):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from wamp_py.memory.call import CallerKind
 from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.values.sample import SAMPLE_BATCH
 
-BATCH = "sample"
-ENTRIES = Criteria(batch=BATCH, superseded=True)
+ENTRIES = Criteria(batch=SAMPLE_BATCH, superseded=True)
 
 
 class Note(NamedTuple):

@@ -83,7 +83,7 @@ class OpenStore:
         return bool(await self.vault.items(f"{SYNC_PREFIX}link:"))
 
     def start_sync(self) -> None:
-        """Run rounds in the background, as soon as any tab or process has linked the store."""
+        """Run a round now and then more in the background, once any tab or process has a link."""
         if self.sync_platform:
             self._finding_link.within(0)
 

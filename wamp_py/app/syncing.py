@@ -40,6 +40,7 @@ class Syncing:
 
     def start(self) -> None:
         self._is_running = True
+        self._last.clear()
         self._looking.within(0)
 
     async def stop(self) -> None:
@@ -61,7 +62,6 @@ class Syncing:
         try:
             yield self.links
         finally:
-            self._last.clear()
             if was_running:
                 self.start()
 

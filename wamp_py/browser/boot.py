@@ -1,7 +1,7 @@
 """Where the worker's JavaScript meets the App."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyodide.ffi import to_js
 
@@ -11,6 +11,9 @@ from wamp_py.browser.blob import BlobReader
 from wamp_py.browser.http import FetchHttp
 from wamp_py.browser.indexeddb import IndexedDbStorage, IndexedDbVault
 from wamp_py.browser.model import WebModel
+
+if TYPE_CHECKING:
+    from wamp_py.sync.ports import Platform
 
 
 class Bridge:
@@ -24,6 +27,7 @@ class Bridge:
             origin=worker.origin,
             emit=lambda event, data: worker.emit(event, json.dumps(data)),
         )
+        self._app.store.sync_platform = _sync_platform
 
     async def handle(self, message: str, origin: str, blob: Any = None, waited: int = 0) -> Any:
         reader = None if blob is None else BlobReader(blob)
@@ -35,3 +39,12 @@ class Bridge:
 
     def model_arrived(self) -> None:
         self._app.store.look_for_work()
+
+    def came_online(self) -> None:
+        self._app.store.start_sync()
+
+
+def _sync_platform() -> "Platform":
+    from wamp_py.browser.sync import WebPlatform  # kept out of the start-up time
+
+    return WebPlatform()

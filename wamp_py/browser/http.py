@@ -1,8 +1,8 @@
 """The Http port, on the worker's `fetch`."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 import js
@@ -30,15 +30,19 @@ class FetchHttp:
         on_text: OnText | None = None,
     ) -> Response:
         options = {"method": method, "headers": dict(headers), "body": body, "redirect": "manual"}
-        with _blocked_by_policy() as blocked:
+        async with _explained(url, timeout):
+            return await _exchange(url, options, on_text)
+
+    async def transfer(
+        self, method: str, url: str, headers: Mapping[str, str], body: bytes | None, timeout: float
+    ) -> tuple[int, bytes]:
+        """As `request`, for bytes. It returns the status and the body."""
+        options = {"method": method, "headers": dict(headers), "body": body, "redirect": "manual"}
+        async with _explained(url, timeout), _fetching(url, options) as reply:
             try:
-                async with asyncio.timeout(timeout):
-                    return await _exchange(url, options, on_text)
-            except TimeoutError:
-                raise NoReply(url, "timeout") from None
+                return reply.status, (await reply.arrayBuffer()).to_bytes()
             except JsException:
-                await asyncio.sleep(VIOLATION_REPORT_SECONDS)
-                raise NoReply(url, "csp" if origin_of(url) in blocked else "network") from None
+                raise NoReply(url, "dropped") from None
 
     async def answers(self, url: str) -> bool:
         """An opaque request succeeds wherever a server listens, whatever its CORS rules."""
@@ -51,6 +55,26 @@ class FetchHttp:
 
 
 async def _exchange(url: str, options: dict[str, Any], on_text: OnText | None = None) -> Response:
+    async with _fetching(url, options) as reply:
+        headers = dict(js.Array.from_(reply.headers).to_py())
+        return Response(reply.status, headers, await _read(url, reply.body, on_text))
+
+
+@asynccontextmanager
+async def _explained(url: str, timeout: float) -> AsyncIterator[None]:
+    with _blocked_by_policy() as blocked:
+        try:
+            async with asyncio.timeout(timeout):
+                yield
+        except TimeoutError:
+            raise NoReply(url, "timeout") from None
+        except JsException:
+            await asyncio.sleep(VIOLATION_REPORT_SECONDS)
+            raise NoReply(url, "csp" if origin_of(url) in blocked else "network") from None
+
+
+@asynccontextmanager
+async def _fetching(url: str, options: dict[str, Any]) -> AsyncIterator[Any]:
     controller = js.AbortController.new()
     private = {"credentials": "omit", "referrerPolicy": "no-referrer", "cache": "no-store"}
     init = {**options, **private, "signal": controller.signal}
@@ -58,8 +82,7 @@ async def _exchange(url: str, options: dict[str, Any], on_text: OnText | None = 
         reply = await js.fetch(url, to_js(init, dict_converter=js.Object.fromEntries))
         if reply.type == "opaqueredirect":
             raise NoReply(url, "redirect")
-        headers = dict(js.Array.from_(reply.headers).to_py())
-        return Response(reply.status, headers, await _read(url, reply.body, on_text))
+        yield reply
     finally:
         controller.abort()  # Cancelling a Python task does not by itself stop the request.
 

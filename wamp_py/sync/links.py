@@ -91,32 +91,21 @@ class Sync:
             await self._enter(name, Membership(link.text()), Progress())
             return link
 
-    async def inspect(self, link: Link, name: str = OWN) -> int:
-        """Raises unless this store could join. It only reads, and returns the generation."""
+    async def refuse_second(self, link: Link, name: str = OWN) -> None:
+        """Only a link that has been retired gives way to another."""
         current = await Membership.load(self.vault, name)
         is_other = current.link and Link.parse(current.link).key != link.key
         if is_other and not await self._is_retired(name):
             raise _already_linked()
-        folder = SyncFolder(link, self.platform)
-        listing = await folder.list()
-        if listing.is_retired:
-            raise Retired
-        if not listing.sizes and (is_other or not current.link):
-            raise NotFound(
-                "The target holds nothing that this link's key opens. Check that it is the right "
-                "link and the right folder, and let a linked device finish a round first."
-            )
-        for card in (each for each in listing.sizes if slot_in(each) == DEVICE):
-            with suppress(Damaged):
-                await folder.read(card)  # which refuses a newer format
-        return listing.generation
 
     async def join(self, link: Link, name: str = OWN, *, by: str = "") -> None:
         """The link that it has already only updates the target's address and password."""
         async with self._alone():
-            generation = await self.inspect(link, name)
+            await self.refuse_second(link, name)
             current = await Membership.load(self.vault, name)
-            if current.link and Link.parse(current.link).key == link.key:
+            is_same = bool(current.link) and Link.parse(current.link).key == link.key
+            generation = await self._inspect(link, may_be_empty=is_same)
+            if is_same:
                 await replace(current, link=link.text()).save(self.vault, name)
                 return
             if current.link:  # it was retired, and may have missed an erasure before that
@@ -175,6 +164,12 @@ class Sync:
             await Progress(progress.generation, progress.erased_at).save(self.vault, name)
             return link
 
+    async def read_all_again(self) -> None:
+        """For when the store has lost records without marking them as erased."""
+        async with self._alone():
+            for name in await self.names():
+                await self.memory.following.leave(follower_of(name))
+
     async def plan_erasure(self) -> None:
         """Before the store is erased: each link's next round tells the others, and then leaves."""
         async with self._alone():
@@ -212,6 +207,22 @@ class Sync:
         folder = SyncFolder(await self.link(name), self.platform)
         progress, call = await Progress.load(vault, name), Call(began=memory.clock())
         return Visit(name, memory, vault, folder, device, progress, outcome, self._give_way, call)
+
+    async def _inspect(self, link: Link, *, may_be_empty: bool) -> int:
+        """Raises unless its folder can be joined. It only reads, and returns the generation."""
+        folder = SyncFolder(link, self.platform)
+        listing = await folder.list()
+        if listing.is_retired:
+            raise Retired
+        if not (listing.sizes or may_be_empty):
+            raise NotFound(
+                "The target holds nothing that this link's key opens. Check that it is the right "
+                "link and the right folder, and let a linked device finish a round first."
+            )
+        for card in (each for each in listing.sizes if slot_in(each) == DEVICE):
+            with suppress(Damaged):
+                await folder.read(card)  # which refuses a newer format
+        return listing.generation
 
     async def _enter(self, name: str, membership: Membership, progress: Progress) -> None:
         await self.memory.following.leave(follower_of(name))

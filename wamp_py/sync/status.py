@@ -7,7 +7,10 @@ from wamp_py.memory.verbs.following import EVERYTHING
 from wamp_py.sync.link import Link
 from wamp_py.sync.links import OWN, Sync
 from wamp_py.sync.saved import Membership, Outcome, Progress
+from wamp_py.sync.targets import host_of
 from wamp_py.sync.visit import counted, follower_of
+
+LONG_FAILURE_MS = 24 * 3600 * 1000
 
 
 async def status_of(sync: Sync, name: str = OWN) -> dict[str, Any]:
@@ -15,9 +18,12 @@ async def status_of(sync: Sync, name: str = OWN) -> dict[str, Any]:
     if not membership.link:
         return {"linked": False}
     outcome = await Outcome.load(sync.vault, name)
+    target = Link.parse(membership.link).target
     return {
         "linked": True,
-        "target": Link.parse(membership.link).target.address,
+        "target": target.address,
+        "host": host_of(target),
+        "has_password": bool(target.password),
         "joined_by": membership.joined_by,
         "paused": membership.is_paused,
         "erasing": membership.leaves,
@@ -25,6 +31,24 @@ async def status_of(sync: Sync, name: str = OWN) -> dict[str, Any]:
         "waiting": await _waiting(sync, name),
         "devices": await _devices(sync, await Progress.load(sync.vault, name)),
         "last": asdict(outcome) if outcome.at else None,
+    }
+
+
+async def summary_of(sync: Sync) -> dict[str, Any] | None:
+    """Of the person's link, for Privacy and the notices."""
+    membership, outcome = (
+        await Membership.load(sync.vault, OWN),
+        await Outcome.load(sync.vault, OWN),
+    )
+    if not membership.link:
+        return None
+    is_failing = outcome.error and outcome.at - outcome.succeeded_at > LONG_FAILURE_MS
+    return {
+        "host": host_of(Link.parse(membership.link).target),
+        "joined_by": membership.joined_by,
+        "needs_person": bool(
+            outcome.question or outcome.is_retired or membership.leaves or is_failing
+        ),
     }
 
 

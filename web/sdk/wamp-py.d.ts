@@ -43,13 +43,17 @@ export interface WampPy extends EventTarget {
   exportFile(options?: ExportOptions): Promise<Blob>;
   /** It never rejects. */
   importFile(file: Blob, options?: ImportOptions): Promise<ImportResult>;
+  /** Links this store to the person's other devices, and runs a round. It never rejects. */
+  joinSync(link: string): Promise<SyncResult>;
+  /** Runs a round now. It never rejects. */
+  sync(): Promise<SyncResult>;
   /** Shows the panel. */
   open(): Promise<void>;
   /** Replaces words of the panel and its button. `words.json` in the built folder lists them. */
   setWords(words: Words): Promise<void>;
   /** Switches this page to another store, as at login. */
   useStore(name: string): Promise<void>;
-  /** Erases the current store, as at logout. */
+  /** Erases the current store on this device, as at logout. A synced one leaves its link. */
   erase(): Promise<void>;
 }
 
@@ -120,3 +124,8 @@ export interface ImportResult {
   notices?: string[];
   error?: Failure;
 }
+
+/** It counts entries and relations. `skipped` names the files at the target that were not read. */
+export type SyncResult =
+  | { ok: true; sent: number; received: number; skipped?: string[]; error?: undefined }
+  | { ok: false; error: Failure };

@@ -54,6 +54,11 @@ export function createApi(host) {
       }
     },
 
+    /** @param {string} link */
+    joinSync: (link) => host.request("site.join_sync", { link }).catch(failedResult),
+
+    sync: () => host.request("site.sync").catch(failedResult),
+
     async open() {
       await (await import("../ui/panel.js")).openPanel(host);
     },

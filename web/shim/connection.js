@@ -158,6 +158,11 @@ export class Connection {
     }
   }
 
+  /** Chrome tells a worker nothing of that. It does not start one. */
+  cameOnline() {
+    this.#line?.port.postMessage({ online: true });
+  }
+
   #hangUp() {
     if (!this.#line) return;
     const { port, ended } = this.#line;

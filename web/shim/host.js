@@ -18,6 +18,7 @@ import { Remembered } from "./remembered.js";
  * @property {string} store The open store's name.
  * @property {string} tab An id that survives navigation and ends with the tab.
  * @property {string} space The open space. Setting it is remembered and sends `space`.
+ * @property {string} rememberedSpace The same, unless this page is showing the sample's.
  * @property {Remembered} local What all tabs keep for the open store, until it is erased.
  * @property {Remembered} session What this tab keeps for it, likewise.
  * @property {(key: string) => any} mirror
@@ -68,6 +69,9 @@ import { Remembered } from "./remembered.js";
 
 /** @typedef {Error & {code: string}} HostError */
 
+/** Only the page that opens it is in it, or a site's agents would go on to write there. */
+export const SAMPLE_SPACE = "wamp-py-sample";
+
 /**
  * @param {{base: string, store?: string, space?: string, purpose?: string, model?: ModelPolicy}} options
  * @returns {Host & {useStore: (name: string) => void, setWords: (words: Host["words"]) => void}}
@@ -89,6 +93,7 @@ export function createHost({
   /** @type {Remembered} */ let mirrored;
   /** How things stood when this page was left. @type {{erasure: unknown, keys: string[]}} */
   let left;
+  let isInSample = false;
 
   function open() {
     const name = qualifiedName(store);
@@ -115,6 +120,7 @@ export function createHost({
 
   /** @param {string} event @param {unknown} [data] */
   function emit(event, data) {
+    if (event === "reset") isInSample = false;
     for (const listener of [...(listeners[event] ?? [])]) {
       try {
         listener(data);
@@ -188,13 +194,16 @@ export function createHost({
       if (!tabs.get("tab")) tabs.set("tab", uniqueId());
       return tabs.get("tab");
     },
-    get space() {
+    get rememberedSpace() {
       return session.get("space") || siteSpace;
+    },
+    get space() {
+      return isInSample ? SAMPLE_SPACE : host.rememberedSpace;
     },
     set space(space) {
       const changed = space !== host.space;
-      session.set("space", space);
-      local.set("space", space);
+      isInSample = space === SAMPLE_SPACE;
+      if (!isInSample) for (const place of [session, local]) place.set("space", space);
       if (changed) emit("space", { space });
     },
     mirror: (key) => mirrored.get(key),
@@ -248,6 +257,7 @@ export function createHost({
   const tabs = new Remembered("sessionStorage", "wamp-py.");
   setFolder(base);
   open();
+  addEventListener("online", () => connection.cameOnline());
   addEventListener("pagehide", () => {
     connection.suspend();
     left = { erasure: noteErasure(), keys: mirrored.keys() };

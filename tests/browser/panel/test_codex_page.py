@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
-from tests.browser.support import axe_violations, wait_for_model
+from tests.browser.support import all_texts, axe_violations, wait_for_model
 from wamp_py.app.campaign import NOTES, QUERIES
 
 CURRENT_NOTES = sum(not note.supersedes for note in NOTES)
@@ -36,10 +36,15 @@ def test_a_first_visit_shows_progress_then_a_sample_that_clears_for_good(host, c
     dates = [entry["created"] for entry in codex.tool("list_lore")["entries"]]
     assert max(dates) - min(dates) > 30 * 86_400_000
 
+    codex.expect_space("Sample")
+    site = chromium.open(host.page())
+    assert all_texts(site) == []
+
     codex.add("My own note")
+    codex.page.reload()
     codex.click("Clear sample")
+    codex.expect_space("Default")
     codex.expect_cards("My own note")
-    expect(codex.page.get_by_role("heading", name="1 entry")).to_be_focused()
     codex.click("Forget")
     codex.expect_cards()
     codex.page.reload()

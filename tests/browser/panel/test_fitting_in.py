@@ -45,7 +45,7 @@ def test_the_panel_sits_inline_with_the_views_and_words_that_the_site_chose(site
         expect(inline.button(absent)).to_be_hidden()
     assert axe_violations(page) == []
     inline.click("Privacy")
-    expect(inline.text("Your notebook never leaves this browser. Only a helper's")).to_be_visible()
+    expect(inline.text("notebook stays in this browser. Only sync, a helper's")).to_be_visible()
 
     # As a router does: the element is moved, and then another is made.
     page.evaluate("document.body.append(document.querySelector('wamp-memory'))")

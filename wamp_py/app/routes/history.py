@@ -86,4 +86,5 @@ async def reinstate(app: App, request: Request) -> dict[str, Any]:
 def _version(entry: Entry) -> dict[str, Any]:
     """With what happened to make this version, and who did it. `editor` wrote its text."""
     lineage = entry.lineage
-    return whole(entry) | {"changed": list(lineage.changed), "changed_by": lineage.changed_by}
+    about = {"changed": list(lineage.changed), "changed_by": lineage.changed_by}
+    return whole(entry) | about | ({"device": lineage.device} if lineage.device else {})

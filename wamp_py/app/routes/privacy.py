@@ -17,6 +17,8 @@ async def show(app: App, request: Request) -> dict[str, Any]:
         "agents": await app.memory.settings.get(request.call, "agents") or AGENT_ACCESS[0],
         "activity": await app.activity.recent(),
         "damaged": app.store.damaged,
+        "sync": await _sync_summary(app),
+        "is_linked": await app.store.is_linked(),  # a hub's pairings count too
     }
 
 
@@ -34,4 +36,13 @@ async def health(app: App, request: Request) -> dict[str, Any]:
     return {
         "has_own_entries": total > samples,
         "damaged": app.store.damaged,
+        "sync": await _sync_summary(app),
     }
+
+
+async def _sync_summary(app: App) -> dict[str, Any] | None:
+    if not await app.store.is_linked():
+        return None
+    from wamp_py.sync.status import summary_of  # which a store without a link never loads
+
+    return await summary_of(app.store.syncing.links)

@@ -6,6 +6,7 @@ from typing import Any
 from wamp_py.app.activity import SITE_CODE
 from wamp_py.app.app import App
 from wamp_py.app.routes import Download, Request, find_route, route
+from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Access
 
 READING = ("Get", "BatchGet", "TransactGet", "Query", "Scan", "Search", "Describe", "List")
@@ -34,6 +35,29 @@ async def dispatch(app: App, request: Request) -> dict[str, Any]:
     wrote = reply["status"] == 200 and not operation.startswith(READING)
     _note(app, request, "write" if wrote else "read", "dispatch")
     return reply
+
+
+@route
+async def join_sync(app: App, request: Request) -> dict[str, Any]:
+    from wamp_py.sync.link import Link  # kept out of the start-up time
+
+    await app.store.syncing.links.join(Link.parse(request.params.get("link")), by=request.origin)
+    _note(app, request, "write", "joinSync")
+    try:
+        return await sync(app, request)
+    finally:
+        app.store.start_sync()
+
+
+@route
+async def sync(app: App, request: Request) -> dict[str, Any]:
+    if (await app.store.syncing.links.membership()).is_paused:
+        raise PermissionDenied("The person has paused sync. They can resume it in the panel.")
+    outcome = await app.store.syncing.round()
+    if outcome.error:
+        return {"ok": False, "error": outcome.error}
+    skipped = {"skipped": outcome.skipped} if outcome.skipped else {}
+    return {"ok": True, "sent": outcome.sent, "received": outcome.received, **skipped}
 
 
 async def _run(method: str, app: App, request: Request) -> Any:

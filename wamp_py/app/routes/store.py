@@ -26,10 +26,17 @@ async def status(app: App, request: Request) -> dict[str, Any]:
 @route
 async def discard_damaged(app: App, request: Request) -> dict[str, Any]:
     await app.codex.database.discard_damaged()
+    if await app.store.is_linked():  # the target may still have what they held
+        async with app.store.syncing.interrupted() as links:
+            await links.read_all_again()
     return {}
 
 
 @route
 async def erase(app: App, request: Request) -> dict[str, Any]:
-    await app.erase(keep_switch=request.params.get("keep_switch") is True)
+    """With `everywhere`, a synced store tells the other devices now, or as soon as it can."""
+    everywhere = request.params.get("everywhere") is True and await app.store.is_linked()
+    await app.erase(keep_switch=request.params.get("keep_switch") is True, everywhere=everywhere)
+    if everywhere:
+        app.store.start_sync()
     return {}

@@ -16,6 +16,7 @@ import { readSnapshot, SNAPSHOT_KEY, startPython } from "./snapshot.js";
  * @property {(message: string, origin: string, blob?: Blob, waited?: number) => Promise<Reply>} handle
  * @property {(event: string, data: string) => void} hear
  * @property {() => void} model_arrived
+ * @property {() => void} came_online
  * @typedef {[reply: string, attachment?: Uint8Array<ArrayBuffer>[]]} Reply
  */
 

@@ -86,6 +86,7 @@ function connect(port) {
   let welcomed;
   port.onmessage = async ({ data }) => {
     if (data.leaving) return ports.delete(port);
+    if (data.online) return engine.app?.came_online();
     engine.model.obey(data.model);
     // A write will need the model, whose download can then overlap Python's start.
     if (!engine.app && isWrite(data.message)) engine.model.want();

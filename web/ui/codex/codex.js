@@ -2,6 +2,7 @@ import { css, html, nothing } from "lit";
 import { define, emptyState, errorNotice, notice } from "../base.js";
 import "../learning/hint.js";
 import { amount, count } from "../format.js";
+import { leaveSample } from "../frame/sample.js";
 import { ANY_DAY } from "../recall/date-filter.js";
 import { matchesNotes, weakDivider } from "../recall/matches.js";
 import "../recall/replacing.js";
@@ -275,7 +276,17 @@ class Codex extends View {
   }
 
   #sampleNotice() {
-    const clear = () => this.change("sample.clear", {}, t("Sample cleared"), "entries.unforget");
+    const clear = async () => {
+      const { host, space } = this;
+      const cleared = await this.change("sample.clear");
+      if (!cleared) return;
+      leaveSample(host);
+      const undo = async () => {
+        await host.request("entries.unforget", cleared, { space });
+        host.space = space;
+      };
+      this.emit("wamp-toast", { text: t("Sample cleared"), undo });
+    };
     return notice(
       "info",
       this.compact

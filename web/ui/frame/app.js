@@ -5,6 +5,7 @@ import "../codex/codex.js";
 import { focusedElement, tryFocus } from "../focus.js";
 import { amount, count } from "../format.js";
 import "../scribe/index.js";
+import { offeredLink, takeLinkFromAddress } from "../sync/offer.js";
 import { viewStyles } from "../view.js";
 import { address, addressedPlace } from "./address.js";
 import { appStyles } from "./app-styles.js";
@@ -12,7 +13,7 @@ import "./dialog.js";
 import "./loading.js";
 import "./notices.js";
 import { Refresher } from "./refresher.js";
-import { seedOnFirstVisit } from "./sample.js";
+import { showSample } from "./sample.js";
 import "./shield.js";
 import "./spaces.js";
 import "./toasts.js";
@@ -118,7 +119,10 @@ export class App extends WampElement {
     useWords(this.host.words);
     this.listen("words", () => useWords(this.host.words));
     if (!this.closable) this.#fit(this.clientWidth);
-    if (this.page) addEventListener("popstate", this.#followAddress);
+    if (this.page) {
+      takeLinkFromAddress();
+      addEventListener("popstate", this.#followAddress);
+    }
     this.#resizes.observe(this);
     this.listen("changed", () => this.#refresher.soon());
     this.listen("erased", () => this.#refresher.now());
@@ -169,7 +173,7 @@ export class App extends WampElement {
 
   #start = () =>
     this.attempt(async () => {
-      if (this.sample) await seedOnFirstVisit(this.host);
+      if (this.sample && !offeredLink()) await showSample(this.host);
       await this.#loadSpaces();
       if (this.page) this.#followAddress();
       this.ready = true;
@@ -195,6 +199,7 @@ export class App extends WampElement {
   #enter(space) {
     if (space === this.space) return;
     this.space = space;
+    if (!this.ready) return; // The address has yet to be followed.
     this.#show(this.view === "entry" ? this.#home : this.view, "", false);
     this.#refresher.now();
   }
@@ -234,6 +239,7 @@ export class App extends WampElement {
   }
 
   #followAddress = () => {
+    takeLinkFromAddress();
     const { view, id, space = this.space, from = this.#home } = addressedPlace();
     this.#part("wamp-dialog")?.close();
     this.#cameFrom = from;

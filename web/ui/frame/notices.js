@@ -8,7 +8,7 @@ import { t } from "../words.js";
 import { downloadBar, downloaded } from "./loading.js";
 import { spaceName } from "./spaces.js";
 
-/** @typedef {{damaged: number, has_own_entries: boolean, persisted: boolean}} Health */
+/** @typedef {{damaged: number, has_own_entries: boolean, persisted: boolean, sync: {needs_person: boolean} | null}} Health */
 
 const REMIND_AFTER_MS = 30 * 86_400_000;
 
@@ -55,6 +55,7 @@ class Notices extends View {
 
   connectedCallback() {
     super.connectedCallback();
+    this.listen("sync", this.reload);
     this.listen("progress", (progress) => {
       if (progress.phase !== "model") return;
       this.model = progress;
@@ -100,8 +101,19 @@ class Notices extends View {
   }
 
   /** @param {Health} health */
-  #eviction({ has_own_entries, persisted }) {
-    if (persisted || this.host.hub || !has_own_entries || this.#isDismissed("eviction"))
+  #sync({ sync }) {
+    if (!sync?.needs_person || this.view === "sync") return nothing;
+    const look = () => this.emit("wamp-show-view", { view: "sync" });
+    return notice(
+      "warning",
+      t("Sync needs your attention."),
+      html`<button @click=${look}>${t("Open Sync")}</button>`,
+    );
+  }
+
+  /** @param {Health} health */
+  #eviction({ has_own_entries, persisted, sync }) {
+    if (sync || persisted || this.host.hub || !has_own_entries || this.#isDismissed("eviction"))
       return nothing;
     return notice(
       "warning",
@@ -160,7 +172,7 @@ class Notices extends View {
   render() {
     const { data, otherSpace } = this;
     if (otherSpace) return this.#deletion(otherSpace);
-    return html`${data && this.#damage(data)} ${data && this.#eviction(data)} ${this.#modelState()}`;
+    return html`${data && this.#damage(data)} ${data && this.#sync(data)} ${data && this.#eviction(data)} ${this.#modelState()}`;
   }
 }
 

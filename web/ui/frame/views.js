@@ -4,6 +4,7 @@ import "../learning/profile.js";
 import "../learning/review.js";
 import "../recall/names.js";
 import "../remote/index.js";
+import "../sync/index.js";
 import "../transfer/index.js";
 import { heading } from "../view.js";
 import "../views/bin.js";
@@ -45,6 +46,7 @@ export const DESTINATIONS = [
   { name: "duplicates", label: () => t("Duplicates"), icon: "copies", listed: needsATab },
   { name: "bin", label: () => t("Bin"), icon: "bin", listed: needsATab },
   { name: "transfer", label: () => t("Import & export"), icon: "transfer", apart: true },
+  { name: "sync", label: () => t("Sync"), icon: "cloud" },
   { name: "privacy", label: () => t("Privacy"), icon: "shield" },
   { name: "wire", label: () => t("Wire"), icon: "code" },
 ];
@@ -103,6 +105,8 @@ export function passingView(app) {
       return html`<wamp-privacy-view
         .host=${host} .space=${space} .revision=${revision} .spaces=${spaces}
       >${host.hub?.privacy(app)}<wamp-remote .host=${host} .space=${space}></wamp-remote></wamp-privacy-view>`;
+    case "sync":
+      return html`<wamp-sync-view .host=${host} .space=${space} .revision=${revision}></wamp-sync-view>`;
     case "wire":
       return html`<wamp-wire-view .host=${host} .space=${space} .revision=${revision}></wamp-wire-view>`;
     default:

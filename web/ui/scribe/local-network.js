@@ -24,7 +24,7 @@ export async function reachEndpoint(host, method, params, space) {
 }
 
 /** @param {string} url */
-async function askAccess(url) {
+export async function askAccess(url) {
   try {
     await fetch(url, {
       method: "HEAD",

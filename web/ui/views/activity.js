@@ -42,6 +42,7 @@ const writes = () => [
   [t("Accepted facts automatically"), "learning.automate learning.read learning.send learning"],
   [t("Changed the spaces"), "spaces.create spaces.rename spaces.delete"],
   [t("Changed what agents may do"), "privacy.allow_agents"],
+  [t("Linked this memory to other devices"), "joinSync"],
   [t("Imported a file"), "importFile import"],
   [t("Wrote to the database directly"), "dispatch"],
 ];

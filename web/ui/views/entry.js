@@ -80,13 +80,13 @@ class EntryView extends View {
     </section>`;
   }
 
-  /** @param {Entry & {revision?: string}} version @param {unknown} text @param {string} label */
-  #wording({ id, revision, editor, author, client, updated }, text, label) {
+  /** @param {Entry & {revision?: string, device?: string}} version @param {unknown} text @param {string} label */
+  #wording({ id, revision, editor, author, client, updated, device }, text, label) {
     const settle = () => this.change("history.settle", { id, revision }, t("Wording chosen"));
     return html`<div class="card stack">
       <p class="prose" dir="auto">${text}</p>
       <div class="row end">
-        <p class="meta">${when(updated)} ${byline(editor ?? author, client)}</p>
+        <p class="meta">${when(updated)} ${byline(editor ?? author, client)} ${device && html`<bdi>${t("on {device}", { device })}</bdi>`}</p>
         <span class="spacer"></span>
         <button @click=${settle}>${label}</button>
       </div>

@@ -4,6 +4,7 @@ import { define, errorNotice, icon, notice } from "../base.js";
 import { count, size } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { askToPersist, inExtension, storageState } from "../storage.js";
+import { erasing, leaving } from "../sync/dialogs.js";
 import { heading, View, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { activityRow } from "./activity.js";
@@ -14,6 +15,8 @@ import "./grants.js";
  * @property {string} agents what agents may do
  * @property {import("./activity.js").Activity[]} activity newest first
  * @property {number} damaged records that cannot be read
+ * @property {boolean} is_linked
+ * @property {{host: string, joined_by: string} | null} sync
  * @property {Awaited<ReturnType<typeof storageState>>} storage
  */
 
@@ -83,6 +86,7 @@ class PrivacyView extends View {
   }
 
   #erase() {
+    if (this.data?.is_linked) return ask(this, erasing(this));
     ask(this, {
       title: t("Erase everything?"),
       body: t(
@@ -92,6 +96,26 @@ class PrivacyView extends View {
       danger: true,
       run: () => this.request("store.erase", { keep_switch: true }),
     });
+  }
+
+  /** The site may have left the Sync view out, so the way to leave is here too. @param {Privacy} privacy */
+  #sync({ sync }) {
+    if (!sync) return nothing;
+    const text = sync.joined_by
+      ? t(
+          "This site's code joined this memory to sync, through {host}. Whoever holds that link can read, change and erase it.",
+          { host: sync.host },
+        )
+      : t("This memory is synced with your other devices, encrypted, through {host}.", {
+          host: sync.host,
+        });
+    return notice(
+      sync.joined_by ? "warning" : "info",
+      text,
+      this.offers("sync")
+        ? html`<button @click=${() => this.emit("wamp-show-view", { view: "sync" })}>${t("Open Sync")}</button>`
+        : html`<button @click=${() => ask(this, leaving(this))}>${t("Leave sync")}</button>`,
+    );
   }
 
   /** @param {Privacy} privacy */
@@ -188,10 +212,10 @@ class PrivacyView extends View {
       ${heading(
         t("Privacy"),
         t(
-          "Your codex never leaves this browser. Only a scribe's model or remote recall, if you set one up, is sent anything.",
+          "Your codex stays in this browser. Only sync, a scribe's model or remote recall, if one is set up, is sent anything.",
         ),
       )}
-      ${errorNotice(this.error, this.reload)} ${data && this.#agents(data)}
+      ${errorNotice(this.error, this.reload)} ${data && this.#sync(data)} ${data && this.#agents(data)}
       <section class="card stack" aria-labelledby="grants" ?hidden=${Boolean(host.hub)}>
         <h3 id="grants">${t("Sites and apps with access")}</h3>
         <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>

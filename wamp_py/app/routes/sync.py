@@ -1,0 +1,111 @@
+"""The person's own sync link."""
+
+from dataclasses import asdict
+from typing import Any
+
+from wamp_py.app.app import App
+from wamp_py.app.cards import required
+from wamp_py.app.routes import Request, route
+from wamp_py.errors import InvalidInput
+from wamp_py.protocol.grants import Grants
+from wamp_py.sync.link import NO_PAGE, Link
+from wamp_py.sync.links import OWN
+from wamp_py.sync.questions import CHOICES, Answer, Question
+from wamp_py.sync.status import status_of
+from wamp_py.sync.targets import host_of, origin_of, target_from
+
+
+@route
+async def show(app: App, request: Request) -> dict[str, Any]:
+    return await status_of(app.store.syncing.links)
+
+
+@route
+async def test(app: App, request: Request) -> dict[str, Any]:
+    await app.store.syncing.links.test(target_from(request.params))
+    return {}
+
+
+@route
+async def start(app: App, request: Request) -> dict[str, Any]:
+    await app.store.syncing.links.start(target_from(request.params))
+    app.store.start_sync()
+    return {}
+
+
+@route
+async def inspect(app: App, request: Request) -> dict[str, Any]:
+    """What joining would mean. The link may be a stranger's, so its host is not contacted."""
+    links, link = app.store.syncing.links, Link.parse(request.params.get("link"))
+    await links.refuse_second(link)
+    links.platform.driver(link.target, "")  # which refuses what cannot be used from here
+    grants = await Grants(app.vault).overview()
+    return {
+        "host": host_of(link.target),
+        "origin": origin_of(link.target),
+        "entries": await app.memory.replica.size(),
+        "readers": [grant["origin"] for grant in grants if grant["read"]],
+    }
+
+
+@route
+async def join(app: App, request: Request) -> dict[str, Any]:
+    await app.store.syncing.links.join(Link.parse(request.params.get("link")))
+    app.store.start_sync()
+    return {}
+
+
+@route
+async def round(app: App, request: Request) -> dict[str, Any]:
+    """One now. An `answer` holds only for the `question` that comes with it."""
+    params, answer = request.params, None
+    if "answer" in params:
+        if params["answer"] not in CHOICES:
+            raise InvalidInput(f"The answer is one of {', '.join(CHOICES)}.")
+        shown = required(request, "question", dict)
+        answer = Answer(params["answer"], Question._make(map(shown.get, Question._fields)))
+    return asdict(await app.store.syncing.round(str(params.get("name") or OWN), answer))
+
+
+@route
+async def link(app: App, request: Request) -> dict[str, Any]:
+    page = str(request.params.get("page") or NO_PAGE)
+    return {"link": (await app.store.syncing.links.link()).text(page)}
+
+
+@route
+async def pause(app: App, request: Request) -> dict[str, Any]:
+    async with app.store.syncing.interrupted() as links:
+        await links.pause(request.params.get("paused") is True)
+    return {}
+
+
+@route
+async def rename(app: App, request: Request) -> dict[str, Any]:
+    await app.store.syncing.links.rename_device(required(request, "name", str))
+    app.store.syncing.soon()
+    return {}
+
+
+@route
+async def password(app: App, request: Request) -> dict[str, Any]:
+    async with app.store.syncing.interrupted() as links:
+        await links.set_password(required(request, "password", str))
+    return {}
+
+
+@route
+async def new_key(app: App, request: Request) -> dict[str, Any]:
+    """With the target's new `password`, if the person has changed it."""
+    async with app.store.syncing.interrupted() as links:
+        if request.params.get("password"):
+            await links.set_password(required(request, "password", str))
+        await links.new_key()
+    return await round(app, request._replace(params={}))
+
+
+@route
+async def leave(app: App, request: Request) -> dict[str, Any]:
+    async with app.store.syncing.interrupted() as links:
+        await links.leave()
+    return {}

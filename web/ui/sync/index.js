@@ -1,0 +1,222 @@
+import { css, html, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { define, errorNotice, notice } from "../base.js";
+import { count, when } from "../format.js";
+import { ask } from "../frame/dialog.js";
+import { heading, View, viewStyles } from "../view.js";
+import { filled, t } from "../words.js";
+import { changingPassword, leaving, renaming, shuttingOut } from "./dialogs.js";
+import { pasteForm } from "./join.js";
+import { offeredLink, offers } from "./offer.js";
+import "./question.js";
+import "./setup.js";
+import "./share.js";
+
+/**
+ * @typedef {object} Round
+ * @property {number} at
+ * @property {number} succeeded_at
+ * @property {number} sent
+ * @property {number} received
+ * @property {import("../base.js").Failure | null} error
+ * @property {string[]} skipped
+ * @property {import("./question.js").Question | null} question
+ * @property {boolean} is_retired
+ */
+
+/**
+ * @typedef {object} Status Only `linked` is there, unless that is true.
+ * @property {boolean} linked
+ * @property {string} host
+ * @property {boolean} has_password
+ * @property {boolean} paused
+ * @property {boolean} erasing an erasure on all devices has yet to be sent
+ * @property {boolean} running
+ * @property {number} waiting
+ * @property {{id: string, name: string, here: boolean, at: number}[]} devices
+ * @property {Round | null} last
+ */
+
+/** @extends {View<Status>} */
+class SyncView extends View {
+  static properties = { sharing: { state: true }, busy: { state: true } };
+
+  static styles = [
+    viewStyles,
+    css`
+      .column { gap: 12px; overflow-wrap: anywhere; }
+      .heading { margin-bottom: 8px; }
+      .grow { flex: 1 1 16em; }
+      .device { flex: 1; min-width: 0; }
+      dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 16px; margin: 0; }
+      dt { color: var(--muted); }
+      dd { margin: 0; }
+      summary { cursor: pointer; }
+    `,
+  ];
+
+  #offered = () => this.requestUpdate();
+
+  constructor() {
+    super();
+    /** Whether the link is shown. */
+    this.sharing = false;
+    this.busy = false;
+    this.addEventListener("wamp-sync-started", () => {
+      this.sharing = true;
+      this.reload();
+    });
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("sync", this.reload);
+    offers.addEventListener("change", this.#offered);
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    offers.removeEventListener("change", this.#offered);
+  }
+
+  get mayBeStale() {
+    return Boolean(this.data?.linked);
+  }
+
+  load() {
+    return this.request("sync.show");
+  }
+
+  async #syncNow() {
+    if (this.busy) return;
+    this.busy = true;
+    await this.change("sync.round");
+    this.busy = false;
+  }
+
+  /** @param {Status} status */
+  #headline({ paused, erasing, waiting, last }) {
+    if (erasing) return t("Waiting to erase the other devices");
+    if (last?.is_retired) return t("This link has been retired");
+    if (last?.question) return t("Waiting for you");
+    if (paused) return t("Paused");
+    if (last?.error) return t("Not in sync");
+    return waiting || !last ? t("Syncing") : t("In sync");
+  }
+
+  /** @param {Round} last */
+  #trouble({ question, error, skipped }) {
+    const files = html`<details class="small">
+      <summary>${t("{files} skipped or replaced", { files: count(skipped.length, "file", "files") })}</summary>
+      ${skipped.map((line) => html`<p class="muted">${line}</p>`)}
+    </details>`;
+    return html`${
+      question
+        ? html`<wamp-sync-question .host=${this.host} .space=${this.space} .question=${question}></wamp-sync-question>`
+        : errorNotice(error)
+    }
+    ${skipped.length ? files : nothing}`;
+  }
+
+  /** @param {Status} status */
+  #state(status) {
+    const { host, paused, erasing, waiting, last } = status;
+    const pause = () => this.change("sync.pause", { paused: !paused });
+    const round =
+      last &&
+      filled(t("{time}: sent {sent}, received {received}"), {
+        time: when(last.at),
+        sent: last.sent.toLocaleString(),
+        received: last.received.toLocaleString(),
+      });
+    const isWorking = this.busy || (status.running && (waiting > 0 || !last));
+    return html`<section class="card stack" aria-labelledby="state">
+      <h3 id="state" aria-live="polite">${this.#headline(status)}</h3>
+      <dl class="small">
+        <dt>${t("Storage")}</dt><dd>${host}</dd>
+        <dt>${t("Last round")}</dt><dd>${round ?? t("None yet")}</dd>
+        ${last?.error && last.succeeded_at ? html`<dt>${t("Last in sync")}</dt><dd>${when(last.succeeded_at)}</dd>` : nothing}
+        <dt>${t("Waiting to be sent")}</dt><dd>${waiting ? count(waiting, "change", "changes") : t("Nothing")}</dd>
+      </dl>
+      ${erasing ? notice("warning", t("This device is erased. It keeps the key until it has told the others; leaving now would leave them as they are.")) : nothing}
+      ${last && this.#trouble(last)}
+      ${isWorking ? html`<progress aria-label=${t("Syncing")}></progress>` : nothing}
+      <div class="row" ?hidden=${last?.is_retired}>
+        <button ?hidden=${paused} @click=${this.#syncNow}>${t("Sync now")}</button>
+        <button ?hidden=${erasing} @click=${pause}>${paused ? t("Resume") : t("Pause")}</button>
+      </div>
+    </section>`;
+  }
+
+  /** @param {Status} status */
+  #devices({ devices, has_password }) {
+    const shutOut = () => {
+      this.sharing = false;
+      ask(
+        this,
+        shuttingOut(this, has_password, () => (this.sharing = true)),
+      );
+    };
+    const rows = devices.map(
+      ({ name, here, at }) => html`<li class="row">
+        <div class="device">
+          <p><strong><bdi>${name}</bdi></strong></p>
+          <p class="meta">${here ? t("This device") : html`<span>${filled(t("Last change: {time}"), { time: when(at) })}</span>`}</p>
+        </div>
+        ${here ? html`<button class="quiet" @click=${() => ask(this, renaming(this, name))}>${t("Rename")}</button>` : nothing}
+      </li>`,
+    );
+    return html`<section class="card stack" aria-labelledby="devices">
+      <h3 id="devices">${t("Devices")}</h3>
+      <ul class="rows">${rows}</ul>
+      <div class="row">
+        <button class=${this.sharing ? "" : "primary"} @click=${() => (this.sharing = !this.sharing)}>
+          ${this.sharing ? t("Hide the link") : t("Add a device")}
+        </button>
+        <button @click=${shutOut}>${t("Shut out a lost device")}</button>
+      </div>
+      ${this.sharing ? html`<wamp-sync-share .host=${this.host} .space=${this.space} .revision=${this.revision}></wamp-sync-share>` : nothing}
+    </section>`;
+  }
+
+  /** @param {Status} status */
+  #linked(status) {
+    const isRetired = status.last?.is_retired;
+    return html`${this.#state(status)}
+      ${isRetired ? pasteForm(t("Join with the new link")) : nothing}
+      ${isRetired || status.erasing ? nothing : this.#devices(status)}
+      <section class="card row" aria-labelledby="leave">
+        <div class="grow">
+          <h3 id="leave">${t("This device's link")}</h3>
+          <p class="muted small">${t("Chats, permissions, keys and settings are never synced.")}</p>
+        </div>
+        <button ?hidden=${!status.has_password || isRetired} @click=${() => ask(this, changingPassword(this))}>${t("Update password")}</button>
+        <button class="danger" @click=${() => ask(this, leaving(this))}>${t("Leave sync")}</button>
+      </section>`;
+  }
+
+  /** @param {Status} status */
+  #body(status) {
+    const { host, space, revision } = this;
+    const link = offeredLink();
+    if (link) {
+      return keyed(
+        link,
+        html`<wamp-sync-join .host=${host} .space=${space} .revision=${revision} .link=${link}></wamp-sync-join>`,
+      );
+    }
+    if (status.linked) return html`${this.#linked(status)}<slot></slot>`;
+    return html`${pasteForm(t("Already syncing on another device?"))}
+      <wamp-sync-setup .host=${host} .space=${space}></wamp-sync-setup>
+      <slot></slot>`;
+  }
+
+  render() {
+    return html`<div class="column">
+      ${heading(t("Sync"), t("One memory on all your devices, through storage that you already have. It is encrypted before it leaves this one."))}
+      ${errorNotice(this.error, this.reload)} ${this.data && this.#body(this.data)}
+    </div>`;
+  }
+}
+
+define("wamp-sync-view", SyncView);

@@ -1,0 +1,101 @@
+import { css, html, nothing } from "lit";
+import { define, errorNotice } from "../base.js";
+import { count } from "../format.js";
+import { leaveSample } from "../frame/sample.js";
+import { View, viewStyles } from "../view.js";
+import { filled, t } from "../words.js";
+import { setOffer } from "./offer.js";
+import { allowLocalTarget, isSites, siteWarning } from "./trust.js";
+
+/** @typedef {{host: string, origin: string, entries: number, readers: string[]}} Preview */
+
+/** The form in which a link is pasted. @param {string} title */
+export function pasteForm(title) {
+  /** @param {SubmitEvent} event */
+  const submit = (event) => {
+    event.preventDefault();
+    setOffer(`${new FormData(/** @type {HTMLFormElement} */ (event.target)).get("link")}`);
+  };
+  return html`<form class="card stack" aria-labelledby="paste" @submit=${submit}>
+    <h3 id="paste">${title}</h3>
+    <label class="field">
+      ${t("Link or recovery code")}
+      <input name="link" required autocomplete="off" autocapitalize="off" spellcheck="false" />
+    </label>
+    <div class="row"><button>${t("Continue")}</button></div>
+  </form>`;
+}
+
+/**
+ * Says what joining with a link would do, and waits for a click.
+ * @extends {View<Preview>}
+ */
+class SyncJoin extends View {
+  static properties = { link: { attribute: false }, busy: { state: true } };
+
+  static styles = [
+    viewStyles,
+    css`ul { display: grid; gap: 6px; margin: 0; padding-left: 1.2em; overflow-wrap: anywhere; }`,
+  ];
+
+  inputs = ["link"];
+
+  constructor() {
+    super();
+    this.link = "";
+    this.busy = false;
+  }
+
+  load() {
+    return this.request("sync.inspect", { link: this.link });
+  }
+
+  /** @param {Preview} preview */
+  async #join({ origin }) {
+    if (this.busy) return;
+    this.busy = true;
+    const { link, host } = this;
+    const joined = await this.attempt(async () => {
+      await allowLocalTarget(host, origin);
+      return this.request("sync.join", { link });
+    });
+    this.busy = false;
+    if (!joined) return;
+    this.emit("wamp-changed");
+    setOffer("");
+    leaveSample(host);
+  }
+
+  /** @param {Preview} preview */
+  #consequences({ host, entries, readers }) {
+    const sites = [...new Set([...(isSites(this.host) ? [location.origin] : []), ...readers])];
+    return html`<ul>
+        <li>${filled(t("Your memory will be stored, encrypted, at {host}."), { host: html`<strong>${host}</strong>` })}</li>
+        <li>${t("{entries} from this device will be sent, and all that you add later.", { entries: count(entries) })}</li>
+        <li>
+          ${
+            sites.length
+              ? t("These sites can read what arrives: {sites}.", { sites: sites.join(", ") })
+              : t("No site can read what arrives, until you allow one.")
+          }
+        </li>
+        <li>${t("Whoever made this link can read all of it. Join only with a link from a device of your own.")}</li>
+      </ul>
+      ${siteWarning(this.host)}`;
+  }
+
+  render() {
+    const { data } = this;
+    return html`<section class="card stack" aria-labelledby="title">
+      <h3 id="title" tabindex="-1">${t("Join with this link?")}</h3>
+      ${data && this.#consequences(data)} ${errorNotice(this.error)}
+      ${this.busy ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
+      <div class="row">
+        ${data && html`<button class="primary" @click=${() => this.#join(data)}>${t("Join")}</button>`}
+        <button @click=${() => setOffer("")}>${t("Cancel")}</button>
+      </div>
+    </section>`;
+  }
+}
+
+define("wamp-sync-join", SyncJoin);

@@ -1,0 +1,66 @@
+import { html, nothing } from "lit";
+import { define, errorNotice, notice, WampElement } from "../base.js";
+import { count } from "../format.js";
+import { t } from "../words.js";
+
+/** @typedef {{about: "many" | "everything", entries: number, unsent: number}} Question */
+
+/** A round that has stopped, because going on would erase too much. */
+class SyncQuestion extends WampElement {
+  static properties = { question: { attribute: false }, busy: { state: true } };
+
+  /** Of the link, unless it is the person's own. */
+  name = "";
+
+  constructor() {
+    super();
+    /** @type {Question} */
+    this.question = { about: "many", entries: 0, unsent: 0 };
+    this.busy = false;
+  }
+
+  /** @param {string} answer @param {string} label */
+  #choice(answer, label) {
+    const send = async () => {
+      this.busy = true;
+      await this.change("sync.round", { name: this.name, question: this.question, answer });
+      this.busy = false;
+    };
+    return html`<button class=${answer === "erase" ? "danger" : ""} ?disabled=${this.busy} @click=${send}>${label}</button>`;
+  }
+
+  #text() {
+    const { about, entries, unsent } = this.question;
+    const values = { entries: count(entries), unsent: unsent.toLocaleString() };
+    if (about === "many") {
+      return t(
+        "Another device has erased {entries} that are still here. Sync waits for your answer.",
+        values,
+      );
+    }
+    return unsent
+      ? t(
+          "Everything was erased on all devices. This one has {entries}, {unsent} of them new or changed since. Sync waits for your answer.",
+          values,
+        )
+      : t(
+          "Everything was erased on all devices. This one has {entries}. Sync waits for your answer.",
+          values,
+        );
+  }
+
+  render() {
+    const { entries, unsent } = this.question;
+    const isMixed = unsent > 0 && unsent < entries;
+    return html`${notice(
+      "warning",
+      this.#text(),
+      html`${this.#choice("erase", t("Erase them here too"))}
+        ${isMixed ? this.#choice("keep_unsent", t("Keep the new and changed")) : nothing}
+        ${this.#choice("keep", t("Keep all, on every device"))}`,
+    )}
+    ${errorNotice(this.error)}`;
+  }
+}
+
+define("wamp-sync-question", SyncQuestion);
