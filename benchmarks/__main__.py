@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import chart, recall, scale, startup
+from benchmarks import chart, recall, scale, startup, sync
 from benchmarks.corpus import Corpus
 from benchmarks.peer import Peer
 from tests.browser.support import Chromium, StaticHost
 from wamp_py.builder.site import build_site
 
-PARTS = ("recall", "startup", "scale")
+PARTS = ("recall", "startup", "scale", "sync")
 
 
 @contextmanager
@@ -92,6 +92,8 @@ def main():
         )
     rows += startup.measure() if "startup" in parts else []
     rows += measure_scale() if "scale" in parts else []
+    for size in sync.SIZES if "sync" in parts else ():
+        rows += sync.measure(size)
     if rows:
         print_table(["Speed", "wamp-py", "Baseline", "Ratio", "Target"], map(speed_cells, rows))
     if args.chart:

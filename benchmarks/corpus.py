@@ -49,17 +49,28 @@ COPY_IN = """async ([name, head, paths]) => {
 }"""
 
 
-class Corpus:
-    """Sentences of about 20 English words in Zipf's proportions. Half are turns."""
+class Sentences:
+    """Of about 20 English words in Zipf's proportions."""
 
-    def __init__(self, size):
-        self._chance = np.random.default_rng(size)
+    def __init__(self, seed):
+        self._chance = np.random.default_rng(seed)
         model = read_model(DEFAULT_MODEL)
         vocabulary = json.loads(model.tokenizer)[0]["model"]["vocab"]
         words = [word for word in vocabulary if word.isascii() and word.isalpha() and len(word) > 2]
         self._words = np.array(sorted(STOP_WORDS) + [w for w in words if w not in STOP_WORDS])
         self._odds = np.cumsum(1 / (np.arange(len(self._words)) + 30))
         self._model_id = model.description["id"]
+
+    def sentence(self):
+        drawn = self._chance.random(self._chance.integers(12, 28)) * self._odds[-1]
+        return " ".join(self._words[self._odds.searchsorted(drawn)])
+
+
+class Corpus(Sentences):
+    """A store of such sentences. Half are turns."""
+
+    def __init__(self, size):
+        super().__init__(size)
         self.texts = [self.sentence() for _ in range(size)]
         self.texts[size // 2 :] = [
             f"{SPEAKERS[row % 2]}: {text}" for row, text in enumerate(self.texts[size // 2 :])
@@ -67,10 +78,6 @@ class Corpus:
         self.vectors = self._chance.standard_normal((size, 384), np.float32)
         self.vectors /= np.linalg.norm(self.vectors, axis=1, keepdims=True)
         self._storage = asyncio.run(self._store())
-
-    def sentence(self):
-        drawn = self._chance.random(self._chance.integers(12, 28)) * self._odds[-1]
-        return " ".join(self._words[self._odds.searchsorted(drawn)])
 
     def question(self):
         """Eight words, six of them from one entry."""

@@ -73,7 +73,7 @@ def _opening(chromium, hosts, corpora):
             times[size].append(first["sinceNavigation"])
             for _ in range(5):
                 _tool(page, "recall_lore", query=corpora[size].question())
-            peaks[size].append(_peak_renderer_mb(chromium))
+            peaks[size].append(peak_renderer_mb(chromium))
     more = median(peaks[LARGE]) - median(peaks[SMALL])
     return [
         timed(
@@ -161,7 +161,7 @@ def _tool(page, name, **arguments):
     return page.evaluate(TIMED, ["callTool", name, arguments])
 
 
-def _peak_renderer_mb(chromium):
+def peak_renderer_mb(chromium):
     """The worker's process is the largest renderer. Linux only."""
     processes = chromium.cdp().send("SystemInfo.getProcessInfo")["processInfo"]
     statuses = [
