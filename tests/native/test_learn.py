@@ -76,6 +76,20 @@ def test_review_from_a_shell(command):
     assert [fact["text"] for fact in found(command, "who am I?")] == ["I live in Oslo"]
 
 
+def test_a_question_about_oneself_gets_the_fact_and_not_what_shares_its_words(command):
+    letter = "In my job as a manager I lead a team, and I love my job."
+    command.add(
+        ["Write a cover letter for my friend, he wants a job", letter, "Where do owls live?"]
+    )
+    command.add(["as a nurse i sleep badly", "Try blinds.", "explain job interviews"])
+    assert "We just moved to Bern (replaces: I live in Oslo)" in command("learn").out
+    command("learn", "--accept")
+    for question in ("What is my job?", "whats my profession", "What do I do for a living?"):
+        assert found(command, question)[0]["text"] == "I'm a nurse"
+    assert found(command, "Which city do I live in?")[0]["text"] == "We just moved to Bern"
+    assert found(command, "job interviews")[0]["text"] == "explain job interviews"
+
+
 def test_a_dismissed_fact_is_known_in_other_words(command):
     command("learn", "--dismiss", *(row.split()[0] for row in command("learn").out.splitlines()))
     command.add(["I've played cello since I was six", "Nice.", "I play the violin"])

@@ -1,7 +1,7 @@
 """Settles, with the sentence model, the statements that the rules leave open.
 
 A linear classifier is fitted to the examples' vectors, since nearness alone follows the subject
-and cannot tell "I drink coffee" from "I spilled coffee". The nearest example gives the topic.
+and cannot tell "I drink coffee" from "I spilled coffee". A second one gives the topic.
 """
 
 from collections.abc import Mapping, Sequence
@@ -40,6 +40,7 @@ class _Classifier:
     ) -> None:
         self._model = model
         self._margin = margin
+        self._topics = list(lasting)
         self._examples = [
             (topic, " ".join(text.split()))
             for topic, texts in (*lasting.items(), (None, passing))
@@ -56,15 +57,18 @@ class _Classifier:
             vectors = await embed_all(self._model, [text for _, text in self._examples])
             self._centre = vectors.mean(axis=0)
             self._vectors = self._centred(vectors)
-            self._weights = _fit(self._vectors @ self._vectors.T, np.where(self._lasts, 1.0, -1.0))
+            among = self._vectors @ self._vectors.T
+            self._weights = _fit(among, np.where(self._lasts, 1.0, -1.0))
+            of_topic = [[topic == each for each in self._topics] for topic, _ in self._examples]
+            self._topic_weights = _fit(among, np.array(of_topic, np.float64))
         cosines = self._centred(await embed_all(self._model, texts)) @ self._vectors.T
         scores = cosines @ self._weights + (2 * self._lasts.mean() - 1)
         is_example = cosines.max(axis=1) > 0.99
         lasts = np.where(is_example, self._lasts[cosines.argmax(axis=1)], scores > self._margin)
-        nearest = np.where(self._lasts, cosines, -1).argmax(axis=1)
+        likeliest = (cosines @ self._topic_weights).argmax(axis=1)
         return {
-            text: self._examples[at][0] if is_lasting else None
-            for text, at, is_lasting in zip(texts, nearest, lasts, strict=True)
+            text: self._topics[at] if is_lasting else None
+            for text, at, is_lasting in zip(texts, likeliest, lasts, strict=True)
         }
 
     def _centred(self, vectors: Vector) -> Vector:
@@ -81,6 +85,7 @@ async def embed_all(model: Model, texts: Sequence[str]) -> Vector:
 
 
 def _fit(cosines: Vector, labels: Vector) -> Vector:
-    """Ridge regression: a weight for each example."""
-    weights: Vector = np.linalg.solve(cosines + RIDGE * np.eye(len(labels)), labels - labels.mean())
+    """Ridge regression: a weight for each example, or a row of them for a row of labels."""
+    steadied = cosines + RIDGE * np.eye(len(labels))
+    weights: Vector = np.linalg.solve(steadied, labels - labels.mean(axis=0))
     return weights

@@ -82,7 +82,7 @@ _LASTING = {
         |i (?:teach|study|retired|graduated|(?:got|was) (?:promoted|laid off))\b
         |i (?:quit|left|lost|started|got|have) (?:my|a|a new|the) (?:job|degree|phd)\b
         |{_I_AM} (?:studying|retired|self-employed|unemployed|working (?:as|at|for)|majoring)\b
-        |{_I_AM} an? (?:[\w-]+ ){{0,3}}(?:{JOBS})\b
+        |{_I_AM} an? (?:[\w-]+ ){{0,3}}(?:{JOBS}|freelancer?)\b
         |my (?:job|profession|employer|major) is\b""",
     "family": rf"""{_I} (?:have|had|adopted) (?:[\w-]+ ){{0,4}}(?:{RELATIVES}|family)\b
         |{_I} (?:am|are|got|have been|am getting) (?:married|engaged|divorced|widowed|a family)\b
@@ -94,6 +94,7 @@ _LASTING = {
         |i (?:was born|speak|like to be called|go by)\b
         |i (?:am|turned) (?:\d\d(?: years old\b|$|,| and)|(?:left|right)[ -]handed)
         |i am (?-i:[A-Z][a-z]+)(?:$|,)""",
+    "interests": rf"{_I_AM} (?:big )?into\b",
     "plans": rf"{_I_AM} (?:training|saving(?: up)?) for\b",
     "preferences": r"my favou?rite .+ (?:is|are)\b|i prefer (?!the\b|option|to not)",
 }

@@ -16,6 +16,7 @@ from wamp_py.learning import by_model, review
 from wamp_py.learning.reading import Reading
 from wamp_py.learning.review import Suggestion
 from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.values.entry import Entry
 from wamp_py.native.cli.search import line
 from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.native.http import NativeHttp
@@ -139,7 +140,11 @@ async def _print(reading: Reading, suggestions: list[Suggestion], *, as_json: bo
             shown = {"text": each.text, "sources": each.sources}
             print(json.dumps(shown | {"supersedes": replaced.id if replaced else None}))
         else:
-            text = each.text + (f" (replaces: {replaced.text})" if replaced else "")
+            waiting = (other for other in suggestions if other.id in each.rivals)
+            earlier: list[Entry | Suggestion | None]
+            earlier = [replaced, *(other for other in waiting if other.created <= each.created)]
+            old = max(filter(None, earlier), key=lambda rival: rival.created, default=None)
+            text = each.text + (f" (replaces: {old.text})" if old else "")
             print(f"{each.id}  {line({'text': text, 'tags': [], 'created': each.created})}")
 
 
