@@ -92,6 +92,14 @@ async def test_moving_back_is_a_new_fact(review):
         assert await review.profile() == [text]
 
 
+async def test_a_fact_that_was_replaced_is_not_suggested_again_from_a_chat_as_old(review):
+    await review.chat(OSLO, day=1)
+    await review.chat(BERN, day=2)
+    await review.decide("accept")
+    await review.chat(OSLO, day=1)
+    assert await review.read() == {}
+
+
 async def test_it_says_which_note_it_repeats_or_replaces(app, review):
     await app.record("Lives in Oslo", when="2020-01-01")
     await app.record("I am a vegetarian")

@@ -38,7 +38,7 @@ def command(tmp_path, capsys):
     def add(*chats):
         export = tmp_path / "conversations.json"
         export.write_text(json.dumps([chat(next(months), texts) for texts in chats]))
-        run("import", str(export))
+        return run("import", str(export)).out.split()[-1]
 
     run.db, run.add, months = tmp_path / "memory.db", add, count(1)
     add(*CHATS)
@@ -94,6 +94,18 @@ def test_a_dismissed_fact_is_known_in_other_words(command):
     command("learn", "--dismiss", *(row.split()[0] for row in command("learn").out.splitlines()))
     command.add(["I've played cello since I was six", "Nice.", "I play the violin"])
     assert list(suggested(command)) == ["I play the violin"]
+
+
+@pytest.mark.parametrize("choice", ["keep", "forget"])
+def test_facts_whose_source_was_erased_are_offered_until_decided(command, choice):
+    batch = command.add(["I'm vegetarian"])
+    command("learn", "--accept")
+    command("import", "--undo", batch)
+    assert "I'm vegetarian" in command("learn").err
+    command("learn", "--orphans", choice)
+    assert "I'm vegetarian" not in command("learn").err
+    profile = [fact["text"] for fact in found(command, "who am I?")]
+    assert ("I'm vegetarian" in profile, "I play the cello" in profile) == (choice == "keep", True)
 
 
 def test_with_a_chat_model(command, monkeypatch):

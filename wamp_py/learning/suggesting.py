@@ -30,12 +30,16 @@ async def as_suggestions(
     memory: MemoryCore, call: Call, findings: Sequence[Finding], method: Method
 ) -> list[Suggestion]:
     """With the entries that each repeats or rivals."""
-    facts = await profile.facts(memory, call) if findings else []
+    ever = await profile.facts(memory, call, superseded=True) if findings else []
+    facts = [fact for fact in ever if not fact.superseded_by]
     has_notes = bool(findings) and (await memory.listing.overview(call, NOTES, 0)).total > len(
         facts
     )
     suggestions = []
     for text, topic, sources, replaces in findings:
+        created = max(source.created for source in sources)
+        if repeated(text, [old for old in ever if old.superseded_by and old.created >= created]):
+            continue  # It was learnt before, and has been replaced since.
         hits = (await memory.recall(call, text, NEAREST_NOTES, NOTES)).hits if has_notes else []
         known = [*facts, *(hit.entry for hit in hits)]
         rivals = [entry.id for entry in known if matching.are_rivals(text, entry.text)]
@@ -44,7 +48,7 @@ async def as_suggestions(
             text=text,
             topic=topic,
             sources=[source.id for source in sources],
-            created=max(source.created for source in sources),
+            created=created,
             method=method,
             repeats=repeated(text, known),
             rivals=list(dict.fromkeys([replaces, *rivals] if replaces else rivals)),

@@ -35,6 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.add_argument("--accept", nargs="*", metavar="ID", help="store these, or else all")
     action.add_argument("--dismiss", nargs="+", metavar="ID", help="never suggest these again")
     action.add_argument("--undo", action="store_true", help="take back what was last accepted")
+    action.add_argument(
+        "--orphans", choices=("keep", "forget"), help="decide on facts whose source was erased"
+    )
     parser.add_argument("--space", default=DEFAULT_SPACE, help="the space's id")
     model = parser.add_argument_group(
         "with a chat model in place of the rules", f"Its key is read from {KEY_VARIABLE}."
@@ -58,6 +61,8 @@ async def _run(args: argparse.Namespace) -> None:
         reading = learning.reading(call)
         if args.undo:
             return await _undo(reading)
+        if args.orphans:
+            return await _settle_orphans(reading, keep=args.orphans == "keep")
         if args.endpoint:
             await _read_by_model(reading, args)
         elif not (args.accept or args.dismiss):
@@ -73,8 +78,9 @@ async def _run(args: argparse.Namespace) -> None:
             _remark(f"Accepted: {len(new)}")
         elif not new:
             _remark("There is nothing to review.")
-        for fact in await decisions.orphans():
-            _remark(f"Learnt from a turn that has been erased: {line(fact.to_json())}")
+        if orphans := await decisions.orphans():
+            _remark("Learnt from turns that were erased. Decide with --orphans keep or forget:")
+            _remark("\n".join(line(fact.to_json()) for fact in orphans))
         return None
 
 
@@ -122,6 +128,15 @@ async def _undo(reading: Reading) -> None:
     if not runs:
         raise NotFound("Nothing has been accepted that could be taken back.")
     _remark(f"Back in review: {await reading.decisions.undo(runs[-1]['id'])}")
+
+
+async def _settle_orphans(reading: Reading, *, keep: bool) -> None:
+    ids = [fact.id for fact in await reading.decisions.orphans()]
+    if keep:
+        await reading.decisions.keep(ids)
+    elif ids:
+        await reading.sources.memory.forget.many(reading.sources.call, ids)
+    _remark(f"{'Kept' if keep else 'Forgotten'}: {len(ids)}")
 
 
 def _chosen(waiting: list[Suggestion], ids: list[str] | None) -> list[Suggestion]:
