@@ -11,7 +11,8 @@ LEAD_IN = r"""and|but|so|because|cause|cos|since|though|although|also|plus|btw|f
     |ok|okay|hi|hey|hello|yes|yeah|no|anyway|honestly|personally|unfortunately|currently|nowadays"""
 _OPENING = r"""as|sorry|thanks|now|these days|recently|lately|ago|yesterday|in \d{4}|news|context
     |(?:last|this|next) (?:week|month|year|spring|summer|autumn|fall|winter)
-    |(?:remember|note|mind|know|given|considering|forget|mention|to say|turns out)(?: that)?"""
+    |(?:remember|note|mind|know|given|considering|forget|mention|forgot to say
+        |turns out)(?: that)?"""
 # "I" and "we" always open a clause. "My" opens one only where a clause can start.
 _START = phrases(
     rf"""(?<![\w/-])(?=(?:i|we)(?:'\w+)? \w)
@@ -23,7 +24,7 @@ _NOT_ASSERTED = phrases(
     r"""\b(?:can|could|should|shall|would|will|do|did|does|am|are|was|have|may|might|must|\w+n't
         |what|which|who|why|how(?: \w+)?|when(?:ever)?|once|until|till|before|after|while|than|like
         |(?:^|[,.] |know |(?:that|it)'s )where|so that|sure|in case
-        |(?<!doctor )(?<!gp )(?<!to )(?:says?|said|t(?:old|ells?) \w+|thinks?|thought|claims?|hope)
+        |(?<!doctor )(?<!gp )(?:says?|said|t(?:old|ells?) \w+|thinks?|thought|claims?|hope)
             (?: that)?
         |(?<!as )(?<!being )(?:the|an?|any|every|all|this|these|those)(?: \w+){1,2}(?<!where)
         |\w+thing(?: that)?) $"""

@@ -29,6 +29,11 @@ _HANDS_OVER = phrases(
       |^(?:dear [^\n]{{1,40}}|(?:hi|hello) [^\n,]{{1,30}},|(?:subject|from):[^\n]*)$""",
     re.MULTILINE,
 )
+# A short first line that points at something: what follows it is that thing.
+_POINTS_AHEAD = phrases(
+    r"""(?=[^\n]{0,120}\n)[^\n]*\b(?:this|these|below|following)\b
+        (?! (?:days|week|month|year|morning|evening))[^\n]*"""
+)
 _ABOUT_ME = phrases(r"\b(?:about (?:me|myself)|remember|context|background)\b")
 _POINTS_BACK = phrases(
     rf"""\b(?:{_EDITS}) (?:this|that|it|the above)(?: (?:{_DOCUMENTS}))?\b[^.?!:\n]{{0,40}}\W*\Z
@@ -36,6 +41,8 @@ _POINTS_BACK = phrases(
 )
 _ROLE_PLAY = phrases(
     r"""\b(?:role[ -]?play(?:ing)?\b(?! games)|pretend\b|in character|let'?s play|text adventure
+        |let'?s (?:do|start|run) an? (?:\w+ )?(?:session|campaign|scene|adventure)
+        |^(?:you )?be an? [\w ]{1,40}(?:,| and) i(?:'?ll| will)\b
         |i(?:'ll| will) (?:play|be) (?:the|a|an|your)\b
         |you(?:'?re| are|'ll be) (?:the|my) (?:dm|gm|dungeon master|game master|narrator)
         |you(?:'?re| are|'ll be) (?:an?|the|my) [\w ]{1,40},?
@@ -46,6 +53,7 @@ _ROLE_PLAY_ENDS = phrases(
 )
 _SUPPOSING = phrases(
     r"""\b(?:imagine|suppose|supposing|assume|assuming|hypothetical\w*|let'?s say|what if|^say i
+        |for (?:example|instance),? i|jk|just kidding
         |in (?:the|my|this|our) (?:story|novel|game|campaign|dream|scene)|my character|narrator
         |(?:perspective|point of view|voice) of|first person|word problem|riddle
         |write (?:me )?an? (?:\w+ )?(?:story|poem|song|monologue|scene|dialogue)|i(?:'m| am) your
@@ -75,6 +83,8 @@ def own_sentences(message: str) -> Iterator[str]:
     text = _QUOTED.sub(_unless_a_name, _CODE.sub(" … ", text))
     if (back := _POINTS_BACK.search(text)) and "\n" in text[: back.start()]:
         text = text[: back.end()].rpartition("\n")[2]
+    if (ahead := _POINTS_AHEAD.match(text)) and not _ABOUT_ME.search(ahead[0]):
+        text = ahead[0]
     for found in _HANDS_OVER.finditer(text):
         if not _ABOUT_ME.search(text, max(0, found.start() - 20), found.end()):
             text = text[: found.start()]

@@ -44,6 +44,7 @@ _PASSING = phrases(
         |sorry|sure|back|done|ready|curious|confused|lost|stuck|tired|bored|hungry|happy|glad|fine
         |good|ok|okay|here|given|about to|unsure|unable|out of|gonna)\b
       |^i am not an? (?!{DIETS}|fan|big fan|morning|native)
+      |^i am new$|^my (?:friend|co-?worker|colleague)s? (?:is|are|ha)
       |^my (?:bad|mistake|apologies|point|guess|code|output|answer|problem|issue)\b"""
 )
 # Of anyone or anything else, only a state or a habit lasts: not what they did, want or are doing.
@@ -55,8 +56,9 @@ _STATE_OR_HABIT = phrases(
         |studies|goes|turned|died|passed away|(?:cannot|does not) (?:eat|drive))
       |my name's"""
 )
-# What is over lasts only if it changed how things stand, or is still told years later.
+# An event lasts only if it changed how things stand, or is still told years later.
 _EVENT = phrases(rf"{_I} (?:{PAST})\b")
+_DAY = phrases(r"\b(?:on|next) (?:mon|tues|wednes|thurs|fri|satur|sun)day\b(?! \w+s\b)")
 _LEAVES_A_STATE = phrases(
     rf"""{_I} (?:moved|relocated|retired|married|adopted|bought|sold|started|began|stopped|quit
         |left|joined|switched|became|turned|divorced|graduated|qualified|passed|opened|founded|got
@@ -138,7 +140,7 @@ def spelt_out(clause: str) -> str:
 def _is_passing(clause: str, plain: str) -> bool:
     if _OF_ANOTHER.match(plain) and not _STATE_OR_HABIT.match(plain):
         return True
-    if _EVENT.match(plain) and not _LEAVES_A_STATE.match(plain):
+    if (_EVENT.match(plain) or _DAY.search(plain)) and not _LEAVES_A_STATE.match(plain):
         return True
     return bool(_PASSING.search(plain)) or "right now" in clause
 
