@@ -124,6 +124,26 @@ async def test_an_undo_holds_even_if_a_command_has_sent_the_erasure():
     assert await laptop.texts() == await phone.texts() == ["Keep me"]
 
 
+@pytest.mark.parametrize("finder", ["phone", "newcomer"])
+async def test_text_that_an_erasure_missed_is_removed_by_whoever_finds_it(finder):
+    shelf, laptop, phone = await linked("laptop", "phone")
+    link, entry = await laptop.sync.link(), await laptop.record("A secret")
+    await rounds(laptop, phone)
+    earlier = dict(shelf.files)
+    await phone.memory.entries.revise(PERSON, entry.id, None, text="A secret, reworded")
+    await phone.round()
+    late = {at: shelf.files.pop(at) for at in shelf.files.keys() - earlier}
+    await laptop.memory.forget.many(PERSON, [entry.id])
+    await laptop.round()  # and it never runs another
+    shelf.files |= late
+
+    device = phone if finder == "phone" else Device(shelf, finder)
+    await device.sync.join(link)
+    await device.round()
+
+    assert "secret" not in await decrypted(shelf, link)
+
+
 async def test_a_device_that_was_away_for_a_year_brings_nothing_back():
     shelf, laptop, phone = await linked("laptop", "phone")
     entry = await laptop.record("Old secret")

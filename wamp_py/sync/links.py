@@ -82,10 +82,13 @@ class Sync:
         await _probe(SyncFolder(Link(target, bytes(32)), self.platform))
 
     async def start(self, target: Target, name: str = OWN) -> Link:
-        """Make a key. The first round then sends the store."""
+        """Make a key. The first round then sends the store; until it has, this can be repeated."""
         async with self._alone():
-            if (await Membership.load(self.vault, name)).link:
-                raise _already_linked()
+            if current := (await Membership.load(self.vault, name)).link:
+                has_synced = (await Outcome.load(self.vault, name)).succeeded_at
+                if has_synced or Link.parse(current).target != target:
+                    raise _already_linked()
+                return Link.parse(current)
             link = Link.new(target)
             await _probe(SyncFolder(link, self.platform))
             await self._enter(name, Membership(link.text()), Progress())

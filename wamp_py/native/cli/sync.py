@@ -88,7 +88,6 @@ async def _run(args: argparse.Namespace) -> int:
     may_be_new = bool(target or link)  # then it is made for the model that was named, if one was
     opening = open_backend(args, create=may_be_new, needs_model=may_be_new and bool(args.model))
     async with await opening as backend:
-        backend.follows_writes = False  # the outside stores catch up when they are next opened
         sync = backend.store.syncing.links
         if target:
             await sync.start(target)
