@@ -26,6 +26,8 @@ class Chore:
     def when_quiet(self, seconds: float, at_most: float) -> None:
         """Run once nobody has asked for `seconds`, or `at_most` after they first did."""
         loop = asyncio.get_running_loop()
+        if self._timer and self._deadline <= loop.time():
+            return  # it is due, and a stream of calls must not keep putting it off
         if self._timer:
             self._timer.cancel()
         self._deadline = min(self._deadline if self._timer else math.inf, loop.time() + at_most)

@@ -15,6 +15,7 @@ from wamp_py.app.chores import Chore
 from wamp_py.app.scrubbing import scrub
 from wamp_py.codex.engine import Codex
 from wamp_py.codex.store.port import Storage
+from wamp_py.codex.store.records import SEGMENT_BITS
 from wamp_py.errors import NotAvailable, WampError
 from wamp_py.memory.changes import ChangeSet, EntryChange
 from wamp_py.memory.clock import Clock, system_clock
@@ -31,6 +32,7 @@ PACK_WITHIN_SECONDS = 30.0  # a long import or re-embedding is never quiet
 # Nothing tells an engine when another process leaves work behind, so it looks this often.
 LOOK_SECONDS = 60.0
 SWEEP_SECONDS = 3600.0
+BULK = 8  # new entries in one commit
 LINK_LOOK_SECONDS = 5.0
 SYNC_PREFIX = "sync:"  # of the vault's keys
 
@@ -47,13 +49,14 @@ class OpenStore:
         self._syncing: Syncing | None = None
         self._finding_link = Chore(self._find_link)
         self._is_running = False
+        self._segment = 0  # the one that the last commit ended in
         self._embedding = Chore(self._embed)
         self._packing = Chore(self.pack)
         self._sweeping = Chore(self._sweep)
         self._recovering = Chore(self._recover)
         self._learning = Chore(self._learn)
         memory.before_commit.append(partial(scrub, vault))
-        memory.on_commit += [partial(scrub, vault), self._committed]
+        memory.on_commit += [partial(scrub, vault), self._committed, self._pack_what_filled]
 
     @classmethod
     def on(cls, storage: Storage, vault: Vault, model: Model, clock: Clock = system_clock) -> Self:
@@ -144,6 +147,14 @@ class OpenStore:
             self._learning.when_quiet(QUIET_SECONDS, LOOK_SECONDS)
         if expiries := [change.entry.expires for change in present if change.entry.expires]:
             self._sweep_by(min(expiries))
+
+    async def _pack_what_filled(self, committed: ChangeSet) -> None:
+        """Bulk writing waits for this, since the index still remembers those entries' words."""
+        last = self._segment
+        self._segment = self.codex.database.state.sequence >> SEGMENT_BITS if self.codex else 0
+        added = sum(change.event == "added" for change in committed.of(EntryChange))
+        if self.codex and self._segment == last + 1 and added >= BULK:
+            await if_possible(self.codex.database.pack(last))
 
     async def _embed(self) -> None:
         if self._is_running:

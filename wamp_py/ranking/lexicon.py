@@ -1,16 +1,19 @@
 """Everything that the index keeps of the entries' words."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from wamp_py.ranking import episodes
 from wamp_py.ranking.capitals import capitalised_words, introduced_words
 from wamp_py.ranking.languages import ENGLISH, guess_language
 from wamp_py.ranking.numbers import other_spellings
-from wamp_py.ranking.postings import Packed, Postings
+from wamp_py.ranking.postings import Packed, Postings, counted
 from wamp_py.ranking.traits import traits_of
 from wamp_py.ranking.vocabulary import Vocabulary
 from wamp_py.ranking.words import DIGIT, fold, is_unspaced, plain, term_in, tokens, words
+
+LONGEST_REMEMBERED = 4000  # characters
 
 
 def name_term(stem: str) -> str:
@@ -21,6 +24,50 @@ def name_term(stem: str) -> str:
 def introduction(stem: str) -> str:
     """The term of a row that says who or what has this name."""
     return f"={stem}"
+
+
+class _Analysis(NamedTuple):
+    terms: Sequence[int]  # as `counted` gives them
+    spellings: str  # with spaces between them
+    language: str | None  # unless it is English
+    episodes: Sequence[tuple[str, int]]
+    length: int
+    traits: int
+
+
+# A new entry is analysed for the index, and soon again for its segment of 1,024 records.
+@lru_cache(maxsize=2048)
+def _remembered(text: str, tags: tuple[str, ...]) -> _Analysis:
+    return _analyse(text, tags)
+
+
+def _analysed(text: str, tags: tuple[str, ...]) -> _Analysis:
+    return (_remembered if len(text) <= LONGEST_REMEMBERED else _analyse)(text, tags)
+
+
+def _analyse(text: str, tags: tuple[str, ...]) -> _Analysis:
+    plain_text = plain(" ".join([text, *tags]))
+    all_tokens = tokens(plain_text)
+    found, language = words(all_tokens), guess_language(all_tokens)
+    terms = [term for word in found for term in word.terms]
+    if language and language != ENGLISH:
+        terms += filter(None, (term_in(language, word.written) for word in found))
+    names = [] if language == "german" else capitalised_words(text)  # every noun, in German
+    terms += {name_term(word.terms[0]) for word in names}
+    terms += {introduction(word.terms[0]) for word in introduced_words(text)}
+    labels = []
+    if DIGIT.search(plain_text):
+        terms += other_spellings(plain_text).difference(terms)
+        labels = list(episodes.labels(text, tags))
+        terms += (episodes.term(series, number) for series, number in labels)
+    written = {word.written for word in found}
+    if plain_text.isascii():
+        spelt = " ".join(filter(str.isalpha, written))
+    else:
+        spelt = " ".join(fold(w) for w in written if not (is_unspaced(w) or DIGIT.search(w)))
+    traits = traits_of(text, all_tokens, bool(names))
+    other_language = None if language == ENGLISH else language
+    return _Analysis(counted(terms), spelt, other_language, labels, len(found), traits)
 
 
 class Lexicon:
@@ -34,30 +81,14 @@ class Lexicon:
 
     def add(self, row: int, text: str, tags: Sequence[str] = ()) -> tuple[int, int]:
         """Returns the row's length in words, and its traits."""
-        plain_text = plain(" ".join([text, *tags]))
-        all_tokens = tokens(plain_text)
-        found, language = words(all_tokens), guess_language(all_tokens)
-        terms = [term for word in found for term in word.terms]
-        if language and language != ENGLISH:
-            self.languages.add(language)
-            terms += filter(None, (term_in(language, word.written) for word in found))
-        names = [] if language == "german" else capitalised_words(text)  # every noun, in German
-        terms += {name_term(word.terms[0]) for word in names}
-        terms += {introduction(word.terms[0]) for word in introduced_words(text)}
-        if DIGIT.search(plain_text):
-            terms += other_spellings(plain_text).difference(terms)
-            for series, number in episodes.labels(text, tags):
-                self.episodes.setdefault(series, set()).add(number)
-                terms.append(episodes.term(series, number))
-        self.postings.add(row, terms)
-        spelt = {word.written for word in found}
-        if plain_text.isascii():
-            self.vocabulary.add(filter(str.isalpha, spelt))
-        else:
-            self.vocabulary.add(
-                filter(None, (fold(w) for w in spelt if not (is_unspaced(w) or DIGIT.search(w))))
-            )
-        return len(found), traits_of(text, all_tokens, bool(names))
+        found = _analysed(text, tuple(tags))
+        self.postings.add_counted(row, found.terms)
+        self.vocabulary.add(found.spellings.split())
+        if found.language:
+            self.languages.add(found.language)
+        for series, number in found.episodes:
+            self.episodes.setdefault(series, set()).add(number)
+        return found.length, found.traits
 
     def packed(self) -> tuple[list[Any], Packed]:
         """As JSON and an array."""

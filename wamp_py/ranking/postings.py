@@ -4,6 +4,7 @@ A posting is `hash << 32 | row << 8 | count`. It keeps no word, and loading it i
 """
 
 import zlib
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -23,6 +24,11 @@ def term_hash(term: str) -> int:
     return zlib.crc32(term.encode("utf-8", "surrogatepass"))
 
 
+def counted(terms: Iterable[str]) -> Sequence[int]:
+    """The postings of one row, without its number."""
+    return array("Q", [term_hash(t) << 32 | min(n, 255) for t, n in Counter(terms).items()])
+
+
 class Postings:
     def __init__(self) -> None:
         self._sorted: Packed = np.empty(0, np.uint64)
@@ -32,10 +38,13 @@ class Postings:
         self._recent_count = 0
 
     def add(self, row: int, terms: Iterable[str]) -> None:
-        for term, count in Counter(terms).items():
-            key = term_hash(term)
-            self._recent.setdefault(key, []).append(key << 32 | row << 8 | min(count, 255))
-            self._recent_count += 1
+        self.add_counted(row, counted(terms))
+
+    def add_counted(self, row: int, postings: Sequence[int]) -> None:
+        recent, in_row = self._recent, row << 8
+        for posting in postings:
+            recent.setdefault(posting >> 32, []).append(posting | in_row)
+        self._recent_count += len(postings)
         if self._recent_count > _MAX_RECENT:
             self._retire_recent()
 

@@ -174,10 +174,11 @@ class Database:
 
         await self.run(remove)
 
-    async def pack(self) -> None:
-        """Cache the segments that need it now. Other calls go on meanwhile."""
-        for number in [n for n, count in self.state.unpacked.items() if count >= WORTH_PACKING]:
-            await self._pack_segment(number)
+    async def pack(self, only: int | None = None) -> None:
+        """Cache the segments that need it now, or one of them. Other calls go on meanwhile."""
+        for number in sorted(self.state.unpacked) if only is None else [only]:
+            if self.state.unpacked[number] >= WORTH_PACKING:
+                await self._pack_segment(number)
 
     async def _pack_segment(self, number: int) -> None:
         first = number << SEGMENT_BITS
