@@ -10,6 +10,7 @@ from tests.transfer.stores import attempt, bring, export, numbered, total, undo
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.call import Call
 from wamp_py.memory.imports.batches import LEASE_MS
+from wamp_py.memory.imports.undo import Removal
 from wamp_py.transfer import job
 
 LIST = "- Allergic to peanuts\n- Plays the oboe\n"
@@ -134,3 +135,12 @@ async def test_a_rollback_that_cannot_write_blocks_neither_reading_nor_exporting
     storage.commit = working
     await reopened.memory.imports.recover()
     assert await total(reopened) == 1
+
+
+async def test_a_slow_remover_leaves_the_retry_of_that_import_alone(app):
+    first = await bring(app, LIST, id="request")
+    (batch,) = await app.memory.imports.all(PERSON)
+    await undo(app, first)
+    assert (await bring(app, LIST, id="request"))["batch"] == batch.id
+    await Removal(app.memory._ledger, batch).run()
+    assert len(await texts(app.memory)) == len(await app.memory.imports.all(PERSON)) + 1 == 2

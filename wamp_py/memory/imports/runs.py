@@ -98,7 +98,7 @@ class Imports:
         # With a request id, it shows in the recent activity.
         await self._ledger.write(Call(IMPORT, space, request=batch.owner, action="import"), write)
         if not keep:
-            await drop(self._ledger, batch.id, with_claims=counts["isBackup"])
+            await drop(self._ledger, batch, with_claims=counts["isBackup"])
 
     async def undo(self, batch_id: str) -> dict[str, int]:
         counts = await self.remove(batch_id)
@@ -133,21 +133,21 @@ class Imports:
         dead, too_old, is_settled = await self._ledger.read(Call(), _overdue)
         for batch_id in dead:
             await self.remove(batch_id, only_if_dead=True)
-        for batch_id in too_old:
+        for batch in too_old:
             from wamp_py.memory.imports.undo import drop
 
-            await drop(self._ledger, batch_id)
+            await drop(self._ledger, batch)
         return (await self._ledger.read(Call(), _overdue))[2] if dead else is_settled
 
 
-async def _overdue(view: View) -> tuple[list[str], list[str], bool]:
-    """The ids of dead imports, those of imports too old to undo, and whether all have ended."""
+async def _overdue(view: View) -> tuple[list[str], list[Batch], bool]:
+    """The ids of dead imports, the imports too old to undo, and whether all have ended."""
     if not (found := await all_batches(view)):
         return [], [], True
     calendar = await view.calendar()
     done = [batch for batch in found if batch.state == "done"]
     too_old = [
-        batch.id
+        batch
         for rank, batch in enumerate(done)
         if rank >= UNDOABLE_IMPORTS or calendar.elapsed(batch.at) > UNDOABLE_MS
     ]

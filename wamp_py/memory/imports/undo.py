@@ -61,7 +61,7 @@ class Removal:
             for start in range(0, len(ids), portion):
                 await self._step(space, partial(self._erase, ids[start : start + portion]))
         await take_back("space", "named", "table")  # last, when they may be empty
-        await drop(ledger, self._batch.id, with_claims=True)
+        await drop(ledger, self._batch, with_claims=True)
         return self._counts
 
     async def _journal_keys(self, view: View) -> list[tuple[str, str, str]]:
@@ -70,6 +70,8 @@ class Removal:
 
     async def _step(self, space: str, work: Callable[[Plan], Awaitable[Counts]]) -> None:
         async def write(plan: Plan) -> Counts:
+            if await _is_replaced(plan, self._batch):
+                return Counter()
             counts = await work(plan)
             if plan.size:
                 await stop(plan, self._batch.id)
@@ -183,10 +185,19 @@ async def stop(plan: Plan, batch_id: str) -> None:
         batches.put_batch(plan, batch._replace(state="removing", beat=plan.now))
 
 
-async def drop(ledger: Ledger, batch_id: str, *, with_claims: bool = False) -> None:
+async def _is_replaced(view: View, batch: Batch) -> bool:
+    """Another engine has finished removing it, and a retry of the import now has its id."""
+    stored = await batches.get_batch(view, batch.id)
+    return stored is not None and stored.owner != batch.owner
+
+
+async def drop(ledger: Ledger, batch: Batch, *, with_claims: bool = False) -> None:
     """Remove an import's own rows. What it imported stays, and can no longer be undone."""
+    batch_id = batch.id
 
     async def write(plan: Plan) -> bool:
+        if await _is_replaced(plan, batch):
+            return True
         for row in await plan.first(1, META, journal_partition(batch_id)):
             plan.delete(META, journal_partition(batch_id), row["sk"]["S"])
             keys = json.loads(row["keys"]["S"]) if row["kind"]["S"] == "changed" else []
