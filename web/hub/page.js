@@ -4,6 +4,8 @@ import { html } from "lit";
 import { mountPage } from "../ui/page.js";
 import "./card.js";
 import { hubHost } from "./host.js";
+import { offerPairing } from "./pair.js";
+import "./pairings.js";
 import { takeTokenFromAddress } from "./token.js";
 import words from "./words.json";
 
@@ -13,9 +15,13 @@ addEventListener("popstate", takeAndReload);
 
 takeTokenFromAddress().then(() => {
   const host = hubHost();
+  if (location.search === "?pair") return offerPairing(host);
   host.words = words;
-  /** @param {import("../ui/frame/app.js").App} app */
-  const privacy = ({ space, revision }) =>
-    html`<wamp-hub-card .host=${host} .space=${space} .revision=${revision}></wamp-hub-card>`;
-  mountPage(Object.assign(host, { hub: { privacy } }), { sample: false });
+  host.hub = {
+    privacy: ({ space, revision }) =>
+      html`<wamp-hub-card .host=${host} .space=${space} .revision=${revision}></wamp-hub-card>`,
+    sync: ({ space, revision }) =>
+      html`<wamp-hub-pairings .host=${host} .space=${space} .revision=${revision}></wamp-hub-pairings>`,
+  };
+  return mountPage(host, { sample: false });
 });

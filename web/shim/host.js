@@ -28,7 +28,7 @@ import { Remembered } from "./remembered.js";
  * @property {string} [views] The views that the site wants shown, comma-separated.
  * @property {import("../sdk/wamp-py.js").Words} [words] The site's own. Setting them sends `words`.
  * @property {{url?: string, model?: string}} [chat] The chat endpoint that the site offers.
- * @property {{privacy: (app: any) => unknown}} [hub] Set on the hub's page: what it adds to a view.
+ * @property {Record<"privacy" | "sync", (app: any) => unknown>} [hub] What the hub's page adds to views.
  * @property {(address: string) => Promise<void>} [pickSite] In the extension: offers agents the tools there.
  * @property {string} base The URL of the built folder, with a trailing slash.
  * @property {(name: string, args: object, options?: ToolOptions) => Promise<any>} runTool

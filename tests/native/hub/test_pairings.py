@@ -91,3 +91,10 @@ def test_a_browser_reaches_a_synced_folder_through_the_hub_and_hears_of_erasing(
     browser.add("From the browser")
     assert browser.sync()
     eventually(lambda: laptop.texts() == ["From the browser", "From the hub"])
+
+    hub.request("store.erase", everywhere=True)
+    for device in (browser, laptop):
+        eventually(lambda: device.sync("--answer", "erase") and device.texts() == [])  # noqa: B023
+    browser.add("The pairing goes on")
+    assert browser.sync()
+    eventually(lambda: "goes on" in str(hub.request("entries.browse")))

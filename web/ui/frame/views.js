@@ -4,6 +4,7 @@ import "../learning/profile.js";
 import "../learning/review.js";
 import "../recall/names.js";
 import "../remote/index.js";
+import "../sync/hub.js";
 import "../sync/index.js";
 import "../transfer/index.js";
 import { heading } from "../view.js";
@@ -106,7 +107,9 @@ export function passingView(app) {
         .host=${host} .space=${space} .revision=${revision} .spaces=${spaces}
       >${host.hub?.privacy(app)}<wamp-remote .host=${host} .space=${space}></wamp-remote></wamp-privacy-view>`;
     case "sync":
-      return html`<wamp-sync-view .host=${host} .space=${space} .revision=${revision}></wamp-sync-view>`;
+      return html`<wamp-sync-view .host=${host} .space=${space} .revision=${revision}>
+        ${host.hub?.sync(app) ?? html`<wamp-sync-hub .host=${host} .space=${space} .revision=${revision}></wamp-sync-hub>`}
+      </wamp-sync-view>`;
     case "wire":
       return html`<wamp-wire-view .host=${host} .space=${space} .revision=${revision}></wamp-wire-view>`;
     default:
