@@ -1,5 +1,6 @@
 """The hub as a sync target. Native stores stand where the browsers do in tests/browser/hub."""
 
+import asyncio
 import json
 import time
 from contextlib import closing
@@ -8,7 +9,11 @@ import pytest
 
 import wamp_py
 from tests.native.hub.running import RunningHub
+from tests.support import FakeClock
+from wamp_py.native.app import NativeApp
+from wamp_py.native.backend.backend import Backend
 from wamp_py.native.cli import main
+from wamp_py.protocol.grants import Grants
 from wamp_py.sync.link import Link
 
 EXTENSION, PAGE = "chrome-extension://abcdefgh", "https://codex.example"
@@ -98,3 +103,19 @@ def test_a_browser_reaches_a_synced_folder_through_the_hub_and_hears_of_erasing(
     browser.add("The pairing goes on")
     assert browser.sync()
     eventually(lambda: "goes on" in str(hub.request("entries.browse")))
+
+
+def test_a_browser_that_slept_hears_from_the_hub_before_it_answers_an_agent(hub, tmp_path):
+    browser = Device(tmp_path / "browser.db", hub.request("hub.pair", origin=EXTENSION)["link"])
+    hub.request("entries.add", text="Written while it slept")
+    eventually(lambda: hub.request("hub.pairings")["pairings"][0]["waiting"] == 0)
+
+    async def first_answer():
+        async with await Backend.open(browser.db) as backend:
+            await Grants(backend.store.vault).allow(PAGE, "", ["read"], ["default"], tools="read")
+            backend.memory.clock = FakeClock(offset=600_000)
+            async with NativeApp(backend) as app:
+                message = {"method": "agents.call", "params": {"name": "list_lore"}}
+                return (await app.handle(json.dumps(message), origin=PAGE))[0]
+
+    assert "Written while it slept" in asyncio.run(first_answer())
