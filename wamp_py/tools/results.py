@@ -16,6 +16,8 @@ PART = 8000
 # Left for what `call_tool` and the handlers add around the entries: ok, space, cursor, more, count.
 ENVELOPE = 400
 
+_written = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
 
 def shown(value: Result, focus: int = 0, field: str = "text") -> Result:
     """With a long text cut to an excerpt that starts at `focus`."""
@@ -52,8 +54,7 @@ def fitted(name: str, values: Sequence[Result], beside: Result, room: int = MAX_
 
 def size(value: Any) -> int:
     """As JavaScript counts it, in UTF-16 units."""
-    written = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return len(written.encode("utf-16-le", "surrogatepass")) // 2
+    return len(_written(value).encode("utf-16-le", "surrogatepass")) // 2
 
 
 def present(**members: Any) -> Result:

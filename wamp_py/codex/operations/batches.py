@@ -6,7 +6,8 @@ from wamp_py.codex.errors import invalid
 from wamp_py.codex.operations.actions import Action, Delete, Get, Put, Write
 from wamp_py.codex.operations.capacity import Meter
 from wamp_py.codex.store.database import Context
-from wamp_py.codex.tables.keys import KEY_MISMATCH, has_keys
+from wamp_py.codex.tables.keys import KEY_MISMATCH, has_keys, locate
+from wamp_py.codex.tables.schema import find_table
 from wamp_py.codex.values import Item, Json
 from wamp_py.codex.values.sizes import item_size
 
@@ -15,6 +16,9 @@ MAX_REPLY_BYTES = 16 * 1024 * 1024
 
 def batch_get_item(context: Context, request: Json) -> Json:
     wanted: Json = request["RequestItems"]
+    if context.in_process:
+        found = {name: _whole_items(context, name, each["Keys"]) for name, each in wanted.items()}
+        return {"Responses": found, "UnprocessedKeys": {}}
     reads = [
         (name, Get(context, {**options, "TableName": name, "Key": key}))
         for name, options in wanted.items()
@@ -22,7 +26,7 @@ def batch_get_item(context: Context, request: Json) -> Json:
     ]
     _locate_distinct([action for _, action in reads])
     meter = Meter(request)
-    found: dict[str, list[Item]] = {name: [] for name in wanted}
+    found = {name: [] for name in wanted}
     unprocessed: Json = {}
     room = MAX_REPLY_BYTES
     for name, action in reads:
@@ -31,7 +35,7 @@ def batch_get_item(context: Context, request: Json) -> Json:
             left["Keys"].append(action.attributes)
         elif (item := action.perform(meter)) is not None:
             found[name].append(item)
-            room -= 0 if context.in_process else item_size(item)
+            room -= item_size(item)
     return {"Responses": found, "UnprocessedKeys": unprocessed} | meter.for_many_tables()
 
 
@@ -46,6 +50,12 @@ def batch_write_item(context: Context, request: Json) -> Json:
     for action in writes:
         action.perform(meter)
     return {"UnprocessedItems": {}} | meter.for_many_tables()
+
+
+def _whole_items(context: Context, name: str, keys: Sequence[Item]) -> list[Item]:
+    """Memory's own batches name distinct keys and no expression, and every search makes one."""
+    table, schema = find_table(context, name)
+    return [item for key in keys if (item := table.get(locate(schema, key), packed=True))]
 
 
 def _read_write(context: Context, table: str, entry: Json) -> Write:

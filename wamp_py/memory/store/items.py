@@ -154,7 +154,9 @@ def _embedding(item: Item) -> Embedding | None:
     if "V" not in item.get(VECTOR_ATTRIBUTE, {}) or text_sum != checksum(item["text"]["S"]):
         return None
     vector = item[VECTOR_ATTRIBUTE]["V"]
-    passages = base64.b64decode(item.get("passages", {}).get("B", ""))
+    if "passages" not in item:
+        return Embedding(model, vector)
+    passages = base64.b64decode(item["passages"].get("B", ""))
     if len(passages) % len(vector):
         return None
     listed = item.get(PASSAGE_LENGTHS, {}).get("S", "").split(",")
