@@ -17,5 +17,9 @@ def best(scores: Scores, count: int, above: float = 0.0) -> Rows:
         # The count-th best of any sample is at most the true one, and a sample is quick to search.
         stride = max(1, int((len(scores) / count) ** 0.5))
         floor = np.partition(scores[::stride], -count)[-count]
-    rows = np.flatnonzero(scores >= floor if floor > above else scores > above)
-    return rows[np.argsort(scores[rows], kind="stable")[: -count - 1 : -1]]
+    rows = (scores >= floor if floor > above else scores > above).nonzero()[0]
+    found = scores[rows]
+    if len(rows) > 4 * count:
+        rows = rows[found >= np.partition(found, -count)[-count]]
+        found = scores[rows]
+    return rows[found.argsort(kind="stable")[: -count - 1 : -1]]

@@ -37,15 +37,7 @@ class Clues(NamedTuple):
 
 
 def evidence(clues: Clues, timeline: Timeline | None, weights: Weights) -> Scores:
-    if clues.meaning is None:
-        found = KEYWORDS_ALONE * clues.keywords
-    else:
-        found = (
-            KEYWORDS_ALONE + clues.trust * (weights.keywords - KEYWORDS_ALONE)
-        ) * clues.keywords
-        found += clues.meaning if clues.trust == 1 else clues.trust * clues.meaning
-        if not clues.has_vector.all():
-            np.copyto(found, KEYWORDS_ALONE * clues.keywords, where=~clues.has_vector)
+    found = _own_evidence(clues, weights)
     if timeline:
         found[timeline.rows] = timeline.in_context(found, clues.question, clues.matches, weights)
     if clues.in_period is not None:
@@ -55,6 +47,30 @@ def evidence(clues: Clues, timeline: Timeline | None, weights: Weights) -> Score
             found[timeline.rows] += more * clues.in_period[timeline.rows]
     if clues.in_episode is not None:
         found += weights.in_episode * clues.in_episode
+    return found
+
+
+def gains(
+    rows: Rows, clues: Clues, meaning: Scores, timeline: Timeline | None, weights: Weights
+) -> Scores:
+    """What the `evidence` of these rows gains when the clues are given another meaning."""
+    before = _own_evidence(clues, weights)
+    after = _own_evidence(clues._replace(meaning=meaning), weights)
+    if timeline:
+        return timeline.change(rows, before, after, clues.question, weights)
+    return after[rows] - before[rows]
+
+
+def _own_evidence(clues: Clues, weights: Weights) -> Scores:
+    if clues.meaning is None:
+        found = KEYWORDS_ALONE * clues.keywords
+    else:
+        found = (
+            KEYWORDS_ALONE + clues.trust * (weights.keywords - KEYWORDS_ALONE)
+        ) * clues.keywords
+        found += clues.meaning if clues.trust == 1 else clues.trust * clues.meaning
+        if not clues.has_vector.all():
+            np.copyto(found, KEYWORDS_ALONE * clues.keywords, where=~clues.has_vector)
     return found
 
 

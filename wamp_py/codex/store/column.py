@@ -76,8 +76,10 @@ class VectorColumn:
         products = np.empty(len(stamps), np.float32)
         for place, matrix, rows in self._blocks(stamps):
             # Pyodide's numpy has no BLAS, and there einsum is three times as fast as `@`.
-            if isinstance(rows, slice) or 3 * len(rows) < len(matrix):
-                np.einsum("ij,j->i", matrix[rows], query, out=products[place])
+            if isinstance(rows, slice):
+                np.einsum("ij,j->i", matrix, query, out=products[place])
+            elif 3 * len(rows) < len(matrix):
+                np.einsum("ij,j->i", matrix.take(rows, axis=0), query, out=products[place])
             else:
                 products[place] = np.einsum("ij,j->i", matrix, query)[rows]
         return products

@@ -13,6 +13,7 @@ from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.search.catalog import VectorQuery
 from wamp_py.memory.search.embedding import PASSAGE_SCALE, passages_of, try_embed
 from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.search.narrowing import LARGE_SPACE, score_narrowly
 from wamp_py.memory.search.provenance import (
     learnt_facts,
     lift_successors,
@@ -32,6 +33,7 @@ from wamp_py.ranking.fusion import Clues, relevance
 from wamp_py.ranking.passages import best_passage
 from wamp_py.ranking.question import understand
 from wamp_py.ranking.shortlist import SHORTLIST
+from wamp_py.ranking.weights import Weights
 from wamp_py.ranking.words import latin_share
 
 # An English model sets all texts of another script side by side, whatever they say. A model that
@@ -123,12 +125,12 @@ class Recall:
     ) -> list[Hit]:
         """`entries` holds those that have been read, by id."""
         weights = self._description.weights
-        clues = _clues(view, index, query)
         facts, replaced = index.derived(learnt_facts), index.derived(superseded)
-        if where.as_of is not None or not (facts.any() or replaced.any()):
-            evidence, outdated = score(index, clues, admitted, weights), {}
-        else:
-            evidence = score(index, clues, admitted | facts | replaced, weights)
+        has_provenance = where.as_of is None and (facts.any() or replaced.any())
+        scored = admitted | facts | replaced if has_provenance else admitted
+        clues, evidence = _first_pass(view, index, query, scored, where, weights)
+        outdated: dict[str, str] = {}
+        if has_provenance:
             replaced = replaced & ~admitted
             await lift_successors(view, index, evidence, replaced & ~facts, query.question)
             outdated = await share_evidence(view, index, evidence, facts, query.question)
@@ -200,14 +202,23 @@ async def _is_empty(view: View) -> bool:
     return True
 
 
-def _clues(view: View, index: SpaceIndex, query: Query) -> Clues:
+def _first_pass(
+    view: View, index: SpaceIndex, query: Query, scored: Mask, where: Criteria, weights: Weights
+) -> tuple[Clues, Scores]:
+    clues = gather(index, query, None)
     if query.vector is None:
-        return gather(index, query, None)
+        return clues, score(index, clues, scored, weights)
     started = time.perf_counter()
-    cosines = index.cosines(query.vector)
+    # A filter's test, or earlier wordings, can make a search read far down the ranking.
+    if len(scored) >= LARGE_SPACE and where.test is None and where.as_of is None:
+        evidence, cosines = score_narrowly(index, clues, query.vector, scored, weights)
+    else:
+        cosines = index.cosines(query.vector)
+        clues = clues._replace(meaning=index.meaning(query.vector, cosines))
+        evidence = score(index, clues, scored, weights)
     seconds = time.perf_counter() - started
     view.catalog.report_search(view.call.space, index, query.vector, cosines, seconds)
-    return gather(index, query, cosines)
+    return clues, evidence
 
 
 async def _best_rows(
