@@ -33,11 +33,11 @@ async def test_what_the_switch_cannot_stop_is_listed(app):
 async def test_the_sites_tool_calls_are_told_from_an_agents_and_obey_the_switch(app):
     record = {"name": "record_lore", "arguments": {"text": "Likes tea"}, "caller": "site"}
     assert (await app.request("tools.call", record))["entry"]["author"] == "tool"
-    assert await latest(app) == ("site", "write", "record_lore", False)
+    assert await latest(app) == ("site_tool", "write", "record_lore", False)
 
     await app.request("privacy.allow_agents", {"agents": "read"})
     assert not (await app.request("tools.call", record))["ok"]
-    assert await latest(app) == ("site", "write", "record_lore", True)
+    assert await latest(app) == ("site_tool", "write", "record_lore", True)
 
     await app.request("privacy.allow_agents", {"agents": "none"})
     await app.tool("list_lore")

@@ -201,3 +201,16 @@ async def test_conflicts_are_counted_and_listed_until_they_are_settled(app):
     assert (listing["conflicts"], [each["id"] for each in listing["entries"]]) == (1, [entry["id"]])
     await app.request("history.settle", {"id": entry["id"]})
     assert (await app.request("entries.browse"))["conflicts"] == 0
+
+
+async def test_the_version_that_an_edit_began_from_is_found_until_it_is_erased(app):
+    entry = await app.record("Lives in Leeds", tags=["home"])
+    begun = {name: entry[name] for name in ("id", "version", "updated")}
+    await app.request("history.set_aside", {"id": entry["id"], "text": "Lives in Hull"})
+    for text in ("Lives in York", "Lives in Bath"):
+        found = (await app.request("history.version", begun))["entry"]
+        assert (found["text"], found["tags"]) == ("Lives in Leeds", ["home"])
+        await app.request("entries.edit", {"id": entry["id"], "version": 1, "text": text})
+
+    await app.request("entries.forget", {"ids": [entry["id"]]})
+    assert await app.request("history.version", begun) == {"entry": None}

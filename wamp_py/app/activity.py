@@ -16,6 +16,7 @@ KEPT = 200
 SITE = "site"
 SITE_TOOL = Caller("tool", SITE)
 SITE_CODE = Caller("person", SITE)
+NAMES = {SITE_TOOL: "site_tool", SITE_CODE: SITE}
 
 
 class Activity:
@@ -26,14 +27,14 @@ class Activity:
 
     def note(self, call: Call, access: Access, *, refused: bool = False) -> bool:
         """Whether it was worth noting: the person's own reading is not, nor is upkeep."""
-        by_site = call.caller in (SITE_TOOL, SITE_CODE)
+        by_site = call.caller in NAMES
         if not call.request or (access == "read" and not (call.caller.is_agent or by_site)):
             return False
         # One request may read several times and then write; it counts once, as the last.
         request = call.request.partition("/")[0]
         self._unsaved[request] = {
             "at": self._clock(),
-            "caller": SITE if by_site else call.caller.author,
+            "caller": NAMES.get(call.caller, call.caller.author),
             "client": call.caller.client,
             "origin": call.caller.origin,
             "access": access,

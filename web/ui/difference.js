@@ -15,7 +15,7 @@ const MOST_EDITS = 400;
  * @param {{fold: boolean}} options `fold` shortens long stretches that they share
  */
 export function differences(one, other, { fold }) {
-  const parts = diffWordsWithSpace(one, other, { maxEditLength: MOST_EDITS }) ?? ends(one, other);
+  const parts = compare(one, other);
   /** @param {"added" | "removed"} foreign */
   const side = (foreign) =>
     parts.map((part, index) => {
@@ -26,12 +26,20 @@ export function differences(one, other, { fold }) {
   return [side("added"), side("removed")];
 }
 
+/** @param {string} one @param {string} other @returns {Part[]} */
+export function compare(one, other) {
+  return diffWordsWithSpace(one, other, { maxEditLength: MOST_EDITS }) ?? ends(one, other);
+}
+
 /** @param {string} shared @param {boolean} isLast */
 function folded(shared, isLast) {
   const characters = [...shared];
   if (characters.length < 4 * CONTEXT) return shared;
   const [head, tail] = [characters.slice(0, CONTEXT), isLast ? [] : characters.slice(-CONTEXT)];
-  return html`${head.join("")}<span class="muted"> […] </span>${tail.join("")}`;
+  // Whole words, where the script has spaces between them.
+  const before = head.join("").replace(/\s\S{0,20}$/, "");
+  const after = tail.join("").replace(/^\S{0,20}\s/, "");
+  return html`${before}<span class="muted"> […] </span>${after}`;
 }
 
 /** @param {string} one @param {string} other @returns {Part[]} */

@@ -75,6 +75,7 @@ export function when(milliseconds) {
 function describeAuthor(author) {
   if (author === "person") return [t("You"), "person"];
   if (author === "tool") return [t("Agent tool call"), "spark"];
+  if (author === "site_tool") return [t("Agent tool call by this site"), "spark"];
   if (author === "scribe") return [t("Scribe"), "chat"];
   if (author === "import") return [t("Import"), "file"];
   if (author === "elsewhere") return [t("Another device"), "transfer"];

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
 from tests.browser.support import all_texts, wait_until
-from tests.browser.support.wamp import begin, begin_request, press, wamp
+from tests.browser.support.wamp import answer, begin, begin_request, press, wamp
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +83,17 @@ def test_an_allow_holds_on_the_next_page_before_the_engine_has_started(host, chr
     held_back.set()
     result = written()
     assert result["success"], result
+
+
+def test_an_allow_outlasts_an_engine_that_could_not_be_downloaded(host, chromium):
+    host.faults["assets/libraries"] = 503
+    page = chromium.open(host.page())
+    assert answer(page, "Allow")["granted"]
+    assert "could not be downloaded" in wamp(page, "getContext")["error"]["message"]
+
+    host.faults.clear()
+    page.goto(host.page())
+    assert wamp(page, "getContext")["success"]
 
 
 def test_back_forward_and_reload_keep_to_the_codex_pages_views(module_host, chromium):

@@ -1,11 +1,12 @@
 """What happened in another space, another tab or another copy of the store."""
 
 import re
+import threading
 
 from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
-from tests.browser.support import axe_violations, call_tool
+from tests.browser.support import axe_violations, call_tool, wait_for_model, wait_until
 
 BACK_UP = "async () => { window.backup = await wampPy.exportFile() }"
 RESTORE = "async () => (await wampPy.importFile(backup)).ok"
@@ -104,21 +105,33 @@ def test_only_the_tab_that_deleted_a_space_leaves_it(panel, chromium):
     assert refusal(other.page) == {}
 
 
-def test_erasing_keeps_the_switch_and_stops_a_write_under_way(panel):
-    page = panel.page
+def test_erasing_keeps_the_switch_and_stops_a_write_under_way(host, chromium):
+    page = chromium.open(host.page())
+    panel = Interface(page).open_panel()
     panel.allow_app("Recipe Box")
-    panel.record("Wakes the model")
-    panel.click("Privacy")
+    panel.record("Brings the model into this browser")
+    wait_for_model(page)
+    # A write waits for a model whose files are at hand, and this one cannot finish loading.
+    host.faults["assets/onnx-"] = model_held = threading.Event()
+    chromium.kill_shared_workers()
+    page.reload()
+    panel.open_panel().click("Privacy")
     page.evaluate("""() => {
-      const memories = Array.from({ length: 400 }, (_, at) => ({ text: `Memory ${at}` }));
-      window.writing = agentMemory.contributeMemory(memories, "shop");
+      const memories = Array.from({ length: 40 }, (_, at) => ({ text: `Memory ${at}` }));
+      agentMemory.contributeMemory(memories, "shop").then((result) => (window.outcome = result));
     }""")
     page.get_by_role("radio", name="Read only").check()
     panel.click("Erase everything")
     panel.click("Erase everything", panel.question)
     expect(panel.text("Nothing remembered yet")).to_be_visible()
-
-    page.evaluate("writing")
-    assert page.evaluate("wampPy.status()")["total"] == 0
     panel.click("Privacy")
     expect(page.get_by_role("radio", name="Read only")).to_be_checked()
+
+    # With the switch and the grant back, only the erasure stands in the write's way.
+    page.get_by_role("radio", name="Read and write").check()
+    panel.allow_app("Recipe Box")
+    assert page.evaluate("window.outcome") is None
+    model_held.set()
+    outcome = wait_until(page, lambda: page.evaluate("window.outcome"))
+    assert "erased" in outcome["error"]["message"]
+    assert panel.stored() == {}

@@ -58,7 +58,7 @@ def test_recent_reads_and_writes_name_their_caller_in_words(panel):
     Agent(page).call("record_lore", text="Something")
     expect_latest("Agent tool call", "Added an entry")
     panel.tool("recall_lore", query="something")
-    expect_latest("This site's code", "Searched the entries")
+    expect_latest("Agent tool call by this site", "Searched the entries")
 
     page.get_by_role("radio", name="Nothing").check()
     expect_latest("You", "Changed what agents may do")

@@ -91,9 +91,9 @@ def test_a_refused_note_comes_back_beside_the_next_one(panel):
 
 @pytest.mark.parametrize("panel_is_loaded", [True, False])
 def test_erasing_an_entry_erases_its_saved_draft(panel, chromium, panel_is_loaded):
-    panel.record("The safe's code is 1234")
+    panel.record("The code is 1234")
     panel.click("Edit")
-    panel.editor.fill("The safe's code is 1234, or was")
+    panel.editor.fill("The code is 1234, or was, for the safe")
     if not panel_is_loaded:
         panel.page.once("dialog", lambda dialog: dialog.accept())
         panel.page.reload()
@@ -105,6 +105,30 @@ def test_erasing_an_entry_erases_its_saved_draft(panel, chromium, panel_is_loade
         panel.editor.press_sequentially(" once")
         expect(panel.editor).to_have_value(re.compile("or was"))
         assert "safe" not in panel.page.evaluate(WEB_STORAGE)
+
+
+def test_a_tab_that_is_away_holds_only_what_was_typed_over_an_entry(panel, chromium, module_host):
+    url = panel.page.url
+    entry = panel.record("Code 1234 opens the safe", tags=["secret"])
+    panel.click("Edit")
+    panel.editor.fill("Maybe Code 1234 opens the safe on Mondays")
+    panel.tool("revise_lore", id=entry["id"], expected_version=1, text="Code 5678 opens the safe")
+    reload(panel)
+    expect(panel.editor).to_have_value("Maybe Code 1234 opens the safe on Mondays")
+    panel.click("Save")
+    expect(panel.button("Keep mine")).to_be_visible()
+
+    panel.page.once("dialog", lambda dialog: dialog.accept())
+    panel.page.goto(module_host.page(head=""))
+    assert not re.search("Code|safe|secret", panel.page.evaluate(WEB_STORAGE))
+    other = Interface(chromium.open(url)).open_panel()
+    other.click("Forget")
+    other.expect_cards()
+
+    panel.page.goto(url)
+    expect(panel.open_panel().editor).to_have_value("Maybe on Mondays")
+    panel.click("Save as a new entry")
+    panel.expect_cards("Maybe on Mondays")
 
 
 def test_erasing_the_store_reaches_the_draft_of_a_tab_that_was_away(panel, chromium, module_host):

@@ -115,14 +115,20 @@ def test_a_file_dropped_on_the_panel_is_previewed(ui):
     ui.shows("Take the Öresund train.")
 
 
-def test_a_pasted_list_stays_text(ui):
+def test_a_pasted_list_stays_text_and_is_kept_until_it_is_imported(ui):
     ui.page.get_by_text("Paste a list").click()
-    ui.page.get_by_label("One memory a line").fill("- Likes tea\n- <img src=x onerror=alert(1)>")
+    box = ui.page.get_by_label("One memory a line")
+    box.fill("- Likes tea\n- <img src=x onerror=alert(1)>")
+    ui.page.reload()
+    ui = Transfer(ui.page)
+    ui.click("Preview")
+    ui.click("Cancel")
     ui.click("Preview")
     ui.shows("<img src=x onerror=alert(1)>")
     ui.click("Import 2 entries")
     ui.click("Done")
     assert ui.stored()["total"] == 2
+    expect(box).to_have_value("")
 
 
 def test_an_ambiguous_date_asks_and_an_unreadable_file_is_an_error(ui):

@@ -40,7 +40,8 @@ async def test_a_restored_wording_is_still_its_writers(memory):
 
 async def test_a_draft_that_is_set_aside_changes_nothing_and_can_be_restored(memory):
     note = await record(memory, "Theirs")
-    await memory.history.set_aside(PERSON, note.id, "Mine", ["draft"])
+    for _ in range(2):
+        await memory.history.set_aside(PERSON, note.id, "Mine", ["draft"])
     assert await memory.listing.get(PERSON, note.id) == note
     (draft,) = await memory.history.of(PERSON, note.id)
     restored = await memory.history.restore(PERSON, note.id, draft.id)

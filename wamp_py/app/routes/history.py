@@ -54,6 +54,25 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
+async def version(app: App, request: Request) -> dict[str, Any]:
+    """The entry as it was when an edit began, or None if that is gone.
+
+    Copies of a store number their versions separately, so `updated` is needed too.
+    """
+    memory, call, entry_id = app.memory, request.call, required(request, "id", str)
+    wanted = required(request, "version", int), required(request, "updated", int)
+    try:
+        versions = [await memory.listing.get(call, entry_id)]
+        if (versions[0].version, versions[0].updated) != wanted:
+            earlier = await memory.history.of(call, entry_id)
+            versions = [each.entry for each in earlier if each.was_current]
+    except NotFound:
+        versions = []
+    found = (whole(each) for each in versions if (each.version, each.updated) == wanted)
+    return {"entry": next(found, None)}
+
+
+@route
 async def set_aside(app: App, request: Request) -> dict[str, Any]:
     """Keeps a draft that the person has given up in the entry's history."""
     entry_id, text = required(request, "id", str), required(request, "text", str)

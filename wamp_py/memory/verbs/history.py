@@ -91,12 +91,19 @@ class History:
     async def set_aside(
         self, call: Call, entry_id: str, text: str, tags: Sequence[str] | None = None
     ) -> None:
-        """Keep a text in the entry's history, without making it the current one."""
+        """Keep a text in the entry's history, without making it the current one.
+
+        Giving up the same draft again adds nothing.
+        """
         changes = {"text": limits.check_text(text), "client": call.caller.client}
 
         async def write(plan: Plan) -> None:
             entry = await plan.entry(entry_id)
             typed = entry.tags if tags is None else limits.check_tags(tags)
+            _, known = await history.state_of(plan, entry)
+            drafts = whole((each for each in known.values() if not each.was_current), known)
+            if any((each.entry.text, each.entry.tags) == (text, tuple(typed)) for each in drafts):
+                return
             draft = revised(
                 entry, call.caller.author, plan.now, why=SET_ASIDE, tags=typed, **changes
             )

@@ -111,15 +111,18 @@ export function openDialog({ name, title, body, buttons, modal, className = "" }
   if (modal) dialog.showModal();
   else dialog.open = true;
 
+  let close = () => {};
   const closed = new Promise((resolve) => {
-    const watcher = new MutationObserver(() => host.isConnected || finish());
-    function finish() {
+    const watcher = new MutationObserver(() => host.isConnected || close());
+    // It does not wait for the `close` event, which a page that is being left may never get.
+    close = () => {
       watcher.disconnect();
+      dialog.close();
       host.remove();
       resolve(undefined);
-    }
+    };
     watcher.observe(document.documentElement, { childList: true });
-    dialog.addEventListener("close", finish);
+    dialog.addEventListener("close", close);
   });
-  return { close: () => dialog.close(), closed };
+  return { close, closed };
 }

@@ -19,8 +19,14 @@ export function pagePermissions(host) {
     const { local } = host;
     const waiting = local.get(key);
     if (!waiting) return;
-    await host.request(Reflect.get(ROUTES, key), waiting);
-    local.set(key);
+    // The person may have answered again meanwhile.
+    const clear = () => local.get(key)?.when === waiting.when && local.set(key);
+    await host.request(Reflect.get(ROUTES, key), waiting).catch((error) => {
+      // A full store would otherwise fail every later call. After other failures the answer waits.
+      if (error.code === "STORAGE_FULL") clear();
+      throw error;
+    });
+    clear();
   }
 
   let engineRuns = false;
@@ -54,7 +60,10 @@ export function pagePermissions(host) {
         const earlier = local.get("allowance")?.capabilities ?? [];
         local.set("denial");
         local.set("allowance", { ...answer, capabilities: [...earlier, ...capabilities] });
-        await handOver("allowance").finally(() => local.set("allowance"));
+        // A yes that still waits holds. If the engine cannot start, the site's next call says why.
+        await handOver("allowance").catch((error) => {
+          if (!local.get("allowance")) throw error;
+        });
       } else {
         local.set("denial", answer);
         if (engineRuns) await handOver("denial");

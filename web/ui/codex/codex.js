@@ -137,6 +137,7 @@ class Codex extends View {
   }
 
   async load() {
+    await draftsOf(this.host).restore(this.space);
     const filters = this.#filters;
     const listing = await this.request("entries.browse", { ...filters, limit: this.#reach });
     return { ...listing, query: filters.query };

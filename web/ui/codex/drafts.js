@@ -1,4 +1,5 @@
 import { savedDrafts } from "../saved-drafts.js";
+import { retyped, typedAlone, typingOver } from "../typing.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
 
@@ -9,6 +10,16 @@ import { savedDrafts } from "../saved-drafts.js";
  * @property {string} text
  * @property {string} tags as typed
  */
+
+/**
+ * @typedef {object} SavedEdit
+ * @property {{version: number, updated: number}} base
+ * @property {import("../typing.js").Typing} text
+ * @property {import("../typing.js").Typing} tags
+ */
+
+/** Stands in for an entry that was gone when its draft was restored. */
+const GONE = { text: "", tags: [], version: 0, created: 0, updated: 0, author: "", pinned: false };
 
 /**
  * Edits in progress, by entry. They live outside the cards, which come and go with scrolling,
@@ -29,8 +40,7 @@ class Drafts {
   /** @param {import("../base.js").Host} host */
   constructor(host) {
     this.#host = host;
-    this.#restore();
-    for (const event of ["reset", "resumed"]) host.on(event, () => this.#restore());
+    for (const event of ["reset", "resumed"]) host.on(event, () => this.#open.clear());
     host.on("erased", ({ ids }) => {
       for (const [id, draft] of this.#open) if (ids.includes(id)) this.#erased.add(draft);
     });
@@ -52,7 +62,7 @@ class Drafts {
     const { id } = draft.base;
     const worthSaving = isChanged(draft) && !this.#erased.has(draft);
     this.#open.set(id, draft);
-    savedDrafts(this.#host).set(draft.space, id, worthSaving && draft);
+    savedDrafts(this.#host).set(draft.space, id, worthSaving && toSaved(draft));
     addEventListener("beforeunload", this.#warn);
   }
 
@@ -75,10 +85,39 @@ class Drafts {
       .map((draft) => draft.base);
   }
 
-  #restore() {
-    this.#open.clear();
-    for (const { value } of savedDrafts(this.#host).all()) if (value.base) this.keep(value);
+  /** Opens the edits that the tab's earlier pages saved in a space. @param {string} space */
+  async restore(space) {
+    const host = this.#host;
+    /** @param {string} id @returns {SavedEdit | undefined} */
+    const unopened = (id) => (this.#open.has(id) ? undefined : savedDrafts(host).get(space, id));
+    for (const { name: id } of savedDrafts(host).all()) {
+      const wanted = unopened(id)?.base;
+      if (!wanted) continue;
+      const { entry } = await host.request("history.version", { id, ...wanted }, { space });
+      const saved = unopened(id);
+      if (saved) this.keep({ space, ...fromSaved(saved, id, entry) });
+    }
   }
+}
+
+/** @param {Draft} draft @returns {SavedEdit} */
+function toSaved({ base, text, tags }) {
+  return {
+    base: { version: base.version, updated: base.updated },
+    text: typingOver(base.text, text),
+    tags: typingOver(base.tags.join(", "), tags),
+  };
+}
+
+/** @param {SavedEdit} saved @param {string} id @param {Entry | null} base */
+function fromSaved({ text, tags }, id, base) {
+  if (!base) return { base: { ...GONE, id }, text: typedAlone(text), tags: typedAlone(tags) };
+  return { base, text: retyped(base.text, text), tags: retyped(base.tags.join(", "), tags) };
+}
+
+/** @param {Draft} draft */
+export function hasLostItsEntry({ base }) {
+  return base.version === GONE.version;
 }
 
 /** @param {Draft} draft */

@@ -5,7 +5,7 @@ import { byline, when } from "../format.js";
 import { quoted } from "../markdown.js";
 import { viewStyles } from "../view.js";
 import { t } from "../words.js";
-import { draftsOf, isChanged } from "./drafts.js";
+import { draftsOf, hasLostItsEntry, isChanged } from "./drafts.js";
 import { submitOnShortcut } from "./keys.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
@@ -182,6 +182,11 @@ class Editor extends WampElement {
     if (this.clash?.successor) return [t("Use the newer entry"), t("Keep mine current")];
     if (this.clash) return [t("Use theirs"), t("Keep mine")];
     return [t("Cancel"), this.gone ? t("Save as a new entry") : t("Save")];
+  }
+
+  /** @param {import("lit").PropertyValues} changed */
+  willUpdate(changed) {
+    if (changed.has("draft")) this.gone = hasLostItsEntry(this.draft);
   }
 
   /** @param {import("lit").PropertyValues} changed */

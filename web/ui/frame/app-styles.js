@@ -105,6 +105,27 @@ export const appStyles = css`
     border-top: 2px solid;
   }
 
+  .untabbed {
+    display: flex;
+    flex: 100%;
+    flex-wrap: wrap;
+    margin: -5px -8px 0 -14px;
+    padding: 4px 8px;
+    border-top: 1px solid var(--line);
+    font-size: 0.87em;
+  }
+  .untabbed button {
+    padding: 0 8px;
+  }
+  .untabbed button.quiet[aria-current="page"]:enabled {
+    background: var(--accent-wash);
+    color: var(--accent);
+  }
+  /* On the smallest screens, the space's name needs the title's room. */
+  @media (max-width: 380px) {
+    h1 { gap: 0; margin-right: 10px; font-size: 0; }
+  }
+
   .app:not(.compact) {
     header {
       flex-flow: column nowrap;

@@ -314,6 +314,23 @@ export class App extends WampElement {
     </nav>`;
   }
 
+  /** Where the tabs leave some views out, each of those leads to all the others. */
+  #untabbedViews() {
+    const untabbed = DESTINATIONS.filter(
+      ({ name, listed }) => this.offers(name) && listed?.(this) === false,
+    );
+    if (!untabbed.some(({ name }) => name === this.view)) return nothing;
+    return html`<div class="untabbed" role="navigation" aria-label=${t("More views")}>
+      ${untabbed.map(
+        (to) => html`<button
+          class="quiet"
+          aria-current=${to.name === this.view ? "page" : "false"}
+          @click=${() => this.#show(to.name)}
+        >${to.label()}</button>`,
+      )}
+    </div>`;
+  }
+
   #header() {
     const close = html`<button
       class="icon-only"
@@ -326,7 +343,7 @@ export class App extends WampElement {
         .host=${this.host} .space=${this.space} .spaces=${this.spaces}
         .deleted=${this.deletedSpace === this.space} ?inert=${!this.ready}
       ></wamp-spaces>
-      ${this.closable ? close : nothing} ${this.#navigation()}
+      ${this.closable ? close : nothing} ${this.#navigation()} ${this.#untabbedViews()}
       ${
         this.layout === "compact"
           ? nothing

@@ -6,6 +6,7 @@ import { count, when } from "../format.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { endpointParams } from "../scribe/visit-key.js";
+import { retyped, typingOver } from "../typing.js";
 import { heading, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
@@ -67,10 +68,11 @@ class ReviewView extends LearningView {
     const review = await this.request("learning.show", { ...endpointParams(host), limit });
     this.selected = new Set(review.ids.filter((id) => this.selected.has(id)));
     for (const draft of savedDrafts(host).all()) {
-      const isOurs = draft.space === space && draft.name.startsWith(DRAFT);
-      if (isOurs && !review.ids.includes(draft.name.slice(DRAFT.length))) {
-        savedDrafts(host).set(space, draft.name);
-      }
+      if (draft.space !== space || !draft.name.startsWith(DRAFT)) continue;
+      const place = review.ids.indexOf(draft.name.slice(DRAFT.length));
+      if (place < 0) savedDrafts(host).set(space, draft.name);
+      // An edit can only be read with its suggestion.
+      if (place >= review.suggestions.length) this.limit = Math.max(this.limit, place + 1);
     }
     return review;
   }
@@ -92,14 +94,22 @@ class ReviewView extends LearningView {
 
   /** @param {string} id @returns {string | undefined} */
   #draft(id) {
-    return savedDrafts(this.host).get(this.space, DRAFT + id)?.text;
+    const typing = savedDrafts(this.host).get(this.space, DRAFT + id)?.text;
+    const suggestion = this.#listed(id);
+    return typing && suggestion && retyped(suggestion.text, typing);
+  }
+
+  /** @param {string} id */
+  #listed(id) {
+    return this.data?.suggestions.find((each) => each.id === id);
   }
 
   /** @param {string} id @param {string | undefined} text */
   async #edit(id, text) {
-    const sources = this.data?.suggestions.find((each) => each.id === id)?.sources;
-    const draft = { text, from: sources?.map((source) => source.id) };
-    savedDrafts(this.host).set(this.space, DRAFT + id, text === undefined ? null : draft);
+    const { text: suggested = "", sources = [] } = this.#listed(id) ?? {};
+    const from = sources.map((source) => source.id);
+    const draft = text !== undefined && { text: typingOver(suggested, text), from };
+    savedDrafts(this.host).set(this.space, DRAFT + id, draft);
     this.requestUpdate();
     await this.updateComplete;
     const row = this.#row(id);
@@ -114,7 +124,7 @@ class ReviewView extends LearningView {
   /** @param {"accept" | "dismiss"} verb @param {string[]} ids */
   async #decide(verb, ids) {
     const edits = Object.fromEntries(ids.map((id) => [id, this.#draft(id)]));
-    const text = edits[ids[0]] ?? this.data?.suggestions.find(({ id }) => id === ids[0])?.text;
+    const text = edits[ids[0]] ?? this.#listed(ids[0])?.text;
     const what =
       ids.length === 1 && text ? quoted(text) : count(ids.length, "suggestion", "suggestions");
     const row = ids.length === 1 ? this.#row(ids[0]) : null;

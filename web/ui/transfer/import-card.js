@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, errorNotice, icon, notice, WampElement } from "../base.js";
 import { count, size } from "../format.js";
+import { savedDrafts } from "../saved-drafts.js";
 import { t } from "../words.js";
 import {
   dateQuestion,
@@ -46,6 +47,8 @@ export class ImportCard extends WampElement {
   ];
 
   #importing = false;
+  /** The file that was made of the pasted list. @type {File | undefined} */
+  #pasted;
   /** Those of every preview of this file, so that any can be taken back. @type {import("./options.js").Choices} */
   #choices = {};
 
@@ -73,6 +76,7 @@ export class ImportCard extends WampElement {
       if (undone && undone === this.report?.batch) this.#startOver(t("The import was undone."));
     });
     this.listen("reset", () => this.#startOver());
+    this.listen("resumed", () => this.requestUpdate());
   }
 
   /** @param {import("lit").PropertyValues} changed */
@@ -98,6 +102,20 @@ export class ImportCard extends WampElement {
     this.message = message;
   }
 
+  /** The pasted list is a draft until it has been imported. Like a file, it can go to any space. */
+  get #list() {
+    const drafts = savedDrafts(this.host);
+    const text = () => drafts.get("", "import") ?? "";
+    return {
+      text: text(),
+      keep: (/** @type {string} */ typed) => drafts.set("", "import", typed),
+      preview: () => {
+        this.#pasted = new File([text()], t("Pasted text"));
+        this.takeFile(this.#pasted);
+      },
+    };
+  }
+
   /** The button that was pressed is about to go, and focus must not go with it. */
   #focusTitle() {
     this.renderRoot.querySelector("h3")?.focus();
@@ -116,9 +134,11 @@ export class ImportCard extends WampElement {
 
   async #import() {
     this.#focusTitle();
+    const isPasted = this.file === this.#pasted;
     this.#importing = true;
     await this.#run("transfer.import_file");
     this.#importing = false;
+    if (isPasted && this.finished) this.#list.keep("");
   }
 
   /** A job that a newer one has replaced is ignored. @param {string} method */
@@ -170,7 +190,7 @@ export class ImportCard extends WampElement {
     >
       <h3 id="title" tabindex="-1">${t("Import")}</h3>
       ${this.message ? notice("info", this.message) : nothing}
-      ${file ? this.#chosen(file) : picker((chosen) => this.takeFile(chosen))}
+      ${file ? this.#chosen(file) : picker((chosen) => this.takeFile(chosen), this.#list)}
     </section>`;
   }
 

@@ -1,4 +1,5 @@
 import { css, html } from "lit";
+import { live } from "lit/directives/live.js";
 import { icon } from "../base.js";
 import { t } from "../words.js";
 
@@ -6,8 +7,9 @@ import { t } from "../words.js";
  * Three ways to hand over a file: drop it, choose it, or paste its text.
  * The card around this takes the drop.
  * @param {(file: File) => void} take
+ * @param {{text: string, keep: (text: string) => void, preview: () => void}} list what is pasted
  */
-export function picker(take) {
+export function picker(take, list) {
   /** @param {Event} event */
   function chosen(event) {
     const input = /** @type {HTMLInputElement} */ (event.target);
@@ -18,8 +20,7 @@ export function picker(take) {
   /** @param {SubmitEvent} event */
   function pasted(event) {
     event.preventDefault();
-    const text = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("text");
-    take(new File([String(text)], t("Pasted text")));
+    list.preview();
   }
 
   return html`<div class="drop-zone">
@@ -32,10 +33,15 @@ export function picker(take) {
         ${t("A backup, a table, plain text, Markdown notes, or an export from ChatGPT, Claude, Gemini, Notion, Google Keep, Logseq, mem0 or another memory. You see a preview first.")}
       </p>
     </div>
-    <details>
+    <details ?open=${Boolean(list.text)}>
       <summary>${t("Paste a list")}</summary>
       <form class="stack paste" @submit=${pasted}>
-        <label class="field">${t("One memory a line")} <textarea name="text" required></textarea></label>
+        <label class="field">${t("One memory a line")}
+          <textarea
+            required dir="auto" .value=${live(list.text)}
+            @input=${(/** @type {any} */ { target }) => list.keep(target.value)}
+          ></textarea>
+        </label>
         <div class="row"><button>${t("Preview")}</button></div>
       </form>
     </details>`;

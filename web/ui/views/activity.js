@@ -65,8 +65,10 @@ export function activityRow(activity) {
   const { at, caller, origin, action } = activity;
   // A site's developer knows tools and methods by these names. The routes' names are nobody's.
   const name = action.includes(".") ? nothing : action;
+  // An agent in the extension is known by the site that it is on. An app has a name of its own.
+  const site = caller === "tool" ? origin?.split("://")[1] : undefined;
   return html`<li>
-    <span title=${origin || nothing}>${byline(caller, activity.client ?? origin?.split("://")[1])}</span>
+    <span title=${origin || nothing}>${byline(caller, activity.client ?? site)}</span>
     <span title=${name}>${deed(activity)}</span>
     ${when(at)}
   </li>`;

@@ -49,6 +49,7 @@ class EntryView extends View {
   }
 
   async load() {
+    await draftsOf(this.host).restore(this.space);
     const id = this.entryId;
     /** @type {Detail} */
     const detail = await this.request("history.show", { id });
