@@ -16,6 +16,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.clock import system_clock
 from wamp_py.memory.core import local_memory
 from wamp_py.memory.values.entry import NewEntry
+from wamp_py.models import NAMED_MODELS
 from wamp_py.native.model import DEFAULT_MODEL
 from wamp_py.ranking.english import STOP_WORDS
 from wamp_py.testing import HashingModel, MemoryStorage
@@ -109,6 +110,7 @@ class Corpus(Sentences):
             return np.array([next(rows) for _ in texts])
 
         model.id, model.embed = self._model_id, embed
+        model.description = NAMED_MODELS["english"].description
         memory, codex = local_memory(storage, model)
         await memory.open()
         size, now = len(self.texts), system_clock()

@@ -15,6 +15,7 @@ class Description(NamedTuple):
     query_prefix: str = ""
     text_prefix: str = ""
     languages: Literal["english", "many", "unknown"] = "unknown"
+    rounds_vectors: bool = False  # whether its ranking survives one byte for each dimension
     similar_cosine: float = 0.5  # from here up, a new entry is said to resemble an old one
     duplicate_cosine: float = 0.85
     weights: Weights = Weights()
@@ -55,7 +56,7 @@ NAMED_MODELS = {
         onnx_file="onnx/model_quantized.onnx",
         id="afdb6f1a0e45b715",
         dimensions=384,
-        description=Description(languages="english"),
+        description=Description(languages="english", rounds_vectors=True),
     ),
     "multilingual": NamedModel(
         repository="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -66,6 +67,7 @@ NAMED_MODELS = {
         description=Description(
             max_tokens=128,
             languages="many",
+            rounds_vectors=True,
             duplicate_cosine=0.88,
             # Its other weights came out close to the default model's.
             weights=Weights(lacks_name=0.17),
@@ -73,6 +75,7 @@ NAMED_MODELS = {
         ),
     ),
 }
+_KINDS = {int: "a whole number", float: "a number", str: "a string", bool: "true or false"}
 _CHOICES = {"pooling": ("mean", "first"), "languages": ("english", "many", "unknown")}
 
 
@@ -98,6 +101,7 @@ def _overridden(default: Any, given: Any, name: str) -> Any:
     if name in _CHOICES and given not in _CHOICES[name]:
         raise InvalidInput(f"`{name}` must be one of: {', '.join(_CHOICES[name])}.")
     if type(given) is not type(default) and (type(given), type(default)) != (int, float):
-        kind = {int: "a whole number", float: "a number", str: "a string"}.get(type(default))
-        raise InvalidInput(f"{name} must be {kind or 'an object'}, not {given!r}.")
+        raise InvalidInput(
+            f"{name} must be {_KINDS.get(type(default), 'an object')}, not {given!r}."
+        )
     return given

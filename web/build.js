@@ -6,6 +6,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
+import loadWabt from "wabt";
 import { listWords } from "./list-words.js";
 
 const web = dirname(fileURLToPath(import.meta.url));
@@ -70,6 +71,18 @@ function loadOnDemand(found) {
   };
 }
 
+/** Importing WebAssembly's text format gives its bytes. @type {esbuild.Plugin} */
+const assembleWat = {
+  name: "assemble-wat",
+  setup(build) {
+    build.onLoad({ filter: /\.wat$/ }, async ({ path }) => {
+      const module = (await loadWabt()).parseWat(path, readFileSync(path, "utf8"));
+      module.validate();
+      return { contents: module.toBinary({}).buffer, loader: "binary" };
+    });
+  },
+};
+
 /** @param {string} folder @param {RegExp} pattern */
 function copyMatching(folder, pattern, target = ".") {
   const source = join(web, folder);
@@ -106,7 +119,12 @@ const runtimes = await bundle(
     onnx: "shim/worker/runtime/onnx.js",
     xz: "shim/worker/runtime/xz.js",
   },
-  { ...hashed, external: ["node:*", "ws"], logOverride: { "direct-eval": "silent" } },
+  {
+    ...hashed,
+    plugins: [assembleWat],
+    external: ["node:*", "ws"],
+    logOverride: { "direct-eval": "silent" },
+  },
 );
 await bundle({ worker: "shim/worker/index.js", sdk: "sdk/index.js" });
 await bundle(

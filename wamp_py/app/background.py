@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from wamp_py.models import description_of
 from wamp_py.ports import Model, Vector
 
 # An older request is waiting for the network, or is long work itself.
@@ -70,6 +71,7 @@ class BackgroundModel:
     def __init__(self, model: Model, traffic: Traffic) -> None:
         self._model = model
         self._traffic = traffic
+        self.description = description_of(model)
 
     @property
     def id(self) -> str:

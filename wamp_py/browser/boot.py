@@ -11,6 +11,7 @@ from wamp_py.browser.blob import BlobReader
 from wamp_py.browser.http import FetchHttp
 from wamp_py.browser.indexeddb import IndexedDbStorage, IndexedDbVault
 from wamp_py.browser.model import WebModel
+from wamp_py.codex.store import matrices
 
 if TYPE_CHECKING:
     from wamp_py.sync.ports import Platform
@@ -20,6 +21,7 @@ class Bridge:
     """`worker` is the object that web/shim/worker/engine.js passes in."""
 
     def __init__(self, worker: Any) -> None:
+        matrices.kernel = worker.dot
         model = WebModel(worker.model, json.loads(worker.modelManifest))
         self._app = App(
             OpenStore.on(IndexedDbStorage(worker.database), IndexedDbVault(worker.database), model),

@@ -59,7 +59,7 @@ def _compile(name: str, sources: Files, optimize: int, stdlib: Path | None = Non
 
 
 def _node(script: str, *arguments: object) -> None:
-    if not (CHECKOUT / "node_modules" / "esbuild").exists():
+    if not all((CHECKOUT / "node_modules" / tool).exists() for tool in ("esbuild", "wabt")):
         print("Installing the JavaScript dependencies", file=sys.stderr)
         _run("npm", "ci", "--omit=dev", "--no-audit", "--no-fund")
     _run("node", WEB / script, *arguments)

@@ -20,7 +20,6 @@ ASSISTANT = 0.3  # what a turn loses for not being the person's own words
 
 _SPEAKER = re.compile(r"([^\s:][^:\n]{0,39}):\s")
 _NEARBY = np.arange(-WORDS_REACH, WORDS_REACH + 1)
-_WITHIN_REACH = np.arange(-BEST_REACH, BEST_REACH + 1)
 
 
 def speaker_of(turn: str) -> int:
@@ -49,8 +48,6 @@ class Timeline:
         self._size = int(self._places[-1]) + BEST_REACH + 1
         self._place_of = np.zeros(len(is_turn) + 1, np.intp)  # 0 for other rows, and later ones
         self._place_of[rows] = self._places
-        self._row_at = np.full(self._size, -1, np.intp)  # by place
-        self._row_at[self._places] = rows
         self._session_at = np.zeros(self._size, np.int32)  # by place
         self._session_at[self._places] = np.cumsum(opens_session)
         self._speakers = speakers[rows]
@@ -71,7 +68,21 @@ class Timeline:
         places, own = self._places, evidence.take(self.rows)
         line = np.zeros(self._size, np.float32)
         line[places] = own
-        around = _from_neighbours(line, self._asks, question, weights)
+
+        around = np.zeros(self._size, np.float32)
+        # From zero up, floats order as their bits do, which Pyodide compares far faster.
+        best = np.maximum(line.view(np.int32), 0)
+        line = best.view(np.float32)
+        for shift in (1, 2, 3):  # the best of two places in a row, then of four, then of seven
+            best = np.maximum(best[:-shift], best[shift:])
+        around[BEST_REACH:-BEST_REACH] = best.view(np.float32)
+        # The items of a list are spread over many sessions.
+        around *= weights.turn_best_nearby_in_list if question.is_list else weights.turn_best_nearby
+        # An answer seldom repeats the question's words.
+        around[1:] += weights.turn_question_before * (line * self._asks)[:-1]
+        around[:-1] += weights.turn_reply * line[1:]
+        # A speaker's later turns add detail to a topic, and their earlier ones came before it.
+        around[2:-2] += weights.turn_goes_on * (line[:-4] - line[4:])
         for match in (each for each in matches if len(each.rows)):
             held = np.sort(self._place_of.take(match.rows, mode="clip"))
             held = held[held > 0]
@@ -90,34 +101,6 @@ class Timeline:
             by_others = np.logical_and.reduce([self._speakers != speaker for speaker in named])
             scores -= np.float32(weights.turn_other_speaker) * by_others
         return scores
-
-    def around(self, rows: Rows) -> Rows:
-        """The turns whose evidence counts for these rows. Some come more than once."""
-        found = self._row_at[self._windows(rows)[1]]
-        turns: Rows = found[found >= 0]
-        return turns
-
-    def change(
-        self, rows: Rows, before: Scores, after: Scores, question: Question, weights: Weights
-    ) -> Scores:
-        """What these rows gain in context, when every row's own evidence changes like this."""
-        is_turn, places = self._windows(rows)
-        at, asks = self._row_at[places], self._asks[places]
-
-        def of_middles(evidence: Scores) -> Scores:
-            line = evidence[at] * (at >= 0)
-            scores = weights.turn_own * line + _from_neighbours(line, asks, question, weights)
-            return scores[BEST_REACH :: len(_WITHIN_REACH)]
-
-        gains: Scores = after[rows] - before[rows]
-        if len(places):
-            gains[is_turn] = of_middles(after) - of_middles(before)
-        return gains
-
-    def _windows(self, rows: Rows) -> tuple[Mask, Rows]:
-        """Which of the rows are turns, and the places within reach of each, end to end."""
-        places = self._place_of.take(rows, mode="clip")
-        return places > 0, (places[places > 0, None] + _WITHIN_REACH).ravel()
 
     def _prior(self, weights: Weights, wants: int) -> Scores:
         """What a turn is worth whatever the topic."""
@@ -140,22 +123,3 @@ class Timeline:
     def _has(self, trait: int) -> Mask:
         has: Mask = self._traits & trait != 0
         return has
-
-
-def _from_neighbours(line: Scores, asks: Scores, question: Question, weights: Weights) -> Scores:
-    """What each place gains from the evidence of those within BEST_REACH of it."""
-    around = np.zeros(len(line), np.float32)
-    # From zero up, floats order as their bits do, which Pyodide compares far faster.
-    best = np.maximum(line.view(np.int32), 0)
-    line = best.view(np.float32)
-    for shift in (1, 2, 3):  # the best of two places in a row, then of four, then of seven
-        best = np.maximum(best[:-shift], best[shift:])
-    around[BEST_REACH:-BEST_REACH] = best.view(np.float32)
-    # The items of a list are spread over many sessions.
-    around *= weights.turn_best_nearby_in_list if question.is_list else weights.turn_best_nearby
-    # An answer seldom repeats the question's words.
-    around[1:] += weights.turn_question_before * (line * asks)[:-1]
-    around[:-1] += weights.turn_reply * line[1:]
-    # A speaker's later turns add detail to a topic, and their earlier ones came before it.
-    around[2:-2] += weights.turn_goes_on * (line[:-4] - line[4:])
-    return around

@@ -37,31 +37,6 @@ class Clues(NamedTuple):
 
 
 def evidence(clues: Clues, timeline: Timeline | None, weights: Weights) -> Scores:
-    found = _own_evidence(clues, weights)
-    if timeline:
-        found[timeline.rows] = timeline.in_context(found, clues.question, clues.matches, weights)
-    if clues.in_period is not None:
-        found += weights.in_period * clues.in_period
-        if timeline:
-            more = weights.turn_in_period - weights.in_period
-            found[timeline.rows] += more * clues.in_period[timeline.rows]
-    if clues.in_episode is not None:
-        found += weights.in_episode * clues.in_episode
-    return found
-
-
-def gains(
-    rows: Rows, clues: Clues, meaning: Scores, timeline: Timeline | None, weights: Weights
-) -> Scores:
-    """What the `evidence` of these rows gains when the clues are given another meaning."""
-    before = _own_evidence(clues, weights)
-    after = _own_evidence(clues._replace(meaning=meaning), weights)
-    if timeline:
-        return timeline.change(rows, before, after, clues.question, weights)
-    return after[rows] - before[rows]
-
-
-def _own_evidence(clues: Clues, weights: Weights) -> Scores:
     if clues.meaning is None:
         found = KEYWORDS_ALONE * clues.keywords
     else:
@@ -71,6 +46,15 @@ def _own_evidence(clues: Clues, weights: Weights) -> Scores:
         found += clues.meaning if clues.trust == 1 else clues.trust * clues.meaning
         if not clues.has_vector.all():
             np.copyto(found, KEYWORDS_ALONE * clues.keywords, where=~clues.has_vector)
+    if timeline:
+        found[timeline.rows] = timeline.in_context(found, clues.question, clues.matches, weights)
+    if clues.in_period is not None:
+        found += weights.in_period * clues.in_period
+        if timeline:
+            more = weights.turn_in_period - weights.in_period
+            found[timeline.rows] += more * clues.in_period[timeline.rows]
+    if clues.in_episode is not None:
+        found += weights.in_episode * clues.in_episode
     return found
 
 

@@ -2,7 +2,11 @@
 
 import subprocess
 
+import numpy as np
 import pytest
+
+from wamp_py.codex.store.matrices import rounded
+from wamp_py.memory.store.schema import search_request
 
 PROGRAM = """async ({ awsUrl, sdkUrl }) => {
   const { DynamoDB } = await import(awsUrl);
@@ -69,3 +73,33 @@ def test_deep_and_oversized_bodies_get_a_400_and_the_engine_lives(
         [levels, length],
     )
     assert statuses == [400, 200]
+
+
+def test_search_vectors_is_exact_among_rounded_vectors_that_nearly_tie(host, chromium):
+    """These are multiplied by the worker's own WebAssembly, with a query of 16 bits."""
+    chance = np.random.default_rng(0)
+    centre = chance.standard_normal(384, np.float32)
+    spreads = np.repeat(np.float32([0.02, 2]), 50)[:, None]
+    matrix = np.array([*map(rounded, centre + spreads * chance.standard_normal((100, 384), "f4"))])
+    page = chromium.open(host.page(model="off"))
+
+    def dispatch(target, body):
+        reply = page.evaluate("(request) => wampPy.dispatch(...request)", [target, body])
+        assert reply["status"] == 200, reply
+        return reply["body"]
+
+    def numbers(vector):
+        return [{"N": str(number)} for number in vector]
+
+    for row, vector in enumerate(matrix):
+        item = {
+            "pk": {"S": "codex#raw"},
+            "sk": {"S": str(row)},
+            "embedding": {"L": numbers(vector)},
+        }
+        dispatch("PutItem", {"TableName": "codex", "Item": item})
+    for query in (centre, -centre, matrix[70]):
+        found = dispatch("SearchVectors", search_request("raw", numbers(query), 10))
+        cosines = matrix.astype(float) @ query / np.linalg.norm(matrix.astype(float), axis=1)
+        rows = [int(each["Item"]["sk"]["S"]) for each in found["SearchResults"]]
+        assert rows == np.argsort(-cosines)[:10].tolist()

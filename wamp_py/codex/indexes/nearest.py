@@ -1,4 +1,4 @@
-"""Exact nearest neighbours: a quick float32 pass over all, then float64 for those it leaves in."""
+"""Exact nearest neighbours: a quick pass over all, then float64 for those it leaves in."""
 
 from typing import Any
 
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from wamp_py.codex.store.column import Stamps, VectorColumn
 from wamp_py.ports import Vector
 
-# How far float32 rounding can move an estimate, as a share of the vectors' own scale.
-_ROUNDING = np.float32(1e-4)
+# How far rounding can move an estimate, as a share of the vectors' own scale.
+_ROUNDING = np.float32(1e-3)
 _LARGEST = float(np.finfo(np.float32).max)
 _SMALLEST_TRUSTED = 1e-30  # squares below this have lost digits to underflow
 _BLOCK = 1024

@@ -1,4 +1,4 @@
-"""Packed float32 vectors, found by their record's stamp."""
+"""Packed vectors, found by their record's stamp."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wamp_py.codex.store.matrices import Multiplier, Values, factored
 from wamp_py.codex.store.records import SEGMENT_BITS, SEGMENT_SIZE
 from wamp_py.ports import Vector
 
 Stamps = NDArray[np.integer[Any]]
+Rows = NDArray[np.intp] | slice
 
 _OFFSET = SEGMENT_SIZE - 1
 
@@ -17,13 +19,30 @@ _OFFSET = SEGMENT_SIZE - 1
 class _Chunk:
     """One segment's vectors. Chunks, because growing one matrix doubles a wasm heap for good."""
 
-    def __init__(self, matrix: Vector) -> None:
-        self.matrix = matrix
-        self.used = len(matrix)
-        self.live = len(matrix)
+    def __init__(self, values: Values, steps: Vector) -> None:
+        self.values = values
+        self.steps = steps
+        self.used = len(steps)
+        self.live = len(steps)
         self.row_of = np.full(SEGMENT_SIZE, -1, np.intp)
         self.last_stamp = -1
         self.is_ordered = True  # whether rows rise with stamps
+
+    def append(self, vector: Vector) -> None:
+        values, (step,) = factored(vector[None])
+        if self.used == len(self.steps):
+            room = max(1, min(self.used + 8, SEGMENT_SIZE - self.used))
+            self.values = np.pad(self.values, ((0, room), (0, 0)))
+            self.steps = np.pad(self.steps, (0, room))
+        if values.dtype != np.int8:
+            self.values = self.values.astype(np.float32, copy=False)
+        self.values[self.used], self.steps[self.used] = values, step
+        self.used += 1
+        self.live += 1
+
+    def vectors(self, rows: Rows) -> Vector:
+        vectors: Vector = self.values[rows] * self.steps[rows, None]
+        return vectors
 
 
 class VectorColumn:
@@ -39,27 +58,23 @@ class VectorColumn:
 
     def get(self, stamp: int) -> Vector:
         chunk = self._chunks[stamp >> SEGMENT_BITS]
-        vector: Vector = chunk.matrix[chunk.row_of[stamp & _OFFSET]].copy()
+        row = chunk.row_of[stamp & _OFFSET]
+        vector: Vector = chunk.values[row] * chunk.steps[row]
         return vector
 
     def add(self, stamp: int, vector: Vector) -> None:
         chunk = self._chunks.get(stamp >> SEGMENT_BITS)
         if chunk is None:
-            chunk = _Chunk(np.empty((0, self.dimensions), np.float32))
+            chunk = _Chunk(np.empty((0, self.dimensions), np.int8), np.empty(0, np.float32))
             self._chunks[stamp >> SEGMENT_BITS] = chunk
-        if chunk.used == len(chunk.matrix):
-            room = max(1, min(chunk.used + 8, SEGMENT_SIZE - chunk.used))
-            chunk.matrix = np.pad(chunk.matrix, ((0, room), (0, 0)))
         chunk.is_ordered &= stamp > chunk.last_stamp
         chunk.last_stamp = stamp
-        chunk.matrix[chunk.used] = vector
         chunk.row_of[stamp & _OFFSET] = chunk.used
-        chunk.used += 1
-        chunk.live += 1
+        chunk.append(vector)
 
-    def add_segment(self, stamps: Stamps, matrix: Vector) -> None:
-        """Adopt the matrix of a segment that the column holds nothing of yet."""
-        chunk = self._chunks[int(stamps[0]) >> SEGMENT_BITS] = _Chunk(matrix)
+    def add_segment(self, stamps: Stamps, values: Values, steps: Vector) -> None:
+        """Adopt the `factored` matrix of a segment that the column holds nothing of yet."""
+        chunk = self._chunks[int(stamps[0]) >> SEGMENT_BITS] = _Chunk(values, steps)
         chunk.row_of[stamps & _OFFSET] = np.arange(len(stamps))
         chunk.last_stamp = int(stamps[-1])
 
@@ -73,32 +88,32 @@ class VectorColumn:
 
     def dot(self, query: Vector, stamps: Stamps) -> Vector:
         """Each vector's dot product with `query`."""
+        times_query = Multiplier(query.reshape(self.dimensions))
         products = np.empty(len(stamps), np.float32)
-        for place, matrix, rows in self._blocks(stamps):
-            # Pyodide's numpy has no BLAS, and there einsum is three times as fast as `@`.
-            if isinstance(rows, slice):
-                np.einsum("ij,j->i", matrix, query, out=products[place])
-            elif 3 * len(rows) < len(matrix):
-                np.einsum("ij,j->i", matrix.take(rows, axis=0), query, out=products[place])
+        for place, chunk, rows in self._blocks(stamps):
+            if isinstance(rows, slice) or 3 * len(rows) < chunk.used:
+                found = times_query(chunk.values[rows])
             else:
-                products[place] = np.einsum("ij,j->i", matrix, query)[rows]
+                found = times_query(chunk.values[: chunk.used])[rows]
+            np.multiply(found, chunk.steps[rows], out=products[place])
         return products
 
     def squared_lengths(self, stamps: Stamps) -> Vector:
         lengths = np.empty(len(stamps), np.float32)
-        for place, matrix, rows in self._blocks(stamps):
-            lengths[place] = np.einsum("ij,ij->i", matrix, matrix)[rows]
+        for place, chunk, rows in self._blocks(stamps):
+            vectors = chunk.vectors(rows)
+            np.einsum("ij,ij->i", vectors, vectors, out=lengths[place])
         return lengths
 
     def take(self, stamps: Stamps) -> Vector:
         """A copy of the vectors, one a row."""
         taken = np.empty((len(stamps), self.dimensions), np.float32)
-        for place, matrix, rows in self._blocks(stamps):
-            taken[place] = matrix[rows]
+        for place, chunk, rows in self._blocks(stamps):
+            taken[place] = chunk.vectors(rows)
         return taken
 
-    def _blocks(self, stamps: Stamps) -> Iterator[tuple[slice, Vector, NDArray[np.intp] | slice]]:
-        """Per chunk: its place in `stamps`, its matrix, and the rows asked for."""
+    def _blocks(self, stamps: Stamps) -> Iterator[tuple[slice, _Chunk, Rows]]:
+        """Each chunk that holds some of `stamps`, with their place there and their rows in it."""
         if not len(stamps):
             return
         numbers = sorted(self._chunks)
@@ -107,5 +122,5 @@ class VectorColumn:
             if start < stop:
                 chunk = self._chunks[number]
                 is_whole = chunk.is_ordered and stop - start == chunk.used
-                rows = slice(None) if is_whole else chunk.row_of[stamps[start:stop] & _OFFSET]
-                yield slice(start, stop), chunk.matrix[: chunk.used], rows
+                rows = slice(chunk.used) if is_whole else chunk.row_of[stamps[start:stop] & _OFFSET]
+                yield slice(start, stop), chunk, rows

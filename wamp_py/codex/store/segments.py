@@ -10,12 +10,14 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from wamp_py.codex.store.abbreviations import abbreviated
+from wamp_py.codex.store.matrices import factored
 from wamp_py.codex.store.records import Key, Record
 from wamp_py.codex.store.table import Table
 from wamp_py.packing import Buffer, Damaged, pack, unpack
 from wamp_py.ports import Vector
 
-LAYOUT = 1
+LAYOUT = 2
 
 
 class Projection(Protocol):
@@ -42,10 +44,10 @@ class Segment(NamedTuple):
     damaged: list[int]
     tombstones: list[int]
     partitions: list[tuple[str, str, list[str], list[int]]]  # table, partition, sorts, stamps
-    columns: list[tuple[str, str, list[int]]]  # table, attribute, stamps
+    columns: list[tuple[str, str, list[int], str]]  # table, attribute, stamps, the values' type
     rows: memoryview
     projected: memoryview
-    matrices: list[memoryview]
+    matrices: list[memoryview]  # each column's values, and then its steps
 
     def load(self, table: Callable[[str], Table]) -> None:
         rows = bytes(self.rows).split(b"\n")
@@ -53,9 +55,12 @@ class Segment(NamedTuple):
         for name, partition, sorts, stamps in self.partitions:
             table(name).add_many(partition, sorts, stamps, rows[start : start + len(sorts)])
             start += len(sorts)
-        for (name, attribute, stamps), buffer in zip(self.columns, self.matrices, strict=True):
-            matrix = np.frombuffer(buffer, "<f4").reshape(len(stamps), -1).copy()
-            table(name).column(attribute, matrix.shape[1]).add_segment(np.array(stamps), matrix)
+        buffers = iter(self.matrices)
+        for name, attribute, stamps, kind in self.columns:
+            values = np.frombuffer(next(buffers), kind).reshape(len(stamps), -1).copy()
+            steps = np.frombuffer(next(buffers), "<f4").copy()
+            column = table(name).column(attribute, values.shape[1])
+            column.add_segment(np.array(stamps), values, steps)
 
 
 async def pack_segment(
@@ -75,6 +80,7 @@ async def pack_segment(
     projected = b""
     if projection:
         projected = await projection.pack([row for row in live if row[1].table == projection.table])
+    matrices = [factored(np.array(list(each.values()), "<f4")) for each in columns.values()]
     meta = {
         "layout": _layout(projection),
         "through": through,
@@ -84,11 +90,14 @@ async def pack_segment(
             [*name, [record.key[1] for _, record in rows], [stamp for stamp, _ in rows]]
             for name, rows in partitions.items()
         ],
-        "columns": [[*name[:2], list(vectors)] for name, vectors in columns.items()],
+        "columns": [
+            [*name[:2], list(columns[name]), values.dtype.str]
+            for name, (values, _) in zip(columns, matrices, strict=True)
+        ],
     }
     rows = b"\n".join(record.data for rows in partitions.values() for _, record in rows)
-    matrices = [np.array(list(vectors.values()), "<f4").tobytes() for vectors in columns.values()]
-    return pack(meta, [rows, projected, *matrices])
+    buffers = (part.tobytes() for values_and_steps in matrices for part in values_and_steps)
+    return pack(meta, [abbreviated(rows), projected, *buffers])
 
 
 def unpack_segment(packed: Buffer | None, projection: Projection | None) -> Segment | None:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
+from wamp_py.codex.store.abbreviations import expanded
 from wamp_py.codex.store.column import VectorColumn
 from wamp_py.codex.store.records import Item, Key, Record
 from wamp_py.codex.store.vector_forms import to_wire
@@ -98,7 +99,7 @@ class Table:
         return None if stamp is None else self.at(stamp, packed=packed)
 
     def at(self, stamp: int, *, packed: bool = False) -> Item:
-        item: Item = json.loads(self._rows[stamp])
+        item: Item = json.loads(expanded(self._rows[stamp]))
         for name, value in item.items():
             if "V" in value:
                 dimensions, spelling = value["V"]

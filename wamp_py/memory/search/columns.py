@@ -103,7 +103,7 @@ class Columns:
 
     def _make_room(self, count: int) -> None:
         if self.size + count > len(self._arrays["stamp"]):
-            capacity = (self.size + count) * 3 // 2 + 16
+            capacity = (self.size + count) * 5 // 4 + 16
             for name, kind in TYPES.items():
                 grown = np.empty(capacity, kind)
                 grown[: self.size] = self[name]

@@ -6,8 +6,10 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from wamp_py.codex.store.matrices import rounded
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.values.entry import Embedding, Entry
+from wamp_py.models import description_of
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.passages import passages, passages_keeping
 
@@ -28,6 +30,29 @@ async def embed(
     model: Model, texts: Sequence[str], earlier: Entry | None = None
 ) -> list[Embedding]:
     """Passages that the `earlier` entry has too are not embedded again. Raises NotAvailable."""
+    embeddings = await _unrounded(model, texts, earlier)
+    if not description_of(model).rounds_vectors:
+        return embeddings
+    return [each._replace(vector=rounded(each.vector)) for each in embeddings]
+
+
+async def try_embed(
+    model: Model, texts: Sequence[str], earlier: Entry | None = None
+) -> tuple[Sequence[Embedding | None], str | None]:
+    """The embeddings; or None for each, and the reason."""
+    try:
+        return await embed(model, texts, earlier), None
+    except NotAvailable as error:
+        return [None] * len(texts), str(error)
+
+
+async def embed_query(model: Model, query: str) -> Vector:
+    """Raises NotAvailable."""
+    (embedding,) = await _unrounded(model, [description_of(model).query_prefix + query], None)
+    return embedding.vector
+
+
+async def _unrounded(model: Model, texts: Sequence[str], earlier: Entry | None) -> list[Embedding]:
     if reason := await model.unavailable():
         raise NotAvailable(reason)
     vectors = _passage_vectors(model, earlier) if earlier else {}
@@ -51,16 +76,6 @@ async def embed(
         lengths = () if text == as_usual else tuple(map(len, text))
         embeddings.append(Embedding(model.id, whole / np.linalg.norm(whole), packed, lengths))
     return embeddings
-
-
-async def try_embed(
-    model: Model, texts: Sequence[str], earlier: Entry | None = None
-) -> tuple[Sequence[Embedding | None], str | None]:
-    """The embeddings; or None for each, and the reason."""
-    try:
-        return await embed(model, texts, earlier), None
-    except NotAvailable as error:
-        return [None] * len(texts), str(error)
 
 
 def _most_passages(model: Model) -> int:

@@ -21,12 +21,10 @@ from wamp_py.ranking.conversation import Timeline
 from wamp_py.ranking.lexicon import Lexicon
 from wamp_py.ranking.meaning import centre_of, centred_cosines, centred_scales
 from wamp_py.ranking.postings import Postings, term_hash
-from wamp_py.ranking.signs import Signs
 
 CENTRE_SAMPLE = 2000
 # The centre is found again once this share of the vectors has come or gone.
 CENTRE_DRIFT = 0.05
-SIGNS_AT_ONCE = 1024
 
 T = TypeVar("T")
 
@@ -62,7 +60,6 @@ class SpaceIndex:
         self._tag_names: dict[int, str] = {}
         self._passages: dict[int, NDArray[np.int8]] = {}  # by row
         self._centre = np.zeros(model.dimensions, np.float32)
-        self._signs = Signs(self._centre)  # of the first rows; only a large space needs them
         self._changes_since_centre = 0
         self._dead = 0
         self._derived: dict[object, Any] = {}
@@ -210,30 +207,7 @@ class SpaceIndex:
         self.derived(SpaceIndex._refresh_centre)
         centre, scales = self._centre, self.derived(SpaceIndex._scales)
         scores = centred_cosines(cosines, self.columns["on_centre"], query, centre, scales)
-        return self._by_best_passages(scores, query)
-
-    def rough_meaning(self, query: Vector) -> Scores:
-        """An estimate of `meaning`, which is exact for long entries."""
-        estimates = self.derived(SpaceIndex._refresh_signs).cosines(query)
-        if not (embedded := self.columns["embedded"]).all():
-            estimates *= embedded
-        return self._by_best_passages(estimates, query)
-
-    def sharpened(self, rough: Scores, query: Vector, rows: Rows) -> tuple[Scores, Scores]:
-        """`cosines` and `meaning` for ascending rows that have vectors, and 0 for the others."""
-        cosines, meaning = np.zeros((2, len(rough)), np.float32)
-        cosines[rows] = exact = self._vectors.dot(query, self.columns["stamp"][rows])
-        meaning[rows] = centred_cosines(exact, self.columns["on_centre"][rows], query, self._centre)
-        long_rows = self.long_rows()
-        meaning[long_rows] = rough[long_rows]
-        return cosines, meaning
-
-    def long_rows(self) -> Rows:
-        """Those that have a vector for each of several passages."""
-        return np.fromiter(self._passages, np.intp)
-
-    def _by_best_passages(self, scores: Scores, query: Vector) -> Scores:
-        rows, centre = list(self._passages), self._centre
+        rows = list(self._passages)
         for start in range(0, len(rows), 256):
             some = rows[start : start + 256]
             blocks = [self._passages[row] for row in some]
@@ -286,29 +260,13 @@ class SpaceIndex:
         if count and self._changes_since_centre > CENTRE_DRIFT * count:
             sample = np.flatnonzero(embedded)[:: 1 + count // CENTRE_SAMPLE]
             self._centre = centre_of(self.vectors_of(sample), count)
-            self._signs, self._changes_since_centre = Signs(self._centre), 0
+            self._changes_since_centre = 0
             on_centre[:] = np.nan
         unknown = np.isnan(on_centre)
         if unknown.any():
             on_centre[unknown] = 0
             unknown &= embedded
             on_centre[unknown] = self._vectors.dot(self._centre, self.columns["stamp"][unknown])
-
-    def _refresh_signs(self) -> Signs:
-        self.derived(SpaceIndex._refresh_centre)
-        embedded = self.columns["embedded"]
-
-        def block(start: int) -> Vector:
-            has_vector = embedded[start : start + SIGNS_AT_ONCE]
-            vectors = self.vectors_of(start + np.flatnonzero(has_vector))
-            if len(vectors) == len(has_vector):
-                return vectors
-            spread = np.zeros((len(has_vector), len(self._centre)), np.float32)
-            spread[has_vector] = vectors
-            return spread
-
-        self._signs.extend(map(block, range(len(self._signs), len(embedded), SIGNS_AT_ONCE)))
-        return self._signs
 
     def _drop_dead_rows(self) -> None:
         kept = self.columns["live"].copy()
@@ -318,6 +276,5 @@ class SpaceIndex:
         self.lexicon.postings.keep(kept)
         self._tags.keep(kept)
         self.columns.keep(kept)
-        self._signs = Signs(self._centre)
         self._timeline = None
         self._dead = 0

@@ -73,10 +73,6 @@ def score(index: SpaceIndex, clues: Clues, admitted: Mask, weights: Weights) -> 
     return evidence
 
 
-def recent_changes(index: SpaceIndex) -> Rows:
-    return np.flatnonzero(index.columns["traits"] & TELLS_OF_CHANGE != 0)[-MOST_UPDATES:]
-
-
 def with_updates(index: SpaceIndex, evidence: Scores, rows: Rows) -> Rows:
     """Adds later notes that tell of a change and resemble the best one.
 
@@ -85,7 +81,7 @@ def with_updates(index: SpaceIndex, evidence: Scores, rows: Rows) -> Rows:
     columns = index.columns
     if not len(rows) or columns["session"][rows[0]] or not columns["embedded"][rows[0]]:
         return rows
-    later = index.derived(recent_changes)
+    later = np.flatnonzero(columns["traits"] & TELLS_OF_CHANGE != 0)[-MOST_UPDATES:]
     later = later[
         (columns["created"][later] >= columns["created"][rows[0]])
         & (columns["session"][later] == 0)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wamp_py.errors import NotAvailable
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.search.catalog import VectorQuery
-from wamp_py.memory.search.embedding import PASSAGE_SCALE, passages_of, try_embed
+from wamp_py.memory.search.embedding import PASSAGE_SCALE, embed_query, passages_of, try_embed
 from wamp_py.memory.search.index import SpaceIndex
-from wamp_py.memory.search.narrowing import LARGE_SPACE, score_narrowly
 from wamp_py.memory.search.provenance import (
     learnt_facts,
     lift_successors,
@@ -33,7 +33,6 @@ from wamp_py.ranking.fusion import Clues, relevance
 from wamp_py.ranking.passages import best_passage
 from wamp_py.ranking.question import understand
 from wamp_py.ranking.shortlist import SHORTLIST
-from wamp_py.ranking.weights import Weights
 from wamp_py.ranking.words import latin_share
 
 # An English model sets all texts of another script side by side, whatever they say. A model that
@@ -72,8 +71,9 @@ class Recall:
         is_at_hand = getattr(self._model, "has_loaded", True)
         if not is_at_hand and await self._ledger.read(call, _is_empty):
             return Found([])  # which spares a new visitor the model's download
-        vector, reason = await self._vector_of(question.topic)
-        if vector is None:
+        try:
+            vector = await self._vector_of(question.topic)
+        except NotAvailable as reason:
             found = await self._search(call, Query(question), limit, where)
             return found._replace(degraded=f"Searched by keywords only. {reason}")
         trust = await self._trust_in(question.topic)
@@ -125,12 +125,12 @@ class Recall:
     ) -> list[Hit]:
         """`entries` holds those that have been read, by id."""
         weights = self._description.weights
+        clues = _clues(view, index, query)
         facts, replaced = index.derived(learnt_facts), index.derived(superseded)
-        has_provenance = where.as_of is None and (facts.any() or replaced.any())
-        scored = admitted | facts | replaced if has_provenance else admitted
-        clues, evidence = _first_pass(view, index, query, scored, where, weights)
-        outdated: dict[str, str] = {}
-        if has_provenance:
+        if where.as_of is not None or not (facts.any() or replaced.any()):
+            evidence, outdated = score(index, clues, admitted, weights), {}
+        else:
+            evidence = score(index, clues, admitted | facts | replaced, weights)
             replaced = replaced & ~admitted
             await lift_successors(view, index, evidence, replaced & ~facts, query.question)
             outdated = await share_evidence(view, index, evidence, facts, query.question)
@@ -163,17 +163,11 @@ class Recall:
             if ids[place] in entries
         ]
 
-    async def _vector_of(self, query: str) -> tuple[Vector | None, str | None]:
+    async def _vector_of(self, query: str) -> Vector:
         """The last is kept: one search is often asked again, for another space or after a write."""
-        if self._last and self._last[0] == query:
-            return self._last[1], None
-        (embedding,), reason = await try_embed(
-            self._model, [self._description.query_prefix + query]
-        )
-        if embedding is None:
-            return None, reason
-        self._last = query, embedding.vector
-        return embedding.vector, None
+        if not self._last or self._last[0] != query:
+            self._last = query, await embed_query(self._model, query)
+        return self._last[1]
 
     async def _trust_in(self, text: str) -> float:
         readable = latin_share(text)
@@ -202,23 +196,14 @@ async def _is_empty(view: View) -> bool:
     return True
 
 
-def _first_pass(
-    view: View, index: SpaceIndex, query: Query, scored: Mask, where: Criteria, weights: Weights
-) -> tuple[Clues, Scores]:
-    clues = gather(index, query, None)
+def _clues(view: View, index: SpaceIndex, query: Query) -> Clues:
     if query.vector is None:
-        return clues, score(index, clues, scored, weights)
+        return gather(index, query, None)
     started = time.perf_counter()
-    # A filter's test, or earlier wordings, can make a search read far down the ranking.
-    if len(scored) >= LARGE_SPACE and where.test is None and where.as_of is None:
-        evidence, cosines = score_narrowly(index, clues, query.vector, scored, weights)
-    else:
-        cosines = index.cosines(query.vector)
-        clues = clues._replace(meaning=index.meaning(query.vector, cosines))
-        evidence = score(index, clues, scored, weights)
+    cosines = index.cosines(query.vector)
     seconds = time.perf_counter() - started
     view.catalog.report_search(view.call.space, index, query.vector, cosines, seconds)
-    return clues, evidence
+    return gather(index, query, cosines)
 
 
 async def _best_rows(

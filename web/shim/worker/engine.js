@@ -93,6 +93,7 @@ export class Engine {
       /** @type {App} */
       const app = pyodide.pyimport("wamp_py.browser.boot").Bridge({
         database: this.#database,
+        dot: await runtime.dotProducts(pyodide),
         model: this.model,
         modelManifest: JSON.stringify(manifest.model),
         origin: location.origin,

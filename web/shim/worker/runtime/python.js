@@ -3,6 +3,8 @@
 import { loadPyodide } from "pyodide";
 // @ts-expect-error: Emscripten's output has no types.
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
+// @ts-expect-error: The build turns it into WebAssembly's bytes.
+import dot from "./dot.wat";
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 /** @typedef {import("../manifest.js").Manifest} Manifest */
@@ -42,6 +44,13 @@ export async function startPython(files, manifest, { isNew, snapshot }) {
     pyodide.FS.unlink(path);
   }
   return pyodide;
+}
+
+/** The function of dot.wat, on this interpreter's memory. @param {object} pyodide */
+export async function dotProducts(pyodide) {
+  const { memory } = Reflect.get(pyodide, "_module");
+  const module = await WebAssembly.compile(dot);
+  return (await WebAssembly.instantiate(module, { python: { memory } })).exports.dot;
 }
 
 /**
