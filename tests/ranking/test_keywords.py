@@ -117,6 +117,22 @@ def test_postings_survive_packing_and_dropping_rows():
     assert second.known(["a", "b", "c"]) == ["a"]
 
 
+def test_postings_give_rows_in_order_however_they_came(monkeypatch):
+    """A store opens from segments, except for the stretches whose segment an edit dropped."""
+    monkeypatch.setattr("wamp_py.ranking.postings._FULL_RUN", 8)
+    whole, segment = Postings(), Postings()
+    for row in range(3):
+        segment.add(row, ["all", "packed"])
+    for start in range(0, 40, 4):
+        whole.add(start, ["all", f"only {start}"])
+        whole.extend(segment.packed(), start + 1)
+    assert whole.find("all")[0].tolist() == list(range(40))
+    assert whole.known(["only 0", "only 1", "only 36"]) == ["only 0", "only 36"]
+
+    whole.keep(np.arange(40) % 4 < 2)
+    assert whole.find("packed")[0].tolist() == list(range(1, 20, 2))
+
+
 @pytest.mark.parametrize("size", [0, 3, 50, 5000])
 @pytest.mark.parametrize("count", [1, 10, 100])
 def test_best_equals_a_full_sort(size, count):

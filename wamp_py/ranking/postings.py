@@ -1,4 +1,4 @@
-"""Which rows hold which terms, as one sorted array of integers.
+"""Which rows hold which terms, as sorted arrays of integers.
 
 A posting is `hash << 32 | row << 8 | count`. It keeps no word, and loading it is a copy.
 """
@@ -17,6 +17,7 @@ Packed = NDArray[np.uint64]
 
 _ROW_BITS = np.uint64(0xFFFFFF00)
 _MAX_RECENT = 30_000
+_FULL_RUN = 400_000  # merging needs room for a run twice over, which a wasm heap never gives back
 _NOTHING = np.empty(0, np.intp), np.empty(0, np.uint8)
 
 
@@ -31,7 +32,7 @@ def counted(terms: Iterable[str]) -> Sequence[int]:
 
 class Postings:
     def __init__(self) -> None:
-        self._sorted: Packed = np.empty(0, np.uint64)
+        self._runs: list[Packed] = []  # each is sorted, and has later rows than the one before
         self._unmerged: list[Packed] = []
         # New rows wait here, so that one write does not cost a pass over all the others.
         self._recent: dict[int, list[int]] = {}
@@ -49,21 +50,23 @@ class Postings:
             self._retire_recent()
 
     def extend(self, packed: Packed, first_row: int) -> None:
-        self._unmerged.append(packed + np.uint64(first_row << 8))
+        self._retire_recent()
+        self._append(packed + np.uint64(first_row << 8))
 
     def packed(self) -> Packed:
         self._retire_recent()
-        return self._merged()
+        return _joined(self._merged())
 
     def find(self, term: str) -> tuple[Rows, NDArray[np.uint8]]:
-        """The rows that hold the term, and how often each does."""
-        key, postings = term_hash(term), self._merged()
-        start, stop = postings.searchsorted(
-            np.array([key << 32, key << 32 | 0xFFFFFFFF], np.uint64)
-        )
-        found = postings[start:stop]
+        """The rows that hold the term, in order, and how often each does."""
+        key = term_hash(term)
+        bounds = np.array([key << 32, key << 32 | 0xFFFFFFFF], np.uint64)
+        parts = [run[slice(*run.searchsorted(bounds).tolist())] for run in self._merged()]
         if key in self._recent:
-            found = np.concatenate([found, np.array(self._recent[key], np.uint64)])
+            parts.append(np.array(self._recent[key], np.uint64))
+        if not any(map(len, parts)):
+            return _NOTHING
+        found = parts[0] if len(parts) == 1 else np.concatenate(parts)
         return _rows(found), found.astype(np.uint8)
 
     def find_any(self, terms: Iterable[str]) -> tuple[Rows, NDArray[np.uint8]]:
@@ -77,15 +80,14 @@ class Postings:
 
     def known(self, terms: Sequence[str]) -> list[str]:
         """Those of the terms that some row holds."""
-        keys, postings = list(map(term_hash, terms)), self._merged()
-        stored = [False] * len(keys)
-        if len(postings):
-            wanted = np.array(keys, np.uint64)
-            nearest = postings.take(postings.searchsorted(wanted << np.uint64(32)), mode="clip")
-            stored = (nearest >> np.uint64(32) == wanted).tolist()
+        keys = list(map(term_hash, terms))
+        wanted, stored = np.array(keys, np.uint64), np.zeros(len(keys), np.bool_)
+        for run in self._merged():
+            nearest = run.take(run.searchsorted(wanted << np.uint64(32)), mode="clip")
+            stored |= nearest >> np.uint64(32) == wanted
         return [
             term
-            for term, key, is_stored in zip(terms, keys, stored, strict=True)
+            for term, key, is_stored in zip(terms, keys, stored.tolist(), strict=True)
             if is_stored or key in self._recent
         ]
 
@@ -99,22 +101,39 @@ class Postings:
 
     def keep(self, kept: Mask) -> None:
         """Drop the other rows, and close the gaps."""
-        postings = self.packed()
-        postings = postings[kept[_rows(postings)]]
-        renumbered = (np.cumsum(kept) - 1).astype(np.uint64)[_rows(postings)]
-        self._sorted = postings & ~_ROW_BITS | renumbered << np.uint64(8)
+        self._retire_recent()
+        runs, self._runs = self._merged(), []
+        renumbered = (np.cumsum(kept) - 1).astype(np.uint64) << np.uint64(8)
+        for run in runs:
+            left = run[kept[_rows(run)]]
+            self._append(left & ~_ROW_BITS | renumbered[_rows(left)])
 
     def _retire_recent(self) -> None:
         if self._recent:
             recent = [posting for postings in self._recent.values() for posting in postings]
-            self._unmerged.append(np.sort(np.array(recent, np.uint64)))
+            self._append(np.sort(np.array(recent, np.uint64)))
             self._recent, self._recent_count = {}, 0
 
-    def _merged(self) -> Packed:
+    def _append(self, postings: Packed) -> None:
+        if len(postings):
+            self._unmerged.append(postings)
+        if sum(map(len, self._unmerged)) >= _FULL_RUN:
+            self._merged()
+
+    def _merged(self) -> list[Packed]:
         if self._unmerged:
-            self._sorted, self._unmerged = np.concatenate([self._sorted, *self._unmerged]), []
-            self._sorted.sort(kind="stable")  # merges the sorted runs rather than starting over
-        return self._sorted
+            has_room = self._runs and len(self._runs[-1]) < _FULL_RUN
+            parts = [self._runs.pop(), *self._unmerged] if has_room else self._unmerged
+            self._runs, self._unmerged = [*self._runs, _joined(parts)], []
+        return self._runs
+
+
+def _joined(parts: list[Packed]) -> Packed:
+    if len(parts) == 1:
+        return parts[0]
+    joined = np.concatenate([np.empty(0, np.uint64), *parts])
+    joined.sort(kind="stable")  # merges the sorted parts rather than starting over
+    return joined
 
 
 def _rows(postings: Packed) -> Rows:
