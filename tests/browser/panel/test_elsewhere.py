@@ -105,7 +105,8 @@ def test_only_the_tab_that_deleted_a_space_leaves_it(panel, chromium):
     assert refusal(other.page) == {}
 
 
-def test_erasing_keeps_the_switch_and_stops_a_write_under_way(host, chromium):
+def test_erasing_keeps_the_switch_and_stops_a_write_under_way(host, launch):
+    chromium = launch(service_workers="block")  # or it would serve the script that is held
     page = chromium.open(host.page())
     panel = Interface(page).open_panel()
     panel.allow_app("Recipe Box")
@@ -113,9 +114,10 @@ def test_erasing_keeps_the_switch_and_stops_a_write_under_way(host, chromium):
     wait_for_model(page)
     # A write waits for a model whose files are at hand, and this one cannot finish loading.
     host.faults["assets/onnx-"] = model_held = threading.Event()
-    chromium.kill_shared_workers()
-    page.reload()
-    panel.open_panel().click("Privacy")
+    chromium.restart()
+    page = chromium.open(host.page())
+    panel = Interface(page).open_panel()
+    panel.click("Privacy")
     page.evaluate("""() => {
       const memories = Array.from({ length: 40 }, (_, at) => ({ text: `Memory ${at}` }));
       agentMemory.contributeMemory(memories, "shop").then((result) => (window.outcome = result));
