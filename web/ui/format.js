@@ -5,15 +5,33 @@ import { plural, t } from "./words.js";
 const MINUTE = 60_000;
 const DAY = 86_400_000;
 
+/**
+ * Making a formatter costs far more than using one, so it is made once, in a task of its own.
+ * @param {() => {format: (value: any) => string}} make
+ */
+function formatter(make) {
+  /** @type {ReturnType<typeof make> | undefined} */
+  let made;
+  /** @param {Date | number} value */
+  const format = (value) => {
+    made ??= make();
+    return made.format(value);
+  };
+  setTimeout(() => format(0));
+  return format;
+}
+
+const figures = formatter(() => new Intl.NumberFormat());
+
 /** "1 entry", "1,200 entries". @param {number} number */
 export function count(number, one = "entry", many = "entries") {
-  return `${number.toLocaleString()} ${plural(number, one, many)}`;
+  return `${figures(number)} ${plural(number, one, many)}`;
 }
 
 /** A number beside a control's name, and no part of that name. @param {number | undefined} number */
 export function amount(number) {
   if (!number) return nothing;
-  return html`<span class="amount" aria-hidden="true">${number.toLocaleString()}</span>`;
+  return html`<span class="amount" aria-hidden="true">${figures(number)}</span>`;
 }
 
 /** @param {number} bytes */
@@ -24,20 +42,9 @@ export function size(bytes) {
   return `${amount.toFixed(amount < 10 && power > 1 ? 1 : 0)} ${units[power - 1]}`;
 }
 
-/**
- * Making a formatter costs far more than using one, so it is made once, in a task of its own.
- * @param {Intl.DateTimeFormatOptions} options
- */
+/** @param {Intl.DateTimeFormatOptions} options @returns {(date: Date | number) => string} */
 export function dateFormat(options) {
-  /** @type {Intl.DateTimeFormat | undefined} */
-  let made;
-  /** @param {Date | number} date */
-  const format = (date) => {
-    made ??= new Intl.DateTimeFormat(undefined, options);
-    return made.format(date);
-  };
-  setTimeout(() => format(0));
-  return format;
+  return formatter(() => new Intl.DateTimeFormat(undefined, options));
 }
 
 const clockTime = dateFormat({ timeStyle: "short" });

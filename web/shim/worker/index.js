@@ -70,7 +70,6 @@ const holdingLock = new Promise((resolve) => {
 /** @param {Port} port */
 async function greet(port) {
   port.postMessage({ greeting: workerId, locked: await holdingLock });
-  if (copies) port.postMessage(offlineMessage(copies));
   for (const data of Object.values(progress)) {
     if (data.state !== "failed" || data.phase === "model") {
       port.postMessage({ event: "progress", data });
@@ -84,6 +83,7 @@ function connect(port) {
   const greeted = greet(port);
   /** @type {Promise<import("./engine.js").App> | undefined} */
   let welcomed;
+  let missedCopies = copies;
   port.onmessage = async ({ data }) => {
     if (data.leaving) return ports.delete(port);
     if (data.online) return engine.app?.came_online();
@@ -93,7 +93,10 @@ function connect(port) {
     await greeted;
     welcomed ??= welcome(port);
     // A page that is told of a failed start hangs up, and tries again on a new port.
-    welcomed.then((app) => answer(app, port, data)).catch(() => {});
+    await welcomed.then((app) => answer(app, port, data)).catch(() => {});
+    // Only now, since loading those scripts would hold up the page's first answer.
+    if (missedCopies) port.postMessage(offlineMessage(missedCopies));
+    missedCopies = undefined;
   };
 }
 
