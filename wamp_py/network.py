@@ -2,6 +2,7 @@
 
 import json
 import time
+from ipaddress import ip_address
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -9,6 +10,7 @@ from wamp_py.errors import NotAvailable
 from wamp_py.ports import Response
 
 Reason = Literal["network", "dropped", "timeout", "redirect", "csp"]
+LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 
 
 class NoReply(NotAvailable):
@@ -37,6 +39,15 @@ class NoReply(NotAvailable):
 def origin_of(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}".lower()
+
+
+def is_local(url: str) -> bool:
+    """Whether the address shows that it is on this device or its network."""
+    name = urlsplit(url).hostname or ""
+    try:
+        return not ip_address(name).is_global
+    except ValueError:
+        return "." not in name or name.endswith(LOCAL_SUFFIXES)
 
 
 def json_body(response: Response) -> Any:

@@ -112,6 +112,15 @@ async def test_it_says_which_note_it_repeats_or_replaces(app, review):
     assert sorted(note["text"] for note in notes) == ["I am a vegetarian", BERN]
 
 
+async def test_an_edit_is_stored_even_if_it_answers_as_a_note_does(app, review):
+    await app.record("Lives in Oslo")
+    await review.chat(OSLO)
+    edited = "I live in Oslo with my partner Jo"
+    suggested = (await review.read())[OSLO]["id"]
+    await review.do("accept", ids=[suggested], edits={suggested: edited})
+    assert edited in [each["text"] for each in (await app.tool("list_lore"))["entries"]]
+
+
 async def test_a_dismissed_fact_does_not_return_unless_that_is_undone(review):
     await review.chat(DINNER)
     dismissed = await review.decide("dismiss")
@@ -225,12 +234,18 @@ async def test_it_learns_from_a_sites_conversation_and_the_scribes_chat(app, rev
     assert "vegetarian" not in json.dumps(app.vault.values)
 
 
-async def test_an_agents_tools_obey_the_switch(app, review):
+async def test_an_agents_tools_keep_a_misread_batch_and_obey_the_switch(app, review):
     await review.chat(DINNER)
 
     async def call(name, **arguments):
         tools = app.store.learning.agent_tools
         return await tools.call(app.memory, Call(Caller("tool")), name, arguments)
+
+    batch = (await call("read_conversations"))["batch"]
+    malformed = await call(
+        "suggest_facts", batch=batch, facts=[{"text": "Vegan", "sources": ["x"]}]
+    )
+    assert "source" in malformed["error"]["message"]
 
     await app.request("privacy.allow_agents", {"agents": "read"})
     batch = (await call("read_conversations"))["batch"]

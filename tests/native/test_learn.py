@@ -82,11 +82,13 @@ def test_a_question_about_oneself_gets_the_fact_and_not_what_shares_its_words(co
         ["Write a cover letter for my friend, he wants a job", letter, "Where do owls live?"]
     )
     command.add(["as a nurse i sleep badly", "Try blinds.", "explain job interviews"])
+    command.add(["If I were rich I'd live in Monaco"])
     assert "We just moved to Bern (replaces: I live in Oslo)" in command("learn").out
     command("learn", "--accept")
     for question in ("What is my job?", "whats my profession", "What do I do for a living?"):
         assert found(command, question)[0]["text"] == "I'm a nurse"
     assert found(command, "Which city do I live in?")[0]["text"] == "We just moved to Bern"
+    assert found(command, "Where did I live before?")[0]["text"] == CHATS[0][0]
     assert found(command, "job interviews")[0]["text"] == "explain job interviews"
 
 
@@ -110,7 +112,10 @@ def test_facts_whose_source_was_erased_are_offered_until_decided(command, choice
 
 def test_with_a_chat_model(command, monkeypatch):
     monkeypatch.setenv("WAMP_PY_CHAT_KEY", "sk-test")
-    with closing(ScriptedEndpoint()) as endpoint:
+    with closing(ScriptedEndpoint()) as endpoint, closing(ScriptedEndpoint()) as proxy:
+        # What is meant for a model on this machine must not go through a proxy.
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
         options = ("--endpoint", endpoint.url, "--chat-model", "small", "--yes")
         endpoint.will(refuses(401, "No"))
         told = command("learn", *options, status=1).err

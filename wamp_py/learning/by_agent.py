@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from wamp_py.errors import NotFound
+from wamp_py.errors import InvalidInput, NotFound
 from wamp_py.learning import by_model, rewriting
 from wamp_py.learning.reading import Reading
 from wamp_py.learning.rewriting import Batch
@@ -53,10 +53,16 @@ class AgentTools:
 
     async def _suggest(self, memory: MemoryCore, call: Call, args: Arguments) -> Result:
         await memory.entries.mark_reviewed(call, {})  # The person's switch holds for this too.
-        if not (batch := self._batches.pop(args["batch"], None)):
+        if not (batch := self._batches.get(args["batch"])):
             raise NotFound("That batch is unknown or already answered. Call read_conversations.")
         reading, facts = self._reading_for(call), args["facts"] or []
         findings = batch.findings(facts)
+        if facts and not findings:
+            raise InvalidInput(
+                "None of these facts can be used. Each needs a short `text` with no secret, and "
+                "`sources` that are ids of this batch's messages. Send them again, or send none."
+            )
+        del self._batches[args["batch"]]
         await reading.take(findings, "agent", by_model.READER, batch.messages)
         await reading.accept_if_automatic(self._run_id)
         remaining = len(await by_model.unread(reading))

@@ -126,8 +126,10 @@ class Decisions:
     ) -> tuple[str, bool]:
         """The id of the entry that now says it, and whether that is new. It updates `known`."""
         memory, call = self.sources.memory, self.sources.call
-        same = await self._current([each.repeats] if each.repeats else [])
-        if twin := suggesting.repeated(text, [*same, *known]):
+        stored = [*await self._current([each.repeats] if each.repeats else []), *known]
+        if text != each.text:  # The person's own wording is never dropped as a mere repeat.
+            stored = [entry for entry in stored if entry.text == text]
+        if twin := suggesting.repeated(text, stored):
             return twin, False
         rivals = [
             *await self.rivals(each, decided),

@@ -17,6 +17,7 @@ ROOT = 5
 _THIRD_PERSON = phrases(r"^(?:(?:the )?(?:user|person) )?(?:(is)|(has)|(live|work|drive)s) ")
 _DENIAL = re.compile(r"\b(?:not|never|no longer|cannot|quit|stopped|gave up|left|sold|used to)\b")
 _EMPTY = frozenset(terms("longer anymore never cannot quit stopped gave left sold used days well"))
+_WORK = frozenset(terms("job work"))
 _PLACE = r"(?!(?:an?|my|our) )(.+)"
 _GOT_A_JOB = r"(?:got|started) (?:a|the) (?:new )?job"
 # Each of these questions has one answer at a time.
@@ -76,7 +77,7 @@ def are_rivals(one: str, other: str) -> bool:
     first, second = _gist(one), _gist(other)
     if first.is_denied != second.is_denied:
         denied, held = (first, second) if first.is_denied else (second, first)
-        return first.opening == second.opening and bool(denied.terms) and denied.terms <= held.terms
+        return first.opening == second.opening and _ends(denied, held)
     shared = first.answers.keys() & second.answers.keys()
     return any(first.answers[name].isdisjoint(second.answers[name]) for name in shared)
 
@@ -93,6 +94,13 @@ def may_reword(one: str, other: str) -> bool:
     only_ours, only_theirs = first.terms - second.terms, second.terms - first.terms
     is_swap = len(only_ours) == len(only_theirs) == 1 and not _are_kin(*only_ours, *only_theirs)
     return not is_swap and not are_rivals(one, other)
+
+
+def _ends(denied: _Gist, held: _Gist) -> bool:
+    """Whether a denial is of that fact. "I quit my nursing job" ends "I'm a nurse"."""
+    if denied.terms & _WORK and held.answers.keys() & {"job", "employer"}:
+        return denied.terms - _WORK <= held.terms
+    return bool(denied.terms) and denied.terms <= held.terms
 
 
 def _are_kin(one: str, other: str) -> bool:

@@ -6,16 +6,14 @@ from contextlib import suppress
 
 import httpx2
 
-from wamp_py.network import NoReply
+from wamp_py.network import NoReply, is_local
 from wamp_py.ports import Response
 
 PROBE_SECONDS = 15
 
 
 class NativeHttp:
-    def __init__(self, *, trust_env: bool = True) -> None:
-        """With `trust_env`, it uses the proxies and certificates that the environment names."""
-        self._trust_env = trust_env
+    """Only a request that leaves the local network obeys the environment's proxy."""
 
     async def request(
         self,
@@ -31,7 +29,7 @@ class NativeHttp:
         try:
             async with (
                 asyncio.timeout(timeout),
-                httpx2.AsyncClient(trust_env=self._trust_env, timeout=None) as client,
+                httpx2.AsyncClient(trust_env=not is_local(url), timeout=None) as client,
                 client.stream(method, url, headers=headers, content=body) as reply,
             ):
                 if reply.is_redirect:

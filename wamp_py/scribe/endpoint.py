@@ -4,12 +4,11 @@ import hashlib
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.network import origin_of
+from wamp_py.network import is_local, origin_of
 from wamp_py.ports import Vault
 
 VAULT_KEY = "scribe/endpoint"
@@ -23,7 +22,6 @@ MIN_CONTEXT = 2048
 LOCAL_CONTEXT = 4096
 """The tokens that Ollama and LM Studio allow by default. Ollama cuts off the rest in silence."""
 OLLAMA_PORT = 11434
-LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 
 
 @dataclass(frozen=True)
@@ -102,12 +100,7 @@ class Endpoint:
 
     @property
     def is_local(self) -> bool:
-        """Whether its address shows that it is on this device or its network."""
-        name = urlsplit(self.url).hostname or ""
-        try:
-            return not ip_address(name).is_global
-        except ValueError:
-            return "." not in name or name.endswith(LOCAL_SUFFIXES)
+        return is_local(self.url)
 
     @property
     def may_be_ollama(self) -> bool:

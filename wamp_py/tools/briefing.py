@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.memory.criteria import CURRENT, Criteria
+from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry
 from wamp_py.tools import profile
 
@@ -30,7 +30,7 @@ class Section(NamedTuple):
 
 PINNED = Section("Pinned", Criteria(pinned=True), 200, 600)
 PROFILE = Section("About the person", Criteria(tags=(profile.TAG,)), 200, 200)
-LATEST = Section("Latest", CURRENT, 10, 200)
+LATEST = Section("Latest", Criteria(turns=False), 10, 200)
 
 
 def estimated_tokens(text: str) -> int:

@@ -19,7 +19,7 @@ from wamp_py.ranking.traits import ABOUT_THE_PERSON
 MOST_FACTS = 10
 SHARE = 0.5  # of a fact's lead over a turn that it came from, which that turn gains
 NEAR = 0.4  # a turn that leads its fact by more has matched on something else that it says
-LEAD, PROFILE_LEAD = 0.05, 0.5
+LEAD, PAST_LEAD, PROFILE_LEAD = 0.05, 0.25, 0.5
 
 
 def learnt_facts(index: SpaceIndex) -> Mask:
@@ -69,6 +69,8 @@ async def share_evidence(
         if not fact.superseded_by:
             evidence[turns] += SHARE * np.maximum(score - evidence[turns], 0)
         elif not asks_about_now:
+            if question.when in ("earlier", "earliest") and score > EVEN_ODDS:
+                evidence[turns] += PAST_LEAD  # they are all that recall has left of the fact
             continue
         if current := await _latest(view, fact):
             near = evidence[turns][evidence[turns] < score + NEAR]

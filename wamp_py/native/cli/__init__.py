@@ -1,6 +1,7 @@
 """The `wamp-py` command. Each verb is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -39,7 +40,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             verb_parser.set_defaults(run=module.run)
     args = parser.parse_args(words)
     try:
-        return int(args.run(args) or 0)
+        status = int(args.run(args) or 0)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # The reader has seen enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (WampError, OSError) as error:
         print(f"wamp-py {args.verb}: {error}", file=sys.stderr)
         return 1

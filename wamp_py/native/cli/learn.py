@@ -99,8 +99,8 @@ async def _read_by_model(reading: Reading, args: argparse.Namespace) -> None:
 
     form = {"url": args.endpoint, "model": args.chat_model, "key": os.environ.get(KEY_VARIABLE)}
     chosen = endpoint.from_form(form, None)
-    http = NativeHttp(trust_env=not chosen.is_local)
-    rewriter = ChatRewriter(Client(http, chosen, Page(origin=""), [suggest_facts()]), on_wait)
+    client = Client(NativeHttp(), chosen, Page(origin=""), [suggest_facts()])
+    rewriter = ChatRewriter(client, on_wait)
     messages, characters, requests = await by_model.estimate(reading, rewriter)
     if not messages:
         return
