@@ -92,7 +92,7 @@ def llama_cpp(tmp_path_factory):
 
 @pytest.fixture
 def app(storage, model):
-    return LocalApp(storage, model, http=LoopbackHttp(trust_env=False))
+    return LocalApp(storage, model, http=LoopbackHttp())
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ _QUESTIONS = [
         ),
         ("employer", rf"i (?:work as|am an?|{_GOT_A_JOB}) (?:.* )?at (.+)"),
         ("job", rf"(?:i (?:work|am working|{_GOT_A_JOB}) as|my job is) (.+)"),
-        ("job", rf"i (?:am|have been) an? ((?:\w+ ){{0,2}}(?:{JOBS}))\b"),
+        ("job", rf"i (?:am|have been) an? ((?:[\w-]+ ){{0,2}}(?:{JOBS}))\b"),
         ("age", r"i (?:am|turned) (\d\d)(?: years old|$)"),
         ("diet", rf"i (?:am|have been|went|became) (?:an? )?({DIETS})"),
         ("car", r"i drive an? (.+)"),

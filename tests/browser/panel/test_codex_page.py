@@ -121,3 +121,15 @@ def test_every_view_passes_axe_and_fits_the_screen(codex, width, scheme):
         assert axe_violations(page) == [], control
         assert page.locator(".view.open").evaluate(overflow) == 0, control
         assert page.locator("html").evaluate(overflow) == 0, control
+
+
+def test_a_first_import_stays_out_of_the_sample(host, chromium):
+    codex = Interface(chromium.open(host.base))
+    codex.expect_space("Sample")
+    codex.click("Import & export")
+    file = {"name": "notes.txt", "mimeType": "", "buffer": b"- Likes tea\n- Rows on Sundays"}
+    codex.page.locator("input[type=file]").set_input_files(file)
+    codex.click("Import 2 entries")
+    codex.click("Done")
+    codex.expect_space("Default")
+    assert codex.stored().keys() == {"Likes tea", "Rows on Sundays"}

@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { baseStyles, define, errorNotice, icon, notice, WampElement } from "../base.js";
 import { count, size } from "../format.js";
+import { leaveSample } from "../frame/sample.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { t } from "../words.js";
 import {
@@ -89,6 +90,7 @@ export class ImportCard extends WampElement {
   async takeFile(file) {
     if (this.#importing) return;
     this.#startOver();
+    leaveSample(this.host); // A newcomer's first import is no part of the sample.
     this.file = file;
     this.#focusTitle();
     await this.#preview();
