@@ -27,6 +27,13 @@ def test_a_double_click_on_the_launcher_presses_nothing_in_the_panel(panel):
     assert panel.page.evaluate("pressed") == ["manual"]
 
 
+def test_forgetting_a_fact_says_which_is_current_again(panel):
+    panel.record("Lives in Bern", supersedes=panel.record("Lives in Oslo")["id"])
+    panel.expect_cards("Lives in Bern")
+    panel.click("Forget")
+    expect(panel.toast("Bern")).to_contain_text("Current again: “Lives in Oslo”")
+
+
 def test_each_forget_keeps_an_undo_that_names_its_entry(panel):
     texts = [f"Note {number}" for number in range(5)]
     for text in texts:

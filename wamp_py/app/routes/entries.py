@@ -123,7 +123,11 @@ async def move(app: App, request: Request) -> dict[str, Any]:
 @route
 async def forget(app: App, request: Request) -> dict[str, Any]:
     """`undo` is the only copy that is left, for the page to hold for a few seconds."""
-    return {"undo": await app.memory.forget.many(request.call, required(request, "ids", list))}
+    memory, call, ids = app.memory, request.call, required(request, "ids", list)
+    replaced = [id_ for each in await memory.listing.get_many(call, ids) for id_ in each.supersedes]
+    undo = await memory.forget.many(call, ids)
+    earlier = await memory.listing.get_many(call, replaced)
+    return {"undo": undo, "current_again": [old.text for old in earlier if not old.superseded_by]}
 
 
 @route
