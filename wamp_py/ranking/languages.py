@@ -154,7 +154,7 @@ def script_of(language: str) -> str | None:
     return usual_language(LANGUAGES[language].function_words)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def stem_in(language: str, word: str) -> str:
     return str(_stemmer(language).stemWord(word)) or word if len(word) < LONGEST_WORD else word
 

@@ -27,7 +27,7 @@ def introduction(stem: str) -> str:
 
 
 class _Analysis(NamedTuple):
-    terms: Sequence[int]  # as `counted` gives them
+    terms: bytes  # as `counted` gives them
     spellings: str  # with spaces between them
     language: str | None  # unless it is English
     episodes: Sequence[tuple[str, int]]

@@ -7,6 +7,7 @@ import zlib
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +17,9 @@ from wamp_py.ranking.arrays import Mask, Rows
 Packed = NDArray[np.uint64]
 
 _ROW_BITS = np.uint64(0xFFFFFF00)
-_MAX_RECENT = 30_000
+_MOST_WAITING = 1024  # rows
 _FULL_RUN = 400_000  # merging needs room for a run twice over, which a wasm heap never gives back
+_DWARFED = 16  # a run is merged with a later one unless it is this many times as long
 _NOTHING = np.empty(0, np.intp), np.empty(0, np.uint8)
 
 
@@ -25,46 +27,43 @@ def term_hash(term: str) -> int:
     return zlib.crc32(term.encode("utf-8", "surrogatepass"))
 
 
-def counted(terms: Iterable[str]) -> Sequence[int]:
+def counted(terms: Iterable[str]) -> bytes:
     """The postings of one row, without its number."""
-    return array("Q", [term_hash(t) << 32 | min(n, 255) for t, n in Counter(terms).items()])
+    postings = [term_hash(t) << 32 | (n if n < 255 else 255) for t, n in Counter(terms).items()]
+    return array("Q", postings).tobytes()
 
 
 class Postings:
+    """Rows are added in order. They are sorted and merged only when they are next searched."""
+
     def __init__(self) -> None:
-        self._runs: list[Packed] = []  # each is sorted, and has later rows than the one before
+        # Each run has later rows than the one before. New rows begin a short one, so that one
+        # write does not cost a pass over all the others.
+        self._runs: list[Packed] = []
         self._unmerged: list[Packed] = []
-        # New rows wait here, so that one write does not cost a pass over all the others.
-        self._recent: dict[int, list[int]] = {}
-        self._recent_count = 0
+        self._waiting: dict[int, bytes] = {}  # by row
 
     def add(self, row: int, terms: Iterable[str]) -> None:
         self.add_counted(row, counted(terms))
 
-    def add_counted(self, row: int, postings: Sequence[int]) -> None:
-        recent, in_row = self._recent, row << 8
-        for posting in postings:
-            recent.setdefault(posting >> 32, []).append(posting | in_row)
-        self._recent_count += len(postings)
-        if self._recent_count > _MAX_RECENT:
-            self._retire_recent()
+    def add_counted(self, row: int, postings: bytes) -> None:
+        self._waiting[row] = postings
+        if len(self._waiting) >= _MOST_WAITING:
+            self._sort_waiting()
 
     def extend(self, packed: Packed, first_row: int) -> None:
-        self._retire_recent()
+        self._sort_waiting()
         self._append(packed + np.uint64(first_row << 8))
 
     def packed(self) -> Packed:
-        self._retire_recent()
         return _joined(self._merged())
 
     def find(self, term: str) -> tuple[Rows, NDArray[np.uint8]]:
         """The rows that hold the term, in order, and how often each does."""
-        key = term_hash(term)
-        bounds = np.array([key << 32, key << 32 | 0xFFFFFFFF], np.uint64)
+        key = term_hash(term) << 32
+        bounds = np.array([key, key | 0xFFFFFFFF], np.uint64)
         parts = [run[slice(*run.searchsorted(bounds).tolist())] for run in self._merged()]
-        if key in self._recent:
-            parts.append(np.array(self._recent[key], np.uint64))
-        if not any(map(len, parts)):
+        if not (parts := [part for part in parts if len(part)]):
             return _NOTHING
         found = parts[0] if len(parts) == 1 else np.concatenate(parts)
         return _rows(found), found.astype(np.uint8)
@@ -80,16 +79,12 @@ class Postings:
 
     def known(self, terms: Sequence[str]) -> list[str]:
         """Those of the terms that some row holds."""
-        keys = list(map(term_hash, terms))
-        wanted, stored = np.array(keys, np.uint64), np.zeros(len(keys), np.bool_)
+        wanted = np.array(list(map(term_hash, terms)), np.uint64)
+        stored = np.zeros(len(terms), np.bool_)
         for run in self._merged():
             nearest = run.take(run.searchsorted(wanted << np.uint64(32)), mode="clip")
             stored |= nearest >> np.uint64(32) == wanted
-        return [
-            term
-            for term, key, is_stored in zip(terms, keys, stored.tolist(), strict=True)
-            if is_stored or key in self._recent
-        ]
+        return list(compress(terms, stored.tolist()))
 
     def counts(self, among: Mask) -> dict[int, int]:
         """By each term's hash, how many of these rows hold it."""
@@ -101,18 +96,20 @@ class Postings:
 
     def keep(self, kept: Mask) -> None:
         """Drop the other rows, and close the gaps."""
-        self._retire_recent()
-        runs, self._runs = self._merged(), []
+        runs = self._merged()
+        self._runs = []
         renumbered = (np.cumsum(kept) - 1).astype(np.uint64) << np.uint64(8)
         for run in runs:
             left = run[kept[_rows(run)]]
             self._append(left & ~_ROW_BITS | renumbered[_rows(left)])
 
-    def _retire_recent(self) -> None:
-        if self._recent:
-            recent = [posting for postings in self._recent.values() for posting in postings]
-            self._append(np.sort(np.array(recent, np.uint64)))
-            self._recent, self._recent_count = {}, 0
+    def _sort_waiting(self) -> None:
+        if waiting := self._waiting:
+            self._waiting = {}
+            postings = np.frombuffer(b"".join(waiting.values()), np.uint64)
+            rows = np.array(list(waiting), np.uint64) << np.uint64(8)
+            lengths = [len(each) // postings.itemsize for each in waiting.values()]
+            self._append(np.sort(postings | rows.repeat(lengths)))
 
     def _append(self, postings: Packed) -> None:
         if len(postings):
@@ -121,10 +118,12 @@ class Postings:
             self._merged()
 
     def _merged(self) -> list[Packed]:
-        if self._unmerged:
-            has_room = self._runs and len(self._runs[-1]) < _FULL_RUN
-            parts = [self._runs.pop(), *self._unmerged] if has_room else self._unmerged
-            self._runs, self._unmerged = [*self._runs, _joined(parts)], []
+        self._sort_waiting()
+        if parts := self._unmerged:
+            runs, self._unmerged = self._runs, []
+            while runs and len(runs[-1]) < min(_FULL_RUN, _DWARFED * sum(map(len, parts))):
+                parts = [runs.pop(), *parts]
+            runs.append(_joined(parts))
         return self._runs
 
 

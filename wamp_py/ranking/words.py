@@ -98,7 +98,7 @@ def stem(word: str) -> str:
     return fold(stem_in(language, word) if language else word)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 16)
 def term_in(language: str, word: str) -> str | None:
     """A word's stem in a language that is not the usual one for its script, marked as such."""
     script = script_of(language)
