@@ -2,6 +2,7 @@
 
 from tests.memory.helpers import PERSON, record, related, send, states_of
 from wamp_py.memory.core import local_memory
+from wamp_py.memory.values.mark import mark_of
 from wamp_py.testing import MemoryStorage
 
 
@@ -22,3 +23,18 @@ async def test_an_entry_that_outlives_a_sweep_finds_its_relations_again(memory, 
     await memory.replica.merge(PERSON, only_the_entry)
 
     assert await related(memory, fleeting) == ["Lasting"]
+
+
+async def test_a_mark_that_gains_from_one_that_was_outlived_is_sent_on(memory):
+    note = await record(memory, "First wording")
+    key, replica = ("entry", note.ref), memory.replica
+    edited = await memory.entries.revise(PERSON, note.id, None, text="Second wording")
+    [state] = await replica.states([key])
+    await replica.drop(PERSON, [key], "sync")
+    await replica.merge(PERSON, [mark_of(note, "sweeps", note.created + 9000)])
+    await replica.merge(PERSON, [state])  # which that sweep has not seen
+
+    arriving = mark_of(edited, "sweeps", note.created + 1000, earlier=[note.updated])
+    merged = await replica.merge(PERSON, [arriving])
+    assert (await replica.states([key]))[0].at > arriving.at
+    assert merged.ahead == [key]

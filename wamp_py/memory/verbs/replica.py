@@ -166,6 +166,9 @@ async def _merge(plan: Plan, key: Key, ours: State | None, theirs: State, merged
             is_ahead |= stored.space != joined.entry.space
         else:
             await states.put(plan, joined, ours)
+            if isinstance(joined, Mark) and ours and not isinstance(ours, Mark):
+                # It has been joined to any earlier mark that `ours` had outlived.
+                is_ahead |= (await marks.find(plan, [key]))[key] != joined
         merged.changed.append(key)
     if is_ahead:
         merged.ahead.append(key)
