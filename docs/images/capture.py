@@ -54,7 +54,7 @@ def capture_panel(host: StaticHost, chromium: Chromium) -> None:
 
 def main() -> None:
     expect.set_options(timeout=CONFIG.TIMEOUT_MS)
-    screen = {"viewport": {"width": 1320, "height": 800}, "device_scale_factor": 2}
+    screen = {"viewport": {"width": 1400, "height": 920}, "device_scale_factor": 2}
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         build_site(site := Path(folder, "site"))
         with (

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ SHORTEST_START = 4  # letters, of a word that is completed though it is not the 
 SHORTEST_TYPO = 5  # shorter words are too often one letter away from another word
 MAX_GUESSES = 6  # words of a query that are looked for in other spellings
 NAMED_SHARE = 0.3  # a word is a name if this many of its holders write it as one
+SUBJECTS = ("i", "we", "they")  # "How do we reach it?" is not about Sallow Reach
 
 
 class Match(NamedTuple):
@@ -96,6 +98,7 @@ class _Search:
         is_title = len(capitalised) > 1 and query.istitle() and len(found) > LONGEST_FRAGMENT
         self._written_as_names = lexicon.postings.known([name_term(w.terms[0]) for w in found])
         self._names = set() if is_title else {word.terms[0] for word in capitalised}
+        self._verbs = {word for before, word in pairwise(said) if before in SUBJECTS}
 
     def find(self, word: Word) -> _Held:
         in_others = (term_in(language, word.written) for language in self._languages)
@@ -114,7 +117,9 @@ class _Search:
     def is_name(self, word: Word, holders: int) -> bool:
         term = name_term(word.terms[0])
         return word.terms[0] in self._names or (
-            term in self._written_as_names and self._held([term]).holders > NAMED_SHARE * holders
+            term in self._written_as_names
+            and word.written not in self._verbs
+            and self._held([term]).holders > NAMED_SHARE * holders
         )
 
     def _guess(self, word: Word) -> _Held | None:

@@ -72,6 +72,7 @@ def test_suggested_queries_find_their_answers_by_meaning(codex):
         codex.click(query)
         expect(codex.search_box).to_have_value(query)
         expect(codex.cards.first).to_contain_text(re.compile(f"% match.*{answer}", re.S))
+        expect(codex.text("Only weak matches")).to_have_count(0)
         codex.click("Clear search")
 
 

@@ -163,6 +163,9 @@ export const scribeStyles = css`
     color: var(--text);
   }
   .matches button.source {
+    display: grid;
+    grid-template-columns: auto 1fr auto;
+    row-gap: 2px;
     align-items: baseline;
     margin-bottom: 6px;
     padding: 9px 11px;
@@ -170,7 +173,11 @@ export const scribeStyles = css`
     background: var(--surface);
     font-size: 0.93em;
   }
+  .matches .source time {
+    grid-column: 2;
+  }
   :is(.matches, .again) .source-text {
+    grid-column: 2 / -1;
     color: var(--text);
     -webkit-line-clamp: 4;
   }
