@@ -1,6 +1,6 @@
 import pytest
 
-from wamp_py.ranking.names import names_in, together
+from wamp_py.ranking.names import named_in, names_in, together
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,9 @@ def test_names_that_appear_together_are_counted():
     crowd = {f"Name{number}" for number in range(20)}
     pairs = together([{"Ada", "Bo"}, {"Ada", "Bo", "Cy"}, crowd])
     assert pairs == {("Ada", "Bo"): 2, ("Ada", "Cy"): 1, ("Bo", "Cy"): 1}
+
+
+def test_a_verb_in_a_query_names_nothing():
+    texts = ["The boat left for Sallow Reach"]
+    assert named_in("who lives in the reach", texts) == ["Sallow Reach"]
+    assert named_in("How do we reach the abbey?", texts) == []

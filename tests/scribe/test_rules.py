@@ -104,8 +104,8 @@ async def test_it_asks_before_forgetting(app, page, message):
 
 async def test_it_says_when_it_has_nothing(app, page):
     await app.record(BISHOP)
-    assert (await tell(page, "Where was Bishop found?"))["has_match"]
-    assert not (await tell(page, "Who rules Karsthold?"))["has_match"]
+    assert not (await tell(page, "Where was Bishop found?"))["sources"][0]["weak"]
+    assert (await tell(page, "Who rules Karsthold?"))["sources"][0]["weak"]
     assert answer_of(await tell(page, "Forget my address")) == "I have nothing on that."
     assert "Privacy" in answer_of(await tell(page, "Forget everything"))
     assert await texts(app) == [BISHOP]

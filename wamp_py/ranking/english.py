@@ -1,5 +1,8 @@
 """English words that a stemmer cannot deal with."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -16,6 +19,11 @@ STOP_WORDS = word_set(
     while who whom whose why will with would you your yours yourself
     """
 )
+
+
+def evident_verbs(words: Iterable[str]) -> set[str]:
+    """Of words in lower case. "How do we reach it?" is not about Sallow Reach."""
+    return {word for before, word in pairwise(words) if before in ("i", "we", "they")}
 
 
 def _by_form(table: str) -> dict[str, str]:

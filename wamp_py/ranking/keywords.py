@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.capitals import capitalised_words
+from wamp_py.ranking.english import evident_verbs
 from wamp_py.ranking.languages import ENGLISH, function_words, guess_language
 from wamp_py.ranking.lexicon import Lexicon, name_term
 from wamp_py.ranking.numbers import as_indexed
@@ -28,7 +28,6 @@ SHORTEST_START = 4  # letters, of a word that is completed though it is not the 
 SHORTEST_TYPO = 5  # shorter words are too often one letter away from another word
 MAX_GUESSES = 6  # words of a query that are looked for in other spellings
 NAMED_SHARE = 0.3  # a word is a name if this many of its holders write it as one
-SUBJECTS = ("i", "we", "they")  # "How do we reach it?" is not about Sallow Reach
 
 
 class Match(NamedTuple):
@@ -98,7 +97,7 @@ class _Search:
         is_title = len(capitalised) > 1 and query.istitle() and len(found) > LONGEST_FRAGMENT
         self._written_as_names = lexicon.postings.known([name_term(w.terms[0]) for w in found])
         self._names = set() if is_title else {word.terms[0] for word in capitalised}
-        self._verbs = {word for before, word in pairwise(said) if before in SUBJECTS}
+        self._verbs = evident_verbs(said)
 
     def find(self, word: Word) -> _Held:
         in_others = (term_in(language, word.written) for language in self._languages)

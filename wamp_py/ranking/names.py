@@ -11,7 +11,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from wamp_py.ranking.capitals import CALENDAR_WORDS
-from wamp_py.ranking.english import IRREGULAR_VERBS, STOP_WORDS, word_set
+from wamp_py.ranking.english import IRREGULAR_VERBS, STOP_WORDS, evident_verbs, word_set
 from wamp_py.ranking.languages import ENGLISH, function_words, guess_language
 from wamp_py.ranking.words import fold, is_unspaced, stem
 
@@ -74,7 +74,7 @@ def names_in(texts: Sequence[str], known: Sequence[str] = ()) -> list[set[str]]:
 
 def named_in(query: str, texts: Sequence[str]) -> list[str]:
     """The names in these texts that the query mentions, by their first word or their last."""
-    said = set(_key(query)) - STOP_WORDS
+    said = set(_key(query)) - STOP_WORDS - evident_verbs(_key(query))
     names = sorted(set().union(*names_in(texts)))
     return [name for name in names if said & {_key(name)[0], _key(name)[-1]}]
 

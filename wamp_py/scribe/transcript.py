@@ -32,8 +32,10 @@ def describe(turn: Turn) -> dict[str, Any]:
             for round_ in turn["rounds"]
         ],
         "cites": bool(used),
-        "has_match": any(matches(turn["question"], entry) for entry in entries.values()),
-        "sources": [_preview(entry) for entry in used or seen],
+        "sources": [
+            _preview(entry) | {"weak": not matches(turn["question"], entry)}
+            for entry in used or seen
+        ],
     }
 
 

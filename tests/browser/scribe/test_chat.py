@@ -234,7 +234,8 @@ def test_with_no_endpoint_it_searches_remembers_corrects_and_forgets(chat):
         chat.record(text)
     wait_for_model(chat.page)
     chat.say("who betrayed us?")
-    expect(chat.log.get_by_role("listitem").first).to_contain_text(BETRAYAL)
+    expect(chat.log.get_by_role("list", name="Best matching entries")).to_contain_text(BETRAYAL)
+    expect(chat.log.get_by_role("list", name="Weaker matches")).to_contain_text("Rope costs")
     chat.say("What is the capital of Mongolia?")
     expect(chat.log.locator(".turn").nth(1)).to_contain_text("I have nothing")
 

@@ -162,6 +162,9 @@ export const scribeStyles = css`
     align-items: baseline;
     color: var(--text);
   }
+  .matches .caption {
+    margin-block: 10px 6px;
+  }
   .matches button.source {
     display: grid;
     grid-template-columns: auto 1fr auto;

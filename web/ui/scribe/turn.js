@@ -8,7 +8,7 @@ import { drawCall } from "./call.js";
 
 /**
  * As wamp_py/scribe/transcript.py describes them.
- * @typedef {import("./call.js").Source} Source
+ * @typedef {import("./call.js").Source & {weak: boolean}} Source
  * @typedef {object} Turn
  * @property {string} id
  * @property {string} question
@@ -17,7 +17,6 @@ import { drawCall } from "./call.js";
  * @property {string} notice
  * @property {Array<{text: string, calls: import("./call.js").Call[]}>} rounds
  * @property {Source[]} sources
- * @property {boolean} has_match whether any entry that it found is a good match
  * @property {boolean} cites whether the answer names its sources
  *
  * @typedef {{latest: boolean, ownTab: boolean, streamed: string}} Place
@@ -53,7 +52,7 @@ function searchOutcome(turn) {
   const lacking = turn.sources.length
     ? t("I have nothing that matches well. These are the nearest entries.")
     : t("I have nothing on that. No entry matches.");
-  const outcome = turn.has_match
+  const outcome = turn.sources.some(({ weak }) => !weak)
     ? t("No model is set up, so these are the best matching entries.")
     : lacking;
   return html`<p>${outcome} <span class="muted">${result.degraded}</span></p>`;
@@ -109,9 +108,17 @@ function sources(turn, actions) {
     </button>
   </li>`;
   const rows = turn.sources.map(row);
-  if (searched)
-    return html`<ol class="plain matches" aria-label=${t("Best matching entries")}>${rows}</ol>`;
-  const label = turn.cites ? t("Entries used") : t("Entries used or looked up");
+  if (!searched)
+    return captioned(turn.cites ? t("Entries used") : t("Entries used or looked up"), rows);
+  const good = turn.sources.findLastIndex(({ weak }) => !weak) + 1 || rows.length;
+  return html`<div class="matches">
+    <ol class="plain" aria-label=${t("Best matching entries")}>${rows.slice(0, good)}</ol>
+    ${good < rows.length ? captioned(t("Weaker matches"), rows.slice(good)) : nothing}
+  </div>`;
+}
+
+/** @param {string} label @param {import("lit").TemplateResult[]} rows */
+function captioned(label, rows) {
   return html`<div>
     <p class="caption" aria-hidden="true">${label}</p>
     <ol class="plain" aria-label=${label}>${rows}</ol>
