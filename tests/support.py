@@ -39,8 +39,8 @@ class File:
     def __init__(self, content):
         self.size, self._content = len(content), content
 
-    def read(self, start, end):
-        return self._content[start:end]
+    def read(self, offset, length):
+        return self._content[offset : offset + length]
 
 
 class LocalApp(App):
