@@ -30,7 +30,7 @@ _NOT_ASSERTED = phrases(
         |\w+thing(?: that)?) $"""
 )
 _OPENS_ANYWAY = phrases(rf"\b(?:{LEAD_IN}|{_OPENING}) $")
-_SINCE_THEN = phrases(r"i was \w+\W*$")
+_SINCE_THEN = phrases(r"i was (?:an? )?\w+(?:\W*$|,| (?:and|but|so) )")
 # The rest of a sentence hangs on a condition that opens it. A later one ends at its comma.
 _CONDITION = phrases(
     rf"""(?:^(?:(?:{LEAD_IN}) )*(?:what |even )?if|\bwish) {_SUBJECT}.*
@@ -47,7 +47,8 @@ _END = phrases(
       | (?:wants|needs|asked (?:me|us))\b
       |(?<!learn)(?<!learning)(?<!know) (?:and )?(?:{_ASKING})\b
       | and (?:now |also |really |just |still )?(?:{_SUBJECT}|(?:need|want|would|wonder\w*|was|can't
-            |cannot|don't|it|its|the|he|she|they|this|that|there|keep|could|neither)\b)"""
+            |cannot|don't|it|its|the|he|she|they|this|that|there|keep|could|neither|people|one of
+            |(?:no|every|some)(?:one|body))\b)"""
 )
 # After a comma, only a list or an apposition goes on with the same statement.
 _GOES_ON = phrases(
@@ -56,7 +57,7 @@ _GOES_ON = phrases(
 )
 _TRAILING = phrases(
     rf"""(?:[\s,.!?(]|\b(?:{LEAD_IN}|as|by the way|too|here|either|at least|where|when
-        |that'?s)\b)+$"""
+        |that'?s|and now)\b)+$"""
 )
 _DANGLING = phrases(rf"\b(?:{PREPOSITIONS}|an?|the|my|his|her|their|not)(?<!work out)$")
 _WITHOUT_APOSTROPHE = phrases(
@@ -89,7 +90,9 @@ def clauses(sentence: str) -> Iterator[str]:
             is_asserted = before.endswith(", and ")
         clause = cut(sentence[start:limit])
         is_question = clause.endswith("?") and not start
-        if is_asserted and not is_question and not _DANGLING.search(clause := tidy(clause)):
+        if _DANGLING.search(clause := tidy(clause)):
+            clause = clause.rpartition(", ")[0]
+        if clause and is_asserted and not is_question:
             yield clause
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wamp_py.learning.clauses import LEAD_IN
+from wamp_py.learning.clauses import LEAD_IN, cut, tidy
 from wamp_py.learning.patterns import phrases
 from wamp_py.learning.vocabulary import (
     ADVERBS,
@@ -31,6 +31,10 @@ _TURNS_OF_PHRASE = [
         (r"^(?:(?:speaking )?as(?= an? )|being) ([\w -]+?),? (?=i\b)", r"I'm \1, "),
         (r"^working as (an? [\w -]+?)(?:,| means)? (?=i\b)", r"I work as \1, "),
         (r"^(?:since|after) moving to ([\w -]+?),? (?=(?:i|we)\b)", r"I moved to \1, "),
+        (
+            r"^(m[ou]m|dad|mother|father)( of \w+)(?: here)?,",
+            lambda it: f"I'm a {it[1].lower()}{it[2]},",
+        ),
         (rf"^(?!{_NOT_A_PERSON})([\w -]{{3,30}}) here(?=[.,!:]|$)", r"I'm \1"),
         (
             r"(?<!'m)(?<!'re)(?<!live) here in (?!the |my |this )(\w+(?: (?-i:[A-Z])\w+)?)",
@@ -61,7 +65,7 @@ _LACKING = [
         (r"born (?:in|and)\b", "I was "),
         (
             rf"""(?:{PAST}) (?:{DETERMINERS}|{PREPOSITIONS}|last|back|\w+ing|\w+ed|laid)\b
-              |can't \w|(?:don't|never|no longer) {_STATE}
+              |have (?:lived|worked) |can't \w|(?:don't|never|no longer) {_STATE}
               |(?:live|work) (?:in|at|as|for|from|near)\b|(?:own|have) (?:an?|two|three)\b
               |(?:usually|always|mostly|already|still) (?:{_STATE}|play|use|train)
               |(?:love|hate|prefer) (?!it|th)""",
@@ -76,14 +80,20 @@ _RELATIVE = phrases(rf"\bmy (?:[\w-]+ )?(?:{RELATIVES})\b")
 _PRONOUN = phrases(r"(?:s?he)(?:('s)| )")
 
 _POSSESSIVE = phrases(
-    r"\b(?:my|our|the(?= (?:twins|grandkids)\b)) (?=((?:[\w-]+\b(?!'t) ?){1,4})(\(\w+\))?)"
+    r"\b(?:my|our|the(?= (?:twins|grandkids)\b)) (?=((?:[\w-]+\b(?!'t) ?){1,4})(\([\w ,]{1,20}\))?)"
 )
 _KNOWN_NOUN = phrases(rf"(?:[\w-]+ ){{0,3}}?(?:{RELATIVES}|{CONDITIONS})\b")
+_NAMED_RELATIVE = phrases(rf"(?:[\w-]+ ){{0,2}}(?:{RELATIVES}) (?-i:([A-Z][a-z]+))\b")
 _COMPOUND = phrases(r"(?:child|baby|partner) (?!\w+[^s]s\b|\w+ed\b)(?-i:[a-z])")  # "child process"
 _UNCOUNTED = phrases(rf"(?:\b(?:{CONDITIONS})|[^siu]s|children)$")
 _VERB = phrases(rf"(?:{PAST}|\w+(?:ing|[^siu]s|ly)|keep|look|please|pls|since)$")
 _EVERYONE_HAS = phrases(
     r"\b(?:mother|father|mum|mom|dad|parents|grand(?:[mpf]|d?ad)\w*|\w+est|pressure|cholesterol)$"
+)
+_STANDING_WISH = phrases(
+    r"""(?:(?:from now on|going forward|in future),? |(?=(?:please )?(?:always|never) ))
+        (?:please )?(?:(?P<when>always|never) )?(?P<verb>answer|reply|respond|give me|use)
+        [ ](?P<rest>(?!.*\b(?:as|like|character)\b)\w.*)"""
 )
 
 
@@ -117,7 +127,18 @@ def presupposed(sentence: str) -> Iterator[tuple[str, str]]:
         if thing and not _EVERYONE_HAS.search(thing):
             article = "" if _UNCOUNTED.search(thing) else "an " if thing[0] in "aeio" else "a "
             aside = f" {found[2]}" if found[2] and thing == found[1].strip() else ""
+            if named := _NAMED_RELATIVE.match(found[1]):
+                aside = f" called {named[1]}"
             yield thing, f"I have {article}{thing}{aside}"
+
+
+def standing_wish(sentence: str) -> str | None:
+    """How the person wants to be answered for good, as in "always reply in Welsh"."""
+    found = _STANDING_WISH.match(sentence)
+    if not found or sentence.endswith("?"):
+        return None
+    how = f"{found['when'] or 'always'} {found['verb']}".lower()
+    return tidy(f"I want assistants to {how} {cut(found['rest'])}")
 
 
 def _lacking(part: str, joint: str) -> str | None:

@@ -55,9 +55,11 @@ _SUPPOSING = phrases(
     r"""\b(?:imagine|suppose|supposing|assume|assuming|hypothetical\w*|let'?s say|what if|^say i
         |for (?:example|instance),? i|jk|just kidding
         |in (?:the|my|this|our) (?:story|novel|game|campaign|dream|scene)|my character|narrator
-        |(?:perspective|point of view|voice) of|first person|word problem|riddle
-        |write (?:me )?an? (?:\w+ )?(?:story|poem|song|monologue|scene|dialogue)|i(?:'m| am) your
+        |(?:perspective|point of view|voice) of|first person|word problem|riddle|i(?:'m| am) your
         |(?:someone|s?he|they) (?:posted|sent|tweeted))\b"""
+)
+_ASKS_FOR_FICTION = phrases(
+    r"\bwrite (?:me )?an? (?:\w+ )?(?:story|poem|song|monologue|scene|dialogue)\b"
 )
 _FOR_ANOTHER = phrases(
     rf"""\bon behalf of\b|\b(?:write|draft|{_DOCUMENTS}|profile)\b[^.,?]{{0,40}} for (?:my|a)
@@ -92,7 +94,10 @@ def own_sentences(message: str) -> Iterator[str]:
     for sentence in _SENTENCE_END.split(text):
         if _SUPPOSING.search(sentence) or is_for_another(sentence) or is_role_play(sentence):
             return
-        yield _LIST_MARK.sub("", sentence.strip())
+        own, *fiction = _ASKS_FOR_FICTION.split(sentence)
+        yield _LIST_MARK.sub("", own.strip())
+        if fiction:
+            return
 
 
 def is_role_play(message: str, *, was: bool = False) -> bool:

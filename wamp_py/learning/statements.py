@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wamp_py.learning.clauses import clauses, with_apostrophes, without_conditions
-from wamp_py.learning.implied import presupposed, with_subjects
+from wamp_py.learning.implied import presupposed, standing_wish, with_subjects
 from wamp_py.learning.own_words import holds_secret, own_sentences
 from wamp_py.learning.patterns import phrases
 from wamp_py.learning.vocabulary import ADVERBS, AFFECTED, CONDITIONS, DIETS, JOBS, PAST, RELATIVES
@@ -44,7 +44,8 @@ _PASSING = phrases(
         |sorry|sure|back|done|ready|curious|confused|lost|stuck|tired|bored|hungry|happy|glad|fine
         |good|ok|okay|here|given|about to|unsure|unable|out of|gonna)\b
       |^i am not an? (?!{DIETS}|fan|big fan|morning|native)
-      |^i am new$|^my (?:friend|co-?worker|colleague)s? (?:is|are|ha)
+      |^i am (?:new|(?!retiring|expecting|\w+(?:feed|lanc))\w+ing)$
+      |^my (?:friend|co-?worker|colleague)s? (?:is|are|ha)
       |^my (?:bad|mistake|apologies|point|guess|code|output|answer|problem|issue)\b"""
 )
 # Of anyone or anything else, only a state or a habit lasts: not what they did, want or are doing.
@@ -122,6 +123,8 @@ def statements(message: str) -> list[Statement]:
             plain = spelt_out(clause)
             if 3 <= len(plain.split()) <= MAX_WORDS and not _is_passing(clause, plain):
                 stated.append(Statement(clause, _topic(plain)))
+        if wish := standing_wish(sentence):
+            stated.append(Statement(wish, "preferences"))
         for noun, text in presupposed(sentence):
             topic = _topic(text) if _PLAIN_NOUN.search(noun) else None
             mentioned.append(Statement(text, topic, noun))
