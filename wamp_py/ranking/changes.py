@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wamp_py.ranking.capitals import capitalised_words
 from wamp_py.ranking.english import IRREGULAR_VERBS, word_set
 from wamp_py.ranking.languages import ENGLISH, guess_language
+from wamp_py.ranking.topics import answered_topics
 from wamp_py.ranking.traits import tells_of_change
 from wamp_py.ranking.weights import ChangeWeights
 from wamp_py.ranking.words import is_unspaced, plain, tokens, words
@@ -19,6 +20,14 @@ SUBJECT_REACH = 7  # words
 _NEGATIONS = word_set("not no never t")
 _PRESENT_VERBS = word_set("is are am has have")
 _PAST_VERBS = word_set("was were had did").union(IRREGULAR_VERBS.keys() - {"goes"})
+_RELATIVES = word_set(
+    """
+    mother father mum mom dad parents sister brother son daughter wife husband aunt uncle cousin
+    partner grandma grandpa friend neighbour neighbor colleague dog cat
+    """
+)
+_HABITS = word_set("lives works drives earns weighs")
+_NO_PERSON = word_set("user person he she now still currently also usually")
 # One can like, owe or own many things at once, so a second does not displace the first.
 _ADDITIVE_WORDS = word_set(
     """
@@ -35,6 +44,8 @@ class Statement(NamedTuple):
     units: frozenset[str]  # the words next to its numbers
     names: frozenset[str]
     subject: frozenset[str]
+    topics: frozenset[str]  # that it gives the one answer on
+    other_person: str  # whom it opens with, as in "My sister is vegan" or "Ada lives here"
     role: str  # what follows "is the", as in "Ada is the mayor"
     is_english: bool
     is_event: bool
@@ -64,18 +75,20 @@ def signs(old_text: str, new_text: str, cosine: float) -> ChangeWeights | None:
         cosine = min(cosine, 1.5 * share)  # A model may see only that they share a language.
     opening, old_rest, new_rest = _differing(old.tokens, new.tokens)
     same_role = bool(old.role) and old.role == new.role
-    old_all, new_all = old.stems | old.numbers, new.stems | new.numbers
+    other_subject = _are_of_two_subjects(old, new) and not same_role
+    # "Ada rules Varn", then "Bo was crowned king of Varn".
+    same_topic = bool(old.topics & new.topics) and not (other_subject and not old.names & new.names)
     is_recount = bool(old.numbers - new.numbers and new.numbers - old.numbers)
     return ChangeWeights(
         base=1,
         cosine=cosine,
         shared_words=share,
         tells_of_change=tells_of_change,
-        old_is_event=old.is_event and not (is_recount and old.stems == new.stems),
-        # "Ada is vegan", then "Bo is vegan".
-        other_subject=bool(old.subject - new_all and new.subject - old_all) and not same_role,
+        old_is_event=old.is_event and not (same_topic or (is_recount and old.stems == new.stems)),
+        other_subject=other_subject,
         same_opening=opening >= 2 and not old.is_event,
         same_role=same_role,
+        same_topic=same_topic,
         # "Level 3", then "level 4".
         other_amount=is_recount and bool(old.units & new.units),
         # "The capital of Varn is Tull", then "The capital of Esk is Moor".
@@ -106,6 +119,8 @@ def statement(text: str) -> Statement:
         ),
         names=frozenset(word.terms[0] for word in capitalised_words(text)),
         subject=_stems(_opening_noun(said) if verb is None else said[:verb]),
+        topics=answered_topics(said),
+        other_person=_other_person(said),
         role=role[1] if role else "",
         is_english=guess_language(said) in (None, ENGLISH) and plain_text[:40] < "\u0250",
         is_event=verb is not None and said[verb] not in _PRESENT_VERBS,
@@ -116,8 +131,22 @@ def statement(text: str) -> Statement:
     )
 
 
+def _are_of_two_subjects(old: Statement, new: Statement) -> bool:
+    """As "Ada is vegan" and "Bo is vegan" are, or "I am vegan" and "My sister is vegan"."""
+    sides = (old, new), (new, old)
+    return all(one.subject - other.stems - other.numbers for one, other in sides) or any(
+        one.other_person and one.other_person not in other.tokens for one, other in sides
+    )
+
+
 def _stems(said: list[str]) -> frozenset[str]:
     return frozenset(word.terms[0] for word in words(said))
+
+
+def _other_person(said: list[str]) -> str:
+    first, second, *_ = [*(said[1:] if said[:1] in (["my"], ["our"], ["the"]) else said), "", ""]
+    is_another = first in _RELATIVES or (second in _HABITS and first not in _NO_PERSON)
+    return first if is_another and second != "and" else ""
 
 
 def _is_verb(word: str) -> bool:

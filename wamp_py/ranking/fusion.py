@@ -29,6 +29,7 @@ class Clues(NamedTuple):
     question: Question
     keywords: Scores
     matches: list[Match]
+    on_topic: Rows  # that touch on an everyday topic of the question, in order
     meaning: Scores | None
     trust: float  # from 0 to 1, how much of the question the model can read
     has_vector: Mask

@@ -9,6 +9,7 @@ from wamp_py.ranking.capitals import capitalised_words, introduced_words
 from wamp_py.ranking.languages import ENGLISH, guess_language
 from wamp_py.ranking.numbers import other_spellings
 from wamp_py.ranking.postings import Packed, Postings, counted
+from wamp_py.ranking.topics import mentioned_topics, topic_term
 from wamp_py.ranking.traits import traits_of
 from wamp_py.ranking.vocabulary import Vocabulary
 from wamp_py.ranking.words import DIGIT, fold, is_unspaced, plain, term_in, tokens, words
@@ -55,6 +56,7 @@ def _analyse(text: str, tags: tuple[str, ...]) -> _Analysis:
     names = [] if language == "german" else capitalised_words(text)  # every noun, in German
     terms += {name_term(word.terms[0]) for word in names}
     terms += {introduction(word.terms[0]) for word in introduced_words(text)}
+    terms += map(topic_term, mentioned_topics(all_tokens))
     labels = []
     if DIGIT.search(plain_text):
         terms += other_spellings(plain_text).difference(terms)

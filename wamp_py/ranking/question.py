@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from wamp_py.ranking.english import word_set
 from wamp_py.ranking.periods import Period, named_periods
+from wamp_py.ranking.topics import asked_topics
 from wamp_py.ranking.traits import HAS_NAME, HAS_NUMBER, TELLS_TIME
 
 When = Literal["now", "latest", "earliest", "earlier"]
@@ -28,7 +29,10 @@ _EARLIER = (
     r"|früher|vorher|antes|auparavant|autrefois|vroeger|раньше|прежде"
 )
 _EARLIER_IF_PAST = r"before|earlier|prior|(?<!how )(?<!years )old"
-_LAST_SITTING = r"\b(?:last|latest|previous|most recent) (?:session|conversation|chat)\b"
+_LAST_SITTING = (
+    r"\b(?:last|latest|previous|most recent) (?:session|conversation|chat)\b"
+    r"|\bwe (?:leave|left) off\b"
+)
 _WHO_IS = (
     r"(?:(?:who|what) (?:is|was|s)|tell me about)(?!.* (?:my|our|s|of|in|on|for)\b)(?: \w+){1,3}"
 )
@@ -72,6 +76,7 @@ class Question(NamedTuple):
     asks_how_things_stand: bool  # "who rules Varn?", but not "who ruled Varn?" or "Varn"
     is_to_assistant: bool  # about what an assistant said
     asks_who: bool  # or what, a name is
+    topics: frozenset[str]
 
 
 def asks_for_profile(text: str) -> bool:
@@ -97,6 +102,7 @@ def understand(text: str, now: datetime) -> Question:
         is_to_assistant=bool(re.search(_TO_ASSISTANT, said)),
         asks_how_things_stand=bool(re.match(_OPEN, said)) and not re.search(_PAST, said),
         asks_who=bool(re.fullmatch(_WHO_IS, said)),
+        topics=asked_topics(said.split()),
     )
 
 

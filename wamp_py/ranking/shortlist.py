@@ -20,7 +20,7 @@ RELATED_COSINE, MOST_RELATED = 0.25, 4
 LEADERS = 5  # the versions of these entries are put in order
 # In log-odds. Putting two notes in order needs less certainty than marking one does.
 ENOUGH_TO_ORDER, ENOUGH_TO_MARK = -2.5, 0.0
-ODDS_PER_SCORE = 3.0  # a note that fits the question worse is less likely to be its new answer
+ODDS_PER_SCORE = 2.0  # a note that fits the question worse is less likely to be its new answer
 VERSION_STEP = 0.05
 OUTDATED_AT_MOST = 0.75  # evidence, which is a relevance of 0.85
 ACCEPTED_FACT = 0.1  # sets a fact about the person above the turn that it came from
@@ -59,8 +59,11 @@ class Shortlist:
         self._words = [match for match in clues.matches if not match.is_minor]
         self._holds = np.zeros((len(self._words), len(rows)), np.bool_)
         for holds, match in zip(self._holds, self._words, strict=True):
-            if len(match.rows):
-                holds |= match.rows.take(match.rows.searchsorted(rows), mode="clip") == rows
+            holds |= _is_among(rows, match.rows)
+        self._is_name = np.array([word.is_name for word in self._words], np.bool_)
+        self._on_topic = _is_among(rows, clues.on_topic)
+        self._has_more_than_names = self._holds[~self._is_name].any(axis=0) | self._on_topic
+        self._has_only_names = self._holds.any(axis=0) & ~self._has_more_than_names
         self._lacks_name = self._share_of_names_lacking()
         self._in_time = np.zeros(len(rows), np.float32)
         for fit in (clues.in_period, clues.in_episode):
@@ -131,9 +134,8 @@ class Shortlist:
         """What every entry loses when even the best seems to be about someone or something else."""
         if self._lacks_name[first]:
             return self._weights.best_lacks_name
-        is_name = np.array([word.is_name for word in self._words], np.bool_)
-        topic = self._holds[~is_name]
-        has_only_names = is_name.any() and topic.any() and not topic[:, first].any()
+        has_more = self._has_more_than_names
+        has_only_names = self._is_name.any() and has_more.any() and not has_more[first]
         return self._weights.best_has_only_names * (has_only_names and self._is_note[first])
 
     def _untimely(self, scores: Scores) -> Scores:
@@ -158,7 +160,12 @@ class Shortlist:
         groups: dict[int, set[int]] = {}
         for pair, chance in odds.items():
             better, worse = sorted(pair, key=lambda place: -scores[place])
-            if chance <= ENOUGH_TO_MARK:
+            is_unsure = chance <= ENOUGH_TO_MARK
+            # "What does Mira fear?" is not answered by any later note on Mira.
+            strays = self._has_only_names[worse] and not self._has_only_names[better]
+            if strays and (is_unsure or self._on_topic[better]):
+                continue
+            if is_unsure and not self._on_topic[worse]:
                 chance -= ODDS_PER_SCORE * (scores[better] - scores[worse])
             if (
                 better in leaders
@@ -187,7 +194,8 @@ class Shortlist:
         loses_name = any(word.is_name for word in lost)
         loses_all = bool(lost) and not self._holds[:, worse].any()
         if not self._traits[worse] & TELLS_OF_CHANGE:
-            return loses_name or loses_all
+            has_more = self._has_more_than_names
+            return loses_name or bool(has_more[better] and not has_more[worse])
         # A note that tells of a change seldom says again all that it is about.
         return loses_name and loses_all and not self._clues.question.asks_how_things_stand
 
@@ -201,3 +209,10 @@ class Shortlist:
             waiting[place] = False
             np.maximum(lost, repeats[place], out=lost, where=waiting)
         scores -= lost
+
+
+def _is_among(rows: Rows, ascending: Rows) -> Mask:
+    if not len(ascending):
+        return np.zeros(len(rows), np.bool_)
+    found: Mask = ascending.take(ascending.searchsorted(rows), mode="clip") == rows
+    return found

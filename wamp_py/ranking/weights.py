@@ -47,16 +47,17 @@ class Weights(NamedTuple):
 class ChangeWeights(NamedTuple):
     """Log-odds that a newer note changes an older one. `changes.signs` explains each."""
 
-    base: float = -5.4
-    cosine: float = 8.1
-    shared_words: float = 1.0
-    tells_of_change: float = 2.2
-    old_is_event: float = -2.9
-    other_subject: float = -2.4
-    same_opening: float = 1.0
-    same_role: float = 1.1
-    other_amount: float = 0.9
+    base: float = -6.1
+    cosine: float = 9.5
+    shared_words: float = 0.4
+    tells_of_change: float = 2.4
+    old_is_event: float = -2.8
+    other_subject: float = -2.0
+    same_opening: float = 0.4
+    same_role: float = 1.2
+    same_topic: float = 3.6
+    other_amount: float = 1.0
     two_differences: float = -0.3
-    additive: float = -3.0
-    other_names: float = 0.8
-    only_names_shared: float = -0.1
+    additive: float = -2.7
+    other_names: float = 0.9
+    only_names_shared: float = -0.5

@@ -15,12 +15,14 @@ from wamp_py.ranking.lexicon import introduction
 from wamp_py.ranking.periods import FOR_EVER, Period
 from wamp_py.ranking.question import Question
 from wamp_py.ranking.shortlist import Shortlist
+from wamp_py.ranking.topics import topic_term
 from wamp_py.ranking.traits import TELLS_OF_CHANGE
 from wamp_py.ranking.weights import Weights
 
 RULED_OUT = float("-inf")
 MOST_UPDATES, UPDATE_COSINE = 256, 0.3
 INTRODUCED = 0.5  # added to the keyword score of "Mira is a smuggler" for "who is Mira?"
+ON_TOPIC = 0.7  # of the keyword score that "Reports to Denise" lacks for "who is my boss?"
 SITTING_MS = 12 * 3600 * 1000
 
 
@@ -52,9 +54,19 @@ def gather(index: SpaceIndex, query: Query, cosines: Scores | None) -> Clues:
     keywords, matches = keyword_scores(index.lexicon, topic, columns["length"], live)
     if question.asks_who:
         keywords[postings.find_any(introduction(each.stem) for each in matches)[0]] += INTRODUCED
+    on_topic = postings.find_any(map(topic_term, question.topics))[0]
+    keywords[on_topic] += ON_TOPIC * np.maximum(0, 1 - keywords[on_topic])
     has_vector = columns["embedded"]
     return Clues(
-        question, keywords, matches, meaning, query.trust, has_vector, in_period, in_episode
+        question,
+        keywords,
+        matches,
+        on_topic,
+        meaning,
+        query.trust,
+        has_vector,
+        in_period,
+        in_episode,
     )
 
 
