@@ -27,6 +27,16 @@ def test_a_note_keeps_its_name_its_properties_and_its_day():
     assert Read("# Notes\nLikes tea", "omar.md").texts == ["omar\n\n# Notes\nLikes tea"]
 
 
+def test_a_drawing_gives_its_words_and_not_its_shapes():
+    drawing = (
+        "---\nexcalidraw-plugin: parsed\n---\n==⚠ Switch to the drawing's view ⚠==\n"
+        "## Text Elements\nOld mill\n%%\n## Drawing\n```compressed-json\nN4KAk\n```\n%%"
+    )
+    read = Read(zipped({"Map.md": drawing}))
+    assert read.texts == ["Map\n\n## Text Elements\nOld mill"]
+    assert "only the words are read (Map.md)" in read.notices[0]
+
+
 def test_odd_files_are_named_and_cost_no_other():
     odd = {"b.json": '[{"text": "half"}, {"te', "c.csv": 'text\n"open', "d.md": bytes(99)}
     read = Read(zipped({"a.md": "Likes tea", "open.md": "---\ntitle: Open", **odd}))

@@ -18,6 +18,7 @@ SUFFIXES = (".md", ".markdown", ".mdx")
 # "Omar Haddad" says what a file is about. "notes", "README" and "draft-2" do not.
 _TELLING_NAME = re.compile(r"(?!Untitled)[^\W\d_a-z](?![A-Z_\d-]*$)|.* ")
 _COMMON_NAME = re.compile(r"notes?|memor(?:y|ies)|untitled|readme|index|export", re.IGNORECASE)
+_DRAWING = re.compile(r"^#+ Drawing\n```.*|^==⚠[^\n]*|^%%$", re.DOTALL | re.MULTILINE)
 
 
 def recognises(head: str) -> bool:
@@ -43,6 +44,9 @@ def read(content: str, name: str, context: Context) -> Iterator[Finding]:
     )
     note.identity = context.member or _identity(file, note.properties.get("title"), *headings[:1])
     note.earlier = earlier_notes.of_file(body, properties, context)
+    if "excalidraw-plugin" in note.properties:
+        yield Notice("Of an Excalidraw drawing, only the words are read", file)
+        note.body = _DRAWING.sub("", note.body).strip()
     if notion.is_page(file):
         yield Format(notion.NAME)
         note = notion.tidied(note, context)
