@@ -71,7 +71,15 @@ NAMED_MODELS = {
             duplicate_cosine=0.88,
             # Its other weights came out close to the default model's.
             weights=Weights(lacks_name=0.17),
-            change_weights=ChangeWeights(base=-4.8, cosine=6.3, shared_words=2.0, additive=-3.5),
+            change_weights=ChangeWeights(
+                base=-5.1,
+                cosine=6.7,
+                shared_words=1.7,
+                same_opening=0.9,
+                same_topic=2.7,
+                additive=-3.2,
+                other_names=0.5,
+            ),
         ),
     ),
 }
