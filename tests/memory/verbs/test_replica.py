@@ -1,8 +1,9 @@
 """Merging states that arrive apart, as they do through sync."""
 
-from tests.memory.helpers import PERSON, record, related, send, states_of
+from tests.memory.helpers import PERSON, is_stored, record, related, send, states_of
 from wamp_py.memory.core import local_memory
 from wamp_py.memory.values.mark import mark_of
+from wamp_py.memory.values.relation import RelationState
 from wamp_py.testing import MemoryStorage
 
 
@@ -38,3 +39,17 @@ async def test_a_mark_that_gains_from_one_that_was_outlived_is_sent_on(memory):
     merged = await replica.merge(PERSON, [arriving])
     assert (await replica.states([key]))[0].at > arriving.at
     assert merged.ahead == [key]
+
+
+async def test_deleting_a_space_leaves_no_half_of_a_relation_that_waited_there(memory, storage):
+    gone, moved = await record(memory, "Gone"), await record(memory, "Moved")
+    await memory.relations.add(PERSON, gone.id, moved.id, "near", {"since": "Candlemas"})
+    [relation] = [each for each in await states_of(memory) if isinstance(each, RelationState)]
+    await memory.replica.drop(PERSON, [("entry", gone.ref)], "sync")
+    await memory.replica.merge(PERSON, [relation])
+    await memory.entries.move(PERSON, [moved.id], await memory.spaces.create(PERSON, "Other"))
+    assert is_stored(storage, b"Candlemas")
+
+    await memory.spaces.delete(PERSON, "default")
+
+    assert not is_stored(storage, b"Candlemas")

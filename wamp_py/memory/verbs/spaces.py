@@ -8,14 +8,14 @@ from wamp_py.errors import InvalidInput, NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.criteria import CURRENT
-from wamp_py.memory.store import entries, marks, places, schema
+from wamp_py.memory.store import entries, marks, places, relations, schema
 from wamp_py.memory.store import spaces as stored
 from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import BIN, ENTRIES, META, RELATIONS, REVISIONS
+from wamp_py.memory.store.schema import BIN, ENTRIES, META, RELATIONS, REVISIONS, Item
 from wamp_py.memory.store.view import View
-from wamp_py.memory.values.mark import Mark
+from wamp_py.memory.values.mark import Mark, mark_of
 from wamp_py.memory.values.registers import next_stamp
 from wamp_py.memory.values.space import SpaceState, new_space_id
 
@@ -109,10 +109,20 @@ async def _erase_some(plan: Plan, space: str) -> int:
     met = len(items)
     others = (REVISIONS, pk), (RELATIONS, pk), (BIN, pk), (META, marks.hints_partition(space))
     for table, partition in others:
-        for item in await plan.first(most - met, table, partition) if met < most else ():
+        rows = await plan.first(most - met, table, partition) if met < most else []
+        if table in (RELATIONS, BIN):
+            await _erase_dormant(plan, rows)
+        for item in rows:
             plan.delete(table, partition, item["sk"]["S"])
-            met += 1
+        met += len(rows)
     return met
+
+
+async def _erase_dormant(plan: Plan, rows: list[Item]) -> None:
+    """A relation that waited here for a missing end may have its other half in another space."""
+    linked = [half.relation for half in relations.halves_in(rows)]
+    await relations.remove(plan, linked)
+    await marks.put(plan, (mark_of(each, "erases", plan.now) for each in linked))
 
 
 async def _require(view: View, space: str) -> None:
