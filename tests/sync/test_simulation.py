@@ -6,6 +6,7 @@ two requests of a round, other devices may write, or run whole rounds of their o
 
 import os
 import random
+from collections import Counter
 from contextlib import suppress
 from types import SimpleNamespace
 
@@ -16,6 +17,7 @@ from tests.memory.test_copies import Copy, World, mark_of, wordings
 from tests.sync.devices import TARGET, Device, Shelf, ShelfDriver, decrypted
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.clock import DAY_MS
+from wamp_py.memory.store.schema import BIN, RELATIONS
 from wamp_py.memory.values import entry as entry_module
 from wamp_py.memory.values.merge import is_same, key_of
 from wamp_py.memory.values.versions import EntryState
@@ -188,6 +190,14 @@ class Network(World):
         pytest.fail("The devices never come to rest.")
 
 
+def lone_halves(device):
+    """The digests of relations that are not stored once under each end."""
+    tables = device.app.codex.database.state.tables
+    keys = (sk for name in (RELATIONS, BIN) for (_, sk), _ in tables[name].rows())
+    halves = Counter(sk.rpartition("#")[2] for sk in keys if "#out#" in sk or "#in#" in sk)
+    return [digest for digest, count in halves.items() if count != 2]
+
+
 async def check(seed):
     world = Network(seed)
     await world.link_all()
@@ -205,6 +215,8 @@ async def check(seed):
         assert first.keys() == other.keys()
         for key, state in first.items():
             assert is_same(state, other[key]), (state, other[key])
+    for each in devices:
+        assert not lone_halves(each)
 
     at_target = await decrypted(world.shelf, world.link)
     held = [state for state in first.values() if isinstance(state, EntryState)]
