@@ -44,6 +44,8 @@ _AFTER_A_LEAD = "|".join(rf"(?<=\b{lead}[ -])" for lead in _LEADS.split("|"))
 _FORMS = [
     rf"{_YEAR}[-/](?P<number>\d\d)(?:[-/](?P<day>\d\d))?",
     rf"(?P<day>\d\d?)\.(?P<number>\d\d?)\.{_YEAR}",
+    rf"(?P<day>\d\d?)/(?P<number>\d\d?)/{_YEAR}(?P<either_order>)",
+    rf"q(?P<quarter>[1-4]){_OF_YEAR}",
     rf"{_DAY} (?:of )?{_MONTH}{_OF_YEAR}?",
     rf"{_MONTH} {_DAY}{_OF_YEAR}?",
     rf"(?:{_MONTH}|{_SEASON}){_OF_YEAR}",
@@ -176,7 +178,9 @@ def _find(text: str, now: datetime, start: int = 0) -> _Date | None:
     for form in _FORMS:
         if found := re.compile(rf"\b{form}(?!\w)").search(text, start):
             named = {name: value for name, value in found.groupdict().items() if value is not None}
-            if named.keys() & {"month", "season", "year"}:
+            if "either_order" in named:
+                return _Date(found, _in_either_order(named, now))
+            if named.keys() & {"month", "season", "quarter", "year"}:
                 return _Date(found, _on_the_calendar(named, now))
             if "count" in named or "rolling" in named:
                 return _counted(found, named, now)
@@ -187,6 +191,8 @@ def _find(text: str, now: datetime, start: int = 0) -> _Date | None:
 def _on_the_calendar(named: dict[str, str], now: datetime) -> list[tuple[datetime, datetime]]:
     if "season" in named:
         month, months = _SEASONS[named["season"]], 3
+    elif "quarter" in named:
+        month, months = 3 * int(named["quarter"]) - 2, 3
     elif "month" in named:
         month, months = _MONTHS[named["month"][:3]], 1
     else:
@@ -208,6 +214,13 @@ def _on_the_calendar(named: dict[str, str], now: datetime) -> list[tuple[datetim
     if named.get("which") == "this":
         return [span for span in spans if span[0] <= now < span[1]] or spans[-1:]
     return spans
+
+
+def _in_either_order(named: dict[str, str], now: datetime) -> list[tuple[datetime, datetime]]:
+    """10/02/2024 is in February for some people, and in October for others."""
+    readings = [named, named | {"day": named["number"], "number": named["day"]}]
+    possible = [each for each in readings if int(each["number"]) <= 12] or readings
+    return sorted({span for each in possible for span in _on_the_calendar(each, now)})
 
 
 def _counted(found: re.Match[str], named: dict[str, str], now: datetime) -> _Date:
