@@ -107,3 +107,17 @@ def test_an_empty_store_does_not_replace_a_good_backup(db, tmp_path, capsys, sto
     assert "--db" in capsys.readouterr().err
     assert backup.read_bytes() == good
     assert store != "zero bytes" or empty.stat().st_size == 0
+
+
+@pytest.mark.parametrize("name", ["memory.db", "notes.md", "notes.csv"])
+def test_an_export_replaces_neither_a_store_nor_entries_with_none(db, tmp_path, capsys, name):
+    file, empty = tmp_path / name, tmp_path / "empty.db"
+    with open_store(db, model=HashEmbedder(8)) as memory:
+        memory.store_memory("Precious")
+    open_store(empty, model=HashEmbedder(8)).close()
+    if file != db:
+        for store in (empty, empty, db):
+            assert main(["export", str(file), "--db", str(store)]) == 0
+    assert main(["export", str(file), "--db", str(empty)]) == 1
+    assert "left as it is" in capsys.readouterr().err
+    assert b"Precious" in file.read_bytes()

@@ -126,3 +126,15 @@ def test_a_closed_store_has_its_caches(path):
         assert file.execute("SELECT count(*) FROM segments").fetchone() == (1,)
     with open_store(path, model=HashEmbedder()) as store:
         assert store.search_similar("note 42")[0].content == "note 42"
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_file_that_is_gone_is_neither_read_nor_written(path, is_replaced):
+    with open_store(path, model=HashEmbedder(8)) as memory:
+        memory.store_memory("Deleted with its file")
+        path.unlink()
+        if is_replaced:
+            open_store(path, model=HashEmbedder(8)).close()
+        for call in (memory.search_similar, memory.store_memory):
+            with pytest.raises(NotAvailable, match="deleted, moved or replaced"):
+                call("Deleted")

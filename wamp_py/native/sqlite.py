@@ -30,6 +30,14 @@ SCHEMA = (
 )
 
 
+class FileGone(NotAvailable):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} has been deleted, moved or replaced since this program opened it. "
+            "Start the program again."
+        )
+
+
 class SqliteStorage:
     """Opens `path`, making it if need be. Anything but one of our stores is left untouched.
 
@@ -43,6 +51,8 @@ class SqliteStorage:
         self._known_head: Head | None = None
         self._lock = threading.Lock()
         self._create_private_file()
+        self._real_path = self.path.resolve()
+        self._inode = self._real_path.stat().st_ino
         with self._explained():
             self._db = sqlite3.connect(
                 self.path.absolute(),
@@ -174,6 +184,7 @@ class SqliteStorage:
     @contextmanager
     def transaction(self, mode: str) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explained():
+            self._require_same_file()
             self._db.execute(f"BEGIN {mode}")
             try:
                 yield self._db
@@ -181,6 +192,15 @@ class SqliteStorage:
             except BaseException:
                 self._db.rollback()
                 raise
+
+    def _require_same_file(self) -> None:
+        """SQLite would go on reading a deleted file, and use the journal of the one after it."""
+        try:
+            is_same = self._real_path.stat().st_ino == self._inode
+        except OSError:
+            is_same = False
+        if not is_same:
+            raise FileGone(self.path)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

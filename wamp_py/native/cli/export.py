@@ -14,6 +14,8 @@ from wamp_py.errors import InvalidInput
 from wamp_py.native.cli.store_options import add_store_options, open_from
 from wamp_py.transfer.exporting import WRITERS, Export
 
+SQLITE_HEADER = b"SQLite format 3\0"
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -29,6 +31,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if Path(args.file).resolve() == Path(args.db).expanduser().resolve():
         raise InvalidInput(f"{args.file} is the memory itself. Export to another file.")
+    if Path(args.file).is_dir() and args.file != "-":
+        raise InvalidInput(f"{args.file} is a folder. Name a file in it, such as backup.json.")
+    if args.file != "-" and _is_database(Path(args.file)):
+        raise InvalidInput(
+            f"{args.file} is a database, and was left as it is. FILE is where the export goes; "
+            "name the memory to export with --db."
+        )
     asyncio.run(_export(args))
 
 
@@ -36,11 +45,12 @@ async def _export(args: argparse.Namespace) -> None:
     by_extension = {f".{writer.EXTENSION}": name for name, writer in WRITERS.items()}
     format_name = args.format or by_extension.get(Path(args.file).suffix.lower(), "wamp")
     async with open_from(args, create=False) as memory:
-        export = Export(memory, format_name, args.space)
+        export, size = Export(memory, format_name, args.space), 0
         with _written(args.file) as file:
             async for chunk in export.chunks():
                 file.write(chunk)
-            if not export.entries and _has_entries(Path(args.file)):
+                size += len(chunk)
+            if not export.entries and _has_entries(Path(args.file), format_name, size):
                 raise InvalidInput(
                     f"{args.db} holds no entries to export, and {args.file} does, so that file was "
                     "left as it is. Check --db, or export to another file."
@@ -50,10 +60,19 @@ async def _export(args: argparse.Namespace) -> None:
     print(f"Exported: entries {export.entries:,}{damaged}", file=sys.stderr)
 
 
-def _has_entries(path: Path) -> bool:
-    """Whether it is a backup with entries, which an empty one must not replace."""
+def _is_database(path: Path) -> bool:
     if not path.is_file():
         return False
+    with path.open("rb") as file:
+        return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER
+
+
+def _has_entries(path: Path, format_name: str, empty_size: int) -> bool:
+    """Whether it is an export with entries, which an empty one must not replace."""
+    if not path.is_file():
+        return False
+    if format_name != "wamp" and path.stat().st_size > empty_size:
+        return True
     with path.open("rb") as file:
         return any(line.startswith(b'{"kind":"entry"') for line in file)
 
