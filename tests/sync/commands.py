@@ -45,10 +45,10 @@ class Computer:
         assert done.returncode == 0, done.stderr
         return done.stdout.splitlines()
 
-    def running(self, *words):
+    def running(self, *words, **options):
         command = [*COMMAND, *words, "--db", self.db]
         pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
-        return subprocess.Popen(command, env=self.environment, text=True, **pipes)
+        return subprocess.Popen(command, env=self.environment, text=True, **pipes, **options)
 
     def texts(self, verb="list", *texts):
         command = [sys.executable, "-c", SCRIPT, self.db, verb, *texts]

@@ -1,16 +1,21 @@
 """`wamp-py sync`, as a person runs it."""
 
+import asyncio
 import shutil
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
 from tests.sync.commands import Computer
 from tests.sync.rclone import PASSWORD, USER, serving
 from wamp_py.native.cli import main
+from wamp_py.native.sqlite import SqliteStorage
+from wamp_py.native.vault import SqliteVault
 from wamp_py.sync.link import Link, Target
+from wamp_py.sync.saved import Membership
 
 
 def eventually(condition, seconds=60):
@@ -72,6 +77,54 @@ def test_it_runs_by_itself_in_a_watch_and_in_the_mcp_server(tmp_path):
             server.kill()
 
 
+def test_joining_again_does_not_move_a_device_to_an_empty_folder(tmp_path):
+    laptop = Computer(tmp_path / "laptop.db")
+    link = laptop.sync("start", tmp_path / "folder")[-1]
+    assert "holds nothing" in laptop.attempt("join", link, "--folder", tmp_path / "typo").stderr
+    assert not (tmp_path / "typo").exists()
+
+    (tmp_path / "folder").rename(tmp_path / "moved")
+    laptop.sync("join", "--folder", tmp_path / "moved", link)  # an option may come before the link
+    assert "holds nothing" in laptop.attempt("join", link).stderr
+    shutil.rmtree(tmp_path / "moved")
+    laptop.sync("join", link, "--folder", tmp_path / "moved")
+    assert list((tmp_path / "moved").rglob("*.wamp"))
+
+
+@pytest.mark.parametrize("kind", ["webdav", "s3"])
+def test_a_device_and_a_recovery_code_outlive_their_credentials(kind, tmp_path):
+    new = {"WAMP_PY_SYNC_PASSWORD": PASSWORD, "AWS_ACCESS_KEY_ID": USER}
+    laptop, desk = Computer(tmp_path / "laptop.db", **new), Computer(tmp_path / "desk.db", **new)
+    with serving(kind, tmp_path) as server:
+        laptop.record("Kept")
+        link = Link.parse(laptop.sync("start", server.target.address)[-1])
+        lapsed = Target(link.target.address, "old").with_user("old" if kind == "s3" else USER)
+        code = Link(lapsed, link.key).text()
+        assert "refused the credentials" in desk.attempt("join", code).stderr
+        assert desk.sync("join", code, "--with-credentials") == ["Sent 0, received 1."]
+
+        with closing(SqliteStorage(laptop.db)) as file:
+            asyncio.run(Membership(code).save(SqliteVault(file), "own"))
+        assert "refused the credentials" in laptop.attempt().stderr
+        laptop.sync("password")
+        assert "refused" not in str(laptop.sync("status"))
+        laptop.sync()
+
+
+@pytest.mark.parametrize(("end", "said"), [("stop", "not linked"), ("delete", "has been deleted")])
+def test_a_watch_says_why_it_runs_no_rounds(end, said, tmp_path):
+    laptop = Computer(tmp_path / "laptop.db")
+    laptop.sync("start", tmp_path / "folder")
+    laptop.sync("pause")
+    with laptop.running("sync", "--watch", stderr=subprocess.PIPE) as watch:
+        try:
+            assert "paused" in watch.stderr.readline()
+            laptop.sync("stop") if end == "stop" else laptop.db.unlink()
+            assert said in watch.communicate(timeout=60)[1] and watch.returncode == 1
+        finally:
+            watch.kill()
+
+
 LINK = Link.new(Target("/nowhere")).text("https://site.example/memory/")
 
 
@@ -85,6 +138,8 @@ LINK = Link.new(Target("/nowhere")).text("https://site.example/memory/")
         (["start"], "sync start TARGET"),
         (["start", "webdav://me:secret@localhost/"], "WAMP_PY_SYNC_PASSWORD"),
         (["start", "folder", "--db", "dynamodb://localhost:1"], "shared already"),
+        (["start", "webdav:/localhost/memory"], 'Write "://"'),
+        (["--folder", "elsewhere"], "join LINK --folder"),
         ([], "no memory at"),
     ],
 )

@@ -6,6 +6,7 @@ from typing import Any, Self
 from wamp_py.app.app import App
 from wamp_py.native.backend.backend import Backend
 from wamp_py.native.extras import needs_extra
+from wamp_py.native.hub.pairings import check_pairings
 
 with needs_extra("mcp", "Serving MCP"):
     from wamp_py.native.http import NativeHttp
@@ -21,6 +22,7 @@ class NativeApp(App):
         self.listeners: list[Callable[[str, Any], None]] = []
 
     async def __aenter__(self) -> Self:
+        await check_pairings(self.store)
         await self._open()
         return self
 

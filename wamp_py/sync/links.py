@@ -22,6 +22,7 @@ from wamp_py.sync.questions import Answer, Unanswered
 from wamp_py.sync.rounds import Retired, listing_of, run_round
 from wamp_py.sync.saved import PREFIX, Membership, Outcome, Progress
 from wamp_py.sync.visit import Device, Visit, follower_of
+from wamp_py.urls import is_url
 
 OWN = "own"  # the name of the person's link. A hub has one more for each browser paired with it
 DEVICE_KEY = f"{PREFIX}device"
@@ -107,9 +108,17 @@ class Sync:
             await self.refuse_second(link, name)
             current = await Membership.load(self.vault, name)
             is_same = bool(current.link) and Link.parse(current.link).key == link.key
-            generation = await self._inspect(link, may_be_empty=is_same)
+            # Filling an empty folder at another path would part this device from the others.
+            is_in_place = is_same and (
+                is_url(link.target.address) or Link.parse(current.link).target == link.target
+            )
+            generation = await self._inspect(link, may_be_empty=is_in_place)
             if is_same:
                 await replace(current, link=link.text()).save(self.vault, name)
+                last = await Outcome.load(self.vault, name)
+                if last.error and not last.question and link.text() != current.link:
+                    # Other processes wait long after a refused password.
+                    await replace(last, error=None).save(self.vault, name)
                 return
             if current.link:  # it was retired, and may have missed an erasure before that
                 generation = min(generation, (await Progress.load(self.vault, name)).generation)
@@ -192,6 +201,17 @@ class Sync:
                     await visit.write_card(has_left=True)
                     await visit.delete_obsolete()
             await self._forget(name)
+
+    async def drop(self, name: str) -> None:
+        """Leave without touching the target, which is gone or is another store's."""
+        async with self._alone():
+            await self._forget(name)
+
+    async def move(self, target: Target, name: str) -> None:
+        """The link's folder is known to be there now, whatever it holds."""
+        async with self._alone():
+            link = replace(await self.link(name), target=target)
+            await replace(await self.membership(name), link=link.text()).save(self.vault, name)
 
     @asynccontextmanager
     async def _alone(self) -> AsyncIterator[None]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 import time
 from contextlib import closing
 
@@ -119,3 +120,36 @@ def test_a_browser_that_slept_hears_from_the_hub_before_it_answers_an_agent(hub,
                 return (await app.handle(json.dumps(message), origin=PAGE))[0]
 
     assert "Written while it slept" in asyncio.run(first_answer())
+
+
+def test_a_copy_of_the_store_does_not_sync_through_the_originals_pairings(hub, tmp_path):
+    hub.request("hub.pair", origin=PAGE)
+    hub.close()
+    shutil.copy(hub.db, tmp_path / "copy.db")
+    files = sorted(tmp_path.rglob("*.wamp"))
+
+    async def is_linked():
+        async with await Backend.open(tmp_path / "copy.db") as backend, NativeApp(backend):
+            return await backend.store.is_linked()
+
+    assert not asyncio.run(is_linked())
+    assert sorted(tmp_path.rglob("*.wamp")) == files
+    hub.start()
+    assert hub.request("hub.pairings")["pairings"][0]["linked"]
+
+
+def test_a_pairing_moves_with_the_stores_folder_and_ends_with_the_store(tmp_path, capsys):
+    with closing(RunningHub(tmp_path / "old/memory.db")) as hub:
+        browser = Device(tmp_path / "browser.db", hub.request("hub.pair", origin=PAGE)["link"])
+        hub.close()
+        hub.db = (tmp_path / "old").rename(tmp_path / "new") / "memory.db"
+        hub.start()
+        hub.request("entries.add", text="After the move")
+        eventually(lambda: browser.texts() == ["After the move"])
+        assert not (tmp_path / "old").exists()
+
+        hub.close()
+        hub.db.unlink()
+        hub.start()
+        assert not browser.sync()
+        assert "refused the credentials" in capsys.readouterr().err

@@ -38,7 +38,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = import_module(f"{__name__}.{module_name}")
             module.configure(verb_parser)
             verb_parser.set_defaults(run=module.run)
-    args = parser.parse_args(words)
+    if words[:1] == ["sync"]:  # `parse_args` refuses an option between `join` and its link
+        named = argparse.Namespace(verb="sync")
+        args = verbs.choices["sync"].parse_intermixed_args(words[1:], named)
+    else:
+        args = parser.parse_args(words)
     try:
         status = int(args.run(args) or 0)
         sys.stdout.flush()

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import os
+import re
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from wamp_py.sync.links import Sync
 
 PASSWORD = "WAMP_PY_SYNC_PASSWORD"
+WATCH_SECONDS = 2
 ACTIONS = {
     "start": "make a key, send the store to TARGET, and print the link",
     "join": "join with LINK, or with - to read it from standard input",
@@ -58,7 +60,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--folder", metavar="PATH", help="where the link's folder is here")
     parser.add_argument("--page", default=NO_PAGE, metavar="URL", help="a codex page for the link")
     parser.add_argument(
-        "--with-credentials", action="store_true", help="put the AWS credentials into the link"
+        "--with-credentials",
+        action="store_true",
+        help=f"put the AWS credentials into the link; with join, also {PASSWORD}",
     )
     parser.add_argument("--answer", choices=CHOICES, help="for a round that is waiting for one")
     parser.add_argument(
@@ -73,6 +77,11 @@ def run(args: argparse.Namespace) -> int:
         raise InvalidInput(f"Write: wamp-py sync {args.action} {wanted}")
     if args.argument and not wanted:
         raise InvalidInput(f"`sync {args.action}` takes no argument.")
+    if args.folder and args.action != "join":
+        raise InvalidInput(
+            "--folder goes with a link. If the folder has moved, write: "
+            "wamp-py sync join LINK --folder PATH. `wamp-py sync link` prints the link."
+        )
     if is_url(args.db):
         raise InvalidInput(
             "A dynamodb:// store is shared already, by every device that opens it, so it needs "
@@ -138,31 +147,53 @@ async def _round(sync: "Sync", args: argparse.Namespace) -> int:
 
 
 async def _watch(backend: "Backend") -> int:
-    """Until it is stopped, which is safe at any step."""
+    """Until it is stopped, which is safe at any step, or until the link or the store is gone."""
+    from wamp_py.native.hub.pairings import check_pairings
+    from wamp_py.native.sqlite import FileGone
     from wamp_py.sync.links import OWN
     from wamp_py.sync.saved import Outcome
 
     store, changed = backend.store, asyncio.Event()
     store.on_sync.append(changed.set)
-    last = await Outcome.load(store.vault, OWN)
+    last, was_paused = await Outcome.load(store.vault, OWN), False
+    await check_pairings(store)
     store.start_sync()
     while True:
-        await changed.wait()
+        with suppress(TimeoutError):  # no event tells of what another process does
+            await asyncio.wait_for(changed.wait(), WATCH_SECONDS)
         changed.clear()
-        outcome = await Outcome.load(store.vault, OWN)
+        try:
+            is_paused = (await store.syncing.links.membership()).is_paused
+            outcome = await Outcome.load(store.vault, OWN)
+        except FileGone:
+            raise
+        except NotAvailable:  # another process may be holding the file for long
+            continue
+        if is_paused and not was_paused:
+            print("Sync is paused, until you run `wamp-py sync resume`.", file=sys.stderr)
         if outcome.at != last.at and (outcome.sent or outcome.received):
             print(f"Sent {outcome.sent:,}, received {outcome.received:,}.", flush=True)
         if outcome.error and outcome.error != last.error:
             print(f"wamp-py sync: {_problem(outcome.error, outcome.question)}", file=sys.stderr)
-        last = outcome
+        last, was_paused = outcome, is_paused
 
 
 async def _take_password(sync: "Sync") -> bool:
-    target = (await sync.link()).target
-    password = os.environ.get(PASSWORD, "") if is_url(target.address) else ""
-    if password:
-        await sync.set_password(password)
-    return bool(password)
+    link = await sync.link()
+    if target := _with_new_password(link.target):
+        await sync.join(replace(link, target=target))
+    return bool(target)
+
+
+def _with_new_password(target: Target) -> Target | None:
+    """The one in the environment, if there is one. On S3, a new secret has a new id."""
+    password, key_id = os.environ.get(PASSWORD), os.environ.get("AWS_ACCESS_KEY_ID")
+    if not password or not is_url(target.address):
+        return None
+    is_one_key = (os.environ.get("AWS_SECRET_ACCESS_KEY") or password) == password
+    if target.address.startswith("s3://") and key_id and is_one_key:
+        target = target.with_user(key_id)
+    return replace(target, password=password)
 
 
 async def _print_link(sync: "Sync", args: argparse.Namespace) -> None:
@@ -181,6 +212,8 @@ async def _print_link(sync: "Sync", args: argparse.Namespace) -> None:
 def _target(args: argparse.Namespace) -> Target:
     address, password = args.argument, os.environ.get(PASSWORD, "")
     if not is_url(address):
+        if re.match(r"(webdav|s3|https?)(\+\w+)?:", address):  # it would become a local folder
+            raise InvalidInput(f'Write "://" after "{address.partition(":")[0]}".')
         return _folder(address)
     with suppress(ValueError):  # the driver explains a malformed URL
         if urlsplit(address).password is not None:
@@ -207,7 +240,10 @@ def _with_credentials(target: Target) -> Target:
 
 def _link(args: argparse.Namespace) -> Link:
     link = Link.parse(sys.stdin.read() if args.argument == "-" else args.argument)
-    return replace(link, target=_folder(args.folder)) if args.folder else link
+    target = _folder(args.folder) if args.folder else link.target
+    if args.with_credentials:  # only when asked, since the link's host may be anyone's
+        target = _with_new_password(target) or _with_credentials(target)
+    return replace(link, target=target)
 
 
 def _folder(path: str) -> Target:

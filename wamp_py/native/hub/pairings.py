@@ -13,12 +13,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wamp_py.app.open_store import OpenStore
+from wamp_py.app.open_store import OpenStore, if_possible
 from wamp_py.errors import InvalidInput, NotAvailable, NotFound
+from wamp_py.native.hub.home import home_of
+from wamp_py.native.vault import SqliteVault
 from wamp_py.sync.link import Link, Target
 from wamp_py.sync.status import status_of
 
 POLL_SECONDS = 3
+LINK_PREFIX = "hub:"
 
 _ID = re.compile(r"[0-9a-f]{16}")
 _ORIGIN = re.compile(r"(https?|[a-z]+-extension)://[\w.:\[\]-]{1,260}", re.ASCII)
@@ -32,7 +35,7 @@ class Pairing(NamedTuple):
 
     @property
     def link_name(self) -> str:
-        return f"hub:{self.id}"
+        return f"{LINK_PREFIX}{self.id}"
 
 
 class Pairings:
@@ -107,8 +110,31 @@ class Pairings:
                 await links.join(link, name)
             self._store.start_sync()
 
+    async def match_links(self) -> None:
+        """A link follows its pairing's folder, and ends if that is not beside this store."""
+        links = self._store.syncing.links
+        for name in (each for each in await links.names() if each.startswith(LINK_PREFIX)):
+            pairing = self.get(name.removeprefix(LINK_PREFIX))
+            if not pairing or not pairing.password:
+                await links.drop(name)
+            elif (here := Target(str(self.files_of(pairing)))) != (await links.link(name)).target:
+                await links.move(here, name)
+
+    async def revoke_unlinked(self) -> None:
+        """A replaced store has no key for them. Their browsers would sync with nobody, unaware."""
+        linked = await self.links()
+        for pairing in self.standing():
+            if pairing.link_name not in linked:
+                await self.revoke(pairing.id)
+
     def _save(self, pairing: Pairing) -> None:
         self._folder.mkdir(mode=0o700, exist_ok=True)
         file = self._folder / f"{pairing.id}.json"
         file.touch(mode=0o600)
         file.write_text(json.dumps(pairing._asdict()))
+
+
+async def check_pairings(store: OpenStore) -> None:
+    """Before rounds run by themselves, since the store's file may have been copied or moved."""
+    if isinstance(store.vault, SqliteVault) and await store.is_linked():
+        await if_possible(Pairings(store, home_of(str(store.vault.file.path))).match_links())
