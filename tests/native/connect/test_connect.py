@@ -1,5 +1,6 @@
 """`wamp-py connect`, in a temporary home."""
 
+import asyncio
 import json
 import os
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
+from wamp_py import HashEmbedder, open_store
 from wamp_py.native.cli import main
 from wamp_py.native.connect.json_text import with_value
 
@@ -44,7 +46,7 @@ def test_each_client_gets_what_print_shows(home, capsys, client, name, section):
 
 async def test_the_command_starts_without_the_shells_path_or_folder(home, monkeypatch):
     monkeypatch.chdir(home)
-    main(["connect", "cursor", "--db", "notes.db"])
+    await asyncio.to_thread(main, ["connect", "cursor", "--db", "notes.db"])
     server = json.loads((home / ".cursor/mcp.json").read_text())["mcpServers"]["wamp-py"]
     bare = os.environ | {"PATH": "", "HF_HUB_OFFLINE": "1"}
     async with Client(StdioServerParameters(**server, env=bare, cwd=home.parent)) as client:
@@ -74,6 +76,26 @@ def test_all_else_stays_and_each_change_has_a_backup(home, capsys):
     assert '"env": {"A": "b"}' in kept.read_text() and '"work"' in kept.read_text()
     backups = sorted(file.parent.glob("*.bak*"))
     assert [each.read_bytes().decode() for each in backups] == [top + rest, second]
+
+
+def test_the_hubs_http_settings_give_way_to_the_command(home, capsys):
+    file = home / ".cursor/mcp.json"
+    pasted = {"type": "http", "url": "http://127.0.0.1:9267/mcp", "headers": {"A": "b"}}
+    file.write_text(json.dumps({"mcpServers": {"wamp-py": pasted}}))
+    main(["connect", "cursor", "--db", "~/notes.db"])
+    assert set(json.loads(file.read_text())["mcpServers"]["wamp-py"]) == {"command", "args"}
+    assert str(home / "notes.db") in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("db", "said"), [(".", "is a folder"), ("a.txt", "not a wamp-py store"), ("a.db", "--reembed")]
+)
+def test_a_store_that_the_server_would_refuse_is_refused_at_once(home, capsys, db, said):
+    (home / "a.txt").write_text("Notes, and no database at all")
+    open_store(home / "a.db", model=HashEmbedder(8)).close()
+    assert main(["connect", "cursor", "--db", str(home / db)]) == 1
+    assert said in capsys.readouterr().err
+    assert list(home.rglob("*.json")) == []
 
 
 @pytest.mark.parametrize("content", [b'{"a": ', b"[]", b'{"mcpServers": []}', b"\xff\xfe{\0}\0"])

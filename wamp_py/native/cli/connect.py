@@ -1,6 +1,7 @@
 """`wamp-py connect CLIENT`: adds `wamp-py mcp` to that client's configuration."""
 
 import argparse
+import asyncio
 import json
 import shutil
 import sys
@@ -38,15 +39,25 @@ def run(args: argparse.Namespace) -> None:
     if args.print:
         print(json.dumps({client.section: {SERVER_NAME: server}}, indent=2))
         return
+    asyncio.run(_try_store(args))
     file = client.file()
     changed, backup = add_server(file, client.section, SERVER_NAME, server)
     if not changed:
         print(f"{client.title} is connected already, in {file}.")
         return
     print(f"Added {SERVER_NAME} to {file}.")
+    print(f"It uses the memory in {_db(args)}.")
     if backup:
         print(f"The file as it was is now {backup.name}, beside it.")
     print(f"Restart {client.title} to use it. `wamp-py hub` shows what it remembers.")
+
+
+async def _try_store(args: argparse.Namespace) -> None:
+    """Open it as the server will. Outside services are left out: their keys may be elsewhere."""
+    from wamp_py.native.backend.backend import Backend  # --help need not wait for numpy
+
+    if Path(args.db).expanduser().exists() and not is_url(args.model or ""):
+        await (await Backend.open(args.db, model=args.model, reembed=args.reembed)).close()
 
 
 def _program() -> list[str]:
@@ -59,13 +70,17 @@ def _store_options(args: argparse.Namespace) -> list[str]:
     """Spelt out, since the client has neither this shell's variables nor its working folder."""
     is_folder = args.model and not is_url(args.model) and Path(args.model).expanduser().is_dir()
     options = {
-        "--db": args.db if is_url(args.db) else _absolute(args.db),
+        "--db": _db(args),
         "--model": _absolute(args.model) if is_folder else args.model,
         "--vectors": args.vectors,
         "--graph": args.graph,
         "--space": args.space != DEFAULT_SPACE and args.space,
     }
     return [word for name, value in options.items() if value for word in (name, value)]
+
+
+def _db(args: argparse.Namespace) -> str:
+    return str(args.db) if is_url(args.db) or args.db == ":memory:" else _absolute(args.db)
 
 
 def _absolute(path: str) -> str:

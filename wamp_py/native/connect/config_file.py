@@ -8,7 +8,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple
 
 from wamp_py.errors import InvalidInput
-from wamp_py.native.connect.json_text import with_value
+from wamp_py.native.connect.json_text import value_at, with_value
 
 
 class Outcome(NamedTuple):
@@ -17,10 +17,12 @@ class Outcome(NamedTuple):
 
 
 def add_server(file: Path, section: str, name: str, server: dict[str, Any]) -> Outcome:
-    """Whatever else the person gave a server of this name, such as `env`, stays."""
+    """Whatever else the person gave a command of this name, such as `env`, stays."""
     target = file.resolve()  # a link into a folder of dotfiles stays a link
     try:
         text = before = target.read_bytes().decode() if target.exists() else ""
+        if value_at(text, [section, name, "url"]):  # a server has that or a command, not both
+            text = with_value(text, [section, name], server)
         for key, value in reversed(server.items()):
             text = with_value(text, [section, name, key], value)
     except (ValueError, RecursionError) as error:

@@ -39,6 +39,14 @@ def with_value(text: str, path: Sequence[str], value: Any) -> str:
     return text[: span.start] + _written(value, text, len(path)) + text[span.end :]
 
 
+def value_at(text: str, path: Sequence[str]) -> Any:
+    """None if there is none. Raises ValueError if the text is not JSON."""
+    value = json.loads(_strict(text).strip() or "{}")
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
 def _strict(text: str) -> str:
     """With spaces for what editors allow and JSON does not, so that positions stay the same."""
     for pattern in (_COMMENT, _TRAILING_COMMA):
