@@ -169,3 +169,21 @@ def test_a_plain_http_page_says_that_it_cannot_encrypt(host, launch):
     page = browser.open(host.page(model="off").replace("127.0.0.1", "plain.test"))
     link = Link.new(Target(f"webdav://127.0.0.1:{host.port}/")).text()
     assert "plain HTTP" in join(page, link)["error"]["message"]
+
+
+def test_the_panel_takes_a_new_s3_key_with_its_id(serve, launch, tmp_path):
+    host = serve(csp=OPEN_CSP)
+    with serving("s3", tmp_path, host.origin) as server:
+        computer = Computer(tmp_path / "memory.db", WAMP_PY_SYNC_PASSWORD=PASSWORD)
+        ui = Interface(launch().open(host.page(model="off")))
+        assert join(ui.page, computer.sync("start", server.target.address)[-1])["ok"]
+        ui.open_panel().click("Sync")
+        ui.click("Update password")
+        field(ui, "Access key ID").fill("another")
+        field(ui, "New password").fill(PASSWORD)
+        ui.click("Update", ui.question)
+        expect(ui.text("refused the credentials")).to_be_visible()
+        field(ui, "Access key ID").fill(USER)
+        ui.click("Update", ui.question)
+        expect(ui.question).to_be_hidden()
+        sync(ui.page)

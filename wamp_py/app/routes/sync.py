@@ -9,7 +9,7 @@ from wamp_py.app.routes import Request, route
 from wamp_py.errors import InvalidInput
 from wamp_py.protocol.grants import Grants
 from wamp_py.sync.link import NO_PAGE, Link
-from wamp_py.sync.links import OWN
+from wamp_py.sync.links import OWN, Sync
 from wamp_py.sync.questions import CHOICES, Answer, Question
 from wamp_py.sync.status import status_of
 from wamp_py.sync.targets import host_of, origin_of, target_from
@@ -90,7 +90,7 @@ async def rename(app: App, request: Request) -> dict[str, Any]:
 @route
 async def password(app: App, request: Request) -> dict[str, Any]:
     async with app.store.syncing.interrupted() as links:
-        await links.set_password(required(request, "password", str))
+        await _take_password(links, request)
     return {}
 
 
@@ -99,7 +99,7 @@ async def new_key(app: App, request: Request) -> dict[str, Any]:
     """With the target's new `password`, if the person has changed it."""
     async with app.store.syncing.interrupted() as links:
         if request.params.get("password"):
-            await links.set_password(required(request, "password", str))
+            await _take_password(links, request)
         await links.new_key()
     return await round(app, request._replace(params={}))
 
@@ -109,3 +109,8 @@ async def leave(app: App, request: Request) -> dict[str, Any]:
     async with app.store.syncing.interrupted() as links:
         await links.leave()
     return {}
+
+
+async def _take_password(links: Sync, request: Request) -> None:
+    user = str(request.params.get("user") or "").strip()
+    await links.set_password(required(request, "password", str), user=user)

@@ -6,9 +6,14 @@ import { t } from "../words.js";
 /** @typedef {import("../frame/dialog.js").Question} Question */
 /** @typedef {import("../base.js").WampElement} Asker */
 
-/** @param {string} label */
-const passwordField = (label) =>
-  html`<label class="field">${label} <input name="password" type="password" autocomplete="off" /></label>`;
+/** On S3 a new secret has a new id. @param {string} label @param {string} target */
+const passwordField = (label, target) =>
+  html`${
+    target.startsWith("s3://")
+      ? html`<label class="field">${t("Access key ID")} <input name="user" autocomplete="off" /></label>`
+      : nothing
+  }
+    <label class="field">${label} <input name="password" type="password" autocomplete="off" /></label>`;
 
 /** @param {Asker} asker @param {string} name @returns {Question} */
 export const renaming = (asker, name) => ({
@@ -20,17 +25,23 @@ export const renaming = (asker, name) => ({
   run: (values) => asker.request("sync.rename", values),
 });
 
-/** @param {Asker} asker @returns {Question} */
-export const changingPassword = (asker) => ({
+/** @param {Asker} asker @param {string} target @returns {Question} */
+export const changingPassword = (asker, target) => ({
   title: t("Update the storage password"),
   body: html`<p>${t("Do this on each device. Links that you saved earlier hold the old password.")}</p>
-    ${passwordField(t("New password"))}`,
+    ${passwordField(t("New password"), target)}`,
   confirm: t("Update"),
   run: (values) => asker.request("sync.password", values),
 });
 
-/** @param {Asker} asker @param {boolean} hasPassword @param {() => void} done @returns {Question} */
-export const shuttingOut = (asker, hasPassword, done) => ({
+/**
+ * @param {Asker} asker
+ * @param {string} target
+ * @param {boolean} hasPassword
+ * @param {() => void} done
+ * @returns {Question}
+ */
+export const shuttingOut = (asker, target, hasPassword, done) => ({
   title: t("Shut out a lost device?"),
   body: html`<p>
       ${t("This makes a new key. Every other device stops syncing and keeps its changes, until you give it the new link. The lost device keeps what it has, and gets nothing more.")}
@@ -38,7 +49,7 @@ export const shuttingOut = (asker, hasPassword, done) => ({
     ${
       hasPassword
         ? html`<p>${t("The old link also holds the storage password. Change that at your provider first, and enter the new one here.")}</p>
-            ${passwordField(t("New password, if you changed it"))}`
+            ${passwordField(t("New password, if you changed it"), target)}`
         : nothing
     }`,
   confirm: t("Make a new key"),

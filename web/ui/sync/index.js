@@ -27,6 +27,7 @@ import "./share.js";
 /**
  * @typedef {object} Status Only `linked` is there, unless that is true.
  * @property {boolean} linked
+ * @property {string} target
  * @property {string} host
  * @property {boolean} has_password
  * @property {boolean} paused
@@ -149,12 +150,12 @@ class SyncView extends View {
   }
 
   /** @param {Status} status */
-  #devices({ devices, has_password }) {
+  #devices({ devices, target, has_password }) {
     const shutOut = () => {
       this.sharing = false;
       ask(
         this,
-        shuttingOut(this, has_password, () => (this.sharing = true)),
+        shuttingOut(this, target, has_password, () => (this.sharing = true)),
       );
     };
     const rows = devices.map(
@@ -190,7 +191,7 @@ class SyncView extends View {
           <h3 id="leave">${t("This device's link")}</h3>
           <p class="muted small">${t("Chats, permissions, keys and settings are never synced.")}</p>
         </div>
-        <button ?hidden=${!status.has_password || isRetired} @click=${() => ask(this, changingPassword(this))}>${t("Update password")}</button>
+        <button ?hidden=${!status.has_password || isRetired} @click=${() => ask(this, changingPassword(this, status.target))}>${t("Update password")}</button>
         <button class="danger" @click=${() => ask(this, leaving(this))}>${t("Leave sync")}</button>
       </section>`;
   }
