@@ -32,6 +32,8 @@ async def texts(app):
         f"Can you note down that {BISHOP}?",
         f"Don’t forget that {BISHOP}, thanks",
         f"Save this: {BISHOP}",
+        f"Note to self: {BISHOP}",
+        f"Actually, remember that {BISHOP}",
     ],
 )
 async def test_it_remembers_once(app, page, message):
@@ -47,6 +49,8 @@ async def test_it_remembers_once(app, page, message):
         "remember where Bishop was found?",
         "Can you remember who found Bishop",
         "Now where was Bishop found",
+        "Remember what I said about Bishop",
+        "Can you remember my birthday?",
         "I'm vegetarian, what is for dinner?",
         "Bishop tannery",
         "record shops",
@@ -65,6 +69,7 @@ async def test_anything_else_is_a_search(app, page, message):
         "Bishop was found at the mill, not the tannery",
         "No, it was the mill, not the tannery",
         "change 'tannery' to 'mill'",
+        "Actually, change tannery to mill",
     ],
 )
 async def test_it_corrects_the_right_entry(app, page, message):
@@ -92,14 +97,30 @@ async def test_a_new_answer_replaces_the_old_one(app, page):
 
 
 @pytest.mark.parametrize(
-    "message", ["Forget about Bishop", "delete the note on Bishop", "Forget it"]
+    "message", ["Forget about Bishop", "No, delete the note on Bishop", "Actually, forget it"]
 )
 async def test_it_asks_before_forgetting(app, page, message):
     await tell(page, "Remember that rope costs two crowns", f"Remember that {BISHOP}", message)
-    assert answer_of(await page.decide(allow=False)) == "Nothing was changed."
+    kept = await page.decide(allow=False)
+    assert answer_of(kept) == "Nothing was changed."
+    assert kept["rounds"][-2]["calls"][0]["reason"] is None
     await tell(page, "Where is Bishop?", message)
     assert answer_of(await page.decide(allow=True)) == "Forgotten."
     assert await texts(app) == ["Rope costs two crowns"]
+
+
+async def test_it_says_that_it_forgot_only_one_of_several(app, page):
+    for text in (BISHOP, "Bishop owes us ten crowns"):
+        await app.record(text)
+    await tell(page, "Forget everything about Bishop")
+    assert "Other entries" in answer_of(await page.decide(allow=True))
+    assert len(await texts(app)) == 1
+
+
+async def test_words_that_hold_no_fact_are_not_saved(app, page):
+    for message in ("Remember that", "No, that is wrong", "Sorry, I meant Bern", "No, not that"):
+        assert "Say the whole fact" in answer_of(await tell(page, message))
+    assert await texts(app) == []
 
 
 async def test_it_says_when_it_has_nothing(app, page):
@@ -107,7 +128,8 @@ async def test_it_says_when_it_has_nothing(app, page):
     assert not (await tell(page, "Where was Bishop found?"))["sources"][0]["weak"]
     assert (await tell(page, "Who rules Karsthold?"))["sources"][0]["weak"]
     assert answer_of(await tell(page, "Forget my address")) == "I have nothing on that."
-    assert "Privacy" in answer_of(await tell(page, "Forget everything"))
+    for message in ("Forget everything", "Forget all you know about me", "Delete all my notes"):
+        assert "Privacy" in answer_of(await tell(page, message))
     assert await texts(app) == [BISHOP]
 
 

@@ -22,6 +22,7 @@ from wamp_py.scribe.lookup import Lookup
 from wamp_py.scribe.replies import ToolCall
 from wamp_py.scribe.round import PendingRound
 from wamp_py.scribe.turns import (
+    DECLINED,
     Call,
     Entry,
     Result,
@@ -121,7 +122,7 @@ class Scribe:
                 turn["tab"], call["state"] = tab, "approved"
                 choose_earlier(call, with_earlier)
                 if not allow:
-                    refuse(call, PermissionDenied("The person declined: the entry is kept."))
+                    refuse(call, PermissionDenied(DECLINED))
 
     async def resume(self, space: str, tab: str | None) -> None:
         """Tries a failed turn again, or takes over one that another tab began."""

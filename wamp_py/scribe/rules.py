@@ -26,7 +26,12 @@ def next_reply(turns: list[Turn]) -> Reply:
     if wish is None or (calls and not calls[-1]["result"].get("ok")):
         return _say("Nothing was changed.")
     if calls and calls[-1]["name"] != "recall_lore":
-        return _say(_outcome(wish, calls[-1]))
+        return _say(_outcome(wish, calls))
+    if wish.verb == "unclear":
+        return _say(
+            "Nothing was changed. Say the whole fact, as in “Remember that the key is in the "
+            "shed”, or the words to change, as in “Change shed to barn”."
+        )
     if wish.verb == "forget everything":
         return _say("I forget one entry at a time. To erase everything, open Privacy.")
     last = _last_entry(turns[:-1])
@@ -43,9 +48,12 @@ def next_reply(turns: list[Turn]) -> Reply:
 
 def matches(query: str, entry: Entry) -> bool:
     """Whether a result of a search is more than the best of a bad lot."""
+    return _has_the_words(query, entry) or entry.get("relevance", 1) >= GOOD_MATCH
+
+
+def _has_the_words(query: str, entry: Entry) -> bool:
     wanted = set(terms(query))
-    has_the_words = bool(wanted) and wanted <= set(terms(entry["text"]))
-    return has_the_words or entry.get("relevance", 1) >= GOOD_MATCH
+    return bool(wanted) and wanted <= set(terms(entry["text"]))
 
 
 def _forget(wish: Wish, found: list[Entry]) -> Reply:
@@ -98,9 +106,12 @@ def _swap(wish: Wish, found: list[Entry], last: str | None) -> Reply:
     return _say(f"Nothing was changed, as those words are in several places. Edit one: {cited}")
 
 
-def _outcome(wish: Wish, call: Call) -> str:
+def _outcome(wish: Wish, calls: list[Call]) -> str:
+    call = calls[-1]
     if call["name"] == "forget_lore":
-        return "Forgotten."
+        found = calls[0]["result"].get("entries", ())
+        more = sum(_has_the_words(wish.text, entry) for entry in found) > 1
+        return "Forgotten." + " Other entries mention that too. I forget one at a time." * more
     entry = _cite(call["result"]["entry"]["id"])
     if call["name"] == "revise_lore":
         return f"Corrected {entry}."

@@ -5,7 +5,7 @@ from typing import Any
 from wamp_py.scribe.replies import prose
 from wamp_py.scribe.rules import matches
 from wamp_py.scribe.traces import cited
-from wamp_py.scribe.turns import Call, Entry, Turn, calls_of, said_in
+from wamp_py.scribe.turns import DECLINED, Call, Entry, Turn, calls_of, said_in
 
 PREVIEW = 280
 LISTS_OF_ENTRIES = ("pinned", "profile", "entries", "current_again")
@@ -47,12 +47,14 @@ def _describe_call(call: Call, turn: Turn) -> dict[str, Any]:
         state = "stopped"
     else:
         state = "asking" if call["state"] == "asking" else "running"
+    reason = (result or {}).get("error", {}).get("message")
     return {
         "key": call["key"],
         "name": call["name"],
         "arguments": call["arguments"],
         "state": state,
         "result": result,
+        "reason": None if reason == DECLINED else reason,  # That is worded for the model.
         "subject": _preview(call["subject"]) if "subject" in call else None,
         "earlier": [_preview(entry) for entry in call.get("earlier", ())],
         "current_again": [_preview(entry) for entry in (result or {}).get("current_again", ())],

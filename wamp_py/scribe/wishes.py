@@ -12,14 +12,15 @@ _POLITE = phrases(
 )
 _THANKS = phrases(r"[,\s]+(?:please|thanks|thank you)\W*$")
 _REMEMBER = phrases(
-    r"""(?:remember|memori[sz]e|(?:make a |take )?note(?: down)?|(?:write|jot) down|keep in mind
-        |(?:don'?t|do not|never) forget|(?:save|record|store|add)(?=:| that | this:))
+    r"""(?:remember|memori[sz]e|(?:make a |take )?note(?: down| to self)?|(?:write|jot) down
+        |keep in mind|(?:don'?t|do not|never) forget|(?:save|record|store|add)(?=:| that | this:))
         (?: this(?=:))?(?:[:,]\s*|\s+)(?:that\s+)?(.+)""",
     re.DOTALL,
 )
 _FORGET = phrases(
     r"""(?:forget|delete|remove|erase)\s+(?:(?:the|my|that) (?:entry|note|fact|memory) (?=\w))?
-        (?:what (?:i (?:said|told you)|you know) )?(?:(?:about|that|on) (?=\w))?(.+?)[.!?]*""",
+        (?:(?:what|everything|all) (?:(?:i (?:said|told you)|you know) )?(?=about |on ))?
+        (?:(?:about|that|on) (?=\w))?(.+?)[.!?]*""",
     re.DOTALL,
 )
 _CHANGE = phrases(r"(?:change|correct|update|replace) (.+?) (?:to|with) (.+?)[.!?]*", re.DOTALL)
@@ -35,11 +36,23 @@ _QUESTION = phrases(
 )
 _FIRST_PERSON = phrases(r"(?:now )?(?:i|im|ive|we|my|our)\b")  # "Moved to Leeds" may be a search.
 _LAST_ENTRY = phrases(r"it|that|this|that one|(?:the )?last (?:one|entry)")
-_EVERYTHING = phrases(r"(?:everything|all|it all)(?: (?:you know )?about me)?")
+_EVERYTHING = phrases(
+    r"""(?:everything|all|it all)(?: you know| i (?:said|told you))?|me
+        |(?:all (?:of )?)?(?:my |the |your )?(?:entries|notes|memory|memories)"""
+)
+_POINTS_ONLY = phrases(r"(?:that|this|it|me)\W*")
+_NO_FACT = phrases(
+    r"""(?:it|that|this)(?:'?s| is| was| should)\b|not\b|never mind|thank|i mean
+        |i (?:don'?t|do not) (?:understand|know|get it)"""
+)
+_RECOLLECTION = phrases(r"remember (?:what|when|where|who|how) (?:i|we|you) [^:,]+")
+_ASKS_FOR_A_DETAIL = phrases(r"remember (?:my|our) \w+(?: \w+)?\?")
 
 
 class Wish(NamedTuple):
-    verb: Literal["remember", "correct", "swap", "forget", "forget the last", "forget everything"]
+    verb: Literal[
+        "remember", "correct", "swap", "forget", "forget the last", "forget everything", "unclear"
+    ]
     text: str = ""
     """The fact to keep, the words to put in, or what to look for."""
     old: str = ""
@@ -50,8 +63,13 @@ def wish_in(message: str) -> Wish | None:
     """None for anything else, which is taken as a search."""
     text = _THANKS.sub("", _POLITE.sub("", message.strip().replace("’", "'")))
     is_polite_request = bool(re.match(r"(?i)(?:can|could|would|will) you", message.strip()))
+    if _RECOLLECTION.fullmatch(text) or _ASKS_FOR_A_DETAIL.fullmatch(text):
+        return None
     asks = text.endswith("?") and not is_polite_request
     text = text.rstrip("?")
+    # "Actually" or "No," may lead into any request, and is no part of it.
+    if correction := _CORRECTION.fullmatch(text):
+        text = _POLITE.sub("", correction[1])
     if found := _FORGET.fullmatch(text):
         return _forgetting(found[1])
     if found := _CHANGE.fullmatch(text):
@@ -59,16 +77,20 @@ def wish_in(message: str) -> Wish | None:
     if asks or _QUESTION.match(text):
         return None
     if found := _REMEMBER.fullmatch(text):
-        asks = is_polite_request and bool(_QUESTION.match(found[1]))
-        return None if asks else Wish("remember", _sentence(found[1]))
-    correction = _CORRECTION.fullmatch(text)
-    if found := _NOT.fullmatch(correction[1] if correction else text):
+        if is_polite_request and _QUESTION.match(found[1]):
+            return None
+        if _POINTS_ONLY.fullmatch(found[1]):
+            return Wish("unclear")
+        return Wish("correct" if correction else "remember", _sentence(found[1]))
+    if found := _NOT.fullmatch(text):
         if words := _IT_IS.fullmatch(found[1]):
             return Wish("swap", words[1], found[2])
         if len(found[1].split()) > 2:
             return Wish("correct", _sentence(found[1]), found[2])
-    if correction and len(correction[1].split()) > 2 and not _QUESTION.match(correction[1]):
-        return Wish("correct", _sentence(correction[1]))
+    if correction and _NO_FACT.match(text):
+        return Wish("unclear")
+    if correction and len(text.split()) > 2:
+        return Wish("correct", _sentence(text))
     return Wish("remember", _sentence(text)) if topic_of(text) else None
 
 

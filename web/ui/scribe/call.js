@@ -12,6 +12,7 @@ import { t } from "../words.js";
  * @property {Record<string, any>} arguments
  * @property {"running" | "asking" | "done" | "failed" | "stopped"} state
  * @property {Record<string, any> | null} result
+ * @property {string | null} reason why it failed
  * @property {Source | null} subject the entry to forget
  * @property {Source[]} earlier the facts that it replaced
  * @property {Source[]} current_again those of them that count again since it was forgotten
@@ -31,10 +32,10 @@ const TOOL_ICONS = {
 
 /** @param {Call} call @param {Actions} actions */
 export function drawCall(call, actions) {
-  const { state, result } = call;
+  const { state, reason } = call;
   return html`${folded(call)}
     ${state === "asking" ? question(call, actions) : nothing}
-    ${result?.error ? html`<p class="muted small reason">${t(result.error.message)}</p>` : nothing}
+    ${reason ? html`<p class="muted small reason">${t(reason)}</p>` : nothing}
     ${call.current_again.map((entry) => currentAgain(entry, actions))}`;
 }
 

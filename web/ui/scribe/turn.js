@@ -55,7 +55,10 @@ function searchOutcome(turn) {
   const outcome = turn.sources.some(({ weak }) => !weak)
     ? t("No model is set up, so these are the best matching entries.")
     : lacking;
-  return html`<p>${outcome} <span class="muted">${result.degraded}</span></p>`;
+  // A statement that the rules did not take for a fact must not seem to have been saved.
+  const unsaved = !turn.question.includes("?") && outcome === lacking;
+  const hint = unsaved ? t("To save something, begin with “Remember that”.") : nothing;
+  return html`<p>${outcome} <span class="muted">${hint} ${result.degraded}</span></p>`;
 }
 
 /** @param {Turn} turn @param {Actions} actions */
