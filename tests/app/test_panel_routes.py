@@ -98,6 +98,14 @@ async def test_the_whole_bin_is_restored_at_once(app):
     assert texts(await app.request("entries.browse")) == ["Two", "One"]
 
 
+async def test_emptying_the_bin_spares_what_came_in_after_the_question(app):
+    for text in ("Seen", "Unseen"):
+        await app.tool("forget_lore", id=(await app.record(text))["id"])
+    with pytest.raises(Refused, match="nothing was erased"):
+        await app.request("bin.empty", {"total": 1})
+    assert await app.request("bin.empty", {"total": 2}) == {"count": 2}
+
+
 async def test_the_wire_lists_a_refused_request_of_any_shape(app):
     await app.dispatch("TransactWriteItems", {"TransactItems": [5, {"Put": {"TableName": "t"}}]})
     call = (await app.request("wire.show"))["calls"][0]

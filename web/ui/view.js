@@ -1,6 +1,7 @@
 import { css, html } from "lit";
-import { baseStyles, WampElement } from "./base.js";
+import { baseStyles, errorNotice, notice, WampElement } from "./base.js";
 import { markdownStyles } from "./markdown.js";
+import { t } from "./words.js";
 
 const POLL_MS = 1500;
 
@@ -45,6 +46,12 @@ export const viewStyles = [
     .rows > li:last-child {
       padding-bottom: 0;
     }
+    /* The control that failed may be far down the list. */
+    .failure {
+      position: sticky;
+      top: 8px;
+      z-index: 2;
+    }
     .end {
       justify-content: end;
     }
@@ -76,7 +83,8 @@ export class View extends WampElement {
 
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #poll;
-  #loading = false;
+  /** @type {Promise<void> | undefined} */
+  #loading;
   #again = false;
   /** @type {unknown} */
   #loadError = null;
@@ -115,10 +123,21 @@ export class View extends WampElement {
     if (["space", "revision", ...this.inputs].some((name) => changed.has(name))) this.reload();
   }
 
-  reload = async () => {
+  /** The last failure, if any. Loading again mends only a failure to load. */
+  failure() {
+    if (!this.error || this.error === this.#loadError) return errorNotice(this.error, this.reload);
+    const dismiss = html`<button @click=${() => (this.error = null)}>${t("Dismiss")}</button>`;
+    return html`<div class="failure">${notice("error", t(this.error.message), dismiss)}</div>`;
+  }
+
+  /** Settles when the data is as new as this call. */
+  reload = () => {
     this.#again = true;
-    if (this.#loading) return;
-    this.#loading = true;
+    this.#loading ??= this.#loadUntilFresh();
+    return this.#loading;
+  };
+
+  async #loadUntilFresh() {
     while (this.#again) {
       this.#again = false;
       const { space } = this;
@@ -131,6 +150,6 @@ export class View extends WampElement {
         this.#loadError = this.error = /** @type {Error} */ (error);
       }
     }
-    this.#loading = false;
-  };
+    this.#loading = undefined;
+  }
 }

@@ -224,11 +224,15 @@ def test_spaces_are_created_remembered_renamed_and_deleted(panel):
     panel.expect_space("Office")
 
     office = panel.space_picker.input_value()
+    panel.record("A slip")
+    panel.click("Forget", panel.card("A slip"))
+    expect(panel.toast("A slip")).to_be_visible()
     panel.click("Rename or delete space")
     panel.click("Delete space")
     expect(panel.question).to_contain_text("cannot be undone")
     panel.click("Delete space")
     expect(panel.space_picker).not_to_contain_text("Office")
+    assert panel.toast("A slip").count() == 0
     assert panel.tool("list_lore", space=office)["entries"] == []
 
 

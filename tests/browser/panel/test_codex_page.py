@@ -134,3 +134,8 @@ def test_a_first_import_stays_out_of_the_sample(host, chromium):
     codex.click("Done")
     codex.expect_space("Default")
     assert codex.stored().keys() == {"Likes tea", "Rows on Sundays"}
+
+    codex.space_picker.select_option(label="Sample")
+    codex.page.reload()
+    codex.expect_space("Sample")
+    expect(codex.page.locator(".view.open")).not_to_be_focused()

@@ -104,13 +104,18 @@ def test_the_preview_offers_what_the_file_leaves_open(ui):
 
 
 def test_a_file_dropped_on_the_panel_is_previewed(ui):
-    ui.click("Codex")
-    box = ui.page.get_by_role("textbox", name="New entry", exact=True).bounding_box()
-    session = ui.page.context.new_cdp_session(ui.page)
-    data = {"items": [], "files": [str(FIXTURES / "chatgpt.json")], "dragOperationsMask": 1}
-    for kind in ("dragEnter", "dragOver", "drop"):
-        event = {"type": kind, "x": box["x"] + 5, "y": box["y"] + 5, "data": data}
-        session.send("Input.dispatchDragEvent", event)
+    def drop(*files):
+        ui.click("Codex")
+        box = ui.page.get_by_role("textbox", name="New entry", exact=True).bounding_box()
+        session = ui.page.context.new_cdp_session(ui.page)
+        data = {"items": [], "files": list(map(str, files)), "dragOperationsMask": 1}
+        for kind in ("dragEnter", "dragOver", "drop"):
+            event = {"type": kind, "x": box["x"] + 5, "y": box["y"] + 5, "data": data}
+            session.send("Input.dispatchDragEvent", event)
+
+    drop(FIXTURES / "chatgpt.json", __file__)
+    ui.shows("Drop one file at a time")
+    drop(FIXTURES / "chatgpt.json")
     ui.shows("ChatGPT export")
     ui.shows("Take the Öresund train.")
 

@@ -6,6 +6,7 @@ from typing import Any
 from wamp_py.app.app import App
 from wamp_py.app.cards import card, required
 from wamp_py.app.routes import Request, route
+from wamp_py.errors import Conflict
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.verbs.bin import Binned, BinnedRelation
 
@@ -46,7 +47,13 @@ async def erase(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def empty(app: App, request: Request) -> dict[str, Any]:
-    return {"count": await app.memory.bin.empty(request.call)}
+    """With the `total` that the person agreed to, it spares what they have not seen."""
+    bin_, call = app.memory.bin, request.call
+    if "total" in request.params:
+        waiting = len(await bin_.contents(call)) + len(await bin_.relations(call))
+        if waiting > required(request, "total", int):
+            raise Conflict("More has come into the bin, so nothing was erased. Look at it first.")
+    return {"count": await bin_.empty(call)}
 
 
 def _waiting(binned: Binned | BinnedRelation) -> dict[str, Any]:

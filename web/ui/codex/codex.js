@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, errorNotice, notice } from "../base.js";
+import { define, emptyState, notice } from "../base.js";
 import "../learning/hint.js";
 import { amount, count } from "../format.js";
 import { leaveSample } from "../frame/sample.js";
@@ -331,7 +331,7 @@ class Codex extends View {
         .query=${this.query} .chosen=${this.tags}
         .tags=${data?.tags ?? []} .suggestions=${data?.suggestions.map((query) => t(query)) ?? []}
       ><wamp-date-filter .days=${this.days} ?hidden=${!data?.total}></wamp-date-filter></wamp-finder>
-      ${errorNotice(this.error, this.reload)}
+      ${this.failure()}
       ${data?.degraded ? notice("info", t(data.degraded)) : nothing} ${data && this.#toolbar(data)}
       ${data && matchesNotes(this, data)}
       ${this.selected ? this.#selectionBar() : nothing} ${data && this.#list(data)}

@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import { SAMPLE_SPACE } from "../../shim/host.js";
 import { define, icon, WampElement } from "../base.js";
 import "../codex/codex.js";
 import { focusedElement, tryFocus } from "../focus.js";
@@ -175,15 +176,23 @@ export class App extends WampElement {
     this.attempt(async () => {
       if (this.sample && !offeredLink()) await showSample(this.host);
       await this.#loadSpaces();
-      if (this.page) this.#followAddress();
       this.ready = true;
+      if (!this.page) return;
+      // The tab does not remember the sample, which is this page's alone.
+      if (addressedPlace().space === SAMPLE_SPACE) this.#returnTo(SAMPLE_SPACE);
+      this.#followAddress();
     });
 
   async #loadSpaces() {
     const { space } = this;
     const { spaces, binned } = await this.request("spaces.show");
     if (space !== this.space) return;
+    const others = this.spaces.filter(({ id }) => id !== space);
     Object.assign(this, { spaces, binned });
+    for (const { id } of others) {
+      // The toasts of a deleted space quote what has been erased, and can undo nothing.
+      if (!this.spaces.some((each) => each.id === id)) this.#part("wamp-toasts").clear(id);
+    }
     this.deletedSpace = this.spaces.some(({ id }) => id === space) ? "" : space;
     // New tabs start in the space that was picked last.
     if (this.host.local.get("space") === this.deletedSpace) this.host.local.set("space");
@@ -243,12 +252,15 @@ export class App extends WampElement {
     const { view, id, space = this.space, from = this.#home } = addressedPlace();
     this.#part("wamp-dialog")?.close();
     this.#cameFrom = from;
-    if (id && space !== this.space && this.spaces.some((each) => each.id === space)) {
-      this.#switchTo(space);
-    }
+    if (id) this.#returnTo(space);
     if (this.offers(view) && (id || view !== "entry")) this.#open(view, id);
     else this.#open(this.#home);
   };
+
+  /** Opens a space that the address names, if it is still there. @param {string} space */
+  #returnTo(space) {
+    if (space !== this.space && this.spaces.some(({ id }) => id === space)) this.#switchTo(space);
+  }
 
   /** Opens another space without leaving the view. @param {string} space */
   #switchTo(space) {
@@ -267,7 +279,7 @@ export class App extends WampElement {
   /** @param {import("lit").PropertyValues} changed */
   updated(changed) {
     // The control that led here is gone or hidden, so the keyboard goes on from the new view.
-    const moved = changed.get("view") || changed.get("entryId");
+    const moved = !changed.has("ready") && (changed.get("view") || changed.get("entryId"));
     const focused = this.shadowRoot?.activeElement;
     if (!moved || focused?.closest("header")) return;
     if (!focused && document.activeElement !== document.body) return;
@@ -288,19 +300,20 @@ export class App extends WampElement {
     if (!this.ready || !this.offers("transfer") || event.defaultPrevented) return;
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    const [file] = event.dataTransfer.files;
-    if (event.type !== "drop" || !file) return;
+    const files = [...event.dataTransfer.files];
+    if (event.type !== "drop" || !files.length) return;
     this.#show("transfer");
     await this.updateComplete;
-    this.#part("wamp-transfer").takeFile(file);
+    this.#part("wamp-transfer").takeDropped(files);
   }
 
   #navigation() {
     const listed = DESTINATIONS.filter(
       ({ name, listed }) => this.offers(name) && (listed?.(this) ?? true),
     );
-    const current = listed.find(({ name }) => name === this.view)?.name ?? this.#home;
-    const waiting = (/** @type {string} */ view) => (view === "bin" ? this.binned : 0);
+    const view = this.view === "entry" ? this.#cameFrom : this.view;
+    const current = listed.find(({ name }) => name === view)?.name ?? this.#home;
+    const waiting = (/** @type {string} */ name) => (name === "bin" ? this.binned : 0);
     return html`<nav aria-label=${t("Views")}>
       ${listed.map(
         (to) => html`<button

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState, errorNotice, icon } from "../base.js";
+import { define, emptyState, icon } from "../base.js";
 import { forget } from "../codex/forget.js";
 import { count, when } from "../format.js";
 import { entryText } from "../markdown.js";
@@ -29,6 +29,7 @@ class ConversationsView extends LearningView {
     viewStyles,
     css`
       h2, .title { overflow-wrap: anywhere; }
+      h2.spacer { flex-basis: auto; }
       button.title { font-weight: 600; text-align: start; white-space: normal; }
       .turn { --gap: 6px; margin-inline-end: 8%; }
       .turn.own { margin-inline: 8% 0; background: var(--wash); }
@@ -118,7 +119,7 @@ class ConversationsView extends LearningView {
   render() {
     const { data } = this;
     return html`<div class="column">
-      ${errorNotice(this.error, this.reload)}
+      ${this.failure()}
       ${data && ("ids" in data ? this.#conversation(data) : this.#list(data))}
     </div>`;
   }

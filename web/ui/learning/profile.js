@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, errorNotice } from "../base.js";
+import { define, emptyState } from "../base.js";
 import { when } from "../format.js";
 import { heading, viewStyles } from "../view.js";
 import { t } from "../words.js";
@@ -71,7 +71,7 @@ class ProfileView extends LearningView {
         this.linkTo("review", t("Find facts")),
       )}
       <wamp-learning-hint .host=${host} .space=${space} .revision=${revision}></wamp-learning-hint>
-      ${errorNotice(this.error, this.reload)} ${data ? this.#groups(data.groups) : nothing}
+      ${this.failure()} ${data ? this.#groups(data.groups) : nothing}
     </div>`;
   }
 }

@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, errorNotice, icon, notice } from "../base.js";
+import { define, emptyState, icon, notice } from "../base.js";
 import "../codex/card.js";
 import { ListWindow } from "../codex/window.js";
 import { amount, count } from "../format.js";
@@ -95,7 +95,7 @@ class NamesView extends View {
     const waiting = html`<progress aria-label=${t("Reading entries")}></progress>`;
     return html`<div class="column">
       ${heading(t("People and places"), t("Each name opens its entries, in the order of time."))}
-      ${errorNotice(this.error, this.reload)}
+      ${this.failure()}
       ${this.data ? this.#list(this.data) : this.error ? nothing : waiting}
     </div>`;
   }
@@ -145,10 +145,11 @@ class NameView extends View {
 
   render() {
     const { data } = this;
-    const summary = data && t("{entries}, oldest first.", { entries: count(data.entries.length) });
+    const number = data?.entries.length;
+    const summary = number ? t("{entries}, oldest first.", { entries: count(number) }) : nothing;
     return html`<div class="column">
       <button class="quiet back" @click=${() => showName(this, "")}>${icon("back")} ${t("All names")}</button>
-      ${heading(this.name, summary)} ${errorNotice(this.error, this.reload)} ${data && this.#page(data)}
+      ${heading(this.name, summary)} ${this.failure()} ${data && this.#page(data)}
     </div>`;
   }
 }

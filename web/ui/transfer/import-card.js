@@ -174,9 +174,14 @@ export class ImportCard extends WampElement {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     this.dragging = event.type === "dragover";
-    const [file, ...others] = event.dataTransfer.files;
-    if (event.type !== "drop" || !file) return;
+    const files = [...event.dataTransfer.files];
+    if (event.type !== "drop" || !files.length) return;
     event.stopPropagation();
+    this.takeDropped(files);
+  }
+
+  /** @param {File[]} files */
+  takeDropped([file, ...others]) {
     if (others.length) this.message = t("Drop one file at a time, or a zip of them.");
     else this.takeFile(file);
   }

@@ -6,11 +6,11 @@ import "./recent-imports.js";
 
 /** Export, import, and the imports that can still be undone. */
 export class Transfer extends WampElement {
-  /** Previews a file that was dropped elsewhere on the panel. @param {File} file */
-  async takeFile(file) {
+  /** Takes what was dropped elsewhere on the panel. @param {File[]} files */
+  async takeDropped(files) {
     await this.updateComplete;
     const card = this.renderRoot.querySelector("wamp-import-card");
-    await /** @type {import("./import-card.js").ImportCard} */ (card).takeFile(file);
+    /** @type {import("./import-card.js").ImportCard} */ (card).takeDropped(files);
   }
 
   render() {

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState, errorNotice } from "../base.js";
+import { define, emptyState } from "../base.js";
 import { byline, count, relationName, when } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { entryText, quoted } from "../markdown.js";
@@ -35,7 +35,7 @@ class BinView extends View {
       body: t("This erases {items} for good.", { items: items(total) }),
       confirm: t("Empty bin"),
       danger: true,
-      run: () => this.request("bin.empty"),
+      run: () => this.request("bin.empty", { total }),
     });
   }
 
@@ -118,7 +118,7 @@ class BinView extends View {
         t("What an agent forgets waits here for 30 days, where only you can see or restore it."),
         total ? actions : nothing,
       )}
-      ${errorNotice(this.error, this.reload)} ${this.data && this.#contents(this.data)}
+      ${this.failure()} ${this.data && this.#contents(this.data)}
     </div>`;
   }
 }

@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState, errorNotice, notice } from "../base.js";
+import { define, emptyState, notice } from "../base.js";
 import { differenceStyles, differences } from "../difference.js";
 import { byline, count, when } from "../format.js";
 import { quoted } from "../markdown.js";
@@ -140,7 +140,7 @@ class DuplicatesView extends View {
           "Merging keeps one wording with the tags and relations of both. The other goes to its history.",
         ),
       )}
-      ${errorNotice(this.error, this.reload)} ${this.#pairs()}
+      ${this.failure()} ${this.#pairs()}
     </div>`;
   }
 }

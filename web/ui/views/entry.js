@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, errorNotice, icon, notice } from "../base.js";
+import { define, emptyState, icon, notice } from "../base.js";
 import "../codex/card.js";
 import { draftsOf } from "../codex/drafts.js";
 import { differenceStyles, differences } from "../difference.js";
@@ -151,7 +151,7 @@ class EntryView extends View {
     return html`<div class="column" @wamp-forgotten=${() => this.emit("wamp-back")}>
       <button class="quiet back" @click=${() => this.emit("wamp-back")}>${icon("back")} ${t("Back")}</button>
       <h2 class="visually-hidden" tabindex="-1">${t("Entry")}</h2>
-      ${errorNotice(this.error)} ${this.data && this.#detail(this.data)}
+      ${this.failure()} ${this.data && this.#detail(this.data)}
     </div>`;
   }
 }

@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, errorNotice } from "../base.js";
+import { define, emptyState } from "../base.js";
 import { count } from "../format.js";
 import { gist } from "../markdown.js";
 import { showName } from "../recall/names.js";
@@ -171,7 +171,7 @@ class GraphView extends View {
     const everything = html`<button @click=${() => (this.centre = "")}>${t("Show all")}</button>`;
     return html`<div class="column">
       ${heading(t("Graph"), summary, this.centre ? everything : nothing)}
-      ${data && this.#kinds(data)} ${errorNotice(this.error, this.reload)}
+      ${data && this.#kinds(data)} ${this.failure()}
       ${data && this.#drawing(data)}
     </div>`;
   }

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { define, errorNotice, icon, notice } from "../base.js";
+import { define, icon, notice } from "../base.js";
 import { count, size } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { askToPersist, inExtension, storageState } from "../storage.js";
@@ -215,7 +215,7 @@ class PrivacyView extends View {
           "Your codex stays in this browser. Only sync, a scribe's model or remote recall, if one is set up, is sent anything.",
         ),
       )}
-      ${errorNotice(this.error, this.reload)} ${data && this.#sync(data)} ${data && this.#agents(data)}
+      ${this.failure()} ${data && this.#sync(data)} ${data && this.#agents(data)}
       <section class="card stack" aria-labelledby="grants" ?hidden=${Boolean(host.hub)}>
         <h3 id="grants">${t("Sites and apps with access")}</h3>
         <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState, errorNotice, icon } from "../base.js";
+import { define, emptyState, icon } from "../base.js";
 import { dateFormat } from "../format.js";
 import { heading, View, viewStyles } from "../view.js";
 import { t } from "../words.js";
@@ -150,7 +150,7 @@ class WireView extends View {
         ),
         html`<button @click=${() => this.attempt(() => this.request("wire.clear")).then(this.reload)}>${t("Clear")}</button>`,
       )}
-      ${errorNotice(this.error, this.reload)} ${this.data && this.#calls(this.data.calls)}
+      ${this.failure()} ${this.data && this.#calls(this.data.calls)}
     </div>`;
   }
 }
