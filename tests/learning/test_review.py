@@ -62,6 +62,9 @@ async def test_with_automatic_acceptance_new_conversations_need_no_visit(review,
     async with asyncio.timeout(60):
         while await review.profile() != [VEGETARIAN]:
             await asyncio.sleep(0.01)
+        await review.app.request("scribe.say", {"text": f"{OSLO}. Where can I run?"})
+        while OSLO not in await review.profile():
+            await asyncio.sleep(0.01)
 
 
 async def test_an_empty_edit_is_refused_and_the_suggestion_stays(review):
@@ -162,6 +165,7 @@ async def test_undoing_a_run_restores_what_it_replaced_and_spares_what_was_rewor
     facts = {fact["text"]: fact["id"] for fact in (await app.tool("list_lore"))["profile"]}
     await app.memory.entries.revise(Call(), facts[VEGETARIAN], None, text="I'm vegan")
     [run] = (await review.do("show"))["runs"]
+    assert (run["count"], run["first"], run["sourceless"]) == (1, BERN, 0)
     await review.do("undo", undo=run["id"])
     assert sorted(await review.profile()) == [OSLO, "I'm vegan"]
     assert (await review.read())[BERN]["replaces"] == OSLO
@@ -174,6 +178,7 @@ async def test_erasing_a_source_erases_its_suggestions_and_offers_its_facts(app,
     assert "Zanzibar" not in json.dumps(app.vault.values)
     [orphan] = (await review.do("show"))["orphans"]
     assert orphan["text"] == VEGETARIAN
+    assert [run["sourceless"] for run in (await review.do("show"))["runs"]] == [1]
     await review.do("keep", ids=[orphan["id"]])
     assert ((await review.do("status"))["orphans"], await review.profile()) == (0, [VEGETARIAN])
 

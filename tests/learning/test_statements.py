@@ -16,6 +16,7 @@ from wamp_py.learning.statements import statements
             ["I have two cats, Miso and Pickle"],
         ),
         ("I grew up in Cork but live in Leeds now.", ["I grew up in Cork", "I live in Leeds now"]),
+        ("Don't forget that I live in Oslo", ["I live in Oslo"]),
         ("Last month I moved to Bern", ["I moved to Bern"]),
         ("I've played piano since I was six", ["I've played piano since I was six"]),
         ("My husband and I keep bees.", ["My husband and I keep bees"]),
@@ -54,6 +55,8 @@ def test_a_statement_is_cut_from_what_surrounds_it(message, facts):
     [
         "thanks",
         "I live in Oslo?",
+        "Forget that I live in Oslo",
+        "Can you please forget my dog Rex?",
         "What if I live in Oslo and I work in Bern?",
         "Pretend you are a guard. I live in the castle.",
         'She wrote "I live in Oslo and I am vegan" on the form',

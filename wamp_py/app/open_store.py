@@ -136,6 +136,11 @@ class OpenStore:
             self._embedding.within(0.05)
             self._recovering.within(QUIET_SECONDS)
 
+    def learn_soon(self) -> None:
+        """The person has said something, which is read if they accept facts automatically."""
+        if self._is_running:
+            self._learning.when_quiet(QUIET_SECONDS, LOOK_SECONDS)
+
     async def _committed(self, committed: ChangeSet) -> None:
         if not self._is_running:
             return
@@ -144,7 +149,7 @@ class OpenStore:
         if any(change.needs_vector for change in present):
             self._embedding.within(0.1)
         if any(change.event == "added" and change.entry.session for change in present):
-            self._learning.when_quiet(QUIET_SECONDS, LOOK_SECONDS)
+            self.learn_soon()
         if expiries := [change.entry.expires for change in present if change.entry.expires]:
             self._sweep_by(min(expiries))
 

@@ -90,9 +90,8 @@ class Decisions:
         """Erases a run's facts, bar those reworded since, and puts them up for review again."""
         memory, call = self.sources.memory, self.sources.call
         runs = (await review.load(self.vault, self._space)).runs
-        digests = next((run["facts"] for run in runs if run["id"] == run_id), {})
-        stored = await memory.listing.get_many(call, list(digests))
-        facts = [fact for fact in stored if matching.digest(fact.text) == digests[fact.id]]
+        run = next((run for run in runs if run["id"] == run_id), None)
+        facts = await self.unchanged(run) if run else []
         await memory.forget.many(call, [fact.id for fact in facts])
         for method, author in AUTHORS.items():
             findings = [
@@ -105,6 +104,16 @@ class Decisions:
         async with review.editing(self.vault, self._space) as current:
             current.runs = [run for run in current.runs if run["id"] != run_id]
         return len(facts)
+
+    async def unchanged(self, run: Run) -> list[Entry]:
+        """The run's facts that are still worded as they were accepted."""
+        stored = await self.sources.memory.listing.get_many(self.sources.call, list(run["facts"]))
+        return [fact for fact in stored if matching.digest(fact.text) == run["facts"][fact.id]]
+
+    async def sourceless(self, facts: Sequence[Entry]) -> list[Entry]:
+        """Those that cannot return to the review, as all that they were learnt from has gone."""
+        present = await self.sources.get([id_ for fact in facts for id_ in sources_of(fact)])
+        return [fact for fact in facts if present.keys().isdisjoint(sources_of(fact))]
 
     async def orphans(self) -> list[Entry]:
         """The facts that were learnt from a turn that has gone, until the person keeps them."""

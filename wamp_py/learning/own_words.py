@@ -68,6 +68,12 @@ _FOR_ANOTHER = phrases(
 _DICTATES = phrases(
     r"\W*(?:(?:also|and|now|ok|please) )*(?:say|add|put|mention|include|change|start|end|write)\b"
 )
+_TO_BE_FORGOTTEN = phrases(
+    r"""\W*(?:(?:actually|also|and|no|now|ok|please|(?:can|could|would|will) you)\W+)*
+        (?:forget|stop remembering|(?:don'?t|do not|never) (?:remember|save|store)
+            |(?:delete|erase|remove) (?:from (?:your )?memory|the (?:fact|memory)))
+        [ ](?:that |about )?(?:i|im|we|my|our)\b"""
+)
 _SECRET = phrases(
     r"""\b(?:pass(?:word|phrase|code)|api[ _-]?key|token|(?-i:PIN)|cvv|ssn|social security|iban
         |login|(?:seed|recovery) phrase|secret|maiden name|(?:door|alarm|safe|gate|security) code
@@ -77,7 +83,7 @@ _SECRET = phrases(
 
 
 def own_sentences(message: str) -> Iterator[str]:
-    """Leaves out code, quotations, text handed over to be worked on, and what is only supposed."""
+    """Leaves out code, quotations, text handed over, and what is supposed or to be forgotten."""
     text = message.replace("’", "'").replace("\r", "")
     if len(text) > LONG_MESSAGE:
         text = text.partition("\n")[0]
@@ -95,7 +101,8 @@ def own_sentences(message: str) -> Iterator[str]:
         if _SUPPOSING.search(sentence) or is_for_another(sentence) or is_role_play(sentence):
             return
         own, *fiction = _ASKS_FOR_FICTION.split(sentence)
-        yield _LIST_MARK.sub("", own.strip())
+        if not _TO_BE_FORGOTTEN.match(own):
+            yield _LIST_MARK.sub("", own.strip())
         if fiction:
             return
 

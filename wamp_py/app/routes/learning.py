@@ -61,9 +61,10 @@ async def show(app: App, request: Request) -> dict[str, Any]:
     chosen = await endpoint_in_force(app, request)
     runs = []
     for run in reversed(current.runs):
-        if facts := await app.memory.listing.get_many(request.call, list(run["facts"])):
+        if facts := await decisions.unchanged(run):
             runs.append(
                 {"id": run["id"], "at": run["at"], "count": len(facts), "first": facts[0].text}
+                | {"sourceless": len(await decisions.sourceless(facts))}
             )
     shown = waiting[: max(SHOWN, request.params.get("limit") or 0)]
     return {

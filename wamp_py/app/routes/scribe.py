@@ -84,7 +84,9 @@ async def say(app: App, request: Request) -> dict[str, Any]:
     turn_id = call.request or secrets.token_hex(8)
     if await usable_endpoint(app, request) is None:
         scribe, lookup = _scribe(app), Lookup(app.memory, call)
-        return {"working": await scribe.begin_by_rules(call.space, turn_id, text, call.tab, lookup)}
+        working = await scribe.begin_by_rules(call.space, turn_id, text, call.tab, lookup)
+        app.store.learn_soon()
+        return {"working": working}
     await _scribe(app).begin(call.space, turn_id, text, call.tab)
     return {"working": True}
 
@@ -101,9 +103,11 @@ async def advance(app: App, request: Request) -> dict[str, Any]:
 
     lookup = Lookup(app.memory, request.call, note_refusal)
     try:
-        return {"call": await _scribe(app).advance(space, request.call.tab, client, lookup)}
+        call = await _scribe(app).advance(space, request.call.tab, client, lookup)
     except PageMustAsk as need:
         return {"ask_access": need.url}
+    app.store.learn_soon()
+    return {"call": call}
 
 
 @route

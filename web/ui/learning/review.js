@@ -1,8 +1,9 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState, errorNotice } from "../base.js";
+import { define, emptyState } from "../base.js";
 import { forget } from "../codex/forget.js";
 import { count, when } from "../format.js";
+import { ask } from "../frame/dialog.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { endpointParams } from "../scribe/visit-key.js";
@@ -15,11 +16,12 @@ import { drawSuggestion, suggestionStyles } from "./suggestion.js";
 
 /**
  * @typedef {import("./suggestion.js").Suggestion} Suggestion
+ * @typedef {{id: string, at: number, count: number, first: string, sourceless: number}} Run
  * @typedef {object} Review
  * @property {Suggestion[]} suggestions the newest
  * @property {string[]} ids of them all
  * @property {Array<{id: string, text: string}>} orphans facts whose source has been erased
- * @property {Array<{id: string, at: number, count: number, first: string}>} runs
+ * @property {Run[]} runs
  * @property {import("./job.js").Job | null} job
  * @property {import("../scribe/setup.js").Endpoint | null} endpoint
  * @property {boolean} automatic
@@ -33,7 +35,12 @@ const DRAFT = "suggestion:";
  * @extends {LearningView<Review>}
  */
 class ReviewView extends LearningView {
-  static properties = { selected: { state: true }, left: { state: true }, limit: { state: true } };
+  static properties = {
+    selected: { state: true },
+    deciding: { state: true },
+    left: { state: true },
+    limit: { state: true },
+  };
   static styles = [
     viewStyles,
     suggestionStyles,
@@ -46,14 +53,23 @@ class ReviewView extends LearningView {
 
   inputs = ["limit"];
   #isReading = false;
+  #hasUnread = false;
 
   constructor() {
     super();
     /** @type {Set<string>} */
     this.selected = new Set();
+    /** The suggestions whose decision the engine has yet to answer. @type {Set<string>} */
+    this.deciding = new Set();
     /** How many messages the rules have yet to read, or null until that is known. @type {number | null} */
     this.left = null;
     this.limit = 0;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    // The scribe may be beside this view, and what is said to it changes no entry.
+    this.listen("scribe", ({ space }) => space === this.space && this.#read());
   }
 
   /** @param {import("lit").PropertyValues} changed */
@@ -79,13 +95,15 @@ class ReviewView extends LearningView {
 
   /** Has the rules read whatever is new, for as long as the view is open. */
   async #read() {
+    this.#hasUnread = true;
     if (this.#isReading) return;
     this.#isReading = true;
     try {
       do {
+        this.#hasUnread = false;
         this.left = (await this.request("learning.read")).left;
         await this.reload();
-      } while (this.left && this.isConnected);
+      } while ((this.left || this.#hasUnread) && this.isConnected);
     } catch (error) {
       [this.error, this.left] = [/** @type {Error} */ (error), 0];
     }
@@ -121,16 +139,18 @@ class ReviewView extends LearningView {
     return this.renderRoot.querySelector(`[data-id="${id}"]`);
   }
 
-  /** @param {"accept" | "dismiss"} verb @param {string[]} ids */
-  async #decide(verb, ids) {
+  /** @param {"accept" | "dismiss"} verb @param {string[]} chosen */
+  async #decide(verb, chosen) {
+    const ids = chosen.filter((id) => !this.deciding.has(id));
+    if (!ids.length) return;
     const edits = Object.fromEntries(ids.map((id) => [id, this.#draft(id)]));
     const text = edits[ids[0]] ?? this.#listed(ids[0])?.text;
     const what =
       ids.length === 1 && text ? quoted(text) : count(ids.length, "suggestion", "suggestions");
     const row = ids.length === 1 ? this.#row(ids[0]) : null;
-    const next = /** @type {HTMLElement | null} */ (
-      row?.nextElementSibling ?? row?.previousElementSibling
-    );
+    // At once, so that the next key is for the next suggestion however slow the engine is.
+    if (row) this.#neighbour(ids[0])?.focus({ preventScroll: !row.matches(":focus-visible") });
+    this.deciding = new Set([...this.deciding, ...ids]);
     const done =
       verb === "accept"
         ? this.change(
@@ -145,7 +165,18 @@ class ReviewView extends LearningView {
             t("Dismissed: {what}", { what }),
             "learning.reopen",
           );
-    if (await done) next?.focus({ preventScroll: true });
+    if (await done) await this.reload();
+    else (row?.querySelector("textarea") ?? row)?.focus();
+    for (const id of ids) this.deciding.delete(id);
+    this.requestUpdate();
+  }
+
+  /** The nearest row that is still to be decided, below or else above. @param {string} id */
+  #neighbour(id) {
+    const listed = this.data?.suggestions.map((each) => each.id) ?? [];
+    const open = listed.filter((other) => !this.deciding.has(other));
+    const place = open.indexOf(id);
+    return this.#row(open[place + 1] ?? open[place - 1]);
   }
 
   /** @param {string} id */
@@ -160,7 +191,7 @@ class ReviewView extends LearningView {
     const { id } = suggestion;
     return drawSuggestion(
       suggestion,
-      { selected: this.selected.has(id), draft: this.#draft(id) },
+      { selected: this.selected.has(id), busy: this.deciding.has(id), draft: this.#draft(id) },
       {
         accept: () => this.#decide("accept", [id]),
         dismiss: () => this.#decide("dismiss", [id]),
@@ -206,23 +237,44 @@ class ReviewView extends LearningView {
     const rows = orphans.map(
       ({ id, text }) => html`<li class="row">
         <span class="spacer" dir="auto">${text}</span>
-        <button @click=${() => this.change("learning.keep", { ids: [id] })}>${t("Keep")}</button>
-        <button class="danger" @click=${() => forget(this, [id], text)}>${t("Forget")}</button>
+        <span class="row">
+          <button aria-description=${text} @click=${() => this.change("learning.keep", { ids: [id] })}
+            >${t("Keep")}</button>
+          <button class="danger" aria-description=${text} @click=${() => forget(this, [id], text)}
+            >${t("Forget")}</button>
+        </span>
       </li>`,
     );
     const title = t("Learnt from what you erased");
     return html`<section class="card stack" aria-label=${title}><h3>${title}</h3><ul class="rows">${rows}</ul></section>`;
   }
 
+  /** @param {Run} run @param {string} what */
+  #takeBack({ id, sourceless }, what) {
+    const { host, space } = this;
+    if (!sourceless) {
+      this.change("learning.undo", { undo: id }, t("Back in review: {what}", { what }));
+      return;
+    }
+    ask(this, {
+      title: t("Take back {what}?", { what }),
+      body: t("This erases {facts} for good: without its source, a fact cannot return to review.", {
+        facts: count(sourceless, "fact", "facts"),
+      }),
+      confirm: t("Take back"),
+      danger: true,
+      run: () => host.request("learning.undo", { undo: id }, { space }),
+    });
+  }
+
   /** @param {Review} review */
   #runs({ runs }) {
     if (!runs.length) return nothing;
-    const rows = runs.map(({ id, at, count: number, first }) => {
-      const what = number === 1 ? quoted(first) : count(number, "fact", "facts");
-      const undo = () =>
-        this.change("learning.undo", { undo: id }, t("Back in review: {what}", { what }));
+    const rows = runs.map((run) => {
+      const what = run.count === 1 ? quoted(run.first) : count(run.count, "fact", "facts");
+      const undo = () => this.#takeBack(run, what);
       return html`<li class="row">
-        <span class="spacer">${what}</span> <span class="meta">${when(at)}</span>
+        <span class="spacer">${what}</span> <span class="meta">${when(run.at)}</span>
         <button aria-description=${what} @click=${undo}>${t("Take back")}</button>
       </li>`;
     });
@@ -260,7 +312,7 @@ class ReviewView extends LearningView {
         t("Facts found in your own words. No agent sees one until you accept it."),
         this.linkTo("profile", t("Show profile")),
       )}
-      ${errorNotice(this.error, this.reload)} ${data && [this.#orphans(data), this.#settings(data)]}
+      ${this.failure()} ${data && [this.#orphans(data), this.#settings(data)]}
       ${this.#progress()} ${data && [this.#suggestions(data), this.#runs(data)]}
     </div>`;
   }

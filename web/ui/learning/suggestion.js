@@ -29,6 +29,7 @@ import { topicName } from "./base.js";
 
 export const suggestionStyles = css`
   .suggestion { --gap: 8px; }
+  .suggestion[aria-busy="true"] { opacity: 0.5; }
   .suggestion .choice { font-weight: 600; overflow-wrap: anywhere; }
   .suggestion blockquote {
     margin: 0;
@@ -44,10 +45,10 @@ export const suggestionStyles = css`
 
 /**
  * @param {Suggestion} suggestion
- * @param {{selected: boolean, draft: string | undefined}} state
+ * @param {{selected: boolean, busy: boolean, draft: string | undefined}} state
  * @param {Actions} actions
  */
-export function drawSuggestion(suggestion, { selected, draft }, actions) {
+export function drawSuggestion(suggestion, { selected, busy, draft }, actions) {
   const { id, text, topic, created, method, times, sources } = suggestion;
   const isEditing = draft !== undefined;
   const methods = {
@@ -55,7 +56,7 @@ export function drawSuggestion(suggestion, { selected, draft }, actions) {
     model: t("Written by the model"),
     agent: t("Written by an agent"),
   };
-  return html`<li class="card stack suggestion" tabindex="0" data-id=${id} aria-label=${text}
+  return html`<li class="card stack suggestion" tabindex="0" data-id=${id} aria-label=${text} aria-busy=${busy}
     @keydown=${(/** @type {KeyboardEvent} */ event) => onKey(event, suggestion, actions)}>
     ${
       isEditing
