@@ -91,7 +91,7 @@ async def test_it_changes_nothing_on_a_guess(app, page):
 
 
 async def test_a_new_answer_replaces_the_old_one(app, page):
-    await tell(page, "I live in Oslo", "Remember my dentist is Dr Lee", "Now I live in Bern")
+    await tell(page, "I live in Oslo", "My dentist is Dr Lee", "Now I live in Bern")
     await tell(page, "Change my dentist to Dr Amin")
     assert await texts(app) == ["My dentist is Dr Amin", "I live in Bern"]
 

@@ -70,6 +70,7 @@ _LEAVES_A_STATE = phrases(
 _LASTING = {
     "health": rf"""(?:{_I_AM}|i was|i got) (?:\w+ )?(?:{AFFECTED})\b
         |i (?:suffer from|(?:stopped|quit|gave up) (?:smoking|drinking)|do not smoke)\b
+        |my (?:doctor|gp|dentist|therapist) is (?:called |(?-i:[A-Z]))
         |i have .*\b(?:{CONDITIONS}|chronic)\b""",
     "food": rf"""{_I_AM} (?:not |no longer )?(?:an? )?(?:{DIETS}|teetotal|\w+[ -]free)\b
         |{_I} (?:went|became|turned) (?:{DIETS})
@@ -86,6 +87,7 @@ _LASTING = {
         |i (?:quit|left|lost|started|got|have) (?:my|a|a new|the) (?:job|degree|phd)\b
         |{_I_AM} (?:studying|retired|self-employed|unemployed|working (?:as|at|for)|majoring)\b
         |{_I_AM} an? (?:[\w-]+ ){{0,3}}(?:{JOBS}|freelancer?)\b
+        |my (?:boss|manager) is (?:called |(?-i:[A-Z]))
         |my (?:job|profession|employer|major) is\b""",
     "family": rf"""{_I} (?:have|had|adopted) (?:[\w-]+ ){{0,4}}(?:{RELATIVES}|family)\b
         |{_I} (?:am|are|got|have been|am getting) (?:married|engaged|divorced|widowed|a family)\b

@@ -215,7 +215,7 @@ class SyncView extends View {
   render() {
     return html`<div class="column">
       ${heading(t("Sync"), t("One memory on all your devices, through storage that you already have. It is encrypted before it leaves this one."))}
-      ${errorNotice(this.error, this.reload)} ${this.data && this.#body(this.data)}
+      ${this.failure()} ${this.data && this.#body(this.data)}
     </div>`;
   }
 }
