@@ -6,6 +6,7 @@ import pytest
 
 from tests.memory.helpers import AGENT, PERSON, is_stored, related, texts
 from tests.sync.devices import TARGET, Device, Shelf, decrypted, linked, rounds
+from tests.transfer.stores import attempt, export
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.memory.call import Call
 from wamp_py.memory.imports.batches import Batch
@@ -260,3 +261,21 @@ async def test_what_comes_through_one_link_is_owed_to_the_others():
 async def test_a_store_without_a_link_has_nothing_to_run():
     with pytest.raises(NotFound, match="not linked"):
         await Device(Shelf(), "laptop").attempt()
+
+
+async def test_undoing_an_import_leaves_the_same_spaces_on_every_device():
+    _, laptop, phone = await linked("laptop", "phone")
+    other = Device(Shelf(), "other")
+    for space in ("made", "named"):
+        await other.memory.entries.record(Call(space=space), NewEntry(f"Imported to {space}"))
+        await other.memory.spaces.rename(PERSON, space, space.upper())
+    await laptop.memory.entries.record(Call(space="named"), NewEntry("Already here"))
+    result = await attempt(laptop.app, await export(other.app))
+    await rounds(laptop, phone)
+
+    await laptop.memory.imports.undo(result["batch"])
+    await rounds(laptop, phone)
+
+    for each in (laptop, phone):
+        names = await each.memory.spaces.names(PERSON)
+        assert names == {"default": "Default", "made": "MADE", "named": "named"}

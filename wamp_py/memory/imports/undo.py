@@ -20,13 +20,23 @@ from wamp_py.memory.imports import batches, site_tables
 from wamp_py.memory.imports.batches import BATCHES, CLAIMS, IMPORT, ROWS, Batch, journal_partition
 from wamp_py.memory.imports.reverting import revert_entry, revert_relation
 from wamp_py.memory.search.columns import digest
-from wamp_py.memory.store import entries, marks, places, relations, schema, spaces, undo_rows
+from wamp_py.memory.store import (
+    entries,
+    marks,
+    outbox,
+    places,
+    relations,
+    schema,
+    spaces,
+    undo_rows,
+)
 from wamp_py.memory.store.entries import CLAIMED
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import BIN, ENTRIES, META, RELATIONS
+from wamp_py.memory.store.schema import META, RELATIONS
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.values.registers import next_stamp
 from wamp_py.memory.values.versions import placed
 from wamp_py.memory.verbs.recording import succeed
 
@@ -146,17 +156,22 @@ class Removal:
                 await site_tables.take_back_table(plan, keys[0])
             case "named":
                 if named := await spaces.find(plan, space):
-                    spaces.put(plan, named._replace(name=None, stamp=0))
+                    stamp = next_stamp(named.stamp, plan.now) if await self._has_left(plan) else 0
+                    spaces.put(plan, named._replace(name=None, stamp=stamp))
             case "space" if space == DEFAULT_SPACE:
                 pass  # it is always there, and so is its chat
             case "space":
-                pk = schema.partition(space)
-                if not any([await plan.first(1, table, pk) for table in (ENTRIES, BIN)]):
+                # Another device may be using it by now, and a mark would displace those entries.
+                if await spaces.is_empty(plan, space) and not await self._has_left(plan):
                     spaces.remove(plan, space)
             case kind:
                 counts += await _take_back_format_1(plan, kind, keys, revert)
         plan.delete(META, self._journal, sk)
         return counts
+
+    async def _has_left(self, view: View) -> bool:
+        """Whether sync may have taken the import to other devices."""
+        return self._was_finished and await outbox.is_synced(view)
 
 
 async def _take_back_format_1(
