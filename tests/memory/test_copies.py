@@ -159,6 +159,10 @@ class World:
         other = self.neighbour()
         taken_over = await self.copy.texts_of(other.ref)
         await self.memory.duplicates.merge(self.person, self.entry.id, [other.id])
+        # Its reviews go with it, even if an edit on another copy brings the entry back.
+        self.reviews = {
+            mark: None if ref == other.ref else ref for mark, ref in self.reviews.items()
+        }
         for text in taken_over:
             self.holders[mark_of(text)].add(self.entry.ref)
 

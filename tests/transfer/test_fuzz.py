@@ -77,6 +77,12 @@ async def survives(content):
     await app.close()
 
 
+async def test_a_successor_in_another_space_makes_no_new_version_on_a_second_import():
+    backup, place = SAMPLES["backup-format-1.json"], b'"default","id":"1798175554139'
+    assert place in backup
+    await survives(backup.replace(place, place.replace(b"default", b"other")))
+
+
 @pytest.mark.soak
 @pytest.mark.parametrize("name", SAMPLES)
 async def test_a_spoilt_file(name):

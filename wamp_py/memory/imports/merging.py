@@ -117,8 +117,10 @@ async def _with_homes(step: Step, saved: Sequence[Fields]) -> list[EntryState]:
         else:
             if entry.id in here and here[entry.id].home != entry.home:
                 entry = replace(entry, home=here[entry.id].home)
-            if entry.successor and (later := await step.wherever(entry.successor.ref)):
-                entry = replace(entry, successor=entry.successor._replace(ref=later.ref))
+            successor = entry.successor
+            is_as_stored = entry.id in here and here[entry.id].successor == successor
+            if successor and not is_as_stored and (later := await step.wherever(successor.ref)):
+                entry = replace(entry, successor=successor._replace(ref=later.ref))
         given.append(EntryState(entry, known))
     return given
 
