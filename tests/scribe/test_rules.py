@@ -127,6 +127,8 @@ async def test_it_says_when_it_has_nothing(app, page):
     await app.record(BISHOP)
     assert not (await tell(page, "Where was Bishop found?"))["sources"][0]["weak"]
     assert (await tell(page, "Who rules Karsthold?"))["sources"][0]["weak"]
+    assert not (await tell(page, "Who rules Karsthold?"))["hints_at_saving"]
+    assert (await tell(page, "Karsthold has tall walls"))["hints_at_saving"]
     assert answer_of(await tell(page, "Forget my address")) == "I have nothing on that."
     for message in ("Forget everything", "Forget all you know about me", "Delete all my notes"):
         assert "Privacy" in answer_of(await tell(page, message))

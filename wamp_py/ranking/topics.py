@@ -17,7 +17,7 @@ _WORDS = {
     "doctor": "doctor, gp, physician | dr",
     "family": "family, relatives, sibling, siblings | brother, brothers, sister, sisters",
     "fear": "afraid, scared, fear, fears, terrified, frightened, phobia |",
-    "home": """live, lives, live in, we staying, my address, home address, our base | lived,
+    "home": """live, lives, we staying, my address, home address, our base | lived,
         living in, moved to, moved into, moved in, moved back, moved house, relocated, based in,
         staying at, hideout, headquarters""",
     "injury": "injury, injuries, injured, hurt, wounded | sprained, twisted, fractured",

@@ -18,6 +18,10 @@ def describe(turn: Turn) -> dict[str, Any]:
     # Without citations, any of them may be the source. A turn that forgets has merely searched.
     only_searched = turn.get("by_rules") or any("subject" in call for call in calls_of(turn))
     seen = [] if only_searched else entries.values()
+    sources = [
+        _preview(entry) | {"weak": not matches(turn["question"], entry)} for entry in used or seen
+    ]
+    found_nothing = turn["state"] == "searched" and all(source["weak"] for source in sources)
     return {
         "id": turn["id"],
         "question": turn["question"],
@@ -32,10 +36,9 @@ def describe(turn: Turn) -> dict[str, Any]:
             for round_ in turn["rounds"]
         ],
         "cites": bool(used),
-        "sources": [
-            _preview(entry) | {"weak": not matches(turn["question"], entry)}
-            for entry in used or seen
-        ],
+        "sources": sources,
+        # A statement that the rules did not take for a fact must not seem to have been saved.
+        "hints_at_saving": found_nothing and "?" not in turn["question"],
     }
 
 

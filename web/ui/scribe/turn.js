@@ -17,6 +17,7 @@ import { drawCall } from "./call.js";
  * @property {string} notice
  * @property {Array<{text: string, calls: import("./call.js").Call[]}>} rounds
  * @property {Source[]} sources
+ * @property {boolean} hints_at_saving whether to say how a statement is saved
  * @property {boolean} cites whether the answer names its sources
  *
  * @typedef {{latest: boolean, ownTab: boolean, streamed: string}} Place
@@ -55,9 +56,7 @@ function searchOutcome(turn) {
   const outcome = turn.sources.some(({ weak }) => !weak)
     ? t("No model is set up, so these are the best matching entries.")
     : lacking;
-  // A statement that the rules did not take for a fact must not seem to have been saved.
-  const unsaved = !turn.question.includes("?") && outcome === lacking;
-  const hint = unsaved ? t("To save something, begin with “Remember that”.") : nothing;
+  const hint = turn.hints_at_saving ? t("To save something, begin with “Remember that”.") : nothing;
   return html`<p>${outcome} <span class="muted">${hint} ${result.degraded}</span></p>`;
 }
 
