@@ -110,8 +110,9 @@ def test_another_process_is_heard_and_its_erasure_clears_the_wire_view(hub):
         assert "under the mat" in str(hub.request("history.show", id=secret))
         assert "under the mat" in str(hub.request("wire.show"))
         store.delete_memory(secret)
-        assert "elsewhere" in heard
-        assert "under the mat" not in str(hub.request("wire.show"))
+        # The first news may still be of an earlier commit.
+        wire_views = (hub.request("wire.show") for name in heard if name == "elsewhere")
+        assert any("under the mat" not in str(view) for view in wire_views)
 
 
 def test_tokens_outlive_a_restart_and_an_erasure_until_renewed(tmp_path, capsys):

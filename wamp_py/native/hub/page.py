@@ -67,16 +67,17 @@ async def _answer(app: NativeApp, message: str, upload: Upload | None) -> Respon
 
 
 def events(app: NativeApp, is_welcome: Callable[[], bool]) -> Response:
-    """The app's events, one JSON object a line, for as long as the listener `is_welcome`."""
+    """`hello`, then the app's events, a JSON object a line, while the listener `is_welcome`."""
     unread: asyncio.Queue[str] = asyncio.Queue()
 
     def hear(event: str, data: Any) -> None:
-        unread.put_nowait(json.dumps({"event": event, "data": data}) + "\n")
+        unread.put_nowait(_event_line(event, data))
 
     async def lines() -> AsyncIterator[str]:
         app.listeners.append(hear)
         try:
-            hear("hello", {"wiped": wiped_at(app), "mirror": await app.mirror()})
+            # What happens while this is read waits in the queue, so it cannot be overwritten.
+            yield _event_line("hello", {"wiped": wiped_at(app), "mirror": await app.mirror()})
             # A page that has stopped reading is dropped, and starts afresh when it is back.
             while unread.qsize() < MOST_UNREAD_EVENTS:
                 try:
@@ -91,3 +92,7 @@ def events(app: NativeApp, is_welcome: Callable[[], bool]) -> Response:
             app.listeners.remove(hear)
 
     return StreamingResponse(lines(), headers=HEADERS, media_type="application/x-ndjson")
+
+
+def _event_line(event: str, data: Any) -> str:
+    return json.dumps({"event": event, "data": data}) + "\n"
