@@ -26,7 +26,11 @@ def program():
 
 @contextmanager
 def serving(kind, root, *flags, anonymous=False):
-    """`kind` is "webdav" or "s3". S3 checks signatures, and has the bucket "memory"."""
+    """`kind` is "webdav" or "s3". S3 checks signatures, and has the bucket "memory".
+
+    rclone caches listings, so write to `files` only before the first request. Without the cache
+    (`--dir-cache-time 0s`) it spins and deadlocks.
+    """
     files, log = root / "files", root / f"{time.time_ns()}.log"
     (files / "memory").mkdir(parents=True, exist_ok=True)
     keys = {
@@ -34,7 +38,7 @@ def serving(kind, root, *flags, anonymous=False):
         "s3": ["--auth-key", f"{USER},{PASSWORD}"],
     }
     command = [program(), "serve", kind, files, "--addr", "127.0.0.1:0", "--config", os.devnull]
-    command += ["--dir-cache-time", "0s", *flags, *([] if anonymous else keys[kind])]
+    command += [*flags, *([] if anonymous else keys[kind])]
     with log.open("w") as output, subprocess.Popen(command, stderr=output) as server:
         try:
             while not (started := re.search(r"http://(127\.0\.0\.1:\d+)", log.read_text())):
