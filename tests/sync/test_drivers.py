@@ -168,6 +168,14 @@ async def test_a_folder_keeps_files_and_clears_what_a_kill_left(tmp_path):
     assert not left.exists()
 
 
+async def test_a_broken_link_in_a_folder_is_listed_like_any_other_file(tmp_path):
+    async with driver_for(Target(str(tmp_path)), tmp_path) as driver:
+        await driver.put("ours", b"1")
+        for name, leads_to in (("loop", "loop"), ("dangling", "gone"), ("through", "ours/file")):
+            (tmp_path / "folder" / name).symlink_to(leads_to)
+        assert (await driver.list()).keys() == {"ours", "loop", "dangling", "through"}
+
+
 @pytest.mark.parametrize(("code", "said"), [(errno.ENOSPC, "is full"), (errno.EROFS, "read-only")])
 async def test_a_full_or_read_only_folder_is_named(code, said, tmp_path, monkeypatch):
     def refuse(_):

@@ -43,7 +43,7 @@ class FolderDriver:
                     "Choose Keep Downloaded for that folder in the Finder."
                 )
             with suppress(FileNotFoundError):
-                about = file.stat()
+                about = _about(file)
                 if not file.name.endswith(UNFINISHED):
                     sizes[file.name] = about.st_size
                 elif abs(time.time() - about.st_mtime) > ABANDONED_SECONDS:
@@ -79,6 +79,14 @@ class FolderDriver:
             return await asyncio.to_thread(work)
         except OSError as error:
             raise _explained(error, self._path.parent) from error
+
+
+def _about(file: Path) -> os.stat_result:
+    """A link that leads nowhere is listed as itself, and so is reported like any foreign file."""
+    try:
+        return file.stat()
+    except OSError:
+        return file.lstat()
 
 
 def _explained(error: OSError, target: Path) -> Exception:
