@@ -1,5 +1,6 @@
 """The rules behind the panel, without a browser."""
 
+import asyncio
 import itertools
 
 import pytest
@@ -104,6 +105,20 @@ async def test_emptying_the_bin_spares_what_came_in_after_the_question(app):
     with pytest.raises(Refused, match="nothing was erased"):
         await app.request("bin.empty", {"total": 1})
     assert await app.request("bin.empty", {"total": 2}) == {"count": 2}
+
+
+async def test_emptying_the_bin_spares_what_comes_in_after_it_has_counted(app):
+    seen, unseen = [(await app.record(text))["id"] for text in ("Seen", "Unseen")]
+    await app.tool("forget_lore", id=seen)
+    empty = app.memory.bin.empty
+
+    async def overtaken(*args):
+        await asyncio.create_task(app.tool("forget_lore", id=unseen))
+        return await empty(*args)
+
+    app.memory.bin.empty = overtaken
+    assert await app.request("bin.empty", {"total": 1}) == {"count": 1}
+    assert texts(await app.request("bin.show")) == ["Unseen"]
 
 
 async def test_the_wire_lists_a_refused_request_of_any_shape(app):

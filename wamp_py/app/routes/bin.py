@@ -7,6 +7,7 @@ from wamp_py.app.app import App
 from wamp_py.app.cards import card, required
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict
+from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.verbs.bin import Binned, BinnedRelation
 
@@ -32,12 +33,10 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 @route
 async def restore(app: App, request: Request) -> dict[str, Any]:
     """The entries and relations in `ids`, or all."""
-    bin_, call = app.memory.bin, request.call
     ids = request.params.get("ids")
     if ids is None:
-        ids = [each.entry.id for each in await bin_.contents(call)]
-        ids += [each.relation.id for each in await bin_.relations(call)]
-    return {"count": len(await bin_.restore(call, ids))}
+        ids = await _all_ids(app, request.call)
+    return {"count": len(await app.memory.bin.restore(request.call, ids))}
 
 
 @route
@@ -48,12 +47,15 @@ async def erase(app: App, request: Request) -> dict[str, Any]:
 @route
 async def empty(app: App, request: Request) -> dict[str, Any]:
     """With the `total` that the person agreed to, it spares what they have not seen."""
-    bin_, call = app.memory.bin, request.call
-    if "total" in request.params:
-        waiting = len(await bin_.contents(call)) + len(await bin_.relations(call))
-        if waiting > required(request, "total", int):
-            raise Conflict("More has come into the bin, so nothing was erased. Look at it first.")
-    return {"count": await bin_.empty(call)}
+    ids = await _all_ids(app, request.call)
+    if "total" in request.params and len(ids) > required(request, "total", int):
+        raise Conflict("More has come into the bin, so nothing was erased. Look at it first.")
+    return {"count": await app.memory.bin.empty(request.call, ids)}
+
+
+async def _all_ids(app: App, call: Call) -> list[str]:
+    entries, linked = await app.memory.bin.contents(call), await app.memory.bin.relations(call)
+    return [*(each.entry.id for each in entries), *(each.relation.id for each in linked)]
 
 
 def _waiting(binned: Binned | BinnedRelation) -> dict[str, Any]:

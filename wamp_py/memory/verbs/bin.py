@@ -83,7 +83,8 @@ class Bin:
             times = {each.entry.id: each.time_left for each in await _entries(view)}
             times |= {each.relation.id: each.time_left for each in await _relations(view)}
             due = [id_ for id_, left in times.items() if left <= 0 or not overdue_only]
-            return [id_ for id_ in due if ids is None or id_ in ids], view.portion
+            named = set(due if ids is None else ids)
+            return [id_ for id_ in due if id_ in named], view.portion
 
         due, portion = await self._ledger.read(_as_person(call), chosen)
         # A sweep ends only what it saw, so that it never beats a restore on another device.
