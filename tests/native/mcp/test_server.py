@@ -133,3 +133,12 @@ async def test_the_briefing_command_reads_as_an_agent(tmp_path, capsys):
         assert await asyncio.to_thread(main, ["briefing", "--db", str(db)]) == 0
         assert printed in capsys.readouterr().out
     assert [refused for *_, refused in await activity(db)] == [True, False]
+
+
+def test_a_briefing_before_the_first_entry_is_no_error(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("WAMP_PY_DB", raising=False)
+    assert main(["briefing"]) == 0
+    assert "holds nothing" in capsys.readouterr().out
+    assert main(["briefing", "--db", str(tmp_path / "mistyped.db")]) == 1
+    assert list(tmp_path.iterdir()) == []

@@ -3,13 +3,14 @@
 import argparse
 import asyncio
 import sys
+from pathlib import Path
 
 from wamp_py.app.activity import Activity
 from wamp_py.app.open_store import if_possible
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
-from wamp_py.native.cli.store_options import add_store_options, open_backend
-from wamp_py.tools.briefing import briefing
+from wamp_py.native.cli.store_options import DEFAULT_DB, add_store_options, open_backend
+from wamp_py.tools.briefing import EMPTY, briefing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +26,8 @@ def run(args: argparse.Namespace) -> None:
 
 async def _read(args: argparse.Namespace) -> str:
     """A model will read it, so it obeys the person's switch and is listed as an agent's read."""
+    if args.db == DEFAULT_DB and not Path(DEFAULT_DB).expanduser().exists():
+        return EMPTY  # A hook runs before anything is stored. A path that was typed may be wrong.
     hook = Caller("tool", client="wamp-py briefing")
     call = Call(hook, args.space, request="briefing", action="briefing")
     async with await open_backend(args, create=False, needs_model=False) as backend:
