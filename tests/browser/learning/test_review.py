@@ -64,6 +64,7 @@ def test_from_an_import_to_a_profile(chromium, host):
     expect(panel.text("Dismissed: “I play the cello")).to_be_visible()
     panel.click("Accept all")
     expect(panel.text("Nothing to review")).to_be_visible()
+    expect(panel.text("Settled elsewhere")).to_have_count(0)
     facts = ["We just moved to Bern", "I'm a nurse and a midwife", "I'm vegetarian"]
     assert [fact["text"] for fact in panel.tool("list_lore")["profile"]] == facts
 
@@ -84,6 +85,35 @@ def test_from_an_import_to_a_profile(chromium, host):
     panel.click("Forget", page.get_by_role("region", name="Learnt from what you erased"))
     wait_until(page, lambda: len(panel.tool("list_lore")["profile"]) == 2)
     assert "vegetarian" not in kept_on_device(page)
+
+
+def test_an_edit_outlasts_its_suggestion_and_orphans_are_settled_together(chromium, host):
+    page = chromium.open(host.page())
+    panel = Chat(page)
+    import_chats(page, {"Us": ["I'm vegetarian. I play the cello in a band.", "Good.", "thanks"]})
+    panel.click("Codex")
+    panel.click("Review facts")
+    page.get_by_role("listitem", name="I'm vegetarian").press("e")
+    page.get_by_role("textbox", name="The fact").fill("I'm vegetarian, but I eat fish")
+
+    other = Chat(chromium.open(host.page()))
+    other.click("Codex")
+    other.click("Review facts")
+    other.click("Accept all")
+    unsaved = page.get_by_role("region", name="Settled elsewhere while you were editing")
+    expect(unsaved).to_contain_text("I'm vegetarian, but I eat fish")
+    assert axe_violations(page) == []
+    panel.click("Save as a new entry", unsaved)
+    expect(unsaved).to_have_count(0)
+    assert len(panel.tool("list_lore")["profile"]) == 3
+
+    other.click("Conversations")
+    other.click("Us")
+    other.click("Forget conversation")
+    panel.click("Forget all", page.get_by_role("region", name="Learnt from what you erased"))
+    expect(panel.text("2 entries forgotten")).to_be_visible()
+    profile = panel.tool("list_lore")["profile"]
+    assert [fact["text"] for fact in profile] == ["I'm vegetarian, but I eat fish"]
 
 
 def test_the_model_reads_after_a_yes_and_goes_on_after_a_reload(chromium, serve):

@@ -1,16 +1,16 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState } from "../base.js";
-import { forget } from "../codex/forget.js";
 import { count, when } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { endpointParams } from "../scribe/visit-key.js";
-import { retyped, typingOver } from "../typing.js";
+import { retyped, typedAlone, typingOver } from "../typing.js";
 import { heading, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
+import { drawOrphans, drawUnsavedEdits } from "./left-over.js";
 import "./model-card.js";
 import { drawSuggestion, suggestionStyles } from "./suggestion.js";
 
@@ -54,6 +54,8 @@ class ReviewView extends LearningView {
   inputs = ["limit"];
   #isReading = false;
   #hasUnread = false;
+  /** The texts that edits were typed over, which may since have gone. @type {Map<string, string>} */
+  #suggested = new Map();
 
   constructor() {
     super();
@@ -79,17 +81,16 @@ class ReviewView extends LearningView {
   }
 
   async load() {
-    const { host, space, limit } = this;
+    const { host, limit } = this;
     /** @type {Review} */
     const review = await this.request("learning.show", { ...endpointParams(host), limit });
     this.selected = new Set(review.ids.filter((id) => this.selected.has(id)));
-    for (const draft of savedDrafts(host).all()) {
-      if (draft.space !== space || !draft.name.startsWith(DRAFT)) continue;
-      const place = review.ids.indexOf(draft.name.slice(DRAFT.length));
-      if (place < 0) savedDrafts(host).set(space, draft.name);
+    for (const id of this.#edited()) {
+      const place = review.ids.indexOf(id);
       // An edit can only be read with its suggestion.
       if (place >= review.suggestions.length) this.limit = Math.max(this.limit, place + 1);
     }
+    for (const { id, text } of review.suggestions) this.#suggested.set(id, text);
     return review;
   }
 
@@ -110,11 +111,20 @@ class ReviewView extends LearningView {
     this.#isReading = false;
   }
 
+  /** The ids of the suggestions that have a draft. */
+  #edited() {
+    return savedDrafts(this.host)
+      .all()
+      .filter(({ space, name }) => space === this.space && name.startsWith(DRAFT))
+      .map(({ name }) => name.slice(DRAFT.length));
+  }
+
   /** @param {string} id @returns {string | undefined} */
   #draft(id) {
     const typing = savedDrafts(this.host).get(this.space, DRAFT + id)?.text;
-    const suggestion = this.#listed(id);
-    return typing && suggestion && retyped(suggestion.text, typing);
+    const suggested = this.#suggested.get(id);
+    if (typing && suggested) return retyped(suggested, typing);
+    return typing && !this.data?.ids.includes(id) ? typedAlone(typing) : undefined;
   }
 
   /** @param {string} id */
@@ -143,6 +153,7 @@ class ReviewView extends LearningView {
   async #decide(verb, chosen) {
     const ids = chosen.filter((id) => !this.deciding.has(id));
     if (!ids.length) return;
+    const { host, space } = this;
     const edits = Object.fromEntries(ids.map((id) => [id, this.#draft(id)]));
     const text = edits[ids[0]] ?? this.#listed(ids[0])?.text;
     const what =
@@ -165,8 +176,11 @@ class ReviewView extends LearningView {
             t("Dismissed: {what}", { what }),
             "learning.reopen",
           );
-    if (await done) await this.reload();
-    else (row?.querySelector("textarea") ?? row)?.focus();
+    if (await done) {
+      await this.reload();
+      for (const id of ids.filter((each) => edits[each] !== undefined))
+        savedDrafts(host).set(space, DRAFT + id);
+    } else (row?.querySelector("textarea") ?? row)?.focus();
     for (const id of ids) this.deciding.delete(id);
     this.requestUpdate();
   }
@@ -232,21 +246,12 @@ class ReviewView extends LearningView {
   }
 
   /** @param {Review} review */
-  #orphans({ orphans }) {
-    if (!orphans.length) return nothing;
-    const rows = orphans.map(
-      ({ id, text }) => html`<li class="row">
-        <span class="spacer" dir="auto">${text}</span>
-        <span class="row">
-          <button aria-description=${text} @click=${() => this.change("learning.keep", { ids: [id] })}
-            >${t("Keep")}</button>
-          <button class="danger" aria-description=${text} @click=${() => forget(this, [id], text)}
-            >${t("Forget")}</button>
-        </span>
-      </li>`,
-    );
-    const title = t("Learnt from what you erased");
-    return html`<section class="card stack" aria-label=${title}><h3>${title}</h3><ul class="rows">${rows}</ul></section>`;
+  #unsavedEdits({ ids }) {
+    const edits = this.#edited()
+      .filter((id) => !ids.includes(id) && !this.deciding.has(id))
+      .map((id) => ({ id, text: this.#draft(id) ?? "" }))
+      .filter(({ id, text }) => text.trim() && text !== this.#suggested.get(id));
+    return drawUnsavedEdits(this, edits, (id) => this.#edit(id, undefined));
   }
 
   /** @param {Run} run @param {string} what */
@@ -312,7 +317,8 @@ class ReviewView extends LearningView {
         t("Facts found in your own words. No agent sees one until you accept it."),
         this.linkTo("profile", t("Show profile")),
       )}
-      ${this.failure()} ${data && [this.#orphans(data), this.#settings(data)]}
+      ${this.failure()}
+      ${data && [this.#unsavedEdits(data), drawOrphans(this, data.orphans), this.#settings(data)]}
       ${this.#progress()} ${data && [this.#suggestions(data), this.#runs(data)]}
     </div>`;
   }
