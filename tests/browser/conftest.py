@@ -10,6 +10,10 @@ from wamp_py.builder.site import build_site
 
 expect.set_options(timeout=CONFIG.TIMEOUT_MS)
 
+# Most engines here live for seconds, so optimising all but their hottest code costs more than it
+# saves. The benchmarks run without this.
+OPTIMISE_LATER = "--js-flags=--wasm-tiering-budget=200000000"
+
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
@@ -37,8 +41,9 @@ def _serving(site):
 
 
 def _launching(playwright, folders):
-    def launch(profile=None, **options):
-        return Chromium(playwright, profile or folders.mktemp("profile"), **options)
+    def launch(profile=None, args=(), **options):
+        profile = profile or folders.mktemp("profile")
+        return Chromium(playwright, profile, args=[OPTIMISE_LATER, *args], **options)
 
     return _closing_all(launch)
 
