@@ -18,12 +18,15 @@ export function typingOver(stored, edited) {
   return typing;
 }
 
+/** @param {Typing[number]} part */
+export const isNew = (part) => typeof part === "string";
+
 /** The edited text again. @param {string} stored @param {Typing} typing */
 export function retyped(stored, typing) {
-  return typing.map((part) => (typeof part === "string" ? part : stored.slice(...part))).join("");
+  return typing.map((part) => (isNew(part) ? part : stored.slice(...part))).join("");
 }
 
 /** All that is left of an edit once the stored text is gone. @param {Typing} typing */
 export function typedAlone(typing) {
-  return typing.flatMap((part) => (typeof part === "string" && part.trim()) || []).join(" ");
+  return typing.flatMap((part) => (isNew(part) && part.trim()) || []).join(" ");
 }

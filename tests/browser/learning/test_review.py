@@ -101,7 +101,10 @@ def test_an_edit_outlasts_its_suggestion_and_orphans_are_settled_together(chromi
     other.click("Review facts")
     other.click("Accept all")
     unsaved = page.get_by_role("region", name="Settled elsewhere while you were editing")
-    expect(unsaved).to_contain_text("I'm vegetarian, but I eat fish")
+    wording = unsaved.get_by_role("textbox")
+    expect(wording).to_have_value("I'm vegetarian, but I eat fish")
+    wording.fill("")
+    wording.press_sequentially("I eat fish")
     assert axe_violations(page) == []
     panel.click("Save as a new entry", unsaved)
     expect(unsaved).to_have_count(0)
@@ -113,7 +116,7 @@ def test_an_edit_outlasts_its_suggestion_and_orphans_are_settled_together(chromi
     panel.click("Forget all", page.get_by_role("region", name="Learnt from what you erased"))
     expect(panel.text("2 entries forgotten")).to_be_visible()
     profile = panel.tool("list_lore")["profile"]
-    assert [fact["text"] for fact in profile] == ["I'm vegetarian, but I eat fish"]
+    assert [fact["text"] for fact in profile] == ["I eat fish"]
 
 
 def test_the_model_reads_after_a_yes_and_goes_on_after_a_reload(chromium, serve):

@@ -6,7 +6,7 @@ import { ask } from "../frame/dialog.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { endpointParams } from "../scribe/visit-key.js";
-import { retyped, typedAlone, typingOver } from "../typing.js";
+import { isNew, retyped, typedAlone, typingOver } from "../typing.js";
 import { heading, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
@@ -124,7 +124,8 @@ class ReviewView extends LearningView {
     const typing = savedDrafts(this.host).get(this.space, DRAFT + id)?.text;
     const suggested = this.#suggested.get(id);
     if (typing && suggested) return retyped(suggested, typing);
-    return typing && !this.data?.ids.includes(id) ? typedAlone(typing) : undefined;
+    if (!typing || this.data?.ids.includes(id)) return undefined;
+    return typing.every(isNew) ? typing.join("") : typedAlone(typing);
   }
 
   /** @param {string} id */
@@ -247,11 +248,19 @@ class ReviewView extends LearningView {
 
   /** @param {Review} review */
   #unsavedEdits({ ids }) {
+    const { host, space } = this;
+    const saved = (/** @type {string} */ id) => savedDrafts(host).get(space, DRAFT + id);
     const edits = this.#edited()
-      .filter((id) => !ids.includes(id) && !this.deciding.has(id))
-      .map((id) => ({ id, text: this.#draft(id) ?? "" }))
-      .filter(({ id, text }) => text.trim() && text !== this.#suggested.get(id));
-    return drawUnsavedEdits(this, edits, (id) => this.#edit(id, undefined));
+      .filter((id) => !ids.includes(id) && !this.deciding.has(id) && saved(id).text.some(isNew))
+      .map((id) => ({ id, text: this.#draft(id) ?? "" }));
+    return drawUnsavedEdits(this, edits, (id, text) => {
+      savedDrafts(host).set(
+        space,
+        DRAFT + id,
+        text !== undefined && { ...saved(id), text: [text] },
+      );
+      this.requestUpdate();
+    });
   }
 
   /** @param {Run} run @param {string} what */
