@@ -27,6 +27,10 @@ class Target:
         place = re.sub(r"^[^/?]*@", "", rest)
         return Target(f"{scheme}://{quote(user, safe='')}{'@' * bool(user)}{place}", self.password)
 
+    def with_password(self, password: str, user: str = "") -> "Target":
+        """On S3 a new secret has a new id, which is the `user`."""
+        return Target(self.with_user(user).address if user else self.address, password)
+
 
 @dataclass(frozen=True)
 class Link:

@@ -162,10 +162,8 @@ class Sync:
             await replace(await self.membership(name), is_paused=is_paused).save(self.vault, name)
 
     async def set_password(self, password: str, name: str = OWN, *, user: str = "") -> None:
-        """On S3 a new secret has a new id, which is the `user`."""
         link = await self.link(name)
-        target = link.target.with_user(user) if user else link.target
-        await self.join(replace(link, target=replace(target, password=password)), name)
+        await self.join(replace(link, target=link.target.with_password(password, user)), name)
 
     async def new_key(self, name: str = OWN) -> Link:
         """Shut out whoever has the old link. The next round retires its folder."""

@@ -171,13 +171,23 @@ def test_a_plain_http_page_says_that_it_cannot_encrypt(host, launch):
     assert "plain HTTP" in join(page, link)["error"]["message"]
 
 
-def test_the_panel_takes_a_new_s3_key_with_its_id(serve, launch, tmp_path):
+def test_the_panel_takes_a_new_s3_key_with_its_id_to_join_and_later(serve, launch, tmp_path):
     host = serve(csp=OPEN_CSP)
     with serving("s3", tmp_path, host.origin) as server:
         computer = Computer(tmp_path / "memory.db", WAMP_PY_SYNC_PASSWORD=PASSWORD)
         ui = Interface(launch().open(host.page(model="off")))
-        assert join(ui.page, computer.sync("start", server.target.address)[-1])["ok"]
+        link = Link.parse(computer.sync("start", server.target.address)[-1])
+        outdated = replace(link, target=link.target.with_password("withdrawn", "old-key"))
         ui.open_panel().click("Sync")
+        field(ui, "Link or recovery code").fill(outdated.text())
+        ui.click("Continue")
+        ui.click("Join")
+        ui.click("Use a new password")
+        field(ui, "Access key ID").fill(USER)
+        field(ui, "New password").fill(PASSWORD)
+        ui.click("Join", ui.question)
+        expect(headline(ui, "In sync")).to_be_visible()
+
         ui.click("Update password")
         field(ui, "Access key ID").fill("another")
         field(ui, "New password").fill(PASSWORD)

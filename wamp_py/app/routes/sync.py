@@ -1,6 +1,6 @@
 """The person's own sync link."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from wamp_py.app.app import App
@@ -43,6 +43,7 @@ async def inspect(app: App, request: Request) -> dict[str, Any]:
     return {
         "host": host_of(link.target),
         "origin": origin_of(link.target),
+        "target": link.target.address,
         "entries": await app.memory.replica.size(),
         "readers": [grant["origin"] for grant in grants if grant["read"]],
     }
@@ -50,7 +51,11 @@ async def inspect(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def join(app: App, request: Request) -> dict[str, Any]:
-    await app.store.syncing.links.join(Link.parse(request.params.get("link")))
+    """With the target's `password`, if it has changed since the link was made."""
+    link = Link.parse(request.params.get("link"))
+    if request.params.get("password"):
+        link = replace(link, target=link.target.with_password(*_credentials(request)))
+    await app.store.syncing.links.join(link)
     app.store.start_sync()
     return {}
 
@@ -112,5 +117,9 @@ async def leave(app: App, request: Request) -> dict[str, Any]:
 
 
 async def _take_password(links: Sync, request: Request) -> None:
-    user = str(request.params.get("user") or "").strip()
-    await links.set_password(required(request, "password", str), user=user)
+    password, user = _credentials(request)
+    await links.set_password(password, user=user)
+
+
+def _credentials(request: Request) -> tuple[str, str]:
+    return required(request, "password", str), str(request.params.get("user") or "").strip()

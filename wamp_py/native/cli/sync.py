@@ -187,13 +187,12 @@ async def _take_password(sync: "Sync") -> bool:
 
 def _with_new_password(target: Target) -> Target | None:
     """The one in the environment, if there is one. On S3, a new secret has a new id."""
-    password, key_id = os.environ.get(PASSWORD), os.environ.get("AWS_ACCESS_KEY_ID")
+    password, key_id = os.environ.get(PASSWORD), os.environ.get("AWS_ACCESS_KEY_ID", "")
     if not password or not is_url(target.address):
         return None
     is_one_key = (os.environ.get("AWS_SECRET_ACCESS_KEY") or password) == password
-    if target.address.startswith("s3://") and key_id and is_one_key:
-        target = target.with_user(key_id)
-    return replace(target, password=password)
+    has_new_id = target.address.startswith("s3://") and is_one_key
+    return target.with_password(password, key_id if has_new_id else "")
 
 
 async def _print_link(sync: "Sync", args: argparse.Namespace) -> None:

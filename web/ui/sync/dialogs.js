@@ -34,6 +34,15 @@ export const changingPassword = (asker, target) => ({
   run: (values) => asker.request("sync.password", values),
 });
 
+/** @param {string} target @param {Question["run"]} join @returns {Question} */
+export const joiningWithPassword = (target, join) => ({
+  title: t("Join with a new password"),
+  body: html`<p>${t("A link holds the password that the storage had when the link was made. If you have changed it since, enter the new one.")}</p>
+    ${passwordField(t("New password"), target)}`,
+  confirm: t("Join"),
+  run: join,
+});
+
 /**
  * @param {Asker} asker
  * @param {string} target

@@ -1,13 +1,15 @@
 import { css, html, nothing } from "lit";
 import { define, errorNotice } from "../base.js";
 import { count } from "../format.js";
+import { ask } from "../frame/dialog.js";
 import { leaveSample } from "../frame/sample.js";
 import { View, viewStyles } from "../view.js";
 import { filled, t } from "../words.js";
+import { joiningWithPassword } from "./dialogs.js";
 import { setOffer } from "./offer.js";
 import { allowLocalTarget, isSites, siteWarning } from "./trust.js";
 
-/** @typedef {{host: string, origin: string, entries: number, readers: string[]}} Preview */
+/** @typedef {{host: string, origin: string, target: string, entries: number, readers: string[]}} Preview */
 
 /** The form in which a link is pasted. @param {string} title */
 export function pasteForm(title) {
@@ -51,19 +53,28 @@ class SyncJoin extends View {
   }
 
   /** @param {Preview} preview */
-  async #join({ origin }) {
+  async #onJoin(preview) {
     if (this.busy) return;
     this.busy = true;
-    const { link, host } = this;
-    const joined = await this.attempt(async () => {
-      await allowLocalTarget(host, origin);
-      return this.request("sync.join", { link });
-    });
+    await this.attempt(() => this.#join(preview));
     this.busy = false;
-    if (!joined) return;
+  }
+
+  /** @param {Preview} preview @param {object} [credentials] in place of the link's */
+  async #join({ origin }, credentials = {}) {
+    const { link, host } = this;
+    await allowLocalTarget(host, origin);
+    await this.request("sync.join", { link, ...credentials });
     this.emit("wamp-changed");
     setOffer("");
     leaveSample(host);
+  }
+
+  /** @param {Preview} preview */
+  #newPassword(preview) {
+    if (this.error?.code !== "PERMISSION_DENIED") return nothing;
+    const question = joiningWithPassword(preview.target, (values) => this.#join(preview, values));
+    return html`<button @click=${() => ask(this, question)}>${t("Use a new password")}</button>`;
   }
 
   /** @param {Preview} preview */
@@ -91,7 +102,8 @@ class SyncJoin extends View {
       ${data && this.#consequences(data)} ${errorNotice(this.error)}
       ${this.busy ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
       <div class="row">
-        ${data && html`<button class="primary" @click=${() => this.#join(data)}>${t("Join")}</button>`}
+        ${data && html`<button class="primary" @click=${() => this.#onJoin(data)}>${t("Join")}</button>`}
+        ${data && this.#newPassword(data)}
         <button @click=${() => setOffer("")}>${t("Cancel")}</button>
       </div>
     </section>`;
