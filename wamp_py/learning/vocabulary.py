@@ -1,11 +1,8 @@
 """Classes of English words that several rules use, as patterns."""
 
-from wamp_py.ranking.english import IRREGULAR_VERBS
+from wamp_py.ranking import english
 
-RELATIVES = r"""wife|husband|partner|spouse|(?:girl|boy)friend|fianc[ée]+|sons?|daughters?|kids?
-    |twins|child(?:ren)?|baby|toddler|newborn|mother|father|mum|mom|dad|parents|brothers?|sisters?
-    |siblings|grand(?:son|daughter|kid|child|mother|father|parent|[mp]a|d?ad)\w*|niece|nephew|aunt
-    |uncle|youngest|eldest|dogs?|cats?|puppy|kitten|rabbits?|parrot|horse"""
+RELATIVES = "|".join(sorted(english.RELATIVES))
 DIETS = r"vegetarian|vegan|pesc[ae]tarian"
 JOBS = r"""(?:engin|programm|develop|design|manag|lawy|teach|driv|writ|research|plumb|farm)e+r
     |\w+(?:olog|ap|ac|ent|nal|aly)i?st|\w+(?:ic|ar)ian(?<!tarian)|nurse|doctor|chef|student|professor
@@ -19,7 +16,10 @@ AFFECTED = r"""allergic|intolerant|diabetic|asthmatic|c[oe]+liac|pregnant|diagno
 ADVERBS = r"""really|also|just|still|currently|actually|recently|finally|now|already|mostly|mainly
     |absolutely|originally|severely|very|quite|pretty|kind of|a bit|totally|generally"""
 PAST = "|".join(
-    [r"\w{2,}[^e\W]ed|quit|left|had", *(form for form in IRREGULAR_VERBS if form[-1] != "s")]
+    [
+        r"\w{2,}[^e\W]ed|quit|left|had",
+        *(form for form in english.IRREGULAR_VERBS if form[-1] != "s"),
+    ]
 )
 DETERMINERS = r"an?|the|my|our|two|three|four|five|\d+"
 PREPOSITIONS = r"to|from|in|into|at|as|on|off|for|with|near|of|by|about|since|after|up|out"

@@ -7,7 +7,7 @@ from operator import mul
 from typing import NamedTuple
 
 from wamp_py.ranking.capitals import capitalised_words
-from wamp_py.ranking.english import IRREGULAR_VERBS, word_set
+from wamp_py.ranking.english import IRREGULAR_VERBS, RELATIVES, word_set
 from wamp_py.ranking.languages import ENGLISH, guess_language
 from wamp_py.ranking.topics import answered_topics
 from wamp_py.ranking.traits import tells_of_change
@@ -20,12 +20,7 @@ SUBJECT_REACH = 7  # words
 _NEGATIONS = word_set("not no never t")
 _PRESENT_VERBS = word_set("is are am has have")
 _PAST_VERBS = word_set("was were had did").union(IRREGULAR_VERBS.keys() - {"goes"})
-_RELATIVES = word_set(
-    """
-    mother father mum mom dad parents sister brother son daughter wife husband aunt uncle cousin
-    partner grandma grandpa friend neighbour neighbor colleague dog cat
-    """
-)
+_OTHER_PEOPLE = RELATIVES | word_set("cousin friend neighbour neighbor colleague")
 _HABITS = word_set("lives works drives earns weighs")
 _NO_PERSON = word_set("user person he she now still currently also usually")
 # One can like, owe or own many things at once, so a second does not displace the first.
@@ -145,7 +140,7 @@ def _stems(said: list[str]) -> frozenset[str]:
 
 def _other_person(said: list[str]) -> str:
     first, second, *_ = [*(said[1:] if said[:1] in (["my"], ["our"], ["the"]) else said), "", ""]
-    is_another = first in _RELATIVES or (second in _HABITS and first not in _NO_PERSON)
+    is_another = first in _OTHER_PEOPLE or (second in _HABITS and first not in _NO_PERSON)
     return first if is_another and second != "and" else ""
 
 

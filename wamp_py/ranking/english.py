@@ -8,6 +8,19 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+RELATIVES = word_set(
+    """
+    wife husband partner spouse girlfriend boyfriend fiance fiancé fiancee fiancée
+    son sons daughter daughters kid kids twins child children baby toddler newborn youngest eldest
+    mother father mum mom dad parents brother brothers sister sisters siblings
+    niece nephew aunt uncle
+    grandson grandsons granddaughter granddaughters grandkid grandkids grandchild grandchildren
+    grandmother grandfather grandparent grandparents grandma grandpa grandad granddad
+    dog dogs cat cats puppy kitten rabbit rabbits parrot horse
+    """
+)
+"""Pets too, since people speak of them in the same way."""
+
 STOP_WORDS = word_set(
     """
     a about above after again all also am an and any are as at be because been before being below
