@@ -86,6 +86,8 @@ export class View extends WampElement {
   /** @type {Promise<void> | undefined} */
   #loading;
   #again = false;
+  /** The saving of the person's last choice. @type {Promise<unknown> | undefined} */
+  #choice;
   /** @type {unknown} */
   #loadError = null;
 
@@ -137,13 +139,28 @@ export class View extends WampElement {
     return this.#loading;
   };
 
+  /**
+   * For a switch or a checkbox: shows the choice at once, and no older data while it is saved.
+   * Choices are saved in order, and one that fails is put back by the load that follows.
+   * @param {Partial<Data>} shown
+   * @param {string} method
+   * @param {Record<string, unknown>} params
+   */
+  choose(shown, method, params) {
+    this.data &&= { ...this.data, ...shown };
+    this.#choice = Promise.resolve(this.#choice).then(() => this.change(method, params));
+    this.reload();
+  }
+
   async #loadUntilFresh() {
     while (this.#again) {
       this.#again = false;
+      const choice = this.#choice;
+      if (choice) await choice;
       const { space } = this;
       try {
         const data = await this.load();
-        if (space === this.space) this.data = data;
+        if (space === this.space && choice === this.#choice) this.data = data;
         // The failure of something the person did stays until they act again.
         if (this.error === this.#loadError) this.error = null;
       } catch (error) {

@@ -127,7 +127,7 @@ def test_a_second_site_recalls_only_between_its_grant_and_its_revocation(
     codex.get_by_role("button", name="Privacy").click()
     row = codex.get_by_role("listitem").filter(has_text=host.origin).first
     expect(row).to_contain_text("1 read")
-    row.get_by_role("checkbox", name="Default").click()
+    row.get_by_role("checkbox", name="Default").uncheck()
     wait_until(page, lambda: texts(recalled()) == [])
 
     events = record_events(page, "agentMemoryPermissionRevoked")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
@@ -42,6 +43,25 @@ def test_the_switch_decides_what_agents_may_do_but_not_the_person(panel):
     expect(panel.card("Still mine")).to_be_visible()
 
     panel.click("Privacy")
+    page.get_by_role("radio", name="Read and write").check()
+    wait_until(page, lambda: refusal(page, "record_lore", text="Yes") is None)
+
+
+def test_the_switch_shows_and_keeps_the_last_choice_while_the_engine_is_slow(panel):
+    page = panel.page
+    panel.click("Privacy")
+    panel.hold("privacy.allow_agents")
+    for name in ("Read only", "Nothing", "Read only"):
+        page.get_by_role("radio", name=name).check()
+    panel.record("Makes the view load again")
+    page.wait_for_timeout(500)
+    assert page.get_by_role("radio", name="Read only").is_checked()
+
+    panel.release()
+    rows = page.get_by_role("region", name="Recent reads and writes").get_by_role("listitem")
+    expect(rows.nth(3)).to_contain_text("Added an entry")  # below the three choices
+    assert refusal(page, "record_lore", text="No") == "PERMISSION_DENIED"
+    assert refusal(page, "list_lore") is None
     page.get_by_role("radio", name="Read and write").check()
     wait_until(page, lambda: refusal(page, "record_lore", text="Yes") is None)
 
@@ -88,7 +108,17 @@ def test_a_grant_is_listed_and_revoked(panel):
     assert not page.evaluate(read)
 
 
-def test_without_persistent_storage_the_panel_says_so_and_offers_a_backup(panel):
+@pytest.fixture
+def persistence(chromium, module_host):
+    """Left alone, Chromium grants it once a site has been used enough, as in these tests."""
+    browser = chromium.cdp()
+    asked = {"permission": {"name": "persistent-storage"}, "origin": module_host.origin}
+    yield lambda setting: browser.send("Browser.setPermission", asked | {"setting": setting})
+    browser.send("Browser.resetPermissions")
+
+
+def test_without_persistent_storage_the_panel_says_so_and_offers_a_backup(panel, persistence):
+    persistence("denied")
     warning = panel.text("This browser may clear your memory")
     panel.add("Worth keeping")
     expect(warning).to_be_visible()
@@ -104,17 +134,12 @@ def test_without_persistent_storage_the_panel_says_so_and_offers_a_backup(panel)
     expect(warning).to_be_hidden()
 
 
-def test_persistent_storage_is_reported_once_granted(panel, chromium, module_host):
-    browser = chromium.cdp()
-    grant = {"permissions": ["durableStorage"], "origin": module_host.origin}
-    browser.send("Browser.grantPermissions", grant)
-    try:
-        panel.add("Worth keeping")
-        panel.click("Privacy")
-        expect(panel.text("Persistent storage granted")).to_be_visible()
-        expect(panel.text("This browser may clear your memory")).to_be_hidden()
-    finally:
-        browser.send("Browser.resetPermissions")
+def test_persistent_storage_is_reported_once_granted(panel, persistence):
+    persistence("granted")
+    panel.add("Worth keeping")
+    panel.click("Privacy")
+    expect(panel.text("Persistent storage granted")).to_be_visible()
+    expect(panel.text("This browser may clear your memory")).to_be_hidden()
 
 
 def test_erase_everything_asks_first_and_empties_every_tab(panel, chromium):

@@ -1,4 +1,5 @@
 import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState } from "../base.js";
 import { count, when } from "../format.js";
@@ -299,11 +300,13 @@ class ReviewView extends LearningView {
   /** @param {Review} review */
   #settings({ automatic, job, endpoint }) {
     /** @param {any} event */
-    const automate = (event) =>
-      this.change("learning.automate", { automatic: event.target.checked });
+    const automate = (event) => {
+      const choice = { automatic: event.target.checked };
+      this.choose(choice, "learning.automate", choice);
+    };
     return html`<div class="card stack">
       <label class="choice">
-        <input type="checkbox" role="switch" .checked=${automatic} @change=${automate} />
+        <input type="checkbox" role="switch" .checked=${live(automatic)} @change=${automate} />
         <span>${t("Accept suggestions automatically")}</span>
       </label>
       <wamp-learning-model .host=${this.host} .space=${this.space} .job=${job} .endpoint=${endpoint}

@@ -67,7 +67,10 @@ class Grants extends View {
       const spaces = allowed.includes(id)
         ? allowed.filter((other) => other !== id)
         : [...allowed, id];
-      this.change("grants.choose_spaces", { origin, spaces });
+      const grants = this.data?.grants.map((each) =>
+        each.origin === origin ? { ...each, spaces } : each,
+      );
+      this.choose({ grants }, "grants.choose_spaces", { origin, spaces });
     };
     return html`<fieldset class="small">
       <legend class="muted">${t("Spaces it can see")}</legend>

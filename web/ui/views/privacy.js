@@ -72,9 +72,8 @@ class PrivacyView extends View {
   }
 
   /** @param {string} agents */
-  async #allow(agents) {
-    this.data &&= { ...this.data, agents };
-    await this.change("privacy.allow_agents", { agents });
+  #allow(agents) {
+    this.choose({ agents }, "privacy.allow_agents", { agents });
   }
 
   async #persist() {
