@@ -1,6 +1,8 @@
 """Changed facts, dates, weak matches and names, as the panel asks for them."""
 
 import time
+from datetime import datetime
+from string import ascii_lowercase
 
 import pytest
 
@@ -86,6 +88,16 @@ async def test_days_are_the_persons_own_and_a_bare_day_is_the_same_everywhere(ap
     assert len((await app.request("entries.ids", days))["ids"]) == 3
     asked = await app.tool("recall_lore", query="ate on 1 January 2024", limit=3)
     assert set(texts(asked)) == that_day
+
+
+@pytest.mark.parametrize("month", [1, 7])
+async def test_a_day_in_a_question_has_its_own_summer_or_winter_time(app, zone, month):
+    for day in (9, 10, 11):
+        for hour in (0, 23):
+            moment = datetime(2024, month, day, hour, 30).astimezone()
+            await app.record(f"ate {ascii_lowercase[day]}{hour}", when=moment.isoformat())
+    asked = await app.tool("recall_lore", query=f"ate on 2024-{month:02}-10", limit=2)
+    assert set(texts(asked)) == {"ate k0", "ate k23"}
 
 
 @pytest.mark.parametrize(

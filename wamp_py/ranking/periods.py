@@ -97,7 +97,7 @@ def in_figures(text: str) -> str:
 
 
 def named_periods(question: str, now: datetime) -> Named:
-    """In the zone of `now`. A month with no year is that month of every year."""
+    """In the zone of `now`, or the local one. A month with no year is that month of every year."""
     text = _translated(" ".join(question.lower().split()))
     if _HINTS.isdisjoint(re.findall("[a-z]+", text)) and not re.search(r"(?:19|20)\d\d", text):
         return Named([], question)  # Most name none, and the patterns are slow to compile.

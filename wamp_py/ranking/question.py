@@ -90,11 +90,12 @@ def understand(text: str, now: datetime) -> Question:
     wants = next(
         (trait for trait, opening in _WANTS.items() if re.match(rf"(?:{opening})\b", said)), 0
     )
+    offset = (now if now.tzinfo else now.astimezone()).utcoffset() or timedelta()
     return Question(
         text=text,
         topic=topic,
         periods=periods,
-        offset_ms=(now.utcoffset() or timedelta()) // timedelta(milliseconds=1),
+        offset_ms=offset // timedelta(milliseconds=1),
         names_last_sitting=bool(re.search(_LAST_SITTING, said)),
         when=_when(said),
         wants=wants,

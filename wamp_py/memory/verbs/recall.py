@@ -66,7 +66,8 @@ class Recall:
     async def __call__(
         self, call: Call, query: str, limit: int = 5, where: Criteria = CURRENT
     ) -> Found:
-        now = datetime.fromtimestamp(self._ledger.clock() / 1000).astimezone()
+        # With no fixed offset, so that a day in the other half of the year gets its own.
+        now = datetime.fromtimestamp(self._ledger.clock() / 1000)
         question, limit = understand(limits.check_query(query), now), min(limit, limits.MAX_RESULTS)
         is_at_hand = getattr(self._model, "has_loaded", True)
         if not is_at_hand and await self._ledger.read(call, _is_empty):
