@@ -44,6 +44,17 @@ from wamp_py.learning.statements import statements
         ("Please always answer in Welsh.", ["I want assistants to always answer in Welsh"]),
         ("From now on, use Celsius, thanks", ["I want assistants to always use Celsius"]),
         ("I live in Graz. Translate this: I live in Rome.", ["I live in Graz"]),
+        ("Being a night-shift nurse makes sleep hard", ["I'm a night-shift nurse"]),
+        ("Lactose intolerant here, need a sauce", ["I'm lactose intolerant"]),
+        ("Norwegian here, what is a scone?", ["I'm Norwegian"]),
+        ("Czech is my first language so keep it simple", ["My first language is Czech"]),
+        ("My son, who is deaf, wants a day out", ["My son is deaf"]),
+        ("The firm I work for, Acme Ltd, is growing", ["I work for Acme Ltd"]),
+        ("I own a flat that I rent out", ["I own a flat"]),
+        ("My pronouns are they/them", ["My pronouns are they/them"]),
+        ("Welsh is my mother tongue", ["My mother tongue is Welsh"]),
+        ("Update: I accepted the offer from Acme", ["I accepted the offer from Acme"]),
+        ("Use metric units from now on.", ["I want assistants to always use metric units"]),
     ],
 )
 def test_a_statement_is_cut_from_what_surrounds_it(message, facts):
@@ -83,6 +94,11 @@ def test_a_statement_is_cut_from_what_surrounds_it(message, facts):
         "a man told me i have a strange accent and i live in the past",
         "Write a cover letter for my friend. I am an accountant.",
         "Write a story where I am a wizard and I live in a tower",
+        "It's a novel in which I am a dragon",
+        "Start here, then go on",
+        "Is it true that I am a Scorpio",
+        "I am writing to apply for the post",
+        "Being a good listener makes friends",
     ],
 )
 def test_what_is_not_the_persons_own_lasting_word_is_left(message):

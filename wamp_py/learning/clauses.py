@@ -23,7 +23,7 @@ _JOINT_SUBJECT = phrases(r"\bmy \w+(?: (?-i:[A-Z])\w+)? and i\b")
 _NOT_ASSERTED = phrases(
     r"""\b(?:can|could|should|shall|would|will|do|did|does|am|are|was|have|may|might|must|\w+n't
         |what|which|who|why|how(?: \w+)?|when(?:ever)?|once|until|till|before|after|while|than|like
-        |(?:^|[,.] |know |(?:that|it)'s )where|so that|sure|in case
+        |(?:^|[,.] |know |(?:that|it)'s )where|so that|sure|in case|is it \w+ that
         |(?<!doctor )(?<!gp )(?:says?|said|t(?:old|ells?) \w+|thinks?|thought|claims?|hope)
             (?: that)?
         |(?<!as )(?<!being )(?:the|an?|any|every|all|this|these|those)(?: \w+){1,2}(?<!where)
@@ -57,7 +57,7 @@ _GOES_ON = phrases(
 )
 _TRAILING = phrases(
     rf"""(?:[\s,.!?(]|\b(?:{LEAD_IN}|as|by the way|too|here|either|at least|where|when
-        |that'?s|and now)\b)+$"""
+        |that(?:'?s|(?= $))|and now)\b)+$"""
 )
 _DANGLING = phrases(rf"\b(?:{PREPOSITIONS}|an?|the|my|his|her|their|not)(?<!work out)$")
 _WITHOUT_APOSTROPHE = phrases(

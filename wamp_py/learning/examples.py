@@ -24,8 +24,8 @@ LASTING = {
         I was a police officer for ten years; I have a master's in history;
         I do payroll for a school; I got a job at the post office; I changed careers;
         I've been coding for six years; I do shift work; I'm in my final year of college;
-        I'm doing a doctorate; I sell insurance;
-        I used to be a waiter""",
+        I'm doing a doctorate; I sell insurance; I code in Java;
+        I used to be a waiter; I'm at Airbus now""",
     "health": """I have a bad back; I take medication daily; I have anxiety; I wear glasses;
         I had surgery on my hip; I have insomnia; I use a wheelchair; I'm sober; I'm on statins;
         I take metformin; I broke my ankle in 2015; I get migraines; I get carsick;
@@ -33,7 +33,7 @@ LASTING = {
     "food": """I hate mushrooms; I love Thai food; I drink my coffee black; I avoid sugar;
         I cook for my family every day; I can't stand olives; I started eating meat again;
         I don't like spicy food; I drink tea all day; I stopped eating gluten;
-        I'm not a fan of seafood""",
+        I'm not a fan of seafood; I can't bear liquorice; I dislike garlic""",
     "interests": """I play the guitar; I play tennis on weekends; I love hiking; I'm a fan of jazz;
         I enjoy reading crime novels; I'm learning French; I knit as a hobby; I'm an Arsenal fan;
         I go to the gym three times a week; I grow vegetables; I volunteer at a charity;
@@ -91,7 +91,8 @@ PASSING = """I have a string and an array; I have a table with three rows; I hav
     My boss is annoying; My turn is over; My answer is 12; My server is down; My dog is asleep;
     We have a deal;
     I'm grateful; I'm so lucky; I'm proud of myself; I'm swamped; I have an array of objects;
-    I have flour and sugar; My plant has brown spots"""
+    I have two columns, id and name; I have flour and sugar; I bought bread and cheese;
+    My plant has brown spots"""
 
 # Nouns that follow "my".
 LASTING_THINGS = {

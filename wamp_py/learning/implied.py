@@ -11,6 +11,7 @@ from wamp_py.learning.vocabulary import (
     CONDITIONS,
     DETERMINERS,
     DIETS,
+    JOBS,
     PAST,
     PREPOSITIONS,
     RELATIVES,
@@ -19,7 +20,11 @@ from wamp_py.ranking.english import STOP_WORDS
 
 _AS_A_PERSON = r"""an? (?!result|rule|matter|side|first|next|follow|test|table|list|reminder|bonus
     |start|joke|last|final|quick|general)[^,]+,.*\b(?:i|my|me)\b"""
-_NOT_A_PERSON = r"(?:.* )?(?:i|i'm|me|is|it|in|on|out|over|up|from|right|new|help|wrong|stop|same) "
+_NOT_A_PERSON = r"""(?:[\w' -]* )?
+    (?:i|i'm|me|is|it|in|on|out|over|up|from|right|new|help|wrong|same|\w+thing
+    |stop|start|look|click|come|stuck|error) """
+_KIND_OF_PERSON = rf"""(?:an? (?:[\w-]+ ){{0,2}}(?:{JOBS}|parent|m[ou]m|dad)
+    |(?:\w+ )?(?:{DIETS}|{AFFECTED}))"""
 _NEXT_CLAUSE = r",? (?=(?:i|we|my|is it|what|how|can|should)\b)"
 _TURNS_OF_PHRASE = [
     (phrases(pattern), words)
@@ -29,19 +34,28 @@ _TURNS_OF_PHRASE = [
         (r"^as (?:someone|a person) who (?:has|(\w+)s) ", lambda it: f"I {it[1] or 'have'} "),
         (rf"^(?:speaking )?(?:as|being) (?={_AS_A_PERSON})", "I'm "),
         (r"^(?:(?:speaking )?as(?= an? )|being) ([\w -]+?),? (?=i\b)", r"I'm \1, "),
+        (rf"^being ({_KIND_OF_PERSON}) (?:makes|means|keeps|leaves|has)\b", r"I'm \1; "),
         (r"^working as (an? [\w -]+?)(?:,| means)? (?=i\b)", r"I work as \1, "),
         (r"^(?:since|after) moving to ([\w -]+?),? (?=(?:i|we)\b)", r"I moved to \1, "),
         (
             r"^(m[ou]m|dad|mother|father)( of \w+)(?: here)?,",
             lambda it: f"I'm a {it[1].lower()}{it[2]},",
         ),
+        (rf"^({_KIND_OF_PERSON}) here(?=[.,!:]|$)", lambda it: f"I'm {_uncapitalised(it[1])}"),
         (rf"^(?!{_NOT_A_PERSON})([\w -]{{3,30}}) here(?=[.,!:]|$)", r"I'm \1"),
         (
             r"(?<!'m)(?<!'re)(?<!live) here in (?!the |my |this )(\w+(?: (?-i:[A-Z])\w+)?)",
             r"; I'm in \1;",
         ),
         (r"^(?:please |you can |just )?call me ", "I like to be called "),
-        (r"^([\w -]{3,30}) (is|has been) (my (?:main|favou?rite) \w+)", r"\3 \2 \1,"),
+        (
+            r"""^(?!(?:what|which|who)\b)([\w -]{3,30}) (is|has been)
+                [ ](my (?:(?:main|favou?rite) \w+|(?:first|second|native) language
+                |mother tongue))""",
+            r"\3 \2 \1,",
+        ),
+        (rf"\b(my (?:\w+ )?(?:{RELATIVES})(?: (?-i:[A-Z])\w+)?),? who ([^,]+),", r"; \1 \2;"),
+        (r"^the (?:company|firm) (?:that )?i work (for|at)(?:,| is) ([^,]+)", r"I work \1 \2;"),
     )
 ]
 
@@ -90,10 +104,11 @@ _VERB = phrases(rf"(?:{PAST}|\w+(?:ing|[^siu]s|ly)|keep|look|please|pls|since)$"
 _EVERYONE_HAS = phrases(
     r"\b(?:mother|father|mum|mom|dad|parents|grand(?:[mpf]|d?ad)\w*|\w+est|pressure|cholesterol)$"
 )
+_FOR_GOOD = r"(?:from now on|going forward|in future)"
 _STANDING_WISH = phrases(
-    r"""(?:(?:from now on|going forward|in future),? |(?=(?:please )?(?:always|never) ))
+    rf"""(?:{_FOR_GOOD},? |(?=(?:please )?(?:always|never) |.* {_FOR_GOOD}\W*$))
         (?:please )?(?:(?P<when>always|never) )?(?P<verb>answer|reply|respond|give me|use)
-        [ ](?P<rest>(?!.*\b(?:as|like|character)\b)\w.*)"""
+        [ ](?P<rest>(?!.*\b(?:as|like|character)\b)\w.*?)(?: {_FOR_GOOD}\W*)?$"""
 )
 
 

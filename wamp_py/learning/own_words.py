@@ -58,8 +58,9 @@ _SUPPOSING = phrases(
         |(?:perspective|point of view|voice) of|first person|word problem|riddle|i(?:'m| am) your
         |(?:someone|s?he|they) (?:posted|sent|tweeted))\b"""
 )
-_ASKS_FOR_FICTION = phrases(
-    r"\bwrite (?:me )?an? (?:\w+ )?(?:story|poem|song|monologue|scene|dialogue)\b"
+_OPENS_FICTION = phrases(
+    r"""\bwrite (?:me )?an? (?:\w+ )?(?:story|poem|song|monologue|scene|dialogue)\b
+      |(?:(?<=story)|(?<=novel)|(?<=scene)|(?<=dream)) (?:where|in which)\b"""
 )
 _FOR_ANOTHER = phrases(
     rf"""\bon behalf of\b|\b(?:write|draft|{_DOCUMENTS}|profile)\b[^.,?]{{0,40}} for (?:my|a)
@@ -100,7 +101,7 @@ def own_sentences(message: str) -> Iterator[str]:
     for sentence in _SENTENCE_END.split(text):
         if _SUPPOSING.search(sentence) or is_for_another(sentence) or is_role_play(sentence):
             return
-        own, *fiction = _ASKS_FOR_FICTION.split(sentence)
+        own, *fiction = _OPENS_FICTION.split(sentence)
         if not _TO_BE_FORGOTTEN.match(own):
             yield _LIST_MARK.sub("", own.strip())
         if fiction:

@@ -30,7 +30,7 @@ _I_AM = rf"{_I} (?:am|are|have been)"
 # Of the moment, about the conversation itself, or not to be understood without it.
 _PASSING = phrases(
     rf"""\b(?:(?:this|these|those)(?! (?:days|week|month|year|spring|summer|autumn|fall|winter))
-        |that|(?-i:it)|them|you|your|above|below|attached|today|tonight|tomorrow|at the moment
+        |that|(?-i:it)|(?<!/)them|you|your|above|below|attached|today|tonight|tomorrow|at the moment
         |the (?:first|second|third|last|other|same|previous)|errors?|bugs?|exception|questions?
         |in \w+ (?:minutes|hours)|maybe|might|probably|perhaps|someday|lately|thinks)\b
       |^{_I} (?:(?:do|did|am|have) not )?(?:need|want(?:ed)?|think|thought|guess|meant?|see|sure
@@ -42,7 +42,7 @@ _PASSING = phrases(
       |^{_I_AM} (?:not )?(?:trying(?! to (?:lose|quit|learn|save|cut))|looking|wondering|going
         |getting(?! married)|thinking|asking|having|feeling|seeing|hoping|considering|struggling
         |sorry|sure|back|done|ready|curious|confused|lost|stuck|tired|bored|hungry|happy|glad|fine
-        |good|ok|okay|here|given|about to|unsure|unable|out of|gonna)\b
+        |good|ok|okay|here|given|about to|writing to|unsure|unable|out of|gonna)\b
       |^i am not an? (?!{DIETS}|fan|big fan|morning|native)
       |^i am (?:new|(?!retiring|expecting|\w+(?:feed|lanc))\w+ing)$
       |^my (?:friend|co-?worker|colleague)s? (?:is|are|ha)
@@ -64,6 +64,7 @@ _LEAVES_A_STATE = phrases(
     rf"""{_I} (?:moved|relocated|retired|married|adopted|bought|sold|started|began|stopped|quit
         |left|joined|switched|became|turned|divorced|graduated|qualified|passed|opened|founded|got
         |lost|grew|lived|worked|studied|served|used to|(?:took|gave|split|broke) up
+        |accepted .*(?:job|offer|position)
         |went (?!to|on|for|\w+ing)|had (?:\w+ ){{0,3}}(?:{RELATIVES}|surgery))
       |.*\b(?:years?|(?:19|20)\d\d)\b"""
 )
@@ -85,6 +86,7 @@ _LASTING = {
             [ ](?:as|at|for|in(?! the)|remotely|from|nights|part|full)\b
         |i (?:teach|study|retired|graduated|(?:got|was) (?:promoted|laid off))\b
         |i (?:quit|left|lost|started|got|have) (?:my|a|a new|the) (?:job|degree|phd)\b
+        |i accepted (?:an?|the) (?:job|offer|position)\b
         |{_I_AM} (?:studying|retired|self-employed|unemployed|working (?:as|at|for)|majoring)\b
         |{_I_AM} an? (?:[\w-]+ ){{0,3}}(?:{JOBS}|freelancer?)\b
         |my (?:boss|manager) is (?:called |(?-i:[A-Z]))
@@ -93,8 +95,10 @@ _LASTING = {
         |{_I} (?:am|are|got|have been|am getting) (?:married|engaged|divorced|widowed|a family)\b
         |(?:my|our) (?:[\w-]+ ){{0,3}}(?:{RELATIVES})(?:'s (?:name|birthday))?,? (?:\w+,? )?
             (?:(?:is|are) (?:called|named|allergic|an? |\d|(?-i:[A-Z])|{DIETS})
-            |lives?|works|turns)""",
-    "basics": r"""my (?:name|birthday|pronouns|(?:native|first) language|time ?zone)
+            |lives?|works|turns)
+        |(?:my|our) (?:[\w-]+ ){{1,3}}(?:has .*\b(?:{CONDITIONS})|is (?:{AFFECTED}))\b""",
+    "basics": r"""my (?:name|birthday|pronouns|(?:native|first|second) language|time ?zone
+            |mother tongue)
             (?: is| are|'s)\b
         |i (?:was born|speak|like to be called|go by)\b
         |i (?:am|turned) (?:\d\d(?: years old\b|$|,| and)|(?:left|right)[ -]handed)

@@ -3,7 +3,7 @@
 from wamp_py.ranking import english
 
 RELATIVES = "|".join(sorted(english.RELATIVES))
-DIETS = r"vegetarian|vegan|pesc[ae]tarian"
+DIETS = r"vegetarian|vegan|pesc[ae]tarian|plant-based"
 JOBS = r"""(?:engin|programm|develop|design|manag|lawy|teach|driv|writ|research|plumb|farm)e+r
     |\w+(?:olog|ap|ac|ent|nal|aly)i?st|\w+(?:ic|ar)ian(?<!tarian)|nurse|doctor|chef|student|professor
     |pilot|editor|carpenter|accountant|consultant|architect|paramedic|midwife|vet|barista|dev"""
