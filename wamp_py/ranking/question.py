@@ -25,7 +25,7 @@ _EARLIEST_IF_PAST = (
     r"first(?! (?:name|aid))|the (?:start|beginning)|(?:start|begin) (?:with|on|at|out)"
 )
 _EARLIER = (
-    r"used to|did \w+(?: \w+)? use to|previous(?:ly)?|former(?:ly)?|in the past|back then"
+    r"used to|did(?: \w+){1,5} use to|previous(?:ly)?|former(?:ly)?|in the past|back then"
     r"|früher|vorher|antes|auparavant|autrefois|vroeger|раньше|прежде"
 )
 _EARLIER_IF_PAST = r"before|earlier|prior|(?<!how )(?<!years )old"

@@ -21,6 +21,7 @@ LEADERS = 5  # the versions of these entries are put in order
 # In log-odds. Putting two notes in order needs less certainty than marking one does.
 ENOUGH_TO_ORDER, ENOUGH_TO_MARK = -2.5, 0.0
 ODDS_PER_SCORE = 2.0  # a note that fits the question worse is less likely to be its new answer
+DOUBTFUL_GAP = 3.0  # in log-odds, below the surest pair of a group of versions
 VERSION_STEP = 0.05
 OUTDATED_AT_MOST = 0.75  # evidence, which is a relevance of 0.85
 ACCEPTED_FACT = 0.1  # sets a fact about the person above the turn that it came from
@@ -166,6 +167,9 @@ class Shortlist:
             if strays and (is_unsure or self._on_topic[better]):
                 continue
             if is_unsure and not self._on_topic[worse]:
+                # "Studio is closed in August" may follow "Studio rent is 900", but is no old rent.
+                if when in ("earlier", "earliest") and not self._holds[:, worse].any():
+                    continue
                 chance -= ODDS_PER_SCORE * (scores[better] - scores[worse])
             if (
                 better in leaders
@@ -174,14 +178,22 @@ class Shortlist:
             ):
                 joined = groups.get(better, {better}) | groups.get(worse, {worse})
                 groups.update(dict.fromkeys(joined, joined))
-        found = []
-        for group in {frozenset(each) for each in groups.values()}:
-            newest, *others = sorted(group, key=lambda place: self._ages[place])
-            if when == "earliest":
-                found.append([*reversed(others), newest])
-            else:
-                found.append([*others, newest] if when == "earlier" else [newest, *others])
-        return found
+        return [self._in_order(group, odds) for group in set(map(frozenset, groups.values()))]
+
+    def _in_order(self, group: frozenset[int], odds: Mapping[tuple[int, int], float]) -> list[int]:
+        """A note that is far less surely a version than the others goes behind them all."""
+        links = {pair: chance for pair, chance in odds.items() if group.issuperset(pair)}
+        least = max(links.values()) - DOUBTFUL_GAP
+        sure = {place for pair, chance in links.items() if chance >= least for place in pair}
+        newest, *others = sorted(group, key=lambda place: self._ages[place])
+        doubtful = [place for place in others if place not in sure]
+        older = [place for place in others if place in sure]
+        match self._clues.question.when:
+            case "earliest":
+                return [*reversed(older), newest, *doubtful]
+            case "earlier":
+                return [*older, newest, *doubtful]
+        return [newest, *older, *doubtful]
 
     def _picks_out(self, better: int, worse: int) -> bool:
         """Whether the question asks for one version by its date or by what only it says."""
