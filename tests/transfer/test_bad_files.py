@@ -84,6 +84,7 @@ def test_another_code_page_is_not_misread(text, encoding):
         ("\n" * 2**20 + "a", "empty lines"),
         ("<!DOCTYPE html><p>Sign in</p>", "web page"),
         (b"%PDF-1.7\n", "PDF"),
+        (b"BEGIN:VCARD\r\nVERSION:3.0\r\nFN:Ann Weber\r\nEND:VCARD\r\n", "vCard"),
         (b"\x89PNG\r\n", "picture"),
         (gzip.compress(b"text"), "Unpack it"),
         (bytes(range(256)) * 4, "not text"),

@@ -25,6 +25,7 @@ _OTHER_KINDS = (
     ),
     (rb"%PDF-", "a PDF. Copy its text and paste it"),
     (rb"\{\\rtf", "rich text (RTF). Save it as plain text"),
+    (rb"BEGIN:V(CARD|CALENDAR)\s", "a vCard or a calendar. Export it as CSV"),
     (rb"\xd0\xcf\x11\xe0", "an Office document. Save it as CSV or plain text"),
     (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ", "an archive other than zip. Unpack it first"),
     (rb"SQLite format 3\0", "a database. Export its memories as JSON or CSV"),
