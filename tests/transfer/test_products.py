@@ -119,6 +119,28 @@ def test_a_claude_zip_with_its_memories():
     ]
 
 
+def test_an_older_claude_answer_loses_its_reasoning_and_keeps_its_artifact():
+    answer = (
+        "<antThinking>A recipe is an artifact.</antThinking>\n\n"
+        "```\nThis block is not supported on your current device yet.\n```\n\nHere:\n"
+        '<antArtifact identifier="rye" title="Rye">\nMix and bake.\n</antArtifact>'
+    )
+    messages = [
+        {"sender": "human", "text": "What is <antThinking>?"},
+        {"sender": "assistant", "text": answer},
+    ]
+    read = Read(json.dumps([{"uuid": "c", "chat_messages": messages}]))
+    assert read.texts == ["What is <antThinking>?", "Here:\nMix and bake."]
+    assert [each.text for each in read.drafts[1].earlier] == [answer]
+
+
+def test_a_gemini_prompt_may_stand_below_its_title():
+    record = {"header": "Gemini", "title": "Asked Gemini", "time": "2024-03-02T09:30:00Z"}
+    record["subtitles"] = [{"name": "User", "value": "Why rye?"}]
+    record["safeHtmlItem"] = [{"html": "<p>It keeps.</p>"}]
+    assert Read(json.dumps([record])).texts == ["Why rye?", "It keeps."]
+
+
 def test_other_json_with_text_in_it():
     assert Read('["Likes tea", "Sails"]').texts == ["Likes tea", "Sails"]
     read = Read('[{"Content": "Likes tea", "Date": "2024-03-25", "data": [1]}, 7, {"a": 1}]')

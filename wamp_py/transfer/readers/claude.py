@@ -1,5 +1,6 @@
 """Claude's conversations.json and memories."""
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,6 +13,13 @@ from wamp_py.transfer.readers.fields import as_list, as_object, as_words
 from wamp_py.transfer.readers.notes import titled
 
 NAME = "Claude export"
+
+# Older exports have these inside an answer's text.
+_UNSHOWN = re.compile(
+    r"<antThinking>.*?(?:</antThinking>|\Z)\s*|<antArtifact\b[^<>]*>\n?|\n?</antArtifact>"
+    r"|```\n(?:This block|Viewing artifacts)[^\n`]* supported on [^\n`]*\n```\s*",
+    re.DOTALL,
+)
 
 
 def recognises(record: dict[str, Any]) -> bool:
@@ -81,4 +89,5 @@ def _turn(message: dict[str, Any], started: object, is_shown: bool) -> Turn | st
     if not any(texts) and len(texts) == len(blocks):
         texts = [message.get("text")]
     text = "\n\n".join(text for text in texts if isinstance(text, str) and text.strip())
-    return Turn(role, text, message.get("created_at") or started, is_shown=is_shown)
+    shown = text if role == "user" else _UNSHOWN.sub("", text)
+    return Turn(role, shown, message.get("created_at") or started, text, is_shown)

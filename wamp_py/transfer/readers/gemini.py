@@ -15,7 +15,7 @@ NAME = "Gemini activity"
 # Takeout writes it in the account's language. One that is not here stays in front of the prompt.
 _PROMPTED = re.compile(
     r"(?:Prompted|Asked|Said|(?:Eingegebener )?Prompt ?:|Hiciste la petición:?|Sorulan istem:"
-    r"|送信したメッセージ:)\s*"
+    r"|送信したメッセージ:|已提问)\s*"
 )
 
 
@@ -33,7 +33,11 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
     if not is_gemini or not (prompted or answer):
         yield Skip("An activity is not a prompt to Gemini", context.place(line))
         return
-    turns = [Turn("user", title[prompted.end() :] if prompted else title, time)]
+    # One layout has only "Asked Gemini" as its title, and the prompt below that.
+    subtitles = map(as_object, as_list(record.get("subtitles")))
+    below = [each.get("value") for each in subtitles if each.get("name") == "User"]
+    prompt = next(filter(None, below), title[prompted.end() :] if prompted else title)
+    turns = [Turn("user", str(prompt), time)]
     turns += [Turn("assistant", answer, time)] if answer else []
     found = read_turns(turns, context, source="gemini", session=time, title=None, line=line)
     yield from known_earlier_as(earlier_reading(record, context), found)
