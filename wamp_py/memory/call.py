@@ -27,6 +27,11 @@ class Caller:
     def author(self) -> str:
         return f"app:{self.name or self.origin}" if self.kind == "app" else self.kind
 
+    @property
+    def signature(self) -> str:
+        """The author and the client in one, for where there is one field to name the caller."""
+        return f"client:{self.client}" if self.client else self.author
+
 
 PERSON = Caller("person")
 

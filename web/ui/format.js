@@ -87,6 +87,7 @@ function describeAuthor(author) {
   if (author === "import") return [t("Import"), "file"];
   if (author === "elsewhere") return [t("Another device"), "transfer"];
   if (author === "site") return [t("This site's code"), "code"];
+  if (author.startsWith("client:")) return [t("Agent: {name}", { name: author.slice(7) }), "spark"];
   return [author.startsWith("app:") ? t("App: {name}", { name: author.slice(4) }) : author, "app"];
 }
 

@@ -92,3 +92,15 @@ def test_many_tabs_follow_other_processes_through_a_restart_and_a_new_token(chro
         expect(ui.composer).to_be_visible()
         store.store_memory("A fresh start")
         ui.expect_cards("A fresh start")
+
+
+def test_the_bin_names_the_client_that_forgot_an_entry(chromium, hub):
+    def as_cursor(name, **arguments):
+        return call_once(over_http(hub.mcp, hub.agents_token, "cursor-vscode"), name, **arguments)
+
+    as_cursor("forget_lore", id=as_cursor("record_lore", text="Prefers tabs")["entry"]["id"])
+    ui = Interface(chromium.open(hub.url))
+    ui.click("Bin")
+    expect(ui.page.get_by_role("listitem").filter(has_text="Prefers tabs")).to_contain_text(
+        "Agent: Cursor"
+    )

@@ -80,7 +80,7 @@ async def forget(plan: Plan, entries: Sequence[Entry]) -> None:
     """To the bin if an agent asks, else erased. What was only meant for one tab is erased."""
     caller = plan.call.caller
     for entry in (entry for entry in entries if caller.is_agent and not entry.tab):
-        await put(plan, placed(entry, plan.now, binned_by=caller.author), entry)
+        await put(plan, placed(entry, plan.now, binned_by=caller.signature), entry)
     await erase(plan, [entry for entry in entries if entry.tab or not caller.is_agent], "erases")
 
 

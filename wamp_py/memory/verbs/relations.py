@@ -74,7 +74,7 @@ class Relations:
             relation = await _named(plan, relation_id)
             if call.caller.is_agent:
                 stamps = restamped(relation.stamps, [BINNED], plan.now)
-                binned = relation._replace(binned_by=call.caller.author, stamps=stamps)
+                binned = relation._replace(binned_by=call.caller.signature, stamps=stamps)
                 await stored.put(plan, binned, relation)
                 return undoing.of_states([])
             await stored.remove(plan, [relation])
