@@ -125,6 +125,13 @@ def test_a_role_play_lasts_until_it_is_ended():
         ("I'm a nurse", "I don't work as a nurse anymore", "rivals"),
         ("I work at Acme", "I quit my job", "rivals"),
         ("I work at Acme", "I left my job at Monzo", None),
+        ("I work at Acme", "I work at night", None),
+        ("I work at Acme", "I joined a choir", None),
+        ("I work at Acme", "I'm a volunteer at the food bank", None),
+        ("I work at Acme", "I have a dog at home", None),
+        ("I'm a nurse", "I got laid off", None),
+        ("I live in Oslo", "I moved to Linux last year", None),
+        ("I live in Oslo", "I'm in Leeds", None),
         ("I work at Acme", "I don't work on Fridays", None),
         ("My favourite colour is red", "My favorite colour is blue", "rivals"),
         ("I live in Oslo", "I've lived in Oslo since 2018", "repeats"),
@@ -141,6 +148,32 @@ def test_a_role_play_lasts_until_it_is_ended():
 def test_two_facts_repeat_or_rival_each_other_or_neither(one, other, relation):
     assert repeats(one, other) is (relation == "repeats")
     assert are_rivals(one, other) is are_rivals(other, one) is (relation == "rivals")
+
+
+@pytest.mark.parametrize(
+    ("fact", "message"),
+    [
+        ("I live in Oslo", "We finally settled in Zurich! Any tips?"),
+        ("I live in Oslo", "After our move to Leeds we need a plumber"),
+        ("I live in Oslo", "I recently emigrated to Canada"),
+        ("I live in Oslo", "I've been living in Seoul since March"),
+        ("I live in Oslo", "I just moved into a flat in Bristol"),
+        ("I live in Oslo", "Big news! I'm in Glasgow these days."),
+        ("I'm a nurse", "I retrained as an electrician"),
+        ("I'm a nurse", "I landed a job as a pharmacist"),
+        ("I'm a nurse", "I'm starting a new job as a librarian on Monday"),
+        ("I'm a nurse", "I became a midwife last year"),
+        ("I'm a nurse", "I retired in June"),
+        ("I work at Acme", "I left Acme last month"),
+        ("I work at Acme", "I got laid off"),
+        ("I work at Acme", "I got hired by Bosch"),
+        ("I'm vegetarian", "I stopped being vegetarian last year"),
+        ("I'm vegetarian", "I eat meat now"),
+        ("I'm single", "I got married in June"),
+    ],
+)
+def test_a_change_in_life_is_picked_and_rivals_the_fact_that_it_ends(fact, message):
+    assert any(are_rivals(fact, each.text) for each in statements(message))
 
 
 def test_a_digest_ignores_the_way_of_writing():

@@ -59,7 +59,9 @@ _TRAILING = phrases(
     rf"""(?:[\s,.!?(]|\b(?:{LEAD_IN}|as|by the way|too|here|either|at least|where|when
         |that(?:'?s|(?= $))|and now)\b)+$"""
 )
-_DANGLING = phrases(rf"\b(?:{PREPOSITIONS}|an?|the|my|his|her|their|not)(?<!work out)$")
+_DANGLING = phrases(
+    rf"\b(?:{PREPOSITIONS}|an?|the|my|his|her|their|not)(?<!work out)(?<!laid off)$"
+)
 _WITHOUT_APOSTROPHE = phrases(
     r"""\b(i(?=m\b|ve\b)|s?he(?=s\b)|they(?=re\b)|(?:do|does|did|ca|is|are|have|was)n(?=t\b))"""
 )

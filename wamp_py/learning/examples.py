@@ -25,7 +25,8 @@ LASTING = {
         I do payroll for a school; I got a job at the post office; I changed careers;
         I've been coding for six years; I do shift work; I'm in my final year of college;
         I'm doing a doctorate; I sell insurance; I code in Java;
-        I used to be a waiter; I'm at Airbus now""",
+        I used to be a waiter; I'm at Airbus now;
+        I gave up teaching""",
     "health": """I have a bad back; I take medication daily; I have anxiety; I wear glasses;
         I had surgery on my hip; I have insomnia; I use a wheelchair; I'm sober; I'm on statins;
         I take metformin; I broke my ankle in 2015; I get migraines; I get carsick;

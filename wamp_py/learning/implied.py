@@ -36,7 +36,11 @@ _TURNS_OF_PHRASE = [
         (r"^(?:(?:speaking )?as(?= an? )|being) ([\w -]+?),? (?=i\b)", r"I'm \1, "),
         (rf"^being ({_KIND_OF_PERSON}) (?:makes|means|keeps|leaves|has)\b", r"I'm \1; "),
         (r"^working as (an? [\w -]+?)(?:,| means)? (?=i\b)", r"I work as \1, "),
-        (r"^(?:since|after) moving to ([\w -]+?),? (?=(?:i|we)\b)", r"I moved to \1, "),
+        (
+            r"""^(?:since|after) (?:moving|relocating|(?:my|our|the) move) to ([\w -]+?),?
+                [ ](?=(?:i|we)\b)""",
+            r"I moved to \1, ",
+        ),
         (
             r"^(m[ou]m|dad|mother|father)( of \w+)(?: here)?,",
             lambda it: f"I'm a {it[1].lower()}{it[2]},",

@@ -5,9 +5,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from wamp_py.learning.answers import answers_in
 from wamp_py.learning.patterns import phrases
 from wamp_py.learning.statements import spelt_out
-from wamp_py.learning.vocabulary import DIETS, JOBS
 from wamp_py.ranking.words import terms
 
 MAX_FACT = 300
@@ -18,32 +18,7 @@ _THIRD_PERSON = phrases(r"^(?:(?:the )?(?:user|person) )?(?:(is)|(has)|(live|wor
 _DENIAL = re.compile(r"\b(?:not|never|no longer|cannot|quit|stopped|gave up|left|sold|used to)\b")
 _EMPTY = frozenset(terms("longer anymore never cannot quit stopped gave left sold used days well"))
 _WORK = frozenset(terms("job work"))
-_PLACE = r"(?!(?:an?|my|our) )(.+)"
-_GOT_A_JOB = r"(?:got|started) (?:a|the) (?:new )?job"
-# Each of these questions has one answer at a time.
-_QUESTIONS = [
-    (name, phrases(pattern))
-    for name, pattern in (
-        ("home", rf"(?:i|we) (?:live|have lived|(?:am|are) (?:based|living)) in {_PLACE}"),
-        ("home", rf"(?:i|we) (?:have )?(?:moved|relocated) (?:back |from .+ )?to {_PLACE}"),
-        (
-            "employer",
-            r"i (?:(?:work|am working) (?:at|for)|joined|(?:started|am starting) at) (.+)",
-        ),
-        ("employer", rf"i (?:work as|am an?|{_GOT_A_JOB}) (?:.* )?at (.+)"),
-        ("job", rf"(?:i (?:work|am working|{_GOT_A_JOB}) as|my job is) (.+)"),
-        ("job", rf"i (?:am|have been) an? ((?:[\w-]+ ){{0,2}}(?:{JOBS}))\b"),
-        ("age", r"i (?:am|turned) (\d\d)(?: years old|$)"),
-        ("diet", rf"i (?:am|have been|went|became) (?:an? )?({DIETS})"),
-        ("car", r"i drive an? (.+)"),
-    )
-]
-_ATTRIBUTE = phrases(
-    r"""(?:my|our) (?:new )?(favou?rite [\w ]+?|(?:\w+'s )?(?:name|birthday|address|job|email
-        |phone(?: number)?|time ?zone|manager|boss|doctor|dentist|employer|editor|car|laptop))
-        \ is (?:called |named )?(.+)"""
-)
-_DETAIL = re.compile(r" (?:at|for|in|on|with|since|last|from|and|\w+ \w+ ago)\b.*")
+_WHEN = re.compile(r" (?:(?:last|this) \w+|\w+ \w+ ago|in (?:\d{4}|\w+ \d{4})|again)$")
 
 
 class _Gist(NamedTuple):
@@ -116,17 +91,10 @@ def _plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _gist(text: str) -> _Gist:
     plain = _plain(text)
-    found = {name: match[1] for name, rule in _QUESTIONS if (match := rule.match(plain))}
-    if attribute := _ATTRIBUTE.match(plain):
-        found.setdefault(attribute[1].replace("favourite", "favorite"), attribute[2])
-    is_denied, is_one_sentence = (
-        bool(_DENIAL.search(plain)),
-        not re.search(r"[.!?\n] ?\w\w+ ", plain),
-    )
-    answers = {
-        name: frozenset(terms(_DETAIL.sub("", answer)))
-        for name, answer in found.items()
-        if is_one_sentence and not is_denied
-    }
+    is_denied = bool(_DENIAL.search(plain))
+    is_one_sentence = not re.search(r"[.!?\n] ?\w\w+ ", plain)
+    found = answers_in(text.strip(" .!"), plain) if is_one_sentence and not is_denied else {}
+    answers = {name: frozenset(terms(answer)) for name, answer in found.items()}
+    plain = _WHEN.sub("", plain) if is_denied else plain
     opening = "i" if re.match(r"(?:i|we)\b", plain) else " ".join(plain.split()[:2])
     return _Gist(frozenset(terms(plain)) - _EMPTY, opening, is_denied, answers)

@@ -6,7 +6,16 @@ from wamp_py.learning.clauses import clauses, with_apostrophes, without_conditio
 from wamp_py.learning.implied import presupposed, standing_wish, with_subjects
 from wamp_py.learning.own_words import holds_secret, own_sentences
 from wamp_py.learning.patterns import phrases
-from wamp_py.learning.vocabulary import ADVERBS, AFFECTED, CONDITIONS, DIETS, JOBS, PAST, RELATIVES
+from wamp_py.learning.vocabulary import (
+    ADVERBS,
+    AFFECTED,
+    CONDITIONS,
+    DIETS,
+    JOBS,
+    NOT_PLACES,
+    PAST,
+    RELATIVES,
+)
 
 MAX_WORDS = 30
 
@@ -30,13 +39,15 @@ _I_AM = rf"{_I} (?:am|are|have been)"
 # Of the moment, about the conversation itself, or not to be understood without it.
 _PASSING = phrases(
     rf"""\b(?:(?:this|these|those)(?! (?:days|week|month|year|spring|summer|autumn|fall|winter))
-        |that|(?-i:it)|(?<!/)them|you|your|above|below|attached|today|tonight|tomorrow|at the moment
+        |that|(?-i:it)|(?<!/)them|you|your|above|below|attached|today|tonight|tomorrow
+        |(?<!employed )at the moment
         |the (?:first|second|third|last|other|same|previous)|errors?|bugs?|exception|questions?
         |in \w+ (?:minutes|hours)|maybe|might|probably|perhaps|someday|lately|thinks)\b
       |^{_I} (?:(?:do|did|am|have) not )?(?:need|want(?:ed)?|think|thought|guess|meant?|see|sure
         |know(?! (?-i:[A-Z]))|understand|wonder|hope|wish|(?:dis)?agree|feel|felt|tried|try|asked
         |said|told|forgot|found|noticed|heard|saw|ran|keep \w+ing|believe|did
-        |got(?! (?:married|divorced|engaged|promoted|laid|diagnosed|an? |.*\b(?:job|{RELATIVES})))
+        |got(?! (?:married|divorced|engaged|promoted|laid|hired|diagnosed|an?\b
+            |.*\b(?:job|{RELATIVES})))
         |appreciate|wanna|can(?! (?:speak|read|only))|all|even|last
         |would|will|could|should|must|may|have to|have no (?:idea|clue)|was \w+ing)\b
       |^{_I_AM} (?:not )?(?:trying(?! to (?:lose|quit|learn|save|cut))|looking|wondering|going
@@ -64,7 +75,8 @@ _LEAVES_A_STATE = phrases(
     rf"""{_I} (?:moved|relocated|retired|married|adopted|bought|sold|started|began|stopped|quit
         |left|joined|switched|became|turned|divorced|graduated|qualified|passed|opened|founded|got
         |lost|grew|lived|worked|studied|served|used to|(?:took|gave|split|broke) up
-        |accepted .*(?:job|offer|position)
+        |emigrated|settled in|retrained|(?:am|are) starting a new job
+        |(?:accepted|took|landed) .*(?:job|offer|position)
         |went (?!to|on|for|\w+ing)|had (?:\w+ ){{0,3}}(?:{RELATIVES}|surgery))
       |.*\b(?:years?|(?:19|20)\d\d)\b"""
 )
@@ -79,16 +91,18 @@ _LASTING = {
         |{_I} (?:keep|eat) (?:kosher|halal)
         |{_I} .* diet\b""",
     "home": rf"""{_I} (?:have |used to |no longer )?lived? (?:in|on|at|near|with|outside|alone)\b
-        |{_I} (?:grew up|rent) \w
-        |{_I} (?:have )?(?:moved|relocated) (?:back |from .+ )?to (?!an? |the next|.*\d\.\d)
+        |{_I} (?:grew up|rent|reside|emigrated) \w|{_I} settled in (?-i:[A-Z])
+        |{_I} (?:have )?(?:moved|relocated) (?:back |from .+ )?to
+            [ ](?!(?:an?|{NOT_PLACES})\b|.*\d\.\d)
         |{_I_AM} (?:based|living|moving to|from|in (?-i:[A-Z][a-z]+)$)""",
     "work": rf"""i (?:have |used to |no longer )?work(?:ed)?
             [ ](?:as|at|for|in(?! the)|remotely|from|nights|part|full)\b
-        |i (?:teach|study|retired|graduated|(?:got|was) (?:promoted|laid off))\b
+        |i (?:teach|study|retired|retrained|graduated|(?:got|was) (?:promoted|hired|laid off))\b
         |i (?:quit|left|lost|started|got|have) (?:my|a|a new|the) (?:job|degree|phd)\b
-        |i accepted (?:an?|the) (?:job|offer|position)\b
+        |i (?:left|quit|joined) (?-i:[A-Z])
+        |i (?:accepted|took|landed|am starting) (?:an?|the) (?:new )?(?:job|offer|position)\b
         |{_I_AM} (?:studying|retired|self-employed|unemployed|working (?:as|at|for)|majoring)\b
-        |{_I_AM} an? (?:[\w-]+ ){{0,3}}(?:{JOBS}|freelancer?)\b
+        |(?:{_I_AM}|i became) an? (?:[\w-]+ ){{0,3}}(?:{JOBS}|freelancer?)\b
         |my (?:boss|manager) is (?:called |(?-i:[A-Z]))
         |my (?:job|profession|employer|major) is\b""",
     "family": rf"""{_I} (?:have|had|adopted) (?:[\w-]+ ){{0,4}}(?:{RELATIVES}|family)\b

@@ -12,6 +12,10 @@ CONDITIONS = r"""allerg(?:y|ies)|intolerance|diabetes|asthma|adhd|ocd|ptsd|ibs|a
     |cholesterol"""
 AFFECTED = r"""allergic|intolerant|diabetic|asthmatic|c[oe]+liac|pregnant|diagnosed|autistic
     |dyslexic|deaf|blind|colou?r[ -]?blind"""
+# What people "move to" without moving house.
+NOT_PLACES = r"""linux|ubuntu|windows|mac(?:os)?|android|ios|iphone|python|typescript|rust|go|node
+    |react|(?:neo)?vim|postgres|aws|azure|the (?:cloud|next)|management|sales|marketing|nights?
+    |(?:part|full)[ -]time"""
 
 ADVERBS = r"""really|also|just|still|currently|actually|recently|finally|now|already|mostly|mainly
     |absolutely|originally|severely|very|quite|pretty|kind of|a bit|totally|generally"""

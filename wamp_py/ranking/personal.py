@@ -20,13 +20,15 @@ _MATTERS = (
         rf"{_WHAT_IS_MY}(?:job(?: title)?|profession|occupation|role|career|line of work)"
         r"|what do i (?:work as|do(?: for (?:a living|work))?)|what job do i (?:do|have)"
         r"|(?:where|who) do i work(?: for)?",
-        r"work(?:s|ing)?\b|job\b|(?:m|am|is|been) (?:now )?an? |retired|teach|runs? |joined",
+        r"work(?:s|ing)? (?:as|at|for|in)\b|job\b|role\b|(?:m|am|is|been|became|as) (?:now )?an? "
+        r"|retired|unemployed|laid off|teach|runs? |joined|hired|promoted|started at",
     ),
     Matter(
         "home",
         rf"where (?:do i live|am i (?:living|based))|{_WHAT_IS_MY}(?:city|town|location)"
         r"|(?:what|which) (?:city|town|country) (?:do i live|am i) in",
-        r"(?<!used to )(?:lives?|living|moved|relocated|based|(?:m|am|re|are) in)\b",
+        r"(?<!used to )(?:lives?|living|moved|relocated|emigrated|settled|reside|based"
+        r"|home is|(?:m|am|re|are) in)\b",
     ),
     Matter("basics", rf"how old am i|{_WHAT_IS_MY}age", r"(?:m|am|is|turned) \d\d\b"),
     Matter("food", rf"{_WHAT_IS_MY}(?:diet|dietary \w+)|what (?:can|do) i (?:not )?eat", ""),
