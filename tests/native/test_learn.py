@@ -81,7 +81,9 @@ def test_a_question_about_oneself_gets_the_fact_and_not_what_shares_its_words(co
     command.add(
         ["Write a cover letter for my friend, he wants a job", letter, "Where do owls live?"]
     )
-    command.add(["as a nurse i sleep badly. I work nights", "Try blinds.", "explain job interviews"])
+    command.add(
+        ["as a nurse i sleep badly. I work nights", "Try blinds.", "explain job interviews"]
+    )
     command.add(["If I were rich I'd live in Monaco"])
     assert "We just moved to Bern (replaces: I live in Oslo)" in command("learn").out
     command("learn", "--accept")

@@ -5,6 +5,7 @@ import pytest
 
 from wamp_py.ranking.fusion import period_fit
 from wamp_py.ranking.periods import FOR_EVER, named_periods
+from wamp_py.ranking.question import understand
 
 NOW = datetime(2026, 3, 11, 15, tzinfo=UTC)  # a Wednesday
 
@@ -65,6 +66,19 @@ def named(query):
         ("between 3 and 10 June 2024", ["2024-06-03 2024-06-11"]),
         ("from 2021 to 2023", ["2021-01-01 2024-01-01"]),
         ("between 2024-01-05 and 2024-01-09", ["2024-01-05 2024-01-10"]),
+        ("less than a week ago", ["2026-03-04 2026-03-12"]),
+        ("notes older than 6 months", ["1971-09-01 2025-09-09"]),
+        ("half a year ago", ["2025-08-25 2025-09-25"]),
+        ("over the weekend", ["2026-03-07 2026-03-09"]),
+        ("last quarter", ["2025-10-01 2026-01-01"]),
+        ("since the start of November", ["2025-11-01 ..."]),
+        ("since the beginning of the year", ["2026-01-01 ..."]),
+        ("before the end of 2024", ["... 2025-01-01"]),
+        ("March 3-10", ["2026-03-03 2026-03-11"]),
+        ("3–10 June 2024", ["2024-06-03 2024-06-11"]),
+        ("in 5/2024", ["2024-05-01 2024-06-01"]),
+        ("which child is older than 5 years?", []),
+        ("the start of the campaign", []),
         ("Was habe ich gestern gekocht?", ["2026-03-10 2026-03-11"]),
         ("我昨天吃了什么", ["2026-03-10 2026-03-11"]),
         ("on 29 February", ["2020-02-29 2020-03-01", "2024-02-29 2024-03-01"]),
@@ -90,7 +104,20 @@ def test_named_periods(query, periods):
     ],
 )
 def test_the_rest_of_the_question_is_its_topic(query, rest):
-    assert named_periods(query, NOW).rest == rest
+    assert understand(query, NOW).topic == rest
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "what did I fix earlier this week?",
+        "what did I fix in the first week of May?",
+        "what did I fix at the start of the year?",
+        "in the past three months",
+    ],
+)
+def test_the_words_of_a_period_ask_for_no_earlier_version(query):
+    assert understand(query, NOW).when == "now"
 
 
 @pytest.mark.parametrize("hours", [-8, 0, 13])

@@ -113,7 +113,7 @@ def statement(text: str) -> Statement:
             if beside[0].isdigit() and word.isalpha()
         ),
         names=frozenset(word.terms[0] for word in capitalised_words(text)),
-        subject=_stems(_opening_noun(said) if verb is None else said[:verb]),
+        subject=_stems(_subject(said, verb)),
         topics=answered_topics(said),
         other_person=_other_person(said),
         role=role[1] if role else "",
@@ -149,8 +149,10 @@ def _is_verb(word: str) -> bool:
     return is_regular_past or word in _PRESENT_VERBS or word in _PAST_VERBS
 
 
-def _opening_noun(said: list[str]) -> list[str]:
-    """Stands in for the subject where no verb is recognised."""
+def _subject(said: list[str], verb: int | None) -> list[str]:
+    """Nothing for the writer. Where no verb is recognised, the opening noun stands in."""
+    if verb is not None:
+        return [] if said[verb - 1 : verb] in (["i"], ["we"]) else said[:verb]
     if said[:1] in (["i"], ["we"]):
         return []
     if said and is_unspaced(said[0]):

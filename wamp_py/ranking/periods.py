@@ -4,6 +4,7 @@ The libraries that read such phrases give a moment and not a stretch, or weigh m
 """
 
 import re
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -27,7 +28,11 @@ _IN_ENGLISH = {
     "|vorige maand|в прошлом месяце|上个月|先月|지난달",
 }
 _HINTS = word_set("last this past previous ago back today tonight yesterday").union(
-    MONTHS, _MONTHS, WEEKDAYS, _SEASONS, ["sept"]
+    MONTHS,
+    _MONTHS,
+    WEEKDAYS,
+    _SEASONS,
+    ["sept", "weekend", "older", "newer", "year", "month", "week"],
 )
 
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|{'|'.join(_MONTHS)}|sept)\b\.?"
@@ -56,9 +61,39 @@ _FORMS = [
     r"(?P<word>day before yesterday|yesterday|last night|today|tonight"
     r"|this (?:morning|afternoon|evening))",
     r"(?P<unit>week|month|year) (?P<which>before last)",
-    r"(?P<which>last|previous|this|past) (?P<unit>weekend|week|month|year)(?! of\b)",
+    r"(?P<which>last|previous|this|past) (?P<unit>weekend|week|month|quarter|year)(?! of\b)",
     rf"(?:(?P<which>last|this) |(?<=on )|(?<=since ))(?P<weekday>{'|'.join(WEEKDAYS)})",
     rf"(?:{_AFTER_A_LEAD})(?:{_MONTH}|(?:the )?{_SEASON}|{_YEAR})",
+]
+_NAMED = rf"(?:{'|'.join([*MONTHS, *_SEASONS])}|last |this |(?:19|20)\d\d)"
+# Other ways to say what the forms above say. They are applied in turn.
+_PARAPHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"half a year", "6 months"),
+    (r"year to date", "this year"),
+    (r"over the weekend", "last weekend"),
+    (r"(?:earlier|so far|early|late) (?=this |last |today)", ""),
+    (rf"(?:less than|under|at most|no more than) ({_COUNT} {_UNIT}) ago", r"in the past \1"),
+    (rf"(anything|entries|notes|memories) newer than ({_COUNT} {_UNIT})", r"\1 in the past \2"),
+    (rf"(anything|entries|notes|memories) older than ({_COUNT} {_UNIT})", r"\1 over \2 ago"),
+    (r"(the (?:start|beginning) of) the (year|month|week)", r"\1 this \2"),
+    (rf"before the end of (?={_NAMED})", "until "),
+    (
+        rf"(since|before|after|until|from|to|and) the (?:start|beginning|end) of (?={_NAMED})",
+        r"\1 ",
+    ),
+    (
+        rf"(?:at |in )?the (?:start|beginning|end|(?:first|last) (?:week|half)) of (?={_NAMED})",
+        "in ",
+    ),
+    (rf"({'|'.join(MONTHS)}) (\d\d?) ?[-–] ?(\d\d?)\b", r"from \1 \2 to \1 \3"),
+    (rf"(?<![-/.])(\d\d?) ?[-–] ?(\d\d?) (?={_MONTH})", r"from \1 to \2 "),
+    (rf"(?<![-/.])(0?[1-9]|1[012])/{_YEAR}\b", lambda it: f"{it['year']}-{int(it[1]):02}"),
+    # "between 3 and 10 June" names its month once.
+    (
+        rf"((?:between|from) (?:the )?\d\d?(?:st|nd|rd|th)?)"
+        rf"(?= (?:and|to) (?:the )?{_DAY} (?:of )?{_MONTH})",
+        r"\1 \g<month>",
+    ),
 ]
 _SIDE = (
     r"\b(?:(?:the |a )?(?P<within>day|week|weekend|month|\w+day) )?"
@@ -75,7 +110,8 @@ class Period(NamedTuple):
 
 class Named(NamedTuple):
     periods: list[Period]
-    rest: str  # the question without the phrase, unless an entry's own words might repeat that
+    rest: str  # the question without the phrase
+    may_be_said: bool = False  # whether an entry's own words might repeat the phrase
 
 
 class _Date(NamedTuple):
@@ -102,11 +138,13 @@ def named_periods(question: str, now: datetime) -> Named:
     if _HINTS.isdisjoint(re.findall("[a-z]+", text)) and not re.search(r"(?:19|20)\d\d", text):
         return Named([], question)  # Most name none, and the patterns are slow to compile.
     text = in_figures(text)
+    for phrase, paraphrase in _PARAPHRASES:
+        text = re.sub(rf"\b{phrase}", paraphrase, text)
     try:
-        periods, rest = _read(text, now)
+        named = _read(text, now)
     except (ValueError, OverflowError, OSError):  # such as 31 June, or 9999 years ago
         return Named([], question)
-    return Named(periods, " ".join(rest.split()) if re.search(r"\w", rest) else question)
+    return named._replace(rest=" ".join(named.rest.split())) if named else Named([], question)
 
 
 def _translated(text: str) -> str:
@@ -118,17 +156,9 @@ def _translated(text: str) -> str:
     return " ".join(text.split())
 
 
-def _read(text: str, now: datetime) -> Named:
-    """The rest is empty where the question is to stay as it is."""
-    # "between 3 and 10 June" names its month once.
-    text = re.sub(
-        rf"\b((?:between|from) (?:the )?\d\d?(?:st|nd|rd|th)?)"
-        rf"(?= (?:and|to) (?:the )?{_DAY} (?:of )?{_MONTH})",
-        r"\1 \g<month>",
-        text,
-    )
+def _read(text: str, now: datetime) -> Named | None:
     if not (date := _find(text, now)):
-        return Named([], "")
+        return None
     if ends := _range(text, date, now):
         first, last = ends
         end = _latest(last, now)[1]
@@ -144,9 +174,9 @@ def _read(text: str, now: datetime) -> Named:
         return Named([_beside(side, *map(_ms, _latest(date, now)))], before[: side.start()] + after)
     slack = int(date.slack.total_seconds() * 1000)
     periods = [Period(_ms(start), _ms(end), slack) for start, end in date.spans]
-    if {"month", "year", "weekday"} & date.found.groupdict().keys():
-        return Named(periods, "")
-    return Named(periods, re.sub(r"\b(?:(?:in|over|during|from) )?(?:the )?$", "", before) + after)
+    before = re.sub(r"\b(?:(?:in|within|over|during|from) )?(?:the )?$", "", before)
+    may_be_said = not date.found.groupdict().keys().isdisjoint(("month", "year", "weekday"))
+    return Named(periods, before + after, may_be_said)
 
 
 def _range(text: str, date: _Date, now: datetime) -> tuple[_Date, _Date] | None:
@@ -253,10 +283,8 @@ def _relative(named: dict[str, str], now: datetime) -> tuple[datetime, datetime]
         if unit == "weekend" and monday + timedelta(5) > now:
             monday -= timedelta(7)
         return monday + timedelta(5 if unit == "weekend" else 0), monday + timedelta(7)
-    months = 1 if unit == "month" else 12
-    start = _months_on(
-        today.replace(day=1, month=today.month if months == 1 else 1), -back * months
-    )
+    months = {"month": 1, "quarter": 3, "year": 12}[unit]
+    start = _months_on(today.replace(day=1), -((today.month - 1) % months) - back * months)
     return start, _months_on(start, months)
 
 

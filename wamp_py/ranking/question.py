@@ -85,8 +85,9 @@ def asks_for_profile(text: str) -> bool:
 
 
 def understand(text: str, now: datetime) -> Question:
-    periods, topic = named_periods(text, now)
-    said = " ".join(re.findall(r"\w+", topic.lower()))
+    periods, rest, may_be_said = named_periods(text, now)
+    topic = text if may_be_said or not re.search(r"\w", rest) else rest
+    said = _bare(topic)
     wants = next(
         (trait for trait, opening in _WANTS.items() if re.match(rf"(?:{opening})\b", said)), 0
     )
@@ -97,7 +98,7 @@ def understand(text: str, now: datetime) -> Question:
         periods=periods,
         offset_ms=offset // timedelta(milliseconds=1),
         names_last_sitting=bool(re.search(_LAST_SITTING, said)),
-        when=_when(said),
+        when=_when(_bare(rest)),
         wants=wants,
         is_list=bool(re.search(_LIST, said)),
         is_to_assistant=bool(re.search(_TO_ASSISTANT, said)),
@@ -105,6 +106,10 @@ def understand(text: str, now: datetime) -> Question:
         asks_who=bool(re.fullmatch(_WHO_IS, said)),
         topics=asked_topics(said.split()),
     )
+
+
+def _bare(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.lower()))
 
 
 def _when(said: str) -> When:

@@ -25,14 +25,15 @@ _CHANGE_WORDS = word_set(
     rescheduled delayed pushed slipped extended cancelled canceled quit stopped resigned retired
     promoted demoted elected appointed dismissed fired succeeded succeeds died dead killed slain
     murdered assassinated arrested destroyed rebuilt repaired reopened closed sold divorced ended
-    correction actually became becomes transferred handed gave stole stolen escaped
-    jetzt nun inzwischen umgezogen ahora mudé mudó maintenant désormais déménagé adesso agora
-    verhuisd teraz artık теперь сейчас переехал переехала الآن
+    correction actually became becomes transferred handed gave stole stolen escaped collapsed
+    jetzt nun inzwischen gezogen umgezogen ahora mudé mudó maintenant désormais déménagé adesso
+    agora verhuisd teraz artık теперь сейчас переехал переехала الآن
     """
 )
 _CHANGE_PHRASES = """
     no longer, no more, any more, these days, rather than, up to, down to, took over, taken over,
-    gave up, given up, broke up, stepped down, passed away, has left, have left, nicht mehr, ya no
+    gave up, given up, broke up, stepped down, passed away, has left, have left, left with,
+    gone off, went off, burned down, burnt down, nicht mehr, ya no
 """
 _CHANGE_PAIRS = frozenset(tuple(phrase.split()) for phrase in _CHANGE_PHRASES.split(","))
 _CHANGE_IN_UNSPACED = "现在|搬到|改为|改成|引っ越|変更|이제|이사"
