@@ -6,8 +6,8 @@ from collections.abc import Callable
 SHORTEST_JOINED = 4
 LONGEST_NUMBER = 16
 MOST_GROUPS = 8
-# A phone number's last digits are the same with or without its country and area codes.
-LOCAL_DIGITS = 7
+# A phone number's last digits are the same without its country code, or its area code too.
+LAST_DIGITS = (9, 7)
 
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?:[.'’]\d{3})+)(?!\d)")
 _NO_CENTS = re.compile(r"(?<=\d{3})[.,]00(?![.,]?\d)")
@@ -30,8 +30,8 @@ def other_spellings(text: str) -> set[str]:
         if len(groups) <= MOST_GROUPS:
             ends = range(len(groups) + 1)
             found |= {"".join(groups[start:end]) for end in ends for start in range(end - 1)}
-            if len(whole := "".join(groups)) > LOCAL_DIGITS:
-                found.add(whole[-LOCAL_DIGITS:])
+            whole = "".join(groups)
+            found |= {whole[-count:] for count in LAST_DIGITS if len(whole) > count}
     return {number for number in found if SHORTEST_JOINED <= len(number) <= LONGEST_NUMBER}
 
 
@@ -40,7 +40,8 @@ def as_indexed(query: str, is_known: Callable[[str], bool]) -> str:
 
     def respelled(run: re.Match[str]) -> str:
         whole = _joined(run[0])
-        spellings = (whole, whole[-LOCAL_DIGITS:]) if len(whole) >= SHORTEST_JOINED else ()
+        endings = (whole[-count:] for count in LAST_DIGITS)
+        spellings = (whole, *endings) if len(whole) >= SHORTEST_JOINED else ()
         return next(filter(is_known, spellings), run[0])
 
     return _GROUPS.sub(respelled, query)

@@ -24,6 +24,8 @@ _KOREAN_PARTICLES = (
 )
 _ARABIC_ARTICLE = "^(?:[وف]?[بك]?ال|[وف]?لل)(?=..)"
 _HEBREW_PREFIXES = "והבלמשכ"
+_HEBREW_ENDING = "(?<=...)(?:ים|ות)$"  # of a plural
+_HEBREW_FINALS = str.maketrans("ךםןףץ", "כמנפצ")
 _LETTERS = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"  # \w lacks Indic vowel signs
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:[-_./@][a-z0-9]+)*")
 _JOINER = re.compile(r"[-_./@]")
@@ -154,9 +156,10 @@ def _word(written: str) -> Word:
         # A word can also merely begin like the article, so it is kept whole as well.
         bare = re.sub(_ARABIC_ARTICLE, "", written)
         return Word(bare, tuple(dict.fromkeys([stem(bare), stem(written)])))
-    if written[0] in _HEBREW_PREFIXES:
-        prefixes = min(2, len(written) - len(written.lstrip(_HEBREW_PREFIXES)), len(written) - 3)
-        return Word(written, (written, *(written[at + 1 :] for at in range(prefixes))))
+    if "א" <= written[0] <= "ת":
+        bare = re.sub(_HEBREW_ENDING, "", written).translate(_HEBREW_FINALS)
+        prefixes = min(2, len(bare) - len(bare.lstrip(_HEBREW_PREFIXES)), len(bare) - 3)
+        return Word(written, (bare, *(bare[at + 1 :] for at in range(prefixes))))
     return Word(written, (stem(written),))
 
 
