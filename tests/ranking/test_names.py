@@ -8,6 +8,9 @@ from wamp_py.ranking.names import named_in, names_in, together
     [
         (["Met Mira in Saltmarch on Monday"], [{"Mira", "Saltmarch"}]),
         (["Mira's boat sank", "We owe Mira"], [{"Mira"}, {"Mira"}]),
+        (["Sailed the Widow's Gut to King's Landing"], [{"Widow's Gut", "King's Landing"}]),
+        (["Born at St. Mary's Hospital in St. Ives"], [{"St. Mary's Hospital", "St. Ives"}]),
+        (["We took Mira's Skoda"], [{"Mira", "Skoda"}]),
         (["Prefers tea", "Bought a mule. The end", "I said OK"], [set(), set(), set()]),
         (["Aldric Venn is the mayor", "We saw Venn"], [{"Aldric Venn"}, {"Aldric Venn"}]),
         (["Ask Dr. Okafor", "Captain Rusk left"], [{"Okafor"}, {"Rusk"}]),

@@ -21,6 +21,11 @@ MOST_TOGETHER = 12  # a text with more names than this is a list, and links none
 _LINK = re.compile(r"(?<!!)\[\[([^\[\]|#\n]{1,80})[^\[\]\n]{0,200}\]\]")
 _NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|\w{2,9}://\S+|\[\[[^\[\]\n]*\]\]", re.DOTALL)
 _WORD = re.compile(r"\w+(?:(?:-|['’](?!(?:s|d|m|t|ll|re|ve)\b))\w+)*")
+# "The Widow's Gut" and "King's Landing" are one name each, and "Mira's Skoda" is two.
+_OWNER_OR_WORD = re.compile(
+    r"(?:(?<=\b[Tt]he )[A-Z]\w+|\b(?:King|Queen|St\.? [A-Z]\w+))['’]s(?= [A-Z])"
+    rf"|\bSt\. [A-Z]\w+|{_WORD.pattern}"
+)
 _TITLES = word_set(
     """
     mr mrs ms miss dr prof professor sir dame lord lady king queen prince princess duke baron count
@@ -142,7 +147,7 @@ def _key(name: str) -> Key:
 
 def _read(text: str) -> _Reading:
     prose = _NOT_PROSE.sub(" | ", text)
-    found = list(_WORD.finditer(prose))
+    found = list(_OWNER_OR_WORD.finditer(prose))
     words = [each[0] for each in found]
     lowered = [word.casefold() for word in words]
     ends = [0, *(each.end() for each in found)]
