@@ -34,6 +34,10 @@ async def texts(app):
         f"Save this: {BISHOP}",
         f"Note to self: {BISHOP}",
         f"Actually, remember that {BISHOP}",
+        f"Add a note that {BISHOP}",
+        f"Make a note of the fact that {BISHOP}",
+        f"For the record, {BISHOP}",
+        f"{BISHOP}. Remember that.",
     ],
 )
 async def test_it_remembers_once(app, page, message):
@@ -54,6 +58,8 @@ async def test_it_remembers_once(app, page, message):
         "I'm vegetarian, what is for dinner?",
         "Bishop tannery",
         "record shops",
+        "Remind me where Bishop was found",
+        "don't remember where Bishop was found",
     ],
 )
 async def test_anything_else_is_a_search(app, page, message):
@@ -70,6 +76,7 @@ async def test_anything_else_is_a_search(app, page, message):
         "No, it was the mill, not the tannery",
         "change 'tannery' to 'mill'",
         "Actually, change tannery to mill",
+        "Bishop was found at the mill, please correct that",
     ],
 )
 async def test_it_corrects_the_right_entry(app, page, message):
@@ -94,10 +101,23 @@ async def test_a_new_answer_replaces_the_old_one(app, page):
     await tell(page, "I live in Oslo", "My dentist is Dr Lee", "Now I live in Bern")
     await tell(page, "Change my dentist to Dr Amin")
     assert await texts(app) == ["My dentist is Dr Amin", "I live in Bern"]
+    await tell(page, "I don't live in Bern anymore", "I like jazz")
+    assert await texts(app) == [
+        "I like jazz",
+        "I don't live in Bern anymore",
+        "My dentist is Dr Amin",
+    ]
 
 
 @pytest.mark.parametrize(
-    "message", ["Forget about Bishop", "No, delete the note on Bishop", "Actually, forget it"]
+    "message",
+    [
+        "Forget about Bishop",
+        "No, delete the note on Bishop",
+        "Actually, forget it",
+        "Get rid of the Bishop note",
+        "Scratch that",
+    ],
 )
 async def test_it_asks_before_forgetting(app, page, message):
     await tell(page, "Remember that rope costs two crowns", f"Remember that {BISHOP}", message)

@@ -90,12 +90,13 @@ _LASTING = {
         |{_I} (?:do not|cannot|never|no longer|only) (?:eat|drink)\b
         |{_I} (?:keep|eat) (?:kosher|halal)
         |{_I} .* diet\b""",
-    "home": rf"""{_I} (?:have |used to |no longer )?lived? (?:in|on|at|near|with|outside|alone)\b
+    "home": rf"""{_I} (?:have |used to |no longer |do not )?lived?
+            [ ](?:in|on|at|near|with|outside|alone)\b
         |{_I} (?:grew up|rent|reside|emigrated) \w|{_I} settled in (?-i:[A-Z])
         |{_I} (?:have )?(?:moved|relocated) (?:back |from .+ )?to
             [ ](?!(?:an?|{NOT_PLACES})\b|.*\d\.\d)
         |{_I_AM} (?:based|living|moving to|from|in (?-i:[A-Z][a-z]+)$)""",
-    "work": rf"""i (?:have |used to |no longer )?work(?:ed)?
+    "work": rf"""i (?:have |used to |no longer |do not )?work(?:ed)?
             [ ](?:as|at|for|in(?! the)|remotely|from|nights|part|full)\b
         |i (?:teach|study|retired|retrained|graduated|(?:got|was) (?:promoted|hired|laid off))\b
         |i (?:quit|left|lost|started|got|have) (?:my|a|a new|the) (?:job|degree|phd)\b

@@ -12,15 +12,21 @@ _POLITE = phrases(
 )
 _THANKS = phrases(r"[,\s]+(?:please|thanks|thank you)\W*$")
 _REMEMBER = phrases(
-    r"""(?:remember|memori[sz]e|(?:make a |take )?note(?: down| to self)?|(?:write|jot) down
-        |keep in mind|(?:don'?t|do not|never) forget|(?:save|record|store|add)(?=:| that | this:))
-        (?: this(?=:))?(?:[:,]\s*|\s+)(?:that\s+)?(.+)""",
+    r"""(?:remember|memori[sz]e|(?:(?:make|add|save|take) an? |take )?note(?: down| to self)?
+        |(?:write|jot) down|keep in mind|(?:don'?t|do not|never) forget|fyi|for the record
+        |(?:save|record|store|add|log|know|remind me)(?=:| that | this:| the fact that ))
+        (?: this(?=:))?(?:[:,]\s*|\s+)(?:(?:(?:of )?the fact )?that\s+)?(.+)""",
     re.DOTALL,
 )
+_REQUEST_AFTER = phrases(
+    r"(.+?)[.,;!]+\s+(?:please )?(remember|save|note|update|correct) (?:that|this|it)\W*", re.DOTALL
+)
 _FORGET = phrases(
-    r"""(?:forget|delete|remove|erase)\s+(?:(?:the|my|that) (?:entry|note|fact|memory) (?=\w))?
+    r"""(?:forget|delete|remove|erase|get rid of|stop remembering|scratch(?= that\W*$)
+            |(?:don'?t|do not) (?:remember|save|keep)(?= that\b))\s+
+        (?:(?:the|my|that) (?:entry|note|fact|memory) (?=\w))?
         (?:(?:what|everything|all) (?:(?:i (?:said|told you)|you know) )?(?=about |on ))?
-        (?:(?:about|that|on) (?=\w))?(.+?)[.!?]*""",
+        (?:(?:about|that|on) (?=\w))?(.+?)(?<!the)(?: (?:entry|note))?[.!?]*""",
     re.DOTALL,
 )
 _CHANGE = phrases(r"(?:change|correct|update|replace) (.+?) (?:to|with) (.+?)[.!?]*", re.DOTALL)
@@ -35,7 +41,11 @@ _QUESTION = phrases(
     r"(?:what|who|where|when|why|how|which|do|does|did|is|are|tell|show|find|list|search)\b"
 )
 _FIRST_PERSON = phrases(r"(?:now )?(?:i|im|ive|we|my|our)\b")  # "Moved to Leeds" may be a search.
-_LAST_ENTRY = phrases(r"it|that|this|that one|(?:the )?last (?:one|entry)")
+_TASTE = phrases(r"i (?:really )?(?:like|love|enjoy|hate|dislike) (?!the\b)")
+_LAST_ENTRY = phrases(
+    r"""it|that|this|that one|(?:the )?(?:last(?: one)?|entry|note)
+        |(?:what )?i (?:just )?said(?: that)?"""
+)
 _EVERYTHING = phrases(
     r"""(?:everything|all|it all)(?: you know| i (?:said|told you))?|me
         |(?:all (?:of )?)?(?:my |the |your )?(?:entries|notes|memory|memories)"""
@@ -67,6 +77,9 @@ def wish_in(message: str) -> Wish | None:
         return None
     asks = text.endswith("?") and not is_polite_request
     text = text.rstrip("?")
+    if request := _REQUEST_AFTER.fullmatch(text):
+        is_new = request[2].lower() in ("remember", "save", "note")
+        text = f"{'remember' if is_new else 'correction'}: {request[1]}"
     # "Actually" or "No," may lead into any request, and is no part of it.
     if correction := _CORRECTION.fullmatch(text):
         text = _POLITE.sub("", correction[1])
@@ -98,7 +111,8 @@ def topic_of(text: str) -> str | None:
     """The topic, if the text is one lasting statement about the person and little else."""
     match statements(text):
         case [only] if len(only.text) >= len(text) - len(" now, too."):
-            return only.topic if _FIRST_PERSON.match(text) and not only.mention else None
+            if _FIRST_PERSON.match(text) and not only.mention:
+                return only.topic or ("preferences" if _TASTE.match(text) else None)
     return None
 
 
