@@ -163,7 +163,7 @@ def _refuse_if_erased_since(plan: Plan) -> None:
     # A time still to come means that the clock has been set back since.
     if began is not None and erased_at is not None and began <= erased_at < plan.now:
         raise NotAvailable(
-            "The person erased this memory while the call was under way, so nothing was stored."
+            "This memory was erased while the call was under way, so nothing was stored."
         )
 
 

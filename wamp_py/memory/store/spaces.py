@@ -64,7 +64,7 @@ async def refuse_if_deleted(view: View, space: str, *, whoever_made_it: bool = F
     if (whoever_made_it or was_made_by_person(space)) and await deletion(view, space):
         raise NotFound(
             "This space has been deleted, so nothing was stored. "
-            "The person can open another in the memory panel."
+            "Another can be opened in the memory panel."
         )
 
 
