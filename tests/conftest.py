@@ -1,10 +1,14 @@
 import asyncio
 import inspect
+import os
+import random
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support import FakeClock, LocalApp
 from wamp_py.memory.core import local_memory
+from wamp_py.memory.values import entry
 from wamp_py.testing import HashingModel, MemoryStorage
 
 
@@ -22,6 +26,18 @@ def pytest_collection_modifyitems(config, items):
     # Once Playwright has started, its event loop holds the thread and asyncio.run cannot.
     browser_tests = config.rootpath / "tests" / "browser"
     items.sort(key=lambda item: item.path.is_relative_to(browser_tests))
+
+
+@pytest.fixture
+def seed_ids(monkeypatch):
+    """`seed_ids(seed)` makes new ids repeatable. Ids break ties, and so steer a schedule."""
+
+    def seed_with(seed):
+        monkeypatch.setattr(os, "urandom", random.Random(seed).randbytes)
+        monkeypatch.setattr(entry, "time", SimpleNamespace(time_ns=int))
+        monkeypatch.setattr(entry, "_last_tick", 0)
+
+    return seed_with
 
 
 @pytest.fixture

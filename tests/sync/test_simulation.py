@@ -5,10 +5,8 @@ two requests of a round, other devices may write, or run whole rounds of their o
 """
 
 import os
-import random
 from collections import Counter
 from contextlib import suppress
-from types import SimpleNamespace
 
 import pytest
 
@@ -18,7 +16,6 @@ from tests.sync.devices import TARGET, Device, Shelf, ShelfDriver, decrypted
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.store.schema import BIN, RELATIONS
-from wamp_py.memory.values import entry as entry_module
 from wamp_py.memory.values.merge import is_same, key_of
 from wamp_py.memory.values.versions import EntryState
 from wamp_py.sync import folder, sending
@@ -236,16 +233,14 @@ async def check(seed):
 
 @pytest.mark.soak
 @pytest.mark.parametrize("first", range(0, SCHEDULES, AT_ONCE))
-async def test_devices_converge_lose_nothing_and_keep_nothing_erased(first, monkeypatch):
+async def test_devices_converge_lose_nothing_and_keep_nothing_erased(first, monkeypatch, seed_ids):
     # Few buckets and small ones, so that a handful of entries meet in them and get compacted.
     monkeypatch.setattr(folder, "BUCKETS", 3)
     monkeypatch.setattr(sending, "MOST_FILES", 3)
     monkeypatch.setattr(sending, "FOREBEARS", 2)
-    monkeypatch.setattr(entry_module, "time", SimpleNamespace(time_ns=int))
     kills = 0
     for seed in range(first, first + AT_ONCE):
-        monkeypatch.setattr(os, "urandom", random.Random(seed).randbytes)
-        monkeypatch.setattr(entry_module, "_last_tick", 0)
+        seed_ids(seed)
         try:
             kills += await check(seed)
         except BaseException as error:

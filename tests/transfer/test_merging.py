@@ -72,7 +72,8 @@ async def test_a_revision_made_on_a_slow_clock_still_beats_what_it_revised(app, 
 
 
 @pytest.mark.parametrize("seed", range(5))
-async def test_devices_agree_once_they_have_traded(app, seed):
+async def test_devices_agree_once_they_have_traded(app, seed, seed_ids):
+    seed_ids(seed)
     chance, written = random.Random(seed), {"Opens at nine"}
     phone, shop = await two_devices(app)
     for number in range(16):
