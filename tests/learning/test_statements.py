@@ -130,6 +130,8 @@ def test_a_role_play_lasts_until_it_is_ended():
         ("I work at Acme", "I'm a volunteer at the food bank", None),
         ("I work at Acme", "I have a dog at home", None),
         ("I'm a nurse", "I got laid off", None),
+        ("I'm married to Sam", "I'm married", None),
+        ("I'm married to Sam", "I got divorced", "rivals"),
         ("I live in Oslo", "I moved to Linux last year", None),
         ("I live in Oslo", "I'm in Leeds", None),
         ("I work at Acme", "I don't work on Fridays", None),

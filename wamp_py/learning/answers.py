@@ -40,7 +40,7 @@ _RULES = [
         ("car", r"i drive an? (.+)"),
         (
             "partner",
-            r"i (?:am|got) (single|engaged|married|separated|divorced|widowed)\b",
+            r"i (?:am|got) ((?:single|engaged|married|separated|divorced|widowed)\b(?: to \w+)?)",
         ),
     )
 ]
