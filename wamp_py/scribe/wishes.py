@@ -10,7 +10,7 @@ _POLITE = phrases(
     r"""^(?:(?:hey|hi|ok|okay|oh|also|and|scribe|please|(?:can|could|would|will) you
         |i(?:'d like| want| need) you to)[,\s]+)+"""
 )
-_THANKS = phrases(r"[,\s]+(?:please|thanks|thank you)\W*$")
+_THANKS = phrases(r"(?<![,\s])[,\s]++(?:please|thanks|thank you)\W*$")
 _REMEMBER = phrases(
     r"""(?:remember|memori[sz]e|(?:(?:make|add|save|take) an? |take )?note(?: down| to self)?
         |(?:write|jot) down|keep in mind|(?:don'?t|do not|never) forget|fyi|for the record
