@@ -5,13 +5,12 @@ import json
 import pytest
 from playwright.sync_api import Page, expect
 
-from tests.browser.support import axe_violations, wait_until
+from tests.browser.support import axe_violations, press_to_close, wait_until
 from tests.browser.support.wamp import (
     APP,
     READ,
     answer,
     begin_request,
-    press,
     record_events,
     texts,
     wamp,
@@ -62,7 +61,7 @@ def consent_window(page, app=APP):
 
 def decide(page, button, app=APP):
     window, outcome = consent_window(page, app)
-    press(window, button)
+    press_to_close(window, button)
     return outcome()
 
 
@@ -110,7 +109,7 @@ def test_a_second_site_recalls_only_between_its_grant_and_its_revocation(
     assert page.get_by_role("button").count() == 0
     expect(window.get_by_role("button", name="Allow")).to_be_enabled()
     assert axe_violations(window) == []
-    press(window, "Allow")
+    press_to_close(window, "Allow")
     assert outcome()["capabilities"] == {"read": True, "write": False}
 
     def recalled():
@@ -161,7 +160,7 @@ def test_a_grant_opens_no_other_route(writer, chromium):
         assert forge(page, method, {})["error"]["code"] == "PERMISSION_DENIED"
 
 
-@pytest.mark.parametrize("refuse", [lambda window: press(window, "Deny"), Page.close])
+@pytest.mark.parametrize("refuse", [lambda window: press_to_close(window, "Deny"), Page.close])
 def test_after_a_denial_or_a_closed_window_the_site_cannot_nag(page, refuse):
     window, outcome = consent_window(page)
     refuse(window)
@@ -175,7 +174,7 @@ def test_it_survives_its_service_worker_being_stopped(page, chromium):
     window, outcome = consent_window(page)
     expect(window.get_by_role("button", name="Allow")).to_be_enabled()
     stop_service_worker(chromium, page)
-    press(window, "Allow")
+    press_to_close(window, "Allow")
     assert outcome()["granted"]
 
     step = {"agentId": "a", "agentName": "A", "contextType": "task", "persistent": False}

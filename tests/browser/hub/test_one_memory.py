@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
-from tests.browser.support import STRICT_CSP, Agent, axe_violations, wait_until
+from tests.browser.support import STRICT_CSP, Agent, axe_violations, press_to_close, wait_until
 from tests.native.mcp.clients import call_once, over_http, over_stdio
 from wamp_py.native.cli import main
 
@@ -70,7 +70,7 @@ def test_a_fact_goes_from_mcp_to_the_person_to_a_browser_agent_and_back(chromium
     consent = window_opened_by(extension, "Choose…")
     expect(consent.text("own scripts can call the same tools")).to_be_visible()
     assert axe_violations(consent.page) == []
-    consent.click("Allow")
+    press_to_close(consent.page, "Allow")
     assert texts(agent.call("recall_lore", query="allergic")) == ["Allergic to peanuts"]
     assert len(agent.tools) == 5
     assert Agent(chromium.open(serve().page(head=""))).tools == {}
@@ -98,8 +98,7 @@ def test_a_codex_page_pairs_once_the_person_agrees_and_until_they_revoke(chromiu
     expect(window.text("open the whole address")).to_be_visible()
     person = Interface(chromium.open(hub.url))
     expect(window.text(f"Pair {site.origin} with your memory?")).to_be_visible()
-    with window.page.expect_event("close"):
-        window.click("Cancel")
+    press_to_close(window.page, "Cancel")
     assert hub.request("hub.pairings")["pairings"] == []
 
     window_opened_by(codex, "Pair with the hub").click("Pair")

@@ -4,6 +4,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
+from tests.browser.support import press_to_close
 from tests.scribe.scripted import MODEL, ScriptedEndpoint, call, calls, says, tool_results
 from wamp_py.builder.extension import build_extension
 
@@ -27,7 +28,7 @@ def test_it_connects_through_its_own_redirect(launch, memcode, tmp_path):
     press("Privacy")
     with context.expect_page() as opened:
         press("Connect MemCode")
-    opened.value.get_by_role("button", name="Authorize").click(no_wait_after=True)
+    press_to_close(opened.value, "Authorize")
     page.get_by_role("switch", name="Enable MemCode recall").check()
     press("Allow")
     [authorization] = memcode.requests("/oauth/authorize")

@@ -7,7 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.scribe.chat import Chat, kept_on_device
-from tests.browser.support import STRICT_CSP, Agent, axe_violations, call_tool, wait_until
+from tests.browser.support import (
+    STRICT_CSP,
+    Agent,
+    axe_violations,
+    call_tool,
+    press_to_close,
+    wait_until,
+)
 from tests.manual import sample
 from tests.scribe.scripted import ScriptedEndpoint, call, calls, says, tool_results
 
@@ -40,9 +47,7 @@ class Settings(Chat):
     def sign_in(self, decision="Authorize"):
         with self.page.context.expect_page() as opened:
             self.click("Connect MemCode")
-        popup = opened.value
-        popup.get_by_role("button", name=decision).click(no_wait_after=True)
-        wait_until(self.page, popup.is_closed)
+        press_to_close(opened.value, decision)
 
     def switch_on(self):
         self.switch.check()

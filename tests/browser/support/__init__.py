@@ -8,6 +8,7 @@ from tests.browser.support.pages import (
     all_texts,
     axe_violations,
     call_tool,
+    press_to_close,
     wait_for_model,
     wait_until,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "all_texts",
     "axe_violations",
     "call_tool",
+    "press_to_close",
     "wait_for_model",
     "wait_until",
 ]

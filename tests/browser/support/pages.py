@@ -2,6 +2,8 @@
 
 import time
 
+from playwright.sync_api import Error
+
 from tests.browser.support.chromium import CONFIG, ROOT
 
 
@@ -33,6 +35,17 @@ def wait_until(page, condition):
         assert time.monotonic() < deadline, "the condition never held"
         page.wait_for_timeout(25)  # Also lets Playwright deliver its events.
     return value
+
+
+def press_to_close(window, name):
+    """Clicks a button that closes its own window, and waits until it has."""
+    with window.expect_event("close"):
+        try:
+            window.get_by_role("button", name=name, exact=True).click()
+        except Error as error:
+            # The window can be gone before the browser has confirmed the click.
+            if not (window.is_closed() and "performing click action" in error.message):
+                raise
 
 
 def wait_for_model(page, space=None):
