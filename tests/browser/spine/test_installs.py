@@ -13,6 +13,7 @@ from wamp_py.builder.python import WHEEL_NAME
 
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
 IN_PYODIDE = """async ([wheels, ours]) => {
+  delete WebAssembly.Suspending; // examples/pyodide/index.html says why.
   const { loadPyodide } = await import("/pyodide/pyodide.mjs");
   const pyodide = await loadPyodide({ packageBaseUrl: "/pyodide/" });
   await pyodide.loadPackage(wheels);

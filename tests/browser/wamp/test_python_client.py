@@ -28,6 +28,7 @@ def open_pyodide(host, chromium):
     page = chromium.open(host.page())
     page.evaluate(
         """async (micropip) => {
+          delete WebAssembly.Suspending; // examples/pyodide/index.html says why.
           const { loadPyodide } = await import("/pyodide/pyodide.mjs");
           window.pyodide = await loadPyodide();
           await pyodide.loadPackage(micropip);
