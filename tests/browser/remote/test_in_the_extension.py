@@ -5,6 +5,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from tests.browser.support import press_to_close
+from tests.browser.support.wamp import press
 from tests.scribe.scripted import MODEL, ScriptedEndpoint, call, calls, says, tool_results
 from wamp_py.builder.extension import build_extension
 
@@ -22,26 +23,23 @@ def test_it_connects_through_its_own_redirect(launch, memcode, tmp_path):
     worker = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
     page = chromium.open(worker.url.replace("background.js", "index.html"))
 
-    def press(name):
-        page.get_by_role("button", name=name, exact=True).click()
-
-    press("Privacy")
+    press(page, "Privacy")
     with context.expect_page() as opened:
-        press("Connect MemCode")
+        press(page, "Connect MemCode")
     press_to_close(opened.value, "Authorize")
     page.get_by_role("switch", name="Enable MemCode recall").check()
-    press("Allow")
+    press(page, "Allow")
     [authorization] = memcode.requests("/oauth/authorize")
     assert authorization["query"]["redirect_uri"].endswith(".chromiumapp.org/memcode")
 
     with closing(ScriptedEndpoint()) as endpoint:
         endpoint.cors = False  # The extension's host permissions stand in for it.
         endpoint.will(calls(call("recall_memcode", query="drinks")), says("Tea."))
-        press("Scribe settings")
+        press(page, "Scribe settings")
         page.get_by_label("Endpoint URL").fill(endpoint.url)
         page.get_by_label("Model", exact=True).fill(MODEL)
-        press("Save")
+        press(page, "Save")
         page.get_by_label("Message the scribe").fill("What do I drink?")
-        press("Send")
+        press(page, "Send")
         expect(page.get_by_role("log")).to_contain_text("Tea.")
     assert tool_results(endpoint.bodies[1])[0]["results"][0]["content"] == "Drinks lapsang"

@@ -5,6 +5,7 @@ import time
 from playwright.sync_api import Error
 
 from tests.browser.support.chromium import CONFIG, ROOT
+from tests.browser.support.wamp import press
 
 
 def call_tool(page, name, space=None, **arguments):
@@ -41,7 +42,7 @@ def press_to_close(window, name):
     """Clicks a button that closes its own window, and waits until it has."""
     with window.expect_event("close"):
         try:
-            window.get_by_role("button", name=name, exact=True).click()
+            press(window, name)
         except Error as error:
             # The window can be gone before the browser has confirmed the click.
             if not (window.is_closed() and "performing click action" in error.message):
