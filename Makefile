@@ -4,7 +4,7 @@ PORT ?= 4173
 # The folder of LoCoMo conversations for `make bench`. Without one, that row is left out.
 LOCOMO ?=
 
-.PHONY: serve dist test lint bench soak browsers rclone
+.PHONY: serve dist quick test lint bench soak browsers rclone
 
 serve: .venv/.base node_modules/.package-lock.json
 	$(BIN)/wamp-py serve --port $(PORT)
@@ -14,6 +14,9 @@ dist: .venv/.base node_modules/.package-lock.json
 	$(BIN)/python -m pip install --quiet --group dist
 	$(BIN)/python -m build --sdist --wheel --outdir dist
 	$(BIN)/python -m wamp_py.builder.release dist
+
+quick: lint
+	$(BIN)/python -m pytest -n 2 --dist loadfile --ignore tests/browser -m "not slow"
 
 test: .venv/.dev node_modules/.package-lock.json browsers rclone
 	$(BIN)/python -m pytest -n 2 --dist loadfile

@@ -3,7 +3,7 @@ import micropip
 
 async def main() -> None:
     # The client needs none of the wheel's dependencies: the script tag runs the engine.
-    await micropip.install("./agent-memory/wamp_py-0.1.0-py3-none-any.whl", deps=False)
+    await micropip.install("./agent-memory/wamp_py-0.2.0-py3-none-any.whl", deps=False)
     from wamp_py.browser.client import create_memories, init_memory_client
 
     client = await init_memory_client(app_name="Notebook", app_id="notebook", enable_write=True)
