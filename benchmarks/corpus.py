@@ -12,13 +12,13 @@ import struct
 import numpy as np
 
 from wamp_py.builder.model import read_model
+from wamp_py.language.english import STOP_WORDS
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import system_clock
 from wamp_py.memory.core import local_memory
 from wamp_py.memory.values.entry import NewEntry
 from wamp_py.models import NAMED_MODELS
 from wamp_py.native.model import DEFAULT_MODEL
-from wamp_py.ranking.english import STOP_WORDS
 from wamp_py.testing import HashingModel, MemoryStorage
 
 TURNS_IN_A_SESSION = 25

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import recall_sets
+from wamp_py.language.words import latin_share
 from wamp_py.memory.search.embedding import embed
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.search.scoring import RULED_OUT, Query, gather, score, shortlist, with_updates
@@ -26,7 +27,6 @@ from wamp_py.ranking.meaning import centre_of
 from wamp_py.ranking.question import understand
 from wamp_py.ranking.shortlist import RELATED_COSINE, SHORTLIST
 from wamp_py.ranking.weights import ChangeWeights, Weights
-from wamp_py.ranking.words import latin_share
 
 # How sharply a difference in evidence turns into a preference. Fixing it fixes the scale.
 SHARPNESS = 10

@@ -4,14 +4,14 @@ import unicodedata
 import numpy as np
 import pytest
 
+from wamp_py.language.languages import STEMMERS, stem_in
+from wamp_py.language.words import fold, terms
 from wamp_py.ranking.arrays import best
 from wamp_py.ranking.keywords import keyword_scores
-from wamp_py.ranking.languages import STEMMERS, stem_in
 from wamp_py.ranking.lexicon import Lexicon
 from wamp_py.ranking.pairs import close_pairs
 from wamp_py.ranking.passages import passages
 from wamp_py.ranking.postings import Postings
-from wamp_py.ranking.words import fold, terms
 
 
 def scores(texts, query):

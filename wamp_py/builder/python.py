@@ -7,7 +7,7 @@ from pathlib import Path
 from wamp_py._version import __version__
 from wamp_py.builder.archives import Files, read_folder, read_zip, without
 from wamp_py.builder.downloads import MICROPIP, NUMPY, PYODIDE, PYYAML, SNOWBALL
-from wamp_py.ranking.languages import STEMMERS
+from wamp_py.language.languages import STEMMERS
 
 PACKAGE = Path(__file__).parents[1]
 WHEEL_NAME = f"wamp_py-{__version__}-py3-none-any.whl"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from wamp_py.language.english import STOP_WORDS
 from wamp_py.learning.clauses import LEAD_IN, cut, tidy
 from wamp_py.learning.patterns import phrases
 from wamp_py.learning.vocabulary import (
@@ -16,7 +17,6 @@ from wamp_py.learning.vocabulary import (
     PREPOSITIONS,
     RELATIVES,
 )
-from wamp_py.ranking.english import STOP_WORDS
 
 _AS_A_PERSON = r"""an? (?!result|rule|matter|side|first|next|follow|test|table|list|reminder|bonus
     |start|joke|last|final|quick|general)[^,]+,.*\b(?:i|my|me)\b"""

@@ -5,10 +5,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from wamp_py.language.words import terms
 from wamp_py.learning.answers import answers_in
 from wamp_py.learning.patterns import phrases
 from wamp_py.learning.statements import spelt_out
-from wamp_py.ranking.words import terms
 
 MAX_FACT = 300
 """A longer text is a note, which says more than a fact can repeat or replace."""

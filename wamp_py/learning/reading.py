@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from wamp_py.language.words import terms
 from wamp_py.learning import dismissals, matching, review, suggesting
 from wamp_py.learning.deciding import Decisions
 from wamp_py.learning.review import Method
@@ -10,7 +11,6 @@ from wamp_py.learning.rewriting import MAX_KNOWN, Batch
 from wamp_py.learning.sources import Message, Sources
 from wamp_py.learning.suggesting import Finding
 from wamp_py.ports import Vault
-from wamp_py.ranking.words import terms
 from wamp_py.tools import profile
 
 

@@ -1,6 +1,6 @@
 """Classes of English words that several rules use, as patterns."""
 
-from wamp_py.ranking import english
+from wamp_py.language import english
 
 RELATIVES = "|".join(sorted(english.RELATIVES))
 DIETS = r"vegetarian|vegan|pesc[ae]tarian|plant-based"

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from itertools import groupby
 
+from wamp_py.language.english import STOP_WORDS
 from wamp_py.protocol.masking import MASK
 from wamp_py.protocol.types import Memory
-from wamp_py.ranking.english import STOP_WORDS
 
 MAX_TOPICS = 8
 OPENING_CHARACTERS = 200

@@ -6,13 +6,13 @@ from itertools import pairwise, takewhile
 from operator import mul
 from typing import NamedTuple
 
-from wamp_py.ranking.capitals import capitalised_words
-from wamp_py.ranking.english import IRREGULAR_VERBS, RELATIVES, word_set
-from wamp_py.ranking.languages import ENGLISH, guess_language
+from wamp_py.language.capitals import capitalised_words
+from wamp_py.language.english import IRREGULAR_VERBS, RELATIVES, word_set
+from wamp_py.language.languages import ENGLISH, guess_language
+from wamp_py.language.words import is_unspaced, plain, tokens, words
 from wamp_py.ranking.topics import answered_topics
 from wamp_py.ranking.traits import tells_of_change
 from wamp_py.ranking.weights import ChangeWeights
-from wamp_py.ranking.words import is_unspaced, plain, tokens, words
 
 LONGEST_STATEMENT = 400  # characters; a longer note says many things, and is not judged
 SUBJECT_REACH = 7  # words

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wamp_py.language.words import terms
 from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.keywords import Match
 from wamp_py.ranking.postings import term_hash
 from wamp_py.ranking.question import Question
 from wamp_py.ranking.traits import ASKS, BY_ASSISTANT, HAS_NAME, OF_SELF, TELLS_TIME
 from wamp_py.ranking.weights import Weights
-from wamp_py.ranking.words import terms
 
 USUAL_LENGTH = 20
 BEST_REACH, WORDS_REACH = 3, 2

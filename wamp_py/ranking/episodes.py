@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wamp_py.ranking.english import ORDINALS
-from wamp_py.ranking.periods import in_figures
-from wamp_py.ranking.words import lower
+from wamp_py.language.english import ORDINALS
+from wamp_py.language.times import in_figures
+from wamp_py.language.words import lower
 
 _TAG = re.compile(r"(?:.*/)?([^\W\d_]{1,20})[-_ :#/]{0,2}(\d{1,4})")
 _HEADING = re.compile(r"[#*\s]{0,8}([^\W\d_]{3,20}) #?(\d{1,4})\**(?: ?[:\n]|\.\s| [-–—(])")

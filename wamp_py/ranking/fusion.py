@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wamp_py.language.times import DAY_MS, Period
 from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.conversation import Timeline
 from wamp_py.ranking.keywords import Match
-from wamp_py.ranking.periods import DAY_MS, Period
 from wamp_py.ranking.question import Question
 from wamp_py.ranking.weights import Weights
 

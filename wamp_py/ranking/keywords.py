@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wamp_py.language.capitals import capitalised_words
+from wamp_py.language.english import evident_verbs
+from wamp_py.language.languages import ENGLISH, function_words, guess_language
+from wamp_py.language.numbers import as_indexed
+from wamp_py.language.words import DIGIT, Word, fold, plain, stem, term_in, tokens, words
 from wamp_py.ranking.arrays import Mask, Rows, Scores
-from wamp_py.ranking.capitals import capitalised_words
-from wamp_py.ranking.english import evident_verbs
-from wamp_py.ranking.languages import ENGLISH, function_words, guess_language
 from wamp_py.ranking.lexicon import Lexicon, name_term
-from wamp_py.ranking.numbers import as_indexed
 from wamp_py.ranking.question import MINOR_WORDS
-from wamp_py.ranking.words import DIGIT, Word, fold, plain, stem, term_in, tokens, words
 
 SATURATION = 1.2  # BM25's k1
 LENGTH_PENALTY = 0.5  # BM25's b

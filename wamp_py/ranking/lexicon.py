@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from wamp_py.language.capitals import capitalised_words, introduced_words
+from wamp_py.language.languages import ENGLISH, guess_language
+from wamp_py.language.numbers import other_spellings
+from wamp_py.language.words import DIGIT, fold, is_unspaced, plain, term_in, tokens, words
 from wamp_py.ranking import episodes
-from wamp_py.ranking.capitals import capitalised_words, introduced_words
-from wamp_py.ranking.languages import ENGLISH, guess_language
-from wamp_py.ranking.numbers import other_spellings
 from wamp_py.ranking.postings import Packed, Postings, counted
 from wamp_py.ranking.topics import mentioned_topics, topic_term
 from wamp_py.ranking.traits import traits_of
 from wamp_py.ranking.vocabulary import Vocabulary
-from wamp_py.ranking.words import DIGIT, fold, is_unspaced, plain, term_in, tokens, words
 
 LONGEST_REMEMBERED = 4000  # characters
 

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from wamp_py.language.words import terms
 from wamp_py.ranking.arrays import Scores
-from wamp_py.ranking.words import terms
 
 SHORT_TEXT = 700
 PASSAGE = 400

@@ -4,8 +4,8 @@ import re
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from wamp_py.ranking.english import word_set
-from wamp_py.ranking.periods import Period, named_periods
+from wamp_py.language.english import word_set
+from wamp_py.language.times import Period, named_periods
 from wamp_py.ranking.topics import asked_topics
 from wamp_py.ranking.traits import HAS_NAME, HAS_NUMBER, TELLS_TIME
 

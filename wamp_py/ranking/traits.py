@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from wamp_py.ranking.english import CARDINALS, MONTHS, WEEKDAYS, word_set
+from wamp_py.language.english import CARDINALS, MONTHS, WEEKDAYS, word_set
 
 ASKS, TELLS_TIME, HAS_NUMBER, HAS_NAME, OF_SELF, TELLS_OF_CHANGE = (1 << bit for bit in range(6))
 # These two come from an entry's tags and metadata.

@@ -7,8 +7,8 @@ person's switch like any others. Its answers cite entries and never repeat them.
 import re
 from typing import Any
 
+from wamp_py.language.words import terms
 from wamp_py.learning import matching
-from wamp_py.ranking.words import terms
 from wamp_py.scribe.replies import Reply, ToolCall
 from wamp_py.scribe.turns import GOOD_MATCH, Call, Entry, Turn, calls_of
 from wamp_py.scribe.wishes import Wish, topic_of, wish_in

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from wamp_py.ranking.words import terms
+from wamp_py.language.words import terms
 
 QUOTE_WORDS = 5
 """A text that shares this many words in a row with an entry is taken to quote it."""

@@ -10,9 +10,9 @@ from wamp_py.app.cards import card, required, split_tags, typed_tags, whole
 from wamp_py.app.days import day_of, midnight_utc, typed_day, within
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
+from wamp_py.language.names import named_in
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
-from wamp_py.ranking.names import named_in
 from wamp_py.tools import profile
 
 PAGE = 100

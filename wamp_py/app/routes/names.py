@@ -6,8 +6,8 @@ from typing import Any
 from wamp_py.app.app import App
 from wamp_py.app.cards import card, required
 from wamp_py.app.routes import Request, route
+from wamp_py.language.names import together
 from wamp_py.memory.verbs.names import Mention
-from wamp_py.ranking.names import together
 
 MOST_LISTED = 1000
 MOST_COMPANIONS = 16

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wamp_py.language.times import FOR_EVER, Period
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.ports import Vector
 from wamp_py.ranking import fusion
@@ -12,7 +13,6 @@ from wamp_py.ranking.episodes import named_episodes
 from wamp_py.ranking.fusion import Clues
 from wamp_py.ranking.keywords import keyword_scores
 from wamp_py.ranking.lexicon import introduction
-from wamp_py.ranking.periods import FOR_EVER, Period
 from wamp_py.ranking.question import Question
 from wamp_py.ranking.shortlist import Shortlist
 from wamp_py.ranking.topics import topic_term

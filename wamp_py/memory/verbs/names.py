@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wamp_py.language.names import names_in
+from wamp_py.language.words import terms
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT, WITH_SUPERSEDED
@@ -12,8 +14,6 @@ from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.ranking.arrays import Mask
-from wamp_py.ranking.names import names_in
-from wamp_py.ranking.words import terms
 
 # A call reads this many entries, and shares this many characters out among the long ones.
 MOST_ENTRIES, MOST_CHARACTERS = 2000, 400_000

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wamp_py.errors import NotAvailable
+from wamp_py.language.words import latin_share
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT, Criteria
@@ -33,7 +34,6 @@ from wamp_py.ranking.fusion import Clues, relevance
 from wamp_py.ranking.passages import best_passage
 from wamp_py.ranking.question import understand
 from wamp_py.ranking.shortlist import SHORTLIST
-from wamp_py.ranking.words import latin_share
 
 # An English model sets all texts of another script side by side, whatever they say. A model that
 # reads other scripts shows it by setting these two side by side.

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from wamp_py.ranking.english import CARDINALS, IRREGULAR, STOP_WORDS
-from wamp_py.ranking.languages import ENGLISH, script_of, stem_in, usual_language
-from wamp_py.ranking.numbers import with_plain_numbers
+from wamp_py.language.english import CARDINALS, IRREGULAR, STOP_WORDS
+from wamp_py.language.languages import ENGLISH, script_of, stem_in, usual_language
+from wamp_py.language.numbers import with_plain_numbers
 
 # Kana, Han, Hangul and Thai, where spaces do not mark off words.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"

@@ -2,8 +2,8 @@
 
 import re
 
-from wamp_py.ranking.english import MONTHS, WEEKDAYS
-from wamp_py.ranking.words import Word, plain, tokens, words
+from wamp_py.language.english import MONTHS, WEEKDAYS
+from wamp_py.language.words import Word, plain, tokens, words
 
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,;)] )[^\W\d_a-z][^\W\d_]+")
 _INTRODUCED = re.compile(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from wamp_py.ranking.english import CARDINALS, MONTHS, WEEKDAYS, word_set
+from wamp_py.language.english import CARDINALS, MONTHS, WEEKDAYS, word_set
 
 DAY_MS = 24 * 3600 * 1000
 FOR_EVER = 1 << 60

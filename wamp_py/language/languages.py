@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from wamp_py.ranking.english import STOP_WORDS, word_set
+from wamp_py.language.english import STOP_WORDS, word_set
 
 ENGLISH = "english"
 LONGEST_WORD = 40

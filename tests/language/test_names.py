@@ -1,6 +1,6 @@
 import pytest
 
-from wamp_py.ranking.names import named_in, names_in, together
+from wamp_py.language.names import named_in, names_in, together
 
 
 @pytest.mark.parametrize(

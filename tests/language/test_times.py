@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta, timezone
 import numpy as np
 import pytest
 
+from wamp_py.language.times import FOR_EVER, named_periods
 from wamp_py.ranking.fusion import period_fit
-from wamp_py.ranking.periods import FOR_EVER, named_periods
 from wamp_py.ranking.question import understand
 
 NOW = datetime(2026, 3, 11, 15, tzinfo=UTC)  # a Wednesday

@@ -10,10 +10,10 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from wamp_py.ranking.capitals import CALENDAR_WORDS
-from wamp_py.ranking.english import IRREGULAR_VERBS, STOP_WORDS, evident_verbs, word_set
-from wamp_py.ranking.languages import ENGLISH, function_words, guess_language
-from wamp_py.ranking.words import fold, is_unspaced, stem
+from wamp_py.language.capitals import CALENDAR_WORDS
+from wamp_py.language.english import IRREGULAR_VERBS, STOP_WORDS, evident_verbs, word_set
+from wamp_py.language.languages import ENGLISH, function_words, guess_language
+from wamp_py.language.words import fold, is_unspaced, stem
 
 LONGEST_NAME = 4  # words; a longer run of capitals is a heading
 MOST_TOGETHER = 12  # a text with more names than this is a list, and links none of them

@@ -1,0 +1,1 @@
+"""Text in, plain values out. Ranking, learning and the scribe share it."""
