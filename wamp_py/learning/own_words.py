@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from wamp_py.language.secrets import mask_text
 from wamp_py.learning.patterns import phrases
 from wamp_py.learning.vocabulary import RELATIVES
-from wamp_py.protocol.masking import mask_text
 
 LONG_MESSAGE = 1500
 """A longer one is mostly pasted, so only its first paragraph is read."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from wamp_py.language.secrets import mask_text
 from wamp_py.learning.matching import MAX_FACT
 from wamp_py.learning.own_words import holds_secret
 from wamp_py.learning.sources import Message
 from wamp_py.learning.suggesting import Finding
-from wamp_py.protocol.masking import mask_text
 from wamp_py.tools.profile import TOPICS
 
 MAX_MESSAGE = 1500

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from wamp_py.errors import InvalidInput
+from wamp_py.language.secrets import mask_json, mask_text
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.verbs.recall import Hit
 from wamp_py.protocol import types
-from wamp_py.protocol.masking import mask_json, mask_text
 from wamp_py.protocol.types import DEFAULT_TOP_K, MAX_TOP_K, ContextOptions, MemoryContext
 from wamp_py.protocol.validation import validate
 from wamp_py.provider.digest import narrative_of, summary_of, topics_of

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from itertools import groupby
 
 from wamp_py.language.english import STOP_WORDS
-from wamp_py.protocol.masking import MASK
+from wamp_py.language.secrets import MASK
 from wamp_py.protocol.types import Memory
 
 MAX_TOPICS = 8

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from wamp_py.errors import Conflict, InvalidInput, PermissionDenied
+from wamp_py.language.secrets import MASK, mask_text
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import Criteria
@@ -18,7 +19,6 @@ from wamp_py.memory.verbs.entries import Recorded
 from wamp_py.memory.verbs.forgetting import Forgotten
 from wamp_py.memory.verbs.listing import Overview, Page
 from wamp_py.memory.verbs.recall import Found
-from wamp_py.protocol.masking import MASK, mask_text
 
 
 class GrantedMemory:

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.language.secrets import mask_json
 from wamp_py.memory.call import Call
 from wamp_py.memory.values.entry import NewEntry
-from wamp_py.protocol.masking import mask_json
 from wamp_py.protocol.types import (
     ContextProvisionResult,
     NewMemory,

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from wamp_py.errors import InvalidInput
+from wamp_py.language.secrets import mask_json
 from wamp_py.memory import limits
 from wamp_py.transfer import readers
 from wamp_py.transfer.dates import Dates
@@ -24,7 +25,6 @@ from wamp_py.transfer.findings import (
 from wamp_py.transfer.normal_form import normalised
 from wamp_py.transfer.own_rows import OwnRows
 from wamp_py.transfer.readers.context import Context, Hints
-from wamp_py.transfer.secrets import masked
 from wamp_py.transfer.source import Source
 
 T = TypeVar("T")
@@ -129,7 +129,7 @@ def _hashed(identity: object) -> str:
 def _masked(finding: Draft | Saved) -> Draft | Saved:
     if isinstance(finding, Draft):
         told = {name: getattr(finding, name) for name in _MAY_HOLD_SECRETS}
-        safe = masked(told)
+        safe = mask_json(told)
         return finding if safe == told else replace(finding, **safe)
     if finding.kind != "entry":
         return finding
@@ -138,7 +138,7 @@ def _masked(finding: Draft | Saved) -> Draft | Saved:
 
 
 def _masked_version(fields: dict[str, Any]) -> dict[str, Any]:
-    safe = {name: masked(fields[name]) for name in _MAY_HOLD_SECRETS if name in fields}
+    safe = {name: mask_json(fields[name]) for name in _MAY_HOLD_SECRETS if name in fields}
     if "revisions" in fields:
         safe["revisions"] = [_masked_version(revision) for revision in fields["revisions"]]
     return fields | safe

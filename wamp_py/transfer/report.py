@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from wamp_py.errors import InvalidInput
+from wamp_py.language.secrets import mask_text
 from wamp_py.memory.imports.step import ALREADY_HERE, Step
 from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Saved, Skip
-from wamp_py.transfer.secrets import masked
 
 _SAMPLE_SIZE = 5
 _SAMPLE_CHARACTERS = 400
@@ -29,7 +29,7 @@ class Remarks:
             message = "Other reasons"
         self.counts[message] += 1
         places = self.places.setdefault(message, [])
-        if where and len(places) <= _EXAMPLES and (safe := masked(where)) not in places:
+        if where and len(places) <= _EXAMPLES and (safe := mask_text(where)) not in places:
             places.append(safe)  # it may quote the file
 
     def sentences(self) -> list[str]:

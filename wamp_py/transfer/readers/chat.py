@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from wamp_py.language.secrets import mask_text
 from wamp_py.transfer.findings import Choice, Draft, Earlier, Finding, Skip
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.secrets import masked
 
 NOT_A_TURN = "A system, tool or hidden message is not part of the conversation"
 
@@ -33,7 +33,7 @@ def read_turns(
 ) -> Iterator[Finding]:
     """`turns` has, in the place of a message that is left out, the reason why."""
     named = {"conversation": title} if isinstance(title, str) and title else {}
-    where = context.place(f'conversation "{masked(title)!s:.60}"' if named else line)
+    where = context.place(f'conversation "{mask_text(str(title)):.60}"' if named else line)
     only_mine = bool(context.hints.only_my_messages)
     yield Choice("onlyMyMessages", only_mine)
     position = 0

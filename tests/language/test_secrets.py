@@ -1,6 +1,6 @@
 import pytest
 
-from wamp_py.protocol.masking import MASK, mask_json, mask_text
+from wamp_py.language.secrets import MASK, mask_json, mask_text
 
 # Built from parts, so that no secret scanner takes this file for a leak.
 TAIL = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hL3nR6"
@@ -30,13 +30,39 @@ TAIL = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hL3nR6"
         ("The password for the guest network is {}", "Tr0ub4dor&3"),
         ("password was changed to {} today", "blue-Heron"),
         ("login ada, password {}", "hunter22"),
-        ("my password is {} for now", '"correct horse battery"'),
+        ('my password is "{}" for now', "correct horse battery"),
         ("The passphrase is {}. Keep it.", "correct horse battery staple"),
         ("DB_PASSWORD={}", "letmein"),
-        ('{{"api_key": {}}}', '"abcdefgh"'),
+        ('{{"api_key": "{}"}}', "abcdefgh"),
         ("The API key is {}", "9f8e7d6c5b4a"),
         ("token={}", TAIL),
         ("Her PIN is {}.", "4821"),
+        *(("Use {} now", prefix + TAIL) for prefix in ("sk-ant-", "xai-", "hf_", "AIza", "glrt-")),
+        ("Use {} now", f"newissuer_live_{TAIL}"),
+        ("AccountName=demo;AccountKey={};EndpointSuffix=example.net", f"{TAIL}+/{TAIL}=="),
+        ("Server=db;User Id=sa;Password={};Encrypt=true", "Gr33n!x"),
+        ("https://x.blob.example/a?sv=2024&sig={}&sp=r", f"{TAIL}%3D"),
+        ("https://hooks.slack.com/services/{}", f"T0123/B0456/{TAIL}"),
+        ("https://{}@git.example/a.git", TAIL),
+        ("https://me.example/#sync={}", f"1.{TAIL}"),
+        ("aws_secret_access_key = {}", f"{TAIL}/a+b"),
+        ("export STRIPE_WEBHOOK_SECRET='{}'", TAIL),
+        ("Here is my new key, keep it safe: {}", TAIL),
+        ("Use {} as the token.", TAIL),
+        ("curl -s -u ada:{} https://api.example", "hunter2"),
+        ("mysql -u root -p{} shop", "hunter2"),
+        ("psql --password {} --host db", "hunter22"),
+        ("Authorization: Basic {}", "YWRhOmh1bnRlcjI="),
+        ("<password>{}</password>", "sunflower"),
+        ("Wifi password: {}\nRoom 4", "sunflower"),
+        ("Wifi password:\n{}\nRoom 4", "sunflower"),
+        ("Room 4\n**Passphrase:** {}", "blue-42"),
+        ("Mon mot de passe est {}", "bleu-42"),
+        ("I changed my password to {}.", "sunflower"),
+        ("user: ada, pass: {}", "hunter22"),
+        ("İİİ password: {}", "hunter2"),
+        ("{}", "-----BEGIN PRIVATE KEY-----\nMIIE"),
+        ("Signed in with {}", "eyJhbGciOiJI.eyJzdWIiOiIx.SflKxwRJSMeK"),
     ],
 )
 def test_a_secret_is_masked_and_the_words_around_it_stay(template, secret):
@@ -60,6 +86,19 @@ def test_a_secret_is_masked_and_the_words_around_it_stay(template, secret):
         "The API key is rotated every 90 days",
         "The secret is patience; a token of thanks; pin the map; spin 360",
         "We use sk-learn-for-everything and https://example.com:8080/a@b",
+        "Bowling pin is 38cm. The LED's pin is 13",
+        "My password is wrong, so I reset it. You need a password to continue.",
+        "api_key = os.environ['KEY']",
+        "password: <your password>",
+        "def login(user: str, password: str): self.password = password",
+        "token = get_token(user); password: ${{ secrets.DB }}; PASSWORD=$DB_PASSWORD",
+        "postgres://ada:${PASSWORD}@db.example/shop and ssh://git@host.example:22/a",
+        "The cache key is user_profile_v2_2024, and max_tokens=4096",
+        "PWD=/home/ada/shop, private_key: ~/.ssh/id_ed25519",
+        f"The public key is ssh-ed25519 AAAAC3{TAIL}",
+        f"integrity sha512-{TAIL}{TAIL}==",
+        f"The key figures are in https://docs.example/d/1{TAIL}/edit",
+        "Boarding pass: gate 14. The author is Le Guin",
     ],
 )
 def test_ordinary_text_is_left_alone(text):

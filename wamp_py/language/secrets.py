@@ -1,0 +1,321 @@
+"""Finds keys, passwords and card numbers in text, and masks them.
+
+A secret is found by its form, or by what it is called. The weaker that evidence, the more the value
+must look as if a machine had drawn it. Every repeat that could be tried from many starting points
+is bounded, so the work is linear in the text.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+MASK = "[masked]"
+
+Span = tuple[int, int]
+
+
+def mask_text(text: str) -> str:
+    parts, shown_from = [], 0
+    for start, end in find_secrets(text):
+        parts += [text[shown_from:start], MASK]
+        shown_from = end
+    return "".join(parts) + text[shown_from:]
+
+
+def mask_json(value: Any) -> Any:
+    """Masks the text inside a JSON value, and whatever sits under a name such as `apiKey`."""
+    if isinstance(value, str):
+        return mask_text(value)
+    if isinstance(value, dict):
+        return {
+            mask_text(name): MASK if _is_named_secret(name, member) else mask_json(member)
+            for name, member in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return type(value)(map(mask_json, value))
+    return MASK if isinstance(value, int) and _is_card(str(value)) else value
+
+
+def find_secrets(text: str) -> list[Span]:
+    """Where the secrets lie, in order and without overlap."""
+    if len(text) < len("cvv 123"):
+        return []
+    # Every text of a large import comes through here, so each search has a quick test first.
+    shape = text.encode("ascii", "replace")
+    lower = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    spans: list[Span] = []
+    if b"a" * 16 in shape.translate(_KEY_SHAPE) or "eyJ" in text:
+        spans += _keys(text)
+    if b"0000 0000" in (digits := shape.translate(_DIGIT_SHAPE)) or b"0" * 13 in digits:
+        spans += _cards(text)
+    for hint, form in _SETTINGS:
+        if hint in lower:
+            found = form.finditer(text)
+            spans += [each.span(1) for each in found if not _PLACEHOLDER.match(each[1])]
+    return _joined([*spans, *_labelled(text, lower)])
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _shape(characters: str, shown_as: str) -> bytes:
+    """A table for `bytes.translate` that makes those characters one, and the rest spaces."""
+    wanted = re.compile(characters, re.ASCII)
+    return bytes(ord(shown_as if wanted.match(chr(code)) else " ") for code in range(256))
+
+
+# Keys, by their form
+
+_KEY_SHAPE = _shape(r"[\w+/~.-]", "a")
+_KEY = re.compile(
+    r"""(?<![A-Za-z\d])(?:
+        # The issuer's prefix says that it is a key.
+        (?: (?:sk|rk|pplx|xai|gl[a-z]{2,5}|pypi|m0|xox[a-z]|xapp|GOCSPX|xkeysib|PMAK|HRKU|NRAK|pul
+              |p8e|ico|fio-u|tk-us|dnkey|tvly|nvapi|AGE-SECRET-KEY|FLWSECK(?:_TEST)?|sq0[a-z]{3})-
+          | (?:[sr]k_(?:live|test|prod)|gh[pousr]|github_pat|gsk|npm|whsec|shp(?:at|ca|pa|ss)|r8
+              |do[opr]_v1|hf|api_org|sntry[su]|sbp|sb_secret|sgp|glsa|glc|rubygems|sm_[aps]at|ops
+              |shippo_(?:live|test)|pscale_[a-z]{2,5}|fm[12][ar]?|fo1|rdme|CLOJARS)_
+          | (?:ya29|hv[sb]|dp\.[a-z]{2}|dt0c01|SG|xoxe)\. | sha256~
+        )(?P<tail>[\w+/=-]{10,}+(?:\.[\w+/=-]++){0,4})
+      | (?:AIza|ATATT|ABSK|AKCp|cmVmd|LTAI|EZ[AT]K|EAA[AMC]|AQVN|GR1348941|eyJrIjoi|ZXlK)
+        (?P<glued>[\w+/=-]{20,}+)
+      | (?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b                     # AWS
+      | [\w~.]{3,4}Q~[\w~.-]{31,34}                              # Microsoft Entra
+      | (?:SK|dapi|key-)[a-fA-F\d]{32}\b | [a-f\d]{32}-us\d\d? # Twilio, Databricks, mailers
+      | A3-[A-Z\d]{6}(?:-[A-Z\d]{5,11}){4,5}                     # 1Password
+      | (?:bot)?\d{8,10}:AA[\w-]{30,}+                           # Telegram
+      | [MNO][\w-]{23,27}\.[\w-]{6}\.(?P<signed>[\w-]{27,40})    # Discord
+      | pat\w{14}\.[a-f\d]{64} | \w{14}\.atlasv1\.[\w=-]{60,}+   # Airtable, Terraform
+      | (?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}+           # JSON Web Tokens
+        # Most issuers follow one custom: a short name, and a long random part.
+      | (?<![/_.-])(?!sha\d)[a-z]{2,12}(?:[_-][a-z\d]{1,12}){0,2}[_-](?P<drawn>[A-Za-z\d]{32,}+)
+        [\w=-]*+
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+
+
+def _keys(text: str) -> Iterator[Span]:
+    for key in _KEY.finditer(text):
+        rest = key["tail"] or key["glued"] or key["signed"] or key["drawn"]
+        # Under an unknown name, hexadecimal is more often an id or a checksum than a key.
+        is_id = key["drawn"] and (rest.islower() or rest.isupper())
+        if not rest or (_looks_drawn(rest) and not is_id) or (key["tail"] and _is_key_tail(rest)):
+            yield key.span()
+
+
+def _is_key_tail(tail: str) -> bool:
+    """After an issuer's prefix, anything but words is a key: `sk-learn-for-everything` is not."""
+    return bool(re.search(r"(?=[a-z]{0,40}[A-Z\d])[A-Za-z\d]{16}|[a-z]{24}|\d{10}", tail))
+
+
+def _looks_drawn(value: str) -> bool:
+    """Whether letters, capitals and digits take turns more often than in names that people make."""
+    if len(re.findall(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])", value)) >= max(3, len(value) // 16):
+        return True
+    humps = len(re.findall(r"[a-z][A-Z]", value))
+    in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}", value)))
+    return humps >= 3 and in_words < len(value) * 0.6
+
+
+# Secrets, by where they stand. Each form has a hint, without which it is not tried.
+
+_SETTINGS = [
+    (hint, re.compile(form, re.ASCII))
+    for hint, form in (
+        (
+            "private key",
+            r"(-----BEGIN[A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----"
+            r"(?s:(?:(?!-----BEGIN).){0,16000}?-----END [A-Z\d ]{1,50}-----|[\w+/=\s\\]*))",
+        ),
+        ("@", r"://[^\s/:@]{0,200}:([^\s/]{1,200})@[\w\[]"),
+        ("@", r"://((?=[a-z]{0,40}[A-Z\d])[\w-]{32,200})@"),
+        ("#sync=", r"#sync=(\d{1,4}\.[\w-]{20,})"),  # this product's own link
+        ("hooks.slack.com", r"hooks\.slack\.com/[a-z]+/([\w/]{20,})"),
+        ("/webhook", r"(?:discord(?:app)?\.com/api/webhooks|office\.com/webhookb2)/([\w@/-]{20,})"),
+        ("bearer ", r"(?i)\bbearer ((?=[\w.~+/%-]{0,200}(?:\d|(?-i:[a-z][A-Z])))[\w.~+/%=-]{16,})"),
+        ("authorization", r"""(?i)authorization["']?[:=,] ?["']?(?:basic|token) ([\w+/=.-]{8,})"""),
+        ("curl ", r"""\bcurl (?s:.){0,300}?(?:-u|--user)[ =]?["']?[^\s:]{0,99}:([^\s"']{3,})"""),
+        ("mysql", r"""\bmysql\w{0,5} (?:.{0,200}? )?-p["']?([^\s"']{3,})"""),
+        ("sshpass", r"""\bsshpass -p ?["']?([^\s"']{3,})"""),
+        ("identified by", r"(?i)\bidentified by '([^'\n]{1,200})'"),
+    )
+]
+_PLACEHOLDER = re.compile(
+    r"""[<\[{(] | \$(?:[{(]|[A-Z_][A-Z\d_]*$|env:) | %\(?\w+[%)] | (?i:[*x.•…_-]+$|your[ _-]?[a-z])
+      | (?i:str|string|none|null|nil|true|false|undefined|password|pass|secret|token)$""",
+    re.VERBOSE,
+)
+
+
+# Card numbers
+
+_DIGIT_SHAPE = _shape(r"\d", "0")
+# What issuers print: one run of digits, groups of four, or the 4-6-5 and 4-6-4 of Amex and Diners.
+_CARD = re.compile(
+    r"""(?<![\w+/])(?<!\d[.,])(?=(
+        \d{13,19} | \d{4}([ .\-\u00a0])\d{4}\2\d{4}\2\d{4}(?:\2\d{3})? | \d{4}([ \-])\d{6}\3\d{4,5}
+    )(?!\w))""",
+    re.VERBOSE,
+)
+# Issuer prefix and length together. Epoch milliseconds, ISBNs and IMEIs fit none of these.
+_ISSUED = re.compile(
+    r"""4\d{12}(?:\d{3}){0,2} | (?:5[0-8]|2[2-7]|35)\d{14} | 3[47]\d{13}
+      | 3(?:0[0-5]|[68]\d)\d{11} | 6\d{15}(?:\d{3})?""",
+    re.VERBOSE,
+)
+
+
+def _cards(text: str) -> Iterator[Span]:
+    for card in _CARD.finditer(text):
+        digits = re.sub(r"\D", "", card[1])
+        # Three digits after four groups may end a long card, or be its security code.
+        if _is_card(digits) or (card[2] and _is_card(digits[:16])):
+            yield card.span(1)
+
+
+def _is_card(digits: str) -> bool:
+    if not _ISSUED.fullmatch(digits):
+        return False
+    weighted = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits)))
+    return sum(sum(divmod(product, 10)) for product in weighted) % 10 == 0
+
+
+# Secrets, by what they are called
+
+_LABEL_HINTS = (
+    *("pass", "pw", "kennwort", "contraseña", "phrase", "pin", "cv"),
+    *("key", "token", "secret", "cred", "auth", "sig=", "session=", "sessionid="),
+)
+_LABEL = re.compile(
+    r"""(?: (?P<phrase>pass[ ]?phrase|(?:seed|recovery)[ ]phrase)
+          | (?P<password>pass(?:word|wort|wd|code)|pwd|kennwort|mot[ ]de[ ]passe|contraseña|_pass)
+          | (?P<key>(?:api|access|secret|private|auth|client|refresh|licen[cs]e|account|app)
+                    [ _-]?(?:key|token|secret))
+          | (?<![a-z])(?: (?P<pin>pin(?:[ _]?(?:code|number))?) | (?P<card>cv[vc]2?) )
+          | (?P<short>(?<![a-z])(?:pass|pw))
+          | (?<!public.)(?<!pub)key(?:_base)? | token | secret | cred(?:ential)?s? | auth | [?&]sig
+          | session(?:id)?(?==)
+        )(?![a-z])""",
+    re.VERBOSE,
+)
+_LAST_LABEL = re.compile(f"{_LABEL.pattern}$", re.VERBOSE)
+_VALUE = re.compile(
+    r"""(?:_?\d{1,2}\b)? \\?["'*`\]]{0,2} (?:[ ]\([^()\n]{1,40}\))?
+        (?:[ ](?:for|to|of|on|at)(?:[ ][^\s:=]{1,60}){1,5}?(?=[ ]?[:=]|[ ](?:is|was)\b))?
+        (?: (?:[ ](?:is|was))?[ \t]{0,20}(?P<assigned>:=|=>|[:=](?![:=])|(?<![ ])>|value=)
+            \*{0,2}[ \t]{0,20}(?:\n[ \t]{0,20}(?=\S{1,200}$))?
+          | (?P<stated>(?:[ ](?:is|was|ist|est|es|now|still|[-–—]|(?:set|changed)[ ]to)){1,3})[ ]
+          | (?P<to>[ ]to)?[ ] )
+        (?: \\?(?P<quote>["'`“‘]|\*\*)(?P<quoted>[^\n]{1,2000}?)\\?(?:(?P=quote)|[”’])
+          | (?P<bare>(?:[^\s<;&,]++|(?!</|[;&,]\w{1,40}[:=])\S){1,200}+) )""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+# "The password is stored in the safe" tells of a password without giving it.
+_GRAMMAR = r"""[a-z]{2,}(?:ed|ing|ly)(?=[ ]\w)|an?|the|not|no|too|very|so|in|on|at|by|for|with|to|of
+    |under|about|my|our|your|his|her|their|its?|this|that|what|one|something|just|also|always|never
+    |being|kept|written"""
+_STATES = r"""required|expired|changed|missing|needed|saved|stolen|same|due|(?:un)?known|lost|wrong
+    |forgotten|(?:in)?correct|(?:in)?valid|weak|strong|long|short|easy|hard|old|new|secure|safe
+    |optional|empty|different|(?:re)?set|sent"""
+_STARTS_CLAUSE = re.compile(rf"(?:{_GRAMMAR})[ ]", re.VERBOSE)
+_PROSE = re.compile(rf"(?:{_GRAMMAR}|{_STATES})[.,;:!?)]*(?:\s|\Z)", re.VERBOSE)
+_PATH = re.compile(r"[~.]?/[a-z.]+/|[A-Z]:\\|https?://")
+_CODE = re.compile(
+    r"""[A-Za-z_.]+(?:\((?!\d)|\[) | [a-z_]+(?:\.[A-Za-z_]+)+$ | [A-Z]+(?:_[A-Z]+)+$
+      | (?:[a-z_]+_)?(?:password|passwd|pwd|token|secret|key)(?:_[a-z]+)*$
+      | [a-z]+(?:Password|Token|Secret|Key)$""",
+    re.VERBOSE,
+)
+_LONE = re.compile(r"""(?a)(?<![^\s"'`(])[\w+][\w+/-]{23,200}={0,2}(?=[.,;)"'`]*(?:\s|\Z))""")
+_CLAUSE = re.compile(r"\S{1,200}(?:(?<![.,;]) \S{1,200}){0,24}")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
+_WORD = re.compile(r"[^\W\d_][^\W\dA-Z_]*(?:[-'’][a-z]+)?[!?:]?")
+_SETS = re.compile(r"\b(?:chang|updat|(?:re)?set)[^.!?]*$", re.IGNORECASE)
+_MORE_WORDS = re.compile(r" [a-z]+ [a-z]")
+
+
+def _labels(lower: str) -> Iterator[re.Match[str]]:
+    for hint in filter(lower.__contains__, _LABEL_HINTS):
+        at = -1
+        while (at := lower.find(hint, at + 1)) >= 0:
+            near = _LABEL.finditer(lower, max(0, at - 9), at + 20)
+            yield from (label for label in near if label.start() <= at < label.end())
+
+
+def _drawn_nearby(text: str, label: re.Match[str]) -> Iterator[Span]:
+    """However a sentence about a key is worded, a long random word in it is that key."""
+    for word in _LONE.finditer(text, max(0, label.start() - 160), label.end() + 400):
+        gap = text[min(word.end(), label.end()) : max(word.start(), label.start())]
+        is_close = len(gap) <= 60 and not re.search(r"\. |\n.|ssh-|sha\d|\b(?i:id)\b", gap)
+        if is_close and re.search("[a-z][A-Z]", word[0]) and _looks_drawn(word[0]):
+            yield word.span()
+
+
+def _labelled(text: str, lower: str) -> Iterator[Span]:
+    read_to = 0
+    for label in sorted(_labels(lower), key=re.Match.start):
+        if label.start() < read_to:
+            continue
+        yield from _drawn_nearby(text, label)
+        if not (found := _VALUE.match(text, label.end())):
+            continue
+        if len(found[0]) > 200:
+            read_to = found.end()  # or each label in a very long value would read it again
+        start, value = found.start("quoted"), found["quoted"]
+        if value is None:
+            start = found.start("bare")
+            clause = _CLAUSE.match(text, start) if label["phrase"] else None
+            value = (clause[0] if clause else found["bare"]).rstrip(".,;:)}\"'`”")
+        if (
+            _PLACEHOLDER.match(value)
+            or _PATH.match(value)
+            or (found["bare"] and _CODE.match(value))
+        ):
+            continue
+        if value and _is_secret(label, found, value):
+            yield start, start + len(value)
+
+
+def _is_secret(label: re.Match[str], found: re.Match[str], value: str) -> bool:
+    if label["pin"] or label["card"]:
+        return bool(re.fullmatch(r"\d{3,8}" if label["card"] else r"\d{4,8}", value))
+    if _DATE.fullmatch(value) or MASK in value:
+        return False
+    has_digit = any(map(str.isdigit, value))
+    mixed = has_digit and any(map(str.isalpha, value))
+    if label["password"] or label["phrase"]:
+        if found["quoted"]:
+            return value == value.strip()
+        if found["assigned"]:
+            return not (_WORD.fullmatch(value) and _MORE_WORDS.match(found.string, found.end()))
+        before = found.string[max(0, found.start() - 40) : found.start()]
+        if found["stated"] or (found["to"] and _SETS.search(before)):
+            prose = _STARTS_CLAUSE if label["phrase"] and " " in value else _PROSE
+            return not prose.match(found.string, found.start("bare"))
+        return mixed and len(value) >= 6
+    if " " in value:
+        return False
+    if label["key"]:
+        is_given = found["quoted"] or (found["assigned"] and not _WORD.fullmatch(value))
+        return len(value) >= 8 and bool(has_digit or is_given or _looks_drawn(value))
+    if label["short"]:
+        return bool(found["assigned"]) and mixed and len(value) >= 6
+    return len(value) >= 12 and (_looks_drawn(value) or bool(mixed and value.isalnum()))
+
+
+def _is_named_secret(name: str, value: Any) -> bool:
+    if type(value) not in (str, int) or value == "":
+        return False
+    label = _LAST_LABEL.search(name.lower())
+    if label and label.lastgroup in ("phrase", "password", "key"):
+        return True
+    # Under a weaker name, such as `token`, the value is judged as it would be in a text.
+    return bool(label or name.lower() == "authorization") and bool(find_secrets(f"{name}: {value}"))
