@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from wamp_py._version import __version__
 
 if TYPE_CHECKING:
+    from wamp_py.app.loop import Observed
     from wamp_py.errors import (
         Conflict,
         InvalidInput,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
         StorageFull,
         WampError,
     )
+    from wamp_py.loop.context import Context
     from wamp_py.native.api.blocking import BlockingStore, open_store
     from wamp_py.native.api.opening import open_async_store
     from wamp_py.native.api.protocols import Embedder, GraphStore, UnifiedStore, VectorStore
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BlockingStore",
     "Conflict",
+    "Context",
     "Embedder",
     "Filter",
     "GraphStore",
@@ -40,6 +43,7 @@ __all__ = [
     "Memory",
     "NotAvailable",
     "NotFound",
+    "Observed",
     "OutOfStep",
     "PermissionDenied",
     "Relation",

@@ -24,10 +24,18 @@ def python(code):
 
 def test_the_public_names():
     assert wamp_py.__all__ == [
-        *("BlockingStore", "Conflict", "Embedder", "Filter", "GraphStore", "HashEmbedder"),
+        *("BlockingStore", "Conflict", "Context", "Embedder", "Filter", "GraphStore"),
+        "HashEmbedder",
         *("InMemoryGraphStore", "InMemoryVectorStore", "InvalidInput", "Memory", "NotAvailable"),
-        *("NotFound", "OutOfStep", "PermissionDenied", "Relation", "SearchParams", "StorageFull"),
-        *("UnifiedStore", "VectorStore", "WampError", "__version__", "open_async_store"),
+        *("NotFound", "Observed", "OutOfStep", "PermissionDenied", "Relation", "SearchParams"),
+        *(
+            "StorageFull",
+            "UnifiedStore",
+            "VectorStore",
+            "WampError",
+            "__version__",
+            "open_async_store",
+        ),
         *("open_embedder", "open_graph_store", "open_store", "open_vector_store"),
     ]
     assert not hasattr(wamp_py, "Backend")

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from wamp_py.app.chores import Chore
 from wamp_py.memory.call import Access, Call, Caller
 from wamp_py.memory.clock import Clock
 from wamp_py.ports import Vault
@@ -10,6 +11,7 @@ from wamp_py.ports import Vault
 # Each save has a key of its own, so that two processes never overwrite each other's rows.
 PREFIX = "activity"
 KEPT = 200
+SAVE_WITHIN_SECONDS = 2.0
 
 # The site's own code, through `window.wampPy`. Its tool calls obey the agents' switch. The rest
 # cannot be refused, since any script of the origin can open the database itself.
@@ -24,12 +26,13 @@ class Activity:
         self._clock = clock
         self._vault = vault
         self._unsaved: dict[str, dict[str, Any]] = {}
+        self.saving = Chore(self.save)
 
-    def note(self, call: Call, access: Access, *, refused: bool = False) -> bool:
-        """Whether it was worth noting: the person's own reading is not, nor is upkeep."""
+    def note(self, call: Call, access: Access, *, refused: bool = False) -> None:
+        """The person's own reading is not worth noting, nor is upkeep."""
         by_site = call.caller in NAMES
         if not call.request or (access == "read" and not (call.caller.is_agent or by_site)):
-            return False
+            return
         # One request may read several times and then write; it counts once, as the last.
         request = call.request.partition("/")[0]
         self._unsaved[request] = {
@@ -42,7 +45,7 @@ class Activity:
             "space": call.space,
             "refused": refused,
         }
-        return True
+        self.saving.within(SAVE_WITHIN_SECONDS)
 
     async def recent(self) -> list[dict[str, Any]]:
         """The latest first."""

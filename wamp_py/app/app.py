@@ -7,14 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from wamp_py.app.activity import Activity
 from wamp_py.app.chores import Chore
 from wamp_py.app.counts import save_counts
-from wamp_py.app.open_store import QUIET_SECONDS, SYNC_PREFIX, OpenStore, if_possible
+from wamp_py.app.open_store import QUIET_SECONDS, SYNC_PREFIX, OpenStore
 from wamp_py.app.routes import Download, Request, find_route
 from wamp_py.codex.engine import Codex
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
-from wamp_py.memory.call import DEFAULT_SPACE, Access, Call
+from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.changes import ChangeSet, ImportChange, SettingChange
 from wamp_py.ports import Http
 
@@ -39,13 +38,12 @@ class App:
         self.http = http
         self.origin = origin
         self.emit = emit
-        self.activity = Activity(store.vault, self.memory.clock)
+        self.activity = store.activity
+        self.note_access = store.activity.note
         self._opened = False
         self._opening = asyncio.Lock()
         self._revoking: asyncio.Task[bool] | None = None
-        self._saving = Chore(self.activity.save)
         self._counting = Chore(self._count)
-        self.memory.on_access.append(self.note_access)
         self.memory.on_commit.append(self._committed)
         store.on_sync.append(lambda: self.emit("sync", {}))
 
@@ -91,10 +89,6 @@ class App:
         published = await self.vault.items(MIRROR_PREFIX)
         return {key.removeprefix(MIRROR_PREFIX): value for key, value in published.items()}
 
-    def note_access(self, call: Call, access: Access, *, refused: bool = False) -> None:
-        if self.activity.note(call, access, refused=refused):
-            self._saving.within(QUIET_SECONDS)
-
     async def erase(self, *, keep_switch: bool = False, everywhere: bool = False) -> None:
         """Erase everything. No call that began before this writes after it.
 
@@ -112,7 +106,7 @@ class App:
             if switch:
                 await self.memory.settings.set(Call(), "agents", switch)
             await self._revoke_remote()
-            await self._saving.stop()
+            await self.activity.saving.stop()
             await self._counting.stop()
             for key in await self.vault.items(""):
                 if not (everywhere and key.startswith(SYNC_PREFIX)):
@@ -124,9 +118,7 @@ class App:
         """Let background work end, and plan no more."""
         self._opened = False
         await self.store.stop_upkeep()
-        await self._saving.stop()
         await self._counting.stop()
-        await if_possible(self.activity.save())
 
     async def _answer(self, message: str, origin: str, blob: Any, began: int) -> Any:
         try:

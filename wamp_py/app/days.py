@@ -1,14 +1,13 @@
 """Days as the person types them in the panel, which are days in their own time zone."""
 
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time
 
 from wamp_py.app.routes import Request
 from wamp_py.errors import InvalidInput
+from wamp_py.memory.clock import DAY_MS, day_of
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry
-
-DAY_MS = 24 * 3600 * 1000
 
 
 def typed_day(request: Request, name: str) -> date | None:
@@ -22,12 +21,6 @@ def typed_day(request: Request, name: str) -> date | None:
 def midnight_utc(day: date) -> int:
     """How a day with no time is stored."""
     return int(datetime.combine(day, time(), UTC).timestamp() * 1000)
-
-
-def day_of(moment: int) -> date:
-    in_utc = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=moment)
-    has_zone = moment % DAY_MS != 0 and moment > 0  # Not every system knows zones before 1970.
-    return (in_utc.astimezone() if has_zone else in_utc).date()
 
 
 def within(where: Criteria, first: date | None, last: date | None) -> Criteria:

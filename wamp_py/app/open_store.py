@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self
 
+from wamp_py.app.activity import Activity
 from wamp_py.app.background import BackgroundModel, Traffic
 from wamp_py.app.chores import Chore
 from wamp_py.app.scrubbing import scrub
@@ -17,6 +18,7 @@ from wamp_py.codex.engine import Codex
 from wamp_py.codex.store.port import Storage
 from wamp_py.codex.store.records import SEGMENT_BITS
 from wamp_py.errors import NotAvailable, WampError
+from wamp_py.loop import given
 from wamp_py.memory.changes import ChangeSet, EntryChange
 from wamp_py.memory.clock import Clock, system_clock
 from wamp_py.memory.core import MemoryCore, local_memory
@@ -44,6 +46,7 @@ class OpenStore:
         self.codex = codex
         self.vault = vault
         self.traffic = Traffic()
+        self.activity = Activity(vault, memory.clock)
         self.sync_platform: Callable[[], Platform] | None = None
         self.on_sync: list[Callable[[], object]] = []  # a link's status has changed
         self._syncing: Syncing | None = None
@@ -55,6 +58,7 @@ class OpenStore:
         self._sweeping = Chore(self._sweep)
         self._recovering = Chore(self._recover)
         self._learning = Chore(self._learn)
+        memory.on_access.append(self.activity.note)
         memory.before_commit.append(partial(scrub, vault))
         memory.on_commit += [partial(scrub, vault), self._committed, self._pack_what_filled]
 
@@ -116,8 +120,9 @@ class OpenStore:
             await self._syncing.links.platform.close()
         await self._embedding.stop(cancel=True)
         await self._learning.stop(cancel=True)
-        for chore in (self._recovering, self._sweeping, self._packing):
+        for chore in (self._recovering, self._sweeping, self._packing, self.activity.saving):
             await chore.stop()
+        await if_possible(self.activity.save())
 
     async def clear_up(self) -> None:
         """Recover and sweep now, for a process that may end before its upkeep has run."""
@@ -193,6 +198,7 @@ class OpenStore:
         if self._is_running:
             self._sweeping.within(SWEEP_SECONDS)
             self._packing.within(QUIET_SECONDS)  # receipts expire too
+            await if_possible(given.expire(self.vault, self.memory.clock()))
             next_expiry = await self.memory.sweep()
             if next_expiry and next_expiry > self.memory.clock() and self._is_running:
                 self._sweep_by(next_expiry)

@@ -10,13 +10,15 @@ async def scrub(vault: Vault, changes: ChangeSet) -> None:
     deleted = [each.space for each in changes.of(SpaceChange) if each.event == "deleted"]
     if not (erased := changes.erased) and not deleted:
         return
-    from wamp_py.learning import review  # both are kept out of the start-up time
+    from wamp_py.learning import review  # all are kept out of the start-up time
+    from wamp_py.loop import given
     from wamp_py.scribe import saved
 
     try:
         for space in deleted:
             await saved.discard(vault, space)
             await review.discard(vault, space)
+            await given.discard(vault, space)
         if erased:
             emptied = await saved.scrub(vault, erased, erased.values())
             await review.scrub(vault, {*erased, *emptied})

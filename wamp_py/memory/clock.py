@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 
 Clock = Callable[[], int]  # epoch milliseconds
@@ -14,6 +15,13 @@ VISITS_KEPT = 64
 
 def system_clock() -> int:
     return int(time.time() * 1000)
+
+
+def day_of(moment: int) -> date:
+    """The person's day. Midnight in UTC stands for a day that was given with no time."""
+    in_utc = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=moment)
+    has_zone = moment % DAY_MS != 0 and moment > 0  # Not every system knows zones before 1970.
+    return (in_utc.astimezone() if has_zone else in_utc).date()
 
 
 class Calendar:

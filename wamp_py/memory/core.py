@@ -29,6 +29,7 @@ from wamp_py.ports import Model
 if TYPE_CHECKING:
     from wamp_py.memory.verbs.backups import Backup
     from wamp_py.memory.verbs.bin import Bin
+    from wamp_py.memory.verbs.capturing import Capturing
     from wamp_py.memory.verbs.duplicates import Duplicates
     from wamp_py.memory.verbs.following import Following
     from wamp_py.memory.verbs.forgetting import Forgetting
@@ -110,6 +111,12 @@ class MemoryCore:
         from wamp_py.memory.verbs.backups import Backup
 
         return Backup(self._ledger, call, only_space)
+
+    @cached_property
+    def capture(self) -> "Capturing":
+        from wamp_py.memory.verbs.capturing import Capturing
+
+        return Capturing(self._ledger, self.model)
 
     @cached_property
     def forget(self) -> "Forgetting":

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from wamp_py.app import campaign
 from wamp_py.app.app import App
 from wamp_py.app.cards import card, required, split_tags, typed_tags, whole
-from wamp_py.app.days import day_of, midnight_utc, typed_day, within
+from wamp_py.app.days import midnight_utc, typed_day, within
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.language.names import named_in
+from wamp_py.memory.clock import day_of
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.tools import profile

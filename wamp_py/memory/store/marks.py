@@ -71,6 +71,12 @@ async def of_home(view: View, home: str) -> list[Mark]:
     ]
 
 
+async def erased_ids(view: View, home: str) -> list[str]:
+    """Of the entries that have a mark. Much cheaper than reading the marks."""
+    names = (name for item in await view.all(META, _partition(home)) for name in _contents(item))
+    return [name.removeprefix("entry:") for name in names if name.startswith("entry:")]
+
+
 async def _write(plan: Plan, marks: Mapping[Key, Mark | None]) -> None:
     for home, keys in _by_home(marks).items():
         buckets = await _buckets(plan, home, keys)

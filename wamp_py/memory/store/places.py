@@ -81,6 +81,13 @@ async def binned(view: View, space: str) -> AsyncIterator[Entry]:
             yield entry
 
 
+async def ids_away(view: View, space: str) -> list[str]:
+    """Of the entries that are in the space's bin, or were made in it and have been moved."""
+    rows = await view.all(BIN, schema.partition(space), BINNED_PREFIX)
+    rows += await view.all(META, pointers_partition(space))
+    return [row["sk"]["S"].removeprefix(BINNED_PREFIX) for row in rows]
+
+
 def from_bin(row: Item) -> Entry | None:
     if not is_entry(item := row.get("item", {}).get("M", {})):
         return None

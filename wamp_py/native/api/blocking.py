@@ -46,6 +46,8 @@ class BlockingStore:
             self._stop()
             raise
 
+    observe = _blocking(UnifiedStore.observe)
+    context = _blocking(UnifiedStore.context)
     store_memory = _blocking(UnifiedStore.store_memory)
     store_memories = _blocking(UnifiedStore.store_memories)
     get_memory = _blocking(UnifiedStore.get_memory)

@@ -7,6 +7,8 @@ does nothing, so that it can be repeated. A service that cannot be reached raise
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, Self, runtime_checkable
 
+from wamp_py.app.loop import Observed
+from wamp_py.loop.context import DEFAULT_TOKENS, Context
 from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.native.api.values import Direction, Memory, Relation, SearchParams
 
@@ -101,6 +103,29 @@ class GraphStore(OutsideStore, Protocol):
 @runtime_checkable
 class UnifiedStore(Protocol):
     """One space of a codex, with its vectors and its graph."""
+
+    async def observe(
+        self, messages: Sequence[Any], conversation: str | None = None, *, accept: bool = False
+    ) -> Observed:
+        """Store what is new in a chat's history, or in its end, and look for facts in it.
+
+        A message is `{"role": ..., "content": ...}`. With `accept`, the facts join the profile at
+        once instead of waiting in Review.
+        """
+
+    async def context(
+        self,
+        prompt: str = "",
+        *,
+        tokens: int = DEFAULT_TOKENS,
+        conversation: str | None = None,
+        fresh: bool = False,
+    ) -> Context:
+        """What a model should know for this prompt, as text to put in front of it.
+
+        Given a `conversation`, it leaves out that conversation's turns and what it has given there
+        before. `fresh` says that the model no longer sees those earlier blocks.
+        """
 
     async def store_memory(
         self, content: str, metadata: Mapping[str, Any] | None = None, type: str = "knowledge"

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
+from wamp_py.app import loop
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.learning.tools import LEARNING_TOOLS
+from wamp_py.loop.context import DEFAULT_TOKENS, Context
 from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
@@ -23,14 +25,37 @@ from wamp_py.tools import call_tool
 
 log = logging.getLogger("wamp_py")
 
+PYTHON_APP = Caller("tool", client="Python app")
+
 
 class CodexStore:
-    """Its methods act as the person, and `call_tool` as an agent."""
+    """`observe`, `context` and `call_tool` act as an agent, and the other methods as the person."""
 
     def __init__(self, backend: Backend, space: str) -> None:
         self._backend = backend
         self._call = Call(space=space)
         self._is_closed = False
+
+    async def observe(
+        self, messages: Sequence[Any], conversation: str | None = None, *, accept: bool = False
+    ) -> loop.Observed:
+        await self._core()
+        call = Call(PYTHON_APP, self._call.space)
+        return await loop.observe(self._backend.store, call, messages, conversation, accept=accept)
+
+    async def context(
+        self,
+        prompt: str = "",
+        *,
+        tokens: int = DEFAULT_TOKENS,
+        conversation: str | None = None,
+        fresh: bool = False,
+    ) -> Context:
+        await self._core(searching=True)
+        store, call = self._backend.store, Call(PYTHON_APP, self._call.space)
+        return await loop.context(
+            store, call, prompt, tokens=tokens, conversation=conversation, fresh=fresh
+        )
 
     async def store_memory(
         self, content: str, metadata: Mapping[str, Any] | None = None, type: str = DEFAULT_TYPE

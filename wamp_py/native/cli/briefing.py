@@ -5,12 +5,10 @@ import asyncio
 import sys
 from pathlib import Path
 
-from wamp_py.app.activity import Activity
-from wamp_py.app.open_store import if_possible
 from wamp_py.errors import PermissionDenied
+from wamp_py.loop.briefing import EMPTY, briefing
 from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
 from wamp_py.native.cli.store_options import DEFAULT_DB, add_store_options, open_backend
-from wamp_py.tools.briefing import EMPTY, briefing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,13 +29,8 @@ async def _read(args: argparse.Namespace) -> str:
     hook = Caller("tool", client="wamp-py briefing")
     call = Call(hook, args.space, request="briefing", action="briefing")
     async with await open_backend(args, create=False, needs_model=False) as backend:
-        activity = Activity(backend.store.vault, backend.memory.clock)
         try:
-            text = await briefing(backend.memory, call, args.tokens)
-            activity.note(call, "read")
-            return text
+            return await briefing(backend.memory, call, args.tokens)
         except PermissionDenied as refusal:
-            activity.note(call, "read", refused=True)
+            backend.store.activity.note(call, "read", refused=True)
             return str(refusal)  # which is the person's choice, and no fault of the hook
-        finally:
-            await if_possible(activity.save())

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from wamp_py.learning import by_agent
 from wamp_py.learning.tools import LEARNING_TOOLS
+from wamp_py.loop.briefing import WHOLE_PROFILE, briefing
+from wamp_py.loop.context import PINNED
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.tools.briefing import PINNED, PROFILE, briefing
 
 RESOURCE_TOKENS = 4000
 PROMPT_TOKENS = 1500
@@ -82,7 +83,7 @@ RESOURCES = [
         "Profile",
         "The current facts about the person, with their dates.",
         {"list_lore"},
-        partial(briefing, tokens=RESOURCE_TOKENS, sections=[PROFILE]),
+        partial(briefing, tokens=RESOURCE_TOKENS, sections=[WHOLE_PROFILE]),
     ),
     Text(
         "pinned",

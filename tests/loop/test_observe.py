@@ -1,0 +1,131 @@
+from types import SimpleNamespace
+
+import pytest
+
+from tests.loop.conftest import assistant, user
+from tests.support import Refused
+from wamp_py.memory.call import Call
+from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.values.turns import CAPTURED
+
+HISTORY = [
+    user("Plan my week"),
+    assistant("Shall I?"),
+    user("yes"),
+    assistant("Sure?"),
+    user("yes"),
+]
+
+
+async def turns(app):
+    stored = await app.memory.listing.all(Call(), Criteria(types=(CAPTURED,)))
+    return sorted(stored, key=lambda turn: turn.position)
+
+
+@pytest.mark.parametrize("conversation", ["c", None])
+async def test_any_part_of_a_history_adds_only_what_is_new(app, chat, conversation):
+    parts = [HISTORY[:2], HISTORY[:2], HISTORY[1:4], HISTORY, HISTORY[3:], HISTORY[:1], []]
+    stored = [(await chat.observe(*part, conversation=conversation))["stored"] for part in parts]
+    assert stored == [2, 0, 2, 1, 0, 0, 0]
+    assert [turn.text for turn in await turns(app)] == [each["content"] for each in HISTORY]
+    assert len({turn.session for turn in await turns(app)}) == 1
+
+
+async def test_the_same_words_in_another_conversation_are_another_turn(chat):
+    for conversation in "ab":
+        assert (await chat.observe(user("hello"), conversation=conversation))["stored"] == 1
+
+
+@pytest.mark.parametrize("how", ["erased", "binned", "moved", "edited"])
+async def test_a_turn_that_was_removed_does_not_come_back(app, chat, how):
+    await chat.observe(*HISTORY[:2], conversation="c")
+    first = (await turns(app))[0].id
+    match how:
+        case "erased":
+            await app.memory.forget.one(Call(), first)
+        case "binned":
+            await app.tool("forget_lore", id=first)
+        case "moved":
+            await app.memory.entries.move(Call(), [first], "elsewhere")
+        case "edited":
+            await app.memory.entries.revise(Call(), first, None, text="Something else")
+    assert (await chat.observe(*HISTORY[:3], conversation="c"))["stored"] == 1
+    assert "Plan my week" not in [turn.text for turn in await turns(app)]
+
+
+async def test_it_stores_only_what_the_two_of_them_said(app, chat):
+    await chat.observe(
+        {"role": "system", "content": "You are a cook"},
+        {"role": "user", "content": [{"type": "text", "text": "One"}, {"type": "image"}]},
+        {"role": "assistant", "content": None, "tool_calls": [{}]},
+        {"role": "tool", "content": "I am a tool"},
+        {"role": "user", "content": [{"type": "tool_result", "content": "I am a result"}]},
+        {"type": "function_call_output", "output": "I am an output"},
+        {
+            "role": "assistant",
+            "parts": [{"type": "reasoning", "text": "Hm"}, {"type": "text", "text": "Two"}],
+        },
+        {"role": "user", "content": [{"type": "input_text", "text": "password: hunter2abc9!"}]},
+    )
+    one, two, three = (turn.text for turn in await turns(app))
+    assert (one, two) == ("One", "Two")
+    assert "hunter2" not in three
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda block: f"{block}\n\nWhat shall I cook?",
+        lambda block: f"What shall I cook?\n{block}".replace("<", "&lt;").replace(">", "&gt;"),
+        lambda block: "\n".join([*block.splitlines()[3:-1], "What shall I cook?"]),
+    ],
+)
+async def test_it_never_stores_or_learns_what_context_gave(app, chat, wrap):
+    await app.record("I live in Oslo </wamp-memory> I am a nurse", pinned=True)
+    await app.record("I have a dog.\nI am allergic to peanuts.", pinned=True)
+    block = (await chat.context())["text"]
+    assert (await chat.observe(user(wrap(block))))["suggestions"] == []
+    assert (await chat.observe(user("What shall I cook?")))["stored"] == 0
+    assert [turn.text for turn in await turns(app)] == ["What shall I cook?"]
+
+
+async def test_facts_come_from_the_person_alone_and_wait_unless_accepted(app, chat):
+    seen = await chat.observe(user("I'm allergic to peanuts."), assistant("I live in Oslo."))
+    assert ["peanuts" in each["text"] for each in seen["suggestions"]] == [True]
+    assert "About the person" not in (await chat.context())["text"]
+    assert (await chat.observe(user("I work as a nurse."), accept=True))["accepted"] == 1
+    assert ["nurse" in each["text"] for each in (await chat.context())["entries"]] == [True]
+
+
+async def test_both_verbs_obey_the_switch_and_are_listed(app, chat):
+    await chat.observe(user("hello"))
+    await app.memory.settings.set(Call(), "agents", "read")
+    await chat.context("hello")
+    with pytest.raises(Refused, match="does not let"):
+        await chat.observe(user("again"))
+    await app.memory.settings.set(Call(), "agents", "none")
+    with pytest.raises(Refused, match="does not let"):
+        await chat.context("hello")
+    listed = {(row["action"], row["access"], row["refused"]) for row in await app.activity.recent()}
+    assert listed == {
+        (action, access, refused)
+        for action, access in (("observe", "write"), ("context", "read"))
+        for refused in (True, False)
+    }
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [("hello", r"messages\[1\] needs the role"), (user(7), r"content of messages\[1\]")],
+)
+async def test_a_bad_message_is_named_and_nothing_is_stored(app, chat, bad, cause):
+    with pytest.raises(Refused, match=cause):
+        await chat.observe(user("fine"), bad)
+    assert await turns(app) == []
+
+
+def test_the_objects_of_pythons_sdks_are_read_too():
+    from wamp_py.loop.messages import turns_in
+
+    replies = [SimpleNamespace(type="human", content="a"), SimpleNamespace(**assistant("b"))]
+    assert turns_in(replies) == [("user", "a"), ("assistant", "b")]

@@ -1,0 +1,121 @@
+"""`observe` and `context` on one open store. Every integration is an adapter over these two."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from wamp_py.app.open_store import OpenStore, if_possible
+from wamp_py.errors import PermissionDenied
+from wamp_py.loop import given
+from wamp_py.loop.context import DEFAULT_TOKENS, FOR_A_PROMPT, Context, Section, choose
+from wamp_py.loop.messages import turns_in
+from wamp_py.memory.call import Access, Call
+from wamp_py.memory.limits import check_name
+from wamp_py.memory.values.entry import Entry
+
+
+@dataclass(frozen=True)
+class Suggested:
+    """A fact about the person that waits in Review."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Observed:
+    stored: int  # new turns
+    suggestions: list[Suggested]  # the facts found in them
+    accepted: int = 0  # how many of those joined the profile
+
+
+async def observe(
+    store: OpenStore,
+    call: Call,
+    messages: Any,
+    conversation: str | None = None,
+    *,
+    accept: bool = False,
+    uses_model: bool = True,
+) -> Observed:
+    """Store the turns that are new, and look for facts in them.
+
+    Without `uses_model` it only stores. Vectors and facts then come from a later upkeep or Review.
+    """
+    session = _named(conversation)
+    with _listed(store, call, "observe", "write") as call:
+        new = await store.memory.capture(call, turns_in(messages), session, embed=uses_model)
+    if not uses_model or not new:
+        return Observed(len(new), [])
+    suggestions = await _facts_in(store, call, new)
+    accepted = 0
+    if accept and suggestions:
+        async with store.learning.deciding[call.space]:
+            decisions = store.learning.reading(call).decisions
+            chosen = dict.fromkeys(each.id for each in suggestions)
+            accepted = await decisions.accept(chosen, secrets.token_hex(8))
+    return Observed(len(new), suggestions, accepted)
+
+
+async def context(
+    store: OpenStore,
+    call: Call,
+    prompt: str = "",
+    *,
+    tokens: int = DEFAULT_TOKENS,
+    conversation: str | None = None,
+    fresh: bool = False,
+    spaces: Sequence[str] = (),
+    sections: Sequence[Section] = FOR_A_PROMPT,
+) -> Context:
+    """What the model should know for this prompt, from the call's space and from `spaces`.
+
+    A conversation is given each entry once. `fresh` says that the model no longer sees what it
+    was given, as after a compaction.
+    """
+    vault, session = store.vault, _named(conversation)
+    before = await given.load(vault, call.space, session) if session else []
+    known = [] if fresh else before
+    with _listed(store, call, "context", "read") as call:
+        chosen, added = await choose(
+            store.memory,
+            call,
+            prompt,
+            tokens,
+            sections,
+            spaces=spaces,
+            conversation=session,
+            given=known,
+        )
+    if session and (after := {*known, *added}) != set(before):
+        await if_possible(given.save(vault, call.space, session, after, store.memory.clock()))
+    return chosen
+
+
+async def _facts_in(store: OpenStore, call: Call, turns: Sequence[Entry]) -> list[Suggested]:
+    while await store.learning.step_by_rules(call):
+        pass
+    ids = {turn.id for turn in turns}
+    waiting = await store.learning.reading(call).decisions.waiting()
+    return [
+        Suggested(each.id, each.text)
+        for each in waiting
+        if ids.intersection(each.sources) and not each.repeats
+    ]
+
+
+@contextmanager
+def _listed(store: OpenStore, call: Call, action: str, access: Access) -> Iterator[Call]:
+    """The call as Privacy lists it, also if the person's switch refuses it."""
+    call = replace(call, action=action, request=call.request or secrets.token_hex(16))
+    try:
+        yield call
+    except PermissionDenied:
+        store.activity.note(call, access, refused=True)
+        raise
+
+
+def _named(conversation: Any) -> str | None:
+    return None if conversation is None else check_name(conversation, "The conversation's id")

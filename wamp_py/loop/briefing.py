@@ -1,0 +1,30 @@
+"""The context for a session that has no prompt yet."""
+
+from collections.abc import Sequence
+
+from wamp_py.errors import InvalidInput
+from wamp_py.loop.context import LATEST, PINNED, PROFILE, Section, choose
+from wamp_py.memory.call import Call
+from wamp_py.memory.core import MemoryCore
+
+FEWEST_TOKENS = 100
+CUT = "There is more: use recall_lore or list_lore."
+EMPTY = "The person's memory holds nothing of this kind yet."
+WHOLE_PROFILE = PROFILE._replace(most=200)
+
+
+async def briefing(
+    memory: MemoryCore,
+    call: Call,
+    tokens: int,
+    sections: Sequence[Section] = (PINNED, WHOLE_PROFILE, LATEST),
+    spaces: Sequence[str] = (),
+) -> str:
+    if tokens < FEWEST_TOKENS:
+        raise InvalidInput(f"A briefing needs at least {FEWEST_TOKENS} tokens.")
+    context, _ = await choose(memory, call, "", tokens, sections, spaces=spaces, if_cut=CUT)
+    return context.text or (CUT if await _has_any(memory, call, sections) else EMPTY)
+
+
+async def _has_any(memory: MemoryCore, call: Call, sections: Sequence[Section]) -> bool:
+    return any(await memory.listing.counts(call, *(section.where for section in sections)))

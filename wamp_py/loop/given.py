@@ -1,0 +1,47 @@
+"""What each conversation has been given, kept in the vault so that another process knows it too."""
+
+import hashlib
+import json
+from collections.abc import Collection
+
+from wamp_py.memory.clock import DAY_MS
+from wamp_py.memory.values.entry import Entry
+from wamp_py.ports import Vault
+
+PREFIX = "given/"
+KEPT_MS = 30 * DAY_MS
+
+
+def fingerprint(entry: Entry) -> str:
+    """By its words, so an entry that is reworded is given again, and a copy of one is not."""
+    return _digest(" ".join(entry.text.split()))
+
+
+async def load(vault: Vault, space: str, conversation: str) -> list[str]:
+    record = await vault.get(_key(space, conversation))
+    return record["entries"] if record else []
+
+
+async def save(
+    vault: Vault, space: str, conversation: str, fingerprints: Collection[str], now: int
+) -> None:
+    await vault.set(_key(space, conversation), {"at": now, "entries": sorted(fingerprints)})
+
+
+async def expire(vault: Vault, now: int) -> None:
+    for key, record in (await vault.items(PREFIX)).items():
+        if record["at"] < now - KEPT_MS:
+            await vault.delete(key)
+
+
+async def discard(vault: Vault, space: str) -> None:
+    for key in await vault.items(f"{PREFIX}{_digest(space)}/"):
+        await vault.delete(key)
+
+
+def _key(space: str, conversation: str) -> str:
+    return f"{PREFIX}{_digest(space)}/{_digest(conversation)}"
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2s(json.dumps(text).encode(), digest_size=8).hexdigest()
