@@ -23,6 +23,7 @@ def test_a_case(path):
     everything = "\n".join(read.texts)
     found = {
         "texts": read.texts,
+        "count": len(read.texts),
         "tags": read.drafts[0].tags,
         "created": read.drafts[0].created,
         "contains": [part for part in expected.get("contains", ()) if part in everything],

@@ -9,6 +9,7 @@ from wamp_py.errors import InvalidInput
 from wamp_py.transfer.findings import CutShort
 
 LARGEST_VALUE = 64 * 2**20  # characters; a very long conversation has about 20 million
+BAD_LINE = object()
 
 _SPACE = re.compile(r"[\s\ufeff\x1a\x1e]*")
 _TRAILING_COMMA = re.compile(r",\s*[\]}]")
@@ -90,7 +91,22 @@ class JsonStream:
             self.expect(":")
             yield key
 
-    def skip_line(self) -> None:
+    def lines(self, may_end: bool = False) -> Iterator[tuple[int, Any]]:
+        """The rest as JSON Lines: each line's number and value, or BAD_LINE in place of that."""
+        while first := self.peek():
+            line = self.line
+            if first in ",`":  # a comma between lines, or the end of a code fence
+                self.expect(first)
+                continue
+            try:
+                yield line, self.value()
+            except (BadJson, CutShort) as error:
+                if isinstance(error, CutShort) and not may_end:
+                    raise
+                self._skip_line()
+                yield line, BAD_LINE
+
+    def _skip_line(self) -> None:
         while (end := self._text.find("\n", self._at)) < 0:
             self._at = len(self._text)
             if not self._read_more():

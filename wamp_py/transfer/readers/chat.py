@@ -1,12 +1,13 @@
 """What chat exports have in common: a turn becomes an entry that knows its conversation."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from wamp_py.language.secrets import mask_text
 from wamp_py.transfer.findings import Choice, Draft, Earlier, Finding, Skip
 from wamp_py.transfer.readers.context import Context
+from wamp_py.transfer.readers.fields import as_object
 
 NOT_A_TURN = "A system, tool or hidden message is not part of the conversation"
 
@@ -28,8 +29,8 @@ def read_turns(
     *,
     source: str,
     session: object,
-    title: object,
-    line: str,
+    title: object = None,
+    line: str = "",
 ) -> Iterator[Finding]:
     """`turns` has, in the place of a message that is left out, the reason why."""
     named = {"conversation": title} if isinstance(title, str) and title else {}
@@ -62,6 +63,17 @@ def read_turns(
             yield from context.dated(draft, turn.time)
         # A turn is known again by its position, so those that are left out count too.
         position += bool(earlier.strip())
+
+
+def text_of(content: object, cleaned: Callable[[str], str] = str) -> str:
+    """A message's words. Of a list of parts, reasoning, tool calls and pictures are left out."""
+    texts = []
+    for part in content if isinstance(content, list) else [content]:
+        fields = {"text": part} if isinstance(part, str) else as_object(part)
+        is_text = str(fields.get("type", "text")).lower().endswith("text")
+        if is_text and not fields.get("thought") and isinstance(fields.get("text"), str):
+            texts.append(cleaned(fields["text"]))
+    return "\n".join(text for text in texts if text.strip())
 
 
 def branch(parents: Mapping[str, object], leaf: object) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from wamp_py.transfer.decoding import Text
 from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Skip
-from wamp_py.transfer.json_stream import BadJson, JsonStream
+from wamp_py.transfer.json_stream import BAD_LINE, JsonStream
 from wamp_py.transfer.readers import (
     backup,
     chatgpt,
@@ -17,6 +17,7 @@ from wamp_py.transfer.readers import (
     mem0,
     openmemory,
     simplenote,
+    transcripts,
     wamp,
 )
 from wamp_py.transfer.readers.context import Context
@@ -60,20 +61,16 @@ def read(text: Text, context: Context) -> Iterator[Finding]:
     if backup.recognises(text.head):
         yield from backup.read(stream, context)
         return
+    if transcripts.recognises(text.head):
+        yield from transcripts.read(text, context)
+        return
     if openmemory.may_start(text.head):  # its tables refer to each other, so it is held whole
         yield from _read_value(stream.value(), 1, context)
     else:
         yield from _walk(stream, context)
     # More after the first value makes it JSON Lines, where one bad line need not sink the rest.
-    while first := stream.peek():
-        line = stream.line
-        if first in ",`":  # a comma between lines, or the end of a code fence
-            stream.expect(first)
-            continue
-        try:
-            record = stream.value()
-        except BadJson:
-            stream.skip_line()
+    for line, record in stream.lines():
+        if record is BAD_LINE:
             yield Skip("A line is not valid JSON", context.place(f"line {line}"))
         else:
             yield from _read_value(record, line, context)
