@@ -43,7 +43,7 @@ async def test_a_new_device_joins_it_and_gets_everything(tmp_path):
         assert await texts(memory, Call(space=spaces["Work"])) == ["The audit is in May"]
         (binned,) = await memory.bin.contents(PERSON)
         assert binned.entry.text == "An agent forgot this"
-        assert (await memory.replica.states([("entry", ERASED)]))[0].force == "erases"
+        assert (await memory.replica.states([("entry", ERASED)]))[0].reach == "erases"
         others = (await status_of(sync))["devices"][1:]
         assert {device["name"] for device in others} == {"Laptop", "Phone"}
 

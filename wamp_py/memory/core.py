@@ -15,7 +15,7 @@ from wamp_py.memory.imports.runs import Imports
 from wamp_py.memory.ports import Tables, VectorSearch
 from wamp_py.memory.search.catalog import Catalog
 from wamp_py.memory.search.local import Indexes, LocalCatalog, LocalTables
-from wamp_py.memory.store import lines, outbox, setup
+from wamp_py.memory.store import lines, outbox, setup, states
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.verbs.entries import Entries
@@ -42,13 +42,14 @@ if TYPE_CHECKING:
 
 
 class MemoryCore:
-    """Each attribute is a group of verbs. Append to the three lists to hear of what they do."""
+    """Each attribute is a group of verbs. The three lists hold listeners."""
 
     def __init__(self, tables: Tables, catalog: Catalog, model: Model, clock: Clock) -> None:
         self.model = model
         self.clock = clock
         self._ledger = ledger = Ledger(tables, catalog, model, clock)
-        ledger.finishing += [lines.tighten, erase_names, outbox.note_changes]
+        ledger.finishing += [states.expunge_erased, lines.repair_successors, erase_names]
+        ledger.finishing.append(outbox.note_changes)  # last, since it reads what the others add
         self.on_access = ledger.on_access
         self.before_commit = ledger.before_commit
         self.on_commit = ledger.on_commit

@@ -10,7 +10,7 @@ from wamp_py.errors import InvalidInput
 from wamp_py.memory import limits
 from wamp_py.memory.store.items import only_extra
 from wamp_py.memory.values.entry import BACKED_UP
-from wamp_py.memory.values.mark import FORCES
+from wamp_py.memory.values.mark import REACHES
 from wamp_py.memory.values.records import Fields
 
 # Takes a value and its name. Returns the value to use, or raises InvalidInput.
@@ -141,7 +141,8 @@ _BY_KIND: dict[str, Check] = {
 _VERSION = {name: _BY_KIND[kind] for name, kind in BACKED_UP.items()} | {
     "text": lambda value, _: limits.check_text(value)
 }
-_MERGING = {"stamps": _map_of(_count), "generation": _count, "binned_by": string}
+_MERGING = {"stamps": _map_of(_count), "generation": _count, "continues": _count}
+_MERGING |= {"binned_by": string}
 _LINEAGE = _MERGING | {
     "wording": _wording,
     **dict.fromkeys(("writer", "changed_by", "device"), string),
@@ -149,17 +150,24 @@ _LINEAGE = _MERGING | {
     "changed": _list_of(string),
     "edit": _tuple_of(_name, _list_of(_tuple_of(_count, _count, _count)), _count),
 }
-ENTRY_CLOCK = record(_LINEAGE | {"home": _name, "homes": _map_of(_name), "successor": _successor})
+ENTRY_CLOCK = record(
+    _LINEAGE
+    | {"home": _name, "homes": _map_of(_name), "successor": _successor}
+    | dict.fromkeys(("holders", "expunged"), _list_of(_name))
+)
+_origins = _list_of(_tuple_of(_ref, _count))
 _any_revision = record(
     _VERSION
     | {"added": string, "replaced": _time, "merged_from": _id}
-    | {"clock": record(_LINEAGE | {"id": _name}, "id", "wording")},
+    | {"clock": record(_LINEAGE | {"id": _name, "origins": _origins}, "id", "wording")},
     *("updated", "version", "replaced"),
 )
 _ABOUT = {"space": _name, "id": _id, "revisions": _list_of(_revision)}
 _MARK_CLOCK = {
-    "force": _one_of(FORCES),
+    "force": _one_of(REACHES),
     "generation": _count,
+    "continues": _count,
+    "holders": _list_of(_name),
     "forgotten": _flag,
     "seen": _map_of(_count),
     "versions": _list_of(_time),

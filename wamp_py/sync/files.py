@@ -8,6 +8,7 @@ from wamp_py.memory.record_checks import checked
 from wamp_py.memory.values import records
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import Key, State, generation_of, join, key_of
+from wamp_py.memory.values.versions import EntryState
 from wamp_py.packing import Damaged
 from wamp_py.sync.folder import DEVICE, SyncFolder, slot_in
 
@@ -64,10 +65,15 @@ def joined(states: Iterable[State]) -> dict[Key, State]:
 
 def may_erase(state: State) -> bool:
     """Whether an earlier state of the same thing may hold text that has been erased."""
-    return isinstance(state, Mark) or generation_of(state) > 1
+    has_expunged = isinstance(state, EntryState) and bool(state.entry.expunged)
+    return isinstance(state, Mark) or generation_of(state) > 1 or has_expunged
 
 
 def is_erased_by(state: State, winner: State) -> bool:
+    if isinstance(state, EntryState) and isinstance(winner, EntryState):
+        return bool(state.history.keys() & winner.entry.expunged) or (
+            generation_of(winner) > generation_of(state)
+        )
     return not isinstance(state, Mark) and (
         isinstance(winner, Mark) or generation_of(winner) > generation_of(state)
     )

@@ -108,7 +108,7 @@ class Receiving:
         for portion in portions(marks):
             by_key = {key_of(mark): mark for mark in portion}
             kept: list[State] = [
-                revived(cast("EntryState", state), mark, memory.clock())
+                revived(cast("EntryState", state), mark, memory.clock(), is_withdrawn=True)
                 for state in await memory.replica.states(list(by_key))
                 if not isinstance(state, Mark)
                 and not (isinstance(state, EntryState) and state.entry.binned_by)

@@ -65,7 +65,7 @@ class Sending:
         for portion in portions(keys):
             states = await self._outgoing(portion)
             now = visit.memory.clock()
-            marks = (each for each in states if isinstance(each, Mark) and each.force == "erases")
+            marks = (each for each in states if isinstance(each, Mark) and each.reach == "erases")
             if recent := [mark.at for mark in marks if abs(now - mark.at) < HOLD_MS]:
                 # An Undo may have come first, so they are read again.
                 await visit.memory.replica.publish_erasures(max(recent))

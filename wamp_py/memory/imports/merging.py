@@ -15,12 +15,12 @@ from wamp_py.memory.store import history, marks, spaces, states
 from wamp_py.memory.store.schema import META
 from wamp_py.memory.values import records
 from wamp_py.memory.values.entry import Entry
-from wamp_py.memory.values.mark import Mark, with_force
+from wamp_py.memory.values.mark import Mark, with_reach
 from wamp_py.memory.values.merge import (
     L,
     State,
     generation_of,
-    in_generation,
+    in_generation_of,
     is_same,
     join,
     key_of,
@@ -83,7 +83,7 @@ async def merge_entries(step: Step, saved: Sequence[Fields]) -> list[str]:
 
 async def merge_marks(step: Step, saved: Sequence[Fields]) -> None:
     given = [records.mark_from(fields) for fields in saved if fields["of"] != "space"]
-    given = [with_force(mark, "bins") for mark in given]
+    given = [with_reach(mark, "bins") for mark in given]
     here = await states.find(step.plan, [key_of(mark) for mark in given])
     for mark in given:
         ours = here.get(key_of(mark))
@@ -126,7 +126,8 @@ async def _with_homes(step: Step, saved: Sequence[Fields]) -> list[EntryState]:
 
 
 async def _merge_entry(step: Step, ours: EntryState, theirs: EntryState) -> None:
-    if not theirs.history and replace(theirs.entry, batch=ours.entry.batch) == ours.entry:
+    theirs = _held_like(theirs, ours)
+    if not theirs.history and theirs.entry == ours.entry:
         step.is_here(ours.entry.id)
         return
     joined = _joined(step, ours, theirs)
@@ -144,8 +145,14 @@ async def _merge_entry(step: Step, ours: EntryState, theirs: EntryState) -> None
 
 def _joined(step: Step, ours: EntryState, theirs: EntryState) -> EntryState:
     """In our generation, since dropping either side's text could not be undone."""
-    joined = cast("EntryState", join(ours, in_generation(theirs, generation_of(ours))))
+    joined = cast("EntryState", join(ours, in_generation_of(_held_like(theirs, ours), ours)))
     return _overruled(joined, theirs.entry, step.now) if step.options.replace else joined
+
+
+def _held_like(theirs: EntryState, ours: EntryState) -> EntryState:
+    """A backup does not say who holds an entry."""
+    entry = replace(theirs.entry, batch=ours.entry.batch, holders=ours.entry.holders)
+    return theirs._replace(entry=entry)
 
 
 def _overruled(state: EntryState, wanted: Entry, now: int) -> EntryState:
@@ -162,7 +169,7 @@ def _overruled(state: EntryState, wanted: Entry, now: int) -> EntryState:
 def _marked(ours: L, mark: Mark) -> L:
     """A higher generation here was restored on purpose. A lower one must not be dropped."""
     generation = min(mark.generation, generation_of(ours))
-    return cast("L", join(ours, mark._replace(generation=generation)))
+    return cast("L", join(ours, mark._replace(generation=generation, continues=0)))
 
 
 def _is_forgotten(state: State | None) -> bool:

@@ -7,7 +7,7 @@ from wamp_py.memory.imports.step import Step
 from wamp_py.memory.store import relations, states
 from wamp_py.memory.values import records
 from wamp_py.memory.values.mark import Mark
-from wamp_py.memory.values.merge import in_generation, join, key_of, revived, unbinned
+from wamp_py.memory.values.merge import in_generation_of, join, key_of, revived, unbinned
 from wamp_py.memory.values.records import Fields
 from wamp_py.memory.values.relation import PROPERTIES, RelationState
 
@@ -54,7 +54,7 @@ async def _merge(step: Step, theirs: RelationState, *, has_new_end: bool) -> Non
 
 def _joined(step: Step, ours: RelationState, theirs: RelationState) -> RelationState:
     """Of two sets of properties with the same stamp, as format 1's all have, ours stays."""
-    theirs = in_generation(theirs, ours.generation)
+    theirs = in_generation_of(theirs, ours)
     if theirs.stamps.get(PROPERTIES, 0) <= ours.stamps.get(PROPERTIES, 0):
         theirs = ours._replace(binned_by=theirs.binned_by, stamps=theirs.stamps)
     joined = cast("RelationState", join(ours, theirs))

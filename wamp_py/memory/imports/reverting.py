@@ -80,6 +80,8 @@ async def _step_back(plan: Plan, entry: Entry, before: Entry) -> None:
     back = replace(
         before,
         batch=entry.batch,
+        holders=entry.holders,
+        expunged=entry.expunged,
         lineage=before.lineage._replace(stamps=stamps),
         highest_version=max(entry.version, entry.highest_version),
         embedding=entry.embedding if entry.text == before.text else None,

@@ -10,7 +10,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.imports import batches
 from wamp_py.memory.imports.batches import IMPORT, Batch, all_batches, get_batch, put_batch
-from wamp_py.memory.store import spaces
+from wamp_py.memory.store import outbox, spaces
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
@@ -76,6 +76,8 @@ class Imports:
             if not stored:
                 plan.abandon()
                 return step, result
+            if step.claimed and await outbox.is_synced(plan):
+                await step.claim_from_elsewhere()
             if step.claimed and len(await all_batches(plan)) > 1:
                 batches.put_claim(plan, stored, number, step.claimed)
             put_batch(plan, stored._replace(beat=plan.now))

@@ -11,12 +11,13 @@ import numpy as np
 from wamp_py.memory.criteria import WITH_SUPERSEDED
 from wamp_py.memory.imports.batches import IMPORT, ROWS, Batch, journal_partition
 from wamp_py.memory.search.columns import digest
-from wamp_py.memory.store import history, marks, places, schema, spaces, states, undo_rows
+from wamp_py.memory.store import entries, history, marks, places, schema, spaces, states, undo_rows
 from wamp_py.memory.store.items import json_value
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import META, Item
 from wamp_py.memory.store.view import KEYS_AT_ONCE, View
 from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.values.holders import ANYONE, held_by
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import key_of, revived, unbinned
 from wamp_py.memory.values.repeats import plain_text
@@ -146,7 +147,10 @@ class Step:
             if isinstance(before, EntryState):
                 await self.change(before, unbinned(before, 0, self.now))
             else:
-                entry = replace(state.entry, batch=self.batch)
+                # A copy that missed the undoing of an earlier import still names that as a holder.
+                undone = set(before.holders) - {ANYONE} if isinstance(before, Mark) else ()
+                holders = tuple(sorted({*held_by(self.batch), *undone}))
+                entry = replace(state.entry, batch=self.batch, holders=holders)
                 state = EntryState(entry, self._as_ours(state.history))
                 await states.put_entry(
                     self.plan,
@@ -174,6 +178,13 @@ class Step:
             undo_rows.put(plan, self.batch, (first and first.before) or before.entry, entry)
             self.journal("changed", entry.ref)
             self.claimed.append(entry.id)
+
+    async def claim_from_elsewhere(self) -> None:
+        """Of the entries that it found here, those that another device could take back."""
+        found = await self.find(self.claimed)
+        for entry_id in self.claimed:
+            entry = found.get(entry_id) or await places.find_by_id(self.plan, entry_id)
+            await entries.claim(self.plan, [entry] if entry and not entry.batch else [])
 
     def journal(self, kind: str, key: Any) -> None:
         """Note the key of something that undoing must visit; undo.py lists the kinds."""

@@ -6,7 +6,7 @@ it through at the quota. What somebody has changed or relied on since the import
 
 import asyncio
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -115,9 +115,12 @@ class Removal:
         if self._was_finished:
             earlier = await marks.find(plan, [("entry", entry.ref) for entry in unwanted])
             forgotten = {mark.ref for mark in earlier.values() if mark.forgotten}
-            for was in (True, False):
-                some = [entry for entry in unwanted if (entry.ref in forgotten) == was]
-                await entries.erase(plan, some, "sweeps", forgotten=was)
+            groups = defaultdict(list)
+            for entry in unwanted:
+                groups[bool(entry.holders), entry.ref in forgotten].append(entry)
+            for (is_held, was), some in groups.items():
+                # Without holders, a claim made elsewhere cannot show, so other copies are binned.
+                await entries.erase(plan, some, "sweeps" if is_held else "bins", forgotten=was)
             return
         await entries.erase(plan, unwanted, None)
         # With no mark, a successor would count as one that has yet to arrive.
@@ -148,7 +151,7 @@ class Removal:
             case "marked":
                 found = await marks.find(plan, [(subject, Ref(*ref)) for subject, ref in keys])
                 # One with predecessors stays, in case one of them has been kept.
-                spent = [k for k, m in found.items() if m.force == "bins" and not m.predecessors]
+                spent = [k for k, m in found.items() if m.reach == "bins" and not m.predecessors]
                 await marks.withdraw(plan, spent)
             case "item":
                 await site_tables.take_back_item(plan, row)

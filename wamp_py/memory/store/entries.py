@@ -11,7 +11,8 @@ from wamp_py.memory.store.items import to_item
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN, ENTRIES, META, REVISIONS
 from wamp_py.memory.values.entry import Entry
-from wamp_py.memory.values.mark import Force, mark_of
+from wamp_py.memory.values.holders import united
+from wamp_py.memory.values.mark import Reach, mark_of
 from wamp_py.memory.values.registers import BINNED
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.sample import is_sample
@@ -45,7 +46,7 @@ async def put(
         plan.changes.append(EntryChange("moved_out", entry.ref, before.space, before))
     plan.changes.append(EntryChange(event or _event(entry, before), entry.ref, entry.space, entry))
     if not before or _line(before) != _line(entry):
-        _loosen(plan, [entry, *filter(None, [before])])
+        _break_chains(plan, [entry, *filter(None, [before])])
     return entry
 
 
@@ -62,18 +63,25 @@ async def put_version(plan: Plan, after: Entry, before: Entry) -> Entry:
         device = await plan.setting("device") or ""
         after = replace(after, lineage=after.lineage._replace(device=device))
     history.put(plan, before, archived(before, plan.now, after))
-    return await put(plan, claimed(after), before)
+    return await put(plan, touched(after), before)
 
 
-def claimed(entry: Entry) -> Entry:
+def touched(entry: Entry) -> Entry:
+    """It has changed since an import added it here, so undoing that import keeps it."""
     if not entry.batch or entry.batch.startswith(CLAIMED):
         return entry
     return replace(entry, batch=CLAIMED + entry.batch)
 
 
-async def claim(plan: Plan, entry: Entry) -> Entry:
-    """Somebody has been told that this is stored, so no undoing of an import may take it away."""
-    return entry if claimed(entry) is entry else await put(plan, claimed(entry), entry)
+def claimed(entry: Entry) -> Entry:
+    """Somebody has been told that it is stored, so no device may take it back."""
+    return replace(touched(entry), holders=united(entry.holders, ()))
+
+
+async def claim(plan: Plan, entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        if entry.holders != claimed(entry).holders:
+            await put(plan, claimed(entry), entry)
 
 
 async def forget(plan: Plan, entries: Sequence[Entry]) -> None:
@@ -85,9 +93,9 @@ async def forget(plan: Plan, entries: Sequence[Entry]) -> None:
 
 
 async def erase(
-    plan: Plan, entries: Sequence[Entry], force: Force | None, *, forgotten: bool = True
+    plan: Plan, entries: Sequence[Entry], reach: Reach | None, *, forgotten: bool = True
 ) -> None:
-    """Remove entries with their history and relations. Without a `force`, no mark is left."""
+    """Remove entries with their history and relations. Without a `reach`, no mark is left."""
     linked = await relations.of_entries(plan, entries)
     await relations.remove(plan, linked)
     dates: dict[tuple[str, str], list[int]] = {}
@@ -102,17 +110,17 @@ async def erase(
             plan.delete(META, places.pointers_partition(entry.home), entry.id)
         plan.changes.append(EntryChange("erased", entry.ref, entry.space, entry))
         plan.erased_batches += [entry.batch.removeprefix(CLAIMED)] if entry.batch else []
-    _loosen(plan, entries)
-    if force in ("bins", "sweeps"):
+    _break_chains(plan, entries)
+    if reach in ("bins", "sweeps"):
         await keep_dormant(plan, linked)
-    if force:
-        mark = partial(mark_of, force=force, now=plan.now, forgotten=forgotten)
+    if reach:
+        mark = partial(mark_of, reach=reach, now=plan.now, forgotten=forgotten)
         samples = {entry.ref for entry in entries if is_sample(entry)}  # no other copy has them
         shared = [entry for entry in entries if not entry.tab and entry.ref not in samples]
         left = [mark(e, earlier=dates.get((e.space, e.id), ())) for e in shared]
         linked = [each for each in linked if samples.isdisjoint((each.source, each.target))]
         # A copy that outlives a weaker mark brings its relations back, so they get none.
-        await marks.put(plan, [*left, *map(mark, linked if force == "erases" else ())])
+        await marks.put(plan, [*left, *map(mark, linked if reach == "erases" else ())])
 
 
 async def keep_dormant(plan: Plan, linked: Sequence[RelationState]) -> None:
@@ -181,8 +189,8 @@ def _line(entry: Entry) -> object:
     return entry.successor, entry.superseded_by, entry.supersedes, entry.binned_by
 
 
-def _loosen(plan: Plan, entries: Sequence[Entry]) -> None:
+def _break_chains(plan: Plan, entries: Sequence[Entry]) -> None:
     for entry in entries:
         if entry.successor or entry.supersedes:
-            plan.loose_lines.update([entry.ref, *entry.predecessors])
-            plan.loose_lines.update([entry.successor.ref] if entry.successor else [])
+            plan.broken_chains.update([entry.ref, *entry.predecessors])
+            plan.broken_chains.update([entry.successor.ref] if entry.successor else [])

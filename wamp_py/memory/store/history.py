@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from wamp_py.memory.store import parts, schema
+from wamp_py.memory.store import adoptions, parts, schema
 from wamp_py.memory.store.items import CLOCK, attributes_of, json_value, without_clock
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import REVISIONS, Item
@@ -18,7 +18,8 @@ from wamp_py.memory.values.versions import EntryState, Revision
 SPOILT = (KeyError, ValueError, TypeError, IndexError, AttributeError)
 
 
-def put(plan: Plan, owner: Entry, revisions: Iterable[Revision]) -> None:
+def put(plan: Plan, owner: Entry, revisions: Sequence[Revision]) -> None:
+    adoptions.note(plan, owner.ref, revisions)
     for revision in revisions:
         about = {"of": {"S": owner.id}, "replaced": {"N": str(revision.replaced)}}
         for name in ("merged_from", "batch"):

@@ -11,10 +11,10 @@ from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.succession import InLine, superseded_by
 
 
-async def tighten(plan: Plan) -> list[Entry]:
+async def repair_successors(plan: Plan) -> list[Entry]:
     """Rewrite the entries that the plan has affected. Returns those that are current again."""
     known: dict[Ref, Entry | Mark] = {}
-    wanted, asked = set(plan.loose_lines), set[Ref]()
+    wanted, asked = set(plan.broken_chains), set[Ref]()
     while wanted:
         asked |= wanted
         found = await _find(plan, wanted)
@@ -34,7 +34,7 @@ async def tighten(plan: Plan) -> list[Entry]:
                     plan, replace(entry, superseded_by=by, superseded_at=at), entry
                 )
                 current_again += [] if by else [after]
-    plan.loose_lines.clear()
+    plan.broken_chains.clear()
     return current_again
 
 

@@ -49,7 +49,7 @@ async def put(plan: Plan, marks: Iterable[Mark]) -> None:
     await _write(plan, changed)
     plan.changes += map(MarkChange, changed.values())
     # A fact that arrived before this mark took its successor for one that was still to come.
-    plan.loose_lines.update(ref for mark in changed.values() for ref in mark.predecessors)
+    plan.broken_chains.update(ref for mark in changed.values() for ref in mark.predecessors)
 
 
 async def withdraw(plan: Plan, keys: Iterable[Key]) -> None:

@@ -118,7 +118,7 @@ async def _compact_history(plan: Plan, rows: Sequence[Item]) -> None:
         history.delete(plan, entry, new_ids)
         history.put(plan, entry, [known[new_id] for new_id in new_ids.values()])
         if any(known[new_id].batch != entry.batch for new_id in new_ids.values()):
-            after = entries.claimed(after)  # it has been edited since its import
+            after = entries.touched(after)  # it has been edited since its import
         for row in filter(history.is_format_1, stored[entry.id]):
             _keep_undoable(plan, row, after)
         _rewrite(plan, after)

@@ -127,7 +127,7 @@ def _of_states(plan: Plan, follower: str) -> list[Note]:
         for each in plan.changes
         if not isinstance(each, EntryChange) or each.event != "embedded"
     )
-    known = plan.known_to.get(follower, ())
+    known = plan.known_to.get(follower, set()) - plan.amended
     keys = [key for key in map(changed_key, seen) if key and key not in known]
     is_erasure = (
         plan.call.caller.kind == "person"

@@ -37,9 +37,11 @@ class Plan(View):
         super().__init__(tables, catalog, call, now)
         self.changes: list[Change] = []
         self.other_actions: dict[str, Action] = {}  # on a site's own tables, by the item's key
-        self.loose_lines: set[Ref] = set()  # entries whose neighbours succession must look at
+        self.broken_chains: set[Ref] = set()  # entries whose neighbours succession must look at
+        self.adopted: set[Ref] = set()  # duplicates whose texts it puts into another's history
         self.erased_batches: list[str] = []  # once for each entry that an import no longer holds
         self.known_to: dict[str, set[Key]] = {}  # by follower: the states that came from it
+        self.amended: set[Key] = set()  # states that now have more than a follower gave
         self._read: dict[Address, Item | None] = {}
         self._written: dict[Address, Item | None] = {}
         self._required: set[Address] = set()
@@ -74,7 +76,7 @@ class Plan(View):
 
     def abandon(self) -> None:
         """Write nothing after all."""
-        for planned in (self._written, self.other_actions, self.changes, self.loose_lines):
+        for planned in (self._written, self.other_actions, self.changes, self.broken_chains):
             planned.clear()
 
     def actions(self) -> list[Action]:

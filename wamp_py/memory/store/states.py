@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wamp_py.memory.store import entries, history, marks, places, relations, schema, spaces
+from wamp_py.memory.changes import MarkChange
+from wamp_py.memory.store import (
+    adoptions,
+    entries,
+    history,
+    marks,
+    places,
+    relations,
+    schema,
+    spaces,
+)
 from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import ENTRIES
@@ -11,10 +21,10 @@ from wamp_py.memory.store.spaces import RECOVERED_SPACE
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, checksum
 from wamp_py.memory.values.mark import Mark, mark_of
-from wamp_py.memory.values.merge import Key, State, generation_of
+from wamp_py.memory.values.merge import Key, State, generation_of, oldest_generation
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.space import SpaceState
-from wamp_py.memory.values.versions import EntryState, placed
+from wamp_py.memory.values.versions import EntryState, expunging, placed
 
 
 async def find(view: View, keys: Sequence[Key]) -> dict[Key, State]:
@@ -53,7 +63,7 @@ async def put(plan: Plan, after: State, before: State | None) -> None:
 
 async def put_entry(plan: Plan, after: EntryState, before: EntryState | None) -> Entry:
     """It goes elsewhere if its space has been deleted, or another entry has its id there."""
-    if before and generation_of(before) < generation_of(after):
+    if before and generation_of(before) < oldest_generation(after):
         # Its earlier generation was erased elsewhere. Relations have generations of their own.
         linked = await relations.of_entries(plan, [before.entry])
         await entries.erase(plan, [before.entry], None)
@@ -65,8 +75,33 @@ async def put_entry(plan: Plan, after: EntryState, before: EntryState | None) ->
     earlier = before.entry if before else None
     entry = await entries.put(plan, await _in_a_free_place(plan, after.entry, earlier), earlier)
     had = before.history if before else {}
-    history.put(plan, entry, (each for id_, each in after.history.items() if id_ not in had))
+    known = expunging(after, ()).history
+    history.put(plan, entry, [each for id_, each in known.items() if id_ not in had])
+    history.delete(plan, entry, had.keys() & entry.expunged)
     return entry
+
+
+async def expunge_erased(plan: Plan) -> None:
+    """Take the texts of erased duplicates out of the histories that they were merged into."""
+    left = (each.mark for each in plan.changes if isinstance(each, MarkChange))
+    suspects = plan.adopted | {mark.ref for mark in left if mark.reach == "erases"}
+    for duplicate, owner in await adoptions.find(plan) if suspects else ():
+        if duplicate not in suspects:
+            continue
+        found = await find(plan, [("entry", duplicate), ("entry", owner)])
+        mark, state = found.get(("entry", duplicate)), found.get(("entry", owner))
+        if not isinstance(state, EntryState):
+            adoptions.delete(plan, (duplicate, owner))
+        elif isinstance(mark, Mark) and mark.reach == "erases":
+            erased = [
+                revision.id
+                for revision in state.history.values()
+                for ref, generation in revision.origins
+                if ref == duplicate and generation <= mark.generation
+            ]
+            if erased:
+                await put_entry(plan, expunging(state, erased), state)
+                plan.amended.add(("entry", owner))
 
 
 async def _in_a_free_place(plan: Plan, entry: Entry, before: Entry | None) -> Entry:
@@ -95,7 +130,7 @@ async def _refuge(view: View, guest: Entry) -> str:
 async def _erase(plan: Plan, entry: Entry, mark: Mark) -> None:
     linked = await relations.of_entries(plan, [entry])
     await entries.erase(plan, [entry], None)
-    if mark.force == "erases":  # whoever erased it could not mark what only this copy knew
+    if mark.reach == "erases":  # whoever erased it could not mark what only this copy knew
         await marks.put(plan, (mark_of(each, "erases", plan.now) for each in linked))
     else:
         await entries.keep_dormant(plan, linked)

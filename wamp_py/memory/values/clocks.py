@@ -12,7 +12,7 @@ from wamp_py.memory.values.entry import Entry, Lineage, Ref, Successor
 from wamp_py.memory.values.mark import Mark, Subject
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.space import SpaceState
-from wamp_py.memory.values.versions import Revision
+from wamp_py.memory.values.versions import Origin, Revision
 
 Members = dict[str, Any]
 
@@ -31,8 +31,10 @@ def of_entry(entry: Entry) -> Members:
             "successor": entry.successor,
             "binned_by": entry.binned_by,
             "edit": entry.edit,
+            "holders": entry.holders,
+            "expunged": entry.expunged,
         },
-        {"home": entry.space, "homes": {}, "successor": usual},
+        {"home": entry.space, "homes": {}, "successor": usual, "holders": (), "expunged": ()},
     )
 
 
@@ -48,23 +50,27 @@ def entry_fields(entry: Entry, clock: Members) -> dict[str, Any]:
         "successor": _successor(clock.get("successor")),
         "binned_by": clock.get("binned_by"),
         "edit": edit and Edit(edit[0], tuple(map(tuple, edit[1])), edit[2]),
+        "holders": tuple(clock.get("holders", ())),
+        "expunged": tuple(clock.get("expunged", ())),
     }
 
 
 def of_revision(revision: Revision) -> Members:
     """In full, since a revision that is kept as an edit has no text to work a wording out from."""
-    lineage, edit = revision.entry.lineage._asdict(), revision.entry.edit
-    return {"id": revision.id} | _unusual(lineage | {"edit": edit}, Lineage()._asdict())
+    more = {"edit": revision.entry.edit, "origins": revision.origins or None}
+    members = revision.entry.lineage._asdict() | more
+    return {"id": revision.id} | _unusual(members, Lineage()._asdict())
 
 
 def into_revision(revision: Revision, clock: Members) -> Revision:
     entry = replace(revision.entry, **entry_fields(revision.entry, clock))
-    return revision._replace(id=clock["id"], entry=entry)
+    origins = tuple(Origin(Ref(*ref), generation) for ref, generation in clock.get("origins", ()))
+    return revision._replace(id=clock["id"], entry=entry, origins=origins)
 
 
 def of_relation(relation: RelationState, space: str) -> Members:
     given = {"homes": [relation.source.home, relation.target.home], **_merging(relation)}
-    return _unusual(given, {"homes": [space, space], "stamps": {}, "generation": 1})
+    return _unusual(given, {"homes": [space, space], **RelationState._field_defaults})
 
 
 def into_relation(relation: RelationState, clock: Members) -> RelationState:
@@ -85,14 +91,16 @@ def of_space(space: SpaceState) -> Members:
 
 
 def of_mark(mark: Mark) -> Members:
-    given = {name: getattr(mark, name) for name in ("force", *Mark._field_defaults)}
-    return _unusual(given, {"force": "erases", **Mark._field_defaults})
+    given = {name: getattr(mark, name) for name in Mark._field_defaults}
+    return _unusual({"force": mark.reach} | given, {"force": "erases", **Mark._field_defaults})
 
 
 def mark_from(subject: Subject, ref: Ref, at: int, clock: Members) -> Mark:
     mark = Mark(subject, ref, clock.get("force", "erases"), at)
+    plain = "generation", "continues", "forgotten", "seen"
     return mark._replace(
-        **{name: clock[name] for name in ("generation", "forgotten", "seen") if name in clock},
+        **{name: clock[name] for name in plain if name in clock},
+        holders=tuple(clock.get("holders", ())),
         versions=tuple(clock.get("versions", ())),
         successor=_successor(clock.get("successor")),
         predecessors=tuple(Ref(*each) for each in clock.get("predecessors", ())),

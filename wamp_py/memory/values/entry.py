@@ -11,6 +11,7 @@ from wamp_py.codex.values.validation import clean_item
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.values.edits import Edit
+from wamp_py.memory.values.holders import Holders, held_by
 from wamp_py.ports import Vector
 
 DEFAULT_TYPE = "knowledge"
@@ -49,6 +50,7 @@ class Lineage(NamedTuple):
     changed_by: str = ""
     generation: int = 1  # rises when an erased entry is brought back
     device: str = ""  # where the wording was written over an earlier one, if the store is synced
+    continues: int = 0  # how many earlier generations it carries on, their erasure being withdrawn
 
 
 def stored(kind: Kind, default: Any = MISSING, *, stamped: bool = True, local: bool = False) -> Any:
@@ -95,11 +97,13 @@ class Entry:
     batch: str | None = stored("string", None, local=True)  # the import that may take it back
     tab: str | None = stored("string", None, local=True)  # only this tab sees it
 
-    home: str = ""  # see Ref; by default, `space`
+    home: str = ""  # the space that it was made in; with the id, its identity
     homes: Mapping[str, str] = field(default_factory=dict)  # of `supersedes`, where not `home`
     successor: Successor | None = None  # the entry that was said to replace this one
     binned_by: str | None = None
     lineage: Lineage = Lineage()
+    holders: Holders = ()
+    expunged: tuple[str, ...] = ()  # the ids of revisions that no copy of its history may keep
 
     binned_at: int | None = field(default=None, compare=False)  # by this device's clock
     highest_version: int = field(default=0, compare=False)  # if an undo has lowered `version`
@@ -216,6 +220,7 @@ class NewEntry:
     agent: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     author: str | None = None  # who wrote the text, if the caller only passes it on
+    run: str | None = None  # the id of a run that may take it back, with `forget.take_back`
 
     def stated(self) -> dict[str, Any]:
         """The fields in which a stored entry with the same text must agree, to be its twin."""
@@ -248,6 +253,7 @@ class NewEntry:
             origin=call.caller.origin or None if call.caller.kind == "app" else None,
             agent=limits.check_name(self.agent, "The agent's id") if self.agent else None,
             extra=clean_item(dict(self.extra)),  # spelt as the codex will give it back
+            holders=held_by(self.run) if self.run else (),
         )
 
 

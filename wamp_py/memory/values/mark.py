@@ -5,14 +5,15 @@ from typing import Literal, NamedTuple
 
 from wamp_py.memory.values import registers
 from wamp_py.memory.values.entry import Entry, Ref, Successor
+from wamp_py.memory.values.holders import Holders
 from wamp_py.memory.values.relation import RelationState
 
 Subject = Literal["entry", "relation", "space"]
 # What a mark does to another copy, from the weakest to the strongest:
 # "bins" puts it in the bin, "sweeps" erases it unless it has changed since, and "erases" ends
 # its generation whatever has happened to it.
-Force = Literal["bins", "sweeps", "erases"]
-FORCES: tuple[Force, ...] = ("bins", "sweeps", "erases")
+Reach = Literal["bins", "sweeps", "erases"]
+REACHES: tuple[Reach, ...] = ("bins", "sweeps", "erases")
 
 # For this long an erasure can be taken back without a trace, so it must not yet leave the device.
 UNDO_MS = 20_000
@@ -22,7 +23,7 @@ MOST_VERSIONS = 2000
 class Mark(NamedTuple):
     subject: Subject
     ref: Ref
-    force: Force
+    reach: Reach
     at: int  # also a stamp, for a copy that it bins
     generation: int = 1
     forgotten: bool = True  # by somebody's wish, which an import then points out
@@ -33,11 +34,13 @@ class Mark(NamedTuple):
     # A line of superseded facts goes on through an entry that has been erased.
     successor: Successor | None = None
     predecessors: tuple[Ref, ...] = ()
+    holders: Holders = ()  # those that a sweep saw
+    continues: int = 0  # as in an entry's `Lineage`
 
 
 def mark_of(
     value: Entry | RelationState,
-    force: Force,
+    reach: Reach,
     now: int,
     *,
     forgotten: bool = True,
@@ -47,23 +50,26 @@ def mark_of(
     seen = stamps_of(value)
     # What has waited in the bin was forgotten when it went there, and any restore is later.
     binned = seen.get(registers.BINNED, 0)
-    at = binned if value.binned_by and force != "erases" else registers.next_stamp(binned, now)
+    at = binned if value.binned_by and reach != "erases" else registers.next_stamp(binned, now)
     if isinstance(value, RelationState):
-        mark = Mark("relation", value.ref, force, at, value.generation, forgotten, seen)
+        mark = Mark("relation", value.ref, reach, at, value.generation, forgotten, seen)
+        mark = mark._replace(continues=value.continues)
     else:
-        mark = Mark("entry", value.ref, force, at, value.lineage.generation, forgotten, seen)
+        mark = Mark("entry", value.ref, reach, at, value.lineage.generation, forgotten, seen)
         mark = mark._replace(
             versions=latest_versions([value.updated, *earlier]),
             successor=value.successor,
             predecessors=tuple(sorted(value.predecessors)),
+            holders=value.holders,
+            continues=value.lineage.continues,
         )
-    return with_force(mark, force)
+    return with_reach(mark, reach)
 
 
-def with_force(mark: Mark, force: Force) -> Mark:
+def with_reach(mark: Mark, reach: Reach) -> Mark:
     """Only a sweep needs to say what it saw."""
-    mark = mark._replace(force=force)
-    return mark if force == "sweeps" else mark._replace(seen={}, versions=())
+    mark = mark._replace(reach=reach)
+    return mark if reach == "sweeps" else mark._replace(seen={}, versions=(), holders=())
 
 
 def latest_versions(dates: Iterable[int]) -> tuple[int, ...]:

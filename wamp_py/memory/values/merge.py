@@ -6,18 +6,19 @@ import that may take the entry back, and dates of arrival in the bin or in histo
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from wamp_py.memory.values import registers
 from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.values.holders import united
 from wamp_py.memory.values.mark import (
-    FORCES,
+    REACHES,
     Mark,
     Subject,
     has_seen,
     latest_versions,
     stamps_of,
-    with_force,
+    with_reach,
 )
 from wamp_py.memory.values.registers import BINNED, PLACEMENT, precedence
 from wamp_py.memory.values.relation import PROPERTIES, RelationState
@@ -28,6 +29,7 @@ from wamp_py.memory.values.versions import (
     Revisions,
     archived,
     dates_of,
+    expunging,
     version_id,
 )
 
@@ -55,15 +57,30 @@ def generation_of(state: State) -> int:
     return state.entry.lineage.generation if isinstance(state, EntryState) else state.generation
 
 
-def in_generation(state: L, generation: int) -> L:
-    if isinstance(state, EntryState):
-        lineage = state.entry.lineage._replace(generation=generation)
-        return state._replace(entry=replace(state.entry, lineage=lineage))
-    return state._replace(generation=generation)
+def oldest_generation(state: State) -> int:
+    """Copies of any generation from this one on are still joined to it."""
+    if isinstance(state, SpaceState):
+        return state.generation
+    counted = state.entry.lineage if isinstance(state, EntryState) else state
+    return counted.generation - counted.continues
+
+
+def in_generation(state: L, generation: int, oldest: int | None = None) -> L:
+    if isinstance(state, SpaceState):
+        return state._replace(generation=generation)
+    continues = generation - (oldest or generation)
+    if isinstance(state, RelationState):
+        return state._replace(generation=generation, continues=continues)
+    lineage = state.entry.lineage._replace(generation=generation, continues=continues)
+    return state._replace(entry=replace(state.entry, lineage=lineage))
+
+
+def in_generation_of(state: L, other: State) -> L:
+    return in_generation(state, generation_of(other), oldest_generation(other))
 
 
 def join(ours: State, theirs: State) -> State:
-    """Of two states with the same key. A lower generation is dropped whole."""
+    """Of two states with the same key. A lower generation is dropped, unless it is continued."""
     joined = _join(ours, theirs)
     # Whichever wins must still name all the facts that are current again if it is forgotten.
     predecessors = sorted({*_predecessors(ours), *_predecessors(theirs)})
@@ -80,17 +97,26 @@ def is_same(one: State, other: State) -> bool:
             return state
         entry = state.entry
         place = entry.space, entry.binned_by, sorted(entry.predecessors)
-        return version_id(entry), entry.lineage, place, entry.reviewed, state.history.keys()
+        grown = entry.reviewed, entry.holders, entry.expunged, state.history.keys()
+        return version_id(entry), entry.lineage, place, grown
 
     return type(one) is type(other) and shared(one) == shared(other)
 
 
-def revived(live: L, mark: Mark, now: int) -> L:
-    """Deliberately brought back, so that `mark` no longer applies to it in any copy."""
-    if mark.force == "erases" or isinstance(live, SpaceState):
-        return in_generation(live, max(generation_of(live), mark.generation + 1))
+def revived(live: L, mark: Mark, now: int, *, is_withdrawn: bool = False) -> L:
+    """Deliberately brought back, so that `mark` no longer applies to it in any copy.
+
+    What other copies changed before they heard of an erasure stays erased, unless the erasure
+    `is_withdrawn` as a mistake.
+    """
+    if isinstance(live, EntryState):  # the facts that it had replaced are out of date again
+        live = live._replace(entry=live.entry.superseding(mark.predecessors))
+    if mark.reach == "erases" or isinstance(live, SpaceState):
+        generation = max(generation_of(live), mark.generation + 1)
+        return in_generation(live, generation, oldest_generation(live) if is_withdrawn else None)
     # Other copies may still hold this generation, with changes that a new one would drop.
-    return unbinned(in_generation(live, max(generation_of(live), mark.generation)), mark.at, now)
+    later = live if generation_of(live) > mark.generation else in_generation_of(live, mark)
+    return unbinned(later, mark.at, now)
 
 
 def unbinned(live: L, after: int, now: int) -> L:
@@ -112,8 +138,14 @@ def _predecessors(state: State) -> Sequence[Ref]:
 
 
 def _join(ours: State, theirs: State) -> State:
-    if generation_of(ours) != generation_of(theirs):
-        return max(ours, theirs, key=generation_of)
+    earlier, later = sorted((ours, theirs), key=generation_of)
+    generation, oldest = generation_of(later), oldest_generation(later)
+    if generation_of(earlier) == generation:
+        oldest = min(oldest, oldest_generation(earlier))
+    elif isinstance(earlier, Mark) or generation_of(earlier) < oldest:
+        return later
+    if generation > 1:
+        ours, theirs = (_carried(each, generation, oldest) for each in (ours, theirs))
     match ours, theirs:
         case Mark() as one, Mark() as other:
             return _join_marks(one, other)
@@ -128,26 +160,35 @@ def _join(ours: State, theirs: State) -> State:
     raise ValueError("Only two states of the same thing can be joined.")
 
 
+def _carried(state: State, generation: int, oldest: int) -> State:
+    if isinstance(state, Mark):
+        return state._replace(continues=generation - oldest)
+    return in_generation(cast("EntryState", state), generation, oldest)
+
+
 def _join_marks(one: Mark, other: Mark) -> Mark:
-    stronger = max(
-        one, other, key=lambda mark: (FORCES.index(mark.force), precedence(mark.at, mark.successor))
-    )
+    def strength(mark: Mark) -> tuple[object, ...]:
+        return REACHES.index(mark.reach), precedence(mark.at, mark.successor), mark.holders
+
+    stronger = max(one, other, key=strength)
     joined = stronger._replace(
         forgotten=one.forgotten or other.forgotten,
         seen=_latest(one.seen, other.seen),
         versions=latest_versions([*one.versions, *other.versions]),
     )
-    return with_force(joined, joined.force)
+    return with_reach(joined, joined.reach)
 
 
 def _marked(live: State, mark: Mark) -> State:
-    if mark.force == "erases" or not isinstance(live, EntryState | RelationState):
+    if mark.reach == "erases" or not isinstance(live, EntryState | RelationState):
         return mark
     stamps = stamps_of(live.entry if isinstance(live, EntryState) else live)
-    if mark.force == "sweeps":
+    if mark.reach == "sweeps":
         is_newer = any(stamp > mark.seen.get(name, 0) for name, stamp in stamps.items())
-        versions = [] if isinstance(live, RelationState) else dates_of(live)
-        return live if is_newer or not has_seen(mark, versions) else mark
+        if isinstance(live, EntryState):
+            is_claimed = united(live.entry.holders, mark.holders) != mark.holders
+            is_newer = is_newer or is_claimed or not has_seen(mark, dates_of(live))
+        return live if is_newer else mark
     if stamps.get(BINNED, 0) >= mark.at:
         return live
     if isinstance(live, RelationState):
@@ -201,9 +242,12 @@ def _join_entries(ours: EntryState, theirs: EntryState) -> EntryState:
         supersedes=ours.entry.supersedes,
         homes=ours.entry.homes,
         reviewed=tuple(sorted({*ours.entry.reviewed, *theirs.entry.reviewed})),
+        holders=united(ours.entry.holders, theirs.entry.holders),
+        expunged=ours.entry.expunged,
         lineage=current.lineage._replace(stamps=stamps, rivals=_rivals(current, history)),
     )
-    return EntryState(_as_local(joined, ours.entry), history)
+    joined, kept = expunging(EntryState(joined, history), theirs.entry.expunged)
+    return EntryState(_as_local(joined, ours.entry), kept)
 
 
 def _winning_values(one: Entry, other: Entry, stamps: Mapping[str, int]) -> dict[str, Any]:
@@ -260,6 +304,8 @@ def _as_local(joined: Entry, ours: Entry) -> Entry:
     )
     if local == ours:
         return ours
+    if replace(local, holders=ours.holders) == ours:  # a claim changes nothing that a caller sees
+        return local
     return replace(local, version=max(ours.next_version, joined.version))
 
 

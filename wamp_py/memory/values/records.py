@@ -31,7 +31,9 @@ REVISIONS_A_RECORD = 200
 
 def entry_records(state: EntryState) -> Iterator[tuple[str, Fields]]:
     """The kind and fields of each record: the entry's, then any that continue its history."""
-    entry, history = state
+    # Whoever imports it becomes its holder.
+    entry = replace(state.entry, holders=()) if state.entry.holders else state.entry
+    history = state.history
     ordered = oldest_first(history)
     spelt: list[Revision] = []
     room = SPELT_OUT
@@ -45,7 +47,7 @@ def entry_records(state: EntryState) -> Iterator[tuple[str, Fields]]:
     fields = about | _version_fields(entry)
     if spelt:
         fields["revisions"] = [_revision_fields(revision) for revision in spelt]
-    if rest or not _is_implied(state, fields):
+    if rest or not _is_implied(EntryState(entry, history), fields):
         fields["clock"] = clocks.of_entry(entry)
         for revision, written in zip(spelt, fields.get("revisions", ()), strict=True):
             written["clock"] = clocks.of_revision(history[revision.id])

@@ -21,6 +21,7 @@ class RelationState(NamedTuple):
     binned_by: str | None = None
     stamps: Mapping[str, int] = {}
     generation: int = 1
+    continues: int = 0  # as in an entry's `Lineage`
 
     @property
     def id(self) -> str:

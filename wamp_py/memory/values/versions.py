@@ -11,6 +11,7 @@ from wamp_py.memory.values.edits import Edit, edit_between
 from wamp_py.memory.values.entry import (
     Entry,
     Lineage,
+    Ref,
     checksum_in,
     stamp_in,
     wording_of,
@@ -27,6 +28,13 @@ LARGE_VALUE = 1000  # characters of metadata or other attributes
 MOST_REPLACED = 16
 
 
+class Origin(NamedTuple):
+    """A duplicate whose history a revision was part of."""
+
+    ref: Ref
+    generation: int
+
+
 class Revision(NamedTuple):
     """A version that an entry no longer has."""
 
@@ -35,6 +43,7 @@ class Revision(NamedTuple):
     replaced: int  # when it stopped being current here
     merged_from: str | None = None  # the id it had, if it was a duplicate merged into this entry
     batch: str | None = None  # the import that brought it here
+    origins: tuple[Origin, ...] = ()  # erasing any of them erases it
 
     @property
     def was_current(self) -> bool:
@@ -155,30 +164,48 @@ def archived(entry: Entry, replaced: int, following: Entry | None = None) -> lis
         text=entry.edit.added(entry.text) if entry.edit else entry.text,
         superseded_by=successor and successor.ref.id,
         superseded_at=successor and successor.at,
-        lineage=entry.lineage._replace(rivals=(), stamps={}, generation=1),
+        lineage=entry.lineage._replace(rivals=(), stamps={}, generation=1, continues=0),
         binned_by=None,
         batch=None,
         reviewed=(),
+        holders=(),
+        expunged=(),
         embedding=None,
         **kept,  # type: ignore[arg-type]
     )
     return [Revision(version_id(entry), snapshot, replaced)]
 
 
-def adopted(history: Iterable[Revision], merged_from: str, into: Entry) -> list[Revision]:
-    """A duplicate's revisions, as part of the history of the entry that it is merged into."""
+def adopted(
+    history: Iterable[Revision], merged_from: str, into: Entry, *occasion: str
+) -> list[Revision]:
+    """A duplicate's revisions, as part of the history of the entry that it is merged into.
+
+    `occasion` tells this merge from an earlier one of the same two, which may have been expunged.
+    """
 
     def renamed(revision_id: str) -> str:
-        return short_hash([merged_from, revision_id])
+        return short_hash([merged_from, revision_id, *occasion])
 
     def owned(entry: Entry) -> Entry:
         edit = entry.edit and entry.edit._replace(base=renamed(entry.edit.base))
         return replace(entry, id=into.id, edit=edit)
 
     return [
-        Revision(renamed(each.id), owned(each.entry), each.replaced, merged_from)
+        each._replace(
+            id=renamed(each.id), entry=owned(each.entry), merged_from=merged_from, batch=None
+        )
         for each in history
     ]
+
+
+def expunging(state: EntryState, ids: Iterable[str]) -> EntryState:
+    """Without these revisions, and those that it has expunged before. It makes no new version."""
+    gone = {*state.entry.expunged, *ids}
+    if not gone:
+        return state
+    history = {id_: each for id_, each in state.history.items() if id_ not in gone}
+    return EntryState(replace(state.entry, expunged=tuple(sorted(gone))), history)
 
 
 def dates_of(state: EntryState) -> list[int]:

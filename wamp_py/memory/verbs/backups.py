@@ -14,7 +14,7 @@ from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS, Item
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values import records
-from wamp_py.memory.values.mark import Mark, mark_of, with_force
+from wamp_py.memory.values.mark import Mark, mark_of, with_reach
 from wamp_py.memory.values.records import Fields
 from wamp_py.memory.values.sample import SAMPLE_SPACE, is_sample
 from wamp_py.memory.values.space import SpaceState
@@ -53,8 +53,8 @@ class Backup:
             async for record in self._relations(space.id):
                 yield record
         for mark in await self._marks([space.id for space in listed]):
-            # Whatever its force here, a backup's mark only sends a copy to the bin.
-            yield "mark", records.mark_fields(with_force(mark, "erases"))
+            # Whatever its reach here, a backup's mark only sends a copy to the bin.
+            yield "mark", records.mark_fields(with_reach(mark, "erases"))
         if self._only_space is None:
             async for record in self._site_tables():
                 yield record

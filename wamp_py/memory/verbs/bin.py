@@ -14,7 +14,7 @@ from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
-from wamp_py.memory.values.mark import Force, mark_of
+from wamp_py.memory.values.mark import Reach, mark_of
 from wamp_py.memory.values.merge import unbinned
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.versions import placed
@@ -88,19 +88,19 @@ class Bin:
 
         due, portion = await self._ledger.read(_as_person(call), chosen)
         # A sweep ends only what it saw, so that it never beats a restore on another device.
-        force: Force = "sweeps" if overdue_only else "erases"
+        reach: Reach = "sweeps" if overdue_only else "erases"
         erased = 0
         for start in range(0, len(due), portion):
-            write = partial(_erase, ids=due[start : start + portion], force=force)
+            write = partial(_erase, ids=due[start : start + portion], reach=reach)
             erased += await self._ledger.write(call.step(str(start)), write, any_format=True)
         return erased
 
 
-async def _erase(plan: Plan, ids: Sequence[str], force: Force) -> int:
+async def _erase(plan: Plan, ids: Sequence[str], reach: Reach) -> int:
     entries, linked = await _named(plan, ids)
     await relations.remove(plan, linked)
-    await marks.put(plan, (mark_of(each, force, plan.now) for each in linked))
-    await stored.erase(plan, entries, force)
+    await marks.put(plan, (mark_of(each, reach, plan.now) for each in linked))
+    await stored.erase(plan, entries, reach)
     return len(entries) + len(linked)
 
 

@@ -10,7 +10,7 @@ from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT
 from wamp_py.memory.store import entries as stored
-from wamp_py.memory.store import history, marks, places, relations
+from wamp_py.memory.store import history, marks, places, relations, states
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
@@ -19,8 +19,10 @@ from wamp_py.memory.values.mark import mark_of
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.versions import (
     MERGED_DUPLICATE,
+    Origin,
     adopted,
     archived,
+    expunging,
     version_id,
     whole,
 )
@@ -82,8 +84,12 @@ class Duplicates:
                 "relations": await _move_relations(plan, kept, merged),
             }
             for entry, known in await history.states_of(plan, merged):
-                versions = [*known.values(), *archived(entry, plan.now)]
-                history.put(plan, kept, adopted(versions, entry.id, kept))
+                origin = Origin(entry.ref, entry.lineage.generation)
+                versions = [
+                    each._replace(origins=(*each.origins, origin))
+                    for each in (*known.values(), *archived(entry, plan.now))
+                ]
+                history.put(plan, kept, adopted(versions, entry.id, kept, str(plan.now)))
             older = await _hand_over(plan, merged, kept)
             await stored.erase(plan, merged, "sweeps", forgotten=False)
             everyone = [kept, *merged]
@@ -171,9 +177,10 @@ async def _take_back(plan: Plan, kept: Entry, back: Sequence[Entry], undo: Undo)
         for older in (await places.find(plan, entry.predecessors)).values():
             if older.successor and older.successor.ref == kept.ref and older.ref != kept.ref:
                 await succeed(plan, older, older.successor._replace(ref=entry.ref))
-    _, known = await history.state_of(plan, kept)
-    ids = {entry.id for entry in back}
-    history.delete(plan, kept, [each.id for each in known.values() if each.merged_from in ids])
+    state, ids = await history.state_of(plan, await plan.entry(kept.id)), {e.id for e in back}
+    known = state.history
+    theirs = [each.id for each in known.values() if each.merged_from in ids]
+    kept = await states.put_entry(plan, expunging(state, theirs), state)
     if version_id(kept) == undo.get("after") and undo.get("before") in known:
         for earlier in whole([known[undo["before"]]], known):
             old, metadata = earlier.entry, undo.get("metadata")

@@ -10,6 +10,7 @@ from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.holders import is_claimed
 from wamp_py.memory.verbs import undoing
 from wamp_py.memory.verbs.entries import expect, ids_of
 from wamp_py.memory.verbs.undoing import Undo
@@ -37,7 +38,7 @@ class Forgetting:
             older = await lines.earlier(plan, [entry]) if with_earlier else []
             older = [each for each in older if each.space == call.space and plan.sees(each)]
             await stored.forget(plan, [entry, *older])
-            current = await lines.tighten(plan)
+            current = await lines.repair_successors(plan)
             return Forgotten(len(older), [each for each in current if each.space == call.space])
 
         async def replay(view: View, note: tuple[int, list[str]]) -> Forgotten:
@@ -62,6 +63,25 @@ class Forgetting:
 
         any_format = not call.caller.is_agent
         return await self._ledger.write(call, write, note=lambda _: [], any_format=any_format)
+
+    async def take_back(self, call: Call, seen: Sequence[Entry]) -> list[str]:
+        """Erase what a run added, as it was seen. Returns the ids of those that went.
+
+        One that has since been reworded or claimed stays, and so does one that another device has
+        changed or claimed meanwhile: it comes back with the next round of sync.
+        """
+        wordings = {entry.id: entry.lineage.wording for entry in seen}
+
+        async def write(plan: Plan) -> list[str]:
+            unwanted = [
+                entry
+                for entry in await plan.visible(list(wordings))
+                if entry.lineage.wording == wordings[entry.id] and not is_claimed(entry.holders)
+            ]
+            await stored.erase(plan, unwanted, "sweeps", forgotten=False)
+            return ids_of(unwanted)
+
+        return await self._ledger.write(call, write)
 
     async def undo(self, call: Call, undos: Sequence[Undo]) -> list[Entry]:
         """Put back erased entries or relations, with all that belonged to them."""

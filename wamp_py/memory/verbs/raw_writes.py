@@ -42,7 +42,7 @@ async def _one(plan: Plan, before: Item | None, item: Item | None) -> None:
             plan.changes.append(
                 EntryChange("changed" if before else "added", entry.ref, entry.space, entry)
             )
-            plan.loose_lines.update(
+            plan.broken_chains.update(
                 [entry.ref] if before and entry.successor and CLOCK in item else []
             )
     elif before and not await places.find_one(plan, (entry := from_item(before)).ref):

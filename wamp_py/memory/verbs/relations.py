@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from wamp_py.errors import InvalidInput, NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
-from wamp_py.memory.store import marks, places, schema, states
+from wamp_py.memory.store import entries, marks, places, schema, states
 from wamp_py.memory.store import relations as stored
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
@@ -14,7 +14,7 @@ from wamp_py.memory.store.schema import RELATIONS
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.mark import Mark, mark_of
-from wamp_py.memory.values.merge import key_of, revived, unbinned
+from wamp_py.memory.values.merge import in_generation_of, key_of, revived, unbinned
 from wamp_py.memory.values.registers import BINNED, restamped
 from wamp_py.memory.values.relation import PROPERTIES, RelationState
 from wamp_py.memory.verbs import undoing
@@ -59,6 +59,7 @@ class Relations:
             one, other = await plan.entry(source), await plan.entry(target)
             plan.require(one)
             plan.require(other)
+            await entries.claim(plan, [one, other])
             relation = RelationState(
                 one.ref, other.ref, kind, checked, plan.now, call.caller.author
             )
@@ -166,7 +167,7 @@ async def relate(plan: Plan, relation: RelationState) -> None:
     """Write a relation over whatever was there before: itself, in the bin or not, or its mark."""
     before = (await states.find(plan, [key_of(relation)])).get(key_of(relation))
     if isinstance(before, RelationState):
-        relation = relation._replace(stamps=before.stamps, generation=before.generation)
+        relation = in_generation_of(relation._replace(stamps=before.stamps), before)
     relation = relation._replace(stamps=restamped(relation.stamps, [PROPERTIES], plan.now))
     if isinstance(before, Mark):
         relation = revived(relation, before, plan.now)

@@ -94,7 +94,7 @@ class Replica:
             for space in (each.id for each in found if isinstance(each, SpaceState)):
                 if await spaces.is_empty(plan, space):
                     spaces.remove(plan, space)
-            await lines.tighten(plan)
+            await lines.repair_successors(plan)
             plan.known_to[follower] = set(filter(None, map(changed_key, plan.changes)))
 
         await self._ledger.write(call, write)
@@ -159,7 +159,7 @@ async def _merge(plan: Plan, key: Key, ours: State | None, theirs: State, merged
     is_ahead = joined is not theirs and not is_same(joined, theirs)
     if not ours or not is_same(joined, ours):
         if isinstance(joined, EntryState):
-            joined = joined._replace(entry=entries.claimed(joined.entry))
+            joined = joined._replace(entry=entries.touched(joined.entry))
             stored = await states.put_entry(
                 plan, joined, ours if isinstance(ours, EntryState) else None
             )

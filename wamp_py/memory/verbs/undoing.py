@@ -57,11 +57,11 @@ async def _back(plan: Plan, state: Live, mark: Mark | None) -> Any:
     if mark is None:
         return state
     is_published = mark.at <= (await plan.setting(marks.PUBLISHED) or 0)
-    if mark.force == "erases" and 0 <= plan.now - mark.at < UNDO_MS and not is_published:
+    if mark.reach == "erases" and 0 <= plan.now - mark.at < UNDO_MS and not is_published:
         # No other device has heard of it yet. A new generation would drop their changes.
         await marks.withdraw(plan, [key_of(mark)])
         return unbinned(cast("EntryState", state), mark.at, plan.now)
-    return revived(cast("EntryState", state), mark, plan.now)
+    return revived(cast("EntryState", state), mark, plan.now, is_withdrawn=True)
 
 
 def _read(undo: Any) -> list[Live]:
