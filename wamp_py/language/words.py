@@ -50,6 +50,11 @@ class Word(NamedTuple):
     written: str  # in lower case
     terms: tuple[str, ...]  # its stem first. Two words match if they have any in common
 
+    @property
+    def is_compound(self) -> bool:
+        """As "kiln-api" and "src/index.ts" are. Its parts follow it as words of their own."""
+        return bool(_JOINER.search(self.written))
+
 
 def lower(text: str) -> str:
     """Lower case, with no vowel marks and with full-width letters made plain. Accents stay."""
@@ -141,12 +146,29 @@ def _words_of(token: str) -> tuple[Word, ...]:
     if is_unspaced(token):
         runs = re.findall(_SCRIPT_RUN, re.sub(_UNSPACED_STOP_WORDS, " ", token))
         return tuple(word for run in runs or [token] for word in _unspaced_words(run))
-    parts, whole = _JOINER.split(token), []
-    if DIGIT.search(token):
-        # "INV-2041", "inv2041" and "INV 2041" are one code, which is more telling than its pieces.
-        parts = [piece for part in parts for piece in _PIECE.findall(part)]
-        whole = [Word(token, (fold("".join(parts)),))] if len(parts) > 1 else []
-    return (*whole, *(_word(part) for part in parts if part not in STOP_WORDS))
+    wholes = [Word(each, (_as_one(each),)) for each in _compounds(token)]
+    return (*wholes, *(_word(part) for part in _parts(token) if part not in STOP_WORDS))
+
+
+def _parts(token: str) -> list[str]:
+    parts = _JOINER.split(token)
+    return (
+        [each for part in parts for each in _PIECE.findall(part)] if DIGIT.search(token) else parts
+    )
+
+
+def _compounds(token: str) -> list[str]:
+    """The token and its stretches between slashes and dots, where they have several parts."""
+    if token.isalpha():
+        return []
+    stretches = dict.fromkeys([token, *re.split("[/@]", token), *re.split("[/@.]", token)])
+    return [each for each in stretches if len(_parts(each)) > 1]
+
+
+def _as_one(compound: str) -> str:
+    """One term for "INV-2041" and "inv2041", and for "flush_queue" and "flushQueue"."""
+    joined = "".join(_parts(compound))
+    return fold(joined) if DIGIT.search(joined) else stem(joined)
 
 
 def _word(written: str) -> Word:

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from wamp_py.language.capitals import capitalised_words
 from wamp_py.language.english import evident_verbs
+from wamp_py.language.identifiers import identifiers, with_humps_apart
 from wamp_py.language.languages import ENGLISH, function_words, guess_language
 from wamp_py.language.numbers import as_indexed
-from wamp_py.language.words import DIGIT, Word, fold, plain, stem, term_in, tokens, words
+from wamp_py.language.words import DIGIT, Word, fold, plain, stem, term_in, terms, tokens, words
 from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.lexicon import Lexicon, name_term
 from wamp_py.ranking.question import MINOR_WORDS
@@ -61,6 +62,8 @@ def keyword_scores(
     search, matches, query_weight = _Search(lexicon, live, query), [], 0.0
     for word in search.words:
         rows, counts, holders, worth = search.find(word)
+        if word.is_compound and not (holders or DIGIT.search(word.written)):
+            continue  # its parts speak for it
         is_minor = word.written in search.minor_words
         weight = math.log(1 + (total - holders + 0.5) / (max(holders, 1) + 0.5))
         weight *= MINOR_WEIGHT if is_minor else 1
@@ -81,7 +84,7 @@ class _Search:
 
     def __init__(self, lexicon: Lexicon, live: Mask, query: str) -> None:
         self._lexicon, self._live, self._guesses_left = lexicon, live, MAX_GUESSES
-        text = plain(query)
+        text = plain(with_humps_apart(query, lambda name: self._held(terms(name)[:1]).holders > 0))
         if DIGIT.search(text):
             text = as_indexed(text, lambda number: self._held([number]).holders > 0)
         said = tokens(text)
@@ -97,23 +100,26 @@ class _Search:
         is_title = len(capitalised) > 1 and query.istitle() and len(found) > LONGEST_FRAGMENT
         self._written_as_names = lexicon.postings.known([name_term(w.terms[0]) for w in found])
         self._names = set() if is_title else {word.terms[0] for word in capitalised}
+        self._identifiers = {token for each in identifiers(query) for token in tokens(plain(each))}
         self._verbs = evident_verbs(said)
 
     def find(self, word: Word) -> _Held:
         in_others = (term_in(language, word.written) for language in self._languages)
-        terms = [*word.terms, *filter(None, in_others)]
+        spellings = [*word.terms, *filter(None, in_others)]
         if word.written == self._unfinished:  # "Ann" is a name, and the start of Annabel's
             names = map(stem, self._lexicon.vocabulary.completions(fold(word.written)))
-            exact = self._held(terms)
+            exact = self._held(spellings)
             if exact.holders:
                 return self._with(exact, self._held(map(name_term, names)))
-        found = self._held(terms)
+        found = self._held(spellings)
         if found.holders or not self._guesses_left or word.written in self.minor_words:
             return found
         self._guesses_left -= 1
         return self._guess(word) or found
 
     def is_name(self, word: Word, holders: int) -> bool:
+        if word.is_compound and holders and word.written in self._identifiers:
+            return True
         term = name_term(word.terms[0])
         return word.terms[0] in self._names or (
             term in self._written_as_names
@@ -124,7 +130,7 @@ class _Search:
     def _guess(self, word: Word) -> _Held | None:
         """For a word that no entry holds."""
         vocabulary, bare = self._lexicon.vocabulary, fold(word.written)
-        if not bare or DIGIT.search(bare):
+        if not bare or word.is_compound or DIGIT.search(bare):
             return None
         is_unfinished = word.written == self._unfinished
         if is_unfinished or len(bare) >= SHORTEST_START:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from wamp_py.language.capitals import capitalised_words, introduced_words
+from wamp_py.language.identifiers import humps
 from wamp_py.language.languages import ENGLISH, guess_language
 from wamp_py.language.numbers import other_spellings
 from wamp_py.language.words import DIGIT, fold, is_unspaced, plain, term_in, tokens, words
@@ -53,6 +54,7 @@ def _analyse(text: str, tags: tuple[str, ...]) -> _Analysis:
     terms = [term for word in found for term in word.terms]
     if language and language != ENGLISH:
         terms += filter(None, (term_in(language, word.written) for word in found))
+    terms += (word.terms[0] for word in words(tokens(humps(text).lower())))
     names = [] if language == "german" else capitalised_words(text)  # every noun, in German
     terms += {name_term(word.terms[0]) for word in names}
     terms += {introduction(word.terms[0]) for word in introduced_words(text)}

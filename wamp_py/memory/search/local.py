@@ -21,7 +21,7 @@ from wamp_py.ranking.arrays import best
 T = TypeVar("T")
 
 # Raise this with any change to the columns, the postings or how text becomes terms.
-INDEX_LAYOUT = 6
+INDEX_LAYOUT = 7
 REPORTED_RESULTS = 10
 
 
