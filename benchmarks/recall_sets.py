@@ -1,5 +1,6 @@
 """The labelled sets that recall is measured and fitted on. Each is one space and its questions."""
 
+import gzip
 import json
 import re
 from datetime import UTC, datetime, timedelta
@@ -105,6 +106,51 @@ def locomo(folder):
         yield RecallSet(f"locomo-{path.stem}", texts, questions)
 
 
+def outside_notes(path):
+    """A list of stores, each with `notes`, and `questions` whose `answers` are positions."""
+    for at, store in enumerate(_read(Path(path))):
+        texts = [
+            Text(note["text"], _ms(datetime.fromisoformat(note["when"]).replace(tzinfo=UTC)))
+            for note in store["notes"]
+        ]
+        questions = [Question(each["q"], "", [set(each["answers"])]) for each in store["questions"]]
+        yield RecallSet(f"{Path(path).stem}-{at}", texts, questions)
+
+
+def longmemeval(path):
+    """One store a question, dated so that the question is asked now. An item is a session."""
+    now = _ms(datetime.now(UTC))
+    with gzip.open(path) as lines:
+        for at, data in enumerate(map(json.loads, lines)):
+            shift, texts, answers = now - _haystack_ms(data["question_date"]), [], {}
+            sessions = (data[f"haystack_{name}"] for name in ("session_ids", "dates", "sessions"))
+            for number, (name, date, turns) in enumerate(zip(*sessions, strict=True)):
+                if name in data["answer_session_ids"]:
+                    answers.setdefault(name, set()).update(
+                        range(len(texts), len(texts) + len(turns))
+                    )
+                start = _haystack_ms(date) + shift
+                texts += (
+                    Text(turn["content"].strip() or "…", start + 1000 * place, session=f"s{number}")
+                    for place, turn in enumerate(turns)
+                )
+            question = Question(data["question"], data["question_type"], list(answers.values()))
+            yield RecallSet(f"longmemeval-{at}", texts, [question])
+
+
+def real_prompts(path):
+    """The first messages of the real people's chats that LongMemEval has among its sessions."""
+    prompts = {}
+    with gzip.open(path) as lines:
+        for data in map(json.loads, lines):
+            for name, turns in zip(
+                data["haystack_session_ids"], data["haystack_sessions"], strict=True
+            ):
+                if name.startswith("sharegpt") and turns and turns[0]["content"].strip():
+                    prompts[name] = turns[0]["content"]
+    return list(prompts.values())
+
+
 def is_found(question, rows):
     return any(item.intersection(rows) for item in question.answers)
 
@@ -129,6 +175,10 @@ def _ms(moment):
 
 def _session_ms(written):
     return _ms(datetime.strptime(written, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC))
+
+
+def _haystack_ms(written):
+    return _ms(datetime.strptime(written, "%Y/%m/%d (%a) %H:%M").replace(tzinfo=UTC))
 
 
 def _turn_text(turn):
