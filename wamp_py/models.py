@@ -83,6 +83,14 @@ NAMED_MODELS = {
         ),
     ),
 }
+RERANKER = NamedModel(
+    repository="cross-encoder/ms-marco-MiniLM-L6-v2",
+    revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    onnx_file="onnx/model_quint8_avx2.onnx",
+    id="ms-marco-minilm-l6",
+    dimensions=1,
+    description=Description(max_tokens=192, languages="english"),
+)
 _KINDS = {int: "a whole number", float: "a number", str: "a string", bool: "true or false"}
 _CHOICES = {"pooling": ("mean", "first"), "languages": ("english", "many", "unknown")}
 

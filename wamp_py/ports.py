@@ -31,6 +31,13 @@ class Model(Protocol):
         """One unit-length row per text."""
 
 
+class Reranker(Protocol):
+    """A cross-encoder, which reads a question and a text together."""
+
+    async def scores(self, question: str, texts: Sequence[str]) -> list[float] | None:
+        """For each text, the log-odds that it answers. None while the model is not at hand."""
+
+
 class Vault(Protocol):
     """JSON values kept outside the codex: grants, credentials and saved chats."""
 

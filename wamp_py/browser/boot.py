@@ -10,7 +10,7 @@ from wamp_py.app.open_store import OpenStore
 from wamp_py.browser.blob import BlobReader
 from wamp_py.browser.http import FetchHttp
 from wamp_py.browser.indexeddb import IndexedDbStorage, IndexedDbVault
-from wamp_py.browser.model import WebModel
+from wamp_py.browser.model import WebModel, WebReranker
 from wamp_py.codex.store import matrices
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ class Bridge:
             emit=lambda event, data: worker.emit(event, json.dumps(data)),
         )
         self._app.store.sync_platform = _sync_platform
+        if worker.reranker:
+            self._app.memory.recall.reranker = WebReranker(worker.reranker)
 
     async def handle(self, message: str, origin: str, blob: Any = None, waited: int = 0) -> Any:
         reader = None if blob is None else BlobReader(blob)

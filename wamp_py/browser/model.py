@@ -1,4 +1,4 @@
-"""The Model port, on web/shim/worker/model.js."""
+"""The Model and Reranker ports, on model.js and reranker.js in web/shim/worker."""
 
 import asyncio
 from collections.abc import Sequence
@@ -43,3 +43,17 @@ class WebModel:
             matrix = np.frombuffer(tokens.to_bytes(), np.float32).reshape(-1, self.dimensions)
             rows[position] = self.description.pooled(matrix)
         return rows
+
+
+class WebReranker:
+    def __init__(self, runner: Any) -> None:
+        self._runner = runner
+
+    async def scores(self, question: str, texts: Sequence[str]) -> list[float] | None:
+        found: list[float] = []
+        for text in texts:
+            if (score := await settled(self._runner.score(question, text))) is None:
+                return None
+            found.append(score)
+            await asyncio.sleep(0)  # lets other tabs' requests in
+        return found

@@ -15,9 +15,9 @@ SITE_ONLY = (
 )
 
 
-def build_extension(out: Path, model: str = DEFAULT_MODEL) -> Files:
+def build_extension(out: Path, model: str = DEFAULT_MODEL, *, reranker: bool = True) -> Files:
     # An extension has no cache, and unpacks its files at every start: gzip is the quicker.
-    files = without(all_files(model, code_packing="gzip"), SITE_ONLY)
+    files = without(all_files(model, code_packing="gzip", reranker=reranker), SITE_ONLY)
     for name in [name for name in files if name.startswith(EXTENSION_FOLDER)]:
         files[name.removeprefix(EXTENSION_FOLDER)] = files.pop(name)
 

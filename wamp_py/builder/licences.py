@@ -4,6 +4,7 @@ from typing import Any
 
 from wamp_py.builder.archives import read_zip
 from wamp_py.builder.downloads import MICROPIP, WHEELS
+from wamp_py.models import NamedModel
 from wamp_py.native.model_files import named_model
 
 MIT_TERMS = "Permission is hereby granted"
@@ -14,7 +15,9 @@ PYTHON_NOTICE = (
 )
 
 
-def licence_file(mit: str, npm_packages: list[dict[str, Any]], model: str) -> bytes:
+def licence_file(
+    mit: str, npm_packages: list[dict[str, Any]], models: list[str | NamedModel]
+) -> bytes:
     """`mit` is this project's own licence."""
     notices = {"wamp-py": mit, "CPython 3.14 (in Pyodide)": PYTHON_NOTICE}
     for wheel in WHEELS:
@@ -35,12 +38,13 @@ def licence_file(mit: str, npm_packages: list[dict[str, Any]], model: str) -> by
     for package in npm_packages:
         terms = package["text"] or missing.get(package["name"], "")
         notices[f"{package['name']} {package['version']} ({package['license']})"] = terms
-    if named := named_model(model):
-        notices[f"{named.repository} (Apache-2.0)"] = apache
-    else:
-        notices["The sentence model"] = (
-            "Chosen by whoever built this folder, under its own licence."
-        )
+    for named in map(named_model, models):
+        if named:
+            notices[f"{named.repository} (Apache-2.0)"] = apache
+        else:
+            notices["The sentence model"] = (
+                "Chosen by whoever built this folder, under its own licence."
+            )
 
     rule = "=" * 79
     return "".join(

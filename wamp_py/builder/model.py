@@ -1,4 +1,4 @@
-"""Finds the sentence model that goes into a build, and what the worker must know of it."""
+"""Finds the models that go into a build, and what the worker must know of them."""
 
 import hashlib
 import json
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.models import RERANKER
 from wamp_py.native.model_files import DEFAULT_MODEL, find_file, find_weights, identify
 
 DEFAULT_HASHES = {
@@ -46,6 +47,12 @@ def read_model(source: str) -> ModelFiles:
             "description": description.to_json(),
         },
     )
+
+
+def read_reranker() -> ModelFiles:
+    definition = json.loads(find_file(RERANKER, ["tokenizer.json"]).read_bytes())
+    packed = json.dumps([definition, {}], separators=(",", ":")).encode()
+    return ModelFiles(find_weights(RERANKER).read_bytes(), packed, {})
 
 
 def _settings(source: str, name: str) -> Any:

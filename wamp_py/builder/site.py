@@ -12,9 +12,10 @@ from wamp_py.builder.assets import find_assets
 from wamp_py.builder.cache import digest
 from wamp_py.builder.downloads import ONNXRUNTIME, PYODIDE
 from wamp_py.builder.licences import licence_file
-from wamp_py.builder.model import read_model
+from wamp_py.builder.model import ModelFiles, read_model, read_reranker
 from wamp_py.builder.parts import Packing, Part, add_parts
 from wamp_py.errors import InvalidInput
+from wamp_py.models import RERANKER, NamedModel
 from wamp_py.native.model import DEFAULT_MODEL
 from wamp_py.tools import descriptors
 from wamp_py.tools.definitions import TOOLS
@@ -33,13 +34,15 @@ ENTRY_POINTS = (
 )
 
 
-def build_site(out: Path, model: str = DEFAULT_MODEL) -> Files:
-    files = without(all_files(model), f"^{EXTENSION_FOLDER}")
+def build_site(out: Path, model: str = DEFAULT_MODEL, *, reranker: bool = False) -> Files:
+    files = without(all_files(model, reranker=reranker), f"^{EXTENSION_FOLDER}")
     write_folder(out, files)
     return files
 
 
-def all_files(model: str = DEFAULT_MODEL, code_packing: Packing = "xz") -> Files:
+def all_files(
+    model: str = DEFAULT_MODEL, code_packing: Packing = "xz", *, reranker: bool = False
+) -> Files:
     """Every file of the folder by its path, and the extension's own under EXTENSION_FOLDER."""
     model_files = read_model(model)
     assets = find_assets()
@@ -50,6 +53,10 @@ def all_files(model: str = DEFAULT_MODEL, code_packing: Packing = "xz") -> Files
 
     def add(name: str, content: bytes, packing: Packing = code_packing) -> list[Part]:
         return add_parts(files, name, content, packing)
+
+    def add_model(name: str, found: ModelFiles) -> dict[str, list[Part]]:
+        weights = add(name, found.weights, "weights")
+        return {"weights": weights, "tokenizer": add("tokenizer", found.tokenizer)}
 
     manifest = {
         "runtimes": {name: posixpath.basename(path) for name, path in bundle["runtimes"].items()},
@@ -67,12 +74,13 @@ def all_files(model: str = DEFAULT_MODEL, code_packing: Packing = "xz") -> Files
             "wheel": add("wamp_py", write_zip(wheel)),
         },
         "modelFiles": {
-            "weights": add("model", model_files.weights, "weights"),
-            "tokenizer": add("tokenizer", model_files.tokenizer),
+            **add_model("model", model_files),
             # Last, since unpacking it would make the line seem slow to web/shim/worker/model.js.
             "wasm": add("onnxruntime", ONNXRUNTIME.member("dist/ort-wasm-simd-threaded.wasm")),
         },
         "model": model_files.description,
+        "rerankerFiles": add_model("reranker", read_reranker()) if reranker else {},
+        "rerankerTokens": RERANKER.description.max_tokens,
         "wheelName": python.WHEEL_NAME,
         "pyodideInfo": json.loads(PYODIDE.member("pyodide-lock.json"))["info"],
     }
@@ -85,7 +93,8 @@ def all_files(model: str = DEFAULT_MODEL, code_packing: Packing = "xz") -> Files
             )
     files[scripts["worker"]] = worker
     files[python.WHEEL_NAME] = write_zip(python.as_wheel(python.own_sources()), ZIP_DEFLATED)
-    files["LICENSES.txt"] = licence_file(bundle["license"], bundle["packages"], model)
+    models: list[str | NamedModel] = [model, RERANKER] if reranker else [model]
+    files["LICENSES.txt"] = licence_file(bundle["license"], bundle["packages"], models)
     files[INDEX] = json.dumps({"version": __version__, "scripts": scripts}).encode()
     return files
 

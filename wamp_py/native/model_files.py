@@ -1,4 +1,4 @@
-"""Finds a sentence model's files, in a folder or on Hugging Face, and what describes it."""
+"""Finds a model's files, in a folder or on Hugging Face, and what describes it."""
 
 import hashlib
 import json
@@ -8,23 +8,39 @@ from pathlib import Path
 from wamp_py.builder.cache import cache_folder, cached
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.models import NAMED_MODELS, Description, NamedModel, description_from_json
-from wamp_py.native.extras import needs_extra
 
 DEFAULT_MODEL = NAMED_MODELS["english"].repository
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 DESCRIPTION_FILE = "wamp-model.json"
 
 
-def named_model(source: str) -> NamedModel | None:
+def named_model(source: str | NamedModel) -> NamedModel | None:
     """A folder of the same name comes first."""
+    if isinstance(source, NamedModel):
+        return source
     name = "english" if source == DEFAULT_MODEL else source
     return None if Path(source).is_dir() else NAMED_MODELS.get(name)
 
 
-def find_weights(source: str) -> Path:
+def name_of(source: str | NamedModel) -> str:
+    return source if isinstance(source, str) else source.repository
+
+
+def is_downloaded(model: NamedModel) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    def is_cached(name: str) -> bool:
+        found = try_to_load_from_cache(model.repository, name, revision=model.revision)
+        return isinstance(found, str)
+
+    has_weights = (cache_folder() / _converted(model)).exists() or is_cached(model.onnx_file)
+    return has_weights and is_cached("tokenizer.json")
+
+
+def find_weights(source: str | NamedModel) -> Path:
     if not (named := named_model(source)):
         return find_file(source, WEIGHTS)
-    converted = f"models/{named.id}-{named.revision[:12]}.onnx"
+    converted = _converted(named)
     if not (cache_folder() / converted).exists():
         try:
             return find_file(source, [named.onnx_file])
@@ -54,29 +70,33 @@ def identify(source: str) -> tuple[str, Description]:
     return identity, description
 
 
-def find_file(source: str, names: Sequence[str]) -> Path:
+def find_file(source: str | NamedModel, names: Sequence[str]) -> Path:
     """The first of `names` that the folder or the Hugging Face repository has."""
-    folder = Path(source).expanduser()
+    folder = Path(source).expanduser() if isinstance(source, str) else None
     for name in names:
-        path = folder / name if folder.is_dir() else _download(source, name)
+        path = folder / name if folder and folder.is_dir() else _download(source, name)
         if path and path.is_file():
             return path
-    raise NotAvailable(f"The model {source} has no {' or '.join(names)}. Name an ONNX model.")
+    wanted = " or ".join(names)
+    raise NotAvailable(f"The model {name_of(source)} has no {wanted}. Name an ONNX model.")
 
 
-def _convert(source: str, target: Path) -> None:
-    with needs_extra("native", f"The model {source}"):
-        from wamp_py.native.bert_to_onnx import convert
+def _converted(model: NamedModel) -> str:
+    return f"models/{model.id}-{model.revision[:12]}.onnx"
+
+
+def _convert(source: str | NamedModel, target: Path) -> None:
+    from wamp_py.native.bert_to_onnx import convert  # onnx is slow to import
 
     convert(find_file(source, ["model.safetensors"]), find_file(source, ["config.json"]), target)
 
 
-def _download(source: str, name: str) -> Path | None:
+def _download(source: str | NamedModel, name: str) -> Path | None:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     named = named_model(source)
-    repository, revision = (named.repository, named.revision) if named else (source, None)
+    repository, revision = (named.repository, named.revision) if named else (name_of(source), None)
     try:
         return Path(hf_hub_download(repository, name, revision=revision))
     except RemoteEntryNotFoundError:

@@ -28,7 +28,7 @@ from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.verbs.settings import KEPT_APART
 from wamp_py.models import description_of
-from wamp_py.ports import Model, Vector
+from wamp_py.ports import Model, Reranker, Vector
 from wamp_py.ranking.arrays import Mask, Rows, Scores, best
 from wamp_py.ranking.fusion import Clues, relevance
 from wamp_py.ranking.passages import best_passage
@@ -57,6 +57,7 @@ class Found(NamedTuple):
 
 class Recall:
     def __init__(self, ledger: Ledger, model: Model) -> None:
+        self.reranker: Reranker | None = None  # set by a platform that has one
         self._ledger = ledger
         self._model = model
         self._description = description = description_of(model)

@@ -91,10 +91,17 @@ def open_store(
     vectors: str | VectorStore | None = None,
     graph: str | GraphStore | None = None,
     reembed: bool = False,
+    reranker: bool = True,
 ) -> BlockingStore:
     """Open a memory for blocking use. The arguments are those of `open_async_store`."""
     return BlockingStore(
         open_async_store(
-            db, space=space, model=model, vectors=vectors, graph=graph, reembed=reembed
+            db,
+            space=space,
+            model=model,
+            vectors=vectors,
+            graph=graph,
+            reembed=reembed,
+            reranker=reranker,
         )
     )

@@ -17,6 +17,7 @@ async def open_async_store(
     vectors: str | VectorStore | None = None,
     graph: str | GraphStore | None = None,
     reembed: bool = False,
+    reranker: bool = True,
 ) -> UnifiedStore:
     """Open a memory, making it if need be. Use it in `async with`, or close it when done.
 
@@ -28,8 +29,11 @@ async def open_async_store(
         vectors: A `qdrant://` URL or a VectorStore, which searches then ask.
         graph: A `neo4j://` URL or a GraphStore, which `query_graph` then asks.
         reembed: Make the vectors again if another model made them. Without it that is refused.
+        reranker: Let a second model order the best matches. It is off if `model` is an object.
     """
     check_name(space, "A space's id")
-    backend = await Backend.open(db, model=model, vectors=vectors, graph=graph, reembed=reembed)
+    backend = await Backend.open(
+        db, model=model, vectors=vectors, graph=graph, reembed=reembed, reranker=reranker
+    )
     backend.store.start_upkeep()
     return CodexStore(backend, space)

@@ -14,6 +14,7 @@ from wamp_py.native.api.values import OutOfStep
 from wamp_py.native.backend.codexes import AbsentModel, another_model, connect
 from wamp_py.native.backend.copies import Copy, GraphCopy, VectorCopy
 from wamp_py.native.model import OnnxModel
+from wamp_py.native.reranker import shared_reranker
 from wamp_py.native.stores.by_url import open_embedder, open_graph_store, open_vector_store
 from wamp_py.native.stores.embedders import as_model
 from wamp_py.ports import Model
@@ -45,6 +46,7 @@ class Backend:
         vectors: str | VectorStore | None = None,
         graph: str | GraphStore | None = None,
         reembed: bool = False,
+        reranker: bool = True,
         needs_model: bool = True,
         create: bool = True,
     ) -> Self:
@@ -67,6 +69,8 @@ class Backend:
                 store, earlier = store_with(earlier), None
             elif earlier and not reembed:
                 raise another_model(earlier, chosen)
+            if reranker and (model is None or isinstance(model, str | os.PathLike)):
+                store.memory.recall.reranker = shared_reranker()
             self = cls(store, vectors, graph)
             await self._start(model_changes=stored not in (None, store.memory.model.id))
             await store.pack()  # now as well, since a server is often killed rather than closed

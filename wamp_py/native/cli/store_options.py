@@ -40,6 +40,12 @@ def add_store_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--reembed", action="store_true", help="make the vectors again if another model made them"
     )
+    parser.add_argument(
+        "--no-reranker",
+        dest="reranker",
+        action="store_false",
+        help="recall without the second model: sooner, and less often right",
+    )
 
 
 async def open_backend(
@@ -58,6 +64,7 @@ async def open_backend(
         vectors=args.vectors,
         graph=args.graph,
         reembed=args.reembed,
+        reranker=args.reranker,
         needs_model=needs_model,
         create=create,
     )

@@ -8,6 +8,7 @@ import { manifest } from "./manifest.js";
 import { Model } from "./model.js";
 import { copyKeys, keepCopies } from "./offline.js";
 import { progressReporter } from "./progress.js";
+import { Reranker } from "./reranker.js";
 import { forgetRuntime, importRuntime } from "./runtimes.js";
 import { readSnapshot, SNAPSHOT_KEY, startPython } from "./snapshot.js";
 
@@ -39,6 +40,8 @@ export class Engine {
   #files = new FileSet(manifest.engineFiles, () => this.#report());
   /** @type {Promise<App> | undefined} */
   #starting;
+  /** @type {Reranker | undefined} */
+  #reranker;
   #failures = 0;
   /** @type {App | undefined} */
   app;
@@ -48,7 +51,11 @@ export class Engine {
     this.#outlets = outlets;
     this.#report = progressReporter("engine", () => this.#files, outlets.report);
     this.#database = new Database(name, () => outlets.emit("reset", {}));
-    this.model = new Model(outlets.report, () => this.app?.model_arrived());
+    this.model = new Model(outlets.report, () => {
+      this.app?.model_arrived();
+      this.#reranker?.load();
+    });
+    if (manifest.rerankerFiles.weights) this.#reranker = new Reranker(this.model);
   }
 
   /** After a failure, the next call tries again. */
@@ -67,7 +74,8 @@ export class Engine {
     const copies = await keepCopies();
     if (!copies) return; // Until this build is whole, an earlier one may be all that works offline.
     this.#outlets.onCopies(copies);
-    await keepOnly([...this.#files.cacheKeys, ...this.model.cacheKeys, ...copyKeys, SNAPSHOT_KEY]);
+    const models = [...this.model.cacheKeys, ...(this.#reranker?.cacheKeys ?? [])];
+    await keepOnly([...this.#files.cacheKeys, ...models, ...copyKeys, SNAPSHOT_KEY]);
   }
 
   async #boot() {
@@ -96,6 +104,7 @@ export class Engine {
         dot: await runtime.dotProducts(pyodide),
         model: this.model,
         modelManifest: JSON.stringify(manifest.model),
+        reranker: this.#reranker,
         origin: location.origin,
         emit: (/** @type {string} */ event, /** @type {string} */ data) =>
           this.#outlets.emit(event, JSON.parse(data)),

@@ -15,6 +15,8 @@
  * @property {Record<"wasm" | "stdlib" | "packages" | "wheel", Part[]>} engineFiles
  * @property {Record<"wasm" | "weights" | "tokenizer", Part[]>} modelFiles
  * @property {{id: string, dimensions: number, maxTokens: number, description: object}} model
+ * @property {Record<string, Part[]>} rerankerFiles Empty in a build without one.
+ * @property {number} rerankerTokens
  * @property {string} wheelName
  * @property {any} pyodideInfo
  */

@@ -56,6 +56,10 @@ export class Model {
     if (policy === "eager") this.want();
   }
 
+  get mayDownload() {
+    return this.#policy !== "ask" && this.#policy !== "off";
+  }
+
   /** From now on it may be downloaded, if the policy allows. */
   want() {
     this.#isWanted = true;
@@ -137,8 +141,9 @@ export class Model {
       /** @type {[typeof import("./runtime/onnx.js"), Record<string, Uint8Array<ArrayBuffer>>]} */
       const [runtime, files] = await Promise.all([importRuntime("onnx"), this.#files.load()]);
       keepScript(urlOf(manifest.runtimes.onnx)).catch(() => {});
+      await this.#startAllowed;
       const encoder = await runtime
-        .createEncoder(files, manifest.model.maxTokens, this.#startAllowed)
+        .createEncoder(files, manifest.model.maxTokens)
         .catch(async (error) => {
           forgetRuntime("onnx");
           // Once only: a model that this browser cannot run is not worth downloading for ever.

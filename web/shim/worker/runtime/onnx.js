@@ -3,7 +3,10 @@
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 
-/** @typedef {(text: string) => Promise<Float32Array>} Encoder One vector a token, end to end. */
+/**
+ * @typedef {(text: string, second?: string) => Promise<Float32Array>} Encoder
+ * A sentence model gives one vector a token, end to end; a cross-encoder one score for two texts.
+ */
 
 const PAGE_BYTES = 2 ** 16;
 const WORKING_BYTES = 2 ** 28;
@@ -32,17 +35,11 @@ async function withMemoryOfAtMost(bytes, start) {
 }
 
 /**
- * @param {Record<string, Uint8Array<ArrayBuffer>>} files
+ * @param {Record<string, Uint8Array<ArrayBuffer>>} files Only the first model brings `wasm`.
  * @param {number} maxTokens
- * @param {Promise<unknown>} startAllowed
  * @returns {Promise<Encoder>}
  */
-export async function createEncoder(
-  { wasm, weights, tokenizer: vocabulary },
-  maxTokens,
-  startAllowed,
-) {
-  await startAllowed;
+export async function createEncoder({ wasm, weights, tokenizer: vocabulary }, maxTokens) {
   env.wasm.numThreads = 1; // Threads would need cross-origin isolation, and so special headers.
   env.wasm.wasmBinary = wasm;
   const session = await withMemoryOfAtMost(WORKING_BYTES + COPIES_OF_MODEL * weights.length, () =>
@@ -61,14 +58,18 @@ export async function createEncoder(
  * @returns {Encoder}
  */
 function encoderOf(session, tokenizer, maxTokens) {
-  return async (text) => {
-    const { ids } = tokenizer.encode(text);
-    if (ids.length > maxTokens) ids.splice(maxTokens - 1, ids.length - maxTokens); // Keeps the end mark.
+  return async (text, second) => {
+    const { ids, token_type_ids: types = [] } = tokenizer.encode(text, {
+      text_pair: second,
+      return_token_type_ids: true,
+    });
+    // The end mark stays.
+    if (ids.length > maxTokens) ids.splice(maxTokens - 1, ids.length - maxTokens);
     /** @type {Record<string, BigInt64Array>} */
     const inputs = {
       input_ids: BigInt64Array.from(ids, BigInt),
       attention_mask: new BigInt64Array(ids.length).fill(1n),
-      token_type_ids: new BigInt64Array(ids.length),
+      token_type_ids: BigInt64Array.from(ids, (_, at) => BigInt(types[at] ?? 0)),
     };
     const feeds = session.inputNames.map((name) => [
       name,

@@ -1,0 +1,75 @@
+"""The Reranker port on onnxruntime. A process has one, whatever stores it opens."""
+
+import asyncio
+import logging
+import os
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib.util import find_spec
+
+from wamp_py.errors import NotAvailable
+from wamp_py.models import RERANKER
+from wamp_py.native.model_files import find_file, find_weights, is_downloaded
+from wamp_py.native.onnx_network import Network
+
+RETRY_SECONDS = 600
+MOST_WORKERS = 4
+
+log = logging.getLogger("wamp_py")
+
+
+def download() -> None:
+    """Waits until the model's files are on this computer. Raises NotAvailable."""
+    find_file(RERANKER, ["tokenizer.json"])
+    find_weights(RERANKER)
+
+
+class OnnxReranker:
+    """It waits for a model that is downloaded, and answers None while one is on its way."""
+
+    def __init__(self) -> None:
+        self._network: Network | None = None
+        self._loading = threading.Lock()
+        self._next_try = 0.0 if find_spec("onnxruntime") else float("inf")
+        # Short texts gain more from a thread each than from several threads on one.
+        self._workers = ThreadPoolExecutor(min(MOST_WORKERS, os.cpu_count() or 1), "reranker")
+
+    async def scores(self, question: str, texts: Sequence[str]) -> list[float] | None:
+        if not (network := self._network or await asyncio.to_thread(self._load)):
+            return None
+        loop = asyncio.get_running_loop()
+        runs = (loop.run_in_executor(self._workers, network.run, question, each) for each in texts)
+        return [score.item() for score in await asyncio.gather(*runs)]
+
+    def _load(self) -> Network | None:
+        with self._loading:
+            if self._network is None and time.monotonic() >= self._next_try:
+                if is_downloaded(RERANKER):
+                    self._get_ready()
+                else:
+                    self._next_try = float("inf")
+                    threading.Thread(target=self._download, daemon=True).start()
+            return self._network
+
+    def _get_ready(self) -> None:
+        try:
+            self._network = Network(RERANKER, RERANKER.description.max_tokens, threads=1)
+        except NotAvailable as error:
+            self._go_without(error)
+
+    def _download(self) -> None:
+        try:
+            download()
+            self._next_try = 0
+        except (NotAvailable, OSError) as error:
+            self._go_without(error)
+
+    def _go_without(self, error: Exception) -> None:
+        self._next_try = time.monotonic() + RETRY_SECONDS
+        log.info("Recall goes without its reranker for now. %s", error)
+
+
+shared_reranker = cache(OnnxReranker)
