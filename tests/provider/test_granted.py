@@ -87,5 +87,8 @@ async def test_no_result_holds_a_secret_or_half_of_one(app, shop):
     ]
     for result in results:
         assert "[masked]" in str(result) and "4242 4" not in str(result)
-    overwrite = {"id": entry["id"], "expected_version": 3, "text": "My card is [masked]"}
-    assert code(await tool(shop, "revise_lore", **overwrite)) == "INVALID_INPUT"
+    await app.request("entries.in_full", {"id": entry["id"], "allowed": True})
+    version = results[-1]["current"]["version"]
+    rewording = {"id": entry["id"], "expected_version": version, "text": "Card: [masked]"}
+    assert (await tool(shop, "revise_lore", **rewording))["entry"]["text"] == "Card: [masked]"
+    assert (await app.tool("list_lore", id=entry["id"]))["entries"][0]["text"] == f"Card: {CARD}"

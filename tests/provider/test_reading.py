@@ -80,7 +80,7 @@ async def test_no_part_of_a_context_holds_a_secret(site, app):
     )
     for style in ("raw", "structured", "narrative"):
         assert "swordfish" not in str(await site.read(format=style))
-    assert (await app.tool("list_lore"))["entries"][0]["text"] == secret
+    assert (await app.request("entries.browse"))["entries"][0]["text"] == secret
 
 
 async def test_without_the_model_it_goes_by_keywords_and_says_so(site, model):

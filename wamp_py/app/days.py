@@ -5,9 +5,8 @@ from datetime import UTC, date, datetime, time
 
 from wamp_py.app.routes import Request
 from wamp_py.errors import InvalidInput
-from wamp_py.memory.clock import DAY_MS, day_of
+from wamp_py.memory.clock import DAY_MS, DayEdge
 from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.values.entry import Entry
 
 
 def typed_day(request: Request, name: str) -> date | None:
@@ -29,12 +28,6 @@ def within(where: Criteria, first: date | None, last: date | None) -> Criteria:
         return where
     if first and last and first > last:
         raise InvalidInput("The first day is after the last. Swap them.")
-
-    def test(entry: Entry) -> bool:
-        is_inside = (first or date.min) <= day_of(entry.created) <= (last or date.max)
-        return is_inside and (where.test is None or where.test(entry))
-
-    # The index narrows them to what any zone could mean, and the test to what this one does.
-    since = midnight_utc(first) - DAY_MS if first else None
-    until = midnight_utc(last) + 2 * DAY_MS if last else None
-    return replace(where, since=since, until=until, test=test)
+    since = DayEdge(midnight_utc(first)) if first else None
+    until = DayEdge(midnight_utc(last) + DAY_MS - 1) if last else None
+    return replace(where, since=since, until=until)

@@ -14,6 +14,7 @@ from wamp_py.memory.core import MemoryCore
 from wamp_py.tools import call_tool
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result
+from wamp_py.tools.view import ToolView
 
 BATCH_CHARACTERS = 4000
 OPEN_BATCHES = 8
@@ -37,7 +38,8 @@ class AgentTools:
         handlers = {READ_CONVERSATIONS.name: self._read, SUGGEST_FACTS.name: self._suggest}
         return await call_tool(memory, call, name, arguments, handlers, LEARNING_TOOLS)
 
-    async def _read(self, memory: MemoryCore, call: Call, args: Arguments) -> Result:
+    async def _read(self, view: ToolView, args: Arguments) -> Result:
+        memory, call = view.memory, view.call
         await memory.admit(call)
         reading = self._reading_for(call)
         while unread := await by_model.unread(reading):
@@ -51,7 +53,8 @@ class AgentTools:
                 return {"batch": name, **batch.shown(), "remaining": len(unread) - len(first)}
         return {"messages": [], "remaining": 0}
 
-    async def _suggest(self, memory: MemoryCore, call: Call, args: Arguments) -> Result:
+    async def _suggest(self, view: ToolView, args: Arguments) -> Result:
+        memory, call = view.memory, view.call
         await memory.entries.mark_reviewed(call, {})  # The person's switch holds for this too.
         if not (batch := self._batches.get(args["batch"])):
             raise NotFound("That batch is unknown or already answered. Call read_conversations.")

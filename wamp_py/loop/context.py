@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wamp_py.errors import InvalidInput
-from wamp_py.language.secrets import mask_text
 from wamp_py.loop import block
 from wamp_py.loop.given import fingerprint
 from wamp_py.memory import limits
@@ -16,6 +15,7 @@ from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.verbs.recall import Hit
 from wamp_py.tools import profile
+from wamp_py.tools.view import ToolView
 
 DEFAULT_TOKENS = 600
 FLOOR = 0.5  # of relevance, which few entries reach for a prompt that is about something else
@@ -84,6 +84,7 @@ async def choose(
     if not isinstance(tokens, int) or isinstance(tokens, bool) or tokens < 0:
         raise InvalidInput("`tokens` must be a whole number, such as 600.")
     calls = [replace(call, space=space) for space in dict.fromkeys([call.space, *spaces])]
+    view = ToolView(memory, call, masks=True)
     query = block.without_blocks(prompt).strip()[-limits.MAX_QUERY_CHARACTERS :]
 
     def is_news(entry: Entry) -> bool:
@@ -94,7 +95,7 @@ async def choose(
     seen = set(given)
     for section in sections:
         hits = await _best(memory, calls, query, section, is_news)
-        for hit in hits:
+        for hit in [await view.shown_hit(hit) for hit in hits]:
             if (mark := fingerprint(hit.entry)) not in seen:
                 seen.add(mark)
                 turn = sum(each.section is section for each in candidates)
@@ -154,8 +155,7 @@ def _fitted(
 
 
 def _excerpt(hit: Hit, characters: int, tokens: int) -> str:
-    """Masked before it is cut, since half a secret is not recognised as one."""
-    whole = mask_text(hit.entry.text)
+    whole = hit.entry.text
     start = min(hit.focus, max(0, len(whole) - characters))
     text = whole[start : start + characters]
     while len(text) > 40 and block.estimated_tokens(text) > tokens:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
+from typing import Self
 
 Clock = Callable[[], int]  # epoch milliseconds
 
@@ -22,6 +23,24 @@ def day_of(moment: int) -> date:
     in_utc = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=moment)
     has_zone = moment % DAY_MS != 0 and moment > 0  # Not every system knows zones before 1970.
     return (in_utc.astimezone() if has_zone else in_utc).date()
+
+
+class DayEdge(int):
+    """The moment at which one of the person's days begins or ends.
+
+    It is made from the same edge `in_utc`, which is what bounds the entries that have a day and no
+    time: those are on that day in every zone.
+    """
+
+    in_utc: int
+
+    def __new__(cls, in_utc: int) -> Self:
+        wall = datetime(1970, 1, 1) + timedelta(milliseconds=in_utc)
+        has_zone = 1970 < wall.year < 3000  # as far as every system knows zones
+        offset = wall.astimezone().utcoffset() if has_zone else None
+        self = super().__new__(cls, in_utc - (offset or timedelta()) // timedelta(milliseconds=1))
+        self.in_utc = in_utc
+        return self
 
 
 class Calendar:

@@ -10,6 +10,7 @@ from wamp_py.memory.core import MemoryCore
 from wamp_py.ranking.question import asks_for_profile
 from wamp_py.scribe.turns import Entry, Result
 from wamp_py.tools import call_tool
+from wamp_py.tools.view import ToolView
 
 PROFILE_FACTS = 30
 
@@ -28,8 +29,8 @@ class Lookup:
         return await call_tool(self.memory, self.call, "recall_lore", arguments)
 
     async def texts(self, ids: Iterable[str]) -> dict[str, str]:
-        """The present text of each of these entries that is still in the space."""
-        found = await self.memory.listing.get_many(self.call, list(ids))
+        """The present text of each of these that is still in the space, as a tool gives it."""
+        found = await ToolView(self.memory, self.call, masks=True).get_many(list(ids))
         return {entry.id: entry.text for entry in found}
 
     async def with_earlier(self, entry_id: str) -> tuple[Entry, list[Entry]]:

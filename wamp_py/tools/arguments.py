@@ -1,17 +1,21 @@
 """A tool's parameters: each gives its JSON Schema and reads what a model sends.
 
-Models type loosely, so "5" is 5, a JSON string or comma list is an array, and null is absent.
+Models type loosely, so "5" is 5, a JSON string or comma list is an array, and "null" is absent.
 """
 
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from wamp_py.errors import InvalidInput
+from wamp_py.memory.clock import DayEdge
 from wamp_py.memory.limits import MAX_RESULTS, check_time
+
+MOST_IGNORED = 5
+_NOTHING = ("null", "None", "undefined")  # as JSON, Python and JavaScript print it
 
 
 class Kind(NamedTuple):
@@ -31,24 +35,31 @@ class Parameter(NamedTuple):
         return {**self.kind.schema, "description": self.description, **default}
 
 
-def read_arguments(parameters: Mapping[str, Parameter], given: Any) -> dict[str, Any]:
-    """Every parameter's value, None where it is absent. Raises InvalidInput."""
+def read_arguments(
+    parameters: Mapping[str, Parameter], given: Any, of_any_tool: Collection[str] = ()
+) -> tuple[dict[str, Any], list[str]]:
+    """Every parameter's value, None where it is absent, and the names that were passed over.
+
+    Raises InvalidInput.
+    """
     try:
         given = {} if given in (None, "") else _object(given)
     except ValueError:
         raise InvalidInput("The arguments must be a JSON object.") from None
-    # Passing over a misspelt argument would lose what it held, or widen a search unnoticed.
     unknown = [
-        name for name, value in given.items() if name not in parameters and value is not None
+        str(name)[:40]
+        for name, value in given.items()
+        if name not in parameters and value is not None
     ]
-    if unknown:
-        raise InvalidInput(
-            f"There is no argument {str(unknown[0])[:40]!r}. Use {', '.join(parameters)}."
-        )
+    # A client may add arguments of its own, which the model cannot leave out. But passing over
+    # one that was meant for us would lose what it held, or widen a search.
+    for name in unknown:
+        if name in of_any_tool or _is_misspelt(name, parameters.keys() - given.keys()):
+            raise InvalidInput(f"There is no argument {name!r}. Use {', '.join(parameters)}.")
     arguments = {}
     for name, parameter in parameters.items():
         value = given.get(name)
-        if value is None or (value == "" and parameter.kind is not TEXT):
+        if _is_absent(value, parameter):
             if parameter.required:
                 raise InvalidInput(f"`{name}` is missing. It must be {parameter.kind.expected}.")
             arguments[name] = parameter.default
@@ -57,7 +68,22 @@ def read_arguments(parameters: Mapping[str, Parameter], given: Any) -> dict[str,
             arguments[name] = parameter.kind.read(value)
         except (ValueError, OverflowError):
             raise InvalidInput(f"`{name}` must be {parameter.kind.expected}.") from None
-    return arguments
+    return arguments, unknown[:MOST_IGNORED]
+
+
+def _is_misspelt(name: str, names: Collection[str]) -> bool:
+    from difflib import get_close_matches  # few calls need it
+
+    by_lower_case = [each.lower() for each in names]
+    return bool(get_close_matches(name.lower(), by_lower_case, cutoff=0.75))
+
+
+def _is_absent(value: Any, parameter: Parameter) -> bool:
+    if value is None or (value == "" and parameter.kind is not TEXT):
+        return True
+    alone = _parsed(value) if parameter.kind.schema["type"] == "array" else value
+    alone = alone[0] if isinstance(alone, list) and len(alone) == 1 else alone
+    return not parameter.required and (alone is None or alone in _NOTHING)
 
 
 def _parsed(value: Any) -> Any:
@@ -136,9 +162,17 @@ def _start(value: Any) -> int:
     return check_time(since_epoch // timedelta(milliseconds=1), "A date")
 
 
+def _is_days(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"\d{4}(-\d\d){0,2}", value.strip()))
+
+
+def _in_persons_zone(read: Callable[[Any], int]) -> Callable[[Any], int]:
+    return lambda value: DayEdge(read(value)) if _is_days(value) else read(value)
+
+
 def _end(value: Any) -> int:
     """A bare year, month or day lasts until it is over."""
-    if isinstance(value, str) and re.fullmatch(r"\d{4}(-\d\d){0,2}", value.strip()):
+    if _is_days(value):
         year, *rest = map(int, value.split("-"))
         if len(rest) == 2:
             return _start(value) + 24 * 3600 * 1000 - 1
@@ -178,8 +212,9 @@ NATURAL = Kind({"type": "integer"}, "a whole number, 0 or more", _at_least(0))
 LIMIT = POSITIVE._replace(read=lambda value: min(POSITIVE.read(value), MAX_RESULTS))
 STRINGS = Kind({"type": "array", "items": {"type": "string"}}, "a list of strings", _strings)
 OBJECT = Kind({"type": "object"}, "an object", _object)
-START = Kind({"type": "string"}, _A_DATE, _start)
-END = Kind({"type": "string"}, _A_DATE, _end)
+DATE = Kind({"type": "string"}, _A_DATE, _start)
+START = DATE._replace(read=_in_persons_zone(_start))
+END = DATE._replace(read=_in_persons_zone(_end))
 TIME_RANGE = Kind(
     {"type": "object", "properties": {"start": {"type": "number"}, "end": {"type": "number"}}},
     f"an object whose start and end are each {_A_DATE}",

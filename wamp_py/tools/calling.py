@@ -1,6 +1,6 @@
 """Runs a tool. The result says what went wrong: a throw would reach an agent with no message."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +12,12 @@ from wamp_py.tools import lore, unified
 from wamp_py.tools.arguments import read_arguments
 from wamp_py.tools.definitions import TOOLS, Tool
 from wamp_py.tools.lore import Arguments
-from wamp_py.tools.results import Result, shown
+from wamp_py.tools.results import Result, present, shown
+from wamp_py.tools.view import ToolView
 
-Handler = Callable[[MemoryCore, Call, Arguments], Awaitable[Result]]
+Handler = Callable[[ToolView, Arguments], Awaitable[Result]]
+
+_PARAMETERS = {name for tool in TOOLS.values() for name in tool.parameters}
 
 
 async def call_tool(
@@ -24,21 +27,24 @@ async def call_tool(
     arguments: Any,
     others: Mapping[str, Handler] | None = None,
     tools: Mapping[str, Tool] = TOOLS,
+    *,
+    beside: Sequence[str] = (),
 ) -> Result:
-    """`others` runs the tools that need more than memory, where the host has them."""
+    """`others` runs the tools that need more than memory. `beside` names more spaces to read."""
+    view = ToolView(memory, replace(call, action=str(name)), beside)
     try:
         if not isinstance(name, str) or name not in tools:
             raise InvalidInput(
                 f"There is no tool {str(name)[:60]!r}. Use one of {', '.join(tools)}."
             )
-        args = read_arguments(tools[name].parameters, arguments)
+        args, ignored = read_arguments(tools[name].parameters, arguments, _PARAMETERS)
         handler = (others or {}).get(name) or _handler(name)
-        result = await handler(memory, replace(call, action=name), args)
-        return {"ok": True, "space": call.space, **result}
+        result = await handler(view, args)
+        return {"ok": True, "space": call.space, **result, **present(ignored=ignored)}
     except WampError as error:
         failure = {"ok": False, "error": error.to_json()}
         if isinstance(error, Conflict) and isinstance(error.current, Entry):
-            failure["current"] = shown(error.current.to_json())
+            failure["current"] = shown((await view.shown(error.current)).to_json())
         return failure
 
 

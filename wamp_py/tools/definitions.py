@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from wamp_py.memory.metadata_filters import OPERATORS
 from wamp_py.tools.arguments import (
     BOOLEAN,
+    DATE,
     END,
     LIMIT,
     NAME,
@@ -98,7 +99,7 @@ _TOOLS = [
             "tags": Parameter(
                 STRINGS, 'A few short topics, and "about-me" for a fact about the person.'
             ),
-            "when": Parameter(START, "Its ISO date, if not now."),
+            "when": Parameter(DATE, "Its ISO date, if not now."),
             "pinned": Parameter(BOOLEAN, "Show it at the start of every conversation."),
             "supersedes": Parameter(NAME, "The id of an entry that this makes out of date."),
         },

@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from wamp_py.errors import InvalidInput
-from wamp_py.memory.call import Call
-from wamp_py.memory.core import MemoryCore
+from wamp_py.errors import InvalidInput, PermissionDenied
 from wamp_py.memory.criteria import CURRENT, Criteria
-from wamp_py.memory.values.entry import NewEntry
+from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.values.relation import ID_PREFIX
 from wamp_py.ranking.question import asks_for_profile
 from wamp_py.tools import profile
@@ -21,6 +19,7 @@ from wamp_py.tools.results import (
     shown,
     standing,
 )
+from wamp_py.tools.view import ToolView
 
 COMMONEST_TAGS = 12
 CURSOR_PREFIX = "after:"
@@ -28,28 +27,28 @@ CURSOR_PREFIX = "after:"
 Arguments = dict[str, Any]
 
 
-async def record_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+async def record_lore(view: ToolView, args: Arguments) -> Result:
     draft = NewEntry(args["text"], args["tags"] or (), args["when"], bool(args["pinned"]))
-    done = await memory.entries.record(call, draft, args["supersedes"])
+    done = await view.record(draft, args["supersedes"])
     similar = [shown(entry.to_json()) | relevance(cosine) for entry, cosine in done.similar]
     notes = present(duplicate=done.duplicate, degraded=done.degraded)
     return fitted("similar", similar, {"entry": shown(done.entry.to_json()), **notes})
 
 
-async def recall_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+async def recall_lore(view: ToolView, args: Arguments) -> Result:
     where = replace(_criteria(args), as_of=args["as_of"])
     if where == CURRENT and asks_for_profile(args["query"]):
-        facts = profile.in_turns(await profile.facts(memory, call))[: args["limit"]]
+        facts = profile.in_turns(await _facts(view))[: args["limit"]]
         if facts:
             return fitted("entries", [shown(fact.to_json()) | relevance(1) for fact in facts], {})
-    hits, degraded = await memory.recall(call, args["query"], args["limit"], where)
+    hits, degraded = await view.recall(args["query"], args["limit"], where)
     entries = [shown(hit.entry.to_json(), hit.focus) | standing(hit) for hit in hits]
     return fitted("entries", entries, present(degraded=degraded))
 
 
-async def list_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+async def list_lore(view: ToolView, args: Arguments) -> Result:
     if args["id"]:
-        entry, rest = part((await memory.listing.get(call, args["id"])).to_json(), args["offset"])
+        entry, rest = part((await view.get(args["id"])).to_json(), args["offset"])
         return {"entries": [entry], **rest}
     if args["offset"]:
         raise InvalidInput("`offset` goes with `id`. To get the next page, pass `cursor`.")
@@ -58,9 +57,9 @@ async def list_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
         raise InvalidInput("That `cursor` is not from list_lore. Leave it out to start again.")
     where = _criteria(args)
     after = cursor and cursor.removeprefix(CURSOR_PREFIX)
-    page = await memory.listing.page(call, args["limit"], after, where)
-    beside = {} if cursor else await _orientation(memory, call, where)
-    if fault := memory.model.fault:
+    page = await view.page(args["limit"], after, where)
+    beside = {} if cursor else await _orientation(view, where)
+    if fault := view.memory.model.fault:
         beside["degraded"] = f"The list is complete, but recall goes by keywords for now. {fault}"
     result = fitted("entries", [shown(entry.to_json()) for entry in page.entries], beside)
     if page.cursor or len(result["entries"]) < len(page.entries):
@@ -68,9 +67,8 @@ async def list_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
     return result
 
 
-async def revise_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
-    entry = await memory.entries.revise(
-        call,
+async def revise_lore(view: ToolView, args: Arguments) -> Result:
+    entry = await view.revise(
         args["id"],
         args["expected_version"],
         text=None if args["append"] and not args["text"] else args["text"],
@@ -81,12 +79,14 @@ async def revise_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result
     return {"entry": shown(entry.to_json())}
 
 
-async def forget_lore(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+async def forget_lore(view: ToolView, args: Arguments) -> Result:
     if args["id"].startswith(ID_PREFIX):
-        await memory.relations.delete(call, args["id"])
+        if view.is_site:
+            raise PermissionDenied("From this site, only entries can be forgotten.")
+        await view.memory.relations.delete(view.call, args["id"])
         return {}
-    earlier, current = await memory.forget.one(
-        call, args["id"], args["expected_version"], with_earlier=bool(args["with_earlier"])
+    earlier, current = await view.forget(
+        args["id"], args["expected_version"], with_earlier=bool(args["with_earlier"])
     )
     current_again = [shown(entry.to_json()) for entry in current]
     return fitted("current_again", current_again, present(earlier_forgotten=earlier))
@@ -99,11 +99,15 @@ def _criteria(args: Arguments) -> Criteria:
     return Criteria(tags=tuple(args["tags"] or ()), since=since, until=until)
 
 
-async def _orientation(memory: MemoryCore, call: Call, where: Criteria) -> Result:
-    overview = await memory.listing.overview(call, where)
+async def _facts(view: ToolView) -> list[Entry]:
+    return (await view.page(profile.MOST_FACTS, None, Criteria(tags=(profile.TAG,)))).entries
+
+
+async def _orientation(view: ToolView, where: Criteria) -> Result:
+    overview = await view.overview(where)
     tags = [{"tag": tag, "count": count} for tag, count in overview.tags[:COMMONEST_TAGS]]
     pinned = [shown(entry.to_json()) for entry in overview.pinned]
-    about = profile.summary(await profile.facts(memory, call), MAX_RESULT * 5 // 16)
+    about = profile.summary(await _facts(view), MAX_RESULT * 5 // 16)
     return fitted(
         "pinned", pinned, {"total": overview.total, "tags": tags, **about}, MAX_RESULT * 5 // 8
     )

@@ -5,7 +5,7 @@ from typing import Any, is_typeddict
 
 from wamp_py.protocol.publish import interface
 from wamp_py.tools import outputs
-from wamp_py.tools.arguments import END, START, TIME_RANGE, Parameter
+from wamp_py.tools.arguments import DATE, END, START, TIME_RANGE, Parameter
 from wamp_py.tools.definitions import TOOLS, Tool
 
 _HEAD = """// Generated from wamp_py/tools by `python -m wamp_py.tools.typescript`.
@@ -43,7 +43,7 @@ def _arguments(tool: Tool) -> list[str]:
 
 def _type_of(parameter: Parameter) -> str:
     # The schemas name one form of a date, to keep a model's choice simple. Both are read.
-    if parameter.kind in (START, END):
+    if parameter.kind in (DATE, START, END):
         return "Moment"
     if parameter.kind is TIME_RANGE:
         return "{ start?: Moment; end?: Moment }"

@@ -1,47 +1,47 @@
 """The five unified tools: the same entries, seen with their type, metadata and relations."""
 
-from wamp_py.memory.call import Call
-from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.metadata_filters import matcher
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.verbs.relations import Related
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result, fitted, part, present, shown, standing
+from wamp_py.tools.view import ToolView
 
 
-async def memory_unified_store(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+async def memory_unified_store(view: ToolView, args: Arguments) -> Result:
     draft = NewEntry(args["content"], type=args["type"], metadata=args["metadata"])
-    done = await memory.entries.record(call, draft)
+    done = await view.record(draft)
     return {"id": done.entry.id, **present(duplicate=done.duplicate, degraded=done.degraded)}
 
 
-async def memory_unified_retrieve(memory: MemoryCore, call: Call, args: Arguments) -> Result:
-    entry = await memory.listing.get(call, args["id"])
+async def memory_unified_retrieve(view: ToolView, args: Arguments) -> Result:
+    entry = await view.get(args["id"])
     found, rest = part(_as_memory(entry), args["offset"], "content")
     return {"memory": found, **rest}
 
 
-async def memory_unified_search(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+async def memory_unified_search(view: ToolView, args: Arguments) -> Result:
     matches = matcher(args["filters"] or [])
     where = Criteria(
         types=tuple(args["types"] or ()),
         test=(lambda entry: matches(entry.metadata)) if args["filters"] else None,
     )
-    hits, degraded = await memory.recall(call, args["query"], args["limit"], where)
+    hits, degraded = await view.recall(args["query"], args["limit"], where)
     memories = [shown(_as_memory(hit.entry), hit.focus, "content") | standing(hit) for hit in hits]
     return _counted(memories, present(degraded=degraded))
 
 
-async def memory_unified_relate(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+async def memory_unified_relate(view: ToolView, args: Arguments) -> Result:
     ends = args["source_id"], args["target_id"]
-    relation_id = await memory.relations.add(call, *ends, args["relation_type"], args["properties"])
+    relation_id = await view.memory.relations.add(
+        view.call, *ends, args["relation_type"], args["properties"]
+    )
     return {"relation_id": relation_id}
 
 
-async def memory_unified_get_related(memory: MemoryCore, call: Call, args: Arguments) -> Result:
-    related = await memory.relations.follow(
-        call,
+async def memory_unified_get_related(view: ToolView, args: Arguments) -> Result:
+    related = await view.related(
         args["id"],
         types=args["relation_types"] or (),
         direction=args["direction"],

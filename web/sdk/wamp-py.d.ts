@@ -91,7 +91,13 @@ type Output<Name extends string> = Name extends ToolName
 
 /** Check `ok` first. After a `CONFLICT`, `current` is the entry as it stands. */
 export type ToolResult<Name extends string = string> =
-  | ({ ok: true; space: string; error?: undefined; current?: undefined } & Output<Name>)
+  | ({
+      ok: true;
+      space: string;
+      ignored?: string[];
+      error?: undefined;
+      current?: undefined;
+    } & Output<Name>)
   | ({ ok: false; space?: undefined; error: Failure; current?: Entry } & Absent<Name>);
 
 type Absent<Name extends string> = Name extends ToolName

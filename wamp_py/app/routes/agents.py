@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import replace
-from typing import cast
 
 from wamp_py.app.app import App
 from wamp_py.app.open_store import if_possible
@@ -10,9 +9,7 @@ from wamp_py.app.routes import Request, route
 from wamp_py.app.routes.tools import note_if_refused
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Caller
-from wamp_py.memory.core import MemoryCore
 from wamp_py.protocol.grants import Grants
-from wamp_py.provider.granted import GrantedMemory
 from wamp_py.tools import TOOLS, call_tool
 from wamp_py.tools.results import Result
 
@@ -34,8 +31,8 @@ async def call(app: App, request: Request) -> Result:
         spaces = await grants.spaces_for_tools(request.origin, writes=writes)
         as_agent = replace(as_agent, space=spaces[0])
         await _hear_from_the_hub(app)
-        memory = cast(MemoryCore, GrantedMemory(app.memory, spaces))
-        result = await call_tool(memory, as_agent, name, request.params.get("arguments"), {}, LORE)
+        arguments = request.params.get("arguments")
+        result = await call_tool(app.memory, as_agent, name, arguments, {}, LORE, beside=spaces)
         if await grants.spaces_for_tools(request.origin, writes=False) != spaces:
             raise PermissionDenied("The person changed this site's spaces during the call.")
         if result["ok"] and not writes:

@@ -15,6 +15,7 @@ from wamp_py.memory.clock import day_of
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.tools import profile
+from wamp_py.tools.view import let_read_in_full
 
 PAGE = 100
 MOST_MATCHES = 50
@@ -103,6 +104,15 @@ async def edit(app: App, request: Request) -> dict[str, Any]:
 async def pin(app: App, request: Request) -> dict[str, Any]:
     entry_id, pinned = required(request, "id", str), required(request, "pinned", bool)
     await app.memory.entries.revise(request.call, entry_id, None, pinned=pinned)
+    return {}
+
+
+@route
+async def in_full(app: App, request: Request) -> dict[str, Any]:
+    """Lets agents read the entry with its secrets, or takes that back."""
+    entry = await app.memory.listing.get(request.call, required(request, "id", str))
+    allowed = required(request, "allowed", bool)
+    await let_read_in_full(app.memory, request.call, entry, allowed=allowed)
     return {}
 
 

@@ -7,6 +7,7 @@ from wamp_py.app.cards import card, required, typed_tags, whole
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import NotFound
 from wamp_py.memory.values.entry import Entry
+from wamp_py.tools.view import is_read_in_full, masked
 
 PAGE = 50
 
@@ -24,6 +25,7 @@ async def show(app: App, request: Request) -> dict[str, Any]:
     except NotFound:
         return {"entry": None}
     names = await memory.spaces.names(call)
+    holds_secret = masked(entry) is not entry
 
     def card_anywhere(other: Entry) -> dict[str, Any]:
         elsewhere = {"space": other.space, "space_name": names.get(other.space, other.space)}
@@ -31,6 +33,7 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
     return {
         "entry": _version(entry),
+        "in_full": await is_read_in_full(memory, call, entry) if holds_secret else None,
         "history": [
             _version(each.entry)
             | {"revision": each.id, "merged": bool(each.merged_from)}

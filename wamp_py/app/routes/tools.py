@@ -7,11 +7,12 @@ from wamp_py.app.activity import SITE_TOOL
 from wamp_py.app.app import App
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import PermissionDenied
+from wamp_py.language.secrets import mask_json
 from wamp_py.memory.call import Access, Call, Caller
-from wamp_py.memory.core import MemoryCore
 from wamp_py.tools import TOOLS, Tool, call_tool
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result
+from wamp_py.tools.view import ToolView
 
 CALLERS = {"scribe": Caller("scribe"), "site": SITE_TOOL}
 
@@ -26,11 +27,11 @@ async def call(app: App, request: Request) -> Result:
 async def run_tool(app: App, as_agent: Call, name: Any, arguments: Any) -> Result:
     """As `call_tool`, with the tools that need the app, and with a refusal listed in Privacy."""
 
-    async def recall_memcode(memory: MemoryCore, call: Call, args: Arguments) -> Result:
+    async def recall_memcode(view: ToolView, args: Arguments) -> Result:
         from wamp_py.app.routes.remote import search
 
-        await memory.admit(call)  # the person's switch holds for this tool too
-        return {"results": await search(app, args["query"])}
+        await app.memory.admit(view.call)  # the person's switch holds for this tool too
+        return {"results": mask_json(await search(app, args["query"]))}
 
     others = {"recall_memcode": recall_memcode}
     result = await call_tool(app.memory, as_agent, name, arguments, others)

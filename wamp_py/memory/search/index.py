@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wamp_py.codex.store.column import VectorColumn
+from wamp_py.memory.clock import DAY_MS, DayEdge
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.search.columns import NEVER, Columns, digest, facts
 from wamp_py.memory.search.embedding import PASSAGE_SCALE
@@ -121,13 +122,14 @@ class SpaceIndex:
         if census.has_tabs:
             mask &= (columns["tab"] == 0) | (columns["tab"] == digest(view.call.tab))
         if where.as_of is not None:
-            mask &= (columns["created"] <= where.as_of) & (columns["superseded_at"] > where.as_of)
+            mask &= _after(columns["created"], where.as_of) <= 0
+            mask &= _after(columns["superseded_at"], where.as_of) > 0
         elif census.has_superseded and not where.superseded:
             mask &= columns["superseded_at"] == NEVER
         if where.since is not None:
-            mask &= columns["created"] >= where.since
+            mask &= _after(columns["created"], where.since) >= 0
         if where.until is not None:
-            mask &= columns["created"] <= where.until
+            mask &= _after(columns["created"], where.until) <= 0
         if where.pinned:
             mask &= columns["pinned"]
         if where.in_conflict:
@@ -278,3 +280,10 @@ class SpaceIndex:
         self.columns.keep(kept)
         self._timeline = None
         self._dead = 0
+
+
+def _after(moments: NDArray[np.int64], bound: int) -> NDArray[np.int64]:
+    """How long after the bound each moment is."""
+    if not isinstance(bound, DayEdge):
+        return moments - bound
+    return moments - np.where(moments % DAY_MS == 0, bound.in_utc, int(bound))

@@ -6,11 +6,11 @@ import json
 import re
 import sys
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from wamp_py.errors import WampError
 from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.clock import day_of
 from wamp_py.native.cli.store_options import add_store_options, make_vectors, open_backend
 from wamp_py.tools import call_tool
 
@@ -80,7 +80,6 @@ def _arguments(args: argparse.Namespace) -> dict[str, Any]:
 
 def line(entry: dict[str, Any]) -> str:
     """An entry on one line. Stored text never reaches the terminal as control codes."""
-    day = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=entry["created"])
     words = [*entry["text"].split(), *(["…"] if entry.get("excerpt") else [])]
     text = " ".join([*words, *(f"#{tag}" for tag in entry["tags"])])
-    return f"{day:%Y-%m-%d}  {_CONTROL.sub('�', text)}"
+    return f"{day_of(entry['created'])}  {_CONTROL.sub('�', text)}"

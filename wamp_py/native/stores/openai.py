@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.language.secrets import mask_text
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.urls import ServiceUrl, web_schemes
@@ -54,7 +55,7 @@ class OpenAIEmbedder:
         try:
             reply = await self._client.embeddings.create(
                 model=self._model,
-                input=encodable(list(texts)),
+                input=encodable([mask_text(text) for text in texts]),
                 encoding_format="float",
                 **self._options,
             )

@@ -1,4 +1,5 @@
 import { css, html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
 import { define, emptyState, icon, notice } from "../base.js";
 import "../codex/card.js";
 import { draftsOf } from "../codex/drafts.js";
@@ -15,6 +16,7 @@ import { entryLink } from "./relations.js";
 /**
  * @typedef {object} Detail
  * @property {import("./history.js").Version | null} entry null once it is forgotten
+ * @property {boolean | null} in_full whether agents may read its secrets; null if it has none
  * @property {Revision[]} history earlier revisions, newest first
  * @property {string | null} cursor while there are more
  * @property {Entry[]} supersedes
@@ -106,6 +108,20 @@ class EntryView extends View {
     );
   }
 
+  /** @param {Entry} entry @param {boolean | null} inFull */
+  #secrets({ id }, inFull) {
+    if (inFull === null) return nothing;
+    /** @param {any} event */
+    const allow = (event) => this.change("entries.in_full", { id, allowed: event.target.checked });
+    return html`<div class="card stack">
+      <label class="choice">
+        <input type="checkbox" role="switch" .checked=${live(inFull)} @change=${allow} />
+        <span>${t("Let agents read this entry in full")}</span>
+      </label>
+      <p class="muted small">${t("It seems to hold a key, a password or a card number, which agents otherwise get as “[masked]”. This holds on this device, and never for other sites.")}</p>
+    </div>`;
+  }
+
   /** @param {string} title @param {import("./relations.js").Anywhere[]} entries */
   #links(title, entries) {
     if (!entries.length) return nothing;
@@ -121,7 +137,7 @@ class EntryView extends View {
   }
 
   /** @param {Detail} detail */
-  #detail({ entry, history, cursor, supersedes, successor, relations }) {
+  #detail({ entry, in_full, history, cursor, supersedes, successor, relations }) {
     const shown = entry ?? draftsOf(this.host).get(this.space, this.entryId)?.base;
     if (!shown) {
       return emptyState(
@@ -133,6 +149,7 @@ class EntryView extends View {
     const rest =
       entry &&
       html`${this.#supersededNotice(entry)} ${this.#conflict(entry, history)}
+        ${this.#secrets(entry, in_full)}
         ${this.#links(t("Superseded by"), successor ? [successor] : [])}
         ${this.#links(t("Supersedes"), supersedes)}
         <section aria-label=${t("Relations")}>
