@@ -2,7 +2,7 @@
 
 import re
 
-from wamp_py.learning.patterns import phrases
+from wamp_py.language.patterns import phrases
 from wamp_py.learning.vocabulary import DIETS, JOBS, NOT_PLACES
 
 _WE = r"(?:i|we)(?: have| am| are)?(?: been)?"

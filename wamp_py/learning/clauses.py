@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wamp_py.learning.patterns import phrases
+from wamp_py.language.patterns import phrases
 from wamp_py.learning.vocabulary import PREPOSITIONS
 
 _SUBJECT = r"(?:i|we|my|our)\b"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from wamp_py.language.english import STOP_WORDS
+from wamp_py.language.patterns import phrases
 from wamp_py.learning.clauses import LEAD_IN, cut, tidy
-from wamp_py.learning.patterns import phrases
 from wamp_py.learning.vocabulary import (
     ADVERBS,
     AFFECTED,

@@ -5,9 +5,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from wamp_py.language.patterns import phrases
 from wamp_py.language.words import terms
 from wamp_py.learning.answers import answers_in
-from wamp_py.learning.patterns import phrases
 from wamp_py.learning.statements import spelt_out
 
 MAX_FACT = 300

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from wamp_py.language.patterns import phrases
 from wamp_py.language.secrets import mask_text
-from wamp_py.learning.patterns import phrases
 from wamp_py.learning.vocabulary import RELATIVES
 
 LONG_MESSAGE = 1500

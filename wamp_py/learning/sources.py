@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from wamp_py.language.patterns import phrases
 from wamp_py.learning.own_words import is_dictation, is_for_another, is_role_play
-from wamp_py.learning.patterns import phrases
 from wamp_py.learning.review import CHAT_PREFIX
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from wamp_py.language.patterns import phrases
 from wamp_py.learning.clauses import clauses, with_apostrophes, without_conditions
 from wamp_py.learning.implied import presupposed, standing_wish, with_subjects
 from wamp_py.learning.own_words import holds_secret, own_sentences
-from wamp_py.learning.patterns import phrases
 from wamp_py.learning.vocabulary import (
     ADVERBS,
     AFFECTED,

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from wamp_py.learning.patterns import phrases
+from wamp_py.language.patterns import phrases
 from wamp_py.learning.statements import statements
 
 _POLITE = phrases(
