@@ -7,6 +7,7 @@ from tests.support import Refused
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.turns import CAPTURED
+from wamp_py.provider.context import read_context
 
 HISTORY = [
     user("Plan my week"),
@@ -129,3 +130,56 @@ def test_the_objects_of_pythons_sdks_are_read_too():
 
     replies = [SimpleNamespace(type="human", content="a"), SimpleNamespace(**assistant("b"))]
     assert turns_in(replies) == [("user", "a"), ("assistant", "b")]
+
+
+async def test_turns_are_kept_for_as_long_as_the_person_says(app, chat, clock):
+    history = [user("I'm allergic to peanuts."), user("pinned"), user("old")]
+    await chat.observe(*history, conversation="c", accept=True)
+    await chat.observe(user("old, in another space"), space="other")
+    await app.memory.entries.revise(Call(), (await turns(app))[1].id, None, pinned=True)
+    await app.record("A note of the same age")
+    clock.advance(days=400)
+    await chat.observe(user("new"), conversation="c")
+    await app.store.open()
+    assert len(await turns(app)) == 4
+
+    assert await app.request("privacy.turns_older", {"days": 30}) == {"count": 3}
+    await app.request("privacy.keep_turns", {"days": 30})
+    assert (await chat.observe(*history, conversation="c"))["stored"] == 0
+    assert [turn.text for turn in await turns(app)] == ["pinned", "new"]
+    clock.advance(days=31)
+    await app.store.open()
+    left = {entry.text for entry in await app.memory.listing.all(Call())}
+    assert left == {"I'm allergic to peanuts", "pinned", "A note of the same age"}
+
+
+async def test_turning_it_off_outlasts_erasing_everything(app, chat):
+    await app.request("privacy.keep_turns", {"keep": False})
+    await app.request("store.erase", {"keep_switch": True})
+    assert await app.mirror() == {"refuses_turns": True}
+    with pytest.raises(Refused, match="turned off"):
+        await chat.observe(user("hello"))
+
+
+async def test_what_waited_since_before_an_erasure_is_not_stored(app, chat):
+    await app.request("store.erase")
+    with pytest.raises(Refused, match="was erased"):
+        await chat.observe(user("hello"), waited=60_000)
+
+
+async def test_turns_swamp_no_list_and_stand_in_for_no_note(app, chat):
+    await chat.observe(*(user(f"turn {number}") for number in range(3)))
+    assert len((await app.tool("list_lore"))["entries"]) == 3
+    assert "duplicate" not in await app.tool("record_lore", text="turn 0")
+    await chat.observe(user("turn 3"))
+
+    pages, cursor = [], None
+    while cursor or not pages:
+        page = await app.tool("list_lore", limit=3, cursor=cursor)
+        pages.append([entry["text"][-1] for entry in page["entries"]])
+        cursor = page.get("cursor")
+    assert pages == [["0"], ["3", "2", "1"], ["0"]]
+    assert len((await app.tool("list_lore", tags=["chat"]))["entries"]) == 4
+    for params in ({}, {"apart": True}):
+        assert len((await app.request("entries.browse", params))["entries"]) == 1
+    assert len((await read_context(app.memory, Call(), {}))["memories"]) == 1

@@ -15,9 +15,11 @@ from wamp_py.codex.engine import Codex
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.changes import ChangeSet, ImportChange, SettingChange
+from wamp_py.memory.values.turns import KEEP_TURNS, TURN_DAYS
 from wamp_py.ports import Http
 
 MIRROR_PREFIX = "mirror:"
+SWITCHES = ("agents", KEEP_TURNS, TURN_DAYS)  # the settings in Privacy
 COUNT_AFTER_SECONDS = 0.02  # `wampPy.status()` waits for it
 REVOKE_SECONDS = 3.0  # how long erasing waits for MemCode to revoke its tokens
 
@@ -97,14 +99,16 @@ class App:
         if await self.store.is_linked():
             await self.store.syncing.before_erasing(everywhere=everywhere)
         async with self._opening:  # which keeps new calls out until the switch is set again
-            switch = None
+            switches = {}
             with suppress(WampError):  # this is also the way out of a store that cannot be read
-                switch = await self.memory.settings.get(Call(), "agents") if keep_switch else None
+                for name in SWITCHES if keep_switch else ():
+                    switches[name] = await self.memory.settings.get(Call(), name)
             await self.codex.database.wipe()
             self.hear("reset", {})
             await self.store.open()
-            if switch:
-                await self.memory.settings.set(Call(), "agents", switch)
+            for name, value in switches.items():
+                if value is not None:
+                    await self.memory.settings.set(Call(), name, value)
             await self._revoke_remote()
             await self.activity.saving.stop()
             await self._counting.stop()
@@ -113,6 +117,14 @@ class App:
                     await self.vault.delete(key)
             await asyncio.sleep(0.002)  # calls are told apart by the millisecond they began in
         self.emit("reset", {})
+        await self.publish_refusal()
+
+    async def publish_refusal(self) -> None:
+        """Tell pages whether `observe` is refused, so that they keep nothing waiting for it."""
+        agents, keep = [await self.memory.settings.get(Call(), name) for name in SWITCHES[:2]]
+        refuses = agents in ("read", "none") or keep is False
+        if refuses != bool(await self.vault.get(f"{MIRROR_PREFIX}refuses_turns")):
+            await self.publish("refuses_turns", refuses)
 
     async def close(self) -> None:
         """Let background work end, and plan no more."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wamp_py.app.open_store import OpenStore, if_possible
-from wamp_py.errors import PermissionDenied
+from wamp_py.errors import NotFound, PermissionDenied
 from wamp_py.loop import given
 from wamp_py.loop.context import DEFAULT_TOKENS, FOR_A_PROMPT, Context, Section, choose
 from wamp_py.loop.messages import turns_in
@@ -92,6 +92,22 @@ async def context(
     if session and (after := {*known, *added}) != set(before):
         await if_possible(given.save(vault, call.space, session, after, store.memory.clock()))
     return chosen
+
+
+async def decide(
+    store: OpenStore, call: Call, suggestion: str, keep: bool, text: str | None = None
+) -> None:
+    """Add a suggested fact to the profile, in `text` if that is given, or dismiss it."""
+    with _listed(store, call, call.action, "write") as call:
+        async with store.learning.deciding[call.space]:
+            decisions = store.learning.reading(call).decisions
+            if keep:
+                found = await decisions.accept({suggestion: text}, secrets.token_hex(8))
+            else:
+                found = len(await decisions.dismiss({suggestion}))
+    if not found:
+        raise NotFound("That suggestion has been decided on already, or its message was erased.")
+    store.activity.note(call, "write")
 
 
 async def _facts_in(store: OpenStore, call: Call, turns: Sequence[Entry]) -> list[Suggested]:

@@ -19,9 +19,11 @@ from wamp_py.codex.store.port import Storage
 from wamp_py.codex.store.records import SEGMENT_BITS
 from wamp_py.errors import NotAvailable, WampError
 from wamp_py.loop import given
+from wamp_py.memory.call import Call
 from wamp_py.memory.changes import ChangeSet, EntryChange
 from wamp_py.memory.clock import Clock, system_clock
 from wamp_py.memory.core import MemoryCore, local_memory
+from wamp_py.memory.values.turns import TURN_DAYS
 from wamp_py.ports import Model, Vault
 
 if TYPE_CHECKING:
@@ -103,6 +105,11 @@ class OpenStore:
         """A full or read-only store of an older format stays as it is, and can still be read."""
         await self.memory.open()
         await if_possible(self.memory.migrate())
+        await self.expire_turns()
+
+    async def expire_turns(self) -> None:
+        if await self.memory.settings.get(Call(), TURN_DAYS):
+            await if_possible(self.memory.capture.expire())
 
     def start_upkeep(self) -> None:
         self._is_running = True
@@ -199,6 +206,7 @@ class OpenStore:
             self._sweeping.within(SWEEP_SECONDS)
             self._packing.within(QUIET_SECONDS)  # receipts expire too
             await if_possible(given.expire(self.vault, self.memory.clock()))
+            await self.expire_turns()
             next_expiry = await self.memory.sweep()
             if next_expiry and next_expiry > self.memory.clock() and self._is_running:
                 self._sweep_by(next_expiry)

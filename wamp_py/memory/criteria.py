@@ -18,6 +18,7 @@ class Criteria:
     in_conflict: bool = False  # only entries with two wordings for the person to choose between
     superseded: bool = False  # superseded entries too
     turns: bool | None = None  # only the turns of conversations, or only the rest
+    captured: bool | None = None  # only the turns that `observe` stored, or only the rest
     session: str | None = None
     batch: str | None = None
     origin: str | None = None
@@ -27,4 +28,5 @@ class Criteria:
 
 
 CURRENT = Criteria()
+NOT_CAPTURED = Criteria(captured=False)
 WITH_SUPERSEDED = Criteria(superseded=True)

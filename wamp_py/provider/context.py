@@ -38,7 +38,8 @@ async def read_context(
             hits += found.hits
             degraded = degraded or found.degraded
         else:
-            page = await memory.listing.page(replace(call, space=space), limit, where=where)
+            listed = where if where.any_tags else replace(where, captured=False)
+            page = await memory.listing.page(replace(call, space=space), limit, where=listed)
             hits += [Hit(entry, _given_relevance(entry)) for entry in page.entries]
     hits.sort(key=lambda hit: hit.relevance if query else hit.entry.created, reverse=True)
 

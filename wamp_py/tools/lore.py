@@ -1,5 +1,6 @@
 """The five lore tools."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,7 @@ from wamp_py.tools.results import (
 from wamp_py.tools.view import ToolView
 
 COMMONEST_TAGS = 12
-CURSOR_PREFIX = "after:"
+NOTES_AFTER, TURNS_AFTER = "after:", "turns:"  # a cursor begins with one of these
 
 Arguments = dict[str, Any]
 
@@ -52,18 +53,27 @@ async def list_lore(view: ToolView, args: Arguments) -> Result:
         return {"entries": [entry], **rest}
     if args["offset"]:
         raise InvalidInput("`offset` goes with `id`. To get the next page, pass `cursor`.")
-    cursor = args["cursor"]
-    if cursor and not (cursor.startswith(CURSOR_PREFIX) and len(CURSOR_PREFIX) < len(cursor) < 300):
+    cursor, where = args["cursor"], _criteria(args)
+    if cursor and not re.fullmatch(
+        f"{NOTES_AFTER}.{{1,290}}|{TURNS_AFTER}.{{0,290}}", cursor, re.DOTALL
+    ):
         raise InvalidInput("That `cursor` is not from list_lore. Leave it out to start again.")
-    where = _criteria(args)
-    after = cursor and cursor.removeprefix(CURSOR_PREFIX)
-    page = await view.page(args["limit"], after, where)
+    # Captured turns follow everything else, on pages of their own, unless tags are asked for.
+    notes = where if where.tags else replace(where, captured=False)
+    turns = replace(where, captured=True)
+    prefix = TURNS_AFTER if cursor and cursor.startswith(TURNS_AFTER) else NOTES_AFTER
+    after = cursor and cursor.removeprefix(prefix)
+    page = await view.page(args["limit"], after, turns if prefix == TURNS_AFTER else notes)
+    if not (page.entries or cursor or where.tags):
+        prefix, page = TURNS_AFTER, await view.page(args["limit"], None, turns)
     beside = {} if cursor else await _orientation(view, where)
     if fault := view.memory.model.fault:
         beside["degraded"] = f"The list is complete, but recall goes by keywords for now. {fault}"
     result = fitted("entries", [shown(entry.to_json()) for entry in page.entries], beside)
     if page.cursor or len(result["entries"]) < len(page.entries):
-        result["cursor"] = CURSOR_PREFIX + result["entries"][-1]["id"]
+        result["cursor"] = prefix + result["entries"][-1]["id"]
+    elif prefix == NOTES_AFTER and not where.tags and (await view.page(1, None, turns)).entries:
+        result["cursor"] = TURNS_AFTER
     return result
 
 

@@ -13,6 +13,17 @@ export type {
 } from "./tools.js";
 
 export interface WampPy extends EventTarget {
+  /**
+   * Stores what is new in a chat's history, or in its end, and looks for facts in it. It resolves
+   * once the turns are stored, need not be awaited, and never rejects.
+   */
+  observe(messages: readonly ChatMessage[], options?: ObserveOptions): Promise<Outcome & Observed>;
+  /** What the model should know for this prompt. It never rejects: `text` is then empty. */
+  context(prompt?: string, options?: ChatContextOptions): Promise<Outcome & ChatContext>;
+  /** Adds a suggested fact to the profile, in its own words or in `text`. It never rejects. */
+  acceptSuggestion(id: string, text?: string): Promise<Outcome>;
+  /** It never rejects. */
+  dismissSuggestion(id: string): Promise<Outcome>;
   /** How many entries there are. It neither starts nor downloads the engine. */
   status(): Promise<Status>;
   /** `change` follows every write, whichever tab or agent made it. */
@@ -47,14 +58,56 @@ export interface WampPy extends EventTarget {
   joinSync(link: string): Promise<SyncResult>;
   /** Runs a round now. It never rejects. */
   sync(): Promise<SyncResult>;
-  /** Shows the panel. */
-  open(): Promise<void>;
+  /** Shows the panel, at a view such as "review" if one is named. */
+  open(view?: string): Promise<void>;
   /** Replaces words of the panel and its button. `words.json` in the built folder lists them. */
   setWords(words: Words): Promise<void>;
   /** Switches this page to another store, as at login. */
   useStore(name: string): Promise<void>;
   /** Erases the current store on this device, as at logout. A synced one leaves its link. */
   erase(): Promise<void>;
+}
+
+/** As OpenAI, Anthropic and the Vercel AI SDK write them. Only their text is kept. */
+export interface ChatMessage {
+  role: string;
+  content?: string | readonly object[] | null;
+  parts?: readonly object[];
+}
+
+export interface ObserveOptions {
+  /** The site's own id for this chat. */
+  conversation?: string;
+  /** Add the facts to the profile at once, without asking. */
+  accept?: boolean;
+}
+
+export interface Observed {
+  /** How many turns were new. */
+  stored: number;
+  /** The facts found in them. */
+  suggestions: { id: string; text: string }[];
+  accepted: number;
+}
+
+export interface ChatContextOptions {
+  /** The budget. By default 600. */
+  tokens?: number;
+  /** Leaves out this chat's own turns, and what it has been given before. */
+  conversation?: string;
+  /** The model no longer sees what this chat was given before, so give it again. */
+  fresh?: boolean;
+}
+
+export interface ChatContext {
+  /** Goes in front of the person's message. It is empty if there is nothing to say. */
+  text: string;
+  entries: { id: string; text: string; space: string; section: string; created: number }[];
+}
+
+export interface Outcome {
+  ok: boolean;
+  error?: Failure;
 }
 
 export interface Status {

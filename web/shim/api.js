@@ -1,15 +1,17 @@
 // `window.wampPy`, for the site's own code.
 
 import { codedError, failedResult } from "./errors.js";
+import { createLoop } from "./loop.js";
 import { statusReader } from "./status.js";
 
 /** @typedef {import("../sdk/wamp-py.js").WampPy} WampPy */
 
 /**
  * @param {ReturnType<typeof import("./host.js").createHost>} host
+ * @param {boolean} suggests Whether new facts are shown on the page.
  * @returns {WampPy}
  */
-export function createApi(host) {
+export function createApi(host, suggests) {
   // Kept now, since WebMCP replaces it: the site's own calls need no detour.
   const { runTool } = host;
   // First, so that it knows of a change before a listener asks.
@@ -22,7 +24,9 @@ export function createApi(host) {
       events.dispatchEvent(new CustomEvent("change", { detail: { spaces } })),
     );
   }
+  const { abandon, ...loop } = createLoop(host, status, suggests);
   return Object.assign(events, {
+    ...loop,
     status,
 
     async ready() {
@@ -59,8 +63,10 @@ export function createApi(host) {
 
     sync: () => host.request("site.sync").catch(failedResult),
 
-    async open() {
-      await (await import("../ui/panel.js")).openPanel(host);
+    /** @param {unknown} [view] A site may have made this a listener, which gets an event. */
+    async open(view) {
+      const { openPanel } = await import("../ui/panel.js");
+      await openPanel(host, typeof view === "string" ? view : undefined);
     },
 
     /** @param {import("../sdk/wamp-py.js").Words} words */
@@ -80,6 +86,7 @@ export function createApi(host) {
     },
 
     async erase() {
+      abandon();
       await host.request("store.erase");
     },
   });

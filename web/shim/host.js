@@ -25,6 +25,7 @@ import { Remembered } from "./remembered.js";
  *   The value the engine last published under `key`, or undefined. Needs no engine.
  * @property {() => void} allowModel The person's yes to a model that is `waiting`. It is remembered.
  * @property {string} [purpose] The site's sentence on what is worth remembering.
+ * @property {string} [persona] The site's own instructions to the scribe.
  * @property {string} [views] The views that the site wants shown, comma-separated.
  * @property {import("../sdk/wamp-py.js").Words} [words] The site's own. Setting them sends `words`.
  * @property {{url?: string, model?: string}} [chat] The chat endpoint that the site offers.

@@ -18,9 +18,10 @@ function install({ src, dataset }) {
     purpose: dataset.purpose?.trim(),
     model: modelPolicy(dataset),
   });
+  host.persona = dataset.persona?.trim();
   host.views = dataset.views;
   host.chat = { url: dataset.endpoint, model: dataset.chatModel };
-  const wampPy = createApi(host);
+  const wampPy = createApi(host, dataset.suggest !== "off");
   Object.assign(window, { wampPy });
   installTools(host, dataset.tools || "lore");
   installWamp(host);

@@ -1,4 +1,5 @@
 import { css, html } from "lit";
+import { codedError } from "../shim/errors.js";
 import { baseStyles, define, WampElement } from "./base.js";
 import { focusedElement } from "./focus.js";
 import "./frame/app.js";
@@ -57,9 +58,16 @@ class Panel extends WampElement {
     return this.#drawer.matches(":modal, :popover-open");
   }
 
-  /** Both ways of showing use the top layer, which no z-index or transform of the site reaches. */
-  async open() {
+  /**
+   * Both ways of showing use the top layer, which no z-index or transform of the site reaches.
+   * @param {string} [view]
+   */
+  async open(view) {
     await this.updateComplete;
+    if (view && (view === "entry" || !this.#app.offers(view))) {
+      throw codedError(`This panel has no view "${view}". See data-views.`, "INVALID_INPUT");
+    }
+    if (view) this.#app.emit("wamp-show-view", { view });
     if (!this.#isOpen) {
       this.#opener = focusedElement();
       if (matchMedia(COVERS_THE_PAGE).matches) this.#drawer.showModal();
@@ -112,12 +120,12 @@ define("wamp-panel", Panel);
 /** @type {Panel | undefined} */
 let panel;
 
-/** Slides the panel in. @param {import("./base.js").Host} host */
-export async function openPanel(host) {
+/** Slides the panel in. @param {import("./base.js").Host} host @param {string} [view] */
+export async function openPanel(host, view) {
   // Loading this module and drawing the panel would together make one long task.
   if (!panel) await new Promise((resolve) => setTimeout(resolve));
   panel ??= Object.assign(/** @type {Panel} */ (document.createElement("wamp-panel")), { host });
   // Sites that navigate by swapping the body's content drop the panel with it.
   if (!panel.isConnected) document.body.append(panel);
-  return panel.open();
+  return panel.open(view);
 }

@@ -12,7 +12,7 @@ from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.language.names import named_in
 from wamp_py.memory.clock import day_of
-from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
+from wamp_py.memory.criteria import NOT_CAPTURED, WITH_SUPERSEDED, Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.tools import profile
 from wamp_py.tools.view import let_read_in_full
@@ -181,7 +181,10 @@ def _kinds(request: Request) -> Criteria:
     if request.params.get("superseded"):
         return replace(where, superseded=True, test=lambda entry: bool(entry.superseded_by))
     is_plain_list = not (where.tags or where.in_conflict or request.params.get("query"))
-    return replace(where, turns=False) if is_plain_list and request.params.get("apart") else where
+    if not is_plain_list:
+        return where
+    # With no view of conversations, captured turns are still found by their tag or by a search.
+    return replace(where, turns=False) if request.params.get("apart") else NOT_CAPTURED
 
 
 async def _matches(app: App, request: Request) -> dict[str, Any]:
@@ -208,7 +211,7 @@ async def _matches(app: App, request: Request) -> dict[str, Any]:
 async def _page(app: App, request: Request) -> dict[str, Any]:
     call, where, listing = request.call, _filter(request), app.memory.listing
     cursor, limit = request.params.get("cursor"), request.params.get("limit", PAGE)
-    all_pinned = replace(where, pinned=True, turns=None)
+    all_pinned = replace(where, pinned=True, turns=None, captured=None)
     pinned = (await listing.page(call, MOST_PINNED, where=all_pinned)).entries
     page = await listing.page(call, limit, cursor, where)
     on_top = {entry.id for entry in pinned}
@@ -223,12 +226,15 @@ async def _summary(app: App, request: Request) -> dict[str, Any]:
     ever, samples, conflicts = await listing.counts(
         call, WITH_SUPERSEDED, campaign.ENTRIES, replace(WITH_SUPERSEDED, in_conflict=True)
     )
-    turns, facts = await listing.counts(call, Criteria(turns=True), Criteria(tags=(profile.TAG,)))
+    turns, captured, facts = await listing.counts(
+        call, Criteria(turns=True), Criteria(captured=True), Criteria(tags=(profile.TAG,))
+    )
     general = QUERIES if total >= ENOUGH_TO_SEARCH else ()
     return {
         "total": total,
         "superseded": ever - total,
         "turns": turns,
+        "captured": captured,
         "facts": facts,
         "samples": samples,
         "conflicts": conflicts,

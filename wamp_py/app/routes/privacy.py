@@ -7,7 +7,10 @@ from wamp_py.app import campaign
 from wamp_py.app.app import App
 from wamp_py.app.cards import required
 from wamp_py.app.routes import Request, route
+from wamp_py.errors import InvalidInput
+from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.criteria import CURRENT
+from wamp_py.memory.values.turns import KEEP_TURNS, TURN_DAYS
 from wamp_py.memory.verbs.settings import AGENT_ACCESS
 
 
@@ -15,6 +18,11 @@ from wamp_py.memory.verbs.settings import AGENT_ACCESS
 async def show(app: App, request: Request) -> dict[str, Any]:
     return {
         "agents": await app.memory.settings.get(request.call, "agents") or AGENT_ACCESS[0],
+        "turns": {
+            "keep": await app.memory.settings.get(request.call, KEEP_TURNS) is not False,
+            "days": await app.memory.settings.get(request.call, TURN_DAYS) or 0,
+            "total": await app.memory.capture.count(request.call),
+        },
         "activity": await app.activity.recent(),
         "damaged": app.store.damaged,
         "sync": await _sync_summary(app),
@@ -25,7 +33,33 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 @route
 async def allow_agents(app: App, request: Request) -> dict[str, Any]:
     await app.memory.settings.set(request.call, "agents", required(request, "agents", str))
+    await app.publish_refusal()
     return {}
+
+
+@route
+async def keep_turns(app: App, request: Request) -> dict[str, Any]:
+    """Sets whether to `keep` conversations and for how many `days`, or erases the latest."""
+    call, params = request.call, request.params
+    if "keep" in params:
+        await app.memory.settings.set(
+            call.step("keep"), KEEP_TURNS, required(request, "keep", bool)
+        )
+        await app.publish_refusal()
+    if "days" in params:
+        await app.memory.settings.set(call.step("days"), TURN_DAYS, _days(request))
+        await app.store.expire_turns()
+    if "erase_since" in params:
+        await app.memory.capture.erase(call, required(request, "erase_since", int))
+    return {}
+
+
+@route
+async def turns_older(app: App, request: Request) -> dict[str, Any]:
+    """How many turns keeping them for only this many `days` would erase now."""
+    days = _days(request)
+    until = app.memory.clock() - days * DAY_MS
+    return {"count": await app.memory.capture.count(request.call, until) if days else 0}
 
 
 @route
@@ -38,6 +72,12 @@ async def health(app: App, request: Request) -> dict[str, Any]:
         "damaged": app.store.damaged,
         "sync": await _sync_summary(app),
     }
+
+
+def _days(request: Request) -> int:
+    if (days := required(request, "days", int)) < 0:
+        raise InvalidInput("`days` is a number of days, or 0 to keep turns until they are erased.")
+    return days
 
 
 async def _sync_summary(app: App) -> dict[str, Any] | None:

@@ -15,6 +15,7 @@ from wamp_py.memory.search.embedding import PASSAGE_SCALE
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.repeats import plain_text
+from wamp_py.memory.values.turns import CAPTURED
 from wamp_py.packing import Buffer, pack, unpack
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import Mask, Rows, Scores
@@ -141,11 +142,17 @@ class SpaceIndex:
                 mask &= columns[name] == digest(wanted)
         if where.turns is not None:
             mask &= (columns["session"] != 0) == where.turns
+        if where.captured is not None:
+            mask &= self.captured() == where.captured
         for tag in where.tags:
             mask &= self._tagged([tag])
         if where.any_tags:
             mask &= self._tagged(where.any_tags)
         return mask
+
+    def captured(self) -> Mask:
+        turns: Mask = (self.columns["session"] != 0) & (self.columns["type"] == digest(CAPTURED))
+        return turns
 
     def ids_of(self, rows: Rows) -> list[str]:
         return [self.ids[row] for row in rows.tolist()]

@@ -6,13 +6,21 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wamp_py.memory.values.entry import Entry
+
 KEY_LENGTH = 14
 CAPTURED = "chat"  # the type of a turn that `observe` stored, and its first tag
+# The person's settings: False if no turns may be captured, and for how many days they are kept.
+KEEP_TURNS, TURN_DAYS = "keep_turns", "turn_days"
 
 
 class Turn(NamedTuple):
     role: str  # "user" or "assistant"
     text: str
+
+
+def is_captured(entry: Entry) -> bool:
+    return bool(entry.session) and entry.type == CAPTURED
 
 
 def turn_keys(session: str | None, turns: Iterable[tuple[str, str]]) -> list[str]:

@@ -5,18 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
+from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Call
+from wamp_py.memory.clock import DAY_MS
+from wamp_py.memory.limits import LATEST_MS
 from wamp_py.memory.search.columns import digest
 from wamp_py.memory.search.embedding import try_embed
-from wamp_py.memory.store import marks, places
+from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.store import entries, marks, places, spaces
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, NewEntry, id_on
-from wamp_py.memory.values.turns import CAPTURED, KEY_LENGTH, Turn, turn_keys
+from wamp_py.memory.values.mark import Reach
+from wamp_py.memory.values.turns import CAPTURED, KEEP_TURNS, KEY_LENGTH, TURN_DAYS, Turn, turn_keys
 from wamp_py.memory.verbs.entries import ids_of
 from wamp_py.memory.verbs.recording import add_entries
 from wamp_py.ports import Model
+from wamp_py.ranking.arrays import Mask
 
 
 class Capturing:
@@ -41,10 +47,11 @@ class Capturing:
 
         async def write(plan: Plan) -> list[Entry]:
             keys, joined = await _unseen(plan, keyed, session)
+            said_at = min(plan.now, call.began or plan.now)
             new = [
                 replace(
-                    _draft(keyed[key], joined).to_entry(call, plan.now),
-                    id=id_on(plan.now, f"{place:06x}{key}"),
+                    _draft(keyed[key], joined).to_entry(call, said_at),
+                    id=id_on(said_at, f"{place:06x}{key}"),
                     embedding=embeddings.get(key),
                 )
                 for place, key in enumerate(keys)
@@ -52,6 +59,56 @@ class Capturing:
             return await add_entries(plan, new)
 
         return await self._ledger.write(call, write, note=ids_of, replay=View.entries)
+
+    async def count(self, call: Call, until: int = LATEST_MS) -> int:
+        """How many captured turns of all spaces `erase` would take, up to that time."""
+
+        async def read(view: View) -> int:
+            indexes = [await view.index(space=space) for space in await spaces.names(view)]
+            return sum(int(np.count_nonzero(_erasable(index, 0, until))) for index in indexes)
+
+        return await self._ledger.read(call, read)
+
+    async def erase(self, call: Call, since: int) -> None:
+        """The person forgets the turns that were captured from then on, in every space."""
+        await self._remove(call, since, LATEST_MS, forgotten=True)
+
+    async def expire(self) -> None:
+        """Erase those that are older than the person wants them kept."""
+
+        async def read(view: View) -> int | None:
+            days = await view.setting(TURN_DAYS)
+            return view.now - days * DAY_MS if days else None
+
+        if until := await self._ledger.read(Call(), read):
+            await self._remove(Call(), 0, until, forgotten=False)
+
+    async def _remove(self, call: Call, since: int, until: int, *, forgotten: bool) -> None:
+        async def write(plan: Plan) -> bool:
+            room = plan.portion
+            for space in await spaces.names(plan):
+                index = await plan.index(space=space)
+                due = index.ids_of(np.flatnonzero(_erasable(index, since, until))[:room])
+                if due:
+                    reach: Reach = "erases" if forgotten else "sweeps"
+                    await entries.erase(
+                        plan, await plan.entries(due, space), reach, forgotten=forgotten
+                    )
+                if not (room := room - len(due)):
+                    return True
+            return False
+
+        portions = 0
+        while await self._ledger.write(call.step(str(portions)), write, any_format=True):
+            portions += 1
+
+
+def _erasable(index: SpaceIndex, since: int, until: int) -> Mask:
+    """Pinning a turn keeps it."""
+    columns = index.columns
+    within = (since <= columns["created"]) & (columns["created"] <= until)
+    erasable: Mask = columns["live"] & index.captured() & within & ~columns["pinned"]
+    return erasable
 
 
 def _draft(turn: Turn, session: str) -> NewEntry:
@@ -63,6 +120,11 @@ async def _unseen(
     view: View, keyed: Mapping[str, Turn], session: str | None
 ) -> tuple[list[str], str]:
     """The keys of the turns to store, and the session that they belong to."""
+    if await view.setting(KEEP_TURNS) is False:
+        raise PermissionDenied(
+            "The person has turned off the keeping of conversations. "
+            "They can turn it on under Privacy in the memory panel."
+        )
     index = await view.index()
     sessions = index.columns["session"]
     among = sessions == digest(session) if session else sessions != 0

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wamp_py.memory.call import Call
-from wamp_py.memory.criteria import CURRENT, Criteria
+from wamp_py.memory.criteria import CURRENT, NOT_CAPTURED, Criteria
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.turns import is_captured
 from wamp_py.ranking.arrays import Mask
 
 
@@ -104,11 +105,14 @@ class Listing:
 async def _newest_first(
     view: View, where: Criteria, before: str | None, page: int
 ) -> AsyncIterator[Entry]:
-    if where == CURRENT:
+    skips_turns = where == NOT_CAPTURED
+    has_turns = skips_turns and view.catalog.is_in_memory and (await view.index()).captured().any()
+    if where == CURRENT or (skips_turns and not has_turns):
         pk = schema.partition(view.call.space)
         async for item in view.query(schema.ENTRIES, pk, after=before, reverse=True, page=page):
             entry = from_item(item) if is_entry(item) else None
-            if entry and not entry.superseded_by and view.sees(entry):
+            is_listed = entry and not (entry.superseded_by or (skips_turns and is_captured(entry)))
+            if entry and is_listed and view.sees(entry):
                 yield entry
         return
     # A Query would decode every entry on its way to the few that meet the criteria.

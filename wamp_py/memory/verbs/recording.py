@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wamp_py.errors import Conflict
-from wamp_py.memory.criteria import CURRENT
+from wamp_py.memory.criteria import NOT_CAPTURED
 from wamp_py.memory.search.catalog import VectorQuery
 from wamp_py.memory.search.columns import digest
 from wamp_py.memory.store import entries as stored
@@ -38,9 +38,9 @@ async def add_entries(plan: Plan, entries: Sequence[Entry]) -> list[Entry]:
 
 
 async def twin_of(view: View, entry: Entry, stated: Mapping[str, Any]) -> Entry | None:
-    """The current entry that this one would repeat."""
+    """The current entry that this one would repeat. A captured turn is none, as it may expire."""
     index = await view.index(entry.embedding and VectorQuery(entry.embedding.vector))
-    same_text = await view.entries(index.with_text(entry.text, index.admitted(view, CURRENT)))
+    same_text = await view.entries(index.with_text(entry.text, index.admitted(view, NOT_CAPTURED)))
     return next((each for each in same_text if is_repeat(each, entry.text, stated)), None)
 
 
@@ -50,7 +50,7 @@ async def close_to(view: View, entry: Entry, least_cosine: float) -> list[tuple[
         return []
     index = await view.index(VectorQuery(entry.embedding.vector))
     cosines = index.cosines(entry.embedding.vector)
-    close = index.admitted(view, CURRENT) & (cosines >= least_cosine)
+    close = index.admitted(view, NOT_CAPTURED) & (cosines >= least_cosine)
     rows = best(cosines * close, MAX_SIMILAR + 1 + len(entry.supersedes))
     found = dict(zip(index.ids_of(rows), np.minimum(cosines[rows], 1).tolist(), strict=True))
     others = [id_ for id_ in found if id_ not in (entry.id, *entry.supersedes)][:MAX_SIMILAR]

@@ -23,6 +23,7 @@ import { ListWindow } from "./window.js";
  * @property {string} query what these entries answer
  * @property {number} total
  * @property {number} turns how many entries are turns of conversations
+ * @property {number} captured how many of those `observe` stored
  * @property {number} facts how many are in the profile
  * @property {number} superseded how many entries a newer one has replaced
  * @property {number} conflicts how many have two wordings to choose between
@@ -209,9 +210,9 @@ class Codex extends View {
   }
 
   /** @param {Listing} data */
-  #summary({ entries, query, total, turns, cursor }) {
+  #summary({ entries, query, total, turns, captured, cursor }) {
     if (query) return count(entries.length, "best match", "best matches");
-    if (!this.#isFiltered) return count(this.#filters.apart ? total - turns : total);
+    if (!this.#isFiltered) return count(total - (this.#filters.apart ? turns : captured));
     return cursor
       ? t("{entries} and more", { entries: count(entries.length) })
       : count(entries.length);

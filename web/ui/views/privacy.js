@@ -9,11 +9,13 @@ import { heading, View, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { activityRow } from "./activity.js";
 import "./grants.js";
+import { keptTurns } from "./kept-turns.js";
 
 /**
  * @typedef {object} Privacy
  * @property {string} agents what agents may do
  * @property {import("./activity.js").Activity[]} activity newest first
+ * @property {import("./kept-turns.js").KeptTurns} turns
  * @property {number} damaged records that cannot be read
  * @property {boolean} is_linked
  * @property {{host: string, joined_by: string} | null} sync
@@ -50,6 +52,7 @@ class PrivacyView extends View {
       }
       .activity time { display: block; min-width: 4.5em; color: var(--muted); text-align: end; }
       .grow { flex: 1 1 18em; }
+      .turns { align-items: end; }
       .kept { color: var(--accent); }
       .at-risk, .refused { color: var(--warning); }
       .link { align-self: start; }
@@ -215,6 +218,7 @@ class PrivacyView extends View {
         ),
       )}
       ${this.failure()} ${data && this.#sync(data)} ${data && this.#agents(data)}
+      ${data && keptTurns(this, data.turns)}
       <section class="card stack" aria-labelledby="grants" ?hidden=${Boolean(host.hub)}>
         <h3 id="grants">${t("Sites and apps with access")}</h3>
         <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>

@@ -1,0 +1,119 @@
+"""`wampPy.observe` and `wampPy.context` where only a browser can show it."""
+
+import threading
+
+from playwright.sync_api import expect
+
+from tests.browser.support import call_tool, wait_until
+from tests.browser.support.wamp import press
+
+ENGINE = "/assets/python"
+NOTICE = "This site keeps your conversation"
+
+
+def user(text):
+    return {"role": "user", "content": text}
+
+
+def observe(page, *messages, **options):
+    return page.evaluate("([m, o]) => wampPy.observe(m, o)", [messages, options])
+
+
+def observe_unawaited(page, *messages, **options):
+    page.evaluate("([m, o]) => void wampPy.observe(m, o)", [messages, options])
+
+
+def context(page, prompt, **options):
+    return page.evaluate("([p, o]) => wampPy.context(p, o)", [prompt, options])
+
+
+def turns(page):
+    return [each["text"] for each in call_tool(page, "list_lore", tags=["chat"])["entries"]]
+
+
+def web_storage(page):
+    return page.evaluate("() => JSON.stringify([localStorage, sessionStorage])")
+
+
+def test_what_is_said_before_the_engine_starts_waits_for_its_own_store(host, chromium):
+    host.faults[ENGINE] = 503
+    url = host.page(model="off")
+    page = chromium.open(url)
+    assert context(page, "hello") == {"ok": True, "text": "", "entries": []}
+    assert [path for path, _ in host.requests if "/assets/" in path or "worker" in path] == []
+
+    system = {"role": "system", "content": "The site's own secret"}
+    for history in ([system, user("one")], [system, user("one"), user("two kilns")]):
+        assert observe(page, *history, conversation="c")["error"]["code"] == "NOT_AVAILABLE"
+    assert web_storage(page).count("conversation") == 1 and "secret" not in web_storage(page)
+    assert context(page, "three", conversation="c")["ok"]
+    page.evaluate("() => wampPy.useStore('other')")
+    observe(page, user("for the other store"))
+    observe(page, user("long ago"))
+    page.evaluate("""() => {
+      const key = Object.keys(localStorage).find((key) => localStorage[key].includes("long ago"));
+      localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), at: 1 });
+    }""")
+    page.close()
+
+    host.faults[ENGINE] = held = threading.Event()
+    page = chromium.open(url)
+    observe_unawaited(page, user("three"), conversation="c")
+    page.reload()
+    held.set()
+    assert "two kilns" in context(page, "kilns", conversation="later")["text"]
+    assert turns(page) == ["three", "two kilns", "one"]
+    page.evaluate("() => wampPy.useStore('other')")
+    assert wait_until(page, lambda: turns(page)) == ["for the other store"]
+    wait_until(page, lambda: "observed" not in web_storage(page))
+    assert "long ago" not in web_storage(page)
+
+    page.evaluate("(m) => (wampPy.observe(m), wampPy.erase())", [user("at logout")])
+    page.reload()
+    page.evaluate("() => wampPy.useStore('other')")
+    assert turns(page) == [] and "logout" not in web_storage(page)
+
+
+def test_the_visitor_is_told_can_refuse_and_decides_on_each_fact(host, chromium):
+    page = chromium.open(host.page(model="off"))
+    assert observe(page, user("Hello there"))["stored"] == 1
+    press(page, "Turn off")
+    assert observe(page, user("Not this"))["error"]["code"] == "PERMISSION_DENIED"
+    observe_unawaited(page, user("Nor this"))
+    assert "this" not in web_storage(page) and turns(page) == []
+
+    page.evaluate("() => wampPy.open('privacy')")
+    expect(page.get_by_text("Tried to write, and was denied").first).to_be_visible()
+    page.get_by_role("checkbox", name="Keep conversations").check()
+    wait_until(page, lambda: observe(page, user("Hello again"))["ok"])
+    press(page, "Close")
+
+    history = [user("I'm allergic to peanuts."), user("I work as a nurse.")]
+    assert len(observe(page, *history)["suggestions"]) == 2
+    prompt = page.get_by_role("complementary", name="Memory")
+    expect(prompt).to_contain_text("peanuts")
+    assert observe(page, user("I have two cats."))["suggestions"]
+    press(page, "Edit")
+    page.get_by_label("The fact").first.fill("I'm allergic to all nuts.")
+    page.get_by_label("The fact").last.fill("")
+    page.keyboard.press("Enter")
+    expect(prompt).to_contain_text("cats")
+    press(page, "Dismiss")
+    expect(prompt).not_to_contain_text("cats")
+    assert [each["text"] for each in context(page, "")["entries"]] == ["I'm allergic to all nuts."]
+
+    own = chromium.open(host.page(model="off", suggest="off"))
+    [found] = observe(own, user("I live in Oslo."))["suggestions"]
+    assert own.evaluate("(id) => wampPy.acceptSuggestion(id)", found["id"]) == {"ok": True}
+    assert "Oslo" in context(own, "")["text"]
+    assert own.locator("wamp-prompts").count() == 0
+    for call in ("observe('hi')", "observe([null])", "context({})", "context('a', {tokens: -1})"):
+        assert own.evaluate(f"() => wampPy.{call}")["error"]["code"] == "INVALID_INPUT"
+
+    page.bring_to_front()
+    page.evaluate("() => wampPy.open('privacy')")
+    press(page, "Erase everything")
+    page.get_by_role("dialog", name="Erase everything?").get_by_role("button", name="Erase").click()
+    wait_until(page, lambda: not turns(page))
+    assert observe(page, *history, user("After"))["stored"] == 1
+    expect(page.get_by_text(NOTICE)).to_be_visible()
