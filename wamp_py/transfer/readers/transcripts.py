@@ -66,11 +66,14 @@ def _session(text: Text) -> tuple[str, Session]:
     return name, session
 
 
+def typed(prompt: str) -> str:
+    """What the person typed of a prompt, or of a part of one. Nothing, if it is a command."""
+    text = _ADDED.sub("", prompt).strip()
+    return "" if _COMMAND.match(text) else text
+
+
 def _turn(role: str, content: object, time: object) -> Turn:
-    if role != "user":
-        return Turn(role, text_of(content), time)
-    typed = text_of(content, lambda part: _ADDED.sub("", part)).strip()
-    return Turn(role, "" if _COMMAND.match(typed) else typed, time)
+    return Turn(role, text_of(content, typed if role == "user" else str), time)
 
 
 def _claude_code(records: Records) -> Session:
