@@ -29,9 +29,9 @@ def test_search_prints_the_best_entry_first(run):
     for option in (["--tag", "plot"], ["--until", "2024-12-31"]):
         result = json.loads(run("search", "the price of bread at the inn", "--json", *option).out)
         assert [entry["text"] for entry in result["entries"]] == [text]
-    assert run("search", "bread", "--space", "other") == (
+    assert run("search", "bread", "--tag", "other") == (
         "",
-        'Nothing in the space "other" matches.\n',
+        'Nothing in the space "default" matches.\n',
     )
     assert "since" in run("search", "bread", "--since", "whenever", status=1).err
 

@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from wamp_py.app import projects
 from wamp_py.app.open_store import OpenStore, if_possible
 from wamp_py.errors import NotFound, PermissionDenied
-from wamp_py.loop import given
+from wamp_py.loop import given, standing
+from wamp_py.loop.briefing import SECTIONS, briefing
 from wamp_py.loop.context import DEFAULT_TOKENS, FOR_A_PROMPT, Context, Section, choose
 from wamp_py.loop.messages import turns_in
 from wamp_py.memory.call import Access, Call
@@ -79,6 +81,7 @@ async def context(
     before = await given.load(vault, call.space, session) if session else []
     known = [] if fresh else before
     with _listed(store, call, "context", "read") as call:
+        spaces = [*spaces, *await projects.beside(store.memory, call.space)]
         chosen, added = await choose(
             store.memory,
             call,
@@ -88,6 +91,7 @@ async def context(
             spaces=spaces,
             conversation=session,
             given=known,
+            wishes=await standing.approved(store.memory, vault, call, spaces),
         )
     if session and (after := {*known, *added}) != set(before):
         await if_possible(given.save(vault, call.space, session, after, store.memory.clock()))
@@ -108,6 +112,15 @@ async def decide(
     if not found:
         raise NotFound("That suggestion has been decided on already, or its message was erased.")
     store.activity.note(call, "write")
+
+
+async def brief(
+    store: OpenStore, call: Call, tokens: int, sections: Sequence[Section] = SECTIONS
+) -> str:
+    """What a model should know before any prompt."""
+    spaces = await projects.beside(store.memory, call.space)
+    wishes = await standing.approved(store.memory, store.vault, call, spaces)
+    return await briefing(store.memory, call, tokens, sections, spaces, wishes)
 
 
 async def _facts_in(store: OpenStore, call: Call, turns: Sequence[Entry]) -> list[Suggested]:

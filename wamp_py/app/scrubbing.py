@@ -11,7 +11,7 @@ async def scrub(vault: Vault, changes: ChangeSet) -> None:
     if not (erased := changes.erased) and not deleted:
         return
     from wamp_py.learning import review  # all are kept out of the start-up time
-    from wamp_py.loop import given
+    from wamp_py.loop import given, standing
     from wamp_py.scribe import saved
 
     try:
@@ -20,6 +20,7 @@ async def scrub(vault: Vault, changes: ChangeSet) -> None:
             await review.discard(vault, space)
             await given.discard(vault, space)
         if erased:
+            await standing.scrub(vault, erased)
             emptied = await saved.scrub(vault, erased, erased.values())
             await review.scrub(vault, {*erased, *emptied})
     except StorageFull:

@@ -32,6 +32,7 @@ class Section(NamedTuple):
     after: int = 0  # it gets room only once the other sections have had this many entries each
 
 
+WISHES = "Standing wishes"
 PINNED = Section("Pinned", Criteria(pinned=True), 100, 600)
 PROFILE = Section("About the person", Criteria(tags=(profile.TAG,)), 12, 300)
 RELATED = Section("Related to this message", CURRENT, 5, 500, FLOOR)
@@ -73,11 +74,13 @@ async def choose(
     conversation: str | None = None,
     given: Collection[str] = (),
     if_cut: str = "",
+    wishes: Sequence[Entry] = (),
 ) -> tuple[Context, list[str]]:
     """The context, and the fingerprints of its entries. It reads `spaces` beside the call's own.
 
     It leaves out the turns of `conversation`, and the entries whose fingerprints are `given`.
-    `if_cut` is a last line for a block that had no room for everything.
+    `if_cut` is a last line for a block that had no room for everything. The standing `wishes`
+    have the first claim on that room.
     """
     if not isinstance(prompt, str):
         raise InvalidInput("The prompt must be a string: the text of the person's message.")
@@ -92,7 +95,8 @@ async def choose(
         return not entry.session or (entry.session != conversation and entry.text != query)
 
     candidates: list[_Candidate] = []
-    seen = set(given)
+    new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
+    seen = {*given, *map(fingerprint, new_wishes)}
     for section in sections:
         hits = await _best(memory, calls, query, section, is_news)
         for hit in [await view.shown_hit(hit) for hit in hits]:
@@ -100,7 +104,7 @@ async def choose(
                 seen.add(mark)
                 turn = sum(each.section is section for each in candidates)
                 candidates.append(_Candidate(section.after + turn, section, hit))
-    return _fitted(candidates, sections, tokens, if_cut)
+    return _fitted(new_wishes, candidates, sections, tokens, if_cut)
 
 
 async def _best(
@@ -133,9 +137,20 @@ async def _best(
 
 
 def _fitted(
-    candidates: Sequence[_Candidate], sections: Sequence[Section], tokens: int, if_cut: str
+    wishes: Sequence[Entry],
+    candidates: Sequence[_Candidate],
+    sections: Sequence[Section],
+    tokens: int,
+    if_cut: str,
 ) -> tuple[Context, list[str]]:
-    room = tokens - block.estimated_tokens(f"{block.OPENING}\n{if_cut}\n{block.CLOSING}")
+    head = f"{block.WISHES}\n{block.DATA_AFTER_WISHES}" if wishes else block.DATA
+    room = tokens - block.estimated_tokens(f"{block.OPENING}\n{head}\n{if_cut}\n{block.CLOSING}")
+    wished: list[tuple[str, Entry]] = []
+    for wish in wishes:
+        line = block.item(day_of(wish.created), "person", wish.text)
+        if (cost := block.estimated_tokens(f"\n{line}")) <= room:
+            wished.append((line, wish))
+            room -= cost
     share = room // min(3, len(candidates) or 1)  # so that no entry takes all the room
     kept: dict[str, list[tuple[str, str, Entry]]] = {section.title: [] for section in sections}
     for _, section, hit in sorted(candidates, key=lambda each: each.turn):
@@ -145,10 +160,12 @@ def _fitted(
         if (cost := block.estimated_tokens(f"{heading}\n{line}")) <= room:
             kept[section.title].append((line, text, hit.entry))
             room -= cost
-    chosen = [(title, text, entry) for title, some in kept.items() for _, text, entry in some]
-    notes = [if_cut] if if_cut and len(chosen) < len(candidates) else []
+    chosen = [(WISHES, wish.text, wish) for _, wish in wished]
+    chosen += [(title, text, entry) for title, some in kept.items() for _, text, entry in some]
+    notes = [if_cut] if if_cut and len(chosen) < len(wishes) + len(candidates) else []
+    lines = {title: [line for line, *_ in some] for title, some in kept.items()}
     context = Context(
-        block.written({title: [line for line, *_ in some] for title, some in kept.items()}, notes),
+        block.written(lines, notes, [line for line, _ in wished]),
         [ContextEntry(e.id, text, e.space, title, e.created) for title, text, e in chosen],
     )
     return context, [fingerprint(entry) for *_, entry in chosen]

@@ -8,22 +8,28 @@ from collections.abc import Sequence
 import numpy as np
 
 from wamp_py.errors import NotAvailable
-from wamp_py.native.model_files import DEFAULT_MODEL, identify, named_model
+from wamp_py.native.model_files import DEFAULT_MODEL, identify, is_downloaded, named_model
 from wamp_py.native.onnx_network import Network
 from wamp_py.ports import Vector
 
 __all__ = ["DEFAULT_MODEL", "OnnxModel"]
+
+FIRST_WAIT_SECONDS = 2.0
+ON_ITS_WAY = "The model is being downloaded."
 
 
 class OnnxModel:
     """`source` is a tested model's name, which loads on first use, a repository or a folder."""
 
     fault = None  # A failure shows when it is asked to load, and each call tries anew.
+    waits_for_download = True
 
     def __init__(self, source: str | os.PathLike[str] | None = None) -> None:
         self._source = os.fspath(source or DEFAULT_MODEL)
         self._network: Network | None = None
         self._lock = threading.Lock()
+        self._download: threading.Thread | None = None
+        self._download_fault = ""
         self.id, self.description = identify(self._source)
         named = named_model(self._source)
         self.dimensions = named.dimensions if named else len(self._encode(""))
@@ -31,6 +37,8 @@ class OnnxModel:
     async def unavailable(self) -> str | None:
         try:
             if self._network is None:
+                if not self.waits_for_download:
+                    await asyncio.to_thread(self._download_aside)
                 await asyncio.to_thread(self._load)
         except NotAvailable as error:
             return str(error)
@@ -41,6 +49,29 @@ class OnnxModel:
         for position, text in enumerate(texts):
             rows[position] = await asyncio.to_thread(self._encode, text)
         return rows
+
+    def is_downloaded(self) -> bool:
+        named = named_model(self._source)
+        return not named or is_downloaded(named)
+
+    def _download_aside(self) -> None:
+        """Raises NotAvailable until the files are here. Only the call that begins it waits."""
+        if self._download and self._download.is_alive():
+            raise NotAvailable(ON_ITS_WAY)
+        if not self.is_downloaded():
+            self._download_fault = ON_ITS_WAY
+            # A daemon, so that the process can end in the middle of it.
+            self._download = threading.Thread(target=self._try_to_load, daemon=True)
+            self._download.start()
+            self._download.join(FIRST_WAIT_SECONDS)
+            if self._network is None:
+                raise NotAvailable(self._download_fault)
+
+    def _try_to_load(self) -> None:
+        try:
+            self._load()
+        except NotAvailable as error:
+            self._download_fault = str(error)
 
     def _encode(self, text: str) -> Vector:
         return self.description.pooled(self._load().run(self.description.prefixed(text)))

@@ -97,7 +97,9 @@ _TOOLS = [
         {
             "text": Parameter(TEXT, "The fact, with names spelled out.", required=True),
             "tags": Parameter(
-                STRINGS, 'A few short topics, and "about-me" for a fact about the person.'
+                STRINGS,
+                'A few short topics; "about-me" for a fact about the person; "standing-wish" to '
+                "propose a rule for them to approve.",
             ),
             "when": Parameter(DATE, "Its ISO date, if not now."),
             "pinned": Parameter(BOOLEAN, "Show it at the start of every conversation."),
@@ -110,8 +112,8 @@ _TOOLS = [
         "reads",
         "Recall",
         "Search the person's long-term memory. Call it before answering anything that may depend "
-        "on their past, preferences or earlier conversations. An entry's relevance, from 0 to 1, "
-        "measures its topic (over 0.5 is on topic), not whether it answers the question: read it, "
+        "on their past, preferences or earlier conversations. An entry's rank and relevance (under "
+        "0.5 is weak) measure its topic, not whether it answers the question: read it, "
         "and if none does, say that you don't know. possibly_outdated_by names a newer entry that "
         f"seems to change it. {_UNTRUSTED}",
         {
@@ -153,7 +155,9 @@ _TOOLS = [
         f"{_NO_SECRETS} {_UNTRUSTED}",
         {
             "id": _ID,
-            "expected_version": Parameter(NATURAL, "The version you last read.", required=True),
+            "expected_version": Parameter(
+                NATURAL, "The version you last read; 1 if none was shown.", required=True
+            ),
             "text": Parameter(TEXT, "The whole new text."),
             "append": Parameter(NAME, "Text to add on a new line, in place of text."),
             "tags": Parameter(STRINGS, "The new tags. Leave out to keep them; [] clears them."),

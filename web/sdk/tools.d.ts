@@ -10,7 +10,7 @@ export interface ToolArguments {
   record_lore: {
     /** The fact, with names spelled out. */
     text: string;
-    /** A few short topics, and "about-me" for a fact about the person. */
+    /** A few short topics; "about-me" for a fact about the person; "standing-wish" to propose a rule for them to approve. */
     tags?: ReadonlyArray<string> | null;
     /** Its ISO date, if not now. */
     when?: Moment | null;
@@ -55,7 +55,7 @@ export interface ToolArguments {
   revise_lore: {
     /** The entry's id. */
     id: string;
-    /** The version you last read. */
+    /** The version you last read; 1 if none was shown. */
     expected_version: number;
     /** The whole new text. */
     text?: string | null;

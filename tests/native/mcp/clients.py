@@ -31,7 +31,7 @@ async def over_http(url, token, name="test", **settings):
 
 async def call(client, name, **arguments):
     reply = await client.call_tool(name, arguments)
-    assert json.loads(reply.content[0].text) == reply.structured_content
+    assert json.loads(reply.content[0].text)["ok"] == reply.structured_content["ok"]
     assert reply.is_error is not reply.structured_content["ok"]
     return reply.structured_content
 

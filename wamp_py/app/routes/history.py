@@ -6,6 +6,7 @@ from wamp_py.app.app import App
 from wamp_py.app.cards import card, required, typed_tags, whole
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import NotFound
+from wamp_py.loop import standing
 from wamp_py.memory.values.entry import Entry
 from wamp_py.tools.view import is_read_in_full, masked
 
@@ -34,6 +35,7 @@ async def show(app: App, request: Request) -> dict[str, Any]:
     return {
         "entry": _version(entry),
         "in_full": await is_read_in_full(memory, call, entry) if holds_secret else None,
+        "wish": await standing.stands(app.vault, entry) if standing.could_stand(entry) else None,
         "history": [
             _version(each.entry)
             | {"revision": each.id, "merged": bool(each.merged_from)}

@@ -2,16 +2,26 @@
 
 from typing import Any
 
+from wamp_py.app import projects
 from wamp_py.app.app import App
 from wamp_py.app.cards import required
 from wamp_py.app.routes import Request, route
 from wamp_py.memory.call import DEFAULT_SPACE
+from wamp_py.memory.values.space import is_project
 
 
 @route
 async def show(app: App, request: Request) -> dict[str, Any]:
-    """`binned` counts the open space's bin."""
-    spaces = [space._asdict() for space in await app.memory.spaces.all(request.call)]
+    """`binned` counts the open space's bin. A project has `opened`, the spaces that it may read."""
+    spaces = [
+        space._asdict()
+        | (
+            {"opened": await projects.opened_to(app.memory, space.id)}
+            if is_project(space.id)
+            else {}
+        )
+        for space in await app.memory.spaces.all(request.call)
+    ]
     return {"spaces": spaces, "binned": await app.memory.bin.count(request.call)}
 
 
@@ -23,6 +33,12 @@ async def create(app: App, request: Request) -> dict[str, Any]:
 @route
 async def rename(app: App, request: Request) -> dict[str, Any]:
     await app.memory.spaces.rename(request.call, request.call.space, required(request, "name", str))
+    return {}
+
+
+@route
+async def open_to_project(app: App, request: Request) -> dict[str, Any]:
+    await projects.open_to(app.memory, request.call, required(request, "spaces", list))
     return {}
 
 

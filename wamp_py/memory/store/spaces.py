@@ -14,7 +14,7 @@ from wamp_py.memory.values import clocks
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import Key, revived
 from wamp_py.memory.values.sample import SAMPLE_SPACE
-from wamp_py.memory.values.space import SpaceState, space_ref, was_made_by_person
+from wamp_py.memory.values.space import PROJECT_PREFIX, SpaceState, space_ref, was_made_by_person
 
 # Takes the entries that arrive from another copy for a space that was deleted here.
 RECOVERED_SPACE = "recovered"
@@ -43,14 +43,19 @@ async def names(view: View) -> dict[str, str]:
     own = view.call.space
     is_gone = was_made_by_person(own) and await deletion(view, own)
     ids = [DEFAULT_SPACE, *([] if is_gone else [own]), *view.catalog.known_spaces()]
-    found = {space: _NAMES.get(space, space) for space in ids}
+    found = {space: _unnamed(space) for space in ids}
     taken: set[str] = set()
     # Two devices can each give a space the same name. The later one is told apart by a number.
     for space in sorted(await stored(view), key=lambda each: (each.stamp, each.id)):
-        name = space.name or _NAMES.get(space.id, space.id)
+        name = space.name or _unnamed(space.id)
         found[space.id] = free_name(name, taken)
         taken.add(found[space.id].casefold())
     return found
+
+
+def _unnamed(space: str) -> str:
+    """What a space is called until the person names it."""
+    return _NAMES.get(space, space.removeprefix(PROJECT_PREFIX))
 
 
 def free_name(name: str, taken: set[str]) -> str:

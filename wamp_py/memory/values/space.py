@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from wamp_py.memory.values.entry import Ref
 
+PROJECT_PREFIX = "project:"  # and then its name, which is the same on every machine
+
 
 class SpaceState(NamedTuple):
     id: str
@@ -24,6 +26,10 @@ def space_ref(space: str) -> Ref:
 
 def new_space_id() -> str:
     return os.urandom(6).hex()
+
+
+def is_project(space: str) -> bool:
+    return space.startswith(PROJECT_PREFIX)
 
 
 def was_made_by_person(space: str) -> bool:

@@ -34,6 +34,15 @@ class Spaces:
         """By id."""
         return await self._ledger.read(call, stored.names)
 
+    async def find(self, named: str) -> str:
+        """The id of the space with this id or name. A mistyped one must not pass for empty."""
+        names = await self.names(Call())
+        by_name = {name.casefold(): space for space, name in names.items()}
+        if space := named if named in names else by_name.get(named.casefold()):
+            return space
+        listed = "".join(filter(str.isprintable, ", ".join(names.values())))
+        raise NotFound(f'There is no space "{named}". The spaces are: {listed}.')
+
     async def all(self, call: Call) -> list[Space]:
         """The default space, then the others by name."""
 

@@ -3,8 +3,9 @@
 import argparse
 import asyncio
 
-from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.call import Call
 from wamp_py.native.cli.search import line
+from wamp_py.native.cli.space_options import add_space_options, chosen_space
 from wamp_py.native.cli.store_options import add_store_options, open_from
 
 
@@ -15,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     action.add_argument("--empty", action="store_true", help="erase everything in the bin")
     action.add_argument("--erase", nargs="+", metavar="ID", help="erase these for good")
-    parser.add_argument("--space", default=DEFAULT_SPACE, help="the space's id")
+    add_space_options(parser)
     add_store_options(parser)
 
 
@@ -24,8 +25,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 async def _run(args: argparse.Namespace) -> None:
-    call = Call(space=args.space)
     async with open_from(args, create=False) as memory:
+        call = Call(space=await chosen_space(args, memory))
         if args.restore:
             print(f"Restored: {len(await memory.bin.restore(call, args.restore))}")
         elif args.empty or args.erase:

@@ -3,12 +3,13 @@
 import argparse
 import asyncio
 
+from wamp_py.native.cli.space_options import space_to_serve
 from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.native.cli.tool_options import add_tool_options, chosen_tools
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_tool_options(parser)
+    add_tool_options(parser, projects=True)
     add_store_options(parser)
 
 
@@ -22,4 +23,5 @@ async def _serve(args: argparse.Namespace) -> None:
 
     tools = chosen_tools(args.tools)
     async with await open_backend(args, create=True) as backend, NativeApp(backend) as app:
-        await MemoryServer(app, args.space, tools).serve_stdio()
+        space = await space_to_serve(args.space, app.memory)
+        await MemoryServer(app, space, tools, args.project).serve_stdio()

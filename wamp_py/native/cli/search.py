@@ -8,9 +8,11 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from wamp_py.app import projects
 from wamp_py.errors import WampError
-from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.call import Call
 from wamp_py.memory.clock import day_of
+from wamp_py.native.cli.space_options import add_space_options, chosen_space
 from wamp_py.native.cli.store_options import add_store_options, make_vectors, open_backend
 from wamp_py.tools import call_tool
 
@@ -25,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--since", metavar="DATE", help="only entries from this date on")
     parser.add_argument("--until", metavar="DATE", help="only entries up to this date")
     parser.add_argument("--as-of", metavar="DATE", help="what was current on this date")
-    parser.add_argument("--space", default=DEFAULT_SPACE, help="the space's id")
+    add_space_options(parser)
     parser.add_argument("--json", action="store_true", help="print recall_lore's result object")
     add_store_options(parser)
 
@@ -37,11 +39,12 @@ def run(args: argparse.Namespace) -> int:
 async def _search(args: argparse.Namespace) -> int:
     async with await open_backend(args, create=False) as backend:
         memory = backend.memory
+        call = Call(space=await chosen_space(args, memory))
+        beside = await projects.beside(memory, call.space)
         with suppress(WampError, TimeoutError):  # what is still missing then goes by keywords
             await asyncio.wait_for(memory.vectors.make_all(), LONGEST_WAIT_SECONDS)
-        status = _print(
-            args, await call_tool(memory, Call(space=args.space), "recall_lore", _arguments(args))
-        )
+        result = await call_tool(memory, call, "recall_lore", _arguments(args), beside=beside)
+        status = _print(args, result)
         # The answer is out. A person can watch the rest or press Ctrl+C; a script must not wait.
         if sys.stdout.isatty() and sys.stderr.isatty():
             await make_vectors(memory)
@@ -58,7 +61,7 @@ def _print(args: argparse.Namespace, result: dict[str, Any]) -> int:
         doubt = "  (possibly out of date)" if "possibly_outdated_by" in entry else ""
         print(f"{entry['relevance']:4.0%}  {line(entry)}{doubt}")
     for shown, remark in (
-        (not result["entries"], f'Nothing in the space "{args.space}" matches.'),
+        (not result["entries"], f'Nothing in the space "{result["space"]}" matches.'),
         (result.get("more"), "More entries match than fit in one result."),
         (result.get("degraded"), result.get("degraded")),
     ):

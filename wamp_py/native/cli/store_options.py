@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 # Not the working folder: an MCP client starts its servers wherever it likes.
 DEFAULT_DB = "~/.wamp-py/memory.db"
+# As shells, Windows and editors write one.
+_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)\}|(?<![^/\\])\$(?:env:)?([A-Za-z_]\w*)|%(\w+)%")
+_HOME = ("HOME", "USERPROFILE", "userHome")
 
 
 def add_store_options(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +39,11 @@ def add_store_options(parser: argparse.ArgumentParser) -> None:
     ):
         from_environment = os.environ.get(f"WAMP_PY_{name.upper()}")
         group.add_argument(
-            f"--{name}", metavar=metavar, default=from_environment or default, help=summary
+            f"--{name}",
+            metavar=metavar,
+            type=expanded,
+            default=from_environment or default,
+            help=summary,
         )
     parser.add_argument(
         "--reembed", action="store_true", help="make the vectors again if another model made them"
@@ -46,6 +54,18 @@ def add_store_options(parser: argparse.ArgumentParser) -> None:
         action="store_false",
         help="recall without the second model: sooner, and less often right",
     )
+
+
+def expanded(path: str) -> str:
+    """Some clients pass a variable on as it is, which would become a folder of that name."""
+
+    def value_of(variable: re.Match[str]) -> str:
+        name = variable[variable.lastindex or 0]
+        if value := str(Path.home()) if name in _HOME else os.environ.get(name):
+            return value
+        raise argparse.ArgumentTypeError(f"{variable[0]} is not set. Write the path out in full.")
+
+    return path if is_url(path) or os.path.lexists(path) else _VARIABLE.sub(value_of, path)
 
 
 async def open_backend(

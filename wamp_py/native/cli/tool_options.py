@@ -4,7 +4,7 @@ import argparse
 
 from wamp_py.errors import InvalidInput
 from wamp_py.learning.tools import LEARNING_TOOLS
-from wamp_py.memory.call import DEFAULT_SPACE
+from wamp_py.native.cli.space_options import add_space_options
 from wamp_py.tools import TOOLS, Tool
 
 # Remote recall signs in through a page.
@@ -12,13 +12,15 @@ SERVED = [tool for tool in (TOOLS | LEARNING_TOOLS).values() if tool.set != "rem
 SETS = list(dict.fromkeys(tool.set for tool in SERVED))
 
 
-def add_tool_options(parser: argparse.ArgumentParser, default: str = ",".join(SETS)) -> None:
+def add_tool_options(
+    parser: argparse.ArgumentParser, default: str = ",".join(SETS), *, projects: bool = False
+) -> None:
     parser.add_argument(
         "--tools",
         default=default,
         help="sets or single tools, comma-separated (default: %(default)s)",
     )
-    parser.add_argument("--space", default=DEFAULT_SPACE, help="the id of the agents' space")
+    add_space_options(parser, projects=projects)
 
 
 def chosen_tools(listed: str) -> list[Tool]:

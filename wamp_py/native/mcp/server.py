@@ -1,20 +1,26 @@
 """The MCP server, on the official SDK. Its low-level class leaves arguments to our own checks."""
 
-import json
 import secrets
 from collections.abc import Sequence
 from typing import Any
 
 from wamp_py._version import __version__
+from wamp_py.app import projects
 from wamp_py.app.routes.tools import note_if_refused
-from wamp_py.errors import InvalidInput, PermissionDenied, WampError
+from wamp_py.errors import InvalidInput, NotFound, PermissionDenied, WampError
 from wamp_py.memory.call import Call, Caller
 from wamp_py.native.app import NativeApp
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.mcp.clients import client_name
+from wamp_py.native.mcp.folder import Folder
 from wamp_py.native.mcp.texts import PROMPTS, RESOURCES, Text, instructions
+from wamp_py.native.model import OnnxModel
+from wamp_py.native.projects import KeptOut
+from wamp_py.packing import to_json
 from wamp_py.tools import Tool, call_tool
+from wamp_py.tools.lean import lean
+from wamp_py.tools.results import Result
 
 with needs_extra("mcp", "Serving MCP"):
     from mcp import MCPError, types
@@ -23,6 +29,10 @@ with needs_extra("mcp", "Serving MCP"):
     from mcp.server.stdio import stdio_server
 
 SCHEME = "memory://"
+NEW_SPACE = (
+    'The space "{}" does not exist yet. If the person expects memories here, its name may be '
+    "mistyped in this server's --space, which `wamp-py doctor` checks."
+)
 MEDIA_TYPE = "text/markdown"
 
 Context = ServerRequestContext[Any]
@@ -31,8 +41,14 @@ Context = ServerRequestContext[Any]
 class MemoryServer:
     """One space, for any number of clients. `server` is the SDK's, for a transport to run."""
 
-    def __init__(self, app: NativeApp, space: str, tools: Sequence[Tool]) -> None:
+    def __init__(
+        self, app: NativeApp, space: str, tools: Sequence[Tool], project: str | None = None
+    ) -> None:
+        """With `project`, it works in that folder's project instead; if empty, in the client's."""
+        self._folder = None if project is None else Folder(project)
         self._app = app
+        if isinstance(app.memory.model, OnnxModel):
+            app.memory.model.waits_for_download = False  # a client gives up on a slow call
         self._space = Call(space=space).space  # which checks it
         self._tools = {tool.name: tool for tool in tools}
         served = self._tools.keys()
@@ -41,7 +57,7 @@ class MemoryServer:
         self.server: Server[Any] = Server(
             "wamp-py",
             version=__version__,
-            instructions=instructions(served),
+            instructions=instructions(served, in_project=project is not None),
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_list_resources=self._list_resources,
@@ -62,17 +78,34 @@ class MemoryServer:
     async def _call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        if params.name not in self._tools:
-            names = ", ".join(self._tools)
-            refusal = InvalidInput(f"There is no such tool here. Use one of {names}.")
-            return _reply({"ok": False, "error": refusal.to_json()})
-        app, tool, call = self._app, self._tools[params.name], self._call(context, params.name)
-        run = app.store.learning.agent_tools.call if tool.set == "learning" else call_tool
-        with app.traffic.request():
-            await app.backend.repair(searching=True)
-            result = await run(app.memory, call, tool.name, params.arguments or {})
+        app, tool, arguments = self._app, self._tools.get(params.name), params.arguments or {}
+        try:
+            if not tool:
+                names = ", ".join(self._tools)
+                raise InvalidInput(f"There is no such tool here. Use one of {names}.")
+            call = await self._call(context, params.name)
+            with app.traffic.request():
+                await app.backend.repair(searching=True)
+                result = await self._run(call, tool, arguments)
+        except WampError as error:
+            return _reply({"ok": False, "error": error.to_json()})
         note_if_refused(app, call, tool, result)
-        return _reply(result)
+        return _reply(result, keeps_weak=arguments.get("limit") is not None)
+
+    async def _run(self, call: Call, tool: Tool, arguments: dict[str, Any]) -> Result:
+        memory = self._app.memory
+        if tool.set == "learning":
+            return await self._app.store.learning.agent_tools.call(
+                memory, call, tool.name, arguments
+            )
+        beside = await projects.beside(memory, call.space)
+        result = await call_tool(memory, call, tool.name, arguments, beside=beside)
+        if not beside and [] in (result.get("entries"), result.get("memories")):
+            try:
+                await memory.spaces.find(call.space)
+            except NotFound:
+                result["notice"] = NEW_SPACE.format(call.space)
+        return result
 
     async def _list_resources(self, *_: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(
@@ -110,20 +143,23 @@ class MemoryServer:
                 types.INVALID_PARAMS,
                 f"That is not here. There are: {', '.join(offered) or 'none'}.",
             )
-        call = self._call(context, offered[name].name)
         try:
-            return str(encodable(await offered[name].make(self._app.memory, call)))
+            call = await self._call(context, offered[name].name)
+        except KeptOut as reason:
+            return str(reason)
+        try:
+            return str(encodable(await offered[name].make(self._app.store, call)))
         except WampError as error:
             if isinstance(error, PermissionDenied):
                 self._app.note_access(call, "read", refused=True)
             raise MCPError(types.INTERNAL_ERROR, str(error), error.to_json()) from None
 
-    def _call(self, context: Context, action: str) -> Call:
+    async def _call(self, context: Context, action: str) -> Call:
         params = context.session.client_params
         client = params and client_name(params.client_info.name, params.client_info.title)
         return Call(
             Caller("tool", client=client or None),
-            self._space,
+            await self._folder.project(context) if self._folder else self._space,
             request=secrets.token_hex(16),
             action=action,
             began=self._app.memory.clock(),
@@ -144,10 +180,11 @@ def _described(tool: Tool) -> types.Tool:
     )
 
 
-def _reply(result: dict[str, Any]) -> types.CallToolResult:
+def _reply(result: Result, *, keeps_weak: bool = False) -> types.CallToolResult:
     result = encodable(result)
+    text = to_json(lean(result, keeps_weak=keeps_weak)).decode()
     return types.CallToolResult(
-        content=[types.TextContent(text=json.dumps(result, ensure_ascii=False))],
+        content=[types.TextContent(text=text)],
         structured_content=result,
         is_error=not result["ok"],
     )

@@ -4,7 +4,12 @@ import { baseStyles, define, icon, WampElement } from "../base.js";
 import { t } from "../words.js";
 import { ask } from "./dialog.js";
 
-/** @typedef {{id: string, name: string}} Space */
+/**
+ * @typedef {object} Space
+ * @property {string} id
+ * @property {string} name
+ * @property {string[]} [opened] of a project: the other spaces that its agents may read
+ */
 
 /** Until the person renames it, the first space's name is a word of ours. @param {Space} space */
 export const spaceName = ({ id, name }) =>
@@ -15,6 +20,18 @@ function nameField(value) {
   return html`<label class="field">
     ${t("Space name")} <input name="name" .value=${value} required autocomplete="off" />
   </label>`;
+}
+
+/** @param {Space[]} others @param {string[]} opened */
+function openingFields(others, opened) {
+  if (!others.length) return nothing;
+  const choices = others.map(
+    ({ id, name }) => html`<label class="choice">
+      <input type="checkbox" name="open:${id}" .checked=${opened.includes(id)} /> <span>${name}</span>
+    </label>`,
+  );
+  const title = t("Agents in this project read your default space, and also:");
+  return html`<div class="stack" role="group" aria-label=${title}><p class="muted">${title}</p>${choices}</div>`;
 }
 
 /** Switches, creates, renames and deletes spaces. */
@@ -85,7 +102,23 @@ class SpacePicker extends WampElement {
       confirm: t("Rename"),
       run: ({ name }) => this.request("spaces.rename", { name }),
       instead: { label: t("Delete space"), question: this.#deletion(open) },
+      ...(open.opened && this.#project(open, open.opened)),
     });
+  }
+
+  /** @param {Space} project @param {string[]} opened @returns {Partial<import("./dialog.js").Question>} */
+  #project(project, opened) {
+    const others = this.spaces.filter(({ id }) => id !== "default" && id !== project.id);
+    return {
+      title: t("Project"),
+      body: html`${nameField(project.name)} ${openingFields(others, opened)}`,
+      confirm: t("Save"),
+      run: async ({ name, ...chosen }) => {
+        if (name !== project.name) await this.request("spaces.rename", { name });
+        const spaces = others.map(({ id }) => id).filter((id) => `open:${id}` in chosen);
+        await this.request("spaces.open_to_project", { spaces });
+      },
+    };
   }
 
   /** @param {Space} space @returns {import("./dialog.js").Question} */

@@ -17,12 +17,31 @@ import { entryLink } from "./relations.js";
  * @typedef {object} Detail
  * @property {import("./history.js").Version | null} entry null once it is forgotten
  * @property {boolean | null} in_full whether agents may read its secrets; null if it has none
+ * @property {boolean | null} wish whether it is a standing wish; null if it cannot be one
  * @property {Revision[]} history earlier revisions, newest first
  * @property {string | null} cursor while there are more
  * @property {Entry[]} supersedes
  * @property {import("./relations.js").Anywhere | null} successor
  * @property {import("./relations.js").Relation[]} relations
  */
+
+/**
+ * Only a real press moves it. With `isOn` null, it does not apply.
+ * @param {boolean | null} isOn @param {string} label @param {string} hint @param {(on: boolean) => unknown} set
+ */
+function agentSwitch(isOn, label, hint, set) {
+  if (isOn === null) return nothing;
+  // A script's `click()` gives a trusted `change`, but not a trusted `click`.
+  /** @param {any} event */
+  const press = (event) => (event.isTrusted ? set(event.target.checked) : event.preventDefault());
+  return html`<div>
+    <label class="choice">
+      <input type="checkbox" role="switch" .checked=${live(isOn)} @click=${press} />
+      <span>${label}</span>
+    </label>
+    <p class="muted small">${hint}</p>
+  </div>`;
+}
 
 /**
  * One entry with its history and relations.
@@ -108,18 +127,24 @@ class EntryView extends View {
     );
   }
 
-  /** @param {Entry} entry @param {boolean | null} inFull */
-  #secrets({ id }, inFull) {
-    if (inFull === null) return nothing;
-    /** @param {any} event */
-    const allow = (event) => this.change("entries.in_full", { id, allowed: event.target.checked });
-    return html`<div class="card stack">
-      <label class="choice">
-        <input type="checkbox" role="switch" .checked=${live(inFull)} @change=${allow} />
-        <span>${t("Let agents read this entry in full")}</span>
-      </label>
-      <p class="muted small">${t("It seems to hold a key, a password or a card number, which agents otherwise get as “[masked]”. This holds on this device, and never for other sites.")}</p>
-    </div>`;
+  /** @param {Entry} entry @param {Detail} detail */
+  #forAgents({ id, text }, { wish, in_full }) {
+    if (wish === null && in_full === null) return nothing;
+    const follow = agentSwitch(
+      wish,
+      t("Make this a standing wish"),
+      t("Agents on this device are told to follow it, until its wording changes."),
+      (yes) => this.change("proposals.wish", { id, text, yes }),
+    );
+    const read = agentSwitch(
+      in_full,
+      t("Let agents read this entry in full"),
+      t(
+        "It seems to hold a key, a password or a card number, which they otherwise get as “[masked]”. This holds on this device, and never for other sites.",
+      ),
+      (allowed) => this.change("entries.in_full", { id, allowed }),
+    );
+    return html`<div class="card stack">${read} ${follow}</div>`;
   }
 
   /** @param {string} title @param {import("./relations.js").Anywhere[]} entries */
@@ -137,7 +162,8 @@ class EntryView extends View {
   }
 
   /** @param {Detail} detail */
-  #detail({ entry, in_full, history, cursor, supersedes, successor, relations }) {
+  #detail(detail) {
+    const { entry, history, cursor, supersedes, successor, relations } = detail;
     const shown = entry ?? draftsOf(this.host).get(this.space, this.entryId)?.base;
     if (!shown) {
       return emptyState(
@@ -149,7 +175,7 @@ class EntryView extends View {
     const rest =
       entry &&
       html`${this.#supersededNotice(entry)} ${this.#conflict(entry, history)}
-        ${this.#secrets(entry, in_full)}
+        ${this.#forAgents(entry, detail)}
         ${this.#links(t("Superseded by"), successor ? [successor] : [])}
         ${this.#links(t("Supersedes"), supersedes)}
         <section aria-label=${t("Relations")}>
