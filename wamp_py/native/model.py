@@ -4,6 +4,7 @@ import asyncio
 import os
 import threading
 from collections.abc import Sequence
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -17,6 +18,10 @@ __all__ = ["DEFAULT_MODEL", "OnnxModel"]
 FIRST_WAIT_SECONDS = 2.0
 ON_ITS_WAY = "The model is being downloaded."
 
+# The stores of a process share each model, which is let go once the last of them has closed.
+_networks = WeakValueDictionary[str, Network]()
+_loading = threading.Lock()
+
 
 class OnnxModel:
     """`source` is a tested model's name, which loads on first use, a repository or a folder."""
@@ -27,7 +32,6 @@ class OnnxModel:
     def __init__(self, source: str | os.PathLike[str] | None = None) -> None:
         self._source = os.fspath(source or DEFAULT_MODEL)
         self._network: Network | None = None
-        self._lock = threading.Lock()
         self._download: threading.Thread | None = None
         self._download_fault = ""
         self.id, self.description = identify(self._source)
@@ -49,6 +53,9 @@ class OnnxModel:
         for position, text in enumerate(texts):
             rows[position] = await asyncio.to_thread(self._encode, text)
         return rows
+
+    def close(self) -> None:
+        self._network = None
 
     def is_downloaded(self) -> bool:
         named = named_model(self._source)
@@ -77,7 +84,12 @@ class OnnxModel:
         return self.description.pooled(self._load().run(self.description.prefixed(text)))
 
     def _load(self) -> Network:
-        with self._lock:
+        if network := self._network:
+            return network
+        with _loading:
             if self._network is None:
-                self._network = Network(self._source, self.description.max_tokens)
+                self._network = _networks.get(self.id) or Network(
+                    self._source, self.description.max_tokens
+                )
+                _networks[self.id] = self._network
             return self._network

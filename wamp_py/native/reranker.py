@@ -7,8 +7,8 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from importlib.util import find_spec
+from weakref import WeakValueDictionary
 
 from wamp_py.errors import NotAvailable
 from wamp_py.models import RERANKER
@@ -72,4 +72,9 @@ class OnnxReranker:
         log.info("Recall goes without its reranker for now. %s", error)
 
 
-shared_reranker = cache(OnnxReranker)
+_shared = WeakValueDictionary[None, OnnxReranker]()
+
+
+def shared_reranker() -> OnnxReranker:
+    """It is let go once no open store holds it."""
+    return _shared.setdefault(None, OnnxReranker())

@@ -18,7 +18,7 @@ class SqliteVault:
         return (await asyncio.to_thread(self._select, "key = ?", key)).get(key)
 
     async def items(self, prefix: str) -> dict[str, Any]:
-        return await asyncio.to_thread(self._select, "substr(key, 1, length(?1)) = ?1", prefix)
+        return await asyncio.to_thread(self._select, "key >= ?1 AND key < ?1 || x'ff'", prefix)
 
     async def set(self, key: str, value: Any) -> None:
         statement = f"REPLACE INTO vault VALUES (?, zeroblob({PAGE_BYTES}), ?)"

@@ -205,6 +205,10 @@ class Database:
         if through >= first:
             await self.run(write)
 
+    def unload(self) -> None:
+        """Free the memory that the records take. Another request would load them again."""
+        self._start_over(None)
+
     async def _catch_up(self) -> None:
         """Each read comes with its head, so what changed during one is found by the next."""
         head, _ = await self._storage.read(1, 0)

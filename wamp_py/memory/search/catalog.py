@@ -1,6 +1,6 @@
 """Where the entries that ranking and criteria work on come from."""
 
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.ports import Vector
@@ -8,6 +8,9 @@ from wamp_py.ports import Vector
 if TYPE_CHECKING:
     from wamp_py.memory.search.index import SpaceIndex
     from wamp_py.memory.store.view import View
+
+# Upkeep in a space: make vectors, or erase expired entries, old turns or its bin.
+Work = Literal["vectors", "expiry", "turns", "bin"]
 
 
 class VectorQuery(NamedTuple):
@@ -26,6 +29,9 @@ class Catalog(Protocol):
 
     def known_spaces(self) -> list[str]:
         """Spaces seen to hold entries, which covers those that only a raw write has made."""
+
+    def spaces_with(self, work: Work, by: int) -> list[str] | None:
+        """Those that have such work by that time, without reading them. None if it cannot tell."""
 
     def report_search(
         self, space: str, index: "SpaceIndex", vector: Vector, cosines: Vector, seconds: float

@@ -9,7 +9,8 @@ from wamp_py.codex.engine import Codex
 from wamp_py.codex.store.column import VectorColumn
 from wamp_py.codex.store.records import Key, Record
 from wamp_py.codex.store.table import Table
-from wamp_py.memory.search.catalog import VectorQuery
+from wamp_py.memory.search.catalog import VectorQuery, Work
+from wamp_py.memory.search.columns import NEVER
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.items import for_index, is_entry
@@ -19,9 +20,10 @@ from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import best
 
 T = TypeVar("T")
+Due = dict[Work, int]  # the time from which each kind of work is due in a space
 
 # Raise this with any change to the columns, the postings or how text becomes terms.
-INDEX_LAYOUT = 7
+INDEX_LAYOUT = 8
 REPORTED_RESULTS = 10
 
 
@@ -56,7 +58,10 @@ class LocalTables:
 
 
 class Indexes:
-    """Every space's index, as a projection of the codex table: raw writes reach it too."""
+    """Every space's index, as a projection of the codex table: raw writes reach it too.
+
+    An index stays packed until its space is used, so a store of many spaces opens quickly.
+    """
 
     table = schema.ENTRIES
 
@@ -68,15 +73,24 @@ class Indexes:
     def reset(self, table: Table) -> None:
         self._rows = table
         self._spaces: dict[str, SpaceIndex] = {}
+        self._packed: dict[str, list[tuple[bytes, Due]]] = {}  # a part from each segment
 
     def of(self, partition: str) -> SpaceIndex:
         if partition not in self._spaces:
             vectors = self._rows.column(schema.VECTOR_ATTRIBUTE, self._model.dimensions)
             self._spaces[partition] = SpaceIndex(self._model, vectors)
+            for part, _ in self._packed.pop(partition, ()):
+                self._spaces[partition].load(part)
         return self._spaces[partition]
 
     def in_use(self) -> list[str]:
-        return [name for name, index in self._spaces.items() if index.columns["live"].any()]
+        loaded = (name for name, index in self._spaces.items() if index.columns["live"].any())
+        return [*loaded, *self._packed]
+
+    def with_work(self, work: Work, by: int) -> list[str]:
+        loaded = [name for name, index in self._spaces.items() if index.derived(_due)[work] <= by]
+        packed = self._packed.items()
+        return loaded + [name for name, parts in packed if any(due[work] <= by for _, due in parts)]
 
     def added(self, key: Key, stamp: int) -> None:
         item = self._rows.at(stamp, packed=True)
@@ -84,8 +98,8 @@ class Indexes:
             self.of(key[0]).add(stamp, for_index(item))
 
     def removing(self, key: Key, stamp: int) -> None:
-        if key[0] in self._spaces:
-            self._spaces[key[0]].remove(stamp)
+        if key[0] in self._spaces or key[0] in self._packed:
+            self.of(key[0]).remove(stamp)
 
     async def pack(self, records: Sequence[tuple[int, Record]]) -> bytes:
         parts: dict[str, SpaceIndex] = {}
@@ -101,11 +115,24 @@ class Indexes:
                 parts[record.key[0]].add(stamp, for_index(item))
             if count % 32 == 0:
                 await asyncio.sleep(0)  # lets calls in
-        return pack(list(parts), [part.pack() for part in parts.values()])
+        named = [[partition, _due(part)] for partition, part in parts.items()]
+        return pack(named, [part.pack() for part in parts.values()])
 
     def load(self, packed: memoryview) -> None:
-        for partition, part in zip(*unpack(packed), strict=True):
-            self.of(partition).load(part)
+        for (partition, due), part in zip(*unpack(packed), strict=True):
+            if partition in self._spaces:
+                self._spaces[partition].load(part)
+            else:
+                self._packed.setdefault(partition, []).append((bytes(part), due))
+
+
+def _due(index: SpaceIndex) -> Due:
+    columns, live = index.columns, index.columns["live"]
+    return {
+        "vectors": 0 if index.lacking_vectors().any() else NEVER,
+        "expiry": int(columns["expires"][live].min(initial=NEVER)),
+        "turns": int(columns["created"][live & index.captured()].min(initial=NEVER)),
+    }
 
 
 class LocalCatalog:
@@ -120,6 +147,12 @@ class LocalCatalog:
 
     def known_spaces(self) -> list[str]:
         return [name.removeprefix(schema.PARTITION_PREFIX) for name in self._indexes.in_use()]
+
+    def spaces_with(self, work: Work, by: int) -> list[str]:
+        bins = self._codex.database.state.table(schema.BIN).partitions
+        partitions = bins if work == "bin" else self._indexes.with_work(work, by)
+        ours = (name for name in partitions if name.startswith(schema.PARTITION_PREFIX))
+        return [name.removeprefix(schema.PARTITION_PREFIX) for name in ours]
 
     def report_search(
         self, space: str, index: SpaceIndex, vector: Vector, cosines: Vector, seconds: float

@@ -8,7 +8,7 @@ import numpy as np
 from wamp_py.codex.errors import DynamoError
 from wamp_py.memory.ports import VectorSearch
 from wamp_py.memory.search import backlog
-from wamp_py.memory.search.catalog import Catalog, VectorQuery
+from wamp_py.memory.search.catalog import Catalog, VectorQuery, Work
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store import outbox, schema
 from wamp_py.memory.store.items import for_index, is_entry
@@ -73,6 +73,9 @@ class DynamoCatalog:
     def known_spaces(self) -> list[str]:
         return []
 
+    def spaces_with(self, work: Work, by: int) -> None:
+        return None
+
     def report_search(
         self, space: str, index: SpaceIndex, vector: Vector, cosines: Vector, seconds: float
     ) -> None:
@@ -114,6 +117,7 @@ class CopyCatalog:
     def __init__(self, codex: Catalog, copy: VectorSearch, model: Model) -> None:
         self.is_in_memory = codex.is_in_memory
         self.known_spaces = codex.known_spaces
+        self.spaces_with = codex.spaces_with
         self.report_search = codex.report_search
         self._codex = codex
         self._copy = copy

@@ -1,6 +1,8 @@
 """The list of spaces, and what may still be written to one that has been deleted."""
 
 import json
+from itertools import chain, count
+from typing import TYPE_CHECKING
 
 from wamp_py.errors import NotFound
 from wamp_py.memory.call import DEFAULT_SPACE
@@ -15,6 +17,9 @@ from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import Key, revived
 from wamp_py.memory.values.sample import SAMPLE_SPACE
 from wamp_py.memory.values.space import PROJECT_PREFIX, SpaceState, space_ref, was_made_by_person
+
+if TYPE_CHECKING:
+    from wamp_py.memory.search.catalog import Work
 
 # Takes the entries that arrive from another copy for a space that was deleted here.
 RECOVERED_SPACE = "recovered"
@@ -53,6 +58,18 @@ async def names(view: View) -> dict[str, str]:
     return found
 
 
+async def ids(view: View, prefix: str = "") -> list[str]:
+    """Those that begin so, in order. It reads no other, where `names` has to read them all."""
+    listed = [item["sk"]["S"] for item in await view.all(META, SPACES, prefix)]
+    return sorted({*listed, *[DEFAULT_SPACE] * DEFAULT_SPACE.startswith(prefix)})
+
+
+async def with_work(view: View, work: "Work", by: int = 0) -> list[str]:
+    """The spaces that upkeep has to visit. Most of an app's many users need none."""
+    found = view.catalog.spaces_with(work, by)
+    return list(await names(view)) if found is None else found
+
+
 def _unnamed(space: str) -> str:
     """What a space is called until the person names it."""
     return _NAMES.get(space, space.removeprefix(PROJECT_PREFIX))
@@ -60,7 +77,7 @@ def _unnamed(space: str) -> str:
 
 def free_name(name: str, taken: set[str]) -> str:
     """`taken` holds names in their folded case."""
-    choices = (name, *(f"{name[:190]} ({number})" for number in range(2, len(taken) + 2)))
+    choices = chain([name], (f"{name[:190]} ({number})" for number in count(2)))
     return next(choice for choice in choices if choice.casefold() not in taken)
 
 

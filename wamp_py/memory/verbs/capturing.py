@@ -64,7 +64,10 @@ class Capturing:
         """How many captured turns of all spaces `erase` would take, up to that time."""
 
         async def read(view: View) -> int:
-            indexes = [await view.index(space=space) for space in await spaces.names(view)]
+            indexes = [
+                await view.index(space=space)
+                for space in await spaces.with_work(view, "turns", until)
+            ]
             return sum(int(np.count_nonzero(_erasable(index, 0, until))) for index in indexes)
 
         return await self._ledger.read(call, read)
@@ -86,7 +89,7 @@ class Capturing:
     async def _remove(self, call: Call, since: int, until: int, *, forgotten: bool) -> None:
         async def write(plan: Plan) -> bool:
             room = plan.portion
-            for space in await spaces.names(plan):
+            for space in await spaces.with_work(plan, "turns", until):
                 index = await plan.index(space=space)
                 due = index.ids_of(np.flatnonzero(_erasable(index, since, until))[:room])
                 if due:

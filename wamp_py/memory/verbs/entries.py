@@ -157,6 +157,7 @@ class Entries:
         append: str | None = None,
         tags: Sequence[str] | None = None,
         pinned: bool | None = None,
+        metadata: dict[str, Any] | None = None,
     ) -> Entry:
         """What is not given is kept. On another version, raises Conflict with the entry."""
         if text is not None and append is not None:
@@ -166,8 +167,10 @@ class Entries:
             changes["tags"] = limits.check_tags(tags)
         if pinned is not None:
             changes["pinned"] = pinned
+        if metadata is not None:
+            changes["metadata"] = limits.check_metadata(metadata) or None
         if not changes and text is None and append is None:
-            raise InvalidInput("There is nothing to change. Give text, append, tags or pinned.")
+            raise InvalidInput("There is nothing to change. Give a text, tags, metadata or a pin.")
 
         def text_after(entry: Entry) -> str:
             if append is None:

@@ -34,6 +34,9 @@ class Spaces:
         """By id."""
         return await self._ledger.read(call, stored.names)
 
+    async def ids(self, call: Call, prefix: str = "") -> list[str]:
+        return await self._ledger.read(call, lambda view: stored.ids(view, prefix))
+
     async def find(self, named: str) -> str:
         """The id of the space with this id or name. A mistyped one must not pass for empty."""
         names = await self.names(Call())
@@ -135,7 +138,7 @@ async def _erase_dormant(plan: Plan, rows: list[Item]) -> None:
 
 
 async def _require(view: View, space: str) -> None:
-    if space not in await stored.names(view):
+    if not await stored.find(view, space) and space not in await stored.names(view):
         raise NotFound("That space no longer exists.")
 
 

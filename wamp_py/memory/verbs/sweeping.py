@@ -7,6 +7,7 @@ import numpy as np
 
 from wamp_py.memory.call import Call
 from wamp_py.memory.imports.batches import BATCHES
+from wamp_py.memory.limits import LATEST_MS
 from wamp_py.memory.search.columns import NEVER
 from wamp_py.memory.store import entries, marks, places, relations, schema, spaces
 from wamp_py.memory.store.ledger import Ledger
@@ -29,14 +30,13 @@ class Sweeping:
     async def __call__(self) -> int | None:
         """Returns when the next entry expires, if one will."""
         ledger = self._ledger
-        for space in await ledger.read(Call(), spaces.names):
-            call = Call(space=space)
-            # On DynamoDB expired entries are only hidden, since finding them would take a scan.
-            while ledger.catalog.is_in_memory and await ledger.write(
-                call, _expire, any_format=True
-            ):
-                pass
-            await Bin(ledger).empty(call, overdue_only=True)
+        # On DynamoDB expired entries are only hidden, since finding them would take a scan.
+        if ledger.catalog.is_in_memory:
+            for space in await ledger.read(Call(), lambda v: spaces.with_work(v, "expiry", v.now)):
+                while await ledger.write(Call(space=space), _expire, any_format=True):
+                    pass
+        for space in await ledger.read(Call(), lambda view: spaces.with_work(view, "bin")):
+            await Bin(ledger).empty(Call(space=space), overdue_only=True)
         while await ledger.write(Call(), _end_dormant, any_format=True):
             pass
         upcoming = await ledger.read(Call(), _next_expiry)
@@ -55,7 +55,8 @@ async def _expire(plan: Plan) -> bool:
 
 async def _next_expiry(view: View) -> int | None:
     """It may lie in the past, if the clock has only just jumped over it."""
-    indexes = [await view.index(space=space) for space in view.catalog.known_spaces()]
+    expiring = view.catalog.spaces_with("expiry", LATEST_MS) or ()
+    indexes = [await view.index(space=space) for space in expiring]
     times = (index.columns["expires"][index.columns["live"]] for index in indexes)
     soonest = min((int(each.min(initial=NEVER)) for each in times), default=NEVER)
     return None if soonest == NEVER else soonest
@@ -83,6 +84,6 @@ async def _end_dormant(plan: Plan) -> bool:
 async def _note_visit(plan: Plan, expiring: bool) -> None:
     """Only while something is waiting, so that merely reading a store does not write to it."""
     if visits := (await plan.calendar()).with_today():
-        waiting = [(BIN, schema.partition(space)) for space in await spaces.names(plan)]
+        waiting = [(BIN, schema.partition(space)) for space in await spaces.with_work(plan, "bin")]
         if expiring or any([await plan.first(1, *each) for each in [*waiting, (META, BATCHES)]]):
             plan.put_setting(VISITS, visits)

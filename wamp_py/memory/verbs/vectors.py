@@ -33,7 +33,9 @@ class Vectors:
         """How many entries have none. None on DynamoDB, where counting would mean reading all."""
 
         async def read(view: View) -> int:
-            indexes = [await view.index(space=space) for space in view.catalog.known_spaces()]
+            indexes = [
+                await view.index(space=space) for space in await spaces.with_work(view, "vectors")
+            ]
             return sum(int(np.count_nonzero(index.lacking_vectors())) for index in indexes)
 
         return await self._ledger.read(Call(), read) if self._ledger.catalog.is_in_memory else None
@@ -81,7 +83,7 @@ class Vectors:
             return []
         waiting = [
             (*found, space)
-            for space in await spaces.names(view)
+            for space in await spaces.with_work(view, "vectors")
             if (found := _most_urgent(await view.index(space=space)))
         ]
         if not waiting:

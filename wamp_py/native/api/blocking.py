@@ -1,16 +1,22 @@
 """The one blocking wrapper: the same store, for code that has no event loop."""
 
 import asyncio
+import copy
 import functools
 import os
 import threading
 from collections.abc import Callable, Coroutine
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.native.api.opening import open_async_store
 from wamp_py.native.api.protocols import Embedder, GraphStore, UnifiedStore, VectorStore
+from wamp_py.native.api.unified import CodexStore
+
+if TYPE_CHECKING:
+    from langgraph.store.base import BaseStore
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,8 +27,6 @@ def _blocking(
 ) -> Callable[Concatenate["BlockingStore", P], T]:
     @functools.wraps(method)
     def call(self: "BlockingStore", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if self._loop.is_closed():
-            raise NotAvailable("This store has been closed. Open it again with open_store.")
         result: T = self._wait(getattr(self._store, method.__name__)(*args, **kwargs))
         return result
 
@@ -40,17 +44,39 @@ class BlockingStore:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="wamp-py", daemon=True)
         self._thread.start()
+        self._owns_loop = True
         try:
             self._store = self._wait(opening)
         except BaseException:
             self._stop()
             raise
 
+    def space(self, id: str) -> Self:
+        """The same store on another space, such as one user's. It costs nothing to make.
+
+        It needs no closing, and ends with the store that was opened.
+        """
+        other = copy.copy(self)
+        other._store, other._owns_loop = self._store.space(id), False
+        return other
+
+    def for_langgraph(self) -> "BaseStore":
+        """This memory as the `store` of a LangGraph graph, blocking or asynchronous."""
+        from wamp_py.native.api.langgraph import LangGraphStore
+
+        return LangGraphStore(
+            functools.partial(cast(CodexStore, self._store).core, searching=True), self._submit
+        )
+
+    spaces = _blocking(UnifiedStore.spaces)
+    delete_space = _blocking(UnifiedStore.delete_space)
     observe = _blocking(UnifiedStore.observe)
     context = _blocking(UnifiedStore.context)
     store_memory = _blocking(UnifiedStore.store_memory)
     store_memories = _blocking(UnifiedStore.store_memories)
     get_memory = _blocking(UnifiedStore.get_memory)
+    update_memory = _blocking(UnifiedStore.update_memory)
+    list_memories = _blocking(UnifiedStore.list_memories)
     search_similar = _blocking(UnifiedStore.search_similar)
     delete_memory = _blocking(UnifiedStore.delete_memory)
     create_relation = _blocking(UnifiedStore.create_relation)
@@ -65,7 +91,8 @@ class BlockingStore:
             try:
                 self._wait(self._store.close())
             finally:
-                self._stop()
+                if self._owns_loop:
+                    self._stop()
 
     def __enter__(self) -> Self:
         return self
@@ -74,7 +101,13 @@ class BlockingStore:
         self.close()
 
     def _wait(self, call: Coroutine[Any, Any, T]) -> T:
-        return asyncio.run_coroutine_threadsafe(call, self._loop).result()
+        return self._submit(call).result()
+
+    def _submit(self, call: Coroutine[Any, Any, T]) -> Future[T]:
+        if self._loop.is_closed():
+            call.close()
+            raise NotAvailable("This store has been closed. Open it again with open_store.")
+        return asyncio.run_coroutine_threadsafe(call, self._loop)
 
     def _stop(self) -> None:
         self._wait(self._loop.shutdown_default_executor())

@@ -104,6 +104,18 @@ class GraphStore(OutsideStore, Protocol):
 class UnifiedStore(Protocol):
     """One space of a codex, with its vectors and its graph."""
 
+    def space(self, id: str) -> "UnifiedStore":
+        """The same store on another space, such as one user's. It costs nothing to make.
+
+        It needs no closing, and ends with the store that was opened.
+        """
+
+    async def spaces(self) -> list[str]:
+        """The ids of the default space and of every other that has been written to."""
+
+    async def delete_space(self, id: str) -> None:
+        """Erase all that the space holds."""
+
     async def observe(
         self, messages: Sequence[Any], conversation: str | None = None, *, accept: bool = False
     ) -> Observed:
@@ -128,7 +140,12 @@ class UnifiedStore(Protocol):
         """
 
     async def store_memory(
-        self, content: str, metadata: Mapping[str, Any] | None = None, type: str = "knowledge"
+        self,
+        content: str,
+        metadata: Mapping[str, Any] | None = None,
+        type: str = "knowledge",
+        *,
+        tags: Sequence[str] = (),
     ) -> str:
         """Returns the id once the memory is durable."""
 
@@ -136,6 +153,21 @@ class UnifiedStore(Protocol):
         """All of them or none. The store makes the ids and the embeddings."""
 
     async def get_memory(self, id: str) -> Memory: ...
+
+    async def update_memory(
+        self,
+        id: str,
+        content: str | None = None,
+        *,
+        metadata: Mapping[str, Any] | None = None,
+        tags: Sequence[str] | None = None,
+    ) -> Memory:
+        """Each that is given replaces the old one, which stays in the memory's history."""
+
+    async def list_memories(
+        self, params: SearchParams | None = None, *, after: str | None = None
+    ) -> list[Memory]:
+        """Newest first, and without `params` all. `after` is the last id of the page before."""
 
     async def search_similar(self, query: str, params: SearchParams | None = None) -> list[Memory]:
         """The best matches by meaning and by keyword, best first."""

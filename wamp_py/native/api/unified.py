@@ -12,6 +12,7 @@ from wamp_py.loop.context import DEFAULT_TOKENS, Context
 from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
+from wamp_py.memory.limits import check_name, check_tags
 from wamp_py.memory.values.entry import DEFAULT_TYPE, NewEntry
 from wamp_py.memory.values.relation import relation_id
 from wamp_py.native.api.protocols import GraphStore
@@ -25,21 +26,33 @@ from wamp_py.tools import call_tool
 
 log = logging.getLogger("wamp_py")
 
+MANY = 2**30
 PYTHON_APP = Caller("tool", client="Python app")
 
 
 class CodexStore:
     """`observe`, `context` and `call_tool` act as an agent, and the other methods as the person."""
 
-    def __init__(self, backend: Backend, space: str) -> None:
+    def __init__(self, backend: Backend, space: str, opened: "CodexStore | None" = None) -> None:
+        """`opened` is the store that `space` was called on, which alone closes the backend."""
         self._backend = backend
         self._call = Call(space=space)
+        self._opened = opened
         self._is_closed = False
+
+    def space(self, id: str) -> "CodexStore":
+        return CodexStore(self._backend, id, self._opened or self)
+
+    async def spaces(self) -> list[str]:
+        return await (await self.core()).spaces.ids(Call())
+
+    async def delete_space(self, id: str) -> None:
+        await (await self.core()).spaces.delete(Call(), check_name(id, "A space's id"))
 
     async def observe(
         self, messages: Sequence[Any], conversation: str | None = None, *, accept: bool = False
     ) -> loop.Observed:
-        await self._core()
+        await self.core()
         call = Call(PYTHON_APP, self._call.space)
         return await loop.observe(self._backend.store, call, messages, conversation, accept=accept)
 
@@ -51,19 +64,24 @@ class CodexStore:
         conversation: str | None = None,
         fresh: bool = False,
     ) -> Context:
-        await self._core(searching=True)
+        await self.core(searching=True)
         store, call = self._backend.store, Call(PYTHON_APP, self._call.space)
         return await loop.context(
             store, call, prompt, tokens=tokens, conversation=conversation, fresh=fresh
         )
 
     async def store_memory(
-        self, content: str, metadata: Mapping[str, Any] | None = None, type: str = DEFAULT_TYPE
+        self,
+        content: str,
+        metadata: Mapping[str, Any] | None = None,
+        type: str = DEFAULT_TYPE,
+        *,
+        tags: Sequence[str] = (),
     ) -> str:
-        return (await self.store_memories([Memory(content, metadata or {}, type)]))[0]
+        return (await self.store_memories([Memory(content, metadata or {}, type, tags=tags)]))[0]
 
     async def store_memories(self, memories: Sequence[Memory]) -> list[str]:
-        core = await self._core()
+        core = await self.core()
         drafts = [self._draft(memory) for memory in memories]
         entries, degraded = await core.entries.prepare(self._call, drafts)
         await core.entries.add(self._call, entries)
@@ -72,23 +90,39 @@ class CodexStore:
         return [entry.id for entry in entries]
 
     async def get_memory(self, id: str) -> Memory:
-        return as_memory(await (await self._core()).listing.get(self._call, _id(id)))
+        return as_memory(await (await self.core()).listing.get(self._call, _id(id)))
+
+    async def update_memory(
+        self,
+        id: str,
+        content: str | None = None,
+        *,
+        metadata: Mapping[str, Any] | None = None,
+        tags: Sequence[str] | None = None,
+    ) -> Memory:
+        revise = (await self.core()).entries.revise
+        changes = {"text": content, "tags": tags, "metadata": _plain(metadata)}
+        return as_memory(await revise(self._call, _id(id), None, **changes))
+
+    async def list_memories(
+        self, params: SearchParams | None = None, *, after: str | None = None
+    ) -> list[Memory]:
+        params = params or SearchParams(limit=MANY)
+        where, listing = _criteria(params), (await self.core()).listing
+        page = await listing.page(self._call, params.limit, after and _id(after), where)
+        return [as_memory(entry) for entry in page.entries]
 
     async def search_similar(self, query: str, params: SearchParams | None = None) -> list[Memory]:
         params = params or SearchParams()
-        test = metadata_test(params)
-        where = Criteria(
-            types=tuple(params.types),
-            test=(lambda entry: test(entry.metadata)) if params.filters else None,
-        )
-        core = await self._core(searching=True)
+        where = _criteria(params)
+        core = await self.core(searching=True)
         hits, degraded = await core.recall(self._call, query, params.limit, where)
         if degraded:
             log.warning(degraded)
         return [as_memory(hit.entry, hit.relevance) for hit in hits]
 
     async def delete_memory(self, id: str) -> None:
-        await (await self._core()).forget.one(self._call, _id(id))
+        await (await self.core()).forget.one(self._call, _id(id))
 
     async def create_relation(
         self,
@@ -97,14 +131,14 @@ class CodexStore:
         relation_type: str,
         properties: Mapping[str, Any] | None = None,
     ) -> None:
-        core = await self._core()
+        core = await self.core()
         await core.relations.add(
             self._call, _id(source), _id(target), relation_type, _plain(properties)
         )
 
     async def delete_relation(self, source: str, target: str, relation_type: str) -> None:
         named = relation_id(source, target, relation_type.strip())
-        await (await self._core()).relations.delete(self._call, named)
+        await (await self.core()).relations.delete(self._call, named)
 
     async def find_related(
         self,
@@ -116,7 +150,7 @@ class CodexStore:
         depth: int = 1,
     ) -> list[Memory]:
         check_walk(relation_types, limit, direction, depth)
-        related = await (await self._core()).relations.follow(
+        related = await (await self.core()).relations.follow(
             self._call, _id(id), types=relation_types, direction=direction, depth=depth, limit=limit
         )
         return [as_memory(each.entry) for each in related]
@@ -124,7 +158,7 @@ class CodexStore:
     async def query_graph(
         self, query: str, params: Mapping[str, Any] | None = None
     ) -> list[Memory]:
-        core, space = await self._core(), self._call.space
+        core, space = await self.core(), self._call.space
         if copy := self._backend.graph:
             await copy.sync()
         graph = copy.store if copy else await _graph_of(core, self._call)
@@ -134,14 +168,14 @@ class CodexStore:
 
     async def call_tool(self, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         call = Call(Caller("tool"), self._call.space)
-        core = await self._core(searching=True)
+        core = await self.core(searching=True)
         if name in LEARNING_TOOLS:
             tools = self._backend.store.learning.agent_tools
             return await tools.call(core, call, name, _plain(arguments))
         return await call_tool(core, call, name, _plain(arguments))
 
     async def ping(self) -> None:
-        core = await self._core()
+        core = await self.core()
         await core.admit(self._call)
         for copy in self._backend.copies:
             await copy.store.ping()
@@ -150,7 +184,8 @@ class CodexStore:
 
     async def close(self) -> None:
         self._is_closed = True
-        await self._backend.close()
+        if not self._opened:
+            await self._backend.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -164,15 +199,27 @@ class CodexStore:
         if memory.space not in (DEFAULT_SPACE, self._call.space):
             raise InvalidInput(
                 f'This store writes to the space "{self._call.space}". '
-                f'Open another with space="{memory.space}".'
+                f'Store it through .space("{memory.space}").'
             )
-        return NewEntry(memory.content, type=memory.type, metadata=_plain(memory.metadata) or None)
+        metadata = _plain(memory.metadata) or None
+        return NewEntry(
+            memory.content, check_tags(memory.tags), type=memory.type, metadata=metadata
+        )
 
-    async def _core(self, *, searching: bool = False) -> MemoryCore:
-        if self._is_closed:
+    async def core(self, *, searching: bool = False) -> MemoryCore:
+        if self._is_closed or (self._opened and self._opened._is_closed):
             raise NotAvailable("This store has been closed. Open it again.")
         await self._backend.repair(searching=searching)
         return self._backend.memory
+
+
+def _criteria(params: SearchParams) -> Criteria:
+    test = metadata_test(params, knows_tags=True)
+    return Criteria(
+        tags=check_tags(params.tags),
+        types=tuple(params.types),
+        test=(lambda entry: test(entry.metadata)) if params.filters else None,
+    )
 
 
 def _id(given: object) -> str:

@@ -18,6 +18,7 @@ class Memory:
     content: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
     type: str = "knowledge"
+    tags: Sequence[str] = field(default=(), kw_only=True, compare=False)
     id: str = field(default="", kw_only=True)
     space: str = field(default=DEFAULT_SPACE, kw_only=True)
     embedding: Sequence[float] | None = field(default=None, kw_only=True, repr=False, compare=False)
@@ -50,6 +51,7 @@ class SearchParams:
 
     limit: int = 5
     types: Sequence[str] = ()
+    tags: Sequence[str] = ()  # all of these
     filters: Sequence[Filter] = ()
 
 

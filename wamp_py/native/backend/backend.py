@@ -1,8 +1,10 @@
 """An open store with its outside copies: what the API, MCP and the commands all work on."""
 
 import asyncio
+import ctypes
 import logging
 import os
+import sys
 from contextlib import AsyncExitStack
 from typing import Self
 
@@ -100,6 +102,12 @@ class Backend:
     async def close(self) -> None:
         await self.store.stop_upkeep()
         await self._closing.aclose()
+        # A closed store may stay in a variable for long, and must not keep its memory there.
+        self.memory.recall.reranker = None
+        if self.store.codex:
+            self.store.codex.database.unload()
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)  # glibc would keep what was freed
 
     async def __aenter__(self) -> Self:
         return self
@@ -145,4 +153,6 @@ async def _model(
         choice = await asyncio.to_thread(open_embedder, choice)
         if close := getattr(choice, "close", None):
             closing.push_async_callback(close)
+        elif isinstance(onnx := getattr(choice, "model", None), OnnxModel):
+            closing.callback(onnx.close)
     return await as_model(choice)

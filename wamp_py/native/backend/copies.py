@@ -29,6 +29,7 @@ def as_memory(entry: Entry, relevance: float | None = None) -> Memory:
         entry.text,
         entry.metadata or {},
         entry.type,
+        tags=list(entry.tags),
         id=entry.id,
         space=entry.space,
         embedding=entry.embedding.vector.tolist() if entry.embedding else None,

@@ -35,12 +35,17 @@ def relevance(cosine: float) -> float:
     return min(max(float(cosine), 0.0), 1.0)
 
 
-def metadata_test(params: SearchParams) -> Callable[[Mapping[str, Any] | None], bool]:
+def metadata_test(
+    params: SearchParams, *, knows_tags: bool = False
+) -> Callable[[Mapping[str, Any] | None], bool]:
     """Also checks the rest of `params`."""
     if not isinstance(params, SearchParams):
         raise InvalidInput("`params` is a SearchParams, such as SearchParams(limit=10).")
     check_limit(params.limit)
     check_list(params.types, "types")
+    if params.tags and not knows_tags:
+        raise InvalidInput("A vector store keeps no tags. Search by them through `open_store`.")
+    check_list(params.tags, "tags")
     if not all(isinstance(each, Filter) for each in params.filters):
         raise InvalidInput('`filters` is a list, such as [Filter("year", "gte", 2020)].')
     return matcher([asdict(each) for each in params.filters])
