@@ -67,6 +67,31 @@ def test_tags_and_metadata_are_written_changed_listed_and_filtered():
             store.store_memory("Snow", tags="weather")
 
 
+def test_the_tools_take_and_show_both_too():
+    with open_store(":memory:", model=HashEmbedder()) as store:
+        both = {"tags": ["fire"], "metadata": {"year": 1204}}
+        mill = store.call_tool("record_lore", {"text": "The mill burned", **both})["entry"]
+        inn = store.call_tool("memory_unified_store", {"content": "The inn burned", **both})["id"]
+        store.store_memory("Rain burned nothing", {"year": 1300})
+        assert both.items() <= mill.items()
+        changes = {"id": inn, "expected_version": 1, "metadata": {"year": 1300}}
+        assert store.call_tool("revise_lore", changes)["entry"]["tags"] == ["fire"]
+
+        late = {"tags": ["fire"], "filters": [{"field": "year", "operator": "gt", "value": 1250}]}
+        listed = store.call_tool("list_lore", late)
+        assert listed["total"] == 1
+        for [found] in (
+            listed["entries"],
+            store.call_tool("recall_lore", {"query": "burned", **late})["entries"],
+            store.call_tool("memory_unified_search", {"query": "burned", **late})["memories"],
+        ):
+            assert (found["id"], found["tags"], found["metadata"]) == (
+                inn,
+                ["fire"],
+                {"year": 1300},
+            )
+
+
 @pytest.mark.slow
 async def test_only_the_spaces_in_use_or_in_need_are_loaded(tmp_path, monkeypatch):
     db = tmp_path / "memory.db"

@@ -29,9 +29,10 @@ async def call_tool(
     tools: Mapping[str, Tool] = TOOLS,
     *,
     beside: Sequence[str] = (),
+    shows_all: bool = False,
 ) -> Result:
     """`others` runs the tools that need more than memory. `beside` names more spaces to read."""
-    view = ToolView(memory, replace(call, action=str(name)), beside)
+    view = ToolView(memory, replace(call, action=str(name)), beside, shows_all=shows_all)
     try:
         if not isinstance(name, str) or name not in tools:
             raise InvalidInput(
@@ -44,7 +45,7 @@ async def call_tool(
     except WampError as error:
         failure = {"ok": False, "error": error.to_json()}
         if isinstance(error, Conflict) and isinstance(error.current, Entry):
-            failure["current"] = shown((await view.shown(error.current)).to_json())
+            failure["current"] = shown(view.as_json(await view.shown(error.current)))
         return failure
 
 

@@ -1,11 +1,13 @@
 """The five lore tools."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from wamp_py.errors import InvalidInput, PermissionDenied
 from wamp_py.memory.criteria import CURRENT, Criteria
+from wamp_py.memory.metadata_filters import matcher
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.values.relation import ID_PREFIX
 from wamp_py.ranking.question import asks_for_profile
@@ -29,11 +31,17 @@ Arguments = dict[str, Any]
 
 
 async def record_lore(view: ToolView, args: Arguments) -> Result:
-    draft = NewEntry(args["text"], args["tags"] or (), args["when"], bool(args["pinned"]))
+    draft = NewEntry(
+        args["text"],
+        args["tags"] or (),
+        args["when"],
+        bool(args["pinned"]),
+        metadata=args.get("metadata"),
+    )
     done = await view.record(draft, args["supersedes"])
-    similar = [shown(entry.to_json()) | relevance(cosine) for entry, cosine in done.similar]
+    similar = [shown(view.as_json(entry)) | relevance(cosine) for entry, cosine in done.similar]
     notes = present(duplicate=done.duplicate, degraded=done.degraded)
-    return fitted("similar", similar, {"entry": shown(done.entry.to_json()), **notes})
+    return fitted("similar", similar, {"entry": shown(view.as_json(done.entry)), **notes})
 
 
 async def recall_lore(view: ToolView, args: Arguments) -> Result:
@@ -41,15 +49,17 @@ async def recall_lore(view: ToolView, args: Arguments) -> Result:
     if where == CURRENT and asks_for_profile(args["query"]):
         facts = profile.in_turns(await _facts(view))[: args["limit"]]
         if facts:
-            return fitted("entries", [shown(fact.to_json()) | relevance(1) for fact in facts], {})
+            return fitted(
+                "entries", [shown(view.as_json(fact)) | relevance(1) for fact in facts], {}
+            )
     hits, degraded = await view.recall(args["query"], args["limit"], where)
-    entries = [shown(hit.entry.to_json(), hit.focus) | standing(hit) for hit in hits]
+    entries = [shown(view.as_json(hit.entry), hit.focus) | standing(hit) for hit in hits]
     return fitted("entries", entries, present(degraded=degraded))
 
 
 async def list_lore(view: ToolView, args: Arguments) -> Result:
     if args["id"]:
-        entry, rest = part((await view.get(args["id"])).to_json(), args["offset"])
+        entry, rest = part(view.as_json(await view.get(args["id"])), args["offset"])
         return {"entries": [entry], **rest}
     if args["offset"]:
         raise InvalidInput("`offset` goes with `id`. To get the next page, pass `cursor`.")
@@ -69,7 +79,7 @@ async def list_lore(view: ToolView, args: Arguments) -> Result:
     beside = {} if cursor else await _orientation(view, where)
     if fault := view.memory.model.fault:
         beside["degraded"] = f"The list is complete, but recall goes by keywords for now. {fault}"
-    result = fitted("entries", [shown(entry.to_json()) for entry in page.entries], beside)
+    result = fitted("entries", [shown(view.as_json(entry)) for entry in page.entries], beside)
     if page.cursor or len(result["entries"]) < len(page.entries):
         result["cursor"] = prefix + result["entries"][-1]["id"]
     elif prefix == NOTES_AFTER and not where.tags and (await view.page(1, None, turns)).entries:
@@ -85,8 +95,9 @@ async def revise_lore(view: ToolView, args: Arguments) -> Result:
         append=args["append"],
         tags=args["tags"],
         pinned=args["pinned"],
+        metadata=args.get("metadata"),
     )
-    return {"entry": shown(entry.to_json())}
+    return {"entry": shown(view.as_json(entry))}
 
 
 async def forget_lore(view: ToolView, args: Arguments) -> Result:
@@ -98,15 +109,22 @@ async def forget_lore(view: ToolView, args: Arguments) -> Result:
     earlier, current = await view.forget(
         args["id"], args["expected_version"], with_earlier=bool(args["with_earlier"])
     )
-    current_again = [shown(entry.to_json()) for entry in current]
+    current_again = [shown(view.as_json(entry)) for entry in current]
     return fitted("current_again", current_again, present(earlier_forgotten=earlier))
+
+
+def filters_test(args: Arguments) -> Callable[[Entry], bool] | None:
+    matches = matcher(args.get("filters") or [])
+    return (lambda entry: matches(entry.metadata)) if args.get("filters") else None
 
 
 def _criteria(args: Arguments) -> Criteria:
     since, until = args["since"], args["until"]
     if since is not None and until is not None and since > until:
         raise InvalidInput("`since` is later than `until`, so no entry could match. Swap them.")
-    return Criteria(tags=tuple(args["tags"] or ()), since=since, until=until)
+    return Criteria(
+        tags=tuple(args["tags"] or ()), since=since, until=until, test=filters_test(args)
+    )
 
 
 async def _facts(view: ToolView) -> list[Entry]:
@@ -115,8 +133,11 @@ async def _facts(view: ToolView) -> list[Entry]:
 
 async def _orientation(view: ToolView, where: Criteria) -> Result:
     overview = await view.overview(where)
+    if where.test:  # which the index cannot count by
+        total = len((await view.page(overview.total or 1, None, where)).entries)
+        overview = overview._replace(total=total, pinned=list(filter(where.test, overview.pinned)))
     tags = [{"tag": tag, "count": count} for tag, count in overview.tags[:COMMONEST_TAGS]]
-    pinned = [shown(entry.to_json()) for entry in overview.pinned]
+    pinned = [shown(view.as_json(entry)) for entry in overview.pinned]
     about = profile.summary(await _facts(view), MAX_RESULT * 5 // 16)
     return fitted(
         "pinned", pinned, {"total": overview.total, "tags": tags, **about}, MAX_RESULT * 5 // 8

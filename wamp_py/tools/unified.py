@@ -1,34 +1,37 @@
 """The five unified tools: the same entries, seen with their type, metadata and relations."""
 
 from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.metadata_filters import matcher
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.verbs.relations import Related
-from wamp_py.tools.lore import Arguments
+from wamp_py.tools.lore import Arguments, filters_test
 from wamp_py.tools.results import Result, fitted, part, present, shown, standing
 from wamp_py.tools.view import ToolView
 
 
 async def memory_unified_store(view: ToolView, args: Arguments) -> Result:
-    draft = NewEntry(args["content"], type=args["type"], metadata=args["metadata"])
+    draft = NewEntry(
+        args["content"], args.get("tags") or (), type=args["type"], metadata=args["metadata"]
+    )
     done = await view.record(draft)
     return {"id": done.entry.id, **present(duplicate=done.duplicate, degraded=done.degraded)}
 
 
 async def memory_unified_retrieve(view: ToolView, args: Arguments) -> Result:
     entry = await view.get(args["id"])
-    found, rest = part(_as_memory(entry), args["offset"], "content")
+    found, rest = part(_as_memory(view, entry), args["offset"], "content")
     return {"memory": found, **rest}
 
 
 async def memory_unified_search(view: ToolView, args: Arguments) -> Result:
-    matches = matcher(args["filters"] or [])
     where = Criteria(
         types=tuple(args["types"] or ()),
-        test=(lambda entry: matches(entry.metadata)) if args["filters"] else None,
+        tags=tuple(args.get("tags") or ()),
+        test=filters_test(args),
     )
     hits, degraded = await view.recall(args["query"], args["limit"], where)
-    memories = [shown(_as_memory(hit.entry), hit.focus, "content") | standing(hit) for hit in hits]
+    memories = [
+        shown(_as_memory(view, hit.entry), hit.focus, "content") | standing(hit) for hit in hits
+    ]
     return _counted(memories, present(degraded=degraded))
 
 
@@ -48,28 +51,29 @@ async def memory_unified_get_related(view: ToolView, args: Arguments) -> Result:
         depth=args["depth"],
         limit=args["limit"],
     )
-    return _counted([_with_relation(each) for each in related], {})
+    return _counted([_with_relation(view, each) for each in related], {})
 
 
-def _as_memory(entry: Entry) -> Result:
+def _as_memory(view: ToolView, entry: Entry) -> Result:
     return {
         "id": entry.id,
         "content": entry.text,
         "type": entry.type,
         "metadata": entry.metadata or {},
         "version": entry.version,
+        **({"tags": list(entry.tags)} if view.shows_all else {}),
         **present(superseded_by=entry.superseded_by, client=entry.client),
     }
 
 
-def _with_relation(related: Related) -> Result:
+def _with_relation(view: ToolView, related: Related) -> Result:
     relation = {
         "id": related.relation.id,
         "type": related.relation.type,
         "direction": related.direction,
         "properties": related.relation.properties,
     }
-    memory = shown(_as_memory(related.entry), field="content")
+    memory = shown(_as_memory(view, related.entry), field="content")
     return memory | {"relation": relation, "depth": related.depth}
 
 

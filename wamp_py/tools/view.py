@@ -53,15 +53,28 @@ class ToolView:
     """
 
     def __init__(
-        self, memory: MemoryCore, call: Call, beside: Sequence[str] = (), *, masks: bool = False
+        self,
+        memory: MemoryCore,
+        call: Call,
+        beside: Sequence[str] = (),
+        *,
+        masks: bool = False,
+        shows_all: bool = False,
     ) -> None:
-        """With `masks`, also the person's own call is masked, as it is made for a model."""
+        """With `masks`, also the person's own call is masked, as it is made for a model.
+
+        With `shows_all`, results have both an entry's tags and its metadata.
+        """
+        self.shows_all = shows_all
         self.memory = memory
         self.call = call
         self.spaces = list(dict.fromkeys([call.space, *beside]))
         self._calls = [replace(call, space=space) for space in self.spaces]
         self._masks = masks or call.caller.is_agent
         self.is_site = bool(call.caller.origin)
+
+    def as_json(self, entry: Entry) -> dict[str, Any]:
+        return entry.to_json() | ({"metadata": entry.metadata or {}} if self.shows_all else {})
 
     async def shown(self, entry: Entry) -> Entry:
         if not self._masks or (safe := masked(entry)) is entry:

@@ -23,6 +23,7 @@ from wamp_py.native.stores.graphs import check_walk
 from wamp_py.native.stores.in_memory import InMemoryGraphStore
 from wamp_py.native.stores.vectors import metadata_test
 from wamp_py.tools import call_tool
+from wamp_py.tools.for_python import PYTHON_TOOLS
 
 log = logging.getLogger("wamp_py")
 
@@ -172,7 +173,8 @@ class CodexStore:
         if name in LEARNING_TOOLS:
             tools = self._backend.store.learning.agent_tools
             return await tools.call(core, call, name, _plain(arguments))
-        return await call_tool(core, call, name, _plain(arguments))
+        given = _plain(arguments)
+        return await call_tool(core, call, name, given, tools=PYTHON_TOOLS, shows_all=True)
 
     async def ping(self) -> None:
         core = await self.core()
