@@ -20,7 +20,7 @@ if TYPE_CHECKING:
         StorageFull,
         WampError,
     )
-    from wamp_py.loop.context import Context
+    from wamp_py.loop.fitting import Context
     from wamp_py.native.api.blocking import BlockingStore, open_store
     from wamp_py.native.api.opening import open_async_store
     from wamp_py.native.api.protocols import Embedder, GraphStore, UnifiedStore, VectorStore

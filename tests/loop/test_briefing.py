@@ -1,8 +1,9 @@
 import pytest
 
 from wamp_py.errors import InvalidInput
-from wamp_py.loop.block import CLOSING, estimated_tokens
+from wamp_py.loop.block import CLOSING
 from wamp_py.loop.briefing import CUT, EMPTY, briefing
+from wamp_py.loop.tokens import estimated_tokens
 from wamp_py.memory.call import Call
 from wamp_py.memory.values.entry import NewEntry
 

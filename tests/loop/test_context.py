@@ -3,7 +3,7 @@ import pytest
 from tests.loop.conftest import Chat, assistant, user
 from tests.support import LocalApp
 from wamp_py.app import loop
-from wamp_py.loop.block import estimated_tokens
+from wamp_py.loop.tokens import estimated_tokens
 from wamp_py.memory.call import Call
 
 KILN = "The kiln deploy needs the staging flag"
@@ -26,7 +26,7 @@ async def test_each_line_has_its_date_and_whose_words_it_is(app, chat):
     assert lines[2:5] == [
         "## Pinned",
         '- 2023-01-01 agent: "Be brief"',
-        "## Related to this message",
+        "## Said in earlier conversations",
     ]
     assert {line[13:] for line in lines[5:-1]} == {f'person: "{KILN}"', f'assistant: "{KILN}, yes"'}
 

@@ -22,10 +22,10 @@ class Page:
 
     def __init__(self, app, endpoint, tab="tab", space="default"):
         self.app, self.endpoint, self.tab, self.space = app, endpoint, tab, space
-        self.visit_key = self.site = None
+        self.visit_key = self.site = self.persona = None
 
     async def request(self, verb, **params):
-        params = {"visit_key": self.visit_key, "site": self.site, **params}
+        params = {"visit_key": self.visit_key, "site": self.site, "persona": self.persona, **params}
         return await self.app.request(f"scribe.{verb}", params, space=self.space, tab=self.tab)
 
     async def configure(self, **form):

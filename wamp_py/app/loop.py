@@ -11,7 +11,8 @@ from wamp_py.app.open_store import OpenStore, if_possible
 from wamp_py.errors import NotFound, PermissionDenied
 from wamp_py.loop import given, standing
 from wamp_py.loop.briefing import SECTIONS, briefing
-from wamp_py.loop.context import DEFAULT_TOKENS, FOR_A_PROMPT, Context, Section, choose
+from wamp_py.loop.context import DEFAULT_TOKENS, FOR_A_PROMPT, choose
+from wamp_py.loop.fitting import Context, Section
 from wamp_py.loop.messages import turns_in
 from wamp_py.memory.call import Access, Call
 from wamp_py.memory.limits import check_name

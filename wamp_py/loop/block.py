@@ -1,4 +1,4 @@
-"""The text that `context` gives: how it is written, what it costs, and how it is known again."""
+"""The text that `context` gives: how it is written, and how it is known again."""
 
 import json
 import re
@@ -25,7 +25,6 @@ _ITEM = re.compile(
 # What could close this block or one around it, open another, or pass for a model's own token.
 _MARKUP = re.compile(r"(<|&lt;)(?=\s*(?:[/|\uff5c]|wamp-memory))", re.IGNORECASE)
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\U000e0000-\U000e007f]")
-_PIECE = re.compile(r"[A-Za-z]{1,5}|[0-9]{1,2}| {2,8}|[^ ]")
 
 
 def item(day: date, whose: str, text: str) -> str:
@@ -56,12 +55,3 @@ def written(
 def without_blocks(text: str) -> str:
     """Also without items that were copied out of one."""
     return _ITEM.sub("", _BLOCK.sub("", text))
-
-
-def estimated_tokens(text: str) -> int:
-    """Every model counts differently, so this is meant to err on the high side."""
-    sizes = (
-        1 if each.isascii() else len(each.encode(errors="replace")) - 1
-        for each in _PIECE.findall(text)
-    )
-    return max(sum(sizes), len(text) // 4 + 1)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from wamp_py.errors import InvalidInput
-from wamp_py.loop.context import LATEST, PINNED, PROFILE, Section, choose
+from wamp_py.loop.context import LATEST, PINNED, PROFILE, choose
+from wamp_py.loop.fitting import Section
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.values.entry import Entry

@@ -29,6 +29,8 @@ class Client:
     tools: Sequence[Descriptor]
     demands: dict[str, Any] = field(default_factory=dict)
     """Fields that this model has been found to need in every request. The client adds to them."""
+    persona: str = ""
+    """The site's own instructions."""
 
     @property
     def functions(self) -> list[dict[str, Any]]:

@@ -19,8 +19,12 @@ async def disclosable(turns: list[Turn], lookup: Lookup, tools: Collection[str])
     refusal = await lookup.refusal("read")
     texts = {} if refusal else await lookup.texts(ids)
     present = (entry for entry in entries if entry["id"] in texts)
-    reworded = {entry["text"] for entry in present if entry["text"] not in texts[entry["id"]]}
+    reworded = {
+        entry["text"] for entry in present if not _is_part(entry["text"], texts[entry["id"]])
+    }
     *earlier, current = redaction.withhold(turns, redaction.Gone(ids - texts.keys(), reworded))
+
+    informed = {turn["id"] for turn in turns if refusal and turn.get("context")}
 
     def barred(turn: Turn) -> list[Call]:
         succeeded = (call for call in calls_of(turn) if call.get("result", {}).get("ok"))
@@ -28,4 +32,8 @@ async def disclosable(turns: list[Turn], lookup: Lookup, tools: Collection[str])
 
     for call in barred(current):
         refuse(call, refusal or NotAvailable("That tool has been switched off."))
-    return [*(turn for turn in earlier if not barred(turn)), current]
+    return [*(turn for turn in earlier if not barred(turn) and turn["id"] not in informed), current]
+
+
+def _is_part(shown: str, whole: str) -> bool:
+    return shown.strip("…") in whole

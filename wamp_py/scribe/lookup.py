@@ -1,10 +1,11 @@
-"""What the scribe reads from memory for its own ends. None of it is shown to the model."""
+"""What the scribe reads from memory by itself, rather than through the model's tool calls."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import asdict, dataclass
 from typing import Literal
 
 from wamp_py.errors import PermissionDenied
+from wamp_py.loop.fitting import Context
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.ranking.question import asks_for_profile
@@ -22,6 +23,13 @@ class Lookup:
     """The person's, in the conversation's space."""
     on_refused: Callable[[str], None] = lambda tool: None
     """Hears of a tool call that the switch bars before it is run."""
+    choose: Callable[[str], Awaitable[Context]] | None = None
+    """The verb `context`, as the scribe calls it."""
+
+    async def context(self, question: str) -> list[Entry]:
+        if not self.choose or await self.refusal("read"):
+            return []
+        return [asdict(entry) for entry in (await self.choose(question)).entries]
 
     async def search(self, query: str) -> Result:
         limit = PROFILE_FACTS if asks_for_profile(query) else None

@@ -101,6 +101,8 @@ class _Search:
 
     def remove(self) -> None:
         """Removes them from the results, and each part of a message that repeats them."""
+        if "context" in self.turn:
+            self.turn["context"] = [each for each in self.turn["context"] if each not in self.gone]
         for round_ in self.turn["rounds"]:
             self._remove_from_message(round_)
             for call in round_["calls"]:
@@ -126,7 +128,8 @@ class _Search:
     def _may_paraphrase(self, said: str) -> bool:
         """Whether one was the best match of a search, and the answer shows no other source."""
         calls = calls_of(self.turn)
-        best = (entry for call in calls for entry in call.get("result", {}).get("entries", [])[:1])
+        best = [entry for call in calls for entry in call.get("result", {}).get("entries", [])[:1]]
+        best += sorted(self.turn.get("context", ()), key=lambda entry: entry["relevance"])[-1:]
         if not any(each in self.gone and each.get("relevance", 1) >= GOOD_MATCH for each in best):
             return False
         changed = (call.get("subject") or call.get("result", {}).get("entry") for call in calls)

@@ -37,7 +37,7 @@ async def ask_model(
         nonlocal room
         while True:
             turns = await conversation()
-            messages = prompt.messages(turns, speaker, room)
+            messages = prompt.messages(turns, speaker, room, client.persona)
             may_call = len(turns[-1]["rounds"]) < MAX_ROUNDS - 1
             try:
                 return await client.complete(messages, may_call=may_call, on_prose=on_prose)
@@ -46,7 +46,7 @@ async def ask_model(
                 if fault.kind != "too_long":
                     raise
                 room = prompt.tokens(messages) // 2
-                if prompt.messages(turns, speaker, room) == messages:
+                if prompt.messages(turns, speaker, room, client.persona) == messages:
                     raise
 
     return await with_retries(attempt, on_wait)

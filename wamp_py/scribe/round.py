@@ -50,6 +50,9 @@ class PendingRound:
         """Asks the model, and saves its reply or the failure. `unsaved` has results by call key."""
 
         async def conversation() -> list[Turn]:
+            # It is saved with the reply, and so is cleared of what was erased meanwhile.
+            if "context" not in (turn := self._turns[-1]):
+                turn["context"] = await lookup.context(turn["question"])
             turns = copy.deepcopy(self._turns)
             for call in calls_of(turns[-1]):
                 call["result"] = unsaved.get(call["key"], call["result"])

@@ -13,7 +13,7 @@ from wamp_py.scribe import redaction
 from wamp_py.scribe.turns import Turn, calls_of
 
 PREFIX = "scribe/chat/"
-FORMAT = 1
+FORMAT = 2  # 1 has no `context` in its turns, and a build that reads only 1 would not scrub it
 MAX_TURNS = 50
 
 _locks: WeakKeyDictionary[Vault, asyncio.Lock] = WeakKeyDictionary()

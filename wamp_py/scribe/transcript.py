@@ -5,7 +5,16 @@ from typing import Any
 from wamp_py.scribe.replies import prose
 from wamp_py.scribe.rules import matches
 from wamp_py.scribe.traces import cited
-from wamp_py.scribe.turns import DECLINED, Call, Entry, Turn, calls_of, said_in
+from wamp_py.scribe.turns import (
+    DECLINED,
+    GOOD_MATCH,
+    Call,
+    Entry,
+    Turn,
+    calls_of,
+    entries_in,
+    said_in,
+)
 
 PREVIEW = 280
 LISTS_OF_ENTRIES = ("pinned", "profile", "entries", "current_again")
@@ -17,7 +26,10 @@ def describe(turn: Turn) -> dict[str, Any]:
     used = [entries[entry_id] for entry_id in cited(said_in(turn)) if entry_id in entries]
     # Without citations, any of them may be the source. A turn that forgets has merely searched.
     only_searched = turn.get("by_rules") or any("subject" in call for call in calls_of(turn))
-    seen = [] if only_searched else entries.values()
+    # Pins and the profile come with every question, whether or not they bear on it.
+    idle = {each["id"] for each in turn.get("context", ()) if each["relevance"] < GOOD_MATCH}
+    idle -= {entry["id"] for call in calls_of(turn) for entry in entries_in(call)}
+    seen = [] if only_searched else [each for each in entries.values() if each["id"] not in idle]
     sources = [
         _preview(entry) | {"weak": not matches(turn["question"], entry)} for entry in used or seen
     ]
@@ -66,7 +78,7 @@ def _describe_call(call: Call, turn: Turn) -> dict[str, Any]:
 
 def _entries_seen(turn: Turn) -> dict[str, Entry]:
     """What the turn read or wrote, by id, each at its latest, less what it forgot."""
-    seen: dict[str, Entry] = {}
+    seen = {entry["id"]: entry for entry in turn.get("context", ())}
     for call in calls_of(turn):
         result = call.get("result", {})
         if "subject" in call and result.get("ok"):

@@ -53,6 +53,8 @@ class Turn(TypedDict):
     notice: str
     at: NotRequired[int]
     """When it began, in epoch milliseconds."""
+    context: NotRequired[list[Entry]]
+    """The entries that the model was given with the question, as `context` chose them."""
     by_rules: NotRequired[bool]
     """It was begun with no model, and is never sent to one."""
     erased: NotRequired[list[str]]
@@ -99,7 +101,12 @@ def entries_in(call: Call) -> list[Entry]:
 
 
 def entries_of(turns: Iterable[Turn]) -> list[Entry]:
-    return [entry for turn in turns for call in calls_of(turn) for entry in entries_in(call)]
+    return [
+        entry
+        for turn in turns
+        for some in (turn.get("context", ()), *map(entries_in, calls_of(turn)))
+        for entry in some
+    ]
 
 
 def find_call(turns: list[Turn], key: str, state: str) -> Call | None:

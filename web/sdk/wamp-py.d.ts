@@ -102,7 +102,21 @@ export interface ChatContextOptions {
 export interface ChatContext {
   /** Goes in front of the person's message. It is empty if there is nothing to say. */
   text: string;
-  entries: { id: string; text: string; space: string; section: string; created: number }[];
+  entries: ChatContextEntry[];
+}
+
+export interface ChatContextEntry {
+  id: string;
+  /** As the block has it: masked, and cut if it is long. */
+  text: string;
+  whose: "person" | "assistant" | "agent" | "site" | "import";
+  section: string;
+  space: string;
+  created: number;
+  version: number;
+  /** 0 if it was not ranked. */
+  relevance: number;
+  may_be_outdated: boolean;
 }
 
 export interface Outcome {

@@ -6,9 +6,10 @@ that URL, so that the browser can ask about the local network, and then to call 
 
 import secrets
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+from wamp_py.app import loop
 from wamp_py.app.app import App
 from wamp_py.app.chat_client import (
     client_for,
@@ -26,6 +27,7 @@ from wamp_py.scribe.completions import Descriptor
 from wamp_py.scribe.faults import PageMustAsk
 from wamp_py.scribe.lookup import Lookup
 from wamp_py.scribe.loop import Scribe
+from wamp_py.scribe.prompt import MAX_PERSONA
 from wamp_py.tools import descriptors
 
 
@@ -96,12 +98,15 @@ async def advance(app: App, request: Request) -> dict[str, Any]:
     """The next tool call for the page to run, or None. It may wait long for the model."""
     space, chosen = request.call.space, await usable_endpoint(app, request)
     client = client_for(app, request, chosen, await _tools(app, request)) if chosen else None
+    client = client and replace(client, persona=_persona(request))
+    as_scribe = replace(request.call, caller=Caller("scribe"))
 
     def note_refusal(tool: str) -> None:
-        as_scribe = replace(request.call, caller=Caller("scribe"), action=tool)
-        app.note_access(as_scribe, "write", refused=True)
+        app.note_access(replace(as_scribe, action=tool), "write", refused=True)
 
-    lookup = Lookup(app.memory, request.call, note_refusal)
+    lookup = Lookup(
+        app.memory, request.call, note_refusal, partial(loop.context, app.store, as_scribe)
+    )
     try:
         call = await _scribe(app).advance(space, request.call.tab, client, lookup)
     except PageMustAsk as need:
@@ -154,6 +159,14 @@ async def clear(app: App, request: Request) -> dict[str, Any]:
 @cache
 def _scribe(app: App) -> Scribe:
     return Scribe(app.vault, app.emit)
+
+
+def _persona(request: Request) -> str:
+    if len(persona := str(request.params.get("persona") or "")) > MAX_PERSONA:
+        raise InvalidInput(
+            f"This site's data-persona is over the limit of {MAX_PERSONA:,} characters."
+        )
+    return persona
 
 
 async def _tools(app: App, request: Request) -> list[Descriptor]:

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, Self, runtime_checkable
 
 from wamp_py.app.loop import Observed
-from wamp_py.loop.context import DEFAULT_TOKENS, Context
+from wamp_py.loop.context import DEFAULT_TOKENS
+from wamp_py.loop.fitting import Context
 from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.native.api.values import Direction, Memory, Relation, SearchParams
 

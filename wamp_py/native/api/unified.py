@@ -8,7 +8,8 @@ from typing import Any, Self
 from wamp_py.app import loop
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.learning.tools import LEARNING_TOOLS
-from wamp_py.loop.context import DEFAULT_TOKENS, Context
+from wamp_py.loop.context import DEFAULT_TOKENS
+from wamp_py.loop.fitting import Context
 from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria

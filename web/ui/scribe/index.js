@@ -304,10 +304,10 @@ class Scribe extends WampElement {
       const told = site?.standing === "told";
       const where = told
         ? t(
-            "Your messages, and the entries that the scribe looks up, go to this site's model at {host}.",
+            "Your messages, your profile and pins, and the entries that the scribe looks up, go to this site's model at {host}.",
           )
         : t(
-            "Your messages, and the entries that the scribe looks up, will go to this site's model at {host}.",
+            "Your messages, your profile and pins, and the entries that the scribe looks up, will go to this site's model at {host}.",
           );
       const text = html`${filled(where, { host: html`<strong>${endpoint.host}</strong>` })}
         ${link(t("Don't use it"), useSite(false))}`;

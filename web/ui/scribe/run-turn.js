@@ -21,9 +21,9 @@ export function runTurn(host, space) {
 
 /** @param {Host} host @param {string} space */
 async function carryCalls(host, space) {
-  const { store, purpose } = host;
+  const { store, purpose, persona } = host;
   while (host.store === store) {
-    const params = { ...endpointParams(host), purpose };
+    const params = { ...endpointParams(host), purpose, persona };
     const { call } = await reachEndpoint(host, "scribe.advance", params, space);
     // After a logout or a login, the call must not reach the next person's store.
     if (!call || host.store !== store) return;
