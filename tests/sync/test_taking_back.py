@@ -38,7 +38,8 @@ async def test_undoing_an_import_keeps_what_another_device_relies_on(claim, has_
 
     for device in (laptop, phone):
         assert set(await device.texts()) - {"Ann"} == {allergy.text}
-    assert (await named(phone, allergy.text)).version == allergy.version
+    # A claim makes no version. A second source does, since the entry records it.
+    assert (await named(phone, allergy.text)).version == allergy.version + (claim == "import")
 
 
 async def test_an_import_can_be_undone_twice_though_a_device_missed_the_first_time():

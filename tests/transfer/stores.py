@@ -15,7 +15,8 @@ async def records(app, **params):
 
 
 async def preview(app, content, space=None, **params):
-    return await app.request("transfer.preview", params, blob=source_of(content), space=space)
+    blob = source_of(content, "memories")
+    return await app.request("transfer.preview", params, blob=blob, space=space)
 
 
 async def attempt(app, content, space=None, id=None, **params):

@@ -10,13 +10,13 @@ import pytest
 
 from tests.transfer.files import Read, fixture, zipped
 from wamp_py.errors import InvalidInput
-from wamp_py.transfer.decoding import BLOCK, UnknownEncoding
+from wamp_py.transfer.decoding import BLOCK
 from wamp_py.transfer.findings import Draft
 from wamp_py.transfer.json_stream import JsonStream
 from wamp_py.transfer.readers import archive
 from wamp_py.transfer.readers.context import Hints
 from wamp_py.transfer.reading import Reading
-from wamp_py.transfer.source import MAX_FILE, Source
+from wamp_py.transfer.source import Source
 
 JSON_SAMPLES = ["wamp.json", "mem0.json", "chatgpt.json", "claude.json"]
 SAMPLES = [*JSON_SAMPLES, "mcp-memory.jsonl", "table.csv", "table.tsv", "note.md", "list.txt"]
@@ -42,7 +42,7 @@ def test_the_same_entries_however_the_file_was_saved(name, way):
 def test_windows_1252_is_read_and_reported(text):
     read = Read(text.encode("cp1252"))
     assert read.texts == [text]
-    assert "Windows-1252" in read.notices[0]
+    assert "not Unicode, and was read as cp1252" in read.notices[0]
 
 
 def test_windows_1252_far_into_a_file():
@@ -55,14 +55,17 @@ def test_windows_1252_far_into_a_file():
     [
         ("Любит чай", "cp1251"),
         ("お茶が好き", "cp932"),
-        ("café préféré", "mac-roman"),
-        ("préféré", "cp850"),
+        ("Łódź jest piękna", "cp1250"),
+        ("서울에 살아요", "cp949"),
     ],
 )
-def test_another_code_page_is_not_misread(text, encoding):
-    with pytest.raises(UnknownEncoding, match="name its encoding"):
-        Read(text.encode(encoding))
-    assert Read(text.encode(encoding), encoding=encoding).texts == [text]
+def test_another_code_page_is_read_and_named(text, encoding):
+    read = Read(text.encode(encoding))
+    assert (read.texts, encoding in read.notices[0]) == ([text], True)
+
+
+def test_a_wrong_guess_at_the_encoding_can_be_corrected():
+    assert Read("préféré".encode("cp850"), encoding="cp850").texts == ["préféré"]
 
 
 @pytest.mark.parametrize(
@@ -119,9 +122,9 @@ def test_json_cut_anywhere_is_refused(name):
 
 def test_the_size_limits(monkeypatch):
     with pytest.raises(InvalidInput, match="limit of 500 MB"):
-        Source("big", MAX_FILE + 1, lambda offset, length: b"")
+        list(Reading(Source("big", archive.MAX_FILE + 1, lambda offset, length: b""), Hints()))
     monkeypatch.setattr(archive, "MAX_FILE", 2**20)
-    with pytest.raises(InvalidInput, match="expands to 2 MB"):
+    with pytest.raises(InvalidInput, match="has 2 MB to read"):
         Read(zipped({"a.md": "a" * 2**20, "b.md": "b" * 2**20}))
     assert Read(zipped({"a.txt": "hello", "b.png": bytes(2**21)})).texts == ["hello"]
 

@@ -36,11 +36,11 @@ def test_a_dry_run_reads_a_pipe_on_the_base_install():
         capture_output=True,
         check=True,
     )
+    title = "Things to remember"
     assert [json.loads(line) for line in done.stdout.splitlines()][1:] == [
-        {"text": "The boiler code is 0451 #home", "tags": ["home"], "created": None},
-        {"text": "Paid invoice INV-2041", "tags": [], "created": ms(2024, 3, 25)},
+        {"text": f"{title}: The boiler code is 0451 #home", "tags": ["home"], "created": None},
+        {"text": f"{title}: Paid invoice INV-2041", "tags": [], "created": ms(2024, 3, 25)},
     ]
-    assert b"Skipped: A line is the title of a list (line 1)." in done.stderr
 
 
 def test_ambiguous_dates_print_no_entry_and_name_the_flag(run, tmp_path):
@@ -57,7 +57,7 @@ def test_ambiguous_dates_print_no_entry_and_name_the_flag(run, tmp_path):
     ("words", "cause"),
     [
         (("import", "missing.csv"), "No such file"),
-        (("import", "."), "is a folder"),
+        (("import", "."), "Nothing could be read"),
         (("import", "--undo", "x", "--dry-run"), "cannot be used"),
         (("export",), "There is no memory"),
         (("export", "memory.db"), "the memory itself"),

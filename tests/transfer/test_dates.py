@@ -105,5 +105,5 @@ def test_an_unreadable_date_is_reported_and_costs_no_entry():
     read = dated("last spring", "n/a", "2024-03-25")
     assert [draft.created for draft in read.drafts] == [None, None, DAY]
     assert read.notices == [
-        "A date could not be read, so the entry is imported without it (line 2: last spring)."
+        "A date could not be read, and is kept among the entry's details (line 2: last spring)."
     ]

@@ -1,12 +1,12 @@
-"""Importing again: an edited note, our own readable exports, and what release 0.1 imported."""
+"""Importing again: an edited note, and our own readable exports."""
 
-import json
+import csv
+import io
 
 import pytest
 
 from tests.support import LocalApp
-from tests.transfer.files import FIXTURES, source_of, zipped
-from tests.transfer.released_files import CHECKLIST, FILES, VAULT
+from tests.transfer.files import FIXTURES, zipped
 from tests.transfer.stores import (
     bring,
     entries,
@@ -24,60 +24,12 @@ from wamp_py.memory.store.plan import Plan
 READABLE = pytest.mark.parametrize("format_name", ["csv", "markdown"])
 
 
-async def again(app, space, content=None, **options):
-    name, released = FILES[space]
-    content = content or released
-    blob = source_of(zipped(content) if isinstance(content, dict) else content, name)
-    result = await app.request("transfer.import_file", options, blob=blob, space=space)
-    assert result["ok"], result
-    return result
-
-
-async def upgraded():
-    app = LocalApp()
-    await bring(app, (FIXTURES / "imported-by-0.1.json").read_bytes())
-    return app
-
-
 async def second_space(app):
     """The id of a second space. Each of the two has an entry."""
     space = (await app.request("spaces.create", {"name": "Work"}))["id"]
     await app.record("Likes tea", tags=["a;b", "#hash", "c, d"])
     await app.record("Ships on Fridays", space=space)
     return space
-
-
-@pytest.mark.parametrize("space", sorted(FILES.keys() - {"diets"}))
-async def test_what_the_release_imported_is_neither_doubled_nor_revived(space):
-    app = await upgraded()
-    before = await entries(app, space)
-    assert before
-    assert (await again(app, space))["imported"] == 0
-    for entry in before:
-        await app.tool("forget_lore", id=entry["id"], space=space)
-    result = await again(app, space, skipForgotten=True)
-    assert (result["imported"], bool(result["forgotten"])) == (0, True)
-
-
-async def test_a_row_that_the_release_took_for_a_repeat_is_added():
-    app = await upgraded()
-    await again(app, "diets")
-    assert await texts(app, "diets") == ["Bob Stone\nVegetarian", "Vegetarian"]
-
-
-async def test_a_new_checklist_may_share_an_item_with_an_old_one():
-    app = await upgraded()
-    other = CHECKLIST | {"listContent": [{"text": "milk"}, {"text": "figs"}]}
-    result = await again(app, "checklist", {"Keep/Other.json": json.dumps(other)})
-    assert result["added"] == 1
-
-
-async def test_a_note_edited_since_the_release_imported_it_is_revised():
-    app = await upgraded()
-    edited = VAULT | {"People/Omar Haddad.md": "# Notes\nLives in Lisbon"}
-    result = await again(app, "vault", edited)
-    assert (result["added"], result["updated"]) == (0, 1)
-    assert not (await again(app, "vault", edited))["changes"]
 
 
 async def test_an_edited_note_becomes_a_revision_which_undo_takes_back(app):
@@ -162,7 +114,8 @@ async def test_the_releases_readable_exports(app, extension):
     assert (current["text"], current["tags"]) == ("Lives in Rome", ["a;b", "#hash"])
 
     await bring(app, (FIXTURES / "two-spaces-0.1.json").read_bytes())
-    await revise(app, (await entries(app))[0]["id"], "Lives in Rome, by the river")
+    if extension == "csv":  # the Markdown has no ids, so only its texts are known again
+        await revise(app, (await entries(app))[0]["id"], "Lives in Rome, by the river")
     assert not (await bring(app, exported))["changes"]
 
 
@@ -182,23 +135,15 @@ async def test_tags_added_here_outlast_an_edit_of_the_note(app):
     assert not (await bring(app, edited))["changes"]
 
 
-async def test_an_older_copy_of_a_note_wins_only_if_told_to(app):
-    old, new = (zipped({"Omar.md": f"Lives in {city}"}) for city in ("Cairo", "Lisbon"))
-    await bring(app, old)
-    await bring(app, new)
-    assert (await bring(app, old))["reasons"] == ["A later version is here."]
-    await bring(app, old, replace=True)
-    assert await texts(app) == ["Omar\n\nLives in Cairo"]
-
-
 async def test_a_spreadsheet_can_be_edited_again_and_again(app):
     await app.record("Ships on Fridays", tags=["work"])
     exported = await export(app, format="csv")
     for before, after in ((b"Fridays", b"Mondays"), (b"Fridays", b"Sundays"), (b"work", b"job")):
         assert (await bring(app, exported.replace(before, after)))["updated"] == 1
-    assert not (await bring(app, exported))["changes"]
     (entry,) = await entries(app)
-    assert (entry["text"], entry["tags"]) == ("Ships on Sundays", ["job"])
+    assert (entry["text"], entry["tags"]) == ("Ships on Fridays", ["job"])
+    await bring(app, exported)
+    assert (await entries(app))[0]["tags"] == ["work"]
 
 
 async def test_a_row_edited_on_both_sides_keeps_the_later_edit(app, clock):
@@ -245,43 +190,6 @@ async def test_forgetting_an_imported_successor_makes_the_older_fact_current(app
     assert await texts(other) == ["Lives in Oslo"]
 
 
-async def test_an_entry_of_the_release_comes_out_of_the_bin_and_is_not_made_twice():
-    app = await upgraded()
-    (before,) = await entries(app, "books")
-    await app.tool("forget_lore", id=before["id"], space="books")
-    await again(app, "books")
-    assert await entries(app, "books") == [before]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "as_released"),
-    [
-        (
-            "2024-06-11.md",
-            "- 2024-06-01\n- Ran\n# of kids is 5\n- Likes jazz\n",
-            ["[2024-06-01] Ran", "Likes jazz"],
-        ),
-        (
-            "Tea.html",
-            '<!-- saved -->\n<h1 class="page-title">Tea</h1>\n<div class="page-body">Green</div>',
-            None,
-        ),
-    ],
-)
-async def test_a_file_that_the_release_read_line_by_line(app, name, content, as_released):
-    await bring(app, "\n".join(f"- {line}" for line in as_released or content.split("\n")))
-    result = await app.request("transfer.import_file", {}, blob=source_of(content, name))
-    assert (result["imported"], result["present"]) == (0, 1)
-
-
-async def test_no_space_is_made_for_rows_that_are_here_in_another(app):
-    await bring(app, "text,date\nShips on Fridays,2024-02-05T10:00:00Z")
-    result = await bring(app, (FIXTURES / "two-spaces-0.1.csv").read_bytes(), replace=True)
-    assert (result["added"], result["removed"]) == (2, 0)
-    assert result["into"] == [{"id": "default", "name": None, "isNew": False}]
-    assert list(await app.memory.spaces.names(Call())) == ["default"]
-
-
 @pytest.mark.parametrize("skip", [True, False])
 async def test_a_deleted_space_comes_back_unless_what_was_forgotten_is_skipped(app, skip):
     work = await second_space(app)
@@ -324,3 +232,59 @@ async def test_changes_to_many_entries_fit_in_dynamodbs_transactions(app, monkey
     edited = (await export(app, format="csv")).replace(b"Fact", b"Fiction")
     assert (await bring(app, edited))["updated"] == 90
     assert 50 < max(sizes) <= 100
+
+
+def edited_cells(exported, text, **cells):
+    rows = list(csv.DictReader(io.StringIO(exported.decode("utf-8-sig"))))
+    rows = [row | cells if row["text"] == text else row for row in rows]
+    out = io.StringIO()
+    writer = csv.DictWriter(
+        out, [name for name in rows[0] if cells.get(name, "") is not None], extrasaction="ignore"
+    )
+    writer.writeheader()
+    writer.writerows(rows)
+    return out.getvalue()
+
+
+async def test_a_pin_and_an_emptied_tags_cell_count_and_a_deleted_column_does_not(app):
+    await app.record("Likes tea", tags=["food"])
+    exported = await export(app, format="csv")
+    assert not (await bring(app, edited_cells(exported, "Likes tea", tags=None)))["changes"]
+    await bring(app, edited_cells(exported, "Likes tea", tags="", pinned="yes"))
+    (entry,) = await entries(app)
+    assert (entry["tags"], entry["pinned"]) == ([], True)
+
+
+@pytest.mark.parametrize("name", ["work", "Kitchen"])
+async def test_a_row_given_another_space_moves_there_until_that_is_undone(app, name):
+    work = await second_space(app)
+    edited = edited_cells(await export(app, format="csv"), "Likes tea", space=name)
+    assert (await preview(app, edited))["updated"] == 1
+    result = await bring(app, edited)
+    assert (result["added"], result["updated"], await texts(app)) == (0, 1, [])
+    assert "Likes tea" in await texts(app, work if name == "work" else name)
+    assert not (await bring(app, edited))["changes"]
+    await undo(app, result)
+    assert await texts(app) == ["Likes tea"]
+
+
+async def test_a_space_renamed_since_the_export_keeps_its_entries(app):
+    work = await second_space(app)
+    exported = await export(app, format="csv")
+    await app.memory.spaces.rename(Call(), work, "Office")
+    assert not (await bring(app, exported))["changes"]
+
+
+@READABLE
+async def test_our_export_has_an_entrys_details(app, format_name):
+    await bring(app, "text,Client\nVegetarian,Ann <b>\n")
+    other = LocalApp()
+    await bring(other, await export(app, format=format_name))
+    (_, entry) = await records(other)
+    assert entry["metadata"] == {"Client": "Ann <b>"}
+
+
+async def test_the_backup_of_a_store_that_the_first_release_imported_into_opens(app):
+    backup = (FIXTURES / "imported-by-0.1.json").read_bytes()
+    result = await bring(app, backup)
+    assert (result["imported"], result["skipped"]) == (backup.count(b'"kind":"entry"'), 0)

@@ -68,15 +68,18 @@ def test_a_journal_is_one_entry_a_day():
         "# Journal\n\n## 2024-03-25\nSailed.\n\n### Later\nAte.\n\n## 26 March 2024\nSlept."
     )
     assert read.entries == [
-        ("## 2024-03-25\nSailed.\n\n### Later\nAte.", [], DAY),
-        ("## 26 March 2024\nSlept.", [], ms(2024, 3, 26)),
+        ("# Journal\n## 2024-03-25\nSailed.\n\n### Later\nAte.", [], DAY),
+        ("# Journal\n## 26 March 2024\nSlept.", [], ms(2024, 3, 26)),
     ]
 
 
 def test_a_markdown_list_is_one_entry_an_item():
     read = Read("# Memory\n## Food\n- Likes tea\n  - green\n## 2024-03-25\n* Sailed #boat\n")
-    assert read.entries == [("Likes tea\n  - green", [], None), ("Sailed #boat", ["boat"], DAY)]
-    assert read.drafts[0].metadata == {"section": "Food"}
+    assert read.entries == [
+        ("Food: Likes tea\n  - green", [], None),
+        ("Sailed #boat", ["boat"], DAY),
+    ]
+    assert read.drafts[0].metadata == {"section": "Memory: Food"}
 
 
 def test_a_note_too_long_for_one_entry_is_cut_and_loses_nothing():
@@ -88,9 +91,9 @@ def test_a_note_too_long_for_one_entry_is_cut_and_loses_nothing():
 
 def test_a_list_with_a_title_and_a_date():
     assert Read(fixture("list.txt")).entries == [
-        ("Zoë prefers café au lait, never espresso", [], None),
-        ("The boiler code is 0451 #home", ["home"], None),
-        ("Paid invoice INV-2041", [], DAY),
+        ("Things to remember: Zoë prefers café au lait, never espresso", [], None),
+        ("Things to remember: The boiler code is 0451 #home", ["home"], None),
+        ("Things to remember: Paid invoice INV-2041", [], DAY),
     ]
 
 
@@ -144,9 +147,12 @@ def test_a_date_in_front_of_a_line_is_its_date():
     ]
 
 
-@pytest.mark.parametrize("title", ["Notes\n=====\n", "What I know about Zoë:", "# About Zoë"])
-def test_a_title_above_bare_lines(title):
-    assert Read(f"{title}\nLikes tea\nSails\n", "a.txt").texts == ["Likes tea", "Sails"]
+@pytest.mark.parametrize(
+    ("title", "carried"), [("Notes\n=====\n", ""), ("Of Zoë:", "Of Zoë: "), ("# Zoë", "Zoë: ")]
+)
+def test_a_title_above_bare_lines(title, carried):
+    texts = Read(f"{title}\nLikes tea\nSails\n", "a.txt").texts
+    assert texts == [f"{carried}Likes tea", f"{carried}Sails"]
 
 
 def test_front_matter_that_is_not_valid_stays_in_the_text_with_a_notice():

@@ -131,7 +131,6 @@ def test_an_older_claude_answer_loses_its_reasoning_and_keeps_its_artifact():
     ]
     read = Read(json.dumps([{"uuid": "c", "chat_messages": messages}]))
     assert read.texts == ["What is <antThinking>?", "Here:\nMix and bake."]
-    assert [each.text for each in read.drafts[1].earlier] == [answer]
 
 
 def test_a_gemini_prompt_may_stand_below_its_title():

@@ -52,7 +52,9 @@ SAVED = {
 @pytest.mark.parametrize("way", SAVED)
 def test_a_table_as_people_save_it(way, name):
     read = Read(SAVED[way], name)
-    assert (read.entries, read.reasons, read.notices) == (ENTRIES, [], [])
+    assert (read.entries, read.reasons) == (ENTRIES, [])
+    has_a_title = way.startswith(("title", "comment"))
+    assert ["above the header" in notice for notice in read.notices] == [True] * has_a_title
 
 
 def test_a_markdown_table():
@@ -87,8 +89,8 @@ def test_commas_typed_without_quotes():
     assert Read("date,text\n2024-03-25,Eggs, milk, and tea\n").texts == ["Eggs, milk, and tea"]
     assert Read('text\nEggs, milk\n"Tea, green"\n').texts == ["Eggs, milk", "Tea, green"]
     read = Read("text,date\nEggs, milk,2024-03-25\nTea,2024-03-26\n")
-    assert read.texts == ["Tea"]
-    assert "more cells than the header" in read.reasons[0]
+    assert read.texts == ["Eggs, milk, 2024-03-25", "Tea"]
+    assert "more cells than the header" in read.notices[0]
 
 
 def test_unknown_names_are_guessed_aloud_and_can_be_given():

@@ -105,4 +105,9 @@ PYYAML = Download(
     "cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl",
     "sha256=de71486f7196b2a0300b1df9688baefd98f4795ef18d9b67d0b284a62bec6fae",
 )
-WHEELS = (NUMPY, MICROPIP, SNOWBALL, PYYAML)
+CHARDET = Download(
+    f"{PYPI}/59/19/700d651d8c439d5558b909276bb4c957b5b0da5096b142a0ade252b7dab9/"
+    "chardet-7.8.0-py3-none-any.whl",
+    "sha256=e3cb7e2dd1522269dc1ac66be97f7c15275d302d08038e43d1cf605fbc63bd11",
+)
+WHEELS = (CHARDET, NUMPY, MICROPIP, SNOWBALL, PYYAML)

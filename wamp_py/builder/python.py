@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wamp_py._version import __version__
 from wamp_py.builder.archives import Files, read_folder, read_zip, without
-from wamp_py.builder.downloads import MICROPIP, NUMPY, PYODIDE, PYYAML, SNOWBALL
+from wamp_py.builder.downloads import CHARDET, MICROPIP, NUMPY, PYODIDE, PYYAML, SNOWBALL
 from wamp_py.language.languages import STEMMERS
 
 PACKAGE = Path(__file__).parents[1]
@@ -38,6 +38,7 @@ def library_sources() -> Files:
         **without(read_zip(NUMPY.fetch(), r"\.py$"), UNUSED_NUMPY),
         "numpy/_core/_add_newdocs.py": b"",  # Only docstrings, which are left out anyway.
         **read_zip(MICROPIP.fetch(), r"\.py$"),
+        **read_zip(CHARDET.fetch(), r"^chardet/(?!cli|__main__|evaluation).*\.py$"),
         **read_zip(PYYAML.fetch(), r"^yaml/(?!cyaml).*\.py$"),
         **read_zip(SNOWBALL.fetch(), rf"/(among|basestemmer|({'|'.join(STEMMERS)})_stemmer)\.py$"),
         "snowballstemmer/__init__.py": b"",  # The real one imports every language.
@@ -45,7 +46,9 @@ def library_sources() -> Files:
 
 
 def library_extensions() -> Files:
-    return without(read_zip(NUMPY.fetch(), r"\.so$"), UNUSED_NUMPY)
+    """What the libraries have besides Python."""
+    models = read_zip(CHARDET.fetch(), r"\.bin$")
+    return {**without(read_zip(NUMPY.fetch(), r"\.so$"), UNUSED_NUMPY), **models}
 
 
 def own_sources() -> Files:
@@ -63,7 +66,7 @@ def as_wheel(modules: Files) -> Files:
         f"{info}/METADATA": (
             f"Metadata-Version: 2.4\nName: wamp-py\nVersion: {__version__}\n"
             "License-Expression: MIT\nRequires-Dist: numpy\nRequires-Dist: snowballstemmer\n"
-            "Requires-Dist: PyYAML\n"
+            "Requires-Dist: PyYAML\nRequires-Dist: chardet\n"
         ).encode(),
         f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }

@@ -1,23 +1,22 @@
 """Turns drafts into entries, unless the store has them already or has forgotten them."""
 
-from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wamp_py.memory.imports.batches import IMPORT
 from wamp_py.memory.imports.merging import merge_space
-from wamp_py.memory.imports.step import Step
+from wamp_py.memory.imports.step import Inventory, Step
 from wamp_py.memory.values.entry import DEFAULT_TYPE, Entry, Successor, id_on
 from wamp_py.memory.values.space import SpaceState
+from wamp_py.memory.values.turns import KEY_LENGTH
 from wamp_py.memory.values.versions import EntryState
+from wamp_py.transfer.comparison import Comparison
 from wamp_py.transfer.destinations import Destinations
 from wamp_py.transfer.findings import Draft, Home
-from wamp_py.transfer.holdings import Holdings, Match
-from wamp_py.transfer.revising import update_note, update_row
+from wamp_py.transfer.reading import hashed
+from wamp_py.transfer.revising import as_imported, follow, says, update_row
 
-Update = Callable[[Step, Draft, Entry], Awaitable[None]]
+_PLACE_LENGTH = 8
 
 
 class Placed(NamedTuple):
@@ -27,119 +26,171 @@ class Placed(NamedTuple):
     id: str
 
 
+class _Held:
+    """What a space held before the import.
+
+    An imported entry's id ends in its draft's key, and a note's has its place before that. So it
+    is known again once it has been edited, and even when only its id is left.
+    """
+
+    def __init__(self, before: Inventory) -> None:
+        self.before = before
+        self.live = {*before.ids, *before.moved}
+        self.known = {*self.live, *before.forgotten}
+        self.by_key = {i[-KEY_LENGTH:]: i for i in (*before.forgotten, *before.moved, *before.ids)}
+        self.by_place = {i[-KEY_LENGTH - _PLACE_LENGTH : -KEY_LENGTH]: i for i in before.forgotten}
+
+
 class Arrivals:
-    def __init__(self, destinations: Destinations, now: int) -> None:
+    def __init__(self, destinations: Destinations, comparison: Comparison, now: int) -> None:
         self._destinations = destinations
+        self._comparison = comparison
+        self._paired = set(comparison.pairs.values())
         self._now = now  # the date of drafts that have none
-        self._holdings: dict[str, Holdings] = {}  # by space
-        self._spaces: list[str] = []  # all of the store's, once a row of our own asks for them
-        self._taken = defaultdict[str, set[str]](set)  # ids, by the space that the file names
-        self._found = defaultdict[str, set[str]](set)  # the same, by the space that has them
+        self._held: dict[str, _Held] = {}  # by space
+        self._spaces_with: dict[str, list[str]] | None = None  # by id, for rows of our own export
 
     async def merge(
         self, step: Step, drafts: Sequence[Draft], missing: SpaceState | None
-    ) -> list[list[Placed]]:
+    ) -> list[Placed | None]:
         """Returns the entries of as many drafts as the step has room for.
 
         `missing` is the step's space, if it has yet to be made.
         """
-        here = await self._held_in(step, step.space)
-        if not self._spaces and any(draft.home for draft in drafts):
-            # Before anything is added to them, since two spaces of a file may use the same id.
-            self._spaces = [(await self._held_in(step, s)).space for s in await step.space_names()]
-        await step.find([id_ for draft in drafts for id_ in here.candidates(draft)])
-        found: list[list[Placed]] = []
+        here, pairs = await self._held_in(step, step.space), self._comparison.pairs
+        wanted = (
+            pairs.get(each.key) or (each.home and each.home.id) or here.by_key.get(each.key)
+            for each in drafts
+            if not each.session
+        )
+        await step.find([id_ for id_ in wanted if id_ in here.known])  # all at once
+        found: list[Placed | None] = []
         new: dict[str, Entry] = {}
-        taken, seen = self._taken[step.space], set[str]()
         for draft in drafts:
-            if (home := draft.home) and (home.id in taken or home.id in seen):
-                # A row that was copied in a spreadsheet is an entry of its own.
-                draft = replace(draft, home=home._replace(id=None, predecessors=()))
             found.append(await self._merge_one(step, draft, new))
-            seen.update(each.id for each in found[-1])
             if len(new) >= step.room:
                 break
         if new and missing and not await merge_space(step, missing):
-            return [[each for each in entries if each.id not in new] for entries in found]
+            return [each if each and each.id not in new else None for each in found]
         await step.add([EntryState(entry) for entry in new.values()])
         return found
 
-    def note(self, space: str, entries: Sequence[Placed]) -> None:
-        """Take in what `merge` found for this space, once that has been committed."""
-        for entry in entries:
-            self._taken[space].add(entry.id)
-            self._found[entry.space].add(entry.id)
-
-    def ids_in(self, space: str) -> set[str]:
-        """The space's entries that the file has too, whichever space it names for them."""
-        return self._found[space]
-
-    async def _merge_one(self, step: Step, draft: Draft, new: dict[str, Entry]) -> list[Placed]:
-        here, forgotten = self._holdings[step.space], Match()
-        then: Update = _leave
-        own_id = here.id_ending_in(draft.key)
-        if own_id and here.is_live(own_id) and not draft.identity:
-            step.is_here(own_id)
-            return [Placed(step.space, own_id)]
-        async for match, update in self._matches(step, draft):
-            if live := match.live:
-                step.claimed += [entry.id for entry in live[1:]]
-                await update(step, draft, live[0])
-                return [Placed(entry.space, entry.id) for entry in live]
-            if match and not forgotten:
-                forgotten, then = match, update
-        if draft.home and draft.home.is_superseded and not draft.home.successor:
+    async def _merge_one(self, step: Step, draft: Draft, new: dict[str, Entry]) -> Placed | None:
+        here = self._held[step.space]
+        if draft.session and (turn := here.by_key.get(draft.key)) and turn in here.live:
+            step.is_here(turn)
+            return Placed(step.space, turn)
+        entry, erased = await self._known(step, draft)
+        if entry and entry.binned_by:
+            # What an import moved to the bin was not forgotten by anyone.
+            if entry.binned_by != IMPORT.author and not step.admits_forgotten(entry):
+                return None
+            await step.add([EntryState(entry)])
+            with step.uncounted():
+                entry = (await step.find([entry.id], entry.space)).get(entry.id, entry)
+                await self._update(step, draft, entry)
+        elif entry:
+            await self._update(step, draft, entry)
+        elif draft.home and draft.home.is_superseded and not draft.home.successor:
             step.skip("It was superseded, and the file does not say by what", draft.where)
-            return []
-        entry = self._entry(draft, step.space, own_id)
-        if forgotten and not step.admits_forgotten(entry):
-            return []
-        if forgotten and not forgotten.is_erased:
-            return await _restore(step, draft, forgotten.entries, then)
-        new[entry.id] = entry
-        return [Placed(entry.space, entry.id)]
+            return None
+        else:
+            entry = self._entry(draft, step.space, None if erased in new else erased)
+            if erased and not step.admits_forgotten(entry):
+                return None
+            new[entry.id] = entry
+        return Placed(step.space if draft.home and draft.home.is_moved else entry.space, entry.id)
 
-    async def _matches(self, step: Step, draft: Draft) -> AsyncIterator[tuple[Match, Update]]:
-        """The ways to know a draft again, the surest first, each with what may follow from it."""
-        here = self._holdings[step.space]
-        if draft.home and draft.home.id:
-            update = partial(update_row, successor=self._destinations.successor_of(draft.home))
-            yield await here.with_id(step, draft.home.id), update
-            for other in await self._others(step, draft.home):
-                match = await other.with_id(step, draft.home.id)
-                if all(entry.created == draft.created for entry in match.entries):
-                    yield match, update
-        is_note = bool(draft.identity) and not draft.home
-        yield await here.with_key(step, draft.key), update_note if is_note else _leave
-        # Release 0.1 put every row of our own export into the call's space.
-        for each in dict.fromkeys([here, await self._held_in(step, self._destinations.chosen)]):
-            yield await each.from_release(step, draft), _leave
-            if draft.earlier_file:
-                yield await each.from_file(step, draft.earlier_file), update_note
-            yield await each.with_text(step, draft), _leave
-        if draft.home and not draft.home.id:
-            yield await here.with_past_text(step, draft), _leave
+    async def _known(self, step: Step, draft: Draft) -> tuple[Entry | None, str | None]:
+        """The entry that the draft is, which may be in the bin; or else an id that was erased."""
+        here, erased = self._held[step.space], None
+        for space, id_, is_sure in await self._clues(step, draft):
+            if not (entry := (await step.find([id_], space)).get(id_)):
+                erased = erased or id_
+            elif is_sure or await self._stands_for(step, entry, draft):
+                if "also" not in (entry.provenance or {}) or says(
+                    draft, await as_imported(step, entry)
+                ):
+                    return entry, None
+                assert entry.provenance  # another source still says what this one did
+                await step.revise(entry, provenance=entry.provenance["also"])
+        if not draft.session or draft.created is not None:  # a bare "yes" may be any chat's
+            ids = [id_ for text in draft.wordings for id_ in here.before.with_text(text)]
+            for entry in (await step.find([i for i in ids if i not in self._paired])).values():
+                is_that_days = draft.created in (None, entry.created)
+                if is_that_days and not entry.binned_by and says(draft, entry.text):
+                    return entry, None
+        return None, erased
 
-    async def _others(self, step: Step, home: Home) -> list[Holdings]:
+    async def _clues(self, step: Step, draft: Draft) -> list[tuple[str, str, bool]]:
+        """Spaces and ids to look at, the best first, and whether the entry there must be it."""
+        here, space = self._held[step.space], step.space
+        if paired := self._comparison.pairs.get(draft.key):
+            return [(space, paired, True)]
+        clues = []
+        if draft.home and (id_ := draft.home.id):
+            clues += [(space, id_, True)] if id_ in here.known else []
+            clues += [(other, id_, False) for other in await self._spaces_of(step, draft.home)]
+        has_own_id = bool(draft.place and draft.place.kind == "id")
+        for found in (
+            here.by_key.get(draft.key),
+            here.by_place.get(self._place_key(draft) or "none"),
+        ):
+            clues += [(space, found, has_own_id)] if found and found not in self._paired else []
+        return clues
+
+    async def _stands_for(self, step: Step, entry: Entry, draft: Draft) -> bool:
+        """An id outlasts the text that it was made from, and two spaces may use the same."""
+        if draft.home and draft.home.id == entry.id:
+            return entry.created == draft.created
+        return not entry.provenance or says(draft, await as_imported(step, entry))
+
+    async def _update(self, step: Step, draft: Draft, entry: Entry) -> None:
+        ours, theirs = self._comparison.provenance_of(draft), entry.provenance
+        if draft.home and draft.home.id == entry.id:
+            await update_row(step, draft, entry, self._destinations.successor_of(draft.home))
+        elif not ours or draft.session or entry.author != IMPORT.author:
+            step.is_here(entry.id)
+        elif ours["kind"] == "id" or (theirs or {}).get("source") == ours["source"]:
+            await follow(step, draft, entry, ours)
+        else:  # from now on it follows this source, or does so when the first lets go of it
+            step.is_here(entry.id)
+            if (both := theirs | {"also": ours} if theirs else ours) != theirs:
+                await step.revise(entry, provenance=both)
+
+    async def _spaces_of(self, step: Step, home: Home) -> list[str]:
         """Where else a row's entry may be. The space that it names may have been deleted."""
-        if not home.place:
+        if not home.place or not home.id:
             return []
-        spaces = dict.fromkeys([*self._spaces, home.place])
-        return [await self._held_in(step, space) for space in spaces if space != step.space]
+        if self._spaces_with is None:
+            spaces_with: dict[str, list[str]] = {}
+            for space in self._destinations.before:
+                for id_ in (await self._held_in(step, space)).known:
+                    spaces_with.setdefault(id_, []).append(space)
+            self._spaces_with = spaces_with
+        named = [home.place] if home.id in (await self._held_in(step, home.place)).known else []
+        return [s for s in (*self._spaces_with.get(home.id, ()), *named) if s != step.space]
 
-    async def _held_in(self, step: Step, space: str) -> Holdings:
-        if space not in self._holdings:
-            self._holdings[space] = Holdings(space, await step.inventory(space))
-        return self._holdings[space]
+    async def _held_in(self, step: Step, space: str) -> _Held:
+        if space not in self._held:
+            self._held[space] = _Held(await step.inventory(space))
+        return self._held[space]
 
-    def _entry(self, draft: Draft, space: str, earlier_id: str | None) -> Entry:
+    def _place_key(self, draft: Draft) -> str:
+        is_a_note = draft.place and draft.place.kind == "note"
+        return hashed((self._comparison.source, draft.place))[:_PLACE_LENGTH] if is_a_note else ""
+
+    def _entry(self, draft: Draft, space: str, erased: str | None) -> Entry:
         created = self._now if draft.created is None else draft.created
         updated = max(created, draft.updated or created)
         home = draft.home or Home("")
         successor = self._destinations.successor_of(home)
+        number, ending = draft.number, self._place_key(draft) + draft.key
+        # Entries of one date stay in the file's order.
+        while (new_id := id_on(created, f"{number:06x}{ending}")) in self._held[space].known:
+            number += 1
         return Entry(
-            # Entries of one date stay in the file's order.
-            id=home.id or earlier_id or id_on(created, f"{draft.number:06x}{draft.key}"),
+            id=home.id or erased or new_id,
             space=space,
             text=draft.text,
             created=created,
@@ -150,6 +201,7 @@ class Arrivals:
             pinned=draft.pinned,
             type=draft.type or DEFAULT_TYPE,
             source=draft.source,
+            provenance=self._comparison.provenance_of(draft),
             metadata=draft.metadata or None,
             session=draft.session,
             position=draft.position,
@@ -157,18 +209,3 @@ class Arrivals:
             superseded_by=successor and successor.id,
             superseded_at=successor and updated,
         ).superseding(self._destinations.predecessors_of(home))
-
-
-async def _restore(
-    step: Step, draft: Draft, binned: Sequence[Entry], update: Update
-) -> list[Placed]:
-    """What is in the bin comes out of it, and is not made twice."""
-    await step.add([EntryState(entry) for entry in binned])
-    for entry in (await step.find([binned[0].id], binned[0].space)).values():
-        with step.uncounted():
-            await update(step, draft, entry)
-    return [Placed(entry.space, entry.id) for entry in binned]
-
-
-async def _leave(step: Step, draft: Draft, entry: Entry) -> None:
-    step.is_here(entry.id)

@@ -11,13 +11,9 @@ from wamp_py.transfer.findings import CutShort, Unrecognised
 
 BLOCK = 256 * 1024
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Those of Windows. With all that it knows, chardet is wrong more often.
+_CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1257), 932, 949)), "gb18030", "big5hkscs")
 _OTHER_KINDS = (
     (
         rb"version https://(git-lfs|hawser)\.github\.com/spec/",
@@ -31,25 +27,9 @@ _OTHER_KINDS = (
     (rb"SQLite format 3\0", "a database. Export its memories as JSON or CSV"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture. Choose a file of text"),
 )
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Left by terminals, fixed-width exports, DOS, web pages, and files that were joined end to end.
 _DEBRIS = re.compile(r"\x1b\[[\d;]*m|[\0\x1a\u200b\ufeff]")
-# What other code pages look like when they are taken for Windows-1252: whole words of accented
-# letters, a symbol or an accented capital inside a word, or a byte that it does not use.
-_NOT_WESTERN = re.compile(
-    r"[^\x00-\x7f\xa0‘-”–—…•]{4}|[a-z][À-ÞŽŠŒŸ]|[A-Za-z][‚ƒ„†‡ˆ‰˜¡¢£¤¥¦§¨¯±³¸¹¼½¾¿][a-z]|\ufffd"
-)
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """For lines that a Windows program appended to a UTF-8 file."""
-    assert isinstance(error, UnicodeDecodeError)
-    if error.reason == "unexpected end of data" and error.end - error.start > 1:
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("wamp-py-1252", _as_windows_1252)
+_DEBRIS_AS_SPACES = bytes.maketrans(b"\x1b\x1a", b"  ")
 
 
 class Text:
@@ -61,15 +41,12 @@ class Text:
         for signature, kind in _OTHER_KINDS:
             if re.match(signature, start):
                 raise Unrecognised(f"This file is {kind}.")
-        self.encoding = _marked(start) or encoding or _guessed(start)
-        self._undecided = self.encoding == "utf-8" and not encoding and start.isascii()
-        self._characters = _decoder(self.encoding)
+        self.encoding = encoding or "ascii"
+        self._characters = codecs.getincrementaldecoder(self.encoding)("replace")
         self._newlines = io.IncrementalNewlineDecoder(None, translate=True)
         self.head = self._decode(start).lstrip("\ufeff")
         if len(start) < BLOCK:
             self.head += self._decode(b"")
-        if len(_CONTROLS.findall(self.head)) * 50 > len(self.head):
-            raise Unrecognised("This file is not text. Choose an export, notes, or a CSV file.")
 
     def blocks(self) -> Iterator[str]:
         """The whole text, starting with `head`. It can be read once."""
@@ -91,62 +68,46 @@ class Text:
         if rest := _without_debris(rest):
             yield rest
 
+    def whole(self, longest: int = 16 * 2**20) -> str:
+        lines, size = [], 0
+        for line in self.lines():
+            lines.append(f"{line.rstrip()}\n")
+            if (size := size + len(line)) > longest:
+                raise Unrecognised(
+                    f"This note is past the limit of {longest:,} characters. Split it up."
+                )
+        return "".join(lines)
+
     def _decode(self, data: bytes) -> str:
-        if self._undecided and not data.isascii():
-            self._undecided = False
-            self._characters = _decoder(_guessed(data))
-        try:
-            return self._newlines.decode(self._characters.decode(data, not data), not data)
-        except UnicodeError:
-            if not data:
-                raise CutShort("it ends in the middle of a character") from None
-            raise Unrecognised(
-                f"This file is not valid {self.encoding}. Save it as UTF-8, or name its encoding."
-            ) from None
+        if data and self.encoding == "ascii":  # so far, which every encoding reads alike
+            self.encoding = _encoding_of(data)
+            self._characters = codecs.getincrementaldecoder(self.encoding)("replace")
+        if not data and self._characters.getstate()[0]:
+            raise CutShort("it ends in the middle of a character")
+        return self._newlines.decode(self._characters.decode(data), not data)
 
 
 def checked_encoding(name: str) -> str:
     try:
-        b"0000".decode(name, "ignore")  # also refuses codecs that are not for text, such as zlib
+        b"0000".decode(name, "replace")  # also refuses codecs that are not for text, such as zlib
     except (LookupError, ValueError):
         raise InvalidInput(f'"{name}" is not an encoding. Try one like "windows-1251".') from None
     return codecs.lookup(name).name
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    errors = "wamp-py-1252" if encoding == "utf-8" else "strict"
-    return codecs.getincrementaldecoder(encoding)(errors)
+def _encoding_of(data: bytes) -> str:
+    import chardet  # only now, since most starts import no file
+
+    sample, among = data.translate(_DEBRIS_AS_SPACES), UNICODE + _CODE_PAGES
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, max_bytes=BLOCK, include_encodings=among, compat_names=False
+    )
+    # A few accents in English fit several code pages about as well, and the Western is commonest.
+    best = max(guesses, key=lambda g: g["confidence"] * (1.25 if g["encoding"] == "cp1252" else 1))
+    if not best["encoding"]:
+        raise Unrecognised("This file is not text. Choose an export, notes, or a CSV file.")
+    return best["encoding"]
 
 
 def _without_debris(line: str) -> str:
     return _DEBRIS.sub("", line).replace("\xa0", " ")
-
-
-def _marked(start: bytes) -> str | None:
-    return next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None)
-
-
-def _guessed(start: bytes) -> str:
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) * 40 > len(start) and min(even, odd) * 4 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    as_utf8 = codecs.utf_8_decode(start, "surrogateescape", len(start) < BLOCK)[0]
-    invalid = len(re.findall(r"[\udc80-\udcff]", as_utf8))
-    if not invalid or len(re.findall(r"[^\x00-\x7f\udc80-\udcff]", as_utf8)) > invalid:
-        return "utf-8"
-    western = start.decode("cp1252", "replace")
-    doubts = _NOT_WESTERN.findall(western)
-    if _CONTROLS.search(western) and doubts:
-        raise Unrecognised("This file is not text. Choose an export, notes, or a CSV file.")
-    if "\ufffd" in doubts or len("".join(doubts)) * 5 > invalid:
-        raise UnknownEncoding(
-            f'This file is not UTF-8, and as Windows-1252 it has "{doubts[0]}" in it. '
-            'Save it as UTF-8, or name its encoding, such as "windows-1251" or "mac-roman".'
-        )
-    return "cp1252"
-
-
-class UnknownEncoding(Unrecognised):
-    """The text is in a code page that cannot be told from its bytes."""
-
-    code = "UNKNOWN_ENCODING"

@@ -13,7 +13,7 @@ class Destinations:
         """`chosen` is the call's space, and `names` has the store's, by id, before the import."""
         self.made: dict[str, SpaceState] = {}  # those that the file's rows ask for, by id
         self.chosen = chosen
-        self._before = set(names)
+        self.before = set(names)
         self._names = dict(names)
         self._by_name = {name.casefold(): space for space, name in names.items()}
 
@@ -32,7 +32,7 @@ class Destinations:
 
     def _space_of(self, home: Home, makes_space: bool) -> str:
         space = home.place or self.chosen
-        if space in self._before or space == self.chosen:
+        if space in self.before or space == self.chosen:
             return space
         if named := self._by_name.get(home.space_name.casefold()):
             return named
@@ -49,4 +49,4 @@ class Destinations:
         """As the report shows it. A space that nobody has named has no name."""
         name = self._names[space]
         is_named = name != ("Default" if space == DEFAULT_SPACE else space)
-        return {"id": space, "name": name if is_named else None, "isNew": space not in self._before}
+        return {"id": space, "name": name if is_named else None, "isNew": space not in self.before}

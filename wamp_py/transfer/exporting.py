@@ -1,5 +1,6 @@
 """Hands the store's records to a writer, and gives the file in chunks."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -35,9 +36,15 @@ class Export:
         self._backup = memory.backup(
             Call(space=open_space) if space == open_space else Call(), space
         )
-        self.name = f"memory-{written(memory.clock())[:10]}.{self._writer.EXTENSION}"
+        self._space = space
         self.media_type: str = self._writer.MEDIA_TYPE
         self.is_full_backup = self._writer is backup and space is None
+
+    async def file_name(self) -> str:
+        names = await self._memory.spaces.names(Call()) if self._space else {}
+        space = re.findall(r"\w+", names.get(self._space or "", self._space or "")[:60].lower())
+        day = written(self._memory.clock())[:10]
+        return f"{'-'.join(['memory', *space, day])}.{self._writer.EXTENSION}"
 
     @property
     def entries(self) -> int:

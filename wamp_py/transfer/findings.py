@@ -1,22 +1,19 @@
 """What a reader finds in a file. Readers yield these one at a time and touch no store."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from wamp_py.errors import InvalidInput
 
 
-class Earlier(NamedTuple):
-    """The entry that release 0.1 made of the same part of a file, so that it is known again."""
+class Place(NamedTuple):
+    """Where an entry stands in its source. Unlike its text, that outlasts an edit."""
 
-    text: str
-    created: int | Literal["same"] | None = "same"
-    # Values that it kept as metadata. They tell Ann's "Vegetarian" from Bob's.
-    beside: tuple[str, ...] = ()
-    in_a_chat: bool = True  # False if it did not know the draft's session
-    is_part: bool = False  # it made several, and the draft is known only by all of them
-    key: str = ""  # what its id ends in; `Reading` fills this in
+    # An "id" is the app's own, and unique everywhere. Nothing but its text tells a "line".
+    kind: Literal["id", "note", "row", "line", "turn"] = "line"
+    file: str = ""  # its path in a zip or folder
+    name: str = ""  # what tells it apart there, such as a heading or a row's first cell
+    part: int = 0  # of a note that is too long for one entry
 
 
 class Home(NamedTuple):
@@ -27,6 +24,8 @@ class Home(NamedTuple):
     id: str | None = None
     superseded_by: str | None = None
     is_superseded: bool = False
+    is_moved: bool = False  # its space was changed in a spreadsheet
+    columns: tuple[str, ...] = ()  # those that the file has
     # `OwnRows` fills these in, from the whole file.
     makes_space: bool = False  # the file has several spaces, so one that is missing is made
     successor: "Home | None" = None
@@ -54,9 +53,7 @@ class Draft:
     session: str | None = None
     position: int | None = None
     names: tuple[str, ...] = ()  # what links in the same file may call it
-    identity: str = ""  # what outlasts an edit of its text, such as a note's path
-    earlier: list[Earlier] = field(default_factory=list)
-    earlier_file: str = ""  # a note's path, which release 0.1 kept as the metadata "file"
+    place: Place | None = field(default_factory=Place)  # None if its source is not followed
     other_wording: str | None = None  # the text with its secrets masked, or unmasked
     home: Home | None = None
     key: str = ""  # the same whenever this entry is read from this file
@@ -92,6 +89,7 @@ class Skip:
 
     reason: str
     where: str
+    file: str = ""  # one that could not be read, and whose entries are therefore not gone
 
 
 @dataclass(frozen=True)
@@ -123,14 +121,6 @@ class Pause:
 
 
 Finding = Draft | Link | Saved | Skip | Notice | Format | Choice | Pause
-
-
-def known_earlier_as(earlier: Iterable[Earlier], findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Pass `findings` on, adding `earlier` to each draft."""
-    for finding in findings:
-        if isinstance(finding, Draft):
-            finding.earlier += earlier
-        yield finding
 
 
 class Unrecognised(InvalidInput):

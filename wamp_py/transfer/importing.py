@@ -11,6 +11,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.imports.batches import Batch
 from wamp_py.memory.imports.step import Options
+from wamp_py.transfer.comparison import Contents
 from wamp_py.transfer.job import Job
 from wamp_py.transfer.passes import Pass
 from wamp_py.transfer.reading import Reading
@@ -25,30 +26,30 @@ async def preview(
     memory: MemoryCore, call: Call, reading: Reading, options: Options, job: Job
 ) -> Result:
     """What `import_file` would report, with a sample. Nothing is written."""
-    report = await Pass(memory, call.space, options, job).run(reading)
-    report.require_something()
-    if reading.must_repeat():
-        report = await Pass(memory, call.space, options, job).run(reading)
+    checked, contents = await check(reading, job)
+    report = await Pass(memory, call.space, options, job).run(
+        reading, contents, checked.entries_read
+    )
     return report.to_json() | {"sample": report.sample, "forgottenSample": report.forgotten_sample}
 
 
-async def check(reading: Reading, job: Job) -> Report:
+async def check(reading: Reading, job: Job) -> tuple[Report, Contents]:
     """The first pass, which needs no store. Raises InvalidInput for a file that cannot be read."""
-    report = Report()
+    report, contents = Report(), Contents(reading)
     for finding in reading.skim():
         report.note(finding)
+        contents.note(finding)
         job.show("checking", done=reading.source.progress, entries=report.entries_read)
         await job.give_way()
     report.require_something()
-    reading.must_repeat()
-    return report
+    return await check(reading, job) if reading.must_repeat() else (report, contents)
 
 
 async def import_file(
     memory: MemoryCore, call: Call, reading: Reading, options: Options, job: Job
 ) -> Result:
     """All of the file or, after any failure, none of it."""
-    checked = await check(reading, job)
+    checked, contents = await check(reading, job)
     # A retry of the request finds the batch of its first attempt.
     seed = call.request.encode() if call.request else os.urandom(16)
     batch_id = hashlib.blake2s(seed, digest_size=8).hexdigest()
@@ -61,14 +62,14 @@ async def import_file(
         job.check()
         await asyncio.sleep(POLL_SECONDS)
     if batch.state == "done":
-        return Report().to_json() | batch.counts | {"batch": batch.id}
+        return Report().to_json() | batch.counts | {"batch": batch.id, "format": batch.format}
     job.show("importing", done=0, entries=0)
     try:
         second = Pass(memory, call.space, options, job, batch)
-        result = (await second.run(reading, checked.entries_read)).to_json()
+        result = (await second.run(reading, contents, checked.entries_read)).to_json()
         job.check()
-        # Without the reasons, which quote the file.
-        counts = {name: value for name, value in result.items() if not isinstance(value, list)}
+        # Without the reasons and names, which quote the file.
+        counts = {name: value for name, value in result.items() if isinstance(value, int)}
         await memory.imports.end(call.space, batch, counts, keep=result["changes"])
     except (Exception, asyncio.CancelledError) as error:
         job.show("removing")

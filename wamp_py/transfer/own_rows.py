@@ -13,10 +13,6 @@ class OwnRows:
         self._by_id: defaultdict[str, dict[Home, None]] = defaultdict(dict)
         self._by_successor: defaultdict[str, dict[Home, None]] = defaultdict(dict)
 
-    @property
-    def depend_on_each_other(self) -> bool:
-        return len(self._spaces) > 1 or bool(self._by_successor)
-
     def completed(self, home: Home) -> Home:
         """Take note of a row, and fill in what the others have told about it."""
         if home.place:
@@ -27,7 +23,7 @@ class OwnRows:
             self._by_successor[home.superseded_by][home] = None
         older = self._by_successor.get(home.id or "", ())
         return home._replace(
-            makes_space=len(self._spaces) > 1,
+            makes_space=len(self._spaces) > 1 or home.is_moved,
             successor=self._successor_of(home),
             predecessors=tuple(each for each in older if self._successor_of(each) == home),
         )

@@ -1,9 +1,9 @@
 """One pass of a file over a store, in small transactions. A preview plans them and commits none."""
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
@@ -12,8 +12,9 @@ from wamp_py.memory.imports.batches import HEARTBEAT_MS, IMPORT, ROWS, Batch
 from wamp_py.memory.imports.step import FORGOTTEN_HERE, Options, Step
 from wamp_py.memory.values.records import Fields, space_from
 from wamp_py.memory.values.space import SpaceState
-from wamp_py.transfer.arrivals import Arrivals
+from wamp_py.transfer.arrivals import Arrivals, Placed
 from wamp_py.transfer.chunks import Chunk
+from wamp_py.transfer.comparison import Comparison, Contents, compare
 from wamp_py.transfer.destinations import Destinations
 from wamp_py.transfer.findings import Draft, Link, Saved, Skip
 from wamp_py.transfer.job import Job
@@ -24,7 +25,8 @@ T = TypeVar("T")
 
 
 class Pass:
-    _destinations: Destinations  # `run` makes these two
+    _destinations: Destinations  # `run` makes these three
+    _comparison: Comparison
     _arrivals: Arrivals
 
     def __init__(
@@ -42,14 +44,16 @@ class Pass:
         self._ids: dict[str, str] = {}  # by their drafts' keys
         self._in_file: defaultdict[str, set[str]] = defaultdict(set)  # ids, by space
         self._into: dict[str, None] = {}  # the spaces that have the file's entries, in order
+        self._met: set[Placed] = set()  # the entries that its drafts are
         self._related: set[tuple[str, ...]] = set()
         self._left_out: set[str] = set()
         self._deleted_spaces: set[str] = set()  # those that are to stay so
 
-    async def run(self, reading: Reading, expected: int = 0) -> Report:
-        """`expected` is how many entries an earlier pass found."""
+    async def run(self, reading: Reading, contents: Contents, expected: int) -> Report:
+        """`contents` is what the first reading found, in `expected` entries."""
         self._destinations = Destinations(self._space, await self._memory.spaces.names(Call()))
-        self._arrivals = Arrivals(self._destinations, self._memory.clock())
+        self._comparison = await compare(contents, self._options.source, self._in_its_space)
+        self._arrivals = Arrivals(self._destinations, self._comparison, self._memory.clock())
         chunk = Chunk()
         for finding in reading:
             self.report.note(finding)
@@ -58,19 +62,18 @@ class Pass:
             if is_due or (more and not chunk.absorb(more)):
                 await self._store(chunk)
                 chunk = more or Chunk()
-                self._show_progress(reading, expected)
+                entries = self.report.entries_read
+                phase = "importing" if self._batch else "comparing"
+                self._job.show(phase, done=entries / (expected or 1), entries=entries)
             await self._job.give_way()
         await self._store(chunk)
+        await self._settle_what_is_missing()
         if self._options.replace:
             for space in list(self._in_file):
                 await self._remove_the_rest(space)
         self.report.into = [self._destinations.described(space) for space in self._into]
+        self.report.comparison = self._comparison
         return self.report
-
-    def _show_progress(self, reading: Reading, expected: int) -> None:
-        entries = self.report.entries_read
-        done = entries / expected if expected else reading.source.progress
-        self._job.show("importing" if self._batch else "checking", done=done, entries=entries)
 
     async def _store(self, chunk: Chunk) -> None:
         kind, place = chunk.kind, chunk.place
@@ -115,16 +118,17 @@ class Pass:
     async def _store_drafts(self, space: str, drafts: list[Draft]) -> None:
         # A space that only a row asks for is made when it gets an entry, and not before.
         missing = None if space in self._in_file else self._destinations.made.get(space)
-        if not missing:
-            await self._enter(space)
-        merge = partial(self._arrivals.merge, drafts=drafts, missing=missing)
-        found = await self._step(space, merge)
-        for draft, entries in zip(drafts, found, strict=False):
-            self._arrivals.note(space, entries)
-            if draft.names and entries:
-                self._ids[draft.key] = entries[0].id
-            for entry in entries:
+        if not missing or any(draft.home and draft.home.is_moved for draft in drafts):
+            await self._enter(space, missing)
+            missing = None
+        found = await self._step(
+            space, partial(self._arrivals.merge, drafts=drafts, missing=missing)
+        )
+        for draft, entry in zip(drafts, found, strict=False):
+            if entry:
+                self._met.add(entry)
                 self._into[entry.space] = None
+                self._ids |= {draft.key: entry.id} if draft.names else {}
                 if space in self._in_file or entry.space == space:
                     self._in_file[space].add(entry.id)
         if rest := drafts[len(found) :]:
@@ -159,10 +163,8 @@ class Pass:
             name = relation["source"], relation["target"], relation["type"]
             if "" in ends or len(ends) == 1 or not self._left_out.isdisjoint(ends):
                 self.report.note(Skip("A relation leads to an entry that was left out", ""))
-            elif ends <= self._in_file.get(space, set()):
-                whole.append(relation)
-            elif name not in self._related:  # one between two spaces is listed in both
-                self._related.add(name)
+            elif name not in self._related or ends <= self._in_file.get(space, set()):
+                self._related.add(name)  # one between two spaces is listed in both
                 whole.append(relation)
         await self._step(space, lambda step: relating.merge_relations(step, whole, in_file))
 
@@ -171,15 +173,54 @@ class Pass:
         if is_new and self._batch:
             await self._step(self._space, partial(site_tables.create_table, fields=table))
 
+    async def _settle_what_is_missing(self) -> None:
+        """A link or the tail of a note goes with its text. Whole entries are only offered."""
+        space, expected = self._space, self._comparison.expected
+        met = self._in_file.get(space, set())
+        linking: Sequence[str] = [id_ for id_ in self._ids.values() if id_ in expected]
+        unlink = partial(relating.bin_all_but, kept=self._related, among=met)
+        while linking:
+            linking = await self._step(space, partial(unlink, ids=linking))
+        heads = {place for id_, place in expected.items() if id_ in met}
+        missing = [id_ for id_ in expected if id_ not in met]
+        tails = {i for i in missing if expected[i].part and expected[i]._replace(part=0) in heads}
+
+        async def settle(step: Step, ids: list[str]) -> None:
+            for entry in (await step.find(ids)).values():
+                if also := (entry.provenance or {}).get("also"):
+                    await step.revise(entry, provenance=also)
+                elif entry.imported_from == self._comparison.source:
+                    step.gone += [] if entry.id in tails else [entry]
+                    if self._options.bin_gone or entry.id in tails:
+                        await merging.send_to_bin(step, [entry.id])
+                        self._met.add(Placed(space, entry.id))
+
+        await self._in_portions(space, missing, settle)
+
     async def _remove_the_rest(self, space: str) -> None:
-        here = await self._step(space, Step.inventory)
-        in_file = self._in_file[space] | self._arrivals.ids_in(space)
-        ids = [entry_id for entry_id in here.ids if entry_id not in in_file]
+        async def remove(step: Step, ids: list[str]) -> None:
+            for entry in (await step.find(ids)).values():
+                source = entry.imported_from
+                whose = f'of "{source}"' if source else "that no import is following"
+                step.notices.append(
+                    (f"Replacing moves an entry {whose} to the bin", entry.text[:60])
+                )
+            await merging.send_to_bin(step, ids)
+
+        here, in_file = await self._step(space, Step.inventory), self._in_file[space]
+        rest = [i for i in here.ids if i not in in_file and Placed(space, i) not in self._met]
+        await self._in_portions(space, rest, remove)
+
+    async def _in_portions(
+        self, space: str, ids: list[str], work: Callable[..., Awaitable[None]]
+    ) -> None:
         for start in range(0, len(ids), ROWS // 4):
-            await self._step(
-                space, partial(merging.send_to_bin, ids=ids[start : start + ROWS // 4])
-            )
+            await self._step(space, partial(work, ids=ids[start : start + ROWS // 4]))
             await self._job.give_way()
+
+    async def _in_its_space(self, work: Callable[[Step], Awaitable[Any]]) -> Any:
+        await self._job.give_way()
+        return await self._step(self._space, work)
 
     async def _step(self, space: str, work: Callable[[Step], Awaitable[T]]) -> T:
         step, result = await self._memory.imports.step(

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -9,19 +10,11 @@ from typing import Any, TypeVar
 from wamp_py.errors import InvalidInput
 from wamp_py.language.secrets import mask_json
 from wamp_py.memory import limits
+from wamp_py.memory.values.turns import KEY_LENGTH, turn_key
 from wamp_py.transfer import readers
+from wamp_py.transfer.bundles import bundle_in
 from wamp_py.transfer.dates import Dates
-from wamp_py.transfer.findings import (
-    Choice,
-    Draft,
-    Earlier,
-    Finding,
-    Home,
-    Link,
-    Notice,
-    Saved,
-    Skip,
-)
+from wamp_py.transfer.findings import Choice, Draft, Finding, Link, Notice, Saved, Skip
 from wamp_py.transfer.normal_form import normalised
 from wamp_py.transfer.own_rows import OwnRows
 from wamp_py.transfer.readers.context import Context, Hints
@@ -29,10 +22,8 @@ from wamp_py.transfer.source import Source
 
 T = TypeVar("T")
 
-KEY_LENGTH = 14
-
 _MAY_HOLD_SECRETS = ("text", "tags", "source", "metadata")
-_SERIAL_NUMBER = re.compile(r"_?id|[gu]uid|index|#|column \(1\)|file", re.IGNORECASE)
+_SERIAL_NUMBER = re.compile(r"_?id|[gu]uid|index|#|column \(1\)", re.IGNORECASE)
 
 
 class Reading:
@@ -41,106 +32,110 @@ class Reading:
     def __init__(self, source: Source, hints: Hints) -> None:
         self.source = source
         self.hints = hints
+        self.bundle = bundle_in(source)
         self._context = Context(hints, Dates(hints.date_order))
         self._own_rows = OwnRows()
+        self._said = Counter[str]()  # how often in the conversation, by a turn's first key
 
     def __iter__(self) -> Iterator[Finding]:
-        for finding in self._keyed():
-            yield from self._with_secrets_noted(finding)
+        return self._read(mask_json)
 
     def skim(self) -> Iterator[Finding]:
-        """Enough to check the file: drafts have no keys, and keep their secrets and repeats."""
-        for finding in readers.read(self.source, self._context):
-            for each in _within_limits(finding) if isinstance(finding, Draft) else [finding]:
-                if isinstance(each, Draft) and each.home:
-                    each.home = self._placed(each.home)
-                yield each
+        """Enough to check the file and compare it. Secrets are not looked for."""
+        return self._read(lambda value: value)
 
-    def _keyed(self) -> Iterator[Finding]:
+    def must_repeat(self) -> bool:
+        """Ask after the first reading: did it have to guess dates? Raises if they are in doubt."""
+        return self._context.dates.settle()
+
+    def _read(self, mask: Callable[[Any], Any]) -> Iterator[Finding]:
         keys: dict[str, str] = {}  # with the details of the draft that has each
         named: dict[str, str] = {}
         links: list[Link] = []  # they come last, since they may point ahead
-        for finding in self.skim():
-            if isinstance(finding, Link):
-                links.append(finding)
-                continue
-            if isinstance(finding, Draft):
-                finding.key, finding.number = _key(finding), len(keys)
-                details = _details(finding)
-                if keys.get(finding.key, details) != details:
-                    finding.key = _hashed((finding.key, details))
-                for name in finding.names:
-                    named.setdefault(_tidy(name), finding.key)
-                    named.setdefault(_loosely(name), finding.key)
-                if finding.key in keys:
-                    yield Skip("It repeats an earlier entry of the file", finding.where)
-                    continue
-                keys[finding.key] = details
-                finding.earlier = [_with_key(each, finding) for each in finding.earlier]
-            yield finding
+        for found in readers.read(self.source, self.bundle, self._context):
+            for finding in _within_limits(found) if isinstance(found, Draft) else [found]:
+                if isinstance(finding, Link):
+                    links.append(finding)
+                elif isinstance(finding, Draft):
+                    safe = mask({name: getattr(finding, name) for name in _MAY_HOLD_SECRETS})
+                    is_new = self._give_key(finding, safe["text"], keys)
+                    for name in finding.names:
+                        named.setdefault(_tidy(name), finding.key)
+                        named.setdefault(_loosely(name), finding.key)
+                    if is_new:
+                        yield from self._with_secrets_noted(finding, replace(finding, **safe))
+                    else:
+                        yield Skip("It repeats an earlier entry of the file", finding.where)
+                elif isinstance(finding, Saved) and finding.kind == "entry":
+                    safe = _masked_version(finding.fields, mask)
+                    yield from self._with_secrets_noted(finding, replace(finding, fields=safe))
+                else:
+                    yield finding
         yield from _resolved(links, named)
         yield from map(Notice, sorted(self._context.dates.assumptions))
 
-    def must_repeat(self) -> bool:
-        """Ask after the first reading: did it have to guess? Raises if dates are in doubt."""
-        return self._context.dates.settle() or self._own_rows.depend_on_each_other
+    def _give_key(self, draft: Draft, masked_text: str, keys: dict[str, str]) -> bool:
+        """The key is the same with secrets masked or not. False if an earlier draft has it."""
+        details = ""
+        if draft.home:
+            if (row := f"{draft.home.place} {draft.home.id}") in keys:
+                draft.home = draft.home._replace(id=None)  # copied, and so an entry of its own
+            keys[row] = ""
+            here: dict[str, Any] = (
+                {"space_name": "", "space": None, "is_moved": False}
+                if self.hints.into_this_space
+                else {}
+            )
+            draft.key = hashed((row, draft.created, draft.text))
+            draft.home = self._own_rows.completed(draft.home._replace(**here))
+        elif draft.session:
+            if not draft.position:
+                self._said.clear()
+            said = draft.session, draft.metadata["role"], masked_text
+            first = turn_key(*said)
+            draft.key = turn_key(*said, self._said[first]) if self._said[first] else first
+            self._said[first] += 1
+        else:
+            place, details = (
+                draft.place,
+                hashed((draft.text, draft.tags, details_of(draft.metadata))),
+            )
+            own_id = place and place.kind == "id" and f"{place.name}#{place.part}"
+            draft.key = hashed(own_id or (draft.text, draft.created, None, None))
+            if keys.get(draft.key, details) != details:
+                draft.key = hashed((draft.key, details))
+        if draft.key in keys:
+            return False
+        draft.number, keys[draft.key] = len(keys), details
+        return True
 
-    def _placed(self, home: Home) -> Home:
-        if self.hints.into_this_space:
-            home = home._replace(space_name="", space=None)
-        return self._own_rows.completed(home)
-
-    def _with_secrets_noted(self, finding: Finding) -> Iterator[Finding]:
-        """Masking comes after the key is made, so that an entry is known again either way."""
-        if isinstance(finding, Draft | Saved) and (safe := _masked(finding)) is not finding:
+    def _with_secrets_noted(self, plain: Draft | Saved, safe: Draft | Saved) -> Iterator[Finding]:
+        if safe != plain:
             wanted = self.hints.mask_secrets
-            masks = wanted is True or (wanted == "auto" and isinstance(finding, Draft))
+            masks = wanted is True or (wanted == "auto" and isinstance(plain, Draft))
             done = "was masked" if masks else "is imported as it is, unless you choose to mask it"
             yield Choice("maskSecrets", masks)
-            yield Notice(f"Text that looks like a key or password {done}", finding.where)
-            finding, other = (safe, finding) if masks else (finding, safe)
-            if isinstance(finding, Draft) and isinstance(other, Draft):
-                finding.other_wording = other.text
-        yield finding
+            yield Notice(f"Text that looks like a key or password {done}", plain.where)
+            plain, other = (safe, plain) if masks else (plain, safe)
+            if isinstance(plain, Draft) and isinstance(other, Draft):
+                plain.other_wording = other.text
+        yield plain
 
 
-def _with_key(earlier: Earlier, draft: Draft) -> Earlier:
-    """With the key that `draft` had when it was read as `earlier`."""
-    created = draft.created if earlier.created == "same" else earlier.created
-    turn = (draft.session, draft.position) if earlier.in_a_chat else (None, None)
-    return earlier._replace(key=_hashed((_tidy(earlier.text), created, *turn)))
-
-
-def _key(draft: Draft) -> str:
-    return _hashed(draft.identity or (draft.text, draft.created, draft.session, draft.position))
-
-
-def _details(draft: Draft) -> str:
+def details_of(metadata: dict[str, Any]) -> str:
     """What tells apart two records of one text and date, such as whom each is about."""
-    told = [each for each in draft.metadata.items() if not _SERIAL_NUMBER.fullmatch(each[0])]
-    return _hashed((draft.tags, told))
+    return repr(sorted(each for each in metadata.items() if not _SERIAL_NUMBER.fullmatch(each[0])))
 
 
-def _hashed(identity: object) -> str:
+def hashed(identity: object) -> str:
     """Stored ids end in these, so the way they are made must never change."""
     return hashlib.blake2s(repr(identity).encode(), digest_size=KEY_LENGTH // 2).hexdigest()
 
 
-def _masked(finding: Draft | Saved) -> Draft | Saved:
-    if isinstance(finding, Draft):
-        told = {name: getattr(finding, name) for name in _MAY_HOLD_SECRETS}
-        safe = mask_json(told)
-        return finding if safe == told else replace(finding, **safe)
-    if finding.kind != "entry":
-        return finding
-    fields = _masked_version(finding.fields)
-    return finding if fields == finding.fields else replace(finding, fields=fields)
-
-
-def _masked_version(fields: dict[str, Any]) -> dict[str, Any]:
-    safe = {name: mask_json(fields[name]) for name in _MAY_HOLD_SECRETS if name in fields}
+def _masked_version(fields: dict[str, Any], mask: Callable[[Any], Any]) -> dict[str, Any]:
+    safe = {name: mask(fields[name]) for name in _MAY_HOLD_SECRETS if name in fields}
     if "revisions" in fields:
-        safe["revisions"] = [_masked_version(revision) for revision in fields["revisions"]]
+        safe["revisions"] = [_masked_version(revision, mask) for revision in fields["revisions"]]
     return fields | safe
 
 
@@ -189,7 +184,7 @@ def _within_limits(draft: Draft) -> Iterator[Finding]:
         yield Notice(f"Tags past the limit of {limit} were left out", draft.where)
     draft.tags = list(fitting)
     if draft.metadata and _checked(limits.check_metadata, draft.metadata) is None:
-        draft.metadata = {}
+        draft.metadata = {"role": draft.metadata["role"]} if draft.session else {}
         yield Notice("Metadata past the limit of 32 KB or 16 levels was left out", draft.where)
     draft.source = (draft.source or "").strip()[: limits.MAX_SOURCE_CHARACTERS] or None
     draft.type = (draft.type or "").strip()[: limits.MAX_NAME_CHARACTERS] or None

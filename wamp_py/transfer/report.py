@@ -8,13 +8,25 @@ from typing import Any
 from wamp_py.errors import InvalidInput
 from wamp_py.language.secrets import mask_text
 from wamp_py.memory.imports.step import ALREADY_HERE, Step
+from wamp_py.transfer.comparison import Comparison
 from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Saved, Skip
 
 _SAMPLE_SIZE = 5
 _SAMPLE_CHARACTERS = 400
 _EXAMPLES = 3
 _MOST_REMARKS = 30
-_CHANGES = ("added", "updated", "removed", "revisions", "relations", "spaces", "items", "tables")
+_CHANGES = (
+    "added",
+    "updated",
+    "removed",
+    "revisions",
+    "relations",
+    "unlinked",
+    "spaces",
+    "items",
+    "tables",
+)
+_OTHER_COUNTS = ("forgotten", "renamed", "gone", "turns")
 
 
 @dataclass
@@ -45,12 +57,14 @@ class Remarks:
 
 @dataclass
 class Report:
-    counts: Counter[str] = field(default_factory=Counter)  # of _CHANGES, and "forgotten"
+    counts: Counter[str] = field(default_factory=Counter)  # of _CHANGES and _OTHER_COUNTS
     skips: Remarks = field(default_factory=Remarks)
     notices: Remarks = field(default_factory=Remarks)
     formats: Counter[str] = field(default_factory=Counter)
     sample: list[dict[str, Any]] = field(default_factory=list)
     forgotten_sample: list[dict[str, Any]] = field(default_factory=list)
+    gone_sample: list[dict[str, Any]] = field(default_factory=list)
+    comparison: Comparison = field(default_factory=Comparison)
     choices: dict[str, Choice] = field(default_factory=dict)  # by option
     into: list[dict[str, Any]] = field(default_factory=list)  # the spaces that the entries are for
     entries_read: int = 0
@@ -76,6 +90,8 @@ class Report:
                 self.notices.add(message, where)
             case Choice(option):
                 self.choices.setdefault(option, finding)
+            case Draft(session=str()):
+                self.counts["turns"] += 1
             case Saved():
                 self.is_backup = True
         if entry := outline(finding):
@@ -83,16 +99,21 @@ class Report:
             self.fingerprint = zlib.crc32(
                 entry["text"].encode("utf-8", "replace"), self.fingerprint
             )
-            add_to_sample(self.sample, entry)
+            _add_to_sample(self.sample, entry)
 
     def add(self, step: Step) -> None:
         """Take in what a commit did."""
-        self.counts.update(step.counts, forgotten=len(step.forgotten))
-        for reason, where in step.skips:
-            self.skips.add(reason, where)
-        for entry in step.forgotten:
-            shown = {"text": entry.text, "tags": list(entry.tags), "created": entry.created}
-            add_to_sample(self.forgotten_sample, shown)
+        self.counts.update(step.counts, forgotten=len(step.forgotten), gone=len(step.gone))
+        for remarks, made in ((self.skips, step.skips), (self.notices, step.notices)):
+            for message, where in made:
+                remarks.add(message, where)
+        for sample, entries in (
+            (self.forgotten_sample, step.forgotten),
+            (self.gone_sample, step.gone),
+        ):
+            for entry in entries:
+                shown = {"text": entry.text, "tags": list(entry.tags), "created": entry.created}
+                _add_to_sample(sample, shown)
 
     def require_something(self) -> None:
         """A backup of an empty store is read well. Any other file with no entries is not."""
@@ -114,10 +135,14 @@ class Report:
             "choices": [asdict(choice) for choice in self.choices.values()],
             "format": self.format,
             "into": self.into,
+            "source": self.comparison.source or None,
+            "changed": self.counts["updated"] - self.counts["renamed"],
+            "isNewSource": self.comparison.is_new,
+            "goneSample": self.gone_sample,
             "isBackup": self.is_backup,
             "changes": any(self.counts[name] for name in _CHANGES),
             "present": self.skips.counts[ALREADY_HERE],
-            **{name: self.counts[name] for name in (*_CHANGES, "forgotten")},
+            **{name: self.counts[name] for name in _CHANGES + _OTHER_COUNTS},
         }
 
 
@@ -135,6 +160,6 @@ def outline(finding: Finding) -> dict[str, Any] | None:
     return None
 
 
-def add_to_sample(sample: list[dict[str, Any]], entry: dict[str, Any]) -> None:
+def _add_to_sample(sample: list[dict[str, Any]], entry: dict[str, Any]) -> None:
     if len(sample) < _SAMPLE_SIZE:
         sample.append(entry | {"text": entry["text"][:_SAMPLE_CHARACTERS]})

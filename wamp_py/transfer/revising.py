@@ -1,4 +1,4 @@
-"""What a draft does to the entry that it was before: a note or a row may have been edited since."""
+"""What a draft does to the entry that it was before. Either may have been edited since."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,85 +8,94 @@ from wamp_py.memory import limits
 from wamp_py.memory.imports.batches import IMPORT
 from wamp_py.memory.imports.step import ALREADY_HERE, Step
 from wamp_py.memory.values.entry import Entry, Ref, Successor
-from wamp_py.memory.values.repeats import is_repeat
+from wamp_py.memory.values.repeats import plain_text
 from wamp_py.transfer.findings import Draft
 
 LATER_HERE = "A later version is here"
 
 
-async def update_note(step: Step, draft: Draft, entry: Entry) -> None:
-    """A text that the entry never had is an edit of the note. Tags that were added here stay."""
-    versions = await step.versions(entry) if entry.version > 1 else [entry]
-    changes: dict[str, Any] = {"tags": _tags(draft, versions), "metadata": draft.metadata or None}
-    if _says(draft, entry):
-        # With a secret in it, the details may differ only in being masked.
-        is_ours = entry.lineage.changed_by == IMPORT.author or step.options.replace
-        await _apply(step, entry, changes if is_ours and draft.other_wording is None else {})
-    elif step.options.replace or not any(_says(draft, each) for each in versions):
-        await _apply(step, entry, changes | {"text": draft.text})
-    else:
-        step.is_here(entry.id, LATER_HERE if entry.writer == IMPORT.author else ALREADY_HERE)
+async def as_imported(step: Step, entry: Entry) -> str:
+    """Its text as its source last gave it."""
+    versions = [entry] if entry.writer == IMPORT.author else await step.versions(entry)
+    return next((v.text for v in reversed(versions) if v.writer == IMPORT.author), entry.text)
+
+
+def says(draft: Draft, text: str) -> bool:
+    return plain_text(text) in map(plain_text, draft.wordings)
+
+
+async def follow(step: Step, draft: Draft, entry: Entry, provenance: dict[str, Any] | None) -> None:
+    """The entry takes what has changed in its source, and keeps what was changed here."""
+    was, versions = entry.provenance or {}, await step.versions(entry)
+    changes: dict[str, Any] = {}
+    is_reworded = step.options.replace or not says(draft, await as_imported(step, entry))
+    if is_reworded and not says(draft, entry.text):
+        changes["text"] = draft.text
+        if entry.writer != IMPORT.author:
+            step.notices.append(
+                ("A wording that was edited here is now in its history", draft.where)
+            )
+    if changes or draft.other_wording is None:  # or else they may differ only in being masked
+        stated = _stated(draft) | {
+            "created": entry.created if draft.created is None else draft.created
+        }
+        edits = [pair for pair in pairwise(versions) if pair[1].lineage.changed_by != IMPORT.author]
+        for name, value in stated.items():
+            if step.options.replace or all(getattr(a, name) == getattr(b, name) for a, b in edits):
+                changes[name] = value
+        changes["tags"] = _tags(draft, entry, edits)
+    if provenance and "also" in was:
+        provenance = provenance | {"also": was["also"]}
+    step.counts["renamed"] += was.get("file") != (provenance or was).get("file")
+    await _apply(step, entry, changes | {"provenance": provenance})
 
 
 async def update_row(step: Step, draft: Draft, entry: Entry, successor: Ref | None) -> None:
     """A row of our own export changes its entry, unless that has changed since the export."""
-    versions = await step.versions(entry) if entry.version > 1 else [entry]
-    is_known = any(_says(draft, each) for each in versions)
-    wins = step.options.replace or not _is_behind(draft, versions)
-    if not wins:
-        step.is_here(entry.id, ALREADY_HERE if is_known else LATER_HERE)
-        return
-    changes: dict[str, Any] = {}
-    if not _says(draft, entry) and (step.options.replace or not is_known):
-        changes["text"] = draft.text
-    # Release 0.1 wrote the one tag "a, b" as it wrote two.
-    if ", ".join(draft.tags) != ", ".join(entry.tags) and draft.tags and not draft.other_wording:
-        changes["tags"] = tuple(draft.tags)
-    if successor and not entry.successor:
+    assert draft.home
+    versions, changes = await step.versions(entry), dict[str, Any]()
+    if wins := step.options.replace or not _is_behind(draft, versions):
+        stated = _stated(draft) if draft.other_wording is None else {"pinned": draft.pinned}
+        changes = {name: value for name, value in stated.items() if name in draft.home.columns}
+        changes |= {} if says(draft, entry.text) else {"text": draft.text}
+    if wins and successor and not entry.successor:
         at = draft.updated or step.now
         changes["successor"] = Successor(successor, at)
         changes |= {"superseded_by": successor.id, "superseded_at": at}
-    await _apply(step, entry, changes)
+    if draft.home.is_moved and entry.space != step.space:
+        changes["space"] = step.space
+    is_known = wins or any(says(draft, each.text) for each in versions)
+    await _apply(step, entry, changes, ALREADY_HERE if is_known else LATER_HERE)
 
 
-async def _apply(step: Step, entry: Entry, changes: dict[str, Any]) -> None:
-    if any(getattr(entry, name) != value for name, value in changes.items()):
+def _stated(draft: Draft) -> dict[str, Any]:
+    return {"tags": tuple(draft.tags), "pinned": draft.pinned, "metadata": draft.metadata or None}
+
+
+async def _apply(
+    step: Step, entry: Entry, changes: dict[str, Any], why: str = ALREADY_HERE
+) -> None:
+    if changes := {name: value for name, value in changes.items() if getattr(entry, name) != value}:
         await step.revise(entry, **changes)
+        step.counts["updated"] += 1
     else:
-        step.is_here(entry.id)
-
-
-def _says(draft: Draft, entry: Entry) -> bool:
-    return any(is_repeat(entry, text, {}) for text in draft.wordings)
+        step.is_here(entry.id, why)
 
 
 def _is_behind(draft: Draft, versions: Sequence[Entry]) -> bool:
     """Whether the entry is later than the row. Earlier edits of that same row do not count."""
-    if draft.updated is None:
-        return any(each.lineage.changed_by != IMPORT.author for each in versions[1:])
-    later = [each for each in versions if each.updated > draft.updated]
-    was_exported_here = any(each.updated == draft.updated for each in versions)
-    are_the_rows_own = (
-        was_exported_here
-        and all(each.lineage.changed_by == IMPORT.author for each in later)
-        and not any(_is_as_written(draft, each) for each in versions)
+    later = [each for each in versions[1:] if draft.updated is None or each.updated > draft.updated]
+    was_exported_here = draft.updated in (None, *(each.updated for each in versions))
+    are_the_rows_own = was_exported_here and all(
+        each.lineage.changed_by == IMPORT.author and not each.provenance for each in later
     )
-    return bool(later) and not are_the_rows_own
+    is_newer = draft.updated is not None and versions[0].updated > draft.updated
+    return is_newer or (bool(later) and not are_the_rows_own)
 
 
-def _is_as_written(draft: Draft, entry: Entry) -> bool:
-    return _says(draft, entry) and ", ".join(draft.tags) == ", ".join(entry.tags)
-
-
-def _tags(draft: Draft, versions: Sequence[Entry]) -> tuple[str, ...]:
-    added_here = {
-        tag
-        for before, after in pairwise(versions)
-        if after.lineage.changed_by != IMPORT.author
-        for tag in after.tags
-        if tag not in before.tags
-    }
-    theirs = {tag.casefold() for tag in draft.tags}
-    kept = [tag for tag in versions[-1].tags if tag in added_here and tag.casefold() not in theirs]
-    tags = (*draft.tags, *kept)[: limits.MAX_TAGS]
-    return versions[-1].tags if set(tags) == set(versions[-1].tags) else tags
+def _tags(draft: Draft, entry: Entry, edits: Sequence[tuple[Entry, Entry]]) -> tuple[str, ...]:
+    """The source's, except those that were added or taken off here."""
+    edited = {tag for before, after in edits for tag in {*before.tags} ^ {*after.tags}}
+    tags = [tag for tag in draft.tags if tag not in edited] + [t for t in entry.tags if t in edited]
+    tags = list(limits.check_tags(tags[: limits.MAX_TAGS]))
+    return entry.tags if set(tags) == set(entry.tags) else tuple(tags)

@@ -1,24 +1,21 @@
-"""The file to import, wherever it lies, as something that can be read twice."""
+"""The file or folder to import, wherever it lies, as something that can be read twice."""
 
 import io
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 from typing import IO, Any
 
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.decoding import BLOCK
 
-MAX_FILE = 500 * 2**20
-
 Read = Callable[[int, int], bytes]  # from an offset, at most so many bytes
+
+# A page hands over a folder as one blob: this line, a JSON list of paths and sizes, and the files.
+PACKED = b"wamp-py folder\n"
 
 
 class Source:
     def __init__(self, name: str, size: int, read: Read) -> None:
-        if size > MAX_FILE:
-            raise InvalidInput(
-                f"This file has {size / 2**20:,.0f} MB, past the limit of {MAX_FILE // 2**20} MB. "
-                "If it is a zip, unpack it and import the conversations or notes in it."
-            )
         self.name = name
         self.size = size
         self._read = read
@@ -44,9 +41,36 @@ class Source:
 
     def read(self, offset: int, length: int) -> bytes:
         length = min(length, self.size - offset)
-        data = self._read(offset, length) if length > 0 else b""
+        return self.counted(self._read(offset, length) if length > 0 else b"")
+
+    def counted(self, data: bytes) -> bytes:
         self._done += len(data)
         return data
+
+    def part(self, start: int, size: int) -> "Source":
+        return Source("", size, lambda offset, length: self.read(start + offset, length))
+
+    def unpacked(self) -> dict[str, "Source"]:
+        """The files of a folder that a page has packed, by path."""
+        file, files = self.open(), {}
+        start = len(file.readline()) + len(listed := file.readline())
+        try:
+            for path, size in json.loads(listed):
+                files[str(path)] = self.part(start, int(size))
+                start += size
+        except (ValueError, TypeError, RecursionError):
+            raise InvalidInput("The folder's list of files is damaged. Choose it again.") from None
+        return files
+
+
+class Folder(Source):
+    def __init__(self, name: str, files: Mapping[str, Source]) -> None:
+        """`files` are by their paths in it, with "/" between the steps."""
+        super().__init__(name, 0, lambda offset, length: b"")
+        self.files = {path: self._counting(file) for path, file in files.items()}
+
+    def _counting(self, file: Source) -> Source:
+        return Source("", file.size, lambda *wanted: self.counted(file.read(*wanted)))
 
 
 class _Cursor(io.RawIOBase):

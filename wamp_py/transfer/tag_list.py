@@ -17,4 +17,6 @@ def read(line: str) -> list[str]:
     with suppress(ValueError, RecursionError):
         if isinstance(listed := json.loads(line), list):
             return list(map(str, listed))
+    if line.startswith("[") and line.endswith("]"):  # typed by hand, or printed by Python
+        line = re.sub(r"""\s*["']?\s*(^\[|,|\]$)\s*["']?""", ",", line)
     return [tag.strip() for tag in line.split(",") if tag.strip()]

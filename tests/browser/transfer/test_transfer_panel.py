@@ -148,11 +148,11 @@ def test_an_ambiguous_date_asks_and_an_unreadable_file_is_an_error(ui):
     assert ui.stored()["entries"][0]["created"] == ms(2024, 2, 1)
 
 
-def test_another_code_page_can_be_named(ui):
+def test_another_code_page_is_read_and_can_be_corrected(ui):
     ui.choose("notes.txt", "お茶が好きです".encode("cp932"))
-    expect(ui.card.get_by_role("alert")).to_contain_text("not UTF-8")
-    ui.page.get_by_label("Encoding").select_option("Japanese")
     ui.shows("お茶が好きです")
+    ui.page.get_by_label("Encoding").select_option("Western (Windows)")
+    expect(ui.card).not_to_contain_text("お茶")
 
 
 def test_cancel_in_mid_import_leaves_nothing(ui):

@@ -35,7 +35,7 @@ def test_the_person_chooses_columns_and_the_rest_is_metadata():
 def test_beside_a_column_named_text_only_a_title_joins_it():
     read = Read("Name,text,Remarks\nAnn,Sails,checked\n")
     assert (read.texts, read.drafts[0].metadata["Remarks"]) == (["Ann\nSails"], "checked")
-    assert "kept as metadata, which is shown and not searched (Remarks)" in read.notices[0]
+    assert "details, and not in its text (Remarks)" in read.notices[0]
 
 
 def test_a_guess_about_the_first_row_is_told_and_can_be_corrected():

@@ -92,7 +92,7 @@ def test_notions_inner_zip_with_both_kinds_of_page_and_a_database(monkeypatch):
         "Emma\nAuthor: Austen",
     ]
     monkeypatch.setattr(archive, "MAX_FILE", 2**20)
-    with pytest.raises(InvalidInput, match="expands to 2 MB"):
+    with pytest.raises(InvalidInput, match="has 2 MB to read"):
         Read(zipped({"Export-Part-1.zip": zipped({"a.md": "a" * 2**21})}))
 
 

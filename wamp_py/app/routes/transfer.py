@@ -26,6 +26,7 @@ _HINTS = (
     "maskSecrets",
     "intoThisSpace",
 )
+_SWITCHES = ("replace", "skipForgotten", "binGone")
 _JOBS: WeakKeyDictionary[App, dict[str, Job]] = WeakKeyDictionary()
 
 
@@ -55,7 +56,7 @@ async def export_file(app: App, request: Request) -> Download:
     chunks = [chunk async for chunk in export.chunks()]
     await export.note_saved()
     app.emit("backup", {})
-    about = {"name": export.name, "type": export.media_type}
+    about = {"name": await export.file_name(), "type": export.media_type}
     return Download(about | {"entries": export.entries, "damaged": export.damaged}, chunks)
 
 
@@ -102,7 +103,8 @@ async def _run(
             raise InvalidInput("There is no file to import. Give a Blob or a File.")
         hints = Hints(*(None if params.get(key) == "" else params.get(key) for key in _HINTS))
         reading = Reading(Source(blob.name or "", blob.size, blob.read), hints)
-        options = Options(params.get("replace") is True, params.get("skipForgotten") is True)
+        replace, skips, bins = (params.get(key) is True for key in _SWITCHES)
+        options = Options(replace, skips, params.get("source"), bins)
         return await work(app.memory, request.call, reading, options, job)
     except WampError as error:
         return {

@@ -3,12 +3,14 @@
 from collections.abc import Container, Sequence
 from typing import cast
 
+from wamp_py.memory.imports.batches import IMPORT, ROWS
 from wamp_py.memory.imports.step import Step
 from wamp_py.memory.store import relations, states
 from wamp_py.memory.values import records
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import in_generation_of, join, key_of, revived, unbinned
 from wamp_py.memory.values.records import Fields
+from wamp_py.memory.values.registers import BINNED, restamped
 from wamp_py.memory.values.relation import PROPERTIES, RelationState
 
 
@@ -27,6 +29,27 @@ async def merge_relations(step: Step, saved: Sequence[Fields], in_file: Containe
             step.counts["relations"] += 1
         else:
             step.skip("A relation joins entries that are not here")
+
+
+async def bin_all_but(
+    step: Step, ids: Sequence[str], kept: Container[tuple[str, ...]], among: Container[str]
+) -> Sequence[str]:
+    """Bin the imported relations from these entries to one `among`, unless they are `kept`.
+
+    Returns the ids that are left for another step.
+    """
+    some = await step.find(ids[:ROWS])
+    for ours in await relations.of_entries(step.plan, list(some.values())):
+        name = ours.source.id, ours.target.id, ours.type
+        is_ours = ours.author == IMPORT.author and name[0] in some and name[1] in among
+        if is_ours and name not in kept and not ours.binned_by:
+            if step.room < ROWS // 2 and not step.is_preview:
+                return ids
+            stamps = restamped(ours.stamps, [BINNED], step.now)
+            with step.uncounted():
+                await change(step, ours, ours._replace(binned_by=IMPORT.author, stamps=stamps))
+            step.counts["unlinked"] += 1
+    return ids[ROWS:]
 
 
 async def change(step: Step, ours: RelationState, after: RelationState) -> None:
@@ -54,11 +77,13 @@ async def _merge(step: Step, theirs: RelationState, *, has_new_end: bool) -> Non
 
 def _joined(step: Step, ours: RelationState, theirs: RelationState) -> RelationState:
     """Of two sets of properties with the same stamp, as format 1's all have, ours stays."""
-    theirs = in_generation_of(theirs, ours)
+    is_a_link, theirs = not theirs.binned_by, in_generation_of(theirs, ours)
     if theirs.stamps.get(PROPERTIES, 0) <= ours.stamps.get(PROPERTIES, 0):
         theirs = ours._replace(binned_by=theirs.binned_by, stamps=theirs.stamps)
     joined = cast("RelationState", join(ours, theirs))
-    return unbinned(joined, 0, step.now) if step.options.replace and joined.binned_by else joined
+    # One that an import took out is back in the file.
+    is_back = step.options.replace or (ours.binned_by == IMPORT.author and is_a_link)
+    return unbinned(joined, 0, step.now) if is_back and joined.binned_by else joined
 
 
 def _stays_deleted(theirs: RelationState, ours: Mark) -> bool:

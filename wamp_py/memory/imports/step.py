@@ -1,12 +1,13 @@
 """One transaction of an import: what it may do, what it counts, and how to take it back."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wamp_py.memory.criteria import WITH_SUPERSEDED
 from wamp_py.memory.imports.batches import IMPORT, ROWS, Batch, journal_partition
@@ -15,7 +16,6 @@ from wamp_py.memory.store import entries, history, marks, places, schema, spaces
 from wamp_py.memory.store.items import json_value
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import META, Item
-from wamp_py.memory.store.view import KEYS_AT_ONCE, View
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.holders import ANYONE, held_by
 from wamp_py.memory.values.mark import Mark
@@ -26,6 +26,7 @@ from wamp_py.memory.values.versions import (
     Revisions,
     archived,
     oldest_first,
+    placed,
     revised,
     whole,
 )
@@ -37,19 +38,29 @@ FORGOTTEN_HERE = "It was forgotten here"
 class Options(NamedTuple):
     replace: bool = False  # the file wins, and what it lacks goes to the bin
     skip_forgotten: bool = False  # what was forgotten here stays forgotten
+    source: str | None = None  # its name, unless that is to be told from what it shares
+    bin_gone: bool = False  # what the source no longer has goes to the bin
 
 
 class Inventory(NamedTuple):
     """A space as it was before an import, in little memory."""
 
-    ids: list[str]  # of its entries, superseded ones too
+    ids: dict[str, int]  # of its entries, superseded ones too, with their sources' digests
     moved: list[str]  # of those that were made here and are now in another space
     forgotten: list[str]  # of those in the bin, or erased at somebody's wish
     by_text: dict[int, list[str]]
-    outside_chats: list[str]  # of `ids`, those that are no turn of a conversation
+    by_session: dict[int, list[str]]
+    turns: set[str]
+
+    @staticmethod
+    def digest_of(text: str) -> int:
+        return digest(plain_text(text))
 
     def with_text(self, text: str) -> Sequence[str]:
-        return self.by_text.get(digest(plain_text(text)), ()) if self.by_text else ()
+        return self.by_text.get(self.digest_of(text), ()) if self.by_text else ()
+
+    def in_session(self, session: str) -> Sequence[str]:
+        return self.by_session.get(digest(session), ())
 
 
 class Step:
@@ -65,7 +76,9 @@ class Step:
         self.number = number
         self.counts: Counter[str] = Counter()
         self.skips: list[tuple[str, str]] = []  # reasons and places in the file
+        self.notices: list[tuple[str, str]] = []
         self.forgotten: list[Entry] = []
+        self.gone: list[Entry] = []  # from their source
         self.claimed: list[str] = []
         self._notes: dict[str, list[Any]] = {}
 
@@ -101,9 +114,7 @@ class Step:
         index = await plan.index(space=space)
         rows = np.flatnonzero(index.admitted(plan, WITH_SUPERSEDED))
         ids = index.ids_of(rows)
-        by_text: dict[int, list[str]] = {}
-        for text, entry_id in zip(index.columns["text"][rows].tolist(), ids, strict=True):
-            by_text.setdefault(text, []).append(entry_id)
+        by_text, by_session = (_by(index.columns[n][rows], ids) for n in ("text", "session"))
         away = [item["sk"]["S"] for item in await plan.all(META, places.pointers_partition(space))]
         elsewhere = (await places.find(plan, [Ref(space, id_) for id_ in away])).values()
         forgotten = [
@@ -113,29 +124,39 @@ class Step:
             *(entry.id for entry in elsewhere if entry.binned_by),
         ]
         moved = [entry.id for entry in elsewhere if not entry.binned_by]
-        outside_chats = index.ids_of(rows[index.columns["session"][rows] == 0])
-        return Inventory(ids, moved, forgotten, by_text, outside_chats)
+        sources = dict(zip(ids, index.columns["source"][rows].tolist(), strict=True))
+        turns = {id_ for some in by_session.values() for id_ in some}
+        return Inventory(sources, moved, forgotten, by_text, by_session, turns)
+
+    async def sources(self, here: Inventory) -> dict[str, list[str]]:
+        """By each source's name, the ids of what it brought here, though moved or binned."""
+        groups = list(_by(np.array(list(here.ids.values())), list(here.ids)).values())
+        groups += [[id_] for id_ in {*here.moved, *here.forgotten} if id_ not in here.ids]
+        firsts = await self.find([ids[0] for ids in groups])
+        found: dict[str, list[str]] = {}
+        for ids in groups:
+            if (entry := firsts.get(ids[0])) and entry.imported_from:
+                found.setdefault(entry.imported_from, []).extend(ids)
+        return found
 
     async def space_names(self) -> dict[str, str]:
         return await spaces.names(self.plan)
 
     async def find(self, ids: Sequence[str], space: str | None = None) -> dict[str, Entry]:
         """By id: those in the space, or made in it and moved since. Binned ones too."""
-        return await _find(self.plan, ids, space or self.space)
+        space = space or self.space
+        found = await places.occupants(self.plan, space, ids)
+        moved = await places.find(self.plan, [Ref(space, id_) for id_ in ids if id_ not in found])
+        return found | {ref.id: entry for ref, entry in moved.items()}
 
     async def wherever(self, ref: Ref) -> Entry | None:
         """Format 1 names another entry by its id alone, though that may lie in another space."""
         return await places.find_one(self.plan, ref) or await places.find_by_id(self.plan, ref.id)
 
-    async def each(self, ids: Sequence[str], space: str) -> AsyncIterator[Entry]:
-        """As `find`, for many. The step does not keep them in memory."""
-        view = View(self.plan.tables, self.plan.catalog, self.plan.call, self.now)
-        for start in range(0, len(ids), KEYS_AT_ONCE):
-            for entry in (await _find(view, ids[start : start + KEYS_AT_ONCE], space)).values():
-                yield entry
-
     async def versions(self, entry: Entry) -> list[Entry]:
         """Every version that it has had, the current one last."""
+        if entry.version == 1:
+            return [entry]
         _, known = await history.state_of(self.plan, entry)
         return [*(each.entry for each in whole(oldest_first(known), known)), entry]
 
@@ -159,13 +180,16 @@ class Step:
                 )
             self.counts.update(added=1, revisions=len(state.history))
 
-    async def revise(self, entry: Entry, **changes: Any) -> None:
-        """Make the entry's next version, as the import's."""
+    async def revise(self, entry: Entry, space: str | None = None, **changes: Any) -> None:
+        """Make the entry's next version, as the import's, and move it if `space` is given."""
         before = await history.state_of(self.plan, entry)
-        after = revised(before.entry, IMPORT.author, self.now, **changes)
-        gained = {each.id: each for each in archived(before.entry, self.now, after)}
-        await self.change(before, EntryState(after, {**gained, **before.history}))
-        self.counts["updated"] += 1
+        after, known = before
+        if changes:
+            after = revised(after, IMPORT.author, self.now, **changes)
+            known = {each.id: each for each in archived(before.entry, self.now, after)} | {**known}
+        if space:
+            after = placed(after, self.now, space=space)
+        await self.change(before, EntryState(after, known))
 
     async def change(self, before: EntryState, after: EntryState) -> None:
         """Store a later state of an entry, and what undoing needs to return to the earlier."""
@@ -203,7 +227,9 @@ class Step:
         self.plan.put(META, key | {"kind": {"S": kind}, "space": {"S": self.space}} | attributes)
 
 
-async def _find(view: View, ids: Sequence[str], space: str) -> dict[str, Entry]:
-    found = await places.occupants(view, space, ids)
-    moved = await places.find(view, [Ref(space, id_) for id_ in ids if id_ not in found])
-    return found | {ref.id: entry for ref, entry in moved.items()}
+def _by(digests: NDArray[Any], ids: Sequence[str]) -> dict[int, list[str]]:
+    found: dict[int, list[str]] = {}
+    for each, entry_id in zip(digests.tolist(), ids, strict=True):
+        if each:
+            found.setdefault(each, []).append(entry_id)
+    return found

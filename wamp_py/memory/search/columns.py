@@ -32,7 +32,9 @@ TYPES = {
     "speaker": "<u4",
     "on_centre": "<f4",  # the dot product with the space's centre; NaN until it is needed
     # Digests, 0 where the entry has none.
-    **dict.fromkeys(["text", "type", "session", "batch", "tab", "origin", "agent"], "<i8"),
+    **dict.fromkeys(
+        ["text", "type", "session", "batch", "tab", "origin", "agent", "source"], "<i8"
+    ),
 }
 
 
@@ -59,6 +61,7 @@ def facts(stamp: int, entry: Entry, length: int, traits: int, embedded: bool) ->
         "position": (entry.position or 0) & 0xFFFFFFFF,
         "speaker": speaker_of(entry.text) if entry.session else 0,
         "on_centre": np.nan,
+        "source": digest(entry.imported_from),
         "text": digest(plain_text(entry.text)),
         **{
             name: digest(getattr(entry, name))

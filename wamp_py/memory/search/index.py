@@ -82,7 +82,7 @@ class SpaceIndex:
         embedded = embedding is not None and embedding.model == self._model.id
         self._derived.clear()
         self.ids.append(entry.id)
-        length, traits = self.lexicon.add(row, entry.text, entry.tags)
+        length, traits = self.lexicon.add(row, entry.text, (*entry.tags, *_details(entry)))
         self.columns.append(facts(stamp, entry, length, traits, embedded))
         self._tags.add(row, {tag.casefold() for tag in entry.tags})
         self._tag_names.update({term_hash(tag.casefold()): tag for tag in entry.tags})
@@ -294,3 +294,11 @@ def _after(moments: NDArray[np.int64], bound: int) -> NDArray[np.int64]:
     if not isinstance(bound, DayEdge):
         return moments - bound
     return moments - np.where(moments % DAY_MS == 0, bound.in_utc, int(bound))
+
+
+def _details(entry: Entry) -> list[str]:
+    """An imported row is found by any of its cells, and a note by its properties."""
+    told = (
+        entry.details if entry.metadata and entry.author == "import" and not entry.session else {}
+    )
+    return [words[:1000] for name, words in told.items() if name not in ("file", "id")]

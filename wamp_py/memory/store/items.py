@@ -29,7 +29,7 @@ PASSAGE_LENGTHS = "wamp_passages"
 VECTOR_ATTRIBUTES = (VECTOR_ATTRIBUTE, "embedded", "passages", PASSAGE_LENGTHS)
 
 # Attributes that are newer than format 1 have a prefix, since a site may have used the plain name.
-_PREFIXED = ("client", "reviewed")
+_PREFIXED = ("client", "provenance", "reviewed")
 _FIELDS = {
     f"wamp_{name}" if name in _PREFIXED else name: (name, kind)
     for name, kind in STORED.items()

@@ -1,5 +1,6 @@
 """The one kind of thing that memory holds. Lore, WAMP and unified memories are views of it."""
 
+import json
 import os
 import time
 import zlib
@@ -85,6 +86,8 @@ class Entry:
     session: str | None = stored("string", None)  # with `position`, a turn of a conversation
     pinned: bool = stored("flag", False)
     metadata: dict[str, Any] | None = stored("json", None)
+    # The `source` that it was imported from, and its place there. See transfer/comparison.py.
+    provenance: dict[str, Any] | None = stored("json", None)
     position: int | None = stored("number", None)
     expires: int | None = stored("number", None)
     # `superseded_by` follows from `successor`: it passes over entries that have been forgotten.
@@ -141,6 +144,20 @@ class Entry:
         return replace(self, supersedes=(*self.supersedes, *(ref.id for ref in new)), homes=homes)
 
     @property
+    def imported_from(self) -> str | None:
+        return str(self.provenance.get("source")) if self.provenance else None
+
+    @property
+    def details(self) -> dict[str, str]:
+        """In words, what its metadata says and its text does not."""
+        told = {name: as_words(value) for name, value in (self.metadata or {}).items()}
+        return {
+            name: words
+            for name, words in told.items()
+            if words and f"{name}: {words}" not in self.text and words not in self.text.split("\n")
+        }
+
+    @property
     def writer(self) -> str:
         """Who wrote the text as it now stands."""
         return self.lineage.writer
@@ -182,6 +199,16 @@ STAMPED = tuple(each.name for each in fields(Entry) if each.metadata.get("stampe
 BACKED_UP = {
     each.name: STORED[each.name] for each in fields(Entry) if each.metadata.get("local") is False
 }
+
+
+def as_words(value: object) -> str:
+    """Any JSON value as a person would write it."""
+    if isinstance(value, dict):
+        told = ((name, as_words(member)) for name, member in value.items())
+        return ", ".join(f"{name}: {words}" for name, words in told if words)
+    if isinstance(value, list):
+        return ", ".join(map(as_words, value))
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
 
 
 def checksum(text: str) -> str:

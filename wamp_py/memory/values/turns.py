@@ -33,7 +33,11 @@ def turn_keys(session: str | None, turns: Iterable[tuple[str, str]]) -> list[str
     keys = []
     for role, text in turns:
         said = role, " ".join(text.split())
-        named = json.dumps([session, *said, repeats[said]]).encode()
-        keys.append(hashlib.blake2s(named, digest_size=KEY_LENGTH // 2).hexdigest())
+        keys.append(turn_key(session, *said, repeats[said]))
         repeats[said] += 1
     return keys
+
+
+def turn_key(session: str | None, role: str, text: str, repeats: int = 0) -> str:
+    named = json.dumps([session, role, " ".join(text.split()), repeats]).encode()
+    return hashlib.blake2s(named, digest_size=KEY_LENGTH // 2).hexdigest()

@@ -1,4 +1,4 @@
-"""`wamp-py import FILE`: a backup, another product's export, notes or a table."""
+"""`wamp-py import FILE` or `FOLDER`: a backup, another product's export, notes or a table."""
 
 import argparse
 import asyncio
@@ -19,6 +19,7 @@ from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.imports.step import Options
 from wamp_py.native.cli.store_options import add_store_options, open_from
+from wamp_py.native.files import source_at
 from wamp_py.transfer import importing
 from wamp_py.transfer.job import Job
 from wamp_py.transfer.readers.context import Hints
@@ -26,9 +27,9 @@ from wamp_py.transfer.reading import Reading
 from wamp_py.transfer.report import Report, outline
 from wamp_py.transfer.source import Source
 
-_FLAG_FOR = {"AMBIGUOUS_DATES": "--date-order dmy or mdy", "UNKNOWN_ENCODING": "--encoding"}
 _FLAG_FOR_CHOICE = {
     "textColumn": "--text-column chooses the columns of the text",
+    "encoding": "--encoding names another encoding",
     "header": "--header or --no-header says what the first row is",
     "split": "--split says whether an entry is a line or a paragraph",
     "onlyMyMessages": "--only-my-messages leaves out the assistant's",
@@ -40,10 +41,14 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("file", nargs="?", metavar="FILE", help="the file, or - for standard input")
+    what.add_argument(
+        "file", nargs="?", metavar="FILE", help="a file or a folder, or - for standard input"
+    )
     what.add_argument("--undo", metavar="BATCH", help="take back an earlier import")
     for flag, summary in (
         ("--dry-run", "print the entries as JSON lines, and open no store"),
+        ("--preview", "compare with the store and say what would change, but change nothing"),
+        ("--bin-gone", "move to the bin what an earlier import of this source had and this lacks"),
         ("--replace", "let the file win, and move what it lacks to the bin"),
         ("--skip-forgotten", "leave out entries that were forgotten here"),
         ("--only-my-messages", "of a chat, leave out what the assistant said"),
@@ -51,8 +56,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ):
         parser.add_argument(flag, action="store_true", help=summary)
     parser.add_argument("--space", help="where to; a backup names its own")
+    parser.add_argument(
+        "--source", metavar="NAME", help="its name; by default, told by its content"
+    )
     parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates like 01/02/2024")
-    parser.add_argument("--encoding", help="for a file that is neither Unicode nor Windows-1252")
+    parser.add_argument("--encoding", help="for a file whose encoding is guessed wrongly")
     parser.add_argument(
         "--text-column", action="append", metavar="NAME", help="a column for the text; repeatable"
     )
@@ -64,8 +72,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.undo and args.dry_run:
-        raise InvalidInput("--dry-run is for a file, and cannot be used with --undo.")
+    if args.undo and (args.dry_run or args.preview):
+        raise InvalidInput(
+            "--dry-run and --preview are for a file, and cannot be used with --undo."
+        )
     if args.undo:
         asyncio.run(_undo(args))
         return
@@ -84,7 +94,7 @@ def run(args: argparse.Namespace) -> None:
             reading = Reading(source, hints)
             asyncio.run(_dry_run(reading) if args.dry_run else _import(args, reading))
     except InvalidInput as error:
-        flag = f" Use {_FLAG_FOR[error.code]}." if error.code in _FLAG_FOR else ""
+        flag = " Use --date-order dmy or mdy." if error.code == "AMBIGUOUS_DATES" else ""
         raise InvalidInput(_printable(f"{error}{flag}")) from error
     except BrokenPipeError:  # as after `| head`; Python would complain again on its way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -101,7 +111,7 @@ async def _dry_run(reading: Reading) -> None:
 
 
 async def _import(args: argparse.Namespace, reading: Reading) -> None:
-    options = Options(args.replace, args.skip_forgotten)
+    options = Options(args.replace, args.skip_forgotten, args.source, args.bin_gone)
     async with open_from(args) as memory:
         with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
 
@@ -110,17 +120,32 @@ async def _import(args: argparse.Namespace, reading: Reading) -> None:
                 bar.set_description(progress["phase"])
 
             call = Call(space=DEFAULT_SPACE if args.space is None else args.space)
-            result = await importing.import_file(memory, call, reading, options, Job(show))
+            work = importing.preview if args.preview else importing.import_file
+            result = await work(memory, call, reading, options, Job(show))
         _print_remarks(result)
-        names = ("imported", "skipped", "updated", "removed", "forgotten", "relations", "items")
-        shown = [name for name in names if result[name] or name in names[:2]]
-        print(f"{result['format']}:", ", ".join(f"{name} {result[name]:,}" for name in shown))
-        if spaces := [
-            (each["name"] or each["id"]) + " (new)" * each["isNew"] for each in result["into"]
-        ]:
-            print(_printable(f"Into: {', '.join(spaces)}"))
-        if result["batch"]:
-            print(f"To take it back, run wamp-py import with --undo {result['batch']}", flush=True)
+        print(*map(_printable, _summary(result, args)), sep="\n", flush=True)
+
+
+def _summary(result: dict[str, Any], args: argparse.Namespace) -> Iterator[str]:
+    names = ("imported", "skipped", "updated", "removed", "forgotten", "relations", "items")
+    shown = [name for name in names if result[name] or name in names[:2]]
+    yield f"{result['format']}: " + ", ".join(f"{name} {result[name]:,}" for name in shown)
+    if spaces := [(s["name"] or s["id"]) + " (new)" * s["isNew"] for s in result["into"]]:
+        yield f"Into: {', '.join(spaces)}"
+    if result["source"] and result["isNewSource"]:
+        yield f"Source: {result['source']} (new)"
+    elif result["source"]:
+        counts = (f"{name} {result[name]:,}" for name in ("added", "changed", "renamed", "gone"))
+        yield f"Source: {result['source']}: {', '.join(counts)}"
+    yield from (f"Gone: {entry['text']:.100}" for entry in result["goneSample"])
+    if result["gone"] and not (args.bin_gone or args.replace):
+        yield "What is gone from the source stays here. --bin-gone moves it to the bin."
+    if args.preview:
+        yield "This was a preview, and nothing has changed."
+    elif result["batch"]:
+        if result["turns"]:
+            yield "To review what these chats say about you, run wamp-py learn"
+        yield f"To take it back, run wamp-py import with --undo {result['batch']}"
 
 
 async def _undo(args: argparse.Namespace) -> None:
@@ -147,16 +172,16 @@ def _printable(message: str) -> str:
 
 @contextmanager
 def _opened(name: str) -> Iterator[Source]:
-    with ExitStack() as stack:
-        if Path(name).is_dir():
-            raise InvalidInput(f"{name} is a folder. Make a zip of it, and import that.")
-        file = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
-        if not file.seekable():  # a pipe, which cannot be read twice
-            pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(pipe, file)
+    if name != "-" and (Path(name).is_dir() or Path(name).is_file()):
+        yield source_at(Path(name))
+        return
+    with ExitStack() as stack:  # a pipe, which cannot be read twice
+        pipe = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
+        file = stack.enter_context(tempfile.TemporaryFile())
+        shutil.copyfileobj(pipe, file)
 
         def read(offset: int, length: int) -> bytes:
             file.seek(offset)
             return file.read(length)
 
-        yield Source(Path(name).name, file.seek(0, os.SEEK_END), read)
+        yield Source("Standard input", file.seek(0, os.SEEK_END), read)

@@ -1,77 +1,80 @@
-"""Zip files: a product's export, or a folder of notes."""
+"""A zip or a folder: a product's export, or a vault of notes. Says which of its files to read."""
 
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from posixpath import dirname
 from typing import IO
 
 from wamp_py.errors import InvalidInput
+from wamp_py.transfer.bundles import Bundle, Damaged, Zip
 from wamp_py.transfer.findings import CutShort, Finding, Notice, Pause, Skip, Unrecognised
-from wamp_py.transfer.readers import markdown, notion, simplenote, table
+from wamp_py.transfer.readers import bear, joplin, markdown, notion, table
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.source import MAX_FILE, Source
+from wamp_py.transfer.source import Source
 
-_DATA = (*table.SUFFIXES, ".json", ".jsonl", ".ndjson")
+MAX_FILE = 500 * 2**20
+
+_DATA = (*table.SUFFIXES, ".json", ".jsonl", ".ndjson", ".enex")
 _READABLE = (*markdown.SUFFIXES, ".txt", *_DATA)
-_CONVERSATIONS = re.compile(r"(^|/)conversations[^/]*\.json$")
+_CONVERSATIONS = re.compile(r"(^|/)(conversations[^/]*|prod-grok-backend)\.json$")
 _MEMORIES = re.compile(r"(^|/)memories(/[^/]+)?\.json$")
 _NOTION_PART = re.compile(r"Part-\d+\.zip$")
-_HIDDEN = re.compile(
-    r"(^|/)(\.[^./]|__MACOSX/|Thumbs\.db$|desktop\.ini$|logseq/(bak/|version-files/|[^/]*\.(edn|css)$))"
-)
+# Simplenote's and Standard Notes' data, beside which each note is a text file that says less.
+_COPIED = re.compile(r"(.*/|)(?:source/notes\.json|Standard Notes Backup and Import File[^/]*)")
 _TAKEOUT_RECORD = re.compile(
     rb'"(?:userEditedTimestampUsec|isTrashed|activityControls|safeHtmlItem)"'
 )
 _OFFICE = {"[Content_Types].xml", "META-INF/manifest.xml"}
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 ReadFile = Callable[[IO[bytes], str, Context], Iterator[Finding]]
 
 
-def recognises(start: bytes) -> bool:
-    return start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-
-
-def read(source: Source, context: Context, read_file: ReadFile) -> Iterator[Finding]:
+def read(
+    source: Source, bundle: Bundle, context: Context, read_file: ReadFile
+) -> Iterator[Finding]:
+    if joplin.recognises(bundle):
+        yield from joplin.read(bundle, context)
+        return
     context = replace(context, pages={})
     with ExitStack() as stack:
-        outer = _Zip(source.open())
-        _check_size(outer.size)
-        inner = [_Zip(stack.enter_context(outer.open(name))) for name in outer.zips]
-        _check_size(sum(each.size for each in inner))
-        source.expect(
-            sum(outer.members[name].compress_size for name in (*outer.files, *outer.zips))
-        )
+        outer = _Contents(bundle)
+        check_size(outer.size)
+        inner = [_Contents(Zip(stack.enter_context(bundle.open(name)))) for name in outer.zips]
+        check_size(sum(each.size for each in inner))
+        source.expect(sum(map(bundle.stored_size, (*outer.files, *outer.zips))))
         for each in (outer, *inner):
             yield from each.left_out(opens_zips=each is outer)
         # Tables come last, since a Notion page may make its row needless. An inner zip is read in
         # the order that it is stored in, since each step back unpacks it again from its start.
         files = [(outer, name) for name in outer.files]
-        files += [(each, name) for each in inner for name in each.members if name in each.files]
+        files += [
+            (each, name) for each in inner for name in each.bundle.sizes if name in each.files
+        ]
         for each, name in sorted(files, key=lambda file: notion.is_database(file[1])):
-            yield from _read_member(each, replace(context, member=name), read_file, len(files) > 1)
+            within = replace(context, member=name, bundle=each.bundle)
+            yield from _read_member(each, within, read_file, len(files) > 1)
 
 
-class _Zip:
-    """The files of one zip, sorted into those to read, zips to open, and the rest."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        try:
-            self._archive = zipfile.ZipFile(file)
-        except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
-            raise CutShort("the zip's list of files is missing or damaged") from None
-        self.members = {_name(each): each for each in self._archive.infolist() if each.filename}
-        if not _OFFICE.isdisjoint(self.members):
-            raise Unrecognised("This file is an office document. Save it as CSV or plain text.")
-        self._names = sorted(
-            name for name in self.members if name[-1] != "/" and not _HIDDEN.search(name)
+def check_size(size: int) -> None:
+    if size > MAX_FILE:
+        raise InvalidInput(
+            f"This has {size // 2**20:,} MB to read, past the limit of {MAX_FILE // 2**20} MB. "
+            "Import a part of it at a time."
         )
+
+
+class _Contents:
+    """The files of one bundle, sorted into those to read, zips to open, and the rest."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        if not _OFFICE.isdisjoint(bundle.sizes):
+            raise Unrecognised("This file is an office document. Save it as CSV or plain text.")
+        self._names = sorted(bundle.sizes)
         self.is_chat = any(map(_CONVERSATIONS.search, self._names))
-        self._side_files = self._find_side_files()
+        self._side_files = set() if self.is_chat else self._find_side_files()
         is_wanted = _is_chat_data if self.is_chat else _is_readable
         self.files = dict.fromkeys(
             name for name in self._names if is_wanted(name) and name not in self._side_files
@@ -82,23 +85,7 @@ class _Zip:
             for name in self._names
             if _NOTION_PART.search(name) or (name.lower().endswith(".zip") and not self.files)
         ]
-        # zipfile never gives more of a member than the zip's list declares.
-        self.size = sum(self.members[name].file_size for name in (*self.files, *self.zips))
-
-    @contextmanager
-    def open(self, name: str) -> Iterator[IO[bytes]]:
-        member = self.members[name]
-        # Other methods are unpacked without a bound on memory.
-        if member.flag_bits & _ENCRYPTED or member.compress_type > zipfile.ZIP_DEFLATED:
-            raise _Damaged(
-                f"{name} has a password or an unusual compression. "
-                "Unpack the zip and import its files."
-            )
-        try:
-            with self._archive.open(member) as file:
-                yield file
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
-            raise _Damaged(f"{name} is damaged in the zip. Download or export it again.") from None
+        self.size = sum(bundle.sizes[name] for name in (*self.files, *self.zips))
 
     def left_out(self, opens_zips: bool) -> Iterator[Finding]:
         for name in self._names:
@@ -109,7 +96,7 @@ class _Zip:
             elif name in self._side_files:
                 yield Notice("The export's own side files and attachments are not read", name)
             elif name.lower().endswith(".zip"):
-                yield Skip("A zip inside the zip is not opened. Import it by itself", name)
+                yield Skip("A zip inside the zip or folder is not opened. Import it alone", name)
             elif name.lower().endswith("activity.html"):
                 yield Skip("Google's activity is read as JSON. Choose that format in Takeout", name)
             else:
@@ -117,67 +104,53 @@ class _Zip:
 
     def _find_side_files(self) -> set[str]:
         """What an export has beside its data: attachments, lists, and copies in another format."""
-        folders: dict[str, list[str]] = {}
-        for name in self._names if not self.is_chat else ():
+        start_of, folders = self.bundle.start_of, dict[str, list[str]]()
+        for name in self._names:
             if name.endswith(".json"):
                 folders.setdefault(dirname(name), []).append(name)
         takeout = {
-            folder for folder, names in folders.items() if any(map(self._is_takeout, names[:3]))
+            folder
+            for folder, names in folders.items()
+            if any(_TAKEOUT_RECORD.search(start_of(name)) for name in names[:3])
         }
-        copied = tuple(
-            name.removesuffix(simplenote.NOTES_FILE)
+        data = {
+            name: found[1]
             for name in self._names
-            if name.endswith(simplenote.NOTES_FILE) and b'"activeNotes"' in self._start_of(name)
-        )
+            if (found := _COPIED.fullmatch(name))
+            and re.search(rb'"(activeNotes|content_type)"', start_of(name))
+        }
         has_notion_pages = any(map(notion.is_page, self._names))
-        return {
+        return bear.side_files(self._names) | {
             name
             for name in self._names
             if (dirname(name) in takeout and not name.endswith(".json"))
-            or (name.startswith(copied) and name.endswith(".txt"))
-            or (has_notion_pages and notion.is_side_file(name, self.members))
+            or (
+                name.startswith(tuple(data.values())) and name.endswith(".txt") and name not in data
+            )
+            or (has_notion_pages and notion.is_side_file(name, self.bundle.sizes))
         }
-
-    def _is_takeout(self, name: str) -> bool:
-        return bool(_TAKEOUT_RECORD.search(self._start_of(name)))
-
-    def _start_of(self, name: str) -> bytes:
-        with self.open(name) as file:
-            return file.read(2**16)
-
-
-class _Damaged(InvalidInput):
-    """The fault is the zip's, and not that of a file in it."""
 
 
 def _read_member(
-    archive: _Zip, context: Context, read_file: ReadFile, has_others: bool
+    contents: _Contents, context: Context, read_file: ReadFile, has_others: bool
 ) -> Iterator[Finding]:
     """One odd file among others is skipped whole. An export's own data has to be sound."""
     name = context.member
-    is_needed = _is_chat_data(name) and (archive.is_chat or "/" not in name)
+    is_needed = _is_chat_data(name) and (contents.is_chat or "/" not in name)
     try:
         if has_others and not is_needed and name.lower().endswith(_DATA):
-            with archive.open(name) as file:
+            with contents.bundle.open(name) as file:
                 yield from (Pause() for _ in read_file(file, name, context))
-        with archive.open(name) as file:
+        with contents.bundle.open(name) as file:
             yield from read_file(file, name, context)
-    except _Damaged:
+    except Damaged:
         raise
     except InvalidInput as error:
         if is_needed or not (has_others or isinstance(error, Unrecognised)):
             error.args = (f"{name}: {error}",)
             raise
         cause = error.detail if isinstance(error, CutShort) else str(error).removesuffix(".")
-        yield Skip(f"A file could not be read: {cause}", name)
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_FILE:
-        raise InvalidInput(
-            f"This zip expands to {size // 2**20:,} MB, past the limit of "
-            f"{MAX_FILE // 2**20} MB. Unpack it and import its files one at a time."
-        )
+        yield Skip(f"A file could not be read: {cause}", name, context.path)
 
 
 def _is_chat_data(name: str) -> bool:
@@ -186,11 +159,3 @@ def _is_chat_data(name: str) -> bool:
 
 def _is_readable(name: str) -> bool:
     return name.lower().endswith(_READABLE) or notion.is_page(name)
-
-
-def _name(member: zipfile.ZipInfo) -> str:
-    name = member.filename
-    if not member.flag_bits & _UTF8_NAME:  # macOS writes UTF-8 and does not say so
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/")

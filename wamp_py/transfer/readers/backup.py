@@ -38,7 +38,7 @@ def read(stream: JsonStream, context: Context) -> Iterator[Finding]:
 
 def _records(stream: JsonStream, context: Context) -> Iterator[Saved | Skip]:
     for _ in stream.elements():
-        where = context.place(f"line {stream.line}")
+        where = context.where(f"line {stream.line}")
         try:
             record = stream.value(at_most=_READ_AT_ONCE)
         except TooLarge:

@@ -3,15 +3,21 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from wamp_py.language.secrets import mask_text
-from wamp_py.transfer.findings import Choice, Draft, Earlier, Finding, Skip
+from wamp_py.loop.block import without_blocks
+from wamp_py.loop.messages import LONGEST_TURN
+from wamp_py.transfer.dates import Dates
+from wamp_py.transfer.findings import Choice, Draft, Finding, Place, Skip
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.fields import as_object
 
 NOT_A_TURN = "A system, tool or hidden message is not part of the conversation"
+REPLACED = "A message was replaced by an edit or another answer"
 
-_ROLES = {"user": "user", "human": "user", "assistant": "assistant"}
+_ROLES = dict.fromkeys(("user", "human"), "user")
+_ROLES |= dict.fromkeys(("assistant", "ai", "model", "bot"), "assistant")
 
 
 @dataclass(frozen=True)
@@ -19,8 +25,6 @@ class Turn:
     role: str  # "user" or "assistant"
     text: str
     time: object
-    earlier_text: str | None = None  # as release 0.1 read it
-    is_shown: bool = True  # False on a branch that was edited or regenerated
 
 
 def read_turns(
@@ -31,10 +35,11 @@ def read_turns(
     session: object,
     title: object = None,
     line: str = "",
+    is_followed: bool = True,
 ) -> Iterator[Finding]:
     """`turns` has, in the place of a message that is left out, the reason why."""
     named = {"conversation": title} if isinstance(title, str) and title else {}
-    where = context.place(f'conversation "{mask_text(str(title)):.60}"' if named else line)
+    where = context.where(f'conversation "{mask_text(str(title)):.60}"' if named else line)
     only_mine = bool(context.hints.only_my_messages)
     yield Choice("onlyMyMessages", only_mine)
     position = 0
@@ -42,27 +47,18 @@ def read_turns(
         if isinstance(turn, str):
             yield Skip(turn, where)
             continue
-        earlier = turn.earlier_text or turn.text
-        if not turn.is_shown:
-            yield Skip("A message was replaced by an edit or another answer", where)
-        elif only_mine and turn.role != "user":
-            yield Skip("A message is the assistant's, and only yours were asked for", where)
-        elif not turn.text.strip():
+        if not (text := without_blocks(turn.text).strip()):
             yield Skip("A message has no text (it may be a picture or a file)", where)
-        else:
-            draft = Draft(
-                turn.text,
-                where,
-                tags=[source, turn.role],
-                source=source,
-                metadata={"role": turn.role, **named},
-                session=f"{source}:{session!s:.100}",
-                position=position,
-                earlier=[Earlier(earlier)] if earlier != turn.text else [],
-            )
-            yield from context.dated(draft, turn.time)
-        # A turn is known again by its position, so those that are left out count too.
-        position += bool(earlier.strip())
+        for start in range(0, len(text), LONGEST_TURN):  # as `observe` cuts it
+            draft = Draft(text[start : start + LONGEST_TURN], where, [source, turn.role])
+            draft.source, draft.metadata = source, {"role": turn.role, **named}
+            draft.session, draft.position = f"{source}:{session!s:.100}", position
+            draft.place = Place("turn") if is_followed else None
+            position += 1
+            if only_mine and turn.role != "user":
+                yield Skip("A message is the assistant's, and only yours were asked for", where)
+            else:
+                yield from context.dated(draft, turn.time)
 
 
 def text_of(content: object, cleaned: Callable[[str], str] = str) -> str:
@@ -76,13 +72,27 @@ def text_of(content: object, cleaned: Callable[[str], str] = str) -> str:
     return "\n".join(text for text in texts if text.strip())
 
 
-def branch(parents: Mapping[str, object], leaf: object) -> list[str]:
-    """The messages from the root to `leaf`, without those that were edited or regenerated."""
+def shown_among(parents: Mapping[str, object], times: Mapping[str, Any], leaf: object) -> list[str]:
+    """The messages from the root to `leaf`, or else to the latest that nothing answers."""
+    if not isinstance(leaf, str) or leaf not in parents:
+        inner = set(map(str, parents.values()))
+        ends = (key for key in reversed(list(parents)) if key not in inner)
+        leaf = max(ends, key=lambda key: Dates().read(times[key], "") or 0, default=None)
     path: dict[str, None] = {}
     while isinstance(leaf, str) and leaf in parents and leaf not in path:
         path[leaf] = None
         leaf = parents[leaf]
     return list(reversed(path))
+
+
+def replaced_among(
+    parents: Mapping[str, object], times: Mapping[str, Any], leaf: object
+) -> set[str]:
+    """For a list of messages: those that are not on the branch last shown, if that can be told."""
+    shown = shown_among(parents, times, leaf) if any(parents.values()) else []
+    # Where a parent is missing from the file, the thread is broken.
+    is_whole = shown and parents[shown[0]] in (None, next(iter(parents.values())))
+    return parents.keys() - shown if is_whole else set()
 
 
 def role_named(name: object) -> str | None:

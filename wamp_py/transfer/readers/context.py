@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from wamp_py.errors import InvalidInput
+from wamp_py.transfer.bundles import Bundle
 from wamp_py.transfer.dates import Dates, Order
 from wamp_py.transfer.decoding import checked_encoding
 from wamp_py.transfer.findings import Draft, Finding, Notice
@@ -55,10 +56,16 @@ class Hints:
 class Context:
     hints: Hints
     dates: Dates
-    member: str = ""  # the path inside a zip
+    bundle: Bundle | None = None
+    member: str = ""  # the path inside it
     pages: dict[str, list[set[str]]] = field(default_factory=dict)  # Notion's: words, by title
 
-    def place(self, detail: str) -> str:
+    @property
+    def path(self) -> str:
+        """`member`, without the folder around all files, which each export may name anew."""
+        return self.member.removeprefix(self.bundle.top if self.bundle else "")
+
+    def where(self, detail: str) -> str:
         return ", ".join(part for part in (self.member, detail) if part)
 
     def dated(self, draft: Draft, created: object, updated: object = None) -> Iterator[Finding]:
@@ -68,10 +75,9 @@ class Context:
             given = value is not None and str(value).strip().lower() not in _NO_DATE
             moments.append(self.dates.read(value, draft.where) if given else None)
             if given and moments[-1] is None:
-                yield Notice(
-                    "A date could not be read, so the entry is imported without it",
-                    f"{draft.where}: {str(value)[:40]}",
-                )
+                draft.metadata.setdefault("updated" if moments[1:] else "date", value)
+                unread = "A date could not be read, and is kept among the entry's details"
+                yield Notice(unread, f"{draft.where}: {str(value)[:40]}")
         draft.created = moments[1] if moments[0] is None else moments[0]
         draft.updated = moments[1]
         yield draft

@@ -8,11 +8,14 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from wamp_py.transfer.findings import Draft, Earlier, Finding, Skip
+from wamp_py.memory.values.entry import as_words
+from wamp_py.transfer.dates import is_date
+from wamp_py.transfer.findings import Draft, Finding, Place, Skip
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.tags import split_tags
 
-ONLY_METADATA = "A field is kept as metadata, which is shown and not searched"
+ONLY_METADATA = "A field is kept among the entry's details, and not in its text"
+TIME_OF_DAY = re.compile(r"\d\d?[:.h]\d\d(:\d\d)?(\s*[ap]m)?|\d\d?\s*[ap]m", re.IGNORECASE)
 UNNAMED = re.compile(r"column \(\d+\)")  # what a column with no header is called
 
 # Names are compared without case, accents or punctuation. Earlier names win.
@@ -49,6 +52,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _NAME_PART = re.compile(r"(?:first|given|middle|last|family|sur|vor|nach)[ _-]?name", re.IGNORECASE)
+_UUID = re.compile(r"[\da-f]{8}(?:-?[\da-f]{4}){4}[\da-f]{8}", re.IGNORECASE)
 _DELETION = re.compile(
     r"(?P<state>state|status)|(?:is|in)?[ _]?(?:deleted|trash(?:ed)?)(?:[ _]?(?:at|on|time))?",
     re.IGNORECASE,
@@ -113,6 +117,7 @@ def read_fields(
     roles: Mapping[str, list[str]] | None = None,
     text_fields: Sequence[str] = (),
     source: str | None = None,
+    place: Place | None = None,
 ) -> Iterator[Finding]:
     """One draft from a record. Fields with no role of their own become its metadata.
 
@@ -136,27 +141,28 @@ def read_fields(
     draft = Draft(
         as_text(written) if len(text_fields) > 1 else as_words([*written.values()]), where
     )
-    alone = rest.pop(main) if main in written else rest.get(main)
+    if main in written:
+        del rest[main]
+    own_id = str(next((rest[name] for name in rest if name.lower() in ("id", "uuid")), ""))
+    first_cell = Place("row", context.path, draft.text.strip().partition("\n")[0])
+    # A short id may be a row's number, which the next export gives to another.
+    draft.place = place or (Place("id", name=own_id) if _UUID.fullmatch(own_id) else first_cell)
     draft.source, draft.type = take("source", str) or source, take("type", str)
     if is_yes_or_no(rest.get(first("pinned"))):
         draft.pinned = is_yes(take("pinned"))
     while (tags := take("tags")) is not None:
         draft.tags += split_tags(tags)
-    created, updated = take("created"), take("updated")
-    metadata = _as_metadata(take("metadata"))
+    # A time of day completes the date, and stays among the details.
+    times = [n for n in known.get("created", ()) if TIME_OF_DAY.fullmatch(str(rest.get(n)))]
+    days = [n for n in known.get("created", ()) if n in rest and n not in times]
+    created, updated = rest.pop(days[0]) if days else None, take("updated")
+    if times and isinstance(created, str) and is_date(f"{created} {rest[times[0]]}"):
+        created = f"{created} {rest[times[0]]}"
+    metadata = as_metadata(take("metadata"))
     for name in roles_among(metadata).get("tags", ()):
         draft.tags += split_tags(metadata[name])
     draft.metadata = rest | metadata
-    if main and alone != draft.text:
-        beside = tuple(str(rest[name]) for name in written if name in rest)
-        draft.earlier.append(Earlier(str(alone), beside=beside))
     yield from context.dated(draft, created, updated)
-
-
-def earlier_reading(record: Mapping[str, Any], context: Context) -> list[Earlier]:
-    """What release 0.1 made of a product's record, which it read as it did any JSON."""
-    drafts = (each for each in read_fields(record, "", context) if isinstance(each, Draft))
-    return [Earlier(draft.text, draft.created, in_a_chat=False) for draft in drafts]
 
 
 def filled(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -175,21 +181,16 @@ def as_text(fields: Mapping[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def as_words(value: object) -> str:
-    """Any JSON value as a person would write it."""
-    if isinstance(value, dict):
-        return ", ".join(f"{name}: {as_words(member)}" for name, member in filled(value).items())
-    if isinstance(value, list):
-        return ", ".join(map(as_words, value))
-    return value if isinstance(value, str) else json.dumps(value)
-
-
 def as_object(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
 def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
+
+
+def as_objects(value: object) -> list[dict[str, Any]]:
+    return list(map(as_object, as_list(value)))
 
 
 def _is_deleted(fields: Mapping[str, Any]) -> bool:
@@ -205,7 +206,7 @@ def _is_deleted(fields: Mapping[str, Any]) -> bool:
     return False
 
 
-def _as_metadata(value: object) -> dict[str, Any]:
+def as_metadata(value: object) -> dict[str, Any]:
     if isinstance(value, str):
         with suppress(ValueError, RecursionError):
             value = json.loads(value, parse_constant=lambda _: None)

@@ -3,7 +3,7 @@
 import re
 from html.parser import HTMLParser
 
-_UNSEEN = {"head", "style", "script", "svg"}
+_UNSEEN = {"head", "style", "script", "svg", "en-crypt"}
 _PARAGRAPHS = {"p", "blockquote", "figure", "table", "hr", "header", "details"}
 _LINES = {"div", "tr", "summary", "figcaption", "dt", "dd"}
 _CHECKBOXES = {"checkbox-on": "[x] ", "checkbox-off": "[ ] "}  # Notion's
@@ -36,6 +36,8 @@ class _Writer(HTMLParser):
             self._unseen += 1
         elif box := next(filter(None, map(_CHECKBOXES.get, classes)), None):
             self._write(box)
+        elif tag == "en-todo":  # this and the style of a list's items are Evernote's
+            self._write("[x] " if named.get("checked") == "true" else "[ ] ")
         elif tag == "br":
             self._write(" " if self._in_row else "\n")
         elif tag == "tr":
@@ -53,6 +55,8 @@ class _Writer(HTMLParser):
             )
         elif tag == "li":
             self._start_item()
+            if checked := re.search(r"--en-checked:\s*(true)?", named.get("style", "")):
+                self._write("[x] " if checked[1] else "[ ] ")
         elif tag == "pre":
             self._break("\n\n")
             self._write("```\n")

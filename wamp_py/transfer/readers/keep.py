@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from wamp_py.transfer.findings import Draft, Earlier, Finding, Skip
+from wamp_py.transfer.findings import Finding, Place, Skip
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import as_list, as_object, earlier_reading, filled
+from wamp_py.transfer.readers.fields import as_objects
 from wamp_py.transfer.readers.html_text import html_text
-from wamp_py.transfer.readers.notes import parts_of
+from wamp_py.transfer.readers.notes import IN_THE_TRASH, Note, read_note
 from wamp_py.transfer.readers.tags import split_tags
 
 NAME = "Google Keep"
@@ -21,38 +21,21 @@ def recognises(record: dict[str, Any]) -> bool:
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
     where = context.member or line
     if record.get("isTrashed"):
-        yield Skip("A note is in the trash", where)
+        yield Skip(IN_THE_TRASH, where)
         return
-    items = [
-        each for each in map(as_object, as_list(record.get("listContent"))) if each.get("text")
-    ]
     checklist = "\n".join(
-        f"- [{'x' if item.get('isChecked') else ' '}] {item['text']}" for item in items
+        f"- [{'x' if item.get('isChecked') else ' '}] {item['text']}"
+        for item in as_objects(record.get("listContent"))
+        if item.get("text")
     )
     body = record.get("textContent") or html_text(str(record.get("textContentHtml") or ""))
-    links = [each.get("url") for each in map(as_object, as_list(record.get("annotations")))]
-    pieces = [
-        record.get("title"),
-        body,
-        checklist,
-        *(url for url in links if str(url) not in str(body)),
-    ]
-    text = "\n\n".join(
-        piece.strip() for piece in pieces if isinstance(piece, str) and piece.strip()
-    )
+    links = (each.get("url") for each in as_objects(record.get("annotations")))
+    pieces = [record.get("title"), body, checklist, *(u for u in links if str(u) not in str(body))]
+    text = "\n\n".join(filter(None, (piece.strip() for piece in pieces if isinstance(piece, str))))
     created = record.get("createdTimestampUsec")
-    for number, part in enumerate(parts_of(text)):
-        draft = Draft(part, where, split_tags(record.get("labels")), source="google-keep")
-        draft.pinned = record.get("isPinned") is True
-        draft.metadata = filled({"archived": record.get("isArchived") or None})
-        draft.identity = f"{context.member} {created}#{number}" if context.member else ""
-        draft.earlier = _earlier(record, items, context)
-        yield from context.dated(draft, created, record.get("userEditedTimestampUsec"))
-
-
-def _earlier(
-    record: dict[str, Any], items: list[dict[str, Any]], context: Context
-) -> list[Earlier]:
-    """Release 0.1 made an entry of each item of a checklist."""
-    parts = [Earlier(str(item["text"]), None, is_part=True) for item in items]
-    return earlier_reading(record, context) + [each for each in parts if each.text.strip()]
+    note = Note(text, "google-keep", tags=split_tags(record.get("labels")))
+    note.properties = {"created": created, "updated": record.get("userEditedTimestampUsec")}
+    note.properties["archived"] = bool(text and record.get("isArchived")) or None
+    note.pinned = record.get("isPinned") is True
+    note.place = Place("note", context.path, str(created or ""))
+    yield from read_note(note, where, context)

@@ -1,13 +1,12 @@
 """Markdown notes. A note is one entry; a journal or a bare list is one entry a day or item."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from wamp_py.transfer.dates import leading_date
-from wamp_py.transfer.findings import Choice, CutShort, Draft, Finding, Format, Notice
-from wamp_py.transfer.readers import earlier_notes, front_matter, logseq, notion, plain_text
+from wamp_py.transfer.findings import Choice, CutShort, Finding, Format, Notice, Place
+from wamp_py.transfer.readers import front_matter, logseq, notion, plain_text
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.notes import Note, links_in, read_note
 from wamp_py.transfer.readers.outline import headings_of, is_list, sections_of
@@ -27,7 +26,7 @@ def recognises(head: str) -> bool:
 
 def read(content: str, name: str, context: Context) -> Iterator[Finding]:
     """`name` is the file's, or its path in a zip."""
-    file = name if name.lower().endswith(SUFFIXES) or context.member else ""
+    file = context.path or (name if name.lower().endswith(SUFFIXES) else "")
     if front_matter.is_unclosed(content):
         if not context.member and front_matter.is_cut_short(content):
             raise CutShort("its front matter is never closed")
@@ -42,15 +41,15 @@ def read(content: str, name: str, context: Context) -> Iterator[Finding]:
     note = Note(
         body.strip(), "markdown", file, title, properties or {}, leading_date(stem), links=links
     )
-    note.identity = context.member or _identity(file, note.properties.get("title"), *headings[:1])
-    note.earlier = earlier_notes.of_file(body, properties, context)
+    own_title = note.properties.get("title") or "".join(headings[:1])
+    note.place = Place("note", file) if context.member else _place_alone(file, str(own_title))
     if "excalidraw-plugin" in note.properties:
         yield Notice("Of an Excalidraw drawing, only the words are read", file)
         note.body = _DRAWING.sub("", note.body).strip()
     if notion.is_page(file):
         yield Format(notion.NAME)
         note = notion.tidied(note, context)
-    elif logseq.is_page(file, body):
+    elif logseq.is_page(context.member, body):
         yield Format(logseq.NAME)
         note = logseq.tidied(note)
     elif context.member or properties is not None or _is_one_day(note, headings):
@@ -68,10 +67,10 @@ def _names_the_subject(stem: str, headings: list[str]) -> bool:
     return not _COMMON_NAME.fullmatch(stem) and bool(_TELLING_NAME.match(stem) or heading_is_common)
 
 
-def _identity(file: str, *titles: object) -> str:
+def _place_alone(file: str, title: str) -> Place:
     """Files on their own often share a name, so a title counts too, and notes.md needs one."""
-    is_common = _COMMON_NAME.fullmatch(PurePosixPath(file).stem) and not any(titles)
-    return f"{file} {titles}" if file and not is_common else ""
+    is_common = _COMMON_NAME.fullmatch(PurePosixPath(file).stem) and not title
+    return Place("note", file, title) if file and not is_common else Place()
 
 
 def _is_one_day(note: Note, headings: list[str]) -> bool:
@@ -81,27 +80,19 @@ def _is_one_day(note: Note, headings: list[str]) -> bool:
 
 
 def _read_in_parts(body: str, whole: Note, context: Context) -> Iterator[Finding]:
-    if is_list(body):
-        yield from plain_text.read(body.split("\n"), context, NAME)
-        return
-    if context.hints.split or not (whole.file or _has_a_notes_shape(body)):
-        for finding in plain_text.read(body.split("\n"), context):
-            if isinstance(finding, Draft):
-                around = (each for each in whole.earlier if finding.text in each.text)
-                finding.earlier += (each._replace(is_part=False) for each in around)
-            yield finding
+    if is_list(body) or context.hints.split or not (whole.file or _has_a_notes_shape(body)):
+        name = NAME if is_list(body) else plain_text.NAME
+        yield from plain_text.read(body.split("\n"), context, name)
         return
     yield Format(NAME)
     yield Choice("split", None)
     sections = sections_of(body)
-    uses = Counter(section.heading for section in sections)
     for section in sections:
         note = whole if len(sections) == 1 else Note("", whole.source)
-        if note is not whole and uses[section.heading] == 1:
-            note.identity = _identity(whole.file, None, section.heading)
+        if note is not whole and whole.file:
+            note.place = Place("note", name=f"{section.above} {section.heading}")
         note.body, note.names, note.links = section.text, (section.heading,), links_in(section.text)
         note.day = leading_date(section.heading)
-        note.earlier = earlier_notes.of_section(section, {}, context)
         yield from read_note(note, f"line {section.line}", context)
 
 

@@ -1,11 +1,12 @@
 """The MCP memory server's knowledge graph: an entity becomes one entry, and keeps its relations."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from wamp_py.transfer.findings import Draft, Earlier, Finding, Link, Skip
+from wamp_py.memory.values.entry import as_words
+from wamp_py.transfer.findings import Draft, Finding, Link, Place, Skip
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import as_list, as_words, roles_among
+from wamp_py.transfer.readers.fields import as_list, roles_among
 
 NAME = "MCP memory server"
 
@@ -18,7 +19,7 @@ def recognises(record: dict[str, Any]) -> bool:
 
 
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
-    where = context.place(line)
+    where = context.where(line)
     if _is_relation(record):
         source, target, kind = record["from"], record["to"], record.get("relationType")
         if all(isinstance(part, str) and part.strip() for part in (source, target, kind)):
@@ -33,13 +34,10 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
     tags = [kind] if isinstance(kind, str) and kind.strip() else []
     observations = record.get("observations")
     listed = [observations] if isinstance(observations, str) else as_list(observations)
-
-    def written(words: Callable[[object], str]) -> str:
-        facts = (f"- {words(fact)}" for fact in listed if fact)
-        return "\n".join([f"{name} ({kind})" if tags else name, *facts])
-
-    draft = Draft(written(_observed), where, tags, source="mcp-memory", metadata={"name": name})
-    draft.names, draft.earlier = (name,), [Earlier(written(str))]
+    facts = (f"- {_observed(fact)}" for fact in listed if fact)
+    text = "\n".join([f"{name} ({kind})" if tags else name, *facts])
+    draft = Draft(text, where, tags, source="mcp-memory", metadata={"name": name})
+    draft.names, draft.place = (name,), Place("note", context.path, name)
     yield from context.dated(draft, record.get("createdAt"), record.get("updatedAt"))
 
 

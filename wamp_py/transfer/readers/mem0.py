@@ -19,4 +19,4 @@ def recognises(record: dict[str, Any]) -> bool:
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
     fields = {name: value for name, value in record.items() if name not in _BOOKKEEPING}
     roles = roles_among(fields) | {"text": ["memory"]}
-    return read_fields(fields, context.place(line), context, roles=roles, source="mem0")
+    return read_fields(fields, context.where(line), context, roles=roles, source="mem0")

@@ -8,17 +8,21 @@ from typing import Any
 from urllib.parse import unquote
 
 from wamp_py.memory.limits import MAX_TEXT_CHARACTERS as MAX_TEXT
+from wamp_py.memory.values.entry import as_words
 from wamp_py.transfer.dates import is_date
-from wamp_py.transfer.findings import Draft, Earlier, Finding, Link
+from wamp_py.transfer.findings import Draft, Finding, Link, Place
 from wamp_py.transfer.normal_form import normalised
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import as_words, filled, roles_among
+from wamp_py.transfer.readers.fields import filled, roles_among
 from wamp_py.transfer.readers.tags import hashtags, split_tags, without_code, without_links
+
+IN_THE_TRASH = "A note is in the trash"
 
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#^\n]+)[^\[\]\n]{0,300}\]\]")
 _FILE_LINK = re.compile(r"\]\(<?([^():\n]{1,1000})\.(?:md|html)(?:#[^()\n]{0,300})?>?\)")
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|pdf|mp[34]|m4a|wav|canvas|base)$", re.I)
 _HEADINGS_AND_EMBEDS = re.compile(r"^#+ .*|!\[\[[^\[\]\n]*\]\]", re.MULTILINE)
+_UNTITLED = re.compile(r"(?:# )?Untitled(?: \d+| Note)?")
 
 
 @dataclass
@@ -29,43 +33,38 @@ class Note:
     title: str = ""  # what its app shows above it, which is often the file's name
     properties: dict[str, Any] = field(default_factory=dict)
     day: str | None = None  # its date, unless a property gives one
-    identity: str = ""
+    place: Place = field(default_factory=Place)
     names: tuple[str, ...] = ()  # what links may call it, besides its path, title and aliases
     links: list[str] = field(default_factory=list)
-    earlier: list[Earlier] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    pinned: bool = False
 
 
 def read_note(note: Note, where: str, context: Context) -> Iterator[Finding]:
     properties = filled(note.properties)
-    tags, created, updated = take_tags_and_dates(properties)
-    named = {name.lower(): value for name, value in properties.items()}
-    titles = (note.title, as_words(named.get("title", "")).strip())
-    text = _text(note, titles, properties) if note.body or note.properties else ""
-    path = str(PurePosixPath(note.file).with_suffix("")) if context.member else ""
-    aliases = split_tags(named.get("aliases") or named.get("alias"))
-    own_name = path or where
-    names = tuple(filter(None, (own_name, *_tails(path), *titles, *note.names, *aliases)))
-    for number, part in enumerate(parts_of(text)):
-        draft = Draft(part, where, tags + hashtags(part), source=note.source)
-        draft.metadata = properties | ({"file": note.file} if note.file else {})
-        draft.names = () if number else names
-        draft.identity = note.identity and f"{note.identity}#{number}"
-        draft.earlier = list(note.earlier)
-        draft.earlier_file = "" if number else context.member
-        yield from context.dated(draft, created or note.day, updated)
-    if text:
-        yield from (Link(own_name, target, "links_to", where) for target in note.links)
-
-
-def take_tags_and_dates(properties: dict[str, Any]) -> tuple[list[str], Any, Any]:
-    """Takes them out of `properties`. The dates are when it was created and updated, as written."""
     roles = roles_among(properties)
     tags = [tag for name in roles.get("tags", ()) for tag in split_tags(properties.pop(name))]
     created, updated = (
-        next((properties.pop(name) for name in roles.get(role, ()) if properties[name]), None)
+        next((properties.pop(name) for name in roles.get(role, ())), None)
         for role in ("created", "updated")
     )
-    return tags, created, updated
+    named = {name.lower(): value for name, value in properties.items()}
+    titles = (note.title, as_words(named.get("title", "")).strip())
+    text = _text(note, titles, properties)
+    path = (
+        str(PurePosixPath(context.member).with_suffix("")) if context.member and note.file else ""
+    )
+    aliases = split_tags(named.get("aliases") or named.get("alias"))
+    own_name = path or next(iter(note.names), "") or where
+    names = tuple(filter(None, (own_name, *_tails(path), *titles, *note.names, *aliases)))
+    for number, part in enumerate(parts_of(text)):
+        draft = Draft(part, where, note.tags + tags + hashtags(part), source=note.source)
+        draft.metadata = properties | ({"file": note.file} if note.file else {})
+        draft.names, draft.pinned = () if number else names, note.pinned
+        draft.place = note.place._replace(part=number)
+        yield from context.dated(draft, created or note.day, updated)
+    if text:
+        yield from (Link(own_name, target, "links_to", where) for target in note.links)
 
 
 def links_in(text: str) -> list[str]:
@@ -108,7 +107,7 @@ def _text(note: Note, titles: tuple[str, ...], properties: dict[str, Any]) -> st
         text = f"{lines}\n\n{text}".strip() if not text.startswith("# ") else f"{text}\n\n{lines}"
     for title in reversed(titles):
         text = text if is_date(title) else titled(title, text)
-    return text.strip()
+    return "" if _UNTITLED.fullmatch(text.strip()) else text.strip()
 
 
 def _tails(path: str) -> list[str]:

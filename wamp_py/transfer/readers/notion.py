@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from wamp_py.transfer.dates import leading_date
-from wamp_py.transfer.findings import Finding, Format
+from wamp_py.transfer.findings import Finding, Format, Place
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.html_text import html_text
 from wamp_py.transfer.readers.notes import Note, links_in, read_note, words_of
@@ -45,7 +45,7 @@ def read_html(html: str, file: str, context: Context) -> Iterator[Finding]:
     body = html_text(html)
     body = body[max(body.find("# ", 0, 20), 0) :]  # without the page's icon
     body = re.sub(r"(?<=: )\[[x ]\]$", lambda box: _TICKS[box[0]], body, flags=re.MULTILINE)
-    note = tidied(Note(body, "notion", file, links=links_in(body)), context)
+    note = tidied(Note(body, "notion", context.path or file, links=links_in(body)), context)
     yield from read_note(note, file, context)
 
 
@@ -62,12 +62,12 @@ def tidied(note: Note, context: Context) -> Note:
     page_id = "".join(_PAGE.findall(note.file))
     return replace(
         note,
-        body="" if body == "# Untitled" else body,
+        body=body,
         source="notion",
         title=title,
         properties=note.properties | properties,
         day=leading_date(title.removeprefix("@")),
-        identity=page_id or note.identity,
+        place=Place("id", name=page_id) if page_id else note.place,
         names=(page_id,),
         links=[re.sub(rf".* (?={_ID}$)", "", link) for link in note.links],
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from wamp_py.transfer.findings import Finding
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import as_list, as_object, read_fields
+from wamp_py.transfer.readers.fields import as_list, as_objects, read_fields
 
 NAME = "OpenMemory"
 
@@ -24,8 +24,8 @@ def recognises(record: dict[str, Any]) -> bool:
 
 
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
-    def rows(table: str) -> Iterator[dict[str, Any]]:
-        return map(as_object, as_list(record.get(table)))
+    def rows(table: str) -> list[dict[str, Any]]:
+        return as_objects(record.get(table))
 
     names = {str(category.get("id")): category.get("name") for category in rows("categories")}
     filed = defaultdict(list)
@@ -36,5 +36,5 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
         fields = {name: value for name, value in memory.items() if name not in _BOOKKEEPING}
         fields["tags"] = [names.get(each) for each in dict.fromkeys(ids)]
         yield from read_fields(
-            fields, context.place(f"memory {number}"), context, source="openmemory"
+            fields, context.where(f"memory {number}"), context, source="openmemory"
         )

@@ -10,6 +10,7 @@ class Section(NamedTuple):
     line: int
     heading: str
     text: str
+    above: str = ""  # the top-level heading that a dated one stands under
 
 
 def headings_of(body: str) -> list[str]:
@@ -22,15 +23,19 @@ def is_list(body: str) -> bool:
 
 
 def sections_of(body: str) -> list[Section]:
-    """Each part that a top-level or dated heading starts."""
-    sections: list[tuple[int, str, list[str]]] = [(1, "", [])]
-    in_code = False
+    """Each part that a top-level or dated heading starts. A day carries the heading above it."""
+    parts: list[tuple[Section, list[str]]] = [(Section(1, "", ""), [])]
+    in_code, top = False, ""
     for number, line in enumerate(body.split("\n"), 1):
         in_code ^= line.startswith(("```", "~~~"))
         heading = None if in_code else HEADING.match(line)
-        if heading and (heading[1] == "#" or is_date(heading[2])):
-            sections.append((number, heading[2].strip(), []))
-        sections[-1][2].append(line)
-    found = [Section(number, title, "\n".join(lines).strip()) for number, title, lines in sections]
-    with_text = [part for part in found if part.text and not HEADING.fullmatch(part.text)]
-    return with_text or [Section(1, "", body.strip())]
+        if heading and heading[1] == "#":
+            top = line
+            parts.append((Section(number, heading[2].strip(), ""), []))
+        elif heading and is_date(heading[2]):
+            if top and "\n".join(parts[-1][1]).strip() == top:
+                parts.pop()
+            parts.append((Section(number, heading[2].strip(), "", top), [top]))
+        parts[-1][1].append(line)
+    found = (section._replace(text="\n".join(lines).strip()) for section, lines in parts)
+    return [section for section in found if section.text] or [Section(1, "", "")]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from wamp_py.transfer.dates import is_date, leading_date
-from wamp_py.transfer.findings import Choice, Draft, Earlier, Finding, Format, Notice, Skip
+from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Place
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import role_of
+from wamp_py.transfer.readers.fields import is_prose
 from wamp_py.transfer.readers.tags import hashtags
 from wamp_py.transfer.readers.wrapping import SENTENCE_END, are_full, read_on
 
@@ -21,6 +21,9 @@ _DECORATION = re.compile(r"\s*(?:([-=*_~])(?:\s?\1){2,}|```\w*)\s*")
 _DATE_IN_BRACKETS = re.compile(r"\[([^\]]{6,40})\]\s*(?:[-–—:.]\s*)?(?=\S)")
 _DATE_IN_FRONT = re.compile(r"(.{6,40}?)(?::\s|\s[-–—]\s|\t)")
 _LONGEST_BLOCK = 1000  # lines; no paragraph has more, and a list need not be held whole
+_LONGEST_HEADING = 200  # characters, since each item repeats it
+# Below the six levels of Markdown: a day, a line such as "Ana", and one such as "Allergic to:".
+_DAY, _SUBJECT, _TITLE = 7, 8, 9
 _GUESSES = {
     "lines": "Lines that may belong together were read as an entry each",
     "paragraphs": "Lines that look like one wrapped paragraph were joined into one entry",
@@ -38,7 +41,18 @@ class _Item:
     opens_a_block: bool  # it follows an empty line, and more lines follow it
     split: str = ""  # how its block was split, if there are two ways
     is_a_guess: bool = False
-    earlier: tuple[str, ...] = ()  # the texts of its lines in release 0.1
+    is_first: bool = False  # in its block
+
+
+@dataclass
+class _Heading:
+    """A line that says what those below it are about, or which day they are of."""
+
+    item: _Item
+    level: int
+    words: str
+    day: str | None
+    is_carried: bool = False
 
 
 def heading_in(line: str) -> str | None:
@@ -49,37 +63,73 @@ def heading_in(line: str) -> str | None:
 
 def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[Finding]:
     yield Format(name)
-    section, day = "", None
-    earlier_day = None  # release 0.1 let any date line date those up to the next "# "
-    items = chain(_items(lines, context.hints.split), [None])
-    for count, (item, following) in enumerate(pairwise(items)):
+    above: list[_Heading] = []
+    items = chain([None], _items(lines, context.hints.split), [None])
+    for (last, item), (_, following) in pairwise(pairwise(items)):
         assert item
-        where = context.place(f"line {item.number}")
+        where = context.where(f"line {item.number}")
         yield from _about_splitting(item, where, context)
-        is_a_date = following is not None and is_date(item.text)
-        if not item.listed and (heading := heading_in(item.text)):
-            section, day = "" if is_date(heading) else heading, leading_date(heading)
-            earlier_day = None if section else heading
-        elif (
-            is_a_date and following and _dates_what_follows(item, following, bool(day or not count))
-        ):
-            section, day, earlier_day = "", item.text, item.text
-            yield Notice("A line that is only a date was taken for the day of those below", where)
-        elif following and _is_title(item, following):
-            section, day, earlier_day = item.text.rstrip(":"), None, None
-            yield Skip("A line is the title of a list", where)
+        in_a_journal = not last or any(each.day for each in above)
+        heading = _as_heading(item, following, in_a_journal)
+        # A title's list ends with its bullets or, if it has none, at an empty line.
+        ends_a_list = last and not item.listed and (last.listed or item.is_first)
+        if heading or (ends_a_list and above and above[-1].is_carried):
+            while above and above[-1].level >= (heading.level if heading else _SUBJECT):
+                if not above[-1].is_carried:
+                    yield from _entry(above.pop().item, above, context)
+                else:
+                    above.pop()
+        if heading:
+            above.append(heading)
+            if heading.level == _DAY:
+                yield Notice(
+                    "A line that is only a date was taken for the day of those below", where
+                )
         elif item.text:
-            own_day, text = _split_date(item.text)
-            draft = Draft(
-                text, where, hashtags(text), metadata={"section": section} if section else {}
-            )
-            if item.earlier or day != earlier_day:
-                for its_day, words in map(_split_date, item.earlier or [item.text]):
-                    moment = context.dates.read(its_day or earlier_day, where)
-                    draft.earlier.append(Earlier(words, moment, is_part=True))
-            if is_a_date or (not item.listed and HEADING.match(item.text)):
-                earlier_day = item.text if is_a_date else None
-            yield from context.dated(draft, own_day or day)
+            yield from _entry(item, above, context)
+    if above and not above[-1].is_carried:
+        yield from _entry(above.pop().item, above, context)
+
+
+def _entry(item: _Item, above: list[_Heading], context: Context) -> Iterator[Finding]:
+    """An item carries its headings: "peanuts" alone says neither whose nor what they are."""
+    for heading in above:
+        heading.is_carried = True
+    own_day, text = _split_date((not item.listed and heading_in(item.text)) or item.text)
+    headings = [each.words for each in above if each.words]
+    # "Notes" and the like tell nothing about an item.
+    text = ": ".join([*(each for each in headings if not is_prose(each)), text])
+    draft = Draft(text, context.where(f"line {item.number}"), hashtags(text))
+    draft.metadata = {"section": ": ".join(headings)} if any(map(is_prose, headings)) else {}
+    draft.place = Place(file=context.path)
+    return context.dated(draft, own_day or next((h.day for h in reversed(above) if h.day), None))
+
+
+def _as_heading(item: _Item, following: _Item | None, in_a_journal: bool) -> _Heading | None:
+    text = item.text
+    if not following or len(text) > _LONGEST_HEADING or "\n" in text:
+        return None
+    if not item.listed and (words := heading_in(text)):
+        level = len(text) - len(text.lstrip("#"))
+        return _Heading(
+            item, level, "" if is_date(words) else words.rstrip(":"), leading_date(words)
+        )
+    if is_date(text):
+        # A date heads a day's lines. In the middle of other lines, it is one of them.
+        heads = not item.listed and (in_a_journal or item.opens_a_block or following.listed)
+        return _Heading(item, _DAY, "", text) if heads else None
+    words = text.strip("*_")
+    if words.endswith((":", "：")):
+        return _Heading(item, _TITLE, words[:-1].strip("*_ "), None)
+    if item.listed or SENTENCE_END.search(words) or _NUMBER_SIGN.match(text):
+        return None
+    is_brief = len(words.split()) <= 3
+    is_subject = (
+        (following.listed and (is_brief or item.is_first))
+        or (is_brief and item.is_first and following.text.strip("*_").endswith(":"))
+        or (item.number == 1 and is_prose(words))
+    )
+    return _Heading(item, _SUBJECT, words, None) if is_subject else None
 
 
 def _about_splitting(item: _Item, where: str, context: Context) -> Iterator[Finding]:
@@ -89,18 +139,6 @@ def _about_splitting(item: _Item, where: str, context: Context) -> Iterator[Find
         yield Notice(_GUESSES[item.split], where)
 
 
-def _dates_what_follows(item: _Item, following: _Item, in_a_journal: bool) -> bool:
-    """A date heads a day's lines. In the middle of other lines, it is one of them."""
-    return not item.listed and (in_a_journal or item.opens_a_block or following.listed)
-
-
-def _is_title(item: _Item, following: _Item) -> bool:
-    if item.listed or not (following.listed or item.number == 1) or _NUMBER_SIGN.match(item.text):
-        return False
-    brief = len(item.text.split()) <= 3 and not SENTENCE_END.search(item.text)
-    return item.text.endswith(":") or (brief and (following.listed or bool(role_of(item.text))))
-
-
 def _items(lines: Iterable[str], split: str | None) -> Iterator[_Item]:
     for count, (block, following) in enumerate(pairwise(chain(_blocks(lines), [[]]))):
         texts = [line for _, line in block]
@@ -108,19 +146,13 @@ def _items(lines: Iterable[str], split: str | None) -> Iterator[_Item]:
         joined = split == "paragraphs" if split else full and read_on(texts)
         # An editor's line ends mean nothing. Those of a short paragraph, such as an address, do.
         items = _items_in(block, (" " if full else "\n") if joined else None)
-        if len(others := _items_in(block, None if joined else " ")) != len(items):
+        if len(_items_in(block, None if joined else " ")) != len(items):
             is_one_of_several = (
                 bool(count or following) and len(block) <= 4 and not is_date(texts[0])
             )
             items[0].split = "paragraphs" if joined else "lines"
             items[0].is_a_guess = not split and (full or is_one_of_several)
-            if joined != full:  # release 0.1 joined all lines that are full, and no others
-                for item in items:
-                    item.earlier = tuple(
-                        each.text
-                        for each in others
-                        if each.text in item.text or item.text in each.text
-                    )
+        items[0].is_first = True
         yield from items
 
 
@@ -141,7 +173,6 @@ def _items_in(block: _Block, joiner: str | None) -> list[_Item]:
         else:
             text = line[bullet.end() :] if bullet else line.strip()
             items.append(_Item(number, text, indent, bool(bullet), not last and len(block) > 1))
-            items[-1].earlier = (line,) if is_a_date and bullet else ()
     return items
 
 
@@ -154,6 +185,8 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
     block: _Block = []
     for number, line in enumerate(lines, 1):
         empty = not line.strip() or _DECORATION.fullmatch(line)
+        if len(block) == 1 and line.strip().startswith("===") and empty:  # it is underlined
+            block = [(block[0][0], f"# {block[0][1].strip()}")]
         if block and (empty or len(block) == _LONGEST_BLOCK):
             yield block
             block = []

@@ -9,10 +9,11 @@ from typing import Any
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.limits import check_name
 from wamp_py.transfer import tag_list
-from wamp_py.transfer.findings import Choice, Draft, Earlier, Finding, Format, Home
+from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Home
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import is_yes
-from wamp_py.transfer.writers.markdown import MARK, TAGS, unescape
+from wamp_py.transfer.readers.fields import as_metadata, is_yes
+from wamp_py.transfer.writers.markdown import DETAILS, MARK, TAGS, unescape
+from wamp_py.transfer.writers.table import space_check
 
 _COMMENT = re.compile(r"<!-- (\{.*\}) -->")
 
@@ -40,9 +41,10 @@ def read_row(
         _as_name(row.get(column, "")) for column in ("space", "space_id", "id", "superseded_by")
     )
     is_superseded |= bool(row.get("superseded_by"))
-    draft.home = Home(name or "", space, entry_id, successor, is_superseded)
-    draft.identity = repr((space or name, entry_id, row.get("created"), draft.text))
-    draft.earlier.append(Earlier(draft.text))
+    is_moved = bool(name) and row.get("space_check", "") not in ("", space_check(name or ""))
+    space = None if is_moved else space
+    draft.home = Home(name or "", space, entry_id, successor, is_superseded, is_moved, tuple(row))
+    draft.place, draft.metadata = None, as_metadata(row.get("metadata") or None)
     yield Choice("intoThisSpace", bool(context.hints.into_this_space))
     yield from context.dated(draft, row.get("created"), row.get("updated"))
 
@@ -62,16 +64,18 @@ def read_page(lines: Iterable[str], context: Context) -> Iterator[Finding]:
             space_name = unescape(heading.removeprefix("# "))
             continue
         created, *flags = heading.removeprefix("## ").split(" · ")
-        row, text = {"space": space_name, "created": created}, []
+        row, text = {"space": space_name, "created": created, "tags": ""}, []
         for line in body:
             if line.startswith(TAGS):
                 row["tags"] = unescape(line.removeprefix(TAGS))
+            elif line.startswith(DETAILS):
+                row["metadata"] = unescape(line.removeprefix(DETAILS))
             elif comment := _COMMENT.fullmatch(line):
                 row |= _unseen_fields(comment[1])
             else:
                 text.append(re.sub(r"^> ?", "", line))
         row |= {"text": unescape("\n".join(text)), "pinned": str("pinned" in flags)}
-        yield from read_row(row, context.place(f"line {number}"), context, "superseded" in flags)
+        yield from read_row(row, context.where(f"line {number}"), context, "superseded" in flags)
 
 
 def _unseen_fields(comment: str) -> dict[str, str]:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from wamp_py.transfer.findings import Draft, Finding
+from wamp_py.transfer.findings import Finding, Place
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import earlier_reading, read_fields
+from wamp_py.transfer.readers.fields import read_fields
 
 NAME = "Simplenote export"
-NOTES_FILE = "source/notes.json"
 
 
 def recognises(record: dict[str, Any]) -> bool:
@@ -16,8 +15,5 @@ def recognises(record: dict[str, Any]) -> bool:
 
 
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
-    for finding in read_fields(record, context.place(line), context, source="simplenote"):
-        if isinstance(finding, Draft):
-            finding.identity = f"simplenote {record['id']}"
-            finding.earlier = earlier_reading(record, context)
-        yield finding
+    place = Place("id", name=f"simplenote {record['id']}")
+    return read_fields(record, context.where(line), context, source="simplenote", place=place)

@@ -2,98 +2,93 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from wamp_py.errors import InvalidInput
-from wamp_py.transfer.dates import Dates
-from wamp_py.transfer.findings import (
-    CutShort,
-    Earlier,
-    Finding,
-    Format,
-    Notice,
-    Pause,
-    Skip,
-    known_earlier_as,
-)
-from wamp_py.transfer.readers import notion, readable_export
+from wamp_py.transfer.findings import CutShort, Draft, Finding, Format, Notice, Pause, Place
+from wamp_py.transfer.readers import copilot, notion, readable_export
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import read_fields
-from wamp_py.transfer.readers.table_columns import TIME_OF_DAY, choose_columns, explain
+from wamp_py.transfer.readers.fields import is_prose, read_fields
+from wamp_py.transfer.readers.table_columns import Columns, choose_columns, explain
 from wamp_py.transfer.readers.table_layout import Layout, cells_of, unwrapped
 from wamp_py.transfer.spreadsheet import unguard
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 
 _END = "\uffff"  # a last line of our own, which a quote left open swallows
+_NO_TITLE = re.compile(r"^sep=\S?|^```\w*")
 _DECORATION = re.compile(r":?-{2,}:?|```\w*|")
-
-ReadRecord = Callable[[dict[str, str], str], Iterator[Finding]]
 
 
 class _Row(NamedTuple):
     number: int  # of its first line
     cells: list[str]
-    written: str
     may_be_cut: bool
 
 
 def read(lines: Iterable[str], layout: Layout, context: Context) -> Iterator[Finding]:
+    rows = _rows(map(unwrapped, lines) if layout.wrapped else lines, layout)
+    above = list(
+        islice(
+            (r.cells for r in rows if r.cells), 0 if layout.header is None else layout.header + 1
+        )
+    )
+    header = above.pop() if above else None
+    title = " ".join(filter(None, chain.from_iterable(above)))
+    # A Markdown table's heading says what its rows are about.
+    heading = title.lstrip("# ") if layout.delimiter == "|" and title.startswith("#") else ""
+    if heading and not is_prose(heading):
+        title = ""
+    if title := _NO_TITLE.sub("", title).strip():
+        yield Notice("What stands above the header is not an entry", context.where(title[:2000]))
+    if named := copilot.columns_in(layout):
+        records = (_record(row, layout) for row in rows if row.cells and row.cells != header)
+        yield from copilot.read(([each[n] for n in named] for each in records), context)
+        return
     if readable_export.is_our_table(layout.columns):
         yield Format("CSV export")
-        read_record: ReadRecord = partial(readable_export.read_row, context=context)
+        read_record = partial(readable_export.read_row, context=context)
     else:
         name = "TSV" if layout.delimiter == "\t" and len(layout.columns) > 1 else "CSV"
         yield Format(notion.NAME if notion.is_database(context.member) else name)
         columns = choose_columns(layout, context.hints)
         yield from explain(layout, columns, context)
-        read_record = partial(
-            read_fields, context=context, roles=columns.roles, text_fields=columns.text
-        )
-    header: list[str] | None = None
-    before_the_body = 0 if layout.header is None else layout.header + 1
-    for row in _rows(map(unwrapped, lines) if layout.wrapped else lines, layout):
-        where = context.place(f"line {row.number}")
+        read_record = partial(_read_row, columns=columns, heading=heading, context=context)
+    for row in rows:
+        where = context.where(f"line {row.number}")
         if row.may_be_cut:
             yield Notice("The last row has few cells. Check that the file is not cut short", where)
-        if row.cells and before_the_body:
-            header, before_the_body = row.cells, before_the_body - 1
-        elif row.cells != header and _is_an_entry(row.cells, context):
-            yield from _read_row(row, where, layout, read_record)
-        else:
+        if row.cells == header or not _is_an_entry(row.cells, context):
             yield Pause()  # spreadsheets can save a million empty rows
+        elif len(row.cells) > len(layout.columns):
+            yield Notice(
+                "A row has more cells than the header, and is kept as it is written", where
+            )
+            yield Draft(", ".join(filter(None, row.cells)), where, place=Place(file=context.path))
+        else:
+            yield from read_record(_record(row, layout), where)
 
 
 def _is_an_entry(cells: list[str], context: Context) -> bool:
     return not all(map(_DECORATION.fullmatch, cells)) and not notion.has_a_page(cells, context)
 
 
-def _read_row(row: _Row, where: str, layout: Layout, read_record: ReadRecord) -> Iterator[Finding]:
-    if len(row.cells) > len(layout.columns):
-        yield Skip(
-            f'A row has more cells than the header. Put text with "{layout.delimiter}" in quotes',
-            where,
-        )
-        return
-    record = dict(zip(layout.columns, map(unguard, row.cells), strict=False))
-    dates = [name for name in layout.roles.get("created", ()) if record.get(name)]
-    if len(dates) > 1 and TIME_OF_DAY.fullmatch(record[dates[1]]):
-        record[dates[0]] += f" {record.pop(dates[1])}"
-    # Release 0.1 took some pasted tables for plain lines.
-    earlier = [Earlier(row.written, None), *_dated_earlier(record, layout)]
-    yield from known_earlier_as(earlier, read_record(record, where))
+def _record(row: _Row, layout: Layout) -> dict[str, str]:
+    return dict(zip(layout.columns, chain(map(unguard, row.cells), repeat("")), strict=False))
 
 
-def _dated_earlier(record: dict[str, str], layout: Layout) -> list[Earlier]:
-    """The row as release 0.1 read it where it took another day for the entry's, in either order."""
-    if not (day := record.get(layout.earlier_date)):
-        return []
-    moments = {Dates(order).read(day, "") for order in ("dmy", "mdy")}
-    (main, *_) = layout.roles.get("text") or [""]
-    return [Earlier(record.get(main, ""), moment) for moment in moments if moment is not None]
+def _read_row(
+    record: dict[str, str], where: str, columns: Columns, heading: str, context: Context
+) -> Iterator[Finding]:
+    for finding in read_fields(
+        record, where, context, roles=columns.roles, text_fields=columns.text
+    ):
+        if isinstance(finding, Draft) and finding.text and heading and not is_prose(heading):
+            finding.text = f"{heading[:200]}: {finding.text}"
+        yield finding
 
 
 def _rows(lines: Iterable[str], layout: Layout) -> Iterator[_Row]:
@@ -109,7 +104,7 @@ def _rows(lines: Iterable[str], layout: Layout) -> Iterator[_Row]:
         may_be_cut = is_short and not written.endswith("\n") and full_rows > 2 and not short_rows
         short_rows += is_short and full_rows > 0
         full_rows += len(row) >= width
-        yield _Row(number, cells, written, may_be_cut)
+        yield _Row(number, cells, may_be_cut)
 
 
 def _has_quoted_cell(written: str, layout: Layout) -> bool:

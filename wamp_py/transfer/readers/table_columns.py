@@ -8,15 +8,8 @@ from wamp_py.errors import InvalidInput
 from wamp_py.transfer.dates import Dates
 from wamp_py.transfer.findings import Choice, Finding, Notice
 from wamp_py.transfer.readers.context import Context, Hints
-from wamp_py.transfer.readers.fields import (
-    ONLY_METADATA,
-    UNNAMED,
-    is_title,
-    is_yes_or_no,
-)
+from wamp_py.transfer.readers.fields import ONLY_METADATA, UNNAMED, is_title, is_yes_or_no
 from wamp_py.transfer.readers.table_layout import Layout, cells_in
-
-TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d)?(\s*[ap]m)?", re.IGNORECASE)
 
 _WHOLE_ENTRY = ("text", "memory")  # a column of this name says that the others are about it
 _ROW_ID = re.compile(r"_?id|[gu]uid|index|hash|#|unnamed: 0", re.IGNORECASE)
@@ -30,8 +23,11 @@ class Columns(NamedTuple):
 
 def choose_columns(layout: Layout, hints: Hints) -> Columns:
     """Unless the person names them: all that say something, so that an entry holds its row."""
+    roles = layout.roles | _dates(layout)
+    if roles["created"]:  # a time of day may complete it
+        roles["created"] += [n for n in layout.roles["created"] if n not in roles["created"]]
     if named := [_column_named(name, layout) for name in hints.text_columns]:
-        return Columns(named, layout.roles | ({"text": named} if len(named) == 1 else {}))
+        return Columns(named, roles | ({"text": named} if len(named) == 1 else {}))
     text = [name for name in layout.columns if _says_something(name, layout)]
     if any(name.casefold() in _WHOLE_ENTRY for name in text):
         text = [name for name in text if is_title(name) or name.casefold() in _WHOLE_ENTRY]
@@ -40,7 +36,7 @@ def choose_columns(layout: Layout, hints: Hints) -> Columns:
             f"This table has no column of text, only {', '.join(layout.columns)}. "
             'Add one named "text", or name the text column.'
         )
-    return Columns(text, layout.roles)
+    return Columns(text, roles)
 
 
 def explain(layout: Layout, columns: Columns, context: Context) -> Iterator[Finding]:
@@ -55,10 +51,12 @@ def explain(layout: Layout, columns: Columns, context: Context) -> Iterator[Find
         yield Notice(f"The first row was taken for {taken_for}", context.member)
     if layout.guessed_date:
         yield Notice(f'The column "{layout.guessed_date}" was taken for the date', context.member)
-    with_a_role = {name for role, names in layout.roles.items() if role != "text" for name in names}
+    with_a_role = {
+        name for role, names in columns.roles.items() if role != "text" for name in names
+    }
     for name in layout.columns if not hints.text_columns else ():
         if name not in (*columns.text, *with_a_role) and _says_something(name, layout):
-            yield Notice(ONLY_METADATA, context.place(name))
+            yield Notice(ONLY_METADATA, context.where(name))
 
 
 def _column_named(wanted: str, layout: Layout) -> str:
@@ -80,9 +78,7 @@ def _says_something(name: str, layout: Layout) -> bool:
     if name == layout.guessed_date:
         return layout.header is not None  # its name says what happened on that day
     if role in ("created", "updated"):
-        # "Day" may stand over weekdays, and of two dates only the first is the entry's.
-        is_used = name == layout.roles[role][0] or all(map(TIME_OF_DAY.fullmatch, cells))
-        return not (is_used and (not cells or any(map(_is_a_time, cells))))
+        return name not in _dates(layout).get(role, ())
     if role == "pinned":
         return not all(map(is_yes_or_no, cells))
     if _ROW_ID.fullmatch(name) or (UNNAMED.fullmatch(name) and name == layout.columns[0]):
@@ -90,5 +86,15 @@ def _says_something(name: str, layout: Layout) -> bool:
     return role not in ("tags", "metadata")
 
 
-def _is_a_time(cell: str) -> bool:
-    return bool(TIME_OF_DAY.fullmatch(cell)) or Dates().read(cell, "") is not None
+def _dates(layout: Layout) -> dict[str, list[str]]:
+    """The column that is an entry's date, and that of its last change.
+
+    "Day" may stand over weekdays, "Time" over times of day, and of two dates only one is its own.
+    """
+
+    def has_dates(name: str) -> bool:
+        cells = cells_in(layout.body, layout.columns.index(name))
+        return not cells or any(Dates().read(cell, "") is not None for cell in cells)
+
+    roles = ("created", "updated")
+    return {role: list(filter(has_dates, layout.roles.get(role, ())))[:1] for role in roles}

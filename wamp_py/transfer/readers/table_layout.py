@@ -39,7 +39,6 @@ class Layout:
     body: Rows  # the first rows below the header
     header_is_guessed: bool = False
     guessed_date: str = ""  # a column that only its cells showed to be the date
-    earlier_date: str = ""  # one that release 0.1 took for the date, such as birthdays
     wrapped: bool = False  # each line is in quotes as a whole
 
 
@@ -89,9 +88,9 @@ def find_layout(head: str, named_as_table: bool, hints: Hints) -> Layout | None:
 
 
 def _is_all_table(note: str) -> bool:
-    """False for Markdown that has prose around its tables."""
-    lines = (line.strip() for line in note.split("\n"))
-    return all(line.startswith(("#", "|")) for line in lines if line)
+    """False for Markdown that has prose around its table, or several under their own headings."""
+    marks = "".join(line.strip()[:1] for line in note.split("\n"))
+    return bool(re.fullmatch(r"#*\|+", marks))
 
 
 def _first_rows(head: str, delimiter: str) -> Rows:
@@ -204,6 +203,7 @@ def _guessed(delimiter: str, rows: Rows, has_header: bool | None) -> Layout:
             or any(role_of(cell) or is_title(cell) for cell in top)
             or any(_stands_out(cell, cells_in(below, number)) for number, cell in enumerate(top))
             or (not dated and max(map(len, top)) * 2 < length(longest))
+            or _is_labels(top, below)
         )
     padding = [""] * len(numbers)
     columns = _distinct((top + padding)[: len(numbers)] if has_header else padding)
@@ -211,12 +211,27 @@ def _guessed(delimiter: str, rows: Rows, has_header: bool | None) -> Layout:
     if not all(map(role_of, columns)):
         roles["text"] = [columns[longest]]
     guessed_date = columns[dated[0]] if dated and "created" not in roles else ""
+    guessed_date = "" if _OTHER_DATES.search(guessed_date) else guessed_date
     header, body = (first, below) if has_header else (None, rows)
-    if _OTHER_DATES.search(guessed_date):
-        return Layout(delimiter, header, columns, roles, body, is_guessed, "", guessed_date)
     if guessed_date:
         roles["created"] = [guessed_date]
     return Layout(delimiter, header, columns, roles, body, is_guessed, guessed_date)
+
+
+def _is_labels(top: list[str], below: Rows) -> bool:
+    """Whether each cell is one word, written alike, that its column does not repeat.
+
+    Most tables have a header. Two columns of single words may well be a list of pairs, though.
+    """
+    columns = [cells_in(below, number) for number in range(len(top))]
+    is_wordier = any(2 * sum(" " in cell for cell in cells) > len(cells) for cells in columns)
+    return (
+        len(below) > 1
+        and (len(top) > 2 or is_wordier)
+        and len({cell.islower() for cell in top}) == 1
+        and all(cell.isalpha() and not is_yes_or_no(cell) for cell in top)
+        and not any(cell in cells for cell, cells in zip(top, columns, strict=True))
+    )
 
 
 def _stands_out(top: str, cells: list[str]) -> bool:

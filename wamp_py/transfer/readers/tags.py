@@ -32,7 +32,11 @@ def split_tags(value: object) -> list[str]:
         if isinstance(name, list):  # to YAML, a bare [[link]] is a list in a list
             tags += split_tags(name)
         elif isinstance(name, str | int):
-            tags.append(without_links(str(name)).strip().removeprefix("#"))
+            tag = without_links(str(name)).strip()
+            is_a_piece = tag.count("[") != tag.count("]")  # of a list that was split at its commas
+            is_a_list = tag.startswith("[") and tag.endswith("]")
+            tags += split_tags(tag) if is_a_list else [tag.strip(" '\"[]") if is_a_piece else tag]
+    tags = [tag.removeprefix("#") for tag in tags]
     return list(filter(None, tags))
 
 

@@ -15,7 +15,7 @@ from wamp_py.transfer.findings import Finding, Format
 from wamp_py.transfer.json_stream import JsonStream
 from wamp_py.transfer.readers.chat import Turn, read_turns, text_of
 from wamp_py.transfer.readers.context import Context
-from wamp_py.transfer.readers.fields import as_list, as_object
+from wamp_py.transfer.readers.fields import as_object, as_objects
 from wamp_py.transfer.source import Source
 
 Records = Iterable[dict[str, Any]]
@@ -53,9 +53,11 @@ def session_in(source: Source) -> Session | None:
 def read(text: Text, context: Context) -> Iterator[Finding]:
     name, session = _session(text)
     yield Format(name)
-    if session.turns:
-        named = session.id or session.turns[0].time
-        yield from read_turns(session.turns, context, source=session.client, session=named)
+    named = session.id or next((turn.time for turn in session.turns), "")
+    # These programs delete old sessions by themselves, so one that is missing is not "gone".
+    yield from read_turns(
+        session.turns, context, source=session.client, session=named, is_followed=False
+    )
 
 
 def _session(text: Text) -> tuple[str, Session]:
@@ -132,7 +134,7 @@ def _gemini_cli(records: Records) -> Session:
             messages.popitem()
         # A message is written again as it grows. Older files are one object that lists them.
         listed = as_object(record.get("$set", record)).get("messages")
-        for message in map(as_object, as_list(listed) or [record]):
+        for message in as_objects(listed) or [record]:
             if message.get("type") in ("user", "gemini"):
                 messages[str(message.get("id", len(messages)))] = message
     turns = (

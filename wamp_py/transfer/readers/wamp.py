@@ -22,4 +22,4 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
     timestamp = fields.get("timestamp")
     if type(timestamp) is int and EARLIEST_MS <= timestamp < 10**8:
         fields["timestamp"] = written(timestamp)  # milliseconds, however few
-    return read_fields(fields, context.place(line), context)
+    return read_fields(fields, context.where(line), context)

@@ -11,7 +11,7 @@ from wamp_py.transfer.findings import Saved
 
 EXTENSION, MEDIA_TYPE = "md", "text/markdown"
 MARK = "<!-- wamp-py: entries to read. Only a backup keeps history and relations. -->"
-TAGS = "Tags: "
+TAGS, DETAILS = "Tags: ", "Details: "
 
 _UNSEEN_FIELDS = ("space", "id", "updated", "superseded_by")  # for importing it again
 
@@ -38,6 +38,8 @@ async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
             yield "".join(f"> {line}\n" if line else ">\n" for line in lines)
             if tags := fields.get("tags"):
                 yield f"\n{TAGS}{escape(tag_list.written(tags))}\n"
+            if metadata := fields.get("metadata"):
+                yield f"\n{DETAILS}{escape(json.dumps(metadata, ensure_ascii=False))}\n"
 
 
 def escape(text: str) -> str:

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import json
 from collections.abc import AsyncIterator, Iterable
 
+from wamp_py.memory.values.entry import checksum
 from wamp_py.transfer import tag_list
 from wamp_py.transfer.dates import written
 from wamp_py.transfer.findings import Saved
@@ -12,16 +14,8 @@ from wamp_py.transfer.spreadsheet import guard
 EXTENSION, MEDIA_TYPE = "csv", "text/csv"
 
 _COLUMNS = (
-    "text",
-    "tags",
-    "created",
-    "updated",
-    "pinned",
-    "author",
-    "space",
-    "superseded_by",
-    "id",
-    "space_id",
+    *("text", "tags", "created", "updated", "pinned", "author", "space", "superseded_by", "id"),
+    *("space_id", "metadata", "space_check"),
 )
 
 
@@ -33,6 +27,7 @@ async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
         if record.kind == "space":
             space_name = fields.get("name") or fields["id"]
         elif record.kind == "entry":
+            metadata = fields.get("metadata")
             cells = fields | {
                 "tags": tag_list.written(fields.get("tags", ())),
                 "created": written(fields["created"]),
@@ -40,8 +35,15 @@ async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
                 "pinned": "yes" if fields.get("pinned") else "",
                 "space": space_name,
                 "space_id": fields["space"],
+                "metadata": json.dumps(metadata, ensure_ascii=False) if metadata else "",
+                "space_check": space_check(space_name),
             }
             yield _row(guard(cells.get(column, "")) for column in _COLUMNS)
+
+
+def space_check(name: str) -> str:
+    """Tells a row that was given another space from one whose space has been renamed since."""
+    return f"c{checksum(name.strip().casefold())}"  # the letter keeps it from being a number
 
 
 def _row(cells: Iterable[str]) -> str:

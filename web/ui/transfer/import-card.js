@@ -20,6 +20,7 @@ import { counts, destination, remarks, reportStyles, sample } from "./report.js"
 const phases = () => ({
   waiting: t("Waiting for another import"),
   checking: t("Checking the file"),
+  comparing: t("Comparing it with what is here"),
   importing: t("Importing"),
   removing: t("Taking back what was imported"),
 });
@@ -242,11 +243,7 @@ export class ImportCard extends WampElement {
             ${mergeOptions(report, options, this.#change)}`
           : nothing
       }
-      ${
-        report?.isBackup
-          ? nothing
-          : readingOptions(this.#choices, options, this.#change, error?.code === "UNKNOWN_ENCODING")
-      }
+      ${report?.isBackup ? nothing : readingOptions(this.#choices, options, this.#change)}
       ${this.progress ? html`<progress aria-label=${phases().checking}></progress>` : nothing}
       <div class="row">
         ${report ? this.#importButton(report) : nothing}

@@ -136,9 +136,9 @@ export function fileOptions(choices, options, change) {
 
 /**
  * For a file that was read wrongly, or not at all.
- * @param {Choices} choices @param {Options} options @param {Change} change @param {boolean} open
+ * @param {Choices} choices @param {Options} options @param {Change} change
  */
-export function readingOptions(choices, options, change, open) {
+export function readingOptions(choices, options, change) {
   const textColumn = html`<label class="field">${t("Text column")}
     <input
       placeholder=${t("Automatic")}
@@ -146,7 +146,7 @@ export function readingOptions(choices, options, change, open) {
       @change=${(/** @type {Event} */ event) => change({ textColumn: control(event).value })}
     />
   </label>`;
-  return html`<details ?open=${open}>
+  return html`<details ?open=${Boolean(choices.encoding)}>
     <summary>${t("How the file is read")}</summary>
     <div class="reading">
       ${select("dateOrder", options, change)} ${select("encoding", options, change)}

@@ -1,0 +1,48 @@
+"""A file or a folder on disk, as something to import."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from wamp_py.errors import InvalidInput
+from wamp_py.transfer.bundles import HIDDEN
+from wamp_py.transfer.source import Folder, Source
+
+
+def source_at(path: Path) -> Source:
+    if not path.is_dir():
+        return _file(path)
+    files: dict[str, Path] = {}
+    for folder, inner, names in os.walk(path, onerror=_refuse):
+        inner[:] = [name for name in inner if not HIDDEN.search(f"{name}/")]
+        found = (Path(folder, name) for name in names)
+        files |= {file.relative_to(path).as_posix(): file for file in found if file.is_file()}
+    return folder_of(path.resolve().name, files)
+
+
+def folder_of(name: str, files: Mapping[str, Path]) -> Folder:
+    """Any files as one folder, each under the path that it is to have there."""
+    return Folder(name, {_as_text(inner): _file(file) for inner, file in files.items()})
+
+
+def _file(path: Path) -> Source:
+    def read(offset: int, length: int) -> bytes:
+        try:
+            with path.open(
+                "rb"
+            ) as file:  # each time, since a folder may have too many to hold open
+                file.seek(offset)
+                return file.read(length)
+        except OSError as error:
+            raise InvalidInput(f"{error.strerror}.") from error
+
+    return Source(_as_text(path.name), path.stat().st_size, read)
+
+
+def _as_text(name: str) -> str:
+    return os.fsencode(name).decode("utf-8", "replace")
+
+
+def _refuse(error: OSError) -> None:
+    """Passing over a folder would make its notes look gone."""
+    raise error

@@ -1,0 +1,161 @@
+"""An import belongs to a named source. This finds which, and what that has brought before."""
+
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+from wamp_py.memory import limits
+from wamp_py.memory.imports.step import Inventory, Step
+from wamp_py.memory.values.entry import Entry
+from wamp_py.transfer.findings import Draft, Finding, Place, Skip
+from wamp_py.transfer.pairing import ALIKE, LONG_NOTE, Item, Pairing, likeness
+from wamp_py.transfer.reading import Reading, hashed
+from wamp_py.transfer.revising import as_imported
+
+_SMALL_SOURCE = 20  # entries; a larger one is only looked at if its name or a text is the file's
+_READ_AT_ONCE = 500
+
+Run = Callable[[Callable[[Step], Awaitable[Any]]], Awaitable[Any]]
+
+
+class Contents:
+    """What the first reading of a file keeps for the comparison."""
+
+    def __init__(self, reading: Reading) -> None:
+        top = reading.bundle.top.rstrip("/") if reading.bundle else ""
+        self.name = reading.source.name[:190] or top[:190] or "Text"
+        # Anything pasted or piped has the same name, which therefore says nothing.
+        self.is_named = bool(reading.bundle) or "." in self.name
+        self.items: list[Item] = []
+        self.texts: list[int] = []  # their digests
+        self.turns = Counter[str]()  # by conversation
+        self.unread: set[str] = set()  # files
+
+    def note(self, finding: Finding) -> None:
+        if isinstance(finding, Skip) and finding.file:
+            self.unread.add(finding.file)
+        elif isinstance(finding, Draft) and finding.place and finding.session:
+            self.turns[finding.session] += 1
+        elif isinstance(finding, Draft) and finding.place:
+            place = _as_stored(finding.place)
+            self.items.append(Item(finding.key, place, finding.text, finding.created, finding))
+            self.texts.append(Inventory.digest_of(finding.text))
+
+
+@dataclass
+class Comparison:
+    source: str = ""  # empty for a file that has nothing to follow, such as a backup
+    is_new: bool = True
+    pairs: dict[str, str] = field(default_factory=dict)  # an entry's id, by its draft's key
+    # The source's entries in this space, which are gone unless the import meets them.
+    expected: dict[str, Place] = field(default_factory=dict)
+
+    def provenance_of(self, draft: Draft) -> dict[str, Any] | None:
+        if not draft.place:
+            return None
+        told = {name: value for name, value in _as_stored(draft.place)._asdict().items() if value}
+        return {"source": self.source, **told}
+
+
+class _Fit(NamedTuple):
+    is_the_source: bool
+    shared: int
+    comparison: Comparison
+
+
+async def compare(contents: Contents, wanted: str | None, run: Run) -> Comparison:
+    """`wanted` is the name that the person gave. `run` does a piece of work in a step."""
+    wanted = limits.check_name(wanted, "The source's name").strip() if wanted else None
+    if not (contents.items or contents.turns):
+        return Comparison()
+    here: Inventory = await run(Step.inventory)
+    sources: dict[str, list[str]] = await run(partial(Step.sources, here=here))
+    turns = {id_ for session in contents.turns for id_ in here.in_session(session)}
+    known = turns.union(*(here.by_text.get(text, ()) for text in contents.texts))
+    pairing, fits = Pairing(contents.items), []
+    for name, ids in sources.items():
+        has_its_name = re.sub(r" \(\d+\)$", "", name) == contents.name
+        is_likely = has_its_name or len(ids) <= _SMALL_SOURCE or not known.isdisjoint(ids)
+        if name == wanted if wanted else is_likely:
+            old = await _items([id_ for id_ in ids if id_ not in here.turns], run)
+            pairs = {old[was]: pairing.new[now] for was, now in pairing.with_(old).items()}
+            places = {id_: Place("turn") for id_ in ids if id_ in here.turns and id_ not in turns}
+            places |= {
+                item.id: item.place for item in old if item.place.file not in contents.unread
+            }
+            comparison = Comparison(name, False, {new.id: was.id for was, new in pairs.items()})
+            comparison.expected = {id_: each for id_, each in places.items() if id_ in here.ids}
+            sizes = len(ids), len(contents.items) + contents.turns.total()
+            shared = len(turns.intersection(ids))
+            is_it = _is_the_source(pairs, shared, sizes, has_its_name, contents.is_named)
+            fits.append(_Fit(is_it or bool(wanted), len(pairs) + shared, comparison))
+    best = max(fits, key=lambda fit: fit[:2], default=None)
+    if best and best.is_the_source:
+        return best.comparison
+    names = chain([wanted or contents.name], (f"{contents.name} ({n})" for n in count(2)))
+    return Comparison(next(name for name in names if name not in sources))
+
+
+def _is_the_source(
+    pairs: dict[Item, Item], turns: int, sizes: tuple[int, int], has_its_name: bool, is_named: bool
+) -> bool:
+    """Yes if most of the smaller is surely in the other, or if two of three weaker signs agree."""
+    sure = turns + sum(_is_sure(old, new, is_alone=len(pairs) == 1) for old, new in pairs.items())
+    likely = turns + sum(_is_likely(old, new) for old, new in pairs.items())
+    has_notes = any(old.place.kind == "note" for old in pairs)
+    signs = (
+        2 * sure == min(sizes),
+        2 * likely > max(sizes),
+        has_its_name and (is_named or has_notes),
+    )
+    return 2 * sure > min(sizes) or sum(signs) >= 2
+
+
+def _is_sure(old: Item, new: Item, is_alone: bool = False) -> bool:
+    """One short note under another name may be another person's, who is also "Vegetarian"."""
+    if old.place.kind != "note":
+        return old.place.kind == "id" or (
+            old.body == new.body and new.created in (None, old.created)
+        )
+    is_named_alike = (old.stem, old.place.name) == (new.stem, new.place.name)
+    return likeness(old, new) >= 0.6 and (
+        is_named_alike or len(old.words) >= LONG_NOTE or not is_alone
+    )
+
+
+def _is_likely(old: Item, new: Item) -> bool:
+    """Two lists may have similar lines, and two tables the same people with other columns."""
+    if old.place.kind != "row":
+        return old.place.kind != "line" or _is_sure(old, new)
+    labels = sorted((set(re.findall(r"(?m)^.*?: ", each.opening)) for each in (old, new)), key=len)
+    return labels[0] <= labels[1] and likeness(old, new) >= ALIKE
+
+
+async def _items(ids: Sequence[str], run: Run) -> list[Item]:
+    """The entries as their source last gave them, in the order in which they came."""
+
+    async def read(step: Step, some: Sequence[str]) -> list[Item]:
+        return [
+            Item(entry.id, place_of(entry), await as_imported(step, entry), entry.created, entry)
+            for entry in (await step.find(some)).values()
+        ]
+
+    items: list[Item] = []
+    for start in range(0, len(ids), _READ_AT_ONCE):
+        items += await run(partial(read, some=ids[start : start + _READ_AT_ONCE]))
+    return sorted(items, key=lambda item: item.id.partition("-")[2])
+
+
+def place_of(entry: Entry) -> Place:
+    """A backup that was edited by hand may have anything here."""
+    told, usual = entry.provenance or {}, Place()._asdict()
+    return Place(**{n: told[n] for n, value in usual.items() if type(told.get(n)) is type(value)})
+
+
+def _as_stored(place: Place) -> Place:
+    """A name may be a secret, and only needs to be compared."""
+    return place._replace(name=place.name and hashed(place.name))
