@@ -29,5 +29,6 @@ export {
   showInstallPrompt,
 } from "./dialogs/install.js";
 export { dynamoDbConfig, dynamoDbRequestHandler } from "./dynamodb.js";
+export { memoryMiddleware } from "./middleware.js";
 export { createProvider, localPermissions } from "./provider/index.js";
 export { selectMemories } from "./provider/select.js";

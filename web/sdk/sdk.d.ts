@@ -26,7 +26,7 @@ import type {
   WebAgentContext,
   WebAgentContextOptions,
 } from "./protocol.js";
-import type { WampPy } from "./wamp-py.js";
+import type { ObserveOptions, WampPy } from "./wamp-py.js";
 
 export type * from "./protocol.js";
 export type * from "./wamp-py.js";
@@ -319,3 +319,19 @@ export function dynamoDbConfig(engine?: Dispatcher): {
   credentials: { accessKeyId: string; secretAccessKey: string };
   requestHandler: DynamoDbRequestHandler;
 };
+
+// The Vercel AI SDK
+
+/**
+ * For `wrapLanguageModel`, in a page. It puts the context in front of the person's latest message,
+ * and observes each request and its reply.
+ */
+export function memoryMiddleware(options?: ObserveOptions & { tokens?: number }): {
+  specificationVersion: "v3";
+  transformParams(options: { params: Loose }): Promise<Loose>;
+  wrapGenerate(options: { doGenerate: () => PromiseLike<Loose>; params: Loose }): Promise<Loose>;
+  wrapStream(options: { doStream: () => PromiseLike<Loose>; params: Loose }): Promise<Loose>;
+};
+
+// biome-ignore lint/suspicious/noExplicitAny: these are the AI SDK's types, and it may not be installed
+type Loose = any;

@@ -1,0 +1,71 @@
+"""What `context` holds and leaves out: `python -m benchmarks.context FOLDER [NOTES.json ...]`.
+
+FOLDER has `notes/` and `longmemeval/`. More notes files, such as an engineer's, may follow it.
+"""
+
+import argparse
+import asyncio
+import random
+import time
+from pathlib import Path
+from statistics import mean
+
+from benchmarks import recall_sets
+from wamp_py.app import loop
+from wamp_py.loop.context import PINNED, PROFILE
+from wamp_py.loop.tokens import estimated_tokens
+from wamp_py.memory.call import Call
+from wamp_py.memory.values.entry import NewEntry
+from wamp_py.native.backend.backend import Backend
+from wamp_py.tools import profile
+
+PROMPTS = 200  # unrelated ones, for each kind of store
+
+
+async def filled(backend, recall_set, tags=()):
+    """The call for a space that holds the set, and the ids of its rows."""
+    call = Call(space=recall_set.name)
+    drafts = [NewEntry(t.text, tags, t.created, session=t.session) for t in recall_set.texts]
+    return call, [entry.id for entry in await backend.memory.entries.record_many(call, drafts)]
+
+
+async def measure(backend, name, sets, prompts, tags=()):
+    held, intruded, sizes, seconds = [], [], [], []
+    for at, each in enumerate(sets):
+        call, ids = await filled(backend, each, tags)
+        for question in each.questions:
+            started = time.process_time()
+            found = await loop.context(backend.store, call, question.query)
+            seconds.append(time.process_time() - started)
+            rows = [ids.index(entry.id) for entry in found.entries]
+            held.append(recall_sets.is_found(question, rows))
+            sizes.append(estimated_tokens(found.text))
+        for prompt in prompts[at :: len(sets)]:
+            found = await loop.context(backend.store, call, prompt)
+            sections = {entry.section for entry in found.entries}
+            intruded.append(bool(sections - {PINNED.title, PROFILE.title}))
+    print(
+        f"| {name} | {mean(held):.3f} of {len(held)} | {mean(intruded):.3f} of {len(intruded)} "
+        f"| {mean(sizes):.0f} | {1000 * mean(seconds):.0f} |",
+        flush=True,
+    )
+
+
+async def main(args):
+    chats = next((args.folder / "longmemeval").glob("*.jsonl.gz"))
+    prompts = random.Random(1).sample(recall_sets.real_prompts(chats), PROMPTS)
+    print("| Store | Holds the right entry | Unrelated prompts that get more | Tokens | CPU ms |")
+    print("| --- | --- | --- | --- | --- |")
+    async with await Backend.open(":memory:", reranker=not args.no_reranker) as backend:
+        for path in [*sorted((args.folder / "notes").glob("*.json")), *args.notes]:
+            tags = [profile.TAG] if path.stem == "preferences" else []
+            await measure(backend, path.stem, list(recall_sets.outside_notes(path)), prompts, tags)
+        await measure(backend, "our hard notes", list(recall_sets.hard_notes("tuning")), prompts)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("notes", type=Path, nargs="*")
+    parser.add_argument("--no-reranker", action="store_true")
+    asyncio.run(main(parser.parse_args()))
