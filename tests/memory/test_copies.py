@@ -33,6 +33,7 @@ VERBS = {
     **dict.fromkeys(("pin", "tag", "unrelate", "move", "merge", "restore", "empty", "undo"), 1),
     **dict.fromkeys(("bring_list", "bring_backup", "undo_import", "make_space", "delete_space"), 1),
     "review": 3,
+    **dict.fromkeys(("record_again", "bring_again", "learn", "take_back", "unmerge"), 1),
     **dict.fromkeys(("settle", "reinstate"), 0.5),
 }
 
@@ -42,13 +43,16 @@ class Copy:
         self.clock = FakeClock(skew, tick=1)
         self.app = LocalApp(model=HashingModel(8), clock=self.clock)
         self.memory = self.app.memory
-        self.undos, self.imports = [], []
+        self.lose_undos()
+
+    def lose_undos(self):
+        self.undos, self.imports, self.facts, self.merges = [], [], [], []
 
     async def entries(self):
         found = []
         for space in await self.memory.spaces.names(Call()):
             found += await self.memory.listing.all(Call(space=space), WITH_SUPERSEDED)
-        return sorted(found, key=lambda entry: entry.text[-8:])
+        return sorted(found, key=lambda entry: (entry.text[-8:], entry.ref))
 
     async def binned(self):
         spaces = await self.memory.spaces.names(Call())
@@ -74,21 +78,27 @@ def mark_of(text):
 class World:
     """The model is `holders`, and what has happened to each of those entries."""
 
+    verbs = VERBS
+    without_an_entry = ("record", "trade", "bring_list", "undo", "learn")
+
     def __init__(self, seed):
         self.chance = random.Random(seed)
         self.copies = [Copy(skew) for skew in SKEWS]
         self.written = 0
         self.holders = {}  # by the mark that ends a text: the entries that have held it
+        self.authors = {}  # the same, without those that only took it over from a duplicate
+        self.provisional = set()  # the marks of texts that only an import or a run relies on
+        self.excused = set()  # those of texts that the person gave up in some other way
+        self.restored = set()  # entries that a backup brought back after they were erased
         self.reviews = {}  # by the mark of a review: the entries that were given it
-        self.merged_away = set()
         self.erased, self.brought_back, self.uncertain = set(), set(), set()
 
     async def step(self):
-        (verb,) = self.chance.choices(list(VERBS), VERBS.values())
+        (verb,) = self.chance.choices(list(self.verbs), self.verbs.values())
         self.copy = copy = self.chance.choice(self.copies)
         self.memory, self.entries = copy.memory, await copy.entries()
         self.entry = self.chance.choice(self.entries) if self.entries else None
-        if self.entry or verb in ("record", "trade", "bring_list", "undo"):
+        if self.entry or verb in self.without_an_entry:
             space = self.entry.space if self.entry else "default"
             self.person, self.agent = Call(space=space), Call(Caller("tool"), space)
             self.anyone = self.chance.choice([self.person, self.agent])
@@ -101,6 +111,7 @@ class World:
 
     def acknowledge(self, entry):
         self.holders.setdefault(mark_of(entry.text), set()).add(entry.ref)
+        self.authors.setdefault(mark_of(entry.text), set()).add(entry.ref)
 
     def neighbour(self):
         others = [e for e in self.entries if e.space == self.entry.space and e != self.entry]
@@ -111,6 +122,23 @@ class World:
     async def record(self, supersedes=None):
         new = NewEntry(self.new_text(self.chance.choice(["", "", LONG])))
         self.acknowledge((await self.memory.entries.record(self.anyone, new, supersedes)).entry)
+
+    async def record_again(self):
+        recorded = await self.memory.entries.record(self.anyone, NewEntry(self.entry.text))
+        self.acknowledge(recorded.entry)
+        self.provisional.discard(mark_of(self.entry.text))
+
+    async def learn(self):
+        new = NewEntry(self.new_text(), run=f"run {self.written}")
+        self.copy.facts.append(fact := (await self.memory.entries.record(self.person, new)).entry)
+        self.acknowledge(fact)
+        self.provisional.add(mark_of(fact.text))
+
+    async def take_back(self):
+        if self.copy.facts:
+            fact = self.copy.facts.pop()
+            if await self.memory.forget.take_back(Call(space=fact.space), [fact]):
+                self.uncertain.add(fact.ref)
 
     async def supersede(self):
         await self.record(self.entry.id)
@@ -159,12 +187,18 @@ class World:
     async def merge(self):
         other = self.neighbour()
         taken_over = await self.copy.texts_of(other.ref)
-        await self.memory.duplicates.merge(self.person, self.entry.id, [other.id])
-        self.merged_away.add(other.ref)
+        merged = await self.memory.duplicates.merge(self.person, self.entry.id, [other.id])
+        self.copy.merges.append((self.person, merged.undo, other.ref))
         for mark in other.reviewed:
             self.reviews[mark].add(self.entry.ref)
         for text in taken_over:
             self.holders[mark_of(text)].add(self.entry.ref)
+
+    async def unmerge(self):
+        if self.copy.merges:
+            call, undo, other = self.copy.merges.pop()
+            if await self.memory.duplicates.unmerge(call, undo):
+                self.brought_back.add(other)
 
     async def bin(self):
         await self.memory.forget.one(self.agent, self.entry.id)
@@ -191,6 +225,20 @@ class World:
         text = self.new_text()
         self.copy.imports.append(await attempt(self.copy.app, f"- {text}\n"))
         self.acknowledge(next(e for e in await self.copy.entries() if e.text == text))
+        self.provisional.add(mark_of(text))
+
+    async def bring_again(self):
+        """A list with a text that is here, and that nobody undoes."""
+        text, space = self.entry.text, self.entry.space
+        if not text.startswith(LONG) and not self.entry.superseded_by:
+            await self.bring_for_good(f"- {text}\n- {self.new_text()}\n", space)
+            self.provisional.discard(mark_of(text))
+
+    async def bring_for_good(self, content, space):
+        assert (await attempt(self.copy.app, content, space=space))["ok"]
+        for entry in await self.copy.entries():
+            if entry.space == space and entry.text in content:
+                self.acknowledge(entry)
 
     async def bring_backup(self):
         backup = await export(self.chance.choice(self.copies).app)
@@ -204,6 +252,7 @@ class World:
             if record["kind"] == "entry":
                 home = record.get("clock", {}).get("home", record["space"])
                 self.brought_back |= {Ref(home, record["id"])} & self.erased
+                self.restored |= {Ref(home, record["id"])} & self.erased
 
     async def undo_import(self):
         if self.copy.imports and (batch := self.copy.imports.pop()["batch"]):
@@ -234,6 +283,30 @@ class World:
         for copy in self.copies:
             copy.clock.advance(seconds=60)
 
+    def check_texts(self, states, is_anywhere):
+        held = [state for state in states if isinstance(state, EntryState)]
+        present = {mark_of(text) for state in held for text in wordings(state)}
+        for mark, holders in self.holders.items():
+            is_taken_back = mark in self.provisional and holders & self.uncertain
+            if holders.isdisjoint(self.erased) and not is_taken_back and mark not in self.excused:
+                assert mark in present, f"{mark} was lost"
+            elif self.authors[mark] <= self.erased and holders.isdisjoint(self.brought_back):
+                assert not is_anywhere(mark), f"{mark} was erased, and is still stored"
+
+    async def check_same(self, devices):
+        """Returns the states that they all have."""
+        first, *others = [{key_of(s): s for s in await states_of(each.memory)} for each in devices]
+        for other in others:
+            assert first.keys() == other.keys()
+            for key, state in first.items():
+                assert is_same(state, other[key]), (state, other[key])
+        shown = [
+            [(e.text, e.space, set(e.tags), e.superseded_by, e.conflicts) for e in entries]
+            for entries in [await Copy.entries(each) for each in devices]
+        ]
+        assert all(each == shown[0] for each in shown)
+        return list(first.values())
+
     async def settle_down(self):
         self.let_undo_lapse()
         pairs = [(a.memory, b.memory) for a in self.copies for b in self.copies if a is not b]
@@ -254,29 +327,12 @@ async def check(seed):
         await world.step()
     await world.settle_down()
 
-    first, *others = [
-        {key_of(state): state for state in await states_of(copy.memory)} for copy in world.copies
-    ]
-    for other in others:
-        assert first.keys() == other.keys()
-        for key, state in first.items():
-            assert is_same(state, other[key]), (state, other[key])
-    shown = [
-        [(e.text, e.space, set(e.tags), e.superseded_by, e.conflicts) for e in await copy.entries()]
-        for copy in world.copies
-    ]
-    assert shown[0] == shown[1] == shown[2]
-
-    held = [state for state in first.values() if isinstance(state, EntryState)]
-    present = {mark_of(text) for state in held for text in wordings(state)}
-    for mark, holders in world.holders.items():
-        if holders.isdisjoint(world.erased | world.uncertain):
-            assert mark in present, f"{mark} was lost"
-        elif holders <= world.erased and holders.isdisjoint(world.brought_back):
-            stored = [is_stored(copy.app.storage, mark.encode()) for copy in world.copies]
-            assert not any(stored), f"{mark} was erased, and is still stored"
-    # An entry that was once removed may be back from another copy, but a mark keeps no reviews.
-    once_removed = world.erased | world.uncertain | world.merged_away
+    world.check_texts(
+        await world.check_same(world.copies),
+        lambda mark: any(is_stored(copy.app.storage, mark.encode()) for copy in world.copies),
+    )
+    # An entry that was once removed may be back from another copy, without its reviews.
+    once_removed = world.erased | world.uncertain
     for copy in world.copies:
         reviewed = {entry.ref: entry.reviewed for entry in await copy.entries()}
         for mark, refs in world.reviews.items():

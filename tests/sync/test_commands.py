@@ -28,8 +28,8 @@ def eventually(condition, seconds=60):
 def test_two_computers_and_a_copy_share_a_folder(tmp_path):
     laptop, desk, copy = (Computer(tmp_path / f"{name}.db") for name in ("laptop", "desk", "copy"))
     laptop.record("From the laptop", "A secret")
-    link = laptop.sync("start", tmp_path / "new/folder")[-1]
-    (tmp_path / "new/folder").rename(tmp_path / "moved")
+    link = laptop.sync("start", tmp_path / "folder")[-1]
+    (tmp_path / "folder").rename(tmp_path / "moved")
 
     assert "holds nothing" in desk.attempt("join", link).stderr
     joined = desk.sync("join", "-", "--folder", tmp_path / "moved", input=link)

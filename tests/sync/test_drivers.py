@@ -137,6 +137,8 @@ async def test_requests_are_signed_as_the_aws_sdk_signs_them(monkeypatch):
 class Scripted:
     """For the replies that rclone cannot be made to give."""
 
+    meets_cors = False
+
     def __init__(self, *replies):
         self.replies = list(replies)
 
@@ -160,6 +162,7 @@ async def test_a_sign_in_page_is_not_taken_for_an_empty_folder(address):
 
 
 async def test_a_folder_keeps_files_and_clears_what_a_kill_left(tmp_path):
+    (tmp_path / "a").mkdir()
     async with driver_for(Target(str(tmp_path / "a/b")), tmp_path) as driver:
         await keeps_files(driver)
         (left := tmp_path / "a/b/folder/.three.unfinished").touch()

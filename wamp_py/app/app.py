@@ -4,12 +4,12 @@ import asyncio
 import json
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import Any
 
 from wamp_py.app.chores import Chore
 from wamp_py.app.counts import save_counts
-from wamp_py.app.open_store import QUIET_SECONDS, SYNC_PREFIX, OpenStore
+from wamp_py.app.open_store import PARCEL_PREFIX, QUIET_SECONDS, SYNC_PREFIX, OpenStore
 from wamp_py.app.routes import Download, Request, find_route
 from wamp_py.codex.engine import Codex
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
@@ -91,13 +91,23 @@ class App:
         published = await self.vault.items(MIRROR_PREFIX)
         return {key.removeprefix(MIRROR_PREFIX): value for key, value in published.items()}
 
-    async def erase(self, *, keep_switch: bool = False, everywhere: bool = False) -> None:
+    async def erase(
+        self, *, keep_switch: bool = False, everywhere: bool = False, keeps_unsent: bool = True
+    ) -> int:
         """Erase everything. No call that began before this writes after it.
 
-        With `everywhere`, the store's links stay until they have told the other devices.
+        With `everywhere`, the store's links stay until they have told the other devices. Otherwise
+        it returns how many changes sync could not send, which `keeps_unsent` leaves behind, sealed.
         """
+        leaving: AbstractAsyncContextManager[int] = nullcontext(0)
         if await self.store.is_linked():
-            await self.store.syncing.before_erasing(everywhere=everywhere)
+            leaving = self.store.syncing.erasing(everywhere=everywhere, keeps_unsent=keeps_unsent)
+        async with leaving as unsent:
+            await self._wipe(SYNC_PREFIX if everywhere else PARCEL_PREFIX, keep_switch=keep_switch)
+        return unsent
+
+    async def _wipe(self, spared: str, *, keep_switch: bool) -> None:
+        """`spared` is the prefix of the vault's keys that stay."""
         async with self._opening:  # which keeps new calls out until the switch is set again
             switches = {}
             with suppress(WampError):  # this is also the way out of a store that cannot be read
@@ -113,7 +123,7 @@ class App:
             await self.activity.saving.stop()
             await self._counting.stop()
             for key in await self.vault.items(""):
-                if not (everywhere and key.startswith(SYNC_PREFIX)):
+                if not key.startswith(spared):
                     await self.vault.delete(key)
             await asyncio.sleep(0.002)  # calls are told apart by the millisecond they began in
         self.emit("reset", {})

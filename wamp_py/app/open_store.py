@@ -39,6 +39,7 @@ SWEEP_SECONDS = 3600.0
 BULK = 8  # new entries in one commit
 LINK_LOOK_SECONDS = 5.0
 SYNC_PREFIX = "sync:"  # of the vault's keys
+PARCEL_PREFIX = f"{SYNC_PREFIX}parcel:"  # what `sync.parcels` leaves behind when all else is erased
 
 
 class OpenStore:

@@ -9,14 +9,16 @@ from urllib.parse import parse_qs
 from wamp_py.app.background import Traffic
 from wamp_py.app.chores import Chore
 from wamp_py.errors import PermissionDenied, WampError
+from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.core import MemoryCore
 from wamp_py.ports import Vault
+from wamp_py.sync import departure
 from wamp_py.sync.link import Link, Target
 from wamp_py.sync.links import OWN, Sync
 from wamp_py.sync.ports import Platform
 from wamp_py.sync.questions import Answer
 from wamp_py.sync.saved import Outcome
-from wamp_py.sync.visit import follower_of
+from wamp_py.sync.visit import counted, follower_of
 from wamp_py.urls import is_url
 
 LOOK_SECONDS = 2.0  # at the outbox, to which any tab or process may have added
@@ -58,6 +60,7 @@ class Syncing:
     async def interrupted(self) -> AsyncIterator[Sync]:
         """For what the person should not have to wait for behind a long round."""
         was_running = self._is_running
+        self.links.stop_rounds()
         await self.stop()
         try:
             yield self.links
@@ -72,15 +75,26 @@ class Syncing:
         self._last[name] = LastRound(time.monotonic(), notes)
         return outcome
 
-    async def before_erasing(self, *, everywhere: bool) -> None:
-        """An empty store is never read as a wish to delete, so by default it just leaves."""
+    async def send_all(self) -> int:
+        """Try for a few seconds. Returns how many changes the person's link still lacks."""
+        async with self.interrupted() as links:
+            await departure.send_all(links)
+            with suppress(WampError):  # Erasing is also the way out of a store that is unreadable.
+                return counted(await departure.unsent(links))
+        return 0
+
+    @asynccontextmanager
+    async def erasing(self, *, everywhere: bool, keeps_unsent: bool) -> AsyncIterator[int]:
+        """Around the erasing of the store. Gives the number of changes that were not sent."""
         async with self.interrupted() as links:
             if everywhere:
-                await links.plan_erasure()
+                async with departure.everywhere(links):
+                    yield 0
                 return
-            for name in await links.names():
-                with suppress(WampError):  # the store may be unreadable; erasing ends the link too
-                    await links.leave(name)
+            if keeps_unsent:
+                await departure.send_all(links)
+            async with departure.alone(links, keeps_unsent=keeps_unsent) as unsent:
+                yield unsent
 
     async def _look(self) -> None:
         try:
@@ -96,6 +110,8 @@ class Syncing:
         outcome = await Outcome.load(self.links.vault, name)
         is_stopped = outcome.is_retired or (outcome.question and not membership.erased_at)
         if membership.is_paused or is_stopped or await memory.replica.is_importing():
+            return False
+        if outcome.at <= memory.clock() < min(outcome.busy_until, outcome.at + DAY_MS):
             return False
         if not (last := self._last.get(name)):
             return True

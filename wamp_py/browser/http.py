@@ -35,12 +35,17 @@ class FetchHttp:
 
     async def transfer(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes | None, timeout: float
-    ) -> tuple[int, bytes]:
-        """As `request`, for bytes. It returns the status and the body."""
-        options = {"method": method, "headers": dict(headers), "body": body, "redirect": "manual"}
+    ) -> tuple[int, bytes, dict[str, str], str]:
+        """As `request`, for bytes. It returns the status, the body, the headers and the last URL.
+
+        A page cannot see where a redirect leads, so the browser follows it. It keeps the
+        Authorization header from any other origin.
+        """
+        options = {"method": method, "headers": dict(headers), "body": body}
         async with _explained(url, timeout), _fetching(url, options) as reply:
             try:
-                return reply.status, (await reply.arrayBuffer()).to_bytes()
+                content = (await reply.arrayBuffer()).to_bytes()
+                return reply.status, content, _headers_of(reply), reply.url
             except JsException:
                 raise NoReply(url, "dropped") from None
 
@@ -56,8 +61,11 @@ class FetchHttp:
 
 async def _exchange(url: str, options: dict[str, Any], on_text: OnText | None = None) -> Response:
     async with _fetching(url, options) as reply:
-        headers = dict(js.Array.from_(reply.headers).to_py())
-        return Response(reply.status, headers, await _read(url, reply.body, on_text))
+        return Response(reply.status, _headers_of(reply), await _read(url, reply.body, on_text))
+
+
+def _headers_of(reply: Any) -> dict[str, str]:
+    return dict(js.Array.from_(reply.headers).to_py())
 
 
 @asynccontextmanager

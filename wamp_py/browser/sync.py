@@ -41,6 +41,9 @@ class WebCipher:
 
 
 class FetchTransport:
+    def __init__(self) -> None:
+        self.meets_cors = not js.location.protocol.endswith("-extension:")
+
     async def send(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes | None
     ) -> Reply:

@@ -168,6 +168,7 @@ _MARK_CLOCK = {
     "generation": _count,
     "continues": _count,
     "holders": _list_of(_name),
+    "reviewed": _list_of(string),
     "forgotten": _flag,
     "seen": _map_of(_count),
     "versions": _list_of(_time),

@@ -29,14 +29,15 @@ class NativeApp(App):
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    async def erase(self, **options: Any) -> None:
+    async def erase(self, **options: Any) -> int:
         """The outside stores hold the text too."""
         labels = [await self.memory.following.label(copy.role) for copy in self.backend.copies]
-        await super().erase(**options)
+        unsent = await super().erase(**options)
         for copy, label in zip(self.backend.copies, labels, strict=True):
             await copy.reclaim(label)
         for copy in self.backend.copies:
             await copy.sync()
+        return unsent
 
     def _tell(self, event: str, data: Any) -> None:
         for listener in self.listeners:

@@ -10,6 +10,7 @@ from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import Key, State, generation_of, join, key_of
 from wamp_py.memory.values.versions import EntryState
 from wamp_py.packing import Damaged
+from wamp_py.sync.deltas import Delta, read_delta
 from wamp_py.sync.folder import DEVICE, SyncFolder, slot_in
 
 T = TypeVar("T")
@@ -24,8 +25,9 @@ class Card(NamedTuple):
     device: str
     name: str
     unreadable: Sequence[str] = ()  # files that a device which has read them should replace
-    erased_at: int = 0  # when everything was erased, which began this generation
+    knows_erasures: bool = False  # the folder has a list of them
     has_left: bool = False
+    old_keys: Sequence[str] = ()  # those that this link's key replaced, in hexadecimal
 
 
 class File(NamedTuple):
@@ -35,6 +37,7 @@ class File(NamedTuple):
     at: int
     covers: list[str]  # files that it replaces, since it holds all that they did
     states: list[State]
+    deltas: list[Delta]
     card: Card | None
 
 
@@ -50,7 +53,9 @@ async def read_file(folder: SyncFolder, name: str, give_way: GiveWay) -> File | 
             await give_way()
         card = _card(content) if slot_in(name) == DEVICE else None
         covers = [str(each) for each in content.get("covers", ())]
-        return File(name, size, str(content["device"]), int(content["at"]), covers, states, card)
+        deltas = list(map(read_delta, content.get("deltas", ())))
+        device, at = str(content["device"]), int(content["at"])
+        return File(name, size, device, at, covers, states, deltas, card)
     except (InvalidInput, KeyError, TypeError, ValueError) as error:
         raise Damaged(f"it holds a record that is not valid: {error}") from None
 
@@ -88,6 +93,7 @@ def _card(content: dict[str, Any]) -> Card:
         str(content["device"]),
         str(content["name"])[:200],
         [str(each) for each in content["unreadable"]],
-        int(content["erased_at"]),
+        bool(content.get("knows_erasures")),
         bool(content["has_left"]),
+        [bytes.fromhex(key).hex() for key in content.get("old_keys", ())],
     )

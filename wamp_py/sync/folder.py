@@ -13,14 +13,16 @@ from wamp_py.packing import Damaged, to_json
 from wamp_py.sync.link import Link
 from wamp_py.sync.ports import Platform
 
-FORMAT = 1
+FORMAT = 2
 BUCKETS = 128
 NONCE_BYTES = 12
 # A file's slot is a bucket's number in hexadecimal, or one of these.
-DEVICE, RETIRED, PROBE = "device", "retired", "probe"
+DEVICE, ERASURES, RETIRED, PROBE = "device", "erasures", "retired", "probe"
 SPACES_BUCKET = "00"
 
 _NAME = re.compile(r"(\d{1,9}-[0-9a-z]+-[0-9a-f]{16})([0-9a-f]{8})\.wamp", re.ASCII)
+# The files of file managers and sync programs, such as one that Syncthing is still fetching.
+_HOUSEKEEPING = re.compile(r"\.|~syncthing~|(desktop\.ini|thumbs\.db|icon\r)$", re.IGNORECASE)
 
 
 class Listing(NamedTuple):
@@ -34,6 +36,9 @@ class Listing(NamedTuple):
     @property
     def is_retired(self) -> bool:
         return any(slot_in(name) == RETIRED for name in self.sizes)
+
+    def in_slot(self, slot: str, generation: int) -> list[str]:
+        return [name for name in self.sizes if name.startswith(f"{generation}-{slot}-")]
 
 
 def generation_in(name: str) -> int:
@@ -64,7 +69,7 @@ class SyncFolder:
         for name, size in sorted((await self._driver.list()).items()):
             if (found := _NAME.fullmatch(name)) and found[2] == self._signature(found[1]):
                 listing.sizes[name] = size
-            elif not name.startswith("."):  # those belong to file managers and sync programs
+            elif not _HOUSEKEEPING.match(name):
                 listing.foreign.append(name)
         return listing
 
@@ -72,12 +77,15 @@ class SyncFolder:
         """Its content and size, or None if it is gone. Raises Damaged if it is not as written."""
         if (stored := await self._driver.get(name)) is None:
             return None
+        return await self.unseal(name, stored), len(stored)
+
+    async def unseal(self, name: str, stored: bytes) -> dict[str, Any]:
         nonce, sealed = stored[:NONCE_BYTES], stored[NONCE_BYTES:]
         plain = sealed and await self._cipher.decrypt(self._file_key, nonce, sealed, name.encode())
         if not plain:
             raise Damaged("it cannot be decrypted")
         try:
-            content = json.loads(zlib.decompress(plain))
+            content: dict[str, Any] = json.loads(zlib.decompress(plain))
             is_newer = content["format"] > FORMAT
         except (zlib.error, ValueError, TypeError, KeyError, RecursionError):
             raise Damaged("it is no sync file") from None
@@ -86,14 +94,20 @@ class SyncFolder:
                 f"Another device writes the newer sync format {content['format']}, and this "
                 f"wamp-py reads up to {FORMAT}. Update it; the changes made here wait until then."
             )
-        return content, len(stored)
+        return content
+
+    async def seal(self, name: str, content: dict[str, Any]) -> bytes:
+        nonce, plain = (
+            os.urandom(NONCE_BYTES),
+            zlib.compress(to_json({"format": FORMAT, **content})),
+        )
+        return nonce + await self._cipher.encrypt(self._file_key, nonce, plain, name.encode())
 
     async def write(self, generation: int, slot: str, content: dict[str, Any]) -> tuple[str, int]:
         """Returns the new file's name and size."""
         stem = f"{generation}-{slot}-{os.urandom(8).hex()}"
-        name, nonce = f"{stem}{self._signature(stem)}.wamp", os.urandom(NONCE_BYTES)
-        plain = zlib.compress(to_json({"format": FORMAT, **content}))
-        stored = nonce + await self._cipher.encrypt(self._file_key, nonce, plain, name.encode())
+        name = f"{stem}{self._signature(stem)}.wamp"
+        stored = await self.seal(name, content)
         await self._driver.put(name, stored)
         return name, len(stored)
 

@@ -1,31 +1,32 @@
 """A store's links: starting, joining, running rounds and leaving."""
 
 import asyncio
-import hashlib
-import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
-from wamp_py.errors import Conflict, NotAvailable, NotFound, WampError
+from wamp_py.errors import Cancelled, Conflict, NotAvailable, NotFound, PermissionDenied, WampError
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.packing import Damaged
 from wamp_py.ports import Vault
-from wamp_py.sync import erasing
-from wamp_py.sync.files import GiveWay
-from wamp_py.sync.folder import DEVICE, PROBE, RETIRED, SyncFolder, slot_in
+from wamp_py.sync import devices, erasing, erasures, parcels, rekeying
+from wamp_py.sync.drivers.http import Busy, CredentialsRefused
+from wamp_py.sync.files import Card, GiveWay, read_file
+from wamp_py.sync.folder import DEVICE, PROBE, SyncFolder
 from wamp_py.sync.link import Link, Target
 from wamp_py.sync.ports import Platform
 from wamp_py.sync.questions import Answer, Unanswered
-from wamp_py.sync.rounds import Retired, listing_of, run_round
-from wamp_py.sync.saved import PREFIX, Membership, Outcome, Progress
-from wamp_py.sync.visit import Device, Visit, follower_of
+from wamp_py.sync.rekeying import Retired
+from wamp_py.sync.rounds import listing_of, run_round
+from wamp_py.sync.saved import LEFT_KEY, OWN, Membership, Outcome, Progress
+from wamp_py.sync.targets import is_pairing, origin_of
+from wamp_py.sync.visit import Visit, follower_of
 from wamp_py.urls import is_url
 
-OWN = "own"  # the name of the person's link. A hub has one more for each browser paired with it
-DEVICE_KEY = f"{PREFIX}device"
+__all__ = ["OWN", "Sync"]
+
 MOST_SKIPPED = 20  # files that an outcome names
 FAREWELL_SECONDS = 3
 QUIET_MS = 20_000  # idle rounds that are closer together than this write nothing to the vault
@@ -44,14 +45,14 @@ class Sync:
         self.memory = memory
         self.vault = vault
         self.platform = platform
+        self.give_way = give_way
         self.on_change: list[Callable[[], object]] = []  # of anything that `status` shows
         self.running: str | None = None  # the link whose round is under way in this process
-        self._give_way = give_way
         self._lock = asyncio.Lock()
+        self._rounds: set[asyncio.Timeout] = set()  # under way, or waiting for their turn
 
     async def names(self) -> list[str]:
-        prefix = Membership.key("")
-        return [key.removeprefix(prefix) for key in await self.vault.items(prefix)]
+        return await Membership.names(self.vault)
 
     async def membership(self, name: str = OWN) -> Membership:
         if not (found := await Membership.load(self.vault, name)).link:
@@ -61,22 +62,26 @@ class Sync:
     async def link(self, name: str = OWN) -> Link:
         return Link.parse((await self.membership(name)).link)
 
-    async def device(self) -> Device:
-        """A copy of the store's file is another device, and gets a name and an id of its own."""
-        identity, stored = self.platform.store_identity, await self.vault.get(DEVICE_KEY)
-        if not stored:
-            stored = {"seed": os.urandom(8).hex()}
-            await self.vault.set(DEVICE_KEY, stored)
-        name = stored["name"] if stored.get("named_at") == identity else self.platform.device_name
-        seed = f"{stored['seed']}/{identity}".encode()
-        return Device(hashlib.blake2s(seed, digest_size=6).hexdigest(), name)
+    async def device(self) -> devices.Device:
+        return await devices.load(self.vault, self.platform)
 
     async def rename_device(self, name: str) -> None:
         name = limits.check_name(name, "The device's name").strip()
-        await self.device()
-        named = {"name": name, "named_at": self.platform.store_identity}
-        await self.vault.set(DEVICE_KEY, await self.vault.get(DEVICE_KEY) | named)
+        await devices.save_name(self.vault, (await self.device())._replace(name=name))
         self._changed()
+
+    async def remove_device(self, device_id: str, name: str = OWN) -> None:
+        """From the list. One that still has the link comes back with its next round."""
+        async with self.alone():
+            visit = await self._visit(name, Outcome())
+            cards = visit.progress.known_cards()
+            files = [file for file, card in cards.items() if card.device == device_id]
+            if not files or device_id == visit.device.id:
+                raise NotFound("No other device of this link has that id.")
+            for file in files:
+                await visit.folder.delete(file)
+                visit.progress.drop(file, delete=False)
+            await visit.save()
 
     async def test(self, target: Target) -> None:
         """Raises unless a file can be written, listed, read and deleted there."""
@@ -84,7 +89,7 @@ class Sync:
 
     async def start(self, target: Target, name: str = OWN) -> Link:
         """Make a key. The first round then sends the store; until it has, this can be repeated."""
-        async with self._alone():
+        async with self.alone():
             if current := (await Membership.load(self.vault, name)).link:
                 has_synced = (await Outcome.load(self.vault, name)).succeeded_at
                 if has_synced or Link.parse(current).target != target:
@@ -92,19 +97,21 @@ class Sync:
                 return Link.parse(current)
             link = Link.new(target)
             await _probe(SyncFolder(link, self.platform))
-            await self._enter(name, Membership(link.text()), Progress())
+            # After an erasure, so that a device which missed it hears of it when it joins.
+            generation = 2 if await erasures.carried_out(self.vault) else 1
+            await self._enter(name, Membership(link.text()), Progress(generation))
             return link
 
     async def refuse_second(self, link: Link, name: str = OWN) -> None:
-        """Only a link that has been retired gives way to another."""
-        current = await Membership.load(self.vault, name)
-        is_other = current.link and Link.parse(current.link).key != link.key
-        if is_other and not await self._is_retired(name):
+        """Only a link that has ended gives way to another."""
+        current = (await Membership.load(self.vault, name)).link
+        is_other = current and Link.parse(current).key != link.key
+        if is_other and not await self._has_ended(Link.parse(current), link, name):
             raise _already_linked()
 
     async def join(self, link: Link, name: str = OWN, *, by: str = "") -> None:
         """The link that it has already only updates the target's address and password."""
-        async with self._alone():
+        async with self.alone():
             await self.refuse_second(link, name)
             current = await Membership.load(self.vault, name)
             is_same = bool(current.link) and Link.parse(current.link).key == link.key
@@ -112,7 +119,7 @@ class Sync:
             is_in_place = is_same and (
                 is_url(link.target.address) or Link.parse(current.link).target == link.target
             )
-            generation = await self._inspect(link, may_be_empty=is_in_place)
+            generation, cards = await self._inspect(link, may_be_empty=is_in_place)
             if is_same:
                 await replace(current, link=link.text()).save(self.vault, name)
                 last = await Outcome.load(self.vault, name)
@@ -120,46 +127,40 @@ class Sync:
                     # Other processes wait long after a refused password.
                     await replace(last, error=None).save(self.vault, name)
                 return
-            if current.link:  # it was retired, and may have missed an erasure before that
+            old_keys = sorted({key for card in cards for key in card.old_keys})
+            joined = Membership(link.text(), by, old_keys=old_keys, rekeyed_at=self.memory.clock())
+            if current.link:  # It may have missed an erasure before it ended, or still owe one.
                 generation = min(generation, (await Progress.load(self.vault, name)).generation)
-            await self._enter(name, Membership(link.text(), by), Progress(generation))
+                joined.erased_at, joined.leaves = current.erased_at, current.leaves
+            await self._enter(name, joined, Progress(generation, is_joining=True))
 
     async def round(
         self, name: str = OWN, answer: Answer | None = None, *, waits_for_undo: bool = True
     ) -> Outcome:
         """A failure is in the outcome, which is saved for `status`."""
-        async with self._lock, self.platform.lock():
-            membership = await self.membership(name)
-            last = await Outcome.load(self.vault, name)
-            outcome = Outcome(succeeded_at=last.succeeded_at, is_retired=last.is_retired)
-            self.running = name
-            try:
-                if outcome.is_retired:  # even if the file that said so has been deleted
-                    raise Retired
-                visit = await self._visit(name, outcome)
-                if membership.erased_at and not await self._erase_all(visit, membership):
-                    return outcome
-                await self._retire_old_links(name, membership, and_empty=False)
-                await run_round(visit, answer, waits_for_undo=waits_for_undo)
-                await self._retire_old_links(name, membership, and_empty=True)
-                outcome.succeeded_at = self.memory.clock()
-            except WampError as error:
-                outcome.error = error.to_json()
-                outcome.is_retired = isinstance(error, Retired)
-                if isinstance(error, Unanswered):
-                    outcome.question = error.question._asdict()
-            finally:
-                self.running = None
-            outcome.at, outcome.skipped = self.memory.clock(), outcome.skipped[:MOST_SKIPPED]
-            is_news = replace(outcome, at=last.at, succeeded_at=last.succeeded_at) != last
-            if is_news or abs(outcome.at - last.at) >= QUIET_MS:
-                await outcome.save(self.vault, name)
-                self._changed()
-            return outcome
+        limit = asyncio.timeout(None)
+        try:
+            async with limit:
+                self._rounds.add(limit)
+                async with self._lock, self.platform.lock():
+                    return await self._round(name, answer, waits_for_undo)
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            return Outcome(error=Cancelled("The round was stopped. Its changes wait.").to_json())
+        finally:
+            self._rounds.discard(limit)
+
+    def stop_rounds(self) -> None:
+        """Those of this process, so that the person need not wait for a request that hangs."""
+        while self._rounds:
+            self._rounds.pop().reschedule(0)
 
     async def pause(self, is_paused: bool, name: str = OWN) -> None:
-        async with self._alone():
-            await replace(await self.membership(name), is_paused=is_paused).save(self.vault, name)
+        """It waits for no round, not even another process's."""
+        await self.membership(name)
+        await Membership.update(self.vault, name, is_paused=is_paused)
+        self._changed()
 
     async def set_password(self, password: str, name: str = OWN, *, user: str = "") -> None:
         link = await self.link(name)
@@ -167,54 +168,56 @@ class Sync:
 
     async def new_key(self, name: str = OWN) -> Link:
         """Shut out whoever has the old link. The next round retires its folder."""
+        if is_pairing((await self.link(name)).target):
+            raise Conflict(
+                "This browser is paired with the hub, which holds the key. To shut out a device, "
+                "open Sync on the hub's page."
+            )
         if error := (await self.round(name)).error:
             raise NotAvailable(f"A new key needs a whole round first. {error['message']}")
-        async with self._alone():
+        async with self.alone():
             old, progress = await self.membership(name), await Progress.load(self.vault, name)
             link = Link.new(Link.parse(old.link).target)
             await replace(old, link=link.text(), old_links=[old.link]).save(self.vault, name)
-            await Progress(progress.generation, progress.erased_at).save(self.vault, name)
+            await Progress(progress.generation).save(self.vault, name)
             return link
 
     async def read_all_again(self) -> None:
         """For when the store has lost records without marking them as erased."""
-        async with self._alone():
+        async with self.alone():
             for name in await self.names():
                 await self.memory.following.leave(follower_of(name))
 
-    async def plan_erasure(self) -> None:
-        """Before the store is erased: each link's next round tells the others, and then leaves."""
-        async with self._alone():
-            for name in await self.names():
-                erasure = replace(await self.membership(name), is_paused=False, leaves=True)
-                erasure.erased_at, erasure.next_generation = self.memory.clock(), 0
-                await erasure.save(self.vault, name)
-
     async def leave(self, name: str = OWN) -> None:
         """The entries stay, here and at the target. It works without the target."""
-        async with self._alone():
+        async with self.alone():
             await self.membership(name)
-            with suppress(WampError, TimeoutError):
-                async with asyncio.timeout(FAREWELL_SECONDS):
-                    visit = await self._visit(name, Outcome())
-                    await listing_of(visit)
-                    await visit.write_card(has_left=True)
-                    await visit.delete_obsolete()
+            await self.say_farewell(name)
             await self._forget(name)
+
+    async def say_farewell(self, name: str) -> None:
+        """Take this device off the others' lists, if the target answers soon."""
+        with suppress(WampError, TimeoutError):
+            async with asyncio.timeout(FAREWELL_SECONDS):
+                visit = await self._visit(name, Outcome())
+                await listing_of(visit)
+                await visit.write_card(has_left=True)
+                await visit.delete_obsolete()
 
     async def drop(self, name: str) -> None:
         """Leave without touching the target, which is gone or is another store's."""
-        async with self._alone():
+        async with self.alone():
             await self._forget(name)
 
     async def move(self, target: Target, name: str) -> None:
         """The link's folder is known to be there now, whatever it holds."""
-        async with self._alone():
+        async with self.alone():
             link = replace(await self.link(name), target=target)
-            await replace(await self.membership(name), link=link.text()).save(self.vault, name)
+            await Membership.update(self.vault, name, link=link.text())
 
     @asynccontextmanager
-    async def _alone(self) -> AsyncIterator[None]:
+    async def alone(self) -> AsyncIterator[None]:
+        """While no round runs, in any tab or process."""
         async with self._lock, self.platform.lock():
             yield
         self._changed()
@@ -223,16 +226,61 @@ class Sync:
         for listener in self.on_change:
             listener()
 
+    async def _round(self, name: str, answer: Answer | None, waits_for_undo: bool) -> Outcome:
+        membership = await self.membership(name)
+        last = await Outcome.load(self.vault, name)
+        outcome = Outcome(succeeded_at=last.succeeded_at, is_retired=last.is_retired)
+        self.running = name
+        try:
+            if outcome.is_retired:  # even if the file that said so has been deleted
+                raise Retired
+            visit = await self._visit(name, outcome)
+            await rekeying.retire(membership, self.platform)
+            if visit.progress.is_joining:
+                link = Link.parse(membership.link)
+                for key in (link.key, *map(bytes.fromhex, membership.old_keys)):
+                    await parcels.unpack(visit, SyncFolder(replace(link, key=key), self.platform))
+                membership = await self.membership(name)
+            if membership.erased_at and not await self._erase_all(visit, membership):
+                return outcome
+            await run_round(visit, answer, waits_for_undo=waits_for_undo)
+            await rekeying.empty_old_folders(visit, self.platform)
+            outcome.succeeded_at = self.memory.clock()
+        except WampError as error:
+            outcome.error = _explained(error, Link.parse(membership.link).target).to_json()
+            outcome.is_retired = isinstance(error, Retired)
+            if isinstance(error, Busy):
+                outcome.busy_until = self.memory.clock() + int(error.seconds * 1000)
+            if isinstance(error, Unanswered):
+                outcome.question = error.question._asdict()
+        finally:
+            self.running = None
+        outcome.at, outcome.skipped = self.memory.clock(), outcome.skipped[:MOST_SKIPPED]
+        is_news = replace(outcome, at=last.at, succeeded_at=last.succeeded_at) != last
+        if is_news or abs(outcome.at - last.at) >= QUIET_MS:
+            await outcome.save(self.vault, name)
+            self._changed()
+        return outcome
+
     async def _visit(self, name: str, outcome: Outcome) -> Visit:
         memory, vault, device = self.memory, self.vault, await self.device()
-        if await memory.settings.get(Call(), "device") != device.name:
-            await memory.settings.set(Call(), "device", device.name)  # edits are signed with it
-        folder = SyncFolder(await self.link(name), self.platform)
-        progress, call = await Progress.load(vault, name), Call(began=memory.clock())
-        return Visit(name, memory, vault, folder, device, progress, outcome, self._give_way, call)
+        membership = await self.membership(name)
+        await devices.sign_edits(memory, device)
+        return Visit(
+            name=name,
+            memory=memory,
+            vault=vault,
+            folder=SyncFolder(Link.parse(membership.link), self.platform),
+            device=device,
+            old_keys=membership.earlier_keys(),
+            progress=await Progress.load(vault, name),
+            outcome=outcome,
+            give_way=self.give_way,
+            call=Call(began=memory.clock()),
+        )
 
-    async def _inspect(self, link: Link, *, may_be_empty: bool) -> int:
-        """Raises unless its folder can be joined. It only reads, and returns the generation."""
+    async def _inspect(self, link: Link, *, may_be_empty: bool) -> tuple[int, list[Card]]:
+        """Raises unless its folder can be joined. Returns its generation and its devices' cards."""
         folder = SyncFolder(link, self.platform)
         listing = await folder.list()
         if listing.is_retired:
@@ -242,16 +290,20 @@ class Sync:
                 "The target holds nothing that this link's key opens. Check that it is the right "
                 "link and the right folder, and let a linked device finish a round first."
             )
-        for card in (each for each in listing.sizes if slot_in(each) == DEVICE):
-            with suppress(Damaged):
-                await folder.read(card)  # which refuses a newer format
-        return listing.generation
+        cards = []
+        for name in listing.in_slot(DEVICE, listing.generation):
+            with suppress(Damaged):  # A newer format is refused here.
+                if (file := await read_file(folder, name, self.give_way)) and file.card:
+                    cards.append(file.card)
+        return listing.generation, cards
 
     async def _enter(self, name: str, membership: Membership, progress: Progress) -> None:
         await self.memory.following.leave(follower_of(name))
         await progress.save(self.vault, name)
         await membership.save(self.vault, name)
         await self.vault.delete(Outcome.key(name))
+        if name == OWN:
+            await self.vault.delete(LEFT_KEY)
 
     async def _forget(self, name: str) -> None:
         await self.memory.following.leave(follower_of(name))
@@ -260,48 +312,39 @@ class Sync:
         if not await self.names():
             await self.memory.settings.set(Call(), "device", None)
 
-    async def _is_retired(self, name: str) -> bool:
-        if (await Outcome.load(self.vault, name)).is_retired:
+    async def _has_ended(self, link: Link, offered: Link, name: str) -> bool:
+        """Whether it was retired or revoked."""
+        last = await Outcome.load(self.vault, name)
+        is_refused = last.error is not None and last.error["code"] == PermissionDenied.code
+        if last.is_retired or (is_refused and is_pairing(link.target)):
             return True
+        # Only the new link may have the target's password. No host that is new is contacted.
+        if origin_of(offered.target) == origin_of(link.target):
+            with suppress(NotFound):
+                _, cards = await self._inspect(offered, may_be_empty=True)
+                if any(link.key.hex() in card.old_keys for card in cards):
+                    return True
         with suppress(WampError):
-            return (await SyncFolder(await self.link(name), self.platform).list()).is_retired
+            return (await SyncFolder(link, self.platform).list()).is_retired
         return False
 
     async def _erase_all(self, visit: Visit, membership: Membership) -> bool:
         """Returns whether the link stays."""
         await erasing.announce(visit, await listing_of(visit), membership)
         if membership.leaves:
-            await self._retire_old_links(visit.name, membership, and_empty=True)
+            await rekeying.empty_old_folders(visit, self.platform)
+            await self.vault.set(LEFT_KEY, True)
             await self._forget(visit.name)
             self._changed()
             return False
-        membership.erased_at = membership.next_generation = 0
-        await membership.save(self.vault, visit.name)
+        await Membership.update(self.vault, visit.name, erased_at=0, next_generation=0)
         return True
-
-    async def _retire_old_links(
-        self, name: str, membership: Membership, *, and_empty: bool
-    ) -> None:
-        """An old folder is emptied only once the new one has everything."""
-        if not membership.old_links:
-            return
-        target = Link.parse(membership.link).target  # whose password may have changed since
-        for old in membership.old_links:
-            folder = SyncFolder(Link(target, Link.parse(old).key), self.platform)
-            if not (listing := await folder.list()).is_retired:
-                await folder.write(listing.generation, RETIRED, {})
-            for each in listing.sizes if and_empty else ():
-                if slot_in(each) != RETIRED:
-                    await folder.delete(each)
-        if and_empty:
-            membership.old_links = []
-            await membership.save(self.vault, name)
 
 
 async def _probe(folder: SyncFolder) -> None:
+    await folder.list()
     name, _ = await folder.write(1, PROBE, {})
     try:
-        await folder.list()
         if not await folder.read(name):
             raise Damaged
     except Damaged:
@@ -310,6 +353,18 @@ async def _probe(folder: SyncFolder) -> None:
         ) from None
     finally:
         await folder.delete(name)
+
+
+def _explained(error: WampError, target: Target) -> WampError:
+    if not isinstance(error, CredentialsRefused):
+        return error
+    if is_pairing(target):
+        return PermissionDenied(
+            "The hub has ended this pairing. The entries here are kept. Pair again to go on."
+        )
+    return PermissionDenied(
+        f"{error} If another device has shut out a lost one, join with the new link from there."
+    )
 
 
 def _already_linked() -> Conflict:

@@ -35,10 +35,16 @@ class Cipher(Protocol):
 class Reply(NamedTuple):
     status: int
     body: bytes
+    headers: Mapping[str, str] = {}  # by their names in lower case
+    url: str = ""  # where it came from, if the transport itself has followed a redirect
 
 
 class Transport(Protocol):
-    """HTTP for files: no cookies, and no redirect is followed."""
+    """HTTP for files: no cookies, and no password for a host that a redirect leads to."""
+
+    @property
+    def meets_cors(self) -> bool:
+        """Whether a server must allow each header that a request has."""
 
     async def send(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes | None

@@ -4,25 +4,17 @@ A round may stop at any step. What is owed is in memory's outbox until it is at 
 is recorded only after it is merged, and a file is deleted only once another holds all it did.
 """
 
-from wamp_py.errors import InvalidInput, NotAvailable, PermissionDenied
+from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.memory.verbs.following import EVERYTHING, Note
 from wamp_py.sync import erasing
 from wamp_py.sync.folder import DEVICE, Listing, slot_in
 from wamp_py.sync.questions import Answer
 from wamp_py.sync.receiving import Receiving
-from wamp_py.sync.saved import Progress
+from wamp_py.sync.rekeying import Retired
 from wamp_py.sync.sending import Sending
 from wamp_py.sync.visit import Visit
 
 MOST_LOOKS = 3  # at a folder that other devices keep changing
-
-
-class Retired(PermissionDenied):
-    def __init__(self) -> None:
-        super().__init__(
-            "This link has been retired: another device made a new key. The changes made here "
-            "are kept. Join with the new link to send them."
-        )
 
 
 async def listing_of(visit: Visit) -> Listing:
@@ -35,13 +27,12 @@ async def listing_of(visit: Visit) -> Listing:
 async def run_round(visit: Visit, answer: Answer | None, *, waits_for_undo: bool) -> None:
     """Raises unless all was sent and received, apart from erasures that wait for their Undo."""
     await visit.refuse_if_importing()
-    await _register(visit)
+    if await visit.memory.following.label(visit.follower) != visit.folder.name:
+        await visit.start_over()
     for _ in range(MOST_LOOKS):
-        visit.is_stale = False
-        visit.unreadable.clear()
+        visit.look_again()
         listing = await listing_of(visit)
-        if listing.generation > visit.progress.generation:
-            await erasing.follow(visit, listing, answer)
+        if await erasing.follow(visit, listing, answer):
             answer = None
         sending = Sending(visit)
         await _exchange(visit, listing, sending, answer, waits_for_undo)
@@ -50,28 +41,21 @@ async def run_round(visit: Visit, answer: Answer | None, *, waits_for_undo: bool
     _report(visit, listing, sending)
 
 
-async def _register(visit: Visit) -> None:
-    """A store that has not been following this folder has all of it to read, and to send."""
-    following = visit.memory.following
-    if await following.label(visit.follower) != visit.folder.name:
-        visit.progress = Progress(visit.progress.generation, visit.progress.erased_at)
-        await visit.save()
-        await following.register(visit.follower, "states", lambda _: visit.folder.name)
-
-
 async def _exchange(
     visit: Visit, listing: Listing, sending: Sending, answer: Answer | None, waits_for_undo: bool
 ) -> None:
     earlier = await _notes(visit)
     receiving = Receiving(visit, listing, {key for note in earlier.values() for key in note.keys})
     await receiving.run(answer)
+    await erasing.publish(visit)
+    await visit.take_a_free_name()
     await visit.write_card()
 
     notes = await _notes(visit)
-    owed = sending.without_held(notes) if waits_for_undo else {n: notes[n].keys for n in notes}
+    owed = sending.without_held(notes) if waits_for_undo else dict(notes)
     # A later note may tell of a change that was made after the merge.
     for name in earlier.keys() & owed.keys():
-        owed[name] = [key for key in owed[name] if key not in receiving.settled]
+        owed[name] = owed[name].without(receiving.settled)
     await sending.run(owed)
     await visit.delete_obsolete()
 
@@ -88,16 +72,21 @@ async def _notes(visit: Visit) -> dict[str, Note]:
 
 
 def _report(visit: Visit, listing: Listing, sending: Sending) -> None:
-    skipped = visit.outcome.skipped
-    skipped += [f"{name} is damaged or cut short, and was skipped." for name in visit.unreadable]
+    skipped, unread = visit.outcome.skipped, visit.unreadable | visit.missing
+    skipped += [
+        f"{name} is listed, but the target does not give it out."
+        if name in visit.missing
+        else f"{name} is damaged, cut short or ahead of a file that it needs, and was skipped."
+        for name in sorted(unread)
+    ]
     skipped += [
         f"{name!r:.120} is a foreign or renamed file, and was skipped." for name in listing.foreign
     ]
-    if unread := sorted(name for name in visit.unreadable if slot_in(name) != DEVICE):
+    if names := sorted(name for name in unread if slot_in(name) != DEVICE):
         raise NotAvailable(
-            f"Skipped {len(unread)} damaged or unfinished file{'s' * (len(unread) > 1)} at the "
-            "target; all else was sent and received. A device that has read such a file replaces "
-            f"it in its next round. If none has, delete it: {visit.folder.name}/{unread[0]}"
+            f"Skipped {len(names)} missing, damaged or unfinished file{'s' * (len(names) > 1)} at "
+            "the target; all else was sent and received. A device that has read such a file "
+            f"replaces it in its next round. If none has, delete it: {visit.folder.name}/{names[0]}"
         )
     for (_, ref), reason in sending.refused.items():
         raise InvalidInput(

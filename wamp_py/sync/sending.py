@@ -8,8 +8,10 @@ from wamp_py.memory.record_checks import checked
 from wamp_py.memory.values import records
 from wamp_py.memory.values.mark import UNDO_MS, Mark
 from wamp_py.memory.values.merge import Key, State, key_of
-from wamp_py.memory.verbs.following import Note
+from wamp_py.memory.values.versions import EntryState
+from wamp_py.memory.verbs.following import Note, Step
 from wamp_py.packing import Damaged
+from wamp_py.sync.deltas import Delta, applied, delta_of
 from wamp_py.sync.files import File, joined, may_erase, portions
 from wamp_py.sync.receiving import replace_files
 from wamp_py.sync.visit import Importing, Visit, counted
@@ -28,35 +30,33 @@ class Sending:
         self._progress = visit.progress
         self.refused: dict[Key, str] = {}  # states that no other device would accept, and why
 
-    def without_held(self, notes: Mapping[str, Note]) -> dict[str, Sequence[Key]]:
-        """Each note's keys, less all that belongs to an erasure which can still be undone."""
+    def without_held(self, notes: Mapping[str, Note]) -> dict[str, Note]:
+        """Less all that belongs to an erasure which can still be undone."""
         now, outcome = self._visit.memory.clock(), self._visit.outcome
         held = {name: note for name, note in notes.items() if 0 <= now - note.erased_at < HOLD_MS}
         outcome.held_until = min((note.erased_at + HOLD_MS for note in held.values()), default=0)
         keys = {key for note in held.values() for key in note.keys}
-        return {
-            name: [key for key in note.keys if key not in keys]
-            for name, note in notes.items()
-            if name not in held
-        }
+        return {name: note.without(keys) for name, note in notes.items() if name not in held}
 
-    async def run(self, notes: Mapping[str, Sequence[Key]]) -> None:
+    async def run(self, notes: Mapping[str, Note]) -> None:
         """A note is removed once all its buckets are sent.
 
         The spaces' bucket goes last, so that a space is not deleted ahead of its entries.
         """
         visit = self._visit
-        owed: dict[str, dict[Key, None]] = {bucket: {} for bucket in self._progress.untidy}
+        owed: dict[str, dict[Key, Step | None]] = {bucket: {} for bucket in self._progress.untidy}
         done_after = defaultdict(list)
-        for name, keys in notes.items():
-            buckets = [visit.folder.bucket_of(key) for key in keys]
-            for bucket, key in zip(buckets, keys, strict=True):
-                owed.setdefault(bucket, {})[key] = None
+        for name, note in notes.items():
+            buckets = [visit.folder.bucket_of(key) for key in note.keys]
+            for bucket, key in zip(buckets, note.keys, strict=True):
+                steps, step = owed.setdefault(bucket, {}), note.steps.get(key)
+                earlier = steps.get(key, step)
+                steps[key] = earlier and step and earlier.along_with(step)
             done_after[min(buckets, default="")].append(name)
             await visit.give_way()
         for bucket in [*sorted(owed, reverse=True), ""]:
             if bucket:
-                await self._send(bucket, await self._states(list(owed[bucket])))
+                await self._send(bucket, owed[bucket])
             if done_after[bucket]:
                 await visit.memory.following.done(visit.follower, done_after[bucket])
 
@@ -89,30 +89,50 @@ class Sending:
             return False
         return True
 
-    async def _send(self, bucket: str, states: list[State]) -> None:
+    async def _send(self, bucket: str, owed: Mapping[Key, Step | None]) -> None:
         """Erased text leaves the target by compaction: the join replaces the bucket's files."""
         visit, progress = self._visit, self._progress
+        states, deltas = [], []
+        for state in await self._states(list(owed)):
+            step = owed[key_of(state)]
+            if step and isinstance(state, EntryState) and (delta := delta_of(state, step)):
+                deltas.append(delta)
+            else:
+                states.append(state)
+        keys = [*map(key_of, states), *(delta.key for delta in deltas)]
         known = progress.files_in(bucket)
-        if bucket in progress.untidy or any(map(may_erase, states)):
+        # A change that is known as a step is an ordinary edit.
+        if bucket in progress.untidy or any(may_erase(s) and not owed[key_of(s)] for s in states):
             sources = await self._read(known)
         else:
-            is_crowded = states and len(known) >= MOST_FILES
+            is_crowded = keys and len(known) >= MOST_FILES
             sources = await self._read(self._smaller(known) if is_crowded else [])
         names = [file.name for file in sources]
-        if states or sources:
-            whole = joined([*(state for file in sources for state in file.states), *states])
-            written: list[records.Fields] = []
-            for portion in portions(list(whole.values())):
-                written += map(records.to_json, portion)
-                await visit.give_way()
+        if keys or sources:
+            content = await self._joined(
+                [*(state for file in sources for state in file.states), *states],
+                [*(delta for file in sources for delta in file.deltas), *deltas],
+            )
             forebears = [name for file in reversed(sources) for name in file.covers]
-            await visit.write(bucket, {"states": written}, names + forebears[:FOREBEARS])
-            visit.outcome.sent += counted([key_of(state) for state in states])
+            await visit.write(bucket, content, names + forebears[:FOREBEARS])
+            visit.outcome.sent += counted(keys)
         for name in names:
             progress.drop(name, delete=True)
         progress.untidy = [each for each in progress.untidy if each != bucket]
         await visit.save()
         await visit.delete_obsolete(names)
+
+    async def _joined(self, states: list[State], deltas: list[Delta]) -> records.Fields:
+        """A delta stays as it is if the version that it follows is in another file."""
+        changed, left = applied(deltas, states)
+        # The marks come last, since it may take a delta for an entry to outlive one.
+        whole = joined(sorted([*states, *changed], key=lambda state: isinstance(state, Mark)))
+        written: list[records.Fields] = []
+        for portion in portions(list(whole.values())):
+            written += map(records.to_json, portion)
+            await self._visit.give_way()
+        kept = [each.written for each in left if not each.is_erased_by(whole.get(each.key))]
+        return {"states": written} | ({"deltas": kept} if kept else {})
 
     def _smaller(self, names: list[str]) -> list[str]:
         """Without the files that dwarf the rest, so that small edits never rewrite a large one."""

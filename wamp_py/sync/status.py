@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from wamp_py.memory.verbs.following import EVERYTHING
+from wamp_py.sync.departure import unsent
 from wamp_py.sync.link import Link
 from wamp_py.sync.links import OWN, Sync
 from wamp_py.sync.saved import Membership, Outcome, Progress
-from wamp_py.sync.targets import host_of
-from wamp_py.sync.visit import counted, follower_of
+from wamp_py.sync.targets import host_of, is_pairing
+from wamp_py.sync.visit import counted
 
 LONG_FAILURE_MS = 24 * 3600 * 1000
 
@@ -23,12 +23,13 @@ async def status_of(sync: Sync, name: str = OWN) -> dict[str, Any]:
         "linked": True,
         "target": target.address,
         "host": host_of(target),
+        "is_pairing": is_pairing(target),
         "has_password": bool(target.password),
         "joined_by": membership.joined_by,
         "paused": membership.is_paused,
         "erasing": membership.leaves,
         "running": sync.running == name,
-        "waiting": await _waiting(sync, name),
+        "waiting": counted(await unsent(sync, name)),
         "devices": await _devices(sync, await Progress.load(sync.vault, name)),
         "last": asdict(outcome) if outcome.at else None,
     }
@@ -43,21 +44,15 @@ async def summary_of(sync: Sync) -> dict[str, Any] | None:
     if not membership.link:
         return None
     is_failing = outcome.error and outcome.at - outcome.succeeded_at > LONG_FAILURE_MS
+    target = Link.parse(membership.link).target
     return {
-        "host": host_of(Link.parse(membership.link).target),
+        "host": host_of(target),
+        "is_pairing": is_pairing(target),
         "joined_by": membership.joined_by,
         "needs_person": bool(
             outcome.question or outcome.is_retired or membership.leaves or is_failing
         ),
     }
-
-
-async def _waiting(sync: Sync, name: str) -> int:
-    following = sync.memory.following
-    notes = (await following.waiting(follower_of(name))).values()
-    if EVERYTHING in notes or not await following.label(follower_of(name)):
-        return await sync.memory.replica.size()
-    return counted({key for note in notes for key in note.keys})
 
 
 async def _devices(sync: Sync, progress: Progress) -> list[dict[str, Any]]:

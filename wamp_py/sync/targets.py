@@ -1,5 +1,6 @@
 """A target as the person fills it in, and as they are shown it."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -45,6 +46,11 @@ def origin_of(target: Target) -> str:
         return "/".join(s3.bucket_url(s3.parse_url(target.address)).split("/")[:3])
     url = ServiceUrl.parse(target.address, web_schemes("webdav"), WEBDAV_EXAMPLE, ["poll"])
     return url.origin or ""
+
+
+def is_pairing(target: Target) -> bool:
+    """Whether it is a hub, as a browser that is paired with one reaches it."""
+    return bool(re.match(r"webdav://browser@127\.0\.0\.1:\d+/sync/", target.address))
 
 
 def host_of(target: Target) -> str:

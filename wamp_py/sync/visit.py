@@ -2,21 +2,18 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.values.merge import Key
 from wamp_py.ports import Vault
+from wamp_py.sync import devices
+from wamp_py.sync.devices import Device
 from wamp_py.sync.files import Card, File, GiveWay, read_file
 from wamp_py.sync.folder import DEVICE, SyncFolder
 from wamp_py.sync.saved import Outcome, Progress
-
-
-class Device(NamedTuple):
-    id: str
-    name: str
 
 
 class Importing(NotAvailable):
@@ -35,16 +32,45 @@ class Visit:
     vault: Vault
     folder: SyncFolder
     device: Device
+    old_keys: list[str]
     progress: Progress
     outcome: Outcome
     give_way: GiveWay
     call: Call  # it has a start, so nothing is merged into a store that was erased since
     is_stale: bool = False  # the folder changed under this round, so it should look again
     unreadable: set[str] = field(default_factory=set)
+    missing: set[str] = field(default_factory=set)  # files that were listed, and were not there
+    missed_before: set[str] = field(default_factory=set)  # the same, in this round's earlier looks
 
     @property
     def follower(self) -> str:
         return follower_of(self.name)
+
+    def look_again(self) -> None:
+        self.missed_before |= self.missing
+        self.is_stale, self.unreadable, self.missing = False, set(), set()
+
+    async def register(self) -> None:
+        """From now on the store notes its changes for this folder, and it owes it all it has."""
+        await self.memory.following.register(self.follower, "states", lambda _: self.folder.name)
+
+    async def start_over(self) -> None:
+        """Read all of the folder, and send whatever it lacks."""
+        progress = self.progress
+        self.progress = Progress(progress.generation, progress.is_joining, progress.waits_since)
+        await self.save()
+        await self.register()
+
+    async def take_a_free_name(self) -> None:
+        """Of two devices with one name, the one that came later gains a number."""
+        device, cards = self.device, self.progress.known_cards().values()
+        others = {c.device: c.name for c in cards if c.device != device.id and not c.has_left}
+        is_known = any(card[:2] == device[:2] and not card.has_left for card in cards)
+        namesakes = [id_ for id_, name in others.items() if name == device.name]
+        if namesakes and (not is_known or min(namesakes) < device.id):
+            self.device = device.told_apart(others.values())
+            await devices.save_name(self.vault, self.device)
+            await devices.sign_edits(self.memory, self.device)
 
     async def read(self, name: str) -> File | None:
         return await read_file(self.folder, name, self.give_way)
@@ -60,7 +86,8 @@ class Visit:
     async def write_card(self, *, has_left: bool = False) -> None:
         """Unless the one that is there says the same."""
         progress = self.progress
-        card = Card(*self.device, sorted(self.unreadable), progress.erased_at, has_left)
+        unread = sorted(self.unreadable | (self.missing & self.missed_before))
+        card = Card(*self.device[:2], unread, bool(progress.erasures), has_left, self.old_keys)
         own = {name: c for name, c in progress.known_cards().items() if c.device == card.device}
         if list(own.values()) != [card]:
             progress.cards[await self.write(DEVICE, card._asdict(), list(own))] = list(card)

@@ -64,8 +64,12 @@ export interface WampPy extends EventTarget {
   setWords(words: Words): Promise<void>;
   /** Switches this page to another store, as at login. */
   useStore(name: string): Promise<void>;
-  /** Erases the current store on this device, as at logout. A synced one leaves its link. */
-  erase(): Promise<void>;
+  /**
+   * Erases the current store on this device, as at logout. A synced one first tries to send what
+   * is waiting, and leaves its link. The `unsent` changes stay behind encrypted, without their key,
+   * and are sent when this device joins that link again.
+   */
+  erase(): Promise<{ unsent: number }>;
 }
 
 /** As OpenAI, Anthropic and the Vercel AI SDK write them. Only their text is kept. */

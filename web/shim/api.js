@@ -87,7 +87,7 @@ export function createApi(host, suggests) {
 
     async erase() {
       abandon();
-      await host.request("store.erase");
+      return host.request("store.erase");
     },
   });
 }

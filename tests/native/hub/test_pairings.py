@@ -152,4 +152,4 @@ def test_a_pairing_moves_with_the_stores_folder_and_ends_with_the_store(tmp_path
         hub.db.unlink()
         hub.start()
         assert not browser.sync()
-        assert "refused the credentials" in capsys.readouterr().err
+        assert "hub has ended this pairing" in capsys.readouterr().err

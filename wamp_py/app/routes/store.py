@@ -3,6 +3,7 @@
 from typing import Any
 
 from wamp_py.app.app import App
+from wamp_py.app.cards import required
 from wamp_py.app.routes import Request, route
 from wamp_py.codex.store.records import FORMAT
 
@@ -34,9 +35,23 @@ async def discard_damaged(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def erase(app: App, request: Request) -> dict[str, Any]:
-    """With `everywhere`, a synced store tells the other devices now, or as soon as it can."""
-    everywhere = request.params.get("everywhere") is True and await app.store.is_linked()
-    await app.erase(keep_switch=request.params.get("keep_switch") is True, everywhere=everywhere)
+    """With `everywhere`, a synced store tells the other devices now, or as soon as it can.
+
+    Otherwise it first sends what it can. The rest stays behind encrypted, unless the person has
+    said how many changes it `may_lose`. If there are more than that, nothing is erased.
+    """
+    params, is_linked = request.params, await app.store.is_linked()
+    everywhere = params.get("everywhere") is True and is_linked
+    may_lose = required(request, "may_lose", int) if "may_lose" in params else None
+    if is_linked and not everywhere and may_lose is not None:
+        unsent = await app.store.syncing.send_all()
+        if unsent > may_lose:
+            return {"is_refused": True, "unsent": unsent}
+    unsent = await app.erase(
+        keep_switch=params.get("keep_switch") is True,
+        everywhere=everywhere,
+        keeps_unsent=may_lose is None,
+    )
     if everywhere:
         app.store.start_sync()
-    return {}
+    return {"unsent": unsent}

@@ -11,13 +11,15 @@ from wamp_py.protocol.grants import Grants
 from wamp_py.sync.link import NO_PAGE, Link
 from wamp_py.sync.links import OWN, Sync
 from wamp_py.sync.questions import CHOICES, Answer, Question
+from wamp_py.sync.saved import LEFT_KEY
 from wamp_py.sync.status import status_of
 from wamp_py.sync.targets import host_of, origin_of, target_from
 
 
 @route
 async def show(app: App, request: Request) -> dict[str, Any]:
-    return await status_of(app.store.syncing.links)
+    status = await status_of(app.store.syncing.links)
+    return status | ({"has_erased_all": True} if await app.vault.get(LEFT_KEY) else {})
 
 
 @route
@@ -35,7 +37,7 @@ async def start(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def inspect(app: App, request: Request) -> dict[str, Any]:
-    """What joining would mean. The link may be a stranger's, so its host is not contacted."""
+    """What joining would mean. The link may be a stranger's, so no new host is contacted."""
     links, link = app.store.syncing.links, Link.parse(request.params.get("link"))
     await links.refuse_second(link)
     links.platform.driver(link.target, "")  # which refuses what cannot be used from here
@@ -89,6 +91,13 @@ async def pause(app: App, request: Request) -> dict[str, Any]:
 async def rename(app: App, request: Request) -> dict[str, Any]:
     await app.store.syncing.links.rename_device(required(request, "name", str))
     app.store.syncing.soon()
+    return {}
+
+
+@route
+async def remove_device(app: App, request: Request) -> dict[str, Any]:
+    async with app.store.syncing.interrupted() as links:
+        await links.remove_device(required(request, "id", str))
     return {}
 
 

@@ -28,6 +28,7 @@ async def put(
     plan: Plan, entry: Entry, before: Entry | None = None, event: EntryEvent | None = None
 ) -> Entry:
     """Write an entry in place of `before`. Its place must be free, or be that of `before`."""
+    plan.replaced[entry.ref] = before and plan.replaced.get(entry.ref, before)
     if entry.binned_by:
         since = before.binned_at if before and before.binned_by else None
         entry = replace(entry, embedding=None, binned_at=since or plan.now)

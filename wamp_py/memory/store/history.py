@@ -20,6 +20,7 @@ SPOILT = (KeyError, ValueError, TypeError, IndexError, AttributeError)
 
 def put(plan: Plan, owner: Entry, revisions: Sequence[Revision]) -> None:
     adoptions.note(plan, owner.ref, revisions)
+    plan.archived[owner.ref] += (revision.id for revision in revisions)
     for revision in revisions:
         about = {"of": {"S": owner.id}, "replaced": {"N": str(revision.replaced)}}
         for name in ("merged_from", "batch"):

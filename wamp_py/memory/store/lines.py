@@ -8,25 +8,24 @@ from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.mark import Mark
-from wamp_py.memory.values.succession import InLine, superseded_by
+from wamp_py.memory.values.succession import InLine, is_newer, superseded_by
 
 
 async def repair_successors(plan: Plan) -> list[Entry]:
     """Rewrite the entries that the plan has affected. Returns those that are current again."""
     known: dict[Ref, Entry | Mark] = {}
-    wanted, asked = set(plan.broken_chains), set[Ref]()
-    while wanted:
-        asked |= wanted
-        found = await _find(plan, wanted)
-        known |= found
-        wanted = {each.successor.ref for each in found.values() if each.successor}
-        for each in filter(_is_forgotten, found.values()):
-            wanted.update(each.predecessors)
-        wanted -= asked
+    wanted, affected = set(plan.broken_chains), set[Ref]()
+    while wanted:  # back through what has been forgotten, to the entries that rest on it
+        affected |= wanted
+        known |= (found := await _find(plan, wanted))
+        forgotten = filter(_is_forgotten, found.values())
+        wanted = {ref for each in forgotten for ref in each.predecessors} - affected
+    present = [ref for ref, each in known.items() if not _is_forgotten(each)]
+    await _read_on(plan, known, present)
     links = {ref: InLine(_is_forgotten(each), each.successor) for ref, each in known.items()}
     current_again = []
-    for ref, entry in sorted(known.items()):
-        if isinstance(entry, Entry) and not entry.binned_by:
+    for ref in sorted(present):
+        if isinstance(entry := known[ref], Entry):
             step = superseded_by(ref, links)
             by, at = (step.ref.id, step.at) if step else (None, None)
             if (by, at) != (entry.superseded_by, entry.superseded_at):
@@ -53,6 +52,20 @@ async def earlier(view: View, later: Sequence[Entry]) -> list[Entry]:
         seen.update(level)
         found += [each for each in level.values() if isinstance(each, Entry)]
     return found
+
+
+async def _read_on(view: View, known: dict[Ref, Entry | Mark], starts: Sequence[Ref]) -> None:
+    """Add to `known` each start's line, up to a newer entry that has not been forgotten."""
+    walks, passed = {(start, start) for start in starts}, set[tuple[Ref, Ref]]()
+    while walks:
+        passed |= walks
+        steps = {(start, after.ref) for start, at in walks if (after := known[at].successor)}
+        known |= await _find(view, {at for _, at in steps} - known.keys())
+        walks = {
+            (start, at)
+            for start, at in steps - passed
+            if at in known and (_is_forgotten(known[at]) or not is_newer(at, start))
+        }
 
 
 async def _find(view: View, refs: Iterable[Ref]) -> dict[Ref, Entry | Mark]:

@@ -6,7 +6,7 @@ acted on twice, in any order and by any process, and a crash loses nothing.
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from wamp_py.memory.changes import (
@@ -25,6 +25,7 @@ from wamp_py.memory.values.entry import Ref, new_id
 from wamp_py.memory.values.merge import Key, key_of
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.space import space_ref
+from wamp_py.memory.values.versions import BLENDED, version_id
 
 FOLLOWERS = "mirrors"  # a partition of `app_meta`: each follower's label
 NAMES_A_NOTE = 100
@@ -34,12 +35,28 @@ Ends = tuple[str, str, str]  # a relation's source, target and type
 Interest = Literal["entries", "graph", "states"]
 
 
+class Step(NamedTuple):
+    """How an entry has changed, for a follower that has the version before."""
+
+    number: int  # of that version
+    follows: str  # its id
+    revisions: Sequence[str]  # the ids of those that its history has gained
+
+    def along_with(self, other: "Step") -> "Step":
+        number, follows = min(self[:2], other[:2])
+        return Step(number, follows, sorted({*self.revisions, *other.revisions}))
+
+
 class Note(NamedTuple):
     space: str = ""
     entries: Sequence[str] = ()
     relations: Sequence[Ends] = ()
     keys: Sequence[Key] = ()
     erased_at: int = 0  # if it tells of an erasure, when that was made here
+    steps: Mapping[Key, Step] = {}  # for those of `keys` that need not be sent whole
+
+    def without(self, keys: Container[Key]) -> "Note":
+        return self._replace(keys=[key for key in self.keys if key not in keys])
 
 
 EVERYTHING = Note()
@@ -52,12 +69,15 @@ def partition(follower: str) -> str:
 def add(plan: Plan, follower: str, notes: Iterable[Note]) -> None:
     for note in notes:
         key = schema.key(partition(follower), new_id(plan.now))
-        plan.put(META, key | {"owed": json_value(note if note.keys else note[:3])})
+        steps = {"steps": json_value(list(note.steps.items()))} if note.steps else {}
+        plan.put(META, key | {"owed": json_value(note[: 5 if note.keys else 3])} | steps)
 
 
 def from_item(item: Item) -> Note:
     note = Note(*json.loads(item["owed"]["S"]))
+    steps = json.loads(item["steps"]["S"]) if "steps" in item else ()
     return note._replace(
+        steps={(subject, Ref(*ref)): Step(*step) for (subject, ref), step in steps},
         entries=tuple(note.entries),
         relations=tuple((source, target, kind) for source, target, kind in note.relations),
         keys=tuple((subject, Ref(*ref)) for subject, ref in note.keys),
@@ -122,11 +142,11 @@ def changed_key(change: Change) -> Key | None:
 
 
 def _of_states(plan: Plan, follower: str) -> list[Note]:
-    seen = (
+    seen = [
         each
         for each in plan.changes
         if not isinstance(each, EntryChange) or each.event != "embedded"
-    )
+    ]
     known = plan.known_to.get(follower, set()) - plan.amended
     keys = [key for key in map(changed_key, seen) if key and key not in known]
     is_erasure = (
@@ -134,7 +154,27 @@ def _of_states(plan: Plan, follower: str) -> list[Note]:
         and not plan.known_to
         and any(isinstance(each, MarkChange) for each in plan.changes)
     )
-    return keys_in_notes(keys, plan.now if is_erasure else 0)
+    if is_erasure:  # While it is held back, it stands for the earlier notes of its keys too.
+        return keys_in_notes(keys, plan.now)
+    steps: dict[Key, Step | None] = {
+        ("entry", change.ref): _step(plan, change)
+        for change in seen
+        if isinstance(change, EntryChange) and ("entry", change.ref) not in known
+    }
+    return [
+        note._replace(steps={key: step for key in note.keys if (step := steps.get(key))})
+        for note in keys_in_notes(keys)
+    ]
+
+
+def _step(plan: Plan, change: EntryChange) -> Step | None:
+    """None if the entry is new, or any of it was erased. No other copy need have had a blend."""
+    before, after = plan.replaced.get(change.ref), change.entry
+    if not before or change.event == "erased" or BLENDED in before.lineage.changed:
+        return None
+    if (before.lineage.generation, before.expunged) != (after.lineage.generation, after.expunged):
+        return None
+    return Step(before.version, version_id(before), plan.archived[change.ref])
 
 
 async def _of_spaces(plan: Plan, *, with_relations: bool) -> list[Note]:

@@ -38,6 +38,8 @@ class Plan(View):
         self.changes: list[Change] = []
         self.other_actions: dict[str, Action] = {}  # on a site's own tables, by the item's key
         self.broken_chains: set[Ref] = set()  # entries whose neighbours succession must look at
+        self.replaced: dict[Ref, Entry | None] = {}  # the entries that it writes, as they were
+        self.archived: dict[Ref, list[str]] = defaultdict(list)  # the ids of their new revisions
         self.adopted: set[Ref] = set()  # duplicates whose texts it puts into another's history
         self.erased_batches: list[str] = []  # once for each entry that an import no longer holds
         self.known_to: dict[str, set[Key]] = {}  # by follower: the states that came from it

@@ -101,6 +101,7 @@ def mark_from(subject: Subject, ref: Ref, at: int, clock: Members) -> Mark:
     return mark._replace(
         **{name: clock[name] for name in plain if name in clock},
         holders=tuple(clock.get("holders", ())),
+        reviewed=tuple(clock.get("reviewed", ())),
         versions=tuple(clock.get("versions", ())),
         successor=_successor(clock.get("successor")),
         predecessors=tuple(Ref(*each) for each in clock.get("predecessors", ())),

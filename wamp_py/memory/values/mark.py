@@ -35,6 +35,7 @@ class Mark(NamedTuple):
     successor: Successor | None = None
     predecessors: tuple[Ref, ...] = ()
     holders: Holders = ()  # those that a sweep saw
+    reviewed: tuple[str, ...] = ()  # of a merged duplicate, whose texts are kept anyway
     continues: int = 0  # as in an entry's `Lineage`
 
 
@@ -69,7 +70,9 @@ def mark_of(
 def with_reach(mark: Mark, reach: Reach) -> Mark:
     """Only a sweep needs to say what it saw."""
     mark = mark._replace(reach=reach)
-    return mark if reach == "sweeps" else mark._replace(seen={}, versions=(), holders=())
+    return (
+        mark if reach == "sweeps" else mark._replace(seen={}, versions=(), holders=(), reviewed=())
+    )
 
 
 def latest_versions(dates: Iterable[int]) -> tuple[int, ...]:

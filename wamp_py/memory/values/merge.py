@@ -30,6 +30,7 @@ from wamp_py.memory.values.versions import (
     archived,
     dates_of,
     expunging,
+    short_hash,
     version_id,
 )
 
@@ -92,15 +93,21 @@ def join(ours: State, theirs: State) -> State:
 def is_same(one: State, other: State) -> bool:
     """Whether two states differ only in what each copy keeps for itself."""
 
-    def shared(state: State) -> object:
-        if not isinstance(state, EntryState):
-            return state
-        entry = state.entry
-        place = entry.space, entry.binned_by, sorted(entry.predecessors)
-        grown = entry.reviewed, entry.holders, entry.expunged, state.history.keys()
-        return version_id(entry), entry.lineage, place, grown
+    return type(one) is type(other) and _shared(one) == _shared(other)
 
-    return type(one) is type(other) and shared(one) == shared(other)
+
+def fingerprint(state: State) -> str:
+    """Equal for states that are the same, so that a change can be noticed later."""
+    return short_hash(_shared(state))
+
+
+def _shared(state: State) -> object:
+    if not isinstance(state, EntryState):
+        return state
+    entry = state.entry
+    place = entry.space, entry.binned_by, sorted(entry.predecessors)
+    grown = entry.reviewed, entry.holders, entry.expunged, sorted(state.history)
+    return version_id(entry), entry.lineage, place, grown
 
 
 def revived(live: L, mark: Mark, now: int, *, is_withdrawn: bool = False) -> L:
@@ -110,7 +117,7 @@ def revived(live: L, mark: Mark, now: int, *, is_withdrawn: bool = False) -> L:
     `is_withdrawn` as a mistake.
     """
     if isinstance(live, EntryState):  # the facts that it had replaced are out of date again
-        live = live._replace(entry=live.entry.superseding(mark.predecessors))
+        live = _reviewed_as(live._replace(entry=live.entry.superseding(mark.predecessors)), mark)
     if mark.reach == "erases" or isinstance(live, SpaceState):
         generation = max(generation_of(live), mark.generation + 1)
         return in_generation(live, generation, oldest_generation(live) if is_withdrawn else None)
@@ -175,6 +182,7 @@ def _join_marks(one: Mark, other: Mark) -> Mark:
         forgotten=one.forgotten or other.forgotten,
         seen=_latest(one.seen, other.seen),
         versions=latest_versions([*one.versions, *other.versions]),
+        reviewed=tuple(sorted({*one.reviewed, *other.reviewed})),
     )
     return with_reach(joined, joined.reach)
 
@@ -188,6 +196,7 @@ def _marked(live: State, mark: Mark) -> State:
         if isinstance(live, EntryState):
             is_claimed = united(live.entry.holders, mark.holders) != mark.holders
             is_newer = is_newer or is_claimed or not has_seen(mark, dates_of(live))
+            live = _reviewed_as(live, mark)
         return live if is_newer else mark
     if stamps.get(BINNED, 0) >= mark.at:
         return live
@@ -196,6 +205,11 @@ def _marked(live: State, mark: Mark) -> State:
     lineage = live.entry.lineage
     lineage = lineage._replace(stamps={**lineage.stamps, BINNED: mark.at})
     return live._replace(entry=replace(live.entry, binned_by=ELSEWHERE, lineage=lineage))
+
+
+def _reviewed_as(state: EntryState, mark: Mark) -> EntryState:
+    reviewed = tuple(sorted({*state.entry.reviewed, *mark.reviewed}))
+    return state._replace(entry=replace(state.entry, reviewed=reviewed))
 
 
 def _join_relations(one: RelationState, other: RelationState) -> RelationState:

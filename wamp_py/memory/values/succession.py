@@ -29,7 +29,11 @@ def superseded_by(ref: Ref, links: Mapping[Ref, InLine]) -> Successor | None:
         link = links.get(step.ref, InLine(False, None))
         if not link.is_forgotten:
             first = first or step
-            if (step.ref.id, step.ref.home) > (ref.id, ref.home):
+            if is_newer(step.ref, ref):
                 return first
         step = link.successor
     return None if step and step.ref == ref else first
+
+
+def is_newer(one: Ref, other: Ref) -> bool:
+    return (one.id, one.home) > (other.id, other.home)

@@ -92,6 +92,9 @@ class Duplicates:
                 history.put(plan, kept, adopted(versions, entry.id, kept, str(plan.now)))
             older = await _hand_over(plan, merged, kept)
             await stored.erase(plan, merged, "sweeps", forgotten=False)
+            left = await marks.find(plan, [("entry", entry.ref) for entry in merged])
+            reviews = {entry.ref: entry.reviewed for entry in merged}  # for a copy that outlives it
+            await marks.put(plan, (m._replace(reviewed=reviews[m.ref]) for m in left.values()))
             everyone = [kept, *merged]
             metadata = {k: v for e in reversed(everyone) for k, v in (e.metadata or {}).items()}
             after = await stored.revise(

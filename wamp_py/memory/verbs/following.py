@@ -9,14 +9,14 @@ from functools import partial
 from wamp_py.memory.call import Call
 from wamp_py.memory.store import outbox, relations, schema, spaces
 from wamp_py.memory.store.ledger import Ledger
-from wamp_py.memory.store.outbox import EVERYTHING, FOLLOWERS, Ends, Interest, Note
+from wamp_py.memory.store.outbox import EVERYTHING, FOLLOWERS, Ends, Interest, Note, Step
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import ENTRIES, META, RELATIONS
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.merge import Key
 
-__all__ = ["EVERYTHING", "Ends", "Following", "Interest", "Note"]
+__all__ = ["EVERYTHING", "Ends", "Following", "Interest", "Note", "Step"]
 
 
 class Following:

@@ -1,6 +1,6 @@
 """This store as one of several copies: its states go out, and other copies' are merged in."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Ref
 from wamp_py.memory.values.mark import Mark
-from wamp_py.memory.values.merge import Key, State, is_same, join, key_of
+from wamp_py.memory.values.merge import Key, State, fingerprint, is_same, join, key_of
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.sample import SAMPLE_BATCH, SAMPLE_SPACE, is_sample
 from wamp_py.memory.values.space import SpaceState, space_ref
@@ -68,6 +68,11 @@ class Replica:
         await self._ledger.migrate()
         return await self._ledger.read(Call(), partial(_shared, keys=keys))
 
+    async def shared(self, keys: Sequence[Key]) -> list[Key]:
+        """Without those of the sample, which stay on this device."""
+        found = await self.states([key for key in keys if key[1].home == SAMPLE_SPACE])
+        return [*(key for key in keys if key[1].home != SAMPLE_SPACE), *map(key_of, found)]
+
     async def outgoing(self, keys: Sequence[Key]) -> list[State] | None:
         """As `states`, or None while an import is unfinished."""
 
@@ -85,11 +90,18 @@ class Replica:
 
         await self._ledger.write(Call(), write)
 
-    async def drop(self, call: Call, keys: Sequence[Key], follower: str) -> None:
-        """Erase these entries, and these spaces if they are empty, and leave no mark."""
+    async def drop(self, call: Call, seen: Mapping[Key, str], follower: str) -> None:
+        """Erase the states that still have these fingerprints, and leave no mark.
+
+        A space goes only if it is empty.
+        """
 
         async def write(plan: Plan) -> None:
-            found = [each for each in await _shared(plan, keys) if not isinstance(each, Mark)]
+            here = await _shared(plan, list(seen))
+            found = [each for each in here if fingerprint(each) == seen[key_of(each)]]
+            await relations.remove(
+                plan, [each for each in found if isinstance(each, RelationState)]
+            )
             await entries.erase(plan, [e.entry for e in found if isinstance(e, EntryState)], None)
             for space in (each.id for each in found if isinstance(each, SpaceState)):
                 if await spaces.is_empty(plan, space):

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -26,21 +27,23 @@ PASSWORD = "WAMP_PY_SYNC_PASSWORD"
 WATCH_SECONDS = 2
 ACTIONS = {
     "start": "make a key, send the store to TARGET, and print the link",
-    "join": "join with LINK, or with - to read it from standard input",
+    "join": "ask for a link, or read it from standard input, and join with it",
     "status": "show the devices, the last round and what is waiting",
     "link": "print the link again",
     "name": "name this device NAME",
+    "remove": "take a device that is gone off the list, by its name or its id",
     "pause": "run no rounds in the background",
     "resume": "run them again",
     "password": f"store the target's new password, from {PASSWORD}",
     "new-key": "shut out a lost device, and print the new link",
     "stop": "leave, and keep the entries",
 }
-ARGUMENTS = {"start": "TARGET", "join": "LINK", "name": "NAME"}
+ARGUMENTS = {"start": "TARGET", "join": "LINK", "name": "NAME", "remove": "DEVICE"}
 HOW_TO_ANSWER = (
     "Run `wamp-py sync --yes` to erase them, or `wamp-py sync --answer keep` to keep them on "
     "every device."
 )
+HOW_TO_KEEP_SOME = " `--answer keep_unsent` keeps only the new and changed."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         ]
     )
     parser.add_argument("action", nargs="?", choices=ACTIONS, metavar="ACTION")
-    parser.add_argument("argument", nargs="?", metavar="TARGET | LINK | NAME")
+    parser.add_argument("argument", nargs="?", metavar="TARGET | LINK | NAME | DEVICE")
     parser.add_argument("--watch", action="store_true", help="run rounds until stopped")
     parser.add_argument("--folder", metavar="PATH", help="where the link's folder is here")
     parser.add_argument("--page", default=NO_PAGE, metavar="URL", help="a codex page for the link")
@@ -73,7 +76,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     wanted = ARGUMENTS.get(args.action)
-    if wanted and not args.argument:
+    if wanted and not args.argument and args.action != "join":
         raise InvalidInput(f"Write: wamp-py sync {args.action} {wanted}")
     if args.argument and not wanted:
         raise InvalidInput(f"`sync {args.action}` takes no argument.")
@@ -109,21 +112,32 @@ async def _run(args: argparse.Namespace) -> int:
             await _manage(sync, args)
             return 0
         status = await _round(sync, args)
+        if args.action == "new-key":
+            print(
+                "The old link, and any recovery code that you saved, no longer work. On each other "
+                "device, join with this one.",
+                file=sys.stderr,
+            )
         if args.action in ("start", "new-key"):
             await _print_link(sync, args)
         return await _watch(backend) if args.watch else status
 
 
 async def _manage(sync: "Sync", args: argparse.Namespace) -> None:
+    from wamp_py.sync.saved import LEFT_KEY
     from wamp_py.sync.status import status_of
 
     match args.action:
         case "status":
+            if await sync.vault.get(LEFT_KEY):
+                print("This device left sync when it erased everything on all devices.")
             print("\n".join(_described(await status_of(sync))))
         case "link":
             await _print_link(sync, args)
         case "name":
             await sync.rename_device(args.argument)
+        case "remove":
+            await sync.remove_device(_device_named(args.argument, await status_of(sync)))
         case "pause" | "resume":
             await sync.pause(args.action == "pause")
         case "password":
@@ -238,24 +252,45 @@ def _with_credentials(target: Target) -> Target:
 
 
 def _link(args: argparse.Namespace) -> Link:
-    link = Link.parse(sys.stdin.read() if args.argument == "-" else args.argument)
+    link = Link.parse(_asked_link() if args.argument in (None, "-") else args.argument)
     target = _folder(args.folder) if args.folder else link.target
     if args.with_credentials:  # only when asked, since the link's host may be anyone's
         target = _with_new_password(target) or _with_credentials(target)
     return replace(link, target=target)
 
 
+def _asked_link() -> str:
+    """An argument would stay in the shell's history, and show in the list of processes."""
+    if not sys.stdin.isatty():
+        return sys.stdin.read()
+    try:
+        return getpass("Paste the link (it is not shown): ")
+    except EOFError:
+        return ""
+
+
+def _device_named(given: str, status: dict[str, Any]) -> str:
+    others = [each for each in status.get("devices", ()) if not each["here"]]
+    ids = [each["id"] for each in others if given in (each["name"], each["id"], each["id"][:6])]
+    if len(ids) != 1:
+        raise InvalidInput("Name one other device, by the id that `wamp-py sync status` shows.")
+    return str(ids[0])
+
+
 def _folder(path: str) -> Target:
     return Target(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100  # links stay links
 
 
-def _problem(error: dict[str, str], question: object) -> str:
-    return f"{error['message']} {HOW_TO_ANSWER}" if question else error["message"]
+def _problem(error: dict[str, str], question: dict[str, Any] | None) -> str:
+    if not question:
+        return error["message"]
+    is_mixed = 0 < question["unsent"] < question["entries"]
+    return f"{error['message']} {HOW_TO_ANSWER}{HOW_TO_KEEP_SOME * is_mixed}"
 
 
 def _described(status: dict[str, Any]) -> list[str]:
     if not status["linked"]:
-        return ["This memory is not linked. Run `wamp-py sync start TARGET`, or `sync join LINK`."]
+        return ["This memory is not linked. Run `wamp-py sync start TARGET`, or `sync join`."]
     lines = [f"Target: {status['target']}" + (" (paused)" if status["paused"] else "")]
     if last := status["last"]:
         counts = f"sent {last['sent']:,}, received {last['received']:,}"

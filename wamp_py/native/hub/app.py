@@ -18,11 +18,10 @@ class HubApp(NativeApp):
         await if_possible(self.pairings.revoke_unlinked())
         return await super().__aenter__()
 
-    async def erase(self, *, everywhere: bool = False, **options: Any) -> None:
+    async def erase(self, **options: Any) -> int:
         """A pairing's folder holds the text too, so it is emptied or else removed."""
-        links = await self.pairings.links() if everywhere else {}
-        for pairing in self.pairings.standing():
-            if pairing.link_name not in links:
-                await self.pairings.revoke(pairing.id)
-        await super().erase(everywhere=everywhere, **options)
-        await self.pairings.pass_on_erasure(links)
+        unsent = await super().erase(**options)
+        await self.pairings.revoke_unlinked()
+        for name in await self.pairings.links():
+            await self.store.syncing.round(name)
+        return unsent

@@ -17,7 +17,7 @@ from wamp_py.native.sync.folder import FolderDriver
 ROUTE = "/sync/{pairing}/{path:path}"
 METHODS = ["OPTIONS", "PROPFIND", "GET", "PUT", "DELETE"]
 HEADERS = {
-    "Access-Control-Allow-Headers": "Authorization, Content-Type, Depth",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, Depth, Translate",
     "Access-Control-Allow-Methods": ", ".join(METHODS),
     "Access-Control-Max-Age": "600",
     "Cache-Control": "no-store",

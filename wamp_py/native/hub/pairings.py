@@ -17,7 +17,7 @@ from wamp_py.app.open_store import OpenStore, if_possible
 from wamp_py.errors import InvalidInput, NotAvailable, NotFound
 from wamp_py.native.hub.home import home_of
 from wamp_py.native.vault import SqliteVault
-from wamp_py.sync.link import Link, Target
+from wamp_py.sync.link import Target
 from wamp_py.sync.status import status_of
 
 POLL_SECONDS = 3
@@ -93,22 +93,10 @@ class Pairings:
         with suppress(FileNotFoundError):
             shutil.rmtree(self.files_of(pairing))
 
-    async def links(self) -> dict[str, Link]:
-        """By name, of the pairings that the store still syncs with."""
+    async def links(self) -> set[str]:
+        """The names of those by which the store still syncs with its pairings."""
         names = {each.link_name for each in self.standing()}
-        if not names:
-            return {}
-        links = self._store.syncing.links
-        return {name: await links.link(name) for name in await links.names() if name in names}
-
-    async def pass_on_erasure(self, links_before: dict[str, Link]) -> None:
-        """A store leaves its links once it has told of erasing everywhere. These it joins again."""
-        for name, link in links_before.items():
-            async with self._store.syncing.interrupted() as links:
-                if name in await links.names():
-                    await links.round(name)
-                await links.join(link, name)
-            self._store.start_sync()
+        return names and names.intersection(await self._store.syncing.links.names())
 
     async def match_links(self) -> None:
         """A link follows its pairing's folder, and ends if that is not beside this store."""

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from wamp_py.errors import InvalidInput, NotAvailable, PermissionDenied, StorageFull
+from wamp_py.errors import InvalidInput, NotAvailable, NotFound, PermissionDenied, StorageFull
 
 T = TypeVar("T")
 
@@ -35,13 +35,11 @@ class FolderDriver:
         await self._run(lambda: (self._path / name).unlink(missing_ok=True))
 
     def _list(self) -> dict[str, int | None]:
+        self._require_surroundings()
         sizes: dict[str, int | None] = {}
         for file in self._path.iterdir() if self._path.exists() else ():
             if file.name.endswith(".wamp.icloud"):  # it would look lost, and be sent for ever
-                raise NotAvailable(
-                    f"iCloud has not downloaded all of {self._path}. "
-                    "Choose Keep Downloaded for that folder in the Finder."
-                )
+                raise _not_downloaded(self._path.parent)
             with suppress(FileNotFoundError):
                 about = _about(file)
                 if not file.name.endswith(UNFINISHED):
@@ -58,6 +56,7 @@ class FolderDriver:
             return None
 
     def _put(self, name: str, content: bytes) -> None:
+        self._require_surroundings()
         self._path.mkdir(parents=True, exist_ok=True)
         partial = self._path / f".{name}{UNFINISHED}"
         try:
@@ -74,6 +73,17 @@ class FolderDriver:
                 os.fsync(folder)
             os.close(folder)
 
+    def _require_surroundings(self) -> None:
+        """A missing target is made, but not what it lies in: no program would carry that."""
+        target = self._path.parent
+        try:
+            target.parent.stat()
+        except FileNotFoundError:
+            raise NotFound(
+                f"There is no folder {target.parent}, so nothing would carry {target.name} to your "
+                "other devices. Check the path, and that its drive or sync program is there."
+            ) from None
+
     async def _run(self, work: Callable[[], T]) -> T:
         try:
             return await asyncio.to_thread(work)
@@ -89,7 +99,16 @@ def _about(file: Path) -> os.stat_result:
         return file.lstat()
 
 
+def _not_downloaded(target: Path) -> NotAvailable:
+    return NotAvailable(
+        f"iCloud has not downloaded all of {target}. "
+        "Choose Keep Downloaded for that folder in the Finder."
+    )
+
+
 def _explained(error: OSError, target: Path) -> Exception:
+    if error.errno == errno.EDEADLK:  # Since macOS 14, reading an evicted file may fail so.
+        return _not_downloaded(target)
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return StorageFull(
             f"The disk that holds {target} is full. Make room; the changes wait until then."

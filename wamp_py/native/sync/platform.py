@@ -40,6 +40,8 @@ class NativeCipher:
 
 
 class NativeTransport:
+    meets_cors = False
+
     def __init__(self) -> None:
         self._clients: dict[bool, httpx2.AsyncClient] = {}  # by whether they may use a proxy
 
@@ -64,9 +66,7 @@ class NativeTransport:
             raise NoReply(url, "network") from None
         except httpx2.RequestError:
             raise NoReply(url, "dropped") from None
-        if reply.has_redirect_location:
-            raise NoReply(url, "redirect")
-        return Reply(reply.status_code, reply.content)
+        return Reply(reply.status_code, reply.content, reply.headers)
 
     async def close(self) -> None:
         while self._clients:

@@ -6,9 +6,18 @@ import re
 import time
 from collections.abc import Mapping
 from urllib.parse import quote, urlencode, urlsplit
+from xml.etree.ElementTree import Element
 
-from wamp_py.errors import InvalidInput, NotAvailable, NotFound, PermissionDenied, WampError
-from wamp_py.sync.drivers.http import exchange, failure, size_in, xml_of
+from wamp_py.errors import InvalidInput, NotAvailable, NotFound, WampError
+from wamp_py.sync.drivers.http import (
+    CorsRefused,
+    CredentialsRefused,
+    exchange,
+    failure,
+    following_redirects,
+    size_in,
+    xml_of,
+)
 from wamp_py.sync.link import Target
 from wamp_py.sync.ports import Reply, Transport
 from wamp_py.urls import LOOPBACK, ServiceUrl
@@ -20,6 +29,8 @@ WRONG_CREDENTIALS = (
     *("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken"),
     "Unauthorized",
 )
+WRONG_REGION = ("PermanentRedirect", "TemporaryRedirect", "InvalidRegion", "InvalidRegionName")
+WRONG_TIME = r"request (has expired|is not (yet )?valid|time)"
 FULL = ("QuotaExceeded", "XMinioStorageFull", "XMinioAdminBucketQuotaExceeded")
 
 
@@ -83,7 +94,12 @@ class S3:
         may_be_gone: bool = False,
     ) -> Reply:
         url = self._signed(method, f"{self._base}/{quote(key)}", query or {})
-        reply = await exchange(self._transport, method, url, {}, body, _cors_advice)
+        # A signature holds for one host, so only a download can follow a redirect.
+        send = following_redirects if method == "GET" and key else exchange
+        try:
+            reply = await send(self._transport, method, url, {}, body)
+        except CorsRefused as error:
+            raise NotAvailable(f"{error} {_cors_advice(error.origin)}") from None
         if reply.status in (200, 204) or (may_be_gone and reply.status == 404):
             return reply
         raise self._failure(method, url, reply)
@@ -113,21 +129,27 @@ class S3:
 
     def _failure(self, method: str, url: str, reply: Reply) -> WampError:
         root, host = xml_of(reply), urlsplit(url).netloc
-        code = "" if root is None else root.findtext("{*}Code", "")[:60]
+        code = _text(root, "Code")[:60]
         if code in WRONG_CREDENTIALS:
-            return PermissionDenied(
+            return CredentialsRefused(
                 f"{host} refused the credentials ({code}). Check the access key and its secret."
             )
         if code == "NoSuchBucket":
             return NotFound(f'{host} has no bucket named "{self._bucket}". Make it there first.')
-        said = "" if root is None else root.findtext("{*}Message", "")
-        if code == "RequestTimeTooSkewed" or re.search(
-            "expired|not (yet )?valid|request time", said
-        ):
+        said = _text(root, "Message")
+        if code in WRONG_REGION or (reply.status == 400 and "region" in said.lower()):
+            right = reply.headers.get("x-amz-bucket-region") or _text(root, "Region")
+            advice = f"Its region is {right[:40]}." if right else f"{host} says: {said[:200]}"
+            return InvalidInput(f"The bucket is not in the region {self._region}. {advice}")
+        if code == "InvalidBucketName":
+            return InvalidInput(f'{host} does not accept "{self._bucket}" as a bucket\'s name.')
+        if code == "RequestTimeTooSkewed" or re.search(WRONG_TIME, said, re.IGNORECASE):
             return NotAvailable(f"{host} refused the request: this device's clock is wrong.")
-        if code in ("PermanentRedirect", "AuthorizationHeaderMalformed"):
-            return InvalidInput(f"The bucket is not in the region {self._region} ({code}).")
         return failure(method, url, reply._replace(status=507) if code in FULL else reply, code)
+
+
+def _text(root: Element | None, name: str) -> str:
+    return "" if root is None else root.findtext(f"{{*}}{name}", "")
 
 
 def _region_of(url: ServiceUrl) -> str:

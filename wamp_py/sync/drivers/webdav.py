@@ -1,11 +1,19 @@
 """A folder on a WebDAV server, such as Nextcloud."""
 
 import base64
+import re
 from collections.abc import Sequence
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.sync.drivers.http import exchange, failure, size_in, xml_of
+from wamp_py.sync.drivers.http import (
+    CorsRefused,
+    failure,
+    following_redirects,
+    headers_for,
+    size_in,
+    xml_of,
+)
 from wamp_py.sync.link import Target
 from wamp_py.sync.ports import Reply, Transport
 from wamp_py.urls import ServiceUrl, web_schemes
@@ -14,6 +22,11 @@ EXAMPLE = "webdav://user@host/path"
 SIZES_ONLY = (
     b'<?xml version="1.0"?><propfind xmlns="DAV:"><prop><getcontentlength/></prop></propfind>'
 )
+NO_SUCH_FOLDER = (403, 404, 409, 500)  # Servers differ in how they answer a write to one.
+AS_STORED = {"Translate": "f"}  # IIS otherwise hides a file whose extension it does not know.
+PAST_THE_TRASH = {"X-NC-Skip-Trashbin": "true"}  # Nextcloud otherwise keeps what is deleted.
+
+_NEXT_PAGE = re.compile(r'<([^<>]*)>[^<]*;\s*rel\s*=\s*"?(?:[\w ]* )?next\b', re.IGNORECASE)
 
 
 class WebDav:
@@ -24,48 +37,80 @@ class WebDav:
         self._origin = url.origin
         self._path = [*filter(None, url.path.split("/")), folder]
         self._transport = transport
+        self._is_missing = False  # as the last listing found the folder
+        self._refused: set[str] = set()
         self._headers = {}
         if url.username or target.password:
             credentials = f"{url.username}:{target.password}".encode(errors="replace")
             self._headers["Authorization"] = f"Basic {base64.b64encode(credentials).decode()}"
 
     async def list(self) -> dict[str, int | None]:
-        url = self._url(self._path) + "/"
-        headers = {"Depth": "1", "Content-Type": "application/xml"}
-        reply = await self._send("PROPFIND", url, SIZES_ONLY, headers)
-        if reply.status == 404:
-            return {}
-        if reply.status not in (200, 207):
-            raise failure("PROPFIND", url, reply)
-        if (root := xml_of(reply)) is None or root.tag != "{DAV:}multistatus":
-            raise NotAvailable(f"{self._origin} did not answer as a WebDAV server. Check the path.")
-        sizes = {}
-        for each in root.iterfind("{DAV:}response"):
-            path = urlsplit(each.findtext("{DAV:}href", "").strip()).path
-            name = unquote(path.rstrip("/").rpartition("/")[2])
-            if name != self._path[-1]:
-                sizes[name] = size_in(each.findtext(".//{DAV:}getcontentlength"))
-        return sizes
+        """Some servers give it a page at a time."""
+        sizes: dict[str, int | None] = {}
+        pages = [self._url(self._path) + "/"]
+        while True:
+            headers = {"Depth": "1", "Content-Type": "application/xml"}
+            reply = await self._send("PROPFIND", pages[-1], SIZES_ONLY, headers)
+            self._is_missing = reply.status == 404 and len(pages) == 1
+            if self._is_missing:
+                return {}
+            sizes |= self._sizes_in(pages[-1], reply)
+            if not (link := _NEXT_PAGE.search(reply.headers.get("link", ""))):
+                return sizes
+            if (following := urljoin(reply.url, link[1])) in pages:
+                raise self._cut_short()
+            pages.append(following)
 
     async def get(self, name: str) -> bytes | None:
         reply = await self._send("GET", url := self._url([*self._path, name]))
+        if reply.status == 404:
+            reply = await self._send_if_allowed("GET", url, AS_STORED) or reply
         if reply.status not in (200, 404):
             raise failure("GET", url, reply)
         return reply.body if reply.status == 200 else None
 
     async def put(self, name: str, content: bytes) -> None:
         url, headers = self._url([*self._path, name]), {"Content-Type": "application/octet-stream"}
+        if self._is_missing:
+            await self._make_folder(len(self._path))
+            self._is_missing = False
         reply = await self._send("PUT", url, content, headers)
-        if reply.status in (403, 404, 409):  # servers differ in how they tell of a missing folder
+        if reply.status in NO_SUCH_FOLDER:
             await self._make_folder(len(self._path))
             reply = await self._send("PUT", url, content, headers)
         if reply.status not in (200, 201, 204):
             raise failure("PUT", url, reply)
 
     async def delete(self, name: str) -> None:
-        reply = await self._send("DELETE", url := self._url([*self._path, name]))
+        url, reply = self._url([*self._path, name]), None
+        if "remote.php" in self._path or not self._transport.meets_cors:
+            reply = await self._send_if_allowed("DELETE", url, PAST_THE_TRASH)
+        reply = reply or await self._send("DELETE", url)
         if reply.status not in (200, 202, 204, 404):
             raise failure("DELETE", url, reply)
+
+    def _sizes_in(self, url: str, reply: Reply) -> dict[str, int | None]:
+        if reply.status in (405, 501):
+            raise NotAvailable(
+                f"{self._origin} cannot list folders (HTTP {reply.status} to PROPFIND). Check the "
+                "path. nginx needs its module dav_ext for that."
+            )
+        if reply.status not in (200, 207):
+            raise failure("PROPFIND", url, reply)
+        if (root := xml_of(reply)) is None or root.tag != "{DAV:}multistatus":
+            raise NotAvailable(f"{self._origin} did not answer as a WebDAV server. Check the path.")
+        sizes = {}
+        for each in root.iterfind("{DAV:}response"):
+            if " 507" in each.findtext("{DAV:}status", ""):  # how the standard says "and more"
+                raise self._cut_short()
+            path = urlsplit(each.findtext("{DAV:}href", "").strip()).path
+            name = unquote(path.rstrip("/").rpartition("/")[2])
+            if name != self._path[-1]:
+                sizes[name] = size_in(each.findtext(".//{DAV:}getcontentlength"))
+        return sizes
+
+    def _cut_short(self) -> NotAvailable:
+        return NotAvailable(f"{self._origin} gave only part of its listing, and no way on.")
 
     async def _make_folder(self, depth: int) -> None:
         """With its parents. If that fails, the write that follows says why."""
@@ -80,8 +125,21 @@ class WebDav:
     async def _send(
         self, method: str, url: str, body: bytes | None = None, more: dict[str, str] | None = None
     ) -> Reply:
-        headers = self._headers | (more or {})
-        return await exchange(self._transport, method, url, headers, body, _cors_advice)
+        headers = headers_for(url, self._origin, self._headers | (more or {}))
+        try:
+            return await following_redirects(self._transport, method, url, headers, body)
+        except CorsRefused as error:
+            raise NotAvailable(f"{error} {_cors_advice(error.origin)}") from None
+
+    async def _send_if_allowed(self, method: str, url: str, more: dict[str, str]) -> Reply | None:
+        """None if the server's CORS rules do not let a page send these headers."""
+        if self._refused.isdisjoint(more):
+            try:
+                headers = self._headers | more
+                return await following_redirects(self._transport, method, url, headers, None)
+            except CorsRefused:
+                self._refused.update(more)
+        return None
 
 
 def _cors_advice(origin: str) -> str:

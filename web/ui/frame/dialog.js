@@ -8,7 +8,7 @@ import { t } from "../words.js";
  * @property {unknown} body text, or fields whose values reach `run` by name
  * @property {string} confirm the label of the button that runs it
  * @property {(values: Record<string, string>) => Promise<unknown>} run
- *   If it fails, the dialog stays open and says why.
+ *   If it fails, the dialog stays open and says why. If it gives a Question, that is asked next.
  * @property {boolean} [danger]
  * @property {{label: string, question: Question}} [instead] a destructive alternative
  */
@@ -78,9 +78,12 @@ export class Dialog extends WampElement {
     const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
     const values = /** @type {Record<string, string>} */ (Object.fromEntries(form));
     this.busy = true;
-    await this.attempt(async () => this.question?.run(values));
+    /** @type {any} */
+    let next;
+    await this.attempt(async () => (next = await this.question?.run(values)));
     this.busy = false;
     if (this.error) return;
+    if (typeof next?.run === "function") return this.show(next);
     this.close();
     this.emit("wamp-changed");
   }

@@ -1,10 +1,12 @@
 // What the Sync view and Privacy ask before they act.
 
 import { html, nothing } from "lit";
+import { count } from "../format.js";
 import { t } from "../words.js";
 
 /** @typedef {import("../frame/dialog.js").Question} Question */
 /** @typedef {import("../base.js").WampElement} Asker */
+/** @typedef {{is_pairing: boolean} | null} Link The person's own, if there is one. */
 
 /** On S3 a new secret has a new id. @param {string} label @param {string} target */
 const passwordField = (label, target) =>
@@ -55,6 +57,7 @@ export const shuttingOut = (asker, target, hasPassword, done) => ({
   body: html`<p>
       ${t("This makes a new key. Every other device stops syncing and keeps its changes, until you give it the new link. The lost device keeps what it has, and gets nothing more.")}
     </p>
+    <p>${t("The recovery code that you saved stops working. Save the new one afterwards.")}</p>
     ${
       hasPassword
         ? html`<p>${t("The old link also holds the storage password. Change that at your provider first, and enter the new one here.")}</p>
@@ -76,21 +79,79 @@ export const leaving = (asker) => ({
   run: () => asker.request("sync.leave"),
 });
 
-/** "Erase everything", for a store that is linked. @param {Asker} asker @returns {Question} */
-export function erasing(asker) {
+/** @param {Asker} asker @param {{id: string, name: string}} device @returns {Question} */
+export const removing = (asker, { id, name }) => ({
+  title: t("Remove {name} from the list?", { name }),
+  body: t(
+    "This is for a device that is gone for good. One that still has the link comes back when it next syncs. To stop that, shut it out instead.",
+  ),
+  confirm: t("Remove"),
+  run: () => asker.request("sync.remove_device", { id }),
+});
+
+/** @param {Asker} asker @param {number} mayLose unsent changes @returns {Promise<Question | void>} */
+async function eraseHere(asker, mayLose) {
+  const params = { keep_switch: true, may_lose: mayLose };
+  const { is_refused, unsent } = await asker.request("store.erase", params);
+  if (!is_refused) return;
+  return {
+    title: t("{changes} could not be sent", { changes: count(unsent, "change", "changes") }),
+    body: t(
+      "No other device has them, so erasing now loses them for good. Nothing has been erased yet. Sync says what is wrong, and a backup would keep them.",
+    ),
+    confirm: t("Erase anyway"),
+    danger: true,
+    run: () => eraseHere(asker, unsent),
+  };
+}
+
+/** @param {Link} link @returns {[string, string]} What erasing means here, and everywhere. */
+function meaningsFor(link) {
+  if (!link) {
+    return [
+      t(
+        "The pairings end. There is no link to bring anything back: only what a paired browser has already fetched stays there. Export a backup first if you may want any of it.",
+      ),
+      t(
+        "The entries are erased from each paired browser when it next syncs. This cannot be undone.",
+      ),
+    ];
+  }
+  return [
+    link.is_pairing
+      ? t("It sends its last changes and leaves the hub. Pairing again brings the entries back.")
+      : t(
+          "It sends its last changes and leaves sync. The link or the recovery code brings the entries back, so make sure that you have one.",
+        ),
+    t(
+      "The entries are erased from the storage too, and from each device when it next syncs. This device then leaves sync, and the others go on. This cannot be undone.",
+    ),
+  ];
+}
+
+/**
+ * "Erase everything", for a store that has a link, or is a hub with pairings.
+ * @param {Asker} asker
+ * @param {Link} link
+ * @returns {Question}
+ */
+export function erasing(asker, link) {
   /** @param {string} value @param {string} label @param {string} meaning */
   const choice = (value, label, meaning) => html`<label class="choice">
     <input type="radio" name="where" value=${value} required aria-label=${label} aria-describedby=${value} />
     <span>${label}<br /><span id=${value} class="muted small">${meaning}</span></span>
   </label>`;
+  const [here, everywhere] = meaningsFor(link);
   return {
     title: t("Erase everything?"),
     body: html`<p>${t("Every space, entry, chat, permission and key kept here is erased. This memory is synced, so choose where.")}</p>
-      ${choice("here", t("On this device only"), t("It leaves sync. What it has sent stays on the other devices, and the link brings it back."))}
-      ${choice("everywhere", t("On all devices"), t("The entries are erased from the storage too, and from each device when it next syncs. This cannot be undone."))}`,
+      ${choice("here", t("On this device only"), here)}
+      ${choice("everywhere", t("On all devices"), everywhere)}`,
     confirm: t("Erase everything"),
     danger: true,
     run: ({ where }) =>
-      asker.request("store.erase", { keep_switch: true, everywhere: where === "everywhere" }),
+      where === "everywhere"
+        ? asker.request("store.erase", { keep_switch: true, everywhere: true })
+        : eraseHere(asker, 0),
   };
 }

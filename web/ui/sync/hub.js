@@ -8,9 +8,8 @@ import { offerLink } from "./offer.js";
 
 const DEFAULT_PORT = 9267;
 const ASK_MS = 250;
-const HUBS_TARGET = /^webdav:\/\/browser@127\.0\.0\.1:\d+\/sync\//;
 
-/** @typedef {{linked: boolean, target?: string, last?: {error?: {code: string}}}} Status */
+/** @typedef {{linked: boolean, is_pairing?: boolean, last?: {error?: {code: string}, question?: object}}} Status */
 
 /** @extends {View<Status>} */
 class SyncHub extends View {
@@ -90,16 +89,20 @@ class SyncHub extends View {
 
   render() {
     if (!this.data) return nothing;
-    const { linked, target = "", last } = this.data;
-    if (!linked) return this.#form();
-    if (!last?.error || !HUBS_TARGET.test(target)) return nothing;
+    const { linked, is_pairing, last } = this.data;
+    if (!linked || (is_pairing && last?.error?.code === "PERMISSION_DENIED")) return this.#form();
+    if (!is_pairing) {
+      return html`<section class="card stack" aria-labelledby="hub">
+        <h3 id="hub">${t("Share with the assistants on this computer")}</h3>
+        <p class="muted small">${t("A browser has one link, so it cannot also pair with the hub. Give the hub this link instead: run wamp-py sync join, and paste the link from “Add a device”.")}</p>
+      </section>`;
+    }
+    if (!last?.error || last.question) return nothing;
     return notice(
       "info",
-      last.error.code === "PERMISSION_DENIED"
-        ? t("The hub has ended this pairing. To pair again, leave sync first. Your entries stay.")
-        : t(
-            "This memory syncs with the hub on this computer. Changes wait until wamp-py hub is running.",
-          ),
+      t(
+        "This memory syncs with the hub on this computer. Changes wait until wamp-py hub is running.",
+      ),
     );
   }
 }

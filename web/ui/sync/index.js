@@ -5,7 +5,7 @@ import { count, when } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { heading, View, viewStyles } from "../view.js";
 import { filled, t } from "../words.js";
-import { changingPassword, leaving, renaming, shuttingOut } from "./dialogs.js";
+import { changingPassword, leaving, removing, renaming, shuttingOut } from "./dialogs.js";
 import { pasteForm } from "./join.js";
 import { offeredLink, offers } from "./offer.js";
 import "./question.js";
@@ -25,8 +25,10 @@ import "./share.js";
  */
 
 /**
- * @typedef {object} Status Only `linked` is there, unless that is true.
+ * @typedef {object} Status Only the first two are there, unless it is linked.
  * @property {boolean} linked
+ * @property {boolean} [has_erased_all] which ended its link
+ * @property {boolean} is_pairing with the hub, which holds the key
  * @property {string} target
  * @property {string} host
  * @property {boolean} has_password
@@ -40,7 +42,11 @@ import "./share.js";
 
 /** @extends {View<Status>} */
 class SyncView extends View {
-  static properties = { sharing: { state: true }, busy: { state: true } };
+  static properties = {
+    sharing: { state: true },
+    isRekeyed: { state: true },
+    busy: { state: true },
+  };
 
   static styles = [
     viewStyles,
@@ -62,6 +68,7 @@ class SyncView extends View {
     super();
     /** Whether the link is shown. */
     this.sharing = false;
+    this.isRekeyed = false;
     this.busy = false;
     this.addEventListener("wamp-sync-started", () => {
       this.sharing = true;
@@ -150,27 +157,32 @@ class SyncView extends View {
   }
 
   /** @param {Status} status */
-  #devices({ devices, target, has_password }) {
+  #devices({ devices, target, has_password, is_pairing }) {
     const shutOut = () => {
       this.sharing = false;
       ask(
         this,
-        shuttingOut(this, target, has_password, () => (this.sharing = true)),
+        shuttingOut(this, target, has_password, () => {
+          this.sharing = this.isRekeyed = true;
+        }),
       );
     };
     const rows = devices.map(
-      ({ name, here, at }) => html`<li class="row">
+      ({ id, name, here, at }) => html`<li class="row">
         <div class="device">
           <p><strong><bdi>${name}</bdi></strong></p>
           <p class="meta">${here ? t("This device") : html`<span>${filled(t("Last change: {time}"), { time: when(at) })}</span>`}</p>
         </div>
         ${here ? html`<button class="quiet" @click=${() => ask(this, renaming(this, name))}>${t("Rename")}</button>` : nothing}
+        ${here || is_pairing ? nothing : html`<button class="quiet" aria-description=${name} @click=${() => ask(this, removing(this, { id, name }))}>${t("Remove")}</button>`}
       </li>`,
     );
     return html`<section class="card stack" aria-labelledby="devices">
       <h3 id="devices">${t("Devices")}</h3>
       <ul class="rows">${rows}</ul>
-      <div class="row">
+      ${is_pairing ? html`<p class="muted small">${t("To add a device or to shut one out, open Sync on the hub's page.")}</p>` : nothing}
+      ${this.isRekeyed ? notice("warning", t("The old link and its recovery code no longer work. Save the new code, and give the new link to your other devices.")) : nothing}
+      <div class="row" ?hidden=${is_pairing}>
         <button class=${this.sharing ? "" : "primary"} @click=${() => (this.sharing = !this.sharing)}>
           ${this.sharing ? t("Hide the link") : t("Add a device")}
         </button>
@@ -183,15 +195,17 @@ class SyncView extends View {
   /** @param {Status} status */
   #linked(status) {
     const isRetired = status.last?.is_retired;
+    // After the storage password has changed, this device cannot see that its link was retired.
+    const isRefused = status.last?.error?.code === "PERMISSION_DENIED" && status.has_password;
     return html`${this.#state(status)}
-      ${isRetired ? pasteForm(t("Join with the new link")) : nothing}
+      ${(isRetired || isRefused) && !status.is_pairing ? pasteForm(t("Join with the new link")) : nothing}
       ${isRetired || status.erasing ? nothing : this.#devices(status)}
       <section class="card row" aria-labelledby="leave">
         <div class="grow">
           <h3 id="leave">${t("This device's link")}</h3>
           <p class="muted small">${t("Chats, permissions, keys and settings are never synced.")}</p>
         </div>
-        <button ?hidden=${!status.has_password || isRetired} @click=${() => ask(this, changingPassword(this, status.target))}>${t("Update password")}</button>
+        <button ?hidden=${!status.has_password || isRetired || status.is_pairing} @click=${() => ask(this, changingPassword(this, status.target))}>${t("Update password")}</button>
         <button class="danger" @click=${() => ask(this, leaving(this))}>${t("Leave sync")}</button>
       </section>`;
   }
@@ -207,7 +221,8 @@ class SyncView extends View {
       );
     }
     if (status.linked) return html`${this.#linked(status)}<slot></slot>`;
-    return html`${pasteForm(t("Already syncing on another device?"))}
+    return html`${status.has_erased_all ? notice("info", t("This device left sync when it erased everything on all devices. The others still sync with each other, and their link lets it join again.")) : nothing}
+      ${pasteForm(t("Already syncing on another device?"))}
       <wamp-sync-setup .host=${host} .space=${space}></wamp-sync-setup>
       <slot></slot>`;
   }

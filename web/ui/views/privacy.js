@@ -18,7 +18,7 @@ import { keptTurns } from "./kept-turns.js";
  * @property {import("./kept-turns.js").KeptTurns} turns
  * @property {number} damaged records that cannot be read
  * @property {boolean} is_linked
- * @property {{host: string, joined_by: string} | null} sync
+ * @property {{host: string, joined_by: string, is_pairing: boolean} | null} sync
  * @property {Awaited<ReturnType<typeof storageState>>} storage
  */
 
@@ -88,7 +88,7 @@ class PrivacyView extends View {
   }
 
   #erase() {
-    if (this.data?.is_linked) return ask(this, erasing(this));
+    if (this.data?.is_linked) return ask(this, erasing(this, this.data.sync));
     ask(this, {
       title: t("Erase everything?"),
       body: t(

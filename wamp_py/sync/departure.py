@@ -1,0 +1,90 @@
+"""What a store owes its links before it is erased."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from wamp_py.errors import WampError
+from wamp_py.memory.values.merge import Key, key_of
+from wamp_py.memory.verbs.following import EVERYTHING
+from wamp_py.sync import erasing, parcels
+from wamp_py.sync.erasures import Erasures
+from wamp_py.sync.files import portions
+from wamp_py.sync.folder import SyncFolder
+from wamp_py.sync.links import Sync
+from wamp_py.sync.saved import OWN, Membership, Outcome
+from wamp_py.sync.visit import counted, follower_of
+
+LAST_SEND_SECONDS = 5
+
+
+async def send_all(sync: Sync) -> None:
+    """For a few seconds, and even if nothing waits, since the target may have lost a file.
+
+    A hub's pairings come first: they may have something for the person's link.
+    """
+    with suppress(WampError, TimeoutError):
+        async with asyncio.timeout(LAST_SEND_SECONDS):
+            for name in sorted(await sync.names(), key=lambda name: name == OWN):
+                await sync.round(name, waits_for_undo=False)
+
+
+async def unsent(sync: Sync, name: str = OWN) -> list[Key]:
+    """The states that the link's folder lacks."""
+    following, replica = sync.memory.following, sync.memory.replica
+    if name not in await sync.names():
+        return []
+    notes = (await following.waiting(follower_of(name))).values()
+    # What reached a retired folder late is deleted unread.
+    is_retired = (await Outcome.load(sync.vault, name)).is_retired
+    if is_retired or EVERYTHING in notes or not await following.label(follower_of(name)):
+        return await replica.shared(await replica.keys())
+    return await replica.shared(list({key: None for note in notes for key in note.keys}))
+
+
+@asynccontextmanager
+async def alone(sync: Sync, *, keeps_unsent: bool) -> AsyncIterator[int]:
+    """Around erasing only this store, which nothing may prevent. Gives how much is unsent.
+
+    An empty store is never read as a wish to delete, so the device just leaves.
+    """
+    count, parcel = 0, dict[str, str]()
+    with suppress(WampError):  # The store may be unreadable.
+        for name in await sync.names():
+            await sync.say_farewell(name)
+        states = []
+        for portion in portions(await unsent(sync)):
+            states += await sync.memory.replica.states(portion)
+        count = counted([key_of(state) for state in states])
+        is_erasing = (await Membership.load(sync.vault, OWN)).erased_at
+        if keeps_unsent and (states or is_erasing):
+            erasure = await Erasures.load(sync.vault) if is_erasing else None
+            folder = SyncFolder(await sync.link(), sync.platform)
+            parcel = await parcels.pack(folder, states, erasure)
+        for name in list(parcel):
+            await sync.vault.set(name, parcel[name])
+            del parcel[name]
+    with suppress(WampError):  # so that no round fills it again
+        for name in await sync.names():
+            await sync.vault.delete(Membership.key(name))
+    yield count
+    for name, sealed in parcel.items():  # There was no room for it before.
+        await sync.vault.set(name, sealed)
+
+
+@asynccontextmanager
+async def everywhere(sync: Sync) -> AsyncIterator[None]:
+    """Around erasing on all devices. Each link's next round tells the others.
+
+    The person's link then ends, as all keys do. A hub's pairings go on.
+    """
+    async with sync.alone():
+        erasure = await Erasures.load(sync.vault)
+        erasure.begin_another()
+        with suppress(WampError):  # The others then ask about all that they have.
+            await erasing.see_everything(erasure, sync.memory, lambda: asyncio.sleep(0))
+        await erasure.save(sync.vault)
+        for name in await sync.names():
+            owed = {"erased_at": sync.memory.clock(), "next_generation": 0, "leaves": name == OWN}
+            await Membership.update(sync.vault, name, is_paused=False, **owed)
+        yield

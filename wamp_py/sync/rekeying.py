@@ -1,0 +1,59 @@
+"""The folders of a link's earlier keys, which a lost device can still read."""
+
+from wamp_py.errors import PermissionDenied
+from wamp_py.memory.clock import DAY_MS
+from wamp_py.sync.folder import RETIRED, Listing, SyncFolder, slot_in
+from wamp_py.sync.link import Link
+from wamp_py.sync.ports import Platform
+from wamp_py.sync.saved import Membership
+from wamp_py.sync.visit import Visit
+
+# For this long every round looks there. Afterwards only those do that had something to carry.
+WATCHFUL_MS = 30 * DAY_MS
+
+
+class Retired(PermissionDenied):
+    def __init__(self) -> None:
+        super().__init__(
+            "This link has been retired: another device made a new key, so the old link and its "
+            "recovery code no longer work. The changes made here are kept. Join with the new link "
+            "to send them."
+        )
+
+
+async def retire(membership: Membership, platform: Platform) -> None:
+    """Tell the devices that use a key which was replaced here."""
+    for old in membership.old_links:
+        folder = _folder(membership, Link.parse(old).key.hex(), platform)
+        await _mark(folder, await folder.list())
+
+
+async def empty_old_folders(visit: Visit, platform: Platform) -> None:
+    """For when the new folder has everything. A device that was offline may write to them later.
+
+    Nothing there is read, since the lost device may have written it. The others send theirs again.
+    """
+    membership, now = await Membership.load(visit.vault, visit.name), visit.memory.clock()
+    is_watchful = membership.old_links or abs(now - membership.rekeyed_at) < WATCHFUL_MS
+    if not (is_watchful or visit.outcome.sent or visit.outcome.received):
+        return
+    for key in membership.earlier_keys():
+        folder = _folder(membership, key, platform)
+        if (listing := await folder.list()).sizes:
+            await _mark(folder, listing)  # An old copy of the target may have been restored.
+        for name in listing.sizes:
+            if slot_in(name) != RETIRED:
+                await folder.delete(name)
+    if membership.old_links:
+        done = {"old_links": [], "old_keys": membership.earlier_keys(), "rekeyed_at": now}
+        await Membership.update(visit.vault, visit.name, **done)
+
+
+async def _mark(folder: SyncFolder, listing: Listing) -> None:
+    if not listing.is_retired:
+        await folder.write(listing.generation, RETIRED, {"format": 1})  # which every release reads
+
+
+def _folder(membership: Membership, key: str, platform: Platform) -> SyncFolder:
+    """At the present link's target, whose password may have changed since."""
+    return SyncFolder(Link(Link.parse(membership.link).target, bytes.fromhex(key)), platform)
