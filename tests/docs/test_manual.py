@@ -38,7 +38,13 @@ def test_relative_links_resolve(page):
 def test_no_python_sample_is_left_unrun():
     """A page that gains one needs a test, as these have in tests/codex, native and browser/wamp."""
     with_python = [page for page in PAGES if samples(page, "python")]
-    assert with_python == ["docs/codex.md", "docs/native.md", "docs/wamp.md"]
+    assert with_python == [
+        "README.md",
+        "docs/chat.md",
+        "docs/codex.md",
+        "docs/native.md",
+        "docs/wamp.md",
+    ]
 
 
 @pytest.mark.parametrize("shown", samples("docs/import-export.md", "console"))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import wamp_py
-from tests.manual import samples
+from tests.manual import sample, samples
 from wamp_py import HashEmbedder, InvalidInput, Memory, NotAvailable, SearchParams
 
 ROOT = Path(wamp_py.__file__).parent.parent
@@ -87,7 +87,9 @@ def test_the_manuals_examples_print_what_they_say(tmp_path, monkeypatch, capsys)
     monkeypatch.chdir(tmp_path)
     examples = samples("docs/native.md", "python")
     assert len([line for line in examples[0].splitlines() if line]) == 5
-    for example in examples:
+    exec(sample("README.md", "python"), {})
+    assert "allergic to peanuts" in capsys.readouterr().out
+    for example in [*examples, *samples("docs/chat.md", "python")]:
         exec(example, {})
         assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", example)
 

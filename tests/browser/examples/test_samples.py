@@ -16,7 +16,7 @@ RUN_ELSEWHERE = {"docs/wamp.md", "docs/remote-recall.md"}
 RUN = """async (url) => {
   const [failed, answers] = [[], []];
   console.assert = (holds) => holds || failed.push(new Error().stack);
-  for (const name of ["callTool", "dispatch"]) {
+  for (const name of ["callTool", "dispatch", "context"]) {
     const real = wampPy[name];
     wampPy[name] = async (...args) => {
       const answer = await real(...args);
@@ -24,15 +24,17 @@ RUN = """async (url) => {
       return answer;
     };
   }
-  for (const name of ["status", "setWords"]) {
+  for (const name of ["status", "setWords", "observe"]) {
     const real = wampPy[name];
     wampPy[name] = (...args) => {
       const answer = real(...args);
-      answers.push(answer.then(() => ({ ok: true })));
+      answers.push(answer.then((result) => ({ ok: true, ...result })));
       return answer;
     };
   }
   window.show = () => {}; // The site's own drawing.
+  const yourModel = async () => ({ role: "assistant", content: "Try dal." });
+  Object.assign(window, { yourModel, prompt: "Dinner?", conversation: "chat", messages: [] });
   await import(url);
   return [failed, await Promise.all(answers)];
 }"""
@@ -44,6 +46,7 @@ def each(language):
         for page in PAGES
         if page not in RUN_ELSEWHERE
         for number, source in enumerate(samples(page, language), 1)
+        if "memoryMiddleware" not in source  # it needs an endpoint: see tests/browser/loop
     ]
 
 
