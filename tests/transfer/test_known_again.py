@@ -20,6 +20,7 @@ from tests.transfer.stores import (
 )
 from wamp_py.memory.call import Call
 from wamp_py.memory.store.plan import Plan
+from wamp_py.memory.values.entry import NewEntry
 
 READABLE = pytest.mark.parametrize("format_name", ["csv", "markdown"])
 
@@ -288,3 +289,47 @@ async def test_the_backup_of_a_store_that_the_first_release_imported_into_opens(
     backup = (FIXTURES / "imported-by-0.1.json").read_bytes()
     result = await bring(app, backup)
     assert (result["imported"], result["skipped"]) == (backup.count(b'"kind":"entry"'), 0)
+
+
+@pytest.mark.parametrize("backup_is_older", [False, True])
+@READABLE
+async def test_a_backup_restored_over_our_export_has_a_moved_entry_once(
+    app, format_name, backup_is_older
+):
+    work, backup = await second_space(app), await export(app)
+    await app.memory.entries.move(Call(), [(await entries(app))[0]["id"]], work)
+    if backup_is_older:  # or else the export has one space, and goes to the open one
+        await app.record("Stays")
+    other = LocalApp()
+    await bring(other, await export(app, format=format_name))
+    await bring(other, backup if backup_is_older else await export(app))
+    for space in ("default", work):
+        assert await texts(other, space) == await texts(app, space)
+
+
+async def test_the_same_holds_for_a_table_that_does_not_say_where_an_entry_was_made(app):
+    work = await second_space(app)
+    await app.record("Stays")
+    await app.memory.entries.move(Call(), [(await entries(app))[1]["id"]], work)
+    other = LocalApp()
+    await bring(other, edited_cells(await export(app, format="csv"), "Likes tea", made_in=None))
+    await bring(other, await export(app))
+    assert await texts(other, work) == ["Likes tea", "Ships on Fridays"]
+
+
+@pytest.mark.parametrize("secret", ["tr0ub4dor", "hunter22", "s3same9"])
+@pytest.mark.parametrize("format_name", ["csv", "wamp"])
+async def test_a_real_text_wins_over_its_masked_copy_in_either_order(app, format_name, secret):
+    await app.memory.entries.record(Call(), NewEntry(text := f"Wifi password: {secret}"))
+    copy, other = await export(app, format=format_name), LocalApp()
+    await bring(other, copy, maskSecrets=True)
+    await bring(other, await export(app))
+    assert not (await bring(other, copy, maskSecrets=True))["changes"]
+    assert (await records(other))[1]["text"] == text
+
+
+async def test_an_export_of_one_space_has_its_name(app):
+    work = await second_space(app)
+    assert (await app.request("transfer.export_file", {"space": work}))["name"].startswith(
+        "memory-work-2"
+    )

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wamp_py.memory.imports.batches import IMPORT
-from wamp_py.memory.imports.merging import merge_space
 from wamp_py.memory.imports.step import Inventory, Step
 from wamp_py.memory.values.entry import DEFAULT_TYPE, Entry, Successor, id_on
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.turns import KEY_LENGTH
-from wamp_py.memory.values.versions import EntryState
+from wamp_py.memory.values.versions import EntryState, placed
 from wamp_py.transfer.comparison import Comparison
 from wamp_py.transfer.destinations import Destinations
 from wamp_py.transfer.findings import Draft, Home
@@ -70,7 +69,7 @@ class Arrivals:
             found.append(await self._merge_one(step, draft, new))
             if len(new) >= step.room:
                 break
-        if new and missing and not await merge_space(step, missing):
+        if new and missing and not await self._destinations.enter(step, missing):
             return [each if each and each.id not in new else None for each in found]
         await step.add([EntryState(entry) for entry in new.values()])
         return found
@@ -98,7 +97,9 @@ class Arrivals:
             entry = self._entry(draft, step.space, None if erased in new else erased)
             if erased and not step.admits_forgotten(entry):
                 return None
-            new[entry.id] = entry
+            # An entry that had been moved stays so, even if an older backup follows.
+            was_moved = draft.home and entry.home != entry.space == draft.home.space
+            new[entry.id] = placed(entry, 1, space=entry.space) if was_moved else entry
         return Placed(step.space if draft.home and draft.home.is_moved else entry.space, entry.id)
 
     async def _known(self, step: Step, draft: Draft) -> tuple[Entry | None, str | None]:
@@ -192,6 +193,7 @@ class Arrivals:
         return Entry(
             id=home.id or erased or new_id,
             space=space,
+            home=(home.id and home.made_in) or space,
             text=draft.text,
             created=created,
             updated=updated,

@@ -3,6 +3,8 @@
 from typing import Any
 
 from wamp_py.memory.call import DEFAULT_SPACE
+from wamp_py.memory.imports.merging import merge_space
+from wamp_py.memory.imports.step import Step
 from wamp_py.memory.values.entry import Ref
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.transfer.findings import Draft, Finding, Home
@@ -16,6 +18,7 @@ class Destinations:
         self.before = set(names)
         self._names = dict(names)
         self._by_name = {name.casefold(): space for space, name in names.items()}
+        self._taken = set(self._by_name)
 
     def of(self, finding: Finding) -> str:
         home = finding.home if isinstance(finding, Draft) else None
@@ -28,7 +31,7 @@ class Destinations:
         return [self._ref(each, home.makes_space) for each in home.predecessors]
 
     def _ref(self, home: Home, makes_space: bool) -> Ref:
-        return Ref(self._space_of(home, makes_space), home.id or "")
+        return Ref(home.made_in or self._space_of(home, makes_space), home.id or "")
 
     def _space_of(self, home: Home, makes_space: bool) -> str:
         space = home.place or self.chosen
@@ -39,14 +42,18 @@ class Destinations:
         if not makes_space:
             return self.chosen
         name = home.space_name if home.space_name not in ("", space) else None
-        self._names.setdefault(space, name or space)
         return self.made.setdefault(space, SpaceState(space, name)).id
 
-    def note_name(self, space: str, name: str) -> None:
-        self._names[space] = name
+    async def enter(self, step: Step, given: SpaceState | None) -> bool:
+        """Make the step's space if need be. False if it is to stay deleted."""
+        self._taken.discard(self._names.get(step.space, "").casefold())
+        if space := await merge_space(step, given, self._taken):
+            self._names[space.id] = space.name or self._names.get(space.id, space.id)
+            self._taken.add(self._names[space.id].casefold())
+        return bool(space)
 
     def described(self, space: str) -> dict[str, Any]:
         """As the report shows it. A space that nobody has named has no name."""
-        name = self._names[space]
+        name = self._names.get(space, space)
         is_named = name != ("Default" if space == DEFAULT_SPACE else space)
         return {"id": space, "name": name if is_named else None, "isNew": space not in self.before}

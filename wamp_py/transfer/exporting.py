@@ -81,7 +81,8 @@ class Export:
         with suppress(WampError):  # half of a dead import is not worth keeping, but the rest is
             await self._memory.imports.recover()
         async for kind, fields in self._backup.records(entries_only=self._writer is not backup):
-            yield Saved(kind, fields)
+            home = fields.get("clock", {}).get("home") if self._writer is not backup else None
+            yield Saved(kind, fields | {"made_in": home} if home else fields)
 
 
 def _encoded(pieces: list[str]) -> bytes:

@@ -25,6 +25,7 @@ class Home(NamedTuple):
     superseded_by: str | None = None
     is_superseded: bool = False
     is_moved: bool = False  # its space was changed in a spreadsheet
+    made_in: str | None = None  # with the id, its identity, which a backup or a sync will know
     columns: tuple[str, ...] = ()  # those that the file has
     # `OwnRows` fills these in, from the whole file.
     makes_space: bool = False  # the file has several spaces, so one that is missing is made

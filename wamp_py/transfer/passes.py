@@ -103,16 +103,9 @@ class Pass:
 
     async def _enter(self, space: str, given: SpaceState | None = None) -> set[str]:
         """Make the space if need be, and return the ids that the file has given for it so far."""
-
-        async def merge(step: Step) -> str | None:
-            is_open = await merging.merge_space(step, given)
-            return (await step.space_names()).get(space, space) if is_open else None
-
-        if given or not (space in self._in_file or space in self._deleted_spaces):
-            if name := await self._step(space, merge):
-                self._destinations.note_name(space, name)
-            else:
-                self._deleted_spaces.add(space)
+        is_due = given or not (space in self._in_file or space in self._deleted_spaces)
+        if is_due and not await self._step(space, partial(self._destinations.enter, given=given)):
+            self._deleted_spaces.add(space)
         return set() if space in self._deleted_spaces else self._in_file[space]
 
     async def _store_drafts(self, space: str, drafts: list[Draft]) -> None:

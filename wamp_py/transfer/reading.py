@@ -81,13 +81,12 @@ class Reading:
             if (row := f"{draft.home.place} {draft.home.id}") in keys:
                 draft.home = draft.home._replace(id=None)  # copied, and so an entry of its own
             keys[row] = ""
-            here: dict[str, Any] = (
-                {"space_name": "", "space": None, "is_moved": False}
-                if self.hints.into_this_space
-                else {}
-            )
+            if self.hints.into_this_space:
+                draft.home = draft.home._replace(
+                    space_name="", space=None, made_in=None, is_moved=False
+                )
             draft.key = hashed((row, draft.created, draft.text))
-            draft.home = self._own_rows.completed(draft.home._replace(**here))
+            draft.home = self._own_rows.completed(draft.home)
         elif draft.session:
             if not draft.position:
                 self._said.clear()

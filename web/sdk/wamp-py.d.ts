@@ -191,6 +191,10 @@ export interface ImportOptions {
   intoThisSpace?: boolean;
   replace?: boolean;
   skipForgotten?: boolean;
+  /** Names the file's source. By default that is told from what it shares with an earlier import. */
+  source?: string;
+  /** Moves to the bin what the source's last import had and this one lacks. */
+  binGone?: boolean;
 }
 
 export interface ImportResult {
@@ -199,6 +203,11 @@ export interface ImportResult {
   skipped: number;
   reasons: string[];
   notices?: string[];
+  source?: string | null;
+  added?: number;
+  changed?: number;
+  renamed?: number;
+  gone?: number;
   error?: Failure;
 }
 

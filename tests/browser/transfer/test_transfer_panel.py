@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import uuid
 
 import pytest
@@ -10,6 +11,8 @@ from playwright.sync_api import expect
 from tests.browser.support import axe_violations, call_tool
 from tests.transfer.files import FIXTURES, fixture, ms
 from tests.transfer.stores import numbered
+
+CASES = FIXTURES.parent / "cases"
 
 
 class Transfer:
@@ -114,10 +117,66 @@ def test_a_file_dropped_on_the_panel_is_previewed(ui):
             session.send("Input.dispatchDragEvent", event)
 
     drop(FIXTURES / "chatgpt.json", __file__)
-    ui.shows("Drop one file at a time")
+    ui.shows("Dropped files")
+    ui.shows("Take the Öresund train.")
+    drop(FIXTURES.parent / "readers")
+    ui.shows("A file is not a note")
     drop(FIXTURES / "chatgpt.json")
     ui.shows("ChatGPT export")
-    ui.shows("Take the Öresund train.")
+    ui.click("Import 2 entries")
+    ui.click("Review what these chats say about you")
+    expect(ui.page.get_by_role("heading", name="Review", exact=True)).to_be_visible()
+
+
+def test_a_folder_is_compared_with_its_earlier_import(ui, tmp_path):
+    def choose():
+        with ui.page.expect_file_chooser() as chooser:
+            ui.page.get_by_text("Choose a folder").click()
+        chooser.value.set_files(vault)
+
+    vault = tmp_path / "Vault"
+    (vault / "People").mkdir(parents=True)
+    for name, text in {
+        "People/Zoë": "Sails",
+        "Todo": "Wax skis",
+        "Old": "Sell the trailer",
+    }.items():
+        (vault / f"{name}.md").write_text(text, "utf-8")
+    shutil.copy(CASES / "evernote-a.enex", vault)  # needs the XML parser
+    choose()
+    ui.click("Import 4 entries")
+    ui.click("Done")
+
+    (vault / "People/Zoë.md").rename(vault / "Zoë Berg.md")
+    (vault / "Todo.md").write_text("Descale the boiler")
+    (vault / "Old.md").unlink()
+    choose()
+    ui.shows("Compared with the earlier import of Vault")
+    expect(ui.card).to_contain_text(re.compile(r"Changed\s*1\s*Renamed\s*1\s*Gone\s*1"))
+    expect(ui.page.get_by_role("list", name="Gone")).to_contain_text("Sell the trailer")
+    ui.page.get_by_label("Move what is gone to the bin").check()
+    expect(ui.card).to_contain_text(re.compile(r"Removed\s*1"))
+    assert axe_violations(ui.page) == []
+    ui.click("Import 2 entries")
+    ui.click("Done")
+    assert ui.stored()["total"] == 3
+
+    ui.choose("notes.jex", (CASES / "joplin-a.jex").read_bytes())  # needs tarfile
+    ui.shows("The tandem takes 26 inch tubes")
+
+
+def test_a_restore_opens_a_space_with_entries_and_undoing_it_leaves_that(ui):
+    space = {"kind": "space", "id": "0123456789ab", "name": "Boat"}
+    dates = {"created": 1, "updated": 1, "version": 1}
+    entry = {"kind": "entry", "space": space["id"], "id": "1-a", "text": "Oars", **dates}
+    ui.choose("b.json", json.dumps({"format": "wamp-py", "version": 1, "records": [space, entry]}))
+    ui.click("Import 1 entry")
+    picker = ui.page.get_by_role("combobox", name="Space")
+    expect(picker).to_have_value(space["id"])
+    ui.click("Undo import of b.json")
+    ui.click("Undo import")
+    expect(picker).to_have_value("default")
+    expect(picker).not_to_contain_text(space["id"])
 
 
 def test_a_pasted_list_stays_text_and_is_kept_until_it_is_imported(ui):

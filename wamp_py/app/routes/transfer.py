@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from wamp_py.app.app import App
 from wamp_py.app.routes import Download, Request, route
 from wamp_py.errors import InvalidInput, WampError
+from wamp_py.memory.call import Call
 from wamp_py.memory.imports.step import Options
 from wamp_py.transfer import importing
 from wamp_py.transfer.exporting import LAST_BACKUP, Export
@@ -33,7 +34,9 @@ _JOBS: WeakKeyDictionary[App, dict[str, Job]] = WeakKeyDictionary()
 @route
 async def overview(app: App, request: Request) -> dict[str, Any]:
     batches = await app.memory.imports.all(request.call)
+    entries, _ = await app.memory.listing.page(request.call, 1)
     return {
+        "isEmpty": not entries,
         "lastBackup": await app.memory.settings.get(request.call, LAST_BACKUP),
         "imports": [
             {
@@ -83,8 +86,10 @@ async def cancel(app: App, request: Request) -> dict[str, Any]:
 @route
 async def undo(app: App, request: Request) -> dict[str, Any]:
     batch = str(request.params.get("batch"))
+    before = await app.memory.spaces.names(Call())
     counts = await app.memory.imports.undo(batch)
-    app.emit("imports", {"undone": batch})
+    removed = before.keys() - await app.memory.spaces.names(Call())
+    app.emit("imports", {"undone": batch, "removedSpaces": sorted(removed)})
     return counts
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from wamp_py.language.secrets import MASK, mask_json
 from wamp_py.memory.imports import relating
 from wamp_py.memory.imports.batches import IMPORT
 from wamp_py.memory.imports.step import ALREADY_HERE, FORGOTTEN_HERE, Step
@@ -27,32 +28,34 @@ from wamp_py.memory.values.merge import (
     unbinned,
 )
 from wamp_py.memory.values.records import Fields
+from wamp_py.memory.values.registers import SPACE
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.versions import EntryState, archived, placed, returned_to, version_id
 
 
-async def merge_space(step: Step, given: SpaceState | None = None) -> bool:
-    """Make the step's space, or name it if it has no name. False if it is to stay deleted."""
+async def merge_space(step: Step, given: SpaceState | None, taken: set[str]) -> SpaceState | None:
+    """Make the step's space, or name it if it has no name. None if it is to stay deleted.
+
+    `taken` has the other spaces' names, in their folded case.
+    """
     plan = step.plan
     stored = await spaces.find(plan, step.space)
     if stored and (stored.name or not (given and given.name)):
-        return True
+        return stored
     if not given:
         await spaces.refuse_if_deleted(plan, step.space)
     elif step.options.skip_forgotten and await spaces.deletion(plan, step.space):
         step.skip(FORGOTTEN_HERE)
-        return False
+        return None
     space = given or SpaceState(step.space)
     if space.name:
-        names = await spaces.names(plan)
-        taken = {name.casefold() for other, name in names.items() if other != space.id}
         space = space._replace(name=spaces.free_name(space.name, taken))
         step.counts["spaces"] += 1
     generation = max(space.generation, (stored or space).generation)
     await spaces.reopen(plan, space._replace(generation=generation))
     step.journal("named" if stored else "space", space.id)
-    return True
+    return space
 
 
 async def merge_entries(step: Step, saved: Sequence[Fields]) -> list[str]:
@@ -107,16 +110,24 @@ async def send_to_bin(step: Step, ids: Sequence[str]) -> None:
 
 
 async def _with_homes(step: Step, saved: Sequence[Fields]) -> list[EntryState]:
-    """A record of format 1 does not say where its entry was made, so it is whatever has its id."""
-    here = await step.find([fields["id"] for fields in saved if "clock" not in fields])
+    """Records without clocks, and rows of a table, do not say where an entry was made.
+
+    So such a record is whatever has its id, and an entry made of such a row is its record.
+    """
+    here = await step.find([fields["id"] for fields in saved])
     given = []
     for fields in saved:
         entry, known = records.entry_from(fields)
+        ours = here.get(entry.id)
+        if ours and ours.home != entry.home:
+            is_its_row = (ours.author, ours.created) == (IMPORT.author, entry.created)
+            if "clock" not in fields or (
+                is_its_row and not await states.find(step.plan, [("entry", entry.ref)])
+            ):
+                entry = replace(entry, home=ours.home)
         if "clock" in fields:
             entry = replace(entry, binned_by=None)
         else:
-            if entry.id in here and here[entry.id].home != entry.home:
-                entry = replace(entry, home=here[entry.id].home)
             successor = entry.successor
             is_as_stored = entry.id in here and here[entry.id].successor == successor
             if successor and not is_as_stored and (later := await step.wherever(successor.ref)):
@@ -127,7 +138,7 @@ async def _with_homes(step: Step, saved: Sequence[Fields]) -> list[EntryState]:
 
 async def _merge_entry(step: Step, ours: EntryState, theirs: EntryState) -> None:
     theirs = _held_like(theirs, ours)
-    if not theirs.history and theirs.entry == ours.entry:
+    if (not theirs.history and theirs.entry == ours.entry) or _is_masked(theirs.entry, ours.entry):
         step.is_here(ours.entry.id)
         return
     joined = _joined(step, ours, theirs)
@@ -146,7 +157,19 @@ async def _merge_entry(step: Step, ours: EntryState, theirs: EntryState) -> None
 def _joined(step: Step, ours: EntryState, theirs: EntryState) -> EntryState:
     """In our generation, since dropping either side's text could not be undone."""
     joined = cast("EntryState", join(ours, in_generation_of(_held_like(theirs, ours), ours)))
-    return _overruled(joined, theirs.entry, step.now) if step.options.replace else joined
+    # Such an entry came from a table that named a space which was not here.
+    has_no_place = ours.entry.space != ours.entry.home and SPACE not in joined.entry.lineage.stamps
+    if has_no_place and joined.entry.space != theirs.entry.space:
+        joined = joined._replace(entry=placed(joined.entry, step.now, space=theirs.entry.space))
+    wins = step.options.replace or _is_masked(ours.entry, theirs.entry)
+    return _overruled(joined, theirs.entry, step.now) if wins else joined
+
+
+def _is_masked(copy: Entry, real: Entry) -> bool:
+    """Whether `copy` is only what an import made of `real` when it masked the secrets."""
+    said, meant = ([each.text, each.metadata] for each in (copy, real))
+    is_an_imports = copy.updated == real.updated or copy.writer == IMPORT.author
+    return is_an_imports and said != meant and MASK in repr(said) and said == mask_json(meant)
 
 
 def _held_like(theirs: EntryState, ours: EntryState) -> EntryState:

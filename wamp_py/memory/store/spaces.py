@@ -72,6 +72,8 @@ async def with_work(view: View, work: "Work", by: int = 0) -> list[str]:
 
 def _unnamed(space: str) -> str:
     """What a space is called until the person names it."""
+    if was_made_by_person(space):  # such an id means nothing to them
+        return "Unnamed space"
     return _NAMES.get(space, space.removeprefix(PROJECT_PREFIX))
 
 

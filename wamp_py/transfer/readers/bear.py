@@ -42,7 +42,7 @@ def read(content: str, context: Context) -> Iterator[Finding]:
     if is_yes(info.get("encrypted")) and not content.strip():
         yield Skip("A note is encrypted", folder)
         return
-    properties, body = front_matter.split(content)
+    properties, body = front_matter.split(content.removeprefix("#\n"))
     dates = {"created": info.get("creationDate"), "updated": info.get("modificationDate")}
     note = Note(body.strip(), "bear", properties=dates | (properties or {}), links=links_in(body))
     title = note.body.partition("\n")[0].lstrip("# ")

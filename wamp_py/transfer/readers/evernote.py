@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 NAME = "Evernote"
 
-_START = re.compile(r"\s*(?:<[?!][^<>]*>\s*)*<en-export\b")
+_START = re.compile(r"\s*(?:<[?!][^<>]*>\s*)*<en-(?:export|note)\b")
 _NOTE_LINK = re.compile(r"\[([^\n]{1,300}?)\]\(evernote:[^()\s]*\)")
+_TASKS_GO_HERE = re.compile(r"Content not supported\nThis block is a placeholder for Tasks.*")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -52,7 +53,7 @@ def _read_note(element: "Element", context: Context) -> Iterator[Finding]:
         f"- [{'x' if task.findtext('taskStatus') == 'completed' else ' '}] {task.findtext('title')}"
         for task in element.findall("task")
     )
-    body = "\n".join([html_text(content), *tasks])
+    body = "\n".join([_TASKS_GO_HERE.sub("", html_text(content)), *tasks])
     note = Note(_NOTE_LINK.sub(r"\1", body).strip(), "evernote", title=title)
     note.links, note.tags = _NOTE_LINK.findall(body), [t.text or "" for t in element.findall("tag")]
     note.properties = {name: element.findtext(name) for name in ("created", "updated")}

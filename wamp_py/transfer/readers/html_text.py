@@ -14,7 +14,8 @@ def html_text(html: str) -> str:
     # The parser gives up at some marked sections, which hold nothing to read.
     writer.feed(html.replace("<![", "<!"))
     writer.close()
-    return re.sub(r"[ \t]+\n", "\n", "".join(writer.pieces)).strip()
+    lines = "\n".join(line.rstrip() for line in "".join(writer.pieces).split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", lines).strip()
 
 
 class _Writer(HTMLParser):

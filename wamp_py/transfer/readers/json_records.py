@@ -214,7 +214,8 @@ def _read_unknown(fields: dict[str, Any], line: str, context: Context) -> Iterat
     else:
         text = [name for name in strings if is_title(name) or is_prose(name)]
         for name, value in fields.items():
-            if text and (role_of(name) or "")[:1] != ("metadata",) and _nests_text(name, value):
+            is_data = (role_of(name) or "")[:1] in (("metadata",), ("tags",))
+            if text and not is_data and _nests_text(name, value, any(map(is_prose, text))):
                 raise _not_understood(name, where)
     # A title, a description or a message alone is a package's or an error's, not a memory.
     roles = {found[0] for name in fields if (found := role_of(name))}
@@ -231,18 +232,22 @@ def _read_unknown(fields: dict[str, Any], line: str, context: Context) -> Iterat
     yield from read_fields(fields, where, context, text_fields=text)
 
 
-def _nests_text(name: str, value: object) -> bool:
-    """Whether a field has prose of its own further down, as replies or an outline's children do."""
+def _nests_text(name: str, value: object, has_its_own: bool) -> bool:
+    """Whether a field has prose further down, as replies or an outline's children do.
+
+    Beside a record's own text, an attachment's caption or the like is only a detail.
+    """
     waiting = [(name, value, 0)]
     for key, each, depth in waiting:
         if isinstance(each, dict):
             waiting += ((inner, member, depth + 1) for inner, member in each.items())
         elif isinstance(each, list):
             waiting += ((key, member, depth + isinstance(member, dict)) for member in each)
-        elif isinstance(each, str) and depth:
-            is_prose_here = is_prose(key) or is_prose(name)
-            if is_prose_here or (depth > 1 and each.count(" ") > 2):
+        elif isinstance(each, str) and has_its_own:
+            if depth > 1 and key.lower() in _PLAINLY_TEXT:
                 return True
+        elif isinstance(each, str) and depth and (is_prose(key) or is_prose(name) or " " in each):
+            return True
     return False
 
 

@@ -58,7 +58,9 @@ def read_note(note: Note, where: str, context: Context) -> Iterator[Finding]:
     own_name = path or next(iter(note.names), "") or where
     names = tuple(filter(None, (own_name, *_tails(path), *titles, *note.names, *aliases)))
     for number, part in enumerate(parts_of(text)):
-        draft = Draft(part, where, note.tags + tags + hashtags(part), source=note.source)
+        # Of Bear's "#two words#", the first word is no tag of its own.
+        inline = [t for t in hashtags(part) if not any(n.startswith(f"{t} ") for n in note.tags)]
+        draft = Draft(part, where, note.tags + tags + inline, source=note.source)
         draft.metadata = properties | ({"file": note.file} if note.file else {})
         draft.names, draft.pinned = () if number else names, note.pinned
         draft.place = note.place._replace(part=number)

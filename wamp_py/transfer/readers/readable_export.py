@@ -37,13 +37,14 @@ def read_row(
     row = {_as_written(name): cell for name, cell in row.items()}
     draft = Draft(row.get("text", ""), where, tag_list.read(row.get("tags", "")))
     draft.pinned = is_yes(row.get("pinned"))
-    name, space, entry_id, successor = (
-        _as_name(row.get(column, "")) for column in ("space", "space_id", "id", "superseded_by")
-    )
+    names = ("space", "space_id", "id", "superseded_by", "made_in")
+    name, space, entry_id, successor, made_in = (_as_name(row.get(each, "")) for each in names)
     is_superseded |= bool(row.get("superseded_by"))
     is_moved = bool(name) and row.get("space_check", "") not in ("", space_check(name or ""))
-    space = None if is_moved else space
-    draft.home = Home(name or "", space, entry_id, successor, is_superseded, is_moved, tuple(row))
+    made_in, space = made_in or space, None if is_moved else space
+    draft.home = Home(
+        name or "", space, entry_id, successor, is_superseded, is_moved, made_in, tuple(row)
+    )
     draft.place, draft.metadata = None, as_metadata(row.get("metadata") or None)
     yield Choice("intoThisSpace", bool(context.hints.into_this_space))
     yield from context.dated(draft, row.get("created"), row.get("updated"))

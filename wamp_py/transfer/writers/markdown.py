@@ -13,7 +13,7 @@ EXTENSION, MEDIA_TYPE = "md", "text/markdown"
 MARK = "<!-- wamp-py: entries to read. Only a backup keeps history and relations. -->"
 TAGS, DETAILS = "Tags: ", "Details: "
 
-_UNSEEN_FIELDS = ("space", "id", "updated", "superseded_by")  # for importing it again
+_UNSEEN_FIELDS = ("space", "id", "updated", "superseded_by", "made_in")  # for importing it again
 
 # HTML, pictures and links. Entities are the one escape that every dialect of Markdown honours.
 _ENTITIES = {"<": "&lt;", "(": "&#40;", ":": "&#58;", "&": "&amp;"}

@@ -15,7 +15,7 @@ EXTENSION, MEDIA_TYPE = "csv", "text/csv"
 
 _COLUMNS = (
     *("text", "tags", "created", "updated", "pinned", "author", "space", "superseded_by", "id"),
-    *("space_id", "metadata", "space_check"),
+    *("space_id", "metadata", "made_in", "space_check"),
 )
 
 

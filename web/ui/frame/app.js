@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { SAMPLE_SPACE } from "../../shim/host.js";
 import { define, icon, WampElement } from "../base.js";
+import { dropped } from "../transfer/folder.js";
 import "../codex/codex.js";
 import { focusedElement, tryFocus } from "../focus.js";
 import { amount, count } from "../format.js";
@@ -300,11 +301,11 @@ export class App extends WampElement {
     if (!this.ready || !this.offers("transfer") || event.defaultPrevented) return;
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    const files = [...event.dataTransfer.files];
-    if (event.type !== "drop" || !files.length) return;
+    if (event.type !== "drop" || !event.dataTransfer.files.length) return;
+    const file = dropped(event.dataTransfer);
     this.#show("transfer");
     await this.updateComplete;
-    this.#part("wamp-transfer").takeDropped(files);
+    this.#part("wamp-transfer").takeDropped(file);
   }
 
   #navigation() {

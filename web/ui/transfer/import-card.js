@@ -4,9 +4,11 @@ import { count, size } from "../format.js";
 import { leaveSample } from "../frame/sample.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { t } from "../words.js";
+import { dropped } from "./folder.js";
 import {
   dateQuestion,
   fileOptions,
+  goneOptions,
   mergeOptions,
   optionStyles,
   readingOptions,
@@ -142,6 +144,15 @@ export class ImportCard extends WampElement {
     await this.#run("transfer.import_file");
     this.#importing = false;
     if (isPasted && this.finished) this.#list.keep("");
+    if (this.finished) await this.#leaveEmptySpace();
+  }
+
+  /** A backup whose entries all went to other spaces must not look as if it brought nothing. */
+  async #leaveEmptySpace() {
+    const into = this.report?.into?.map(({ id }) => id) ?? [];
+    if (!into.length || into.includes(this.space)) return;
+    const { isEmpty } = await this.request("transfer.overview").catch(() => ({}));
+    if (isEmpty) this.host.space = into[0];
   }
 
   /** A job that a newer one has replaced is ignored. @param {string} method */
@@ -175,16 +186,14 @@ export class ImportCard extends WampElement {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     this.dragging = event.type === "dragover";
-    const files = [...event.dataTransfer.files];
-    if (event.type !== "drop" || !files.length) return;
+    if (event.type !== "drop" || !event.dataTransfer.files.length) return;
     event.stopPropagation();
-    this.takeDropped(files);
+    this.takeDropped(dropped(event.dataTransfer));
   }
 
-  /** @param {File[]} files */
-  takeDropped([file, ...others]) {
-    if (others.length) this.message = t("Drop one file at a time, or a zip of them.");
-    else this.takeFile(file);
+  /** @param {Promise<File>} file */
+  takeDropped(file) {
+    this.attempt(async () => this.takeFile(await file));
   }
 
   render() {
@@ -198,6 +207,7 @@ export class ImportCard extends WampElement {
     >
       <h3 id="title" tabindex="-1">${t("Import")}</h3>
       ${this.message ? notice("info", this.message) : nothing}
+      ${file ? nothing : errorNotice(this.error)}
       ${file ? this.#chosen(file) : picker((chosen) => this.takeFile(chosen), this.#list)}
     </section>`;
   }
@@ -235,7 +245,7 @@ export class ImportCard extends WampElement {
     return html`${
       ambiguous ? notice("warning", error.message, dateQuestion(this.#change)) : errorNotice(error)
     }
-      ${report ? html`${destination(report)} ${counts(report)}` : nothing}
+      ${report ? html`${destination(report)} ${counts(report)} ${goneOptions(report, options, this.#change)}` : nothing}
       ${fileOptions(this.#choices, options, this.#change)}
       ${
         report
@@ -243,7 +253,7 @@ export class ImportCard extends WampElement {
             ${mergeOptions(report, options, this.#change)}`
           : nothing
       }
-      ${report?.isBackup ? nothing : readingOptions(this.#choices, options, this.#change)}
+      ${report?.isBackup ? nothing : readingOptions(this.#choices, options, this.#change, report?.source)}
       ${this.progress ? html`<progress aria-label=${phases().checking}></progress>` : nothing}
       <div class="row">
         ${report ? this.#importButton(report) : nothing}
@@ -257,6 +267,9 @@ export class ImportCard extends WampElement {
     let label = this.options.replace
       ? t("Replace with {what}", { what })
       : t("Import {what}", { what });
+    if (!report.imported && report.gone && this.options.binGone) {
+      label = t("Move {what} to the bin", { what: count(report.removed) });
+    }
     if (!report.changes) label = t("Nothing new to import");
     return html`<button
       class="primary ${this.options.replace ? "danger" : ""}"
@@ -267,6 +280,10 @@ export class ImportCard extends WampElement {
 
   /** @param {Report} report */
   #reportStep(report) {
+    const review = html`<button
+      class="primary"
+      @click=${() => this.emit("wamp-show-view", { view: "review" })}
+    >${t("Review what these chats say about you")}</button>`;
     return html`${notice(
       "success",
       t("Imported {entries}. Search finds words at once, and meaning shortly.", {
@@ -274,7 +291,10 @@ export class ImportCard extends WampElement {
       }),
     )}
       ${destination(report)} ${counts(report)} ${remarks(report)}
-      <div class="row"><button @click=${this.#close}>${t("Done")}</button></div>`;
+      <div class="row">
+        ${report.turns && this.offers("review") ? review : nothing}
+        <button @click=${this.#close}>${t("Done")}</button>
+      </div>`;
   }
 
   #close() {

@@ -6,11 +6,18 @@ import "./recent-imports.js";
 
 /** Export, import, and the imports that can still be undone. */
 export class Transfer extends WampElement {
-  /** Takes what was dropped elsewhere on the panel. @param {File[]} files */
-  async takeDropped(files) {
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("imports", ({ removedSpaces }) => {
+      if (removedSpaces?.includes(this.space)) this.host.space = "default";
+    });
+  }
+
+  /** Takes what was dropped elsewhere on the panel. @param {Promise<File>} file */
+  async takeDropped(file) {
     await this.updateComplete;
     const card = this.renderRoot.querySelector("wamp-import-card");
-    /** @type {import("./import-card.js").ImportCard} */ (card).takeDropped(files);
+    /** @type {import("./import-card.js").ImportCard} */ (card).takeDropped(file);
   }
 
   render() {

@@ -17,6 +17,8 @@ import { sample } from "./report.js";
  * @property {boolean} [intoThisSpace]
  * @property {boolean} [replace]
  * @property {boolean} [skipForgotten]
+ * @property {string} [source]
+ * @property {boolean} [binGone]
  */
 /** @typedef {(options: Options) => void} Change */
 /** @typedef {import("./report.js").Choice} Choice */
@@ -137,8 +139,16 @@ export function fileOptions(choices, options, change) {
 /**
  * For a file that was read wrongly, or not at all.
  * @param {Choices} choices @param {Options} options @param {Change} change
+ * @param {string | null} [source] the name in use
  */
-export function readingOptions(choices, options, change) {
+export function readingOptions(choices, options, change, source) {
+  const sourceName = html`<label class="field">${t("Name of its source")}
+    <input
+      placeholder=${source ?? t("Automatic")}
+      .value=${options.source ?? ""}
+      @change=${(/** @type {Event} */ event) => change({ source: control(event).value })}
+    />
+  </label>`;
   const textColumn = html`<label class="field">${t("Text column")}
     <input
       placeholder=${t("Automatic")}
@@ -151,9 +161,27 @@ export function readingOptions(choices, options, change) {
     <div class="reading">
       ${select("dateOrder", options, change)} ${select("encoding", options, change)}
       ${choices.split ? nothing : select("split", options, change)}
-      ${choices.textColumn ? nothing : textColumn}
+      ${choices.textColumn ? nothing : textColumn} ${sourceName}
     </div>
   </details>`;
+}
+
+/** @param {import("./report.js").Report} report @param {Options} options @param {Change} change */
+export function goneOptions({ gone, goneSample }, options, change) {
+  if (!gone || options.replace) return nothing;
+  const entries = count(
+    gone,
+    "entry of the earlier import is",
+    "entries of the earlier import are",
+  );
+  return notice(
+    "info",
+    html`<div class="stack">
+      <p>${t("{entries} no longer in the source.", { entries })}</p>
+      ${sample(goneSample, t("Gone"))}
+      ${checkbox(t("Move what is gone to the bin"), Boolean(options.binGone), (binGone) => change({ binGone }))}
+    </div>`,
+  );
 }
 
 /** @param {import("./report.js").Report} report @param {Options} options @param {Change} change */

@@ -2,6 +2,7 @@ import { css, html } from "lit";
 import { live } from "lit/directives/live.js";
 import { icon } from "../base.js";
 import { t } from "../words.js";
+import { chosenFolder } from "./folder.js";
 
 /**
  * Three ways to hand over a file: drop it, choose it, or paste its text.
@@ -13,7 +14,8 @@ export function picker(take, list) {
   /** @param {Event} event */
   function chosen(event) {
     const input = /** @type {HTMLInputElement} */ (event.target);
-    if (input.files?.[0]) take(input.files[0]);
+    const files = [...(input.files ?? [])];
+    if (files.length) take(input.webkitdirectory ? chosenFolder(files) : files[0]);
     input.value = ""; // or choosing the same file again would do nothing
   }
 
@@ -24,13 +26,19 @@ export function picker(take, list) {
   }
 
   return html`<div class="drop-zone">
-      <p>${t("Drop a file here, or")}</p>
-      <label class="button">
-        ${icon("upload")} ${t("Choose a file")}
-        <input class="visually-hidden" type="file" @change=${chosen} />
-      </label>
+      <p>${t("Drop a file or a folder here, or")}</p>
+      <div class="row">
+        <label class="button">
+          ${icon("upload")} ${t("Choose a file")}
+          <input class="visually-hidden" type="file" @change=${chosen} />
+        </label>
+        <label class="button">
+          ${t("Choose a folder")}
+          <input class="visually-hidden" type="file" webkitdirectory @change=${chosen} />
+        </label>
+      </div>
       <p class="muted small">
-        ${t("A backup, a table, plain text, Markdown notes, or an export from ChatGPT, Claude, Gemini, Notion, Google Keep, Logseq, mem0 or another memory. You see a preview first.")}
+        ${t("A backup, a table, plain text, a folder of notes, or an export from ChatGPT, Claude, Gemini, Notion, Evernote, Google Keep, mem0 and others. You see a preview first.")}
       </p>
     </div>
     <details ?open=${Boolean(list.text)}>
@@ -56,6 +64,9 @@ export const pickerStyles = css`
     border: 1.5px dashed var(--line-strong);
     border-radius: var(--radius);
     text-align: center;
+  }
+  .drop-zone .row {
+    justify-content: center;
   }
   .drop-zone .small {
     max-width: 32em;

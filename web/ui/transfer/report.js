@@ -10,7 +10,14 @@ import { filled, t } from "../words.js";
  * @property {boolean} isBackup
  * @property {number} imported
  * @property {number} added
- * @property {number} updated
+ * @property {number} changed
+ * @property {number} renamed
+ * @property {number} gone
+ * @property {number} unlinked
+ * @property {number} turns
+ * @property {string | null} source
+ * @property {boolean} isNewSource
+ * @property {Sample[]} goneSample
  * @property {number} removed
  * @property {number} present
  * @property {number} forgotten
@@ -36,10 +43,13 @@ import { filled, t } from "../words.js";
 export function counts(report) {
   /** @type {Array<[number, string]>} */
   const figures = [
-    [report.updated, t("Updated")],
+    [report.changed, t("Changed")],
+    [report.renamed, t("Renamed")],
+    [report.gone, t("Gone")],
     [report.removed, t("Removed")],
     [report.present, t("Already here")],
     [report.relations, t("Relations")],
+    [report.unlinked, t("Links removed")],
     [report.revisions, t("Revisions")],
     [report.spaces, t("New spaces")],
     [report.items, t("Site items")],
@@ -52,8 +62,8 @@ export function counts(report) {
   </dl>`;
 }
 
-/** The spaces that receive the file's entries. @param {Report} report */
-export function destination({ into }) {
+/** The spaces that receive the file's entries, and the source that it updates. @param {Report} report */
+export function destination({ into, source, isNewSource }) {
   if (!into?.length) return nothing;
   const names = into.map(
     ({ id, name, isNew }, index) =>
@@ -61,7 +71,11 @@ export function destination({ into }) {
         >${isNew ? ` ${t("(new)")}` : ""}`,
   );
   const line = into.length > 1 ? t("Into the spaces {names}") : t("Into the space {names}");
-  return html`<p class="into">${filled(line, { names })}</p>`;
+  const earlier = filled(t("Compared with the earlier import of {source}"), {
+    source: html`<strong><bdi>${source}</bdi></strong>`,
+  });
+  return html`<p class="into">${filled(line, { names })}</p>
+    ${source && !isNewSource ? html`<p class="into">${earlier}</p>` : nothing}`;
 }
 
 /** @param {Sample[]} entries @param {string} label */
