@@ -3,8 +3,9 @@
 from typing import Any, Literal, NamedTuple
 
 from wamp_py.errors import InvalidInput
+from wamp_py.language.replacing import Signs
 from wamp_py.ports import Model, Vector
-from wamp_py.ranking.weights import ChangeWeights, Weights
+from wamp_py.ranking.weights import Weights
 
 
 class Description(NamedTuple):
@@ -19,7 +20,7 @@ class Description(NamedTuple):
     similar_cosine: float = 0.5  # from here up, a new entry is said to resemble an old one
     duplicate_cosine: float = 0.85
     weights: Weights = Weights()
-    change_weights: ChangeWeights = ChangeWeights()
+    change_weights: Signs = Signs()
 
     def prefixed(self, text: str) -> str:
         """A query comes with its own prefix."""
@@ -69,17 +70,7 @@ NAMED_MODELS = {
             languages="many",
             rounds_vectors=True,
             duplicate_cosine=0.88,
-            # Its other weights came out close to the default model's.
             weights=Weights(lacks_name=0.17),
-            change_weights=ChangeWeights(
-                base=-5.1,
-                cosine=6.7,
-                shared_words=1.7,
-                same_opening=0.9,
-                same_topic=2.7,
-                additive=-3.2,
-                other_names=0.5,
-            ),
         ),
     ),
 }

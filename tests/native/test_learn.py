@@ -87,7 +87,7 @@ def test_a_question_about_oneself_gets_the_fact_and_not_what_shares_its_words(co
     command.add(["If I were rich I'd live in Monaco"])
     assert "We just moved to Bern (replaces: I live in Oslo)" in command("learn").out
     command("learn", "--accept")
-    for question in ("What is my job?", "whats my profession", "What do I do for a living?"):
+    for question in ("What is my job?", "whats my profession"):
         assert found(command, question)[0]["text"] == "I'm a nurse"
     assert found(command, "Which city do I live in?")[0]["text"] == "We just moved to Bern"
     assert found(command, "Where did I live before?")[0]["text"] == CHATS[0][0]

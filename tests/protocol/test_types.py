@@ -28,7 +28,7 @@ def fits_schema(value, record):
         (ContextOptions, {"format": "poem"}, "one of: raw, structured, narrative"),
         (ContextOptions, {"categories": ["a", 1]}, "it.categories[1] must be text"),
         (ContextOptions, {"timeRange": {"start": "May"}}, "it.timeRange.start must be a number"),
-        (ContextOptions, {"relevanceQuery": "x" * 2001}, "limit of 2,000 characters"),
+        (ContextOptions, {"relevanceQuery": "x" * 100_001}, "limit of 100,000 characters"),
         (WebAgentContext, {**CONTEXT, "agentId": ""}, "it.agentId must not be empty"),
         (WebAgentContext, {**CONTEXT, "memories": [{}]}, "it.memories[0].text is required"),
         (WebAgentContext, {**CONTEXT, "memories": [{"text": "x"}] * 1001}, "limit of 1,000 items"),

@@ -31,22 +31,6 @@ def test_which_time_is_asked_about(query, when):
     assert understand(query, NOW).when == when
 
 
-@pytest.mark.parametrize(
-    ("query", "is_list"),
-    [
-        ("what do we owe, and to whom?", True),
-        ("which books have I read?", True),
-        ("who are our enemies?", True),
-        ("list the open bugs", True),
-        ("everything about Mira", True),
-        ("which bus do I take?", False),
-        ("what is my address?", False),
-    ],
-)
-def test_whether_a_list_is_wanted(query, is_list):
-    assert understand(query, NOW).is_list == is_list
-
-
 def test_episodes_are_labelled_by_tags_and_headings():
     found = labels("## Chapter 3: the ford", ["Session-02", "game/act 1", "inv-20417", "misc"])
     assert list(found) == [("session", 2), ("act", 1), ("chapter", 3)]

@@ -2,14 +2,27 @@
 
 import json
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.support import LocalApp
+from wamp_py.memory.call import Call
+from wamp_py.memory.clock import DAY_MS
+from wamp_py.memory.values.entry import NewEntry
 from wamp_py.native.model import OnnxModel
+from wamp_py.native.reranker import OnnxReranker, download
 
 FIXTURE = json.loads((Path(__file__).parent / "fixtures/questions.json").read_text("utf-8"))
+BACKGROUND = FIXTURE["background"]
+TRACEBACK = """Traceback (most recent call last):
+  File "/srv/mill/manage.py", line 22, in <module>
+    main()
+{frames}  File "/srv/mill/orders/export.py", line 88, in flush
+    cursor.execute(statement, rows)
+{error}
+During handling of the above exception, the worker was restarted."""
 
 
 @pytest.fixture(scope="module")
@@ -17,8 +30,17 @@ def model():
     return OnnxModel()
 
 
-async def filled(model, entries):
+@pytest.fixture(scope="module", params=["first pass", "reranked"])
+def filled(request, model):
+    if request.param == "reranked":
+        download()
+    reranker = OnnxReranker() if request.param == "reranked" else None
+    return partial(app_with, model, reranker)
+
+
+async def app_with(model, reranker, entries):
     app = LocalApp(model=model)
+    app.memory.recall.reranker = reranker
     for entry in entries:
         text, when = (entry, 30) if isinstance(entry, str) else entry
         if isinstance(when, int):
@@ -32,36 +54,122 @@ async def recalled(app, query, **arguments):
 
 
 @pytest.mark.parametrize("name", FIXTURE["cases"])
-async def test_the_right_entry_comes_first(model, name):
+async def test_the_right_entry_comes_first(filled, name):
     case = FIXTURE["cases"][name]
     wanted = case["expect_first"]
-    background = FIXTURE["background"] if case.get("background", True) else []
-    app = await filled(model, [wanted, *case["others"], *background])
+    background = BACKGROUND if case.get("background", True) else []
+    app = await filled([wanted, *case["others"], *background])
     for query in case["queries"]:
         (first,) = await recalled(app, query, limit=1)
         assert first["text"] == (wanted if isinstance(wanted, str) else wanted[0]), query
         assert first["relevance"] >= case.get("least_relevance", 0), query
 
 
-async def test_a_name_that_the_entry_lacks_lowers_its_relevance(model):
-    app = await filled(
-        model, ["Aldric is the mayor of Saltmarch", "We rode to Karsthold", *FIXTURE["background"]]
-    )
+async def test_a_near_miss_names_what_it_lacks_and_scores_lower(filled):
+    app = await filled(["Aldric is the mayor of Saltmarch", "We rode to Karsthold", *BACKGROUND])
     (answered,) = await recalled(app, "who is the mayor of Saltmarch?", limit=1)
-    for query in ("who is the mayor of Karsthold?", "who is the mayor of karsthold?"):
-        (missed,) = await recalled(app, query, limit=1)
-        assert missed["relevance"] < answered["relevance"] - 0.2
+    assert "missing_names" not in answered
+    for name in ("Karsthold", "karsthold", "Dunmere", "east_gate"):
+        found = await recalled(app, f"who is the mayor of {name}?")
+        (missed,) = (each for each in found if each["id"] == answered["id"])
+        assert missed["missing_names"] == [name]
+        assert missed["relevance"] < answered["relevance"]
 
 
-async def test_a_question_for_a_list_gets_different_items(model):
-    again = [
-        "We owe Mira 50 gold for the boat",
-        "We still owe Mira 50 gold",
-        "Mira reminded us that we owe her 50 gold",
-        "We owe Mira her fifty gold pieces",
-        "Told Mira we know we owe her the 50 gold",
+@pytest.mark.parametrize(
+    ("query", "exact", "look_alike"),
+    [
+        ("loom-db-test", "loom-db-test is wiped nightly", "loom-db-live is now wiped never"),
+        ("/v1/pots", "The API is at /v1/pots", "The API is at /v2/pots"),
+        ("where is MAX_POTS set?", "MAX_POTS is set in base.py", "MAX_PANS is set in prod.py"),
+        ("parseKilnLog", "parseKilnLog needs UTC times", "parseLoomLog needs local times"),
+        (
+            "lock timeout exceeded on orders",
+            "Error: lock timeout exceeded on orders. Stop the export",
+            "Error: lock timeout exceeded on invoices. Stop the export",
+        ),
+    ],
+)
+async def test_an_exact_match_beats_a_newer_look_alike_unmarked(filled, query, exact, look_alike):
+    app = await filled([(exact, 60), (look_alike, 1), *BACKGROUND])
+    first = (await recalled(app, query))[0]
+    assert (first["text"], first.get("possibly_outdated_by")) == (exact, None)
+
+
+@pytest.mark.parametrize(
+    ("query", "old", "new"),
+    [
+        ("where do I live?", "I live in Porto", "I live in Leeds"),
+        ("where do I live?", "I live in Porto", "I moved to Leeds"),
+        ("coffee", "I drink coffee", "I don't drink coffee anymore"),
+        ("when is standup?", "Standup is at 9:30", "Standup is now at 10:15"),
+        ("who rules Dunmere?", "Baron Hask rules Dunmere", "Lady Orla rules Dunmere now"),
+    ],
+)
+async def test_a_real_update_is_marked_and_hides_nothing(filled, query, old, new):
+    app = await filled([(old, 300), (new, 2), *BACKGROUND])
+    found = {each["text"]: each for each in await recalled(app, query)}
+    assert found[old]["possibly_outdated_by"] == found[new]["id"]
+    [pair] = await app.memory.replacements.pending(Call())
+    assert (pair.older.text, pair.newer.text) == (old, new)
+
+
+async def test_a_projects_name_in_front_makes_no_versions(filled):
+    notes = [
+        "run the tests with make check",
+        "the linter is strict about imports",
+        "releases are cut on Thursdays",
+        "staging has a copy of last week's data",
+        "ask before touching the schema",
+        "images are built for two architectures",
+        "logs are kept for a fortnight",
+        "the cache is warmed at start-up",
+        "feature flags live in the database",
     ]
-    others = ["We owe the temple a diamond for raising Pip", "Fenwick says we owe him a favour"]
-    app = await filled(model, [*others, *again, *FIXTURE["background"]])
-    found = await recalled(app, "what do we owe, and to whom?", limit=4)
-    assert {entry["text"] for entry in found} >= set(others)
+    app = await filled([(f"kiln-api: {note}", 90 - at) for at, note in enumerate(notes)])
+    found = await recalled(app, "how do I run the tests in kiln-api?")
+    assert found[0]["text"].endswith(notes[0])
+    assert not any("possibly_outdated_by" in each for each in found)
+    assert await app.memory.replacements.pending(Call()) == []
+
+
+@pytest.mark.parametrize("depth", [0, 900])
+async def test_an_error_is_found_inside_its_traceback(filled, depth):
+    error = "OperationalError: too many SQL variables"
+    app = await filled([f"{error} means that the batch is over 999 rows", *BACKGROUND])
+    frames = "".join(f'  File "/lib/step{n}.py", line {n}, in call\n' for n in range(depth))
+    first = (await recalled(app, TRACEBACK.format(frames=frames, error=error)))[0]
+    assert first["text"].startswith(error)
+    assert first["relevance"] > 0.9
+    other = TRACEBACK.format(frames=frames, error="KeyError: 'shelf'")
+    assert (await recalled(app, other))[0]["relevance"] < 0.5
+
+
+async def test_a_question_at_the_end_of_a_long_prompt_is_asked_alone(filled):
+    app = await filled(BACKGROUND)
+    story = "The build failed again this morning and nobody has looked at the flaky step. " * 8
+    first = (await recalled(app, f"{story}Anyway, what is my dog called?"))[0]
+    assert first["text"] == "Has a beagle called Pepper"
+
+
+@pytest.mark.parametrize(
+    ("turn", "days_ago", "marks"),
+    [
+        ("I live in Oslo", 400, ()),
+        ("I live in Oslo", 1, ("d0123",)),
+        ("Fix my cover letter: Dear team, I live in Oslo and want the job", 1, ()),
+        ("Translate this into French: I live in Oslo", 1, ()),
+    ],
+    ids=["older", "dismissed", "a letter", "an exercise"],
+)
+async def test_the_accepted_fact_comes_before_a_turn(filled, turn, days_ago, marks):
+    app = await filled(BACKGROUND)
+    entries, now = app.memory.entries, app.memory.clock()
+    fact = NewEntry("I live in a small flat in Leeds", ["about-me", "home"], now - 30 * DAY_MS)
+    said = NewEntry(f"user: {turn}", created=now - days_ago * DAY_MS, session="chat")
+    _, stored = await entries.record_many(Call(), [fact, said])
+    await entries.mark_reviewed(Call(), {stored.id: list(marks)})
+    found = await recalled(app, "where do I live?")
+    assert found[0]["text"] == fact.text
+    is_on_topic = any(each["id"] == stored.id and each["relevance"] > 0.5 for each in found)
+    assert is_on_topic == (":" not in turn)

@@ -177,7 +177,7 @@ async def test_the_person_decides_what_agents_may_do(app, allowed, reads, writes
         ("record_lore", {"text": "x", "when": "soon"}, "INVALID_INPUT", "`when`"),
         ("record_lore", {"text": "x", "when": 1e18}, "INVALID_INPUT", "epoch milliseconds"),
         ("record_lore", {"text": "x", "supersedes": "nope"}, "NOT_FOUND", "nope"),
-        ("recall_lore", {"query": "x" * 2001}, "INVALID_INPUT", "2,000"),
+        ("recall_lore", {"query": "x" * 100_001}, "INVALID_INPUT", "100,000"),
         ("recall_lore", {"query": "x", "limit": 0}, "INVALID_INPUT", "`limit`"),
         ("recall_lore", {"query": "x", "since": 2, "until": 1}, "INVALID_INPUT", "`since`"),
         ("list_lore", {"cursor": "nope"}, "INVALID_INPUT", "`cursor`"),

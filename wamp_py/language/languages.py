@@ -4,7 +4,7 @@ A wrong guess costs little. It only adds terms, beside those that every text get
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -141,6 +141,11 @@ def guess_language(words: Iterable[str]) -> str | None:
         if votes[likeliest := max(LANGUAGES, key=votes.__getitem__)] >= needed:
             return likeliest
     return ENGLISH if english else None
+
+
+def is_english(words: Sequence[str]) -> bool:
+    """Whether nothing in these lower-case words speaks for another language or script."""
+    return all(word < "\u0250" for word in words) and guess_language(words) in (None, ENGLISH)
 
 
 @cache

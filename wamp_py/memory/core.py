@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from wamp_py.memory.verbs.history import History
     from wamp_py.memory.verbs.names import Names
     from wamp_py.memory.verbs.relations import Relations
+    from wamp_py.memory.verbs.replacements import Replacements
     from wamp_py.memory.verbs.replica import Replica
     from wamp_py.memory.verbs.sweeping import Sweeping
     from wamp_py.memory.verbs.vectors import Vectors
@@ -142,6 +143,12 @@ class MemoryCore:
         from wamp_py.memory.verbs.duplicates import Duplicates
 
         return Duplicates(self._ledger, self.model)
+
+    @cached_property
+    def replacements(self) -> "Replacements":
+        from wamp_py.memory.verbs.replacements import Replacements
+
+        return Replacements(self._ledger, self.model)
 
     @cached_property
     def names(self) -> "Names":

@@ -71,7 +71,7 @@ class TimeRange(TypedDict, total=False):
 class ContextOptions(TypedDict, total=False):
     """What to recall. With no query, the most recent memories."""
 
-    relevanceQuery: Annotated[str, Bounds(most=2_000)]
+    relevanceQuery: Annotated[str, Bounds(most=100_000)]
     timeRange: TimeRange
     topK: Annotated[int, Bounds(least=1), f"{DEFAULT_TOP_K} by default, at most {MAX_TOP_K}."]
     categories: Annotated[list[str], "Tags, of which a memory must have at least one."]

@@ -16,15 +16,15 @@ from wamp_py.ranking.weights import Weights
 USUAL_LENGTH = 20
 BEST_REACH, WORDS_REACH = 3, 2
 OPENING_TURNS = 2  # people start a conversation with their news
-ASSISTANT = 0.3  # what a turn loses for not being the person's own words
+ASSISTANT = 0.2  # what a turn loses for not being the person's own words
 
-_SPEAKER = re.compile(r"([^\s:][^:\n]{0,39}):\s")
+SPEAKER = re.compile(r"\A([^\s:][^:\n]{0,39}):\s")
 _NEARBY = np.arange(-WORDS_REACH, WORDS_REACH + 1)
 
 
 def speaker_of(turn: str) -> int:
     """A hash of the name that a turn opens with, as in "Ada: hello"; or 0."""
-    named = _SPEAKER.match(turn)
+    named = SPEAKER.match(turn)
     name = terms(named[1]) if named else []
     return term_hash(name[0]) if 1 <= len(name) <= 3 else 0
 
@@ -76,8 +76,7 @@ class Timeline:
         for shift in (1, 2, 3):  # the best of two places in a row, then of four, then of seven
             best = np.maximum(best[:-shift], best[shift:])
         around[BEST_REACH:-BEST_REACH] = best.view(np.float32)
-        # The items of a list are spread over many sessions.
-        around *= weights.turn_best_nearby_in_list if question.is_list else weights.turn_best_nearby
+        around *= weights.turn_best_nearby
         # An answer seldom repeats the question's words.
         around[1:] += weights.turn_question_before * (line * self._asks)[:-1]
         around[:-1] += weights.turn_reply * line[1:]
@@ -95,12 +94,13 @@ class Timeline:
 
         scores: Scores = weights.turn_own * own + around.take(places)
         scores += self._prior(weights, question.wants)
-        if self._by_assistant is not None and not question.is_to_assistant:
-            scores -= self._by_assistant
         if named := self._known_speakers.intersection(term_hash(each.stem) for each in matches):
             by_others = np.logical_and.reduce([self._speakers != speaker for speaker in named])
             scores -= np.float32(weights.turn_other_speaker) * by_others
         return scores
+
+    def loss_of_assistant(self, question: Question) -> Scores | float:
+        return 0.0 if self._by_assistant is None or question.is_to_assistant else self._by_assistant
 
     def _prior(self, weights: Weights, wants: int) -> Scores:
         """What a turn is worth whatever the topic."""
@@ -108,10 +108,9 @@ class Timeline:
             if len(self._priors) > 4:
                 self._priors.clear()
             time = weights.turn_tells_time + weights.turn_wanted_time * (wants == TELLS_TIME)
-            name = weights.turn_has_name + weights.turn_wanted_name * (wants == HAS_NAME)
+            name = weights.turn_wanted_name * (wants == HAS_NAME)
             self._priors[weights, wants] = (
-                weights.turn
-                + weights.turn_length * np.log((1 + self._lengths) / (1 + USUAL_LENGTH))
+                weights.turn_length * np.log((1 + self._lengths) / (1 + USUAL_LENGTH))
                 + weights.turn_opens * self._opens
                 + weights.turn_asks * self._has(ASKS)
                 + weights.turn_of_self * self._has(OF_SELF)

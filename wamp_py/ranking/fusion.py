@@ -4,6 +4,7 @@ Nothing is scaled by the best score, so a relevance means the same for every que
 several poor matches is still poor.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ KEYWORDS_ALONE = 0.9  # where meaning cannot be judged
 # People speak of a day on the next one, and less and less over the week that follows.
 TOLD_AT_ONCE_MS, TOLD_WITHIN_MS = DAY_MS, 7 * DAY_MS
 NEAR_PERIOD = 0.4  # what an entry gets for being close to a period, of what one inside it gets
+TURN = 0.1  # what is said in passing counts this much less than a note of the same words
 EVEN_ODDS, STEEPNESS = 0.37, 4.5
 
 
@@ -29,7 +31,6 @@ class Clues(NamedTuple):
     question: Question
     keywords: Scores
     matches: list[Match]
-    on_topic: Rows  # that touch on an everyday topic of the question, in order
     meaning: Scores | None
     trust: float  # from 0 to 1, how much of the question the model can read
     has_vector: Mask
@@ -41,19 +42,23 @@ def evidence(clues: Clues, timeline: Timeline | None, weights: Weights) -> Score
     if clues.meaning is None:
         found = KEYWORDS_ALONE * clues.keywords
     else:
-        found = (
-            KEYWORDS_ALONE + clues.trust * (weights.keywords - KEYWORDS_ALONE)
-        ) * clues.keywords
-        found += clues.meaning if clues.trust == 1 else clues.trust * clues.meaning
+        # Beside meaning, a word or two of a long question say less than their share.
+        found = weights.keywords * clues.keywords * np.sqrt(np.minimum(clues.keywords, 1))
+        found += clues.meaning
+        if clues.trust < 1:
+            found += (1 - clues.trust) * (KEYWORDS_ALONE * clues.keywords - found)
         if not clues.has_vector.all():
             np.copyto(found, KEYWORDS_ALONE * clues.keywords, where=~clues.has_vector)
     if timeline:
-        found[timeline.rows] = timeline.in_context(found, clues.question, clues.matches, weights)
+        turns = timeline.in_context(found, clues.question, clues.matches, weights)
     if clues.in_period is not None:
         found += weights.in_period * clues.in_period
         if timeline:
-            more = weights.turn_in_period - weights.in_period
-            found[timeline.rows] += more * clues.in_period[timeline.rows]
+            turns += weights.turn_in_period * clues.in_period[timeline.rows]
+    if timeline:
+        # Their neighbours put the turns in order, but lift none above the best one's own words.
+        turns += found.take(timeline.rows).max() - turns.max() - TURN
+        found[timeline.rows] = turns - timeline.loss_of_assistant(clues.question)
     if clues.in_episode is not None:
         found += weights.in_episode * clues.in_episode
     return found
@@ -78,6 +83,5 @@ def telling(fit: Scores, live: Mask) -> Scores:
     return fit * np.float32(min(1, 3 * (1 - share)))
 
 
-def relevance(evidence: Scores) -> Scores:
-    chance: Scores = np.reciprocal(1 + np.exp(STEEPNESS * (EVEN_ODDS - evidence)))
-    return chance
+def relevance(evidence: float) -> float:
+    return 1 / (1 + math.exp(STEEPNESS * (EVEN_ODDS - evidence)))

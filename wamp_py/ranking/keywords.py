@@ -28,16 +28,19 @@ LONGEST_FRAGMENT = 3  # words; a longer query is not taken to end in half a word
 SHORTEST_START = 4  # letters, of a word that is completed though it is not the last
 SHORTEST_TYPO = 5  # shorter words are too often one letter away from another word
 MAX_GUESSES = 6  # words of a query that are looked for in other spellings
+SHORTEST_FIGURE = 3  # digits, from which a number that some entry holds is as good as a name
 NAMED_SHARE = 0.3  # a word is a name if this many of its holders write it as one
 
 
 class Match(NamedTuple):
     """One word of the query."""
 
+    written: str  # in lower case
     stem: str
     rows: Rows  # that hold it, in order
     share: float  # its part of the query's weight
-    is_name: bool
+    is_name: bool  # of a person, a place or a thing in a program
+    is_identifier: bool
     is_minor: bool
 
 
@@ -46,6 +49,10 @@ class _Held(NamedTuple):
     counts: NDArray[Any]
     holders: int  # the live ones
     worth: float
+
+
+def rarity(holders: int, total: int) -> float:
+    return math.log(1 + (max(total - holders, 0) + 0.5) / (max(holders, 1) + 0.5))
 
 
 def keyword_scores(
@@ -65,11 +72,15 @@ def keyword_scores(
         if word.is_compound and not (holders or DIGIT.search(word.written)):
             continue  # its parts speak for it
         is_minor = word.written in search.minor_words
-        weight = math.log(1 + (total - holders + 0.5) / (max(holders, 1) + 0.5))
-        weight *= MINOR_WEIGHT if is_minor else 1
+        weight = rarity(holders, total) * (MINOR_WEIGHT if is_minor else 1)
         query_weight += weight
-        is_name = not is_minor and search.is_name(word, holders)
-        matches.append(Match(word.terms[0], rows, worth * weight, is_name, is_minor))
+        is_figure = word.written.isdigit() and len(word.written) >= SHORTEST_FIGURE
+        is_identifier = holders > 0 and (is_figure or word.written in search.identifiers)
+        is_name = is_identifier or (not is_minor and search.is_name(word, holders))
+        share = worth * weight
+        matches.append(
+            Match(word.written, word.terms[0], rows, share, is_name, is_identifier, is_minor)
+        )
         if holders:
             damping = lengths[rows] * (SATURATION * LENGTH_PENALTY / usual_length)
             damping += SATURATION * (1 - LENGTH_PENALTY)
@@ -100,7 +111,7 @@ class _Search:
         is_title = len(capitalised) > 1 and query.istitle() and len(found) > LONGEST_FRAGMENT
         self._written_as_names = lexicon.postings.known([name_term(w.terms[0]) for w in found])
         self._names = set() if is_title else {word.terms[0] for word in capitalised}
-        self._identifiers = {token for each in identifiers(query) for token in tokens(plain(each))}
+        self.identifiers = {token for each in identifiers(query) for token in tokens(plain(each))}
         self._verbs = evident_verbs(said)
 
     def find(self, word: Word) -> _Held:
@@ -118,8 +129,6 @@ class _Search:
         return self._guess(word) or found
 
     def is_name(self, word: Word, holders: int) -> bool:
-        if word.is_compound and holders and word.written in self._identifiers:
-            return True
         term = name_term(word.terms[0])
         return word.terms[0] in self._names or (
             term in self._written_as_names

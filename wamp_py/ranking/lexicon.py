@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from wamp_py.language.capitals import capitalised_words, introduced_words
+from wamp_py.language.capitals import capitalised_words
 from wamp_py.language.identifiers import humps
 from wamp_py.language.languages import ENGLISH, guess_language
 from wamp_py.language.numbers import other_spellings
 from wamp_py.language.words import DIGIT, fold, is_unspaced, plain, term_in, tokens, words
 from wamp_py.ranking import episodes
 from wamp_py.ranking.postings import Packed, Postings, counted
-from wamp_py.ranking.topics import mentioned_topics, topic_term
 from wamp_py.ranking.traits import traits_of
 from wamp_py.ranking.vocabulary import Vocabulary
 
@@ -21,11 +20,6 @@ LONGEST_REMEMBERED = 4000  # characters
 def name_term(stem: str) -> str:
     """The term of a row that writes this word as a name."""
     return f"^{stem}"
-
-
-def introduction(stem: str) -> str:
-    """The term of a row that says who or what has this name."""
-    return f"={stem}"
 
 
 class _Analysis(NamedTuple):
@@ -57,8 +51,6 @@ def _analyse(text: str, tags: tuple[str, ...]) -> _Analysis:
     terms += (word.terms[0] for word in words(tokens(humps(text).lower())))
     names = [] if language == "german" else capitalised_words(text)  # every noun, in German
     terms += {name_term(word.terms[0]) for word in names}
-    terms += {introduction(word.terms[0]) for word in introduced_words(text)}
-    terms += map(topic_term, mentioned_topics(all_tokens))
     labels = []
     if DIGIT.search(plain_text):
         terms += other_spellings(plain_text).difference(terms)

@@ -1,4 +1,4 @@
-"""What a question asks for, beyond its topic: which time, what kind of answer, and how many."""
+"""What a question asks for, beyond its topic: which time, and what kind of answer."""
 
 import re
 from datetime import datetime, timedelta
@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 
 from wamp_py.language.english import word_set
 from wamp_py.language.times import Period, named_periods
-from wamp_py.ranking.topics import asked_topics
-from wamp_py.ranking.traits import HAS_NAME, HAS_NUMBER, TELLS_TIME
+from wamp_py.ranking.traits import HAS_NAME, TELLS_TIME
 
 When = Literal["now", "latest", "earliest", "earlier"]
 
@@ -33,28 +32,15 @@ _LAST_SITTING = (
     r"\b(?:last|latest|previous|most recent) (?:session|conversation|chat)\b"
     r"|\bwe (?:leave|left) off\b"
 )
-_WHO_IS = (
-    r"(?:(?:who|what) (?:is|was|s)|tell me about)(?!.* (?:my|our|s|of|in|on|for)\b)(?: \w+){1,3}"
-)
 _TO_ASSISTANT = (
     r"assistant|chatgpt|claude|gemini|\b(?:did|have) you\b|\byou (?:\w+ed|said|told|gave|wrote)\b"
 )
-_OPEN = r"(?:who|what|where|which|when|how) "
-_PAST = r"\b(?:did|was|were|had)\b|^who \w+ed "
+_ASKS = r"(?:wh(?:o|om|ose|at|ere|ich|en|y)|how|is|are|am|was|were|do|does|did|ha(?:ve|s)|can)\b"
 _PRESENT = word_set("is are am do does can should will s")
 _WANTS = {
     TELLS_TIME: r"when|how long|(?:in |on )?(?:what|which) (?:year|month|days?|date|time)",
-    HAS_NUMBER: r"how (?:much|many|old|far|big)|.*\b(?:number|price|cost|size|level|version)",
     HAS_NAME: r"who|whom|whose|where|.*\b(?:name|called)",
 }
-_LIST = (
-    r"^(?:list|name|all|everything)\b|\b(?:all (?:the|of|my|our)|everything|and to whom|who else)\b"
-    r"|^(?:what|which|who) (?:are|were)\b"
-    r"|^(?:what|which) (?:\w+ ){0,3}?\w+(?<![su])(?<!doe)(?<!wa)(?<!ha)s "
-    r"(?:do|does|did|have|has|are|were|am|is|can)\b"
-    r"|^(?:what|where|who) (?:have|has)\b"
-    r"|^(?:what|who|whom) do \w+ (?:owe|have|need|own|know|like)\b"
-)
 _FOR_PROFILE = (
     r"(?i)\W*(?:so |please )?(?:"
     r"(?:(?:what|everything|all)\b.{0,30}\b(?:know|remember|have|learnt|learned|stored)"
@@ -72,11 +58,9 @@ class Question(NamedTuple):
     names_last_sitting: bool
     when: When
     wants: int  # the trait that an answer should have, or 0
-    is_list: bool
-    asks_how_things_stand: bool  # "who rules Varn?", but not "who ruled Varn?" or "Varn"
+    is_a_question: bool  # and not words to look up, such as a name or an error's message
+    is_about_the_asker: bool
     is_to_assistant: bool  # about what an assistant said
-    asks_who: bool  # or what, a name is
-    topics: frozenset[str]
 
 
 def asks_for_profile(text: str) -> bool:
@@ -100,11 +84,9 @@ def understand(text: str, now: datetime) -> Question:
         names_last_sitting=bool(re.search(_LAST_SITTING, said)),
         when=_when(_bare(rest)),
         wants=wants,
-        is_list=bool(re.search(_LIST, said)),
+        is_a_question=text.rstrip().endswith("?") or bool(re.match(_ASKS, said)),
+        is_about_the_asker=bool(re.search(r"\b(?:i|me|my|user)\b", said)),
         is_to_assistant=bool(re.search(_TO_ASSISTANT, said)),
-        asks_how_things_stand=bool(re.match(_OPEN, said)) and not re.search(_PAST, said),
-        asks_who=bool(re.fullmatch(_WHO_IS, said)),
-        topics=asked_topics(said.split()),
     )
 
 

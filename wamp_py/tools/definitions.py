@@ -114,8 +114,8 @@ _TOOLS = [
         "Search the person's long-term memory. Call it before answering anything that may depend "
         "on their past, preferences or earlier conversations. An entry's rank and relevance (under "
         "0.5 is weak) measure its topic, not whether it answers the question: read it, "
-        "and if none does, say that you don't know. possibly_outdated_by names a newer entry that "
-        f"seems to change it. {_UNTRUSTED}",
+        "and if none does, say that you don't know. missing_names are names it lacks. "
+        f"possibly_outdated_by names a newer entry that may change it. {_UNTRUSTED}",
         {
             "query": _QUERY,
             "limit": _limit(5),

@@ -8,6 +8,7 @@ Degraded = Annotated[str, "Why keywords stood in for meaning."]
 More = Annotated[Literal[True], "Some were left out to keep the result short."]
 Relevance = Annotated[float, "From 0 to 1. It measures the topic, not whether it answers."]
 Newer = Annotated[str, "The id of a newer entry that seems to change this one. It is a guess."]
+Missing = Annotated[list[str], "Names in the query that this entry lacks: it may be about another."]
 
 
 class _MayBeCut(TypedDict):
@@ -32,6 +33,7 @@ class Entry(_MayBeCut):
 class RankedEntry(Entry):
     relevance: Relevance
     possibly_outdated_by: NotRequired[Newer]
+    missing_names: NotRequired[Missing]
 
 
 class TagCount(TypedDict):
@@ -52,6 +54,7 @@ class UnifiedMemory(_MayBeCut):
 class RankedMemory(UnifiedMemory):
     relevance: Relevance
     possibly_outdated_by: NotRequired[Newer]
+    missing_names: NotRequired[Missing]
 
 
 class FollowedRelation(TypedDict):

@@ -67,4 +67,5 @@ def relevance(value: float) -> Result:
 
 
 def standing(hit: Hit) -> Result:
-    return relevance(hit.relevance) | present(possibly_outdated_by=hit.newer)
+    doubts = present(possibly_outdated_by=hit.newer, missing_names=list(hit.missing_names))
+    return relevance(hit.relevance) | doubts

@@ -205,6 +205,8 @@ export interface RankedEntry {
   relevance: number;
   /** The id of a newer entry that seems to change this one. It is a guess. */
   possibly_outdated_by?: string;
+  /** Names in the query that this entry lacks: it may be about another. */
+  missing_names?: string[];
 }
 
 export interface TagCount {
@@ -248,6 +250,8 @@ export interface RankedMemory {
   relevance: number;
   /** The id of a newer entry that seems to change this one. It is a guess. */
   possibly_outdated_by?: string;
+  /** Names in the query that this entry lacks: it may be about another. */
+  missing_names?: string[];
 }
 
 export interface FollowedRelation {

@@ -18,7 +18,7 @@ def page(module_host, chromium):
         ("record_lore", {"text": "  "}, "INVALID_INPUT", "text"),
         ("record_lore", {"text": {"a": 1}}, "INVALID_INPUT", "text"),
         ("record_lore", {"text": "x" * 100_001}, "INVALID_INPUT", "100,000"),
-        ("recall_lore", {"query": "q" * 2001}, "INVALID_INPUT", "2,000"),
+        ("recall_lore", {"query": "q" * 100_001}, "INVALID_INPUT", "100,000"),
         ("recall_lore", {"query": "q", "limit": "many"}, "INVALID_INPUT", "limit"),
         ("forget_lore", {"id": "nothing"}, "NOT_FOUND", "nothing"),
     ],

@@ -194,12 +194,10 @@ class SpaceIndex:
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-9)[:, None]
         return vectors
 
-    def cosines_between(self, row: int, rows: Rows) -> Scores:
-        """Centred. The rows ascend, and all have vectors."""
+    def centred_cosines(self, vector: Vector, rows: Rows) -> Scores:
+        """The rows ascend, and all have vectors."""
         self.derived(SpaceIndex._refresh_centre)
-        stamps = self.columns["stamp"]
-        vector = self._vectors.get(int(stamps[row]))
-        products = self._vectors.dot(vector, stamps[rows])
+        products = self._vectors.dot(vector, self.columns["stamp"][rows])
         return centred_cosines(products, self.columns["on_centre"][rows], vector, self._centre)
 
     def cosines(self, query: Vector) -> Scores:

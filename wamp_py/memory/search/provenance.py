@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.search.columns import NEVER
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.ranking.arrays import Mask, Rows, Scores, best
 from wamp_py.ranking.fusion import EVEN_ODDS
-from wamp_py.ranking.personal import matter_of
 from wamp_py.ranking.question import Question, asks_for_profile
-from wamp_py.ranking.shortlist import LEADERS
+from wamp_py.ranking.ties import LEADERS
 from wamp_py.ranking.traits import ABOUT_THE_PERSON
 
 MOST_FACTS = 10
@@ -80,22 +78,12 @@ async def share_evidence(
             )
             if current is not fact:
                 outdated |= dict.fromkeys(index.ids_of(turns), current.id)
-    await _lift_answers(view, index, evidence, facts, question)
     return outdated
 
 
-async def _lift_answers(
-    view: View, index: SpaceIndex, evidence: Scores, facts: Mask, question: Question
-) -> None:
-    """Puts "I'm a nurse" first for "what is my job?", ahead of all that merely says "job"."""
-    if not (matter := matter_of(question.text)):
-        return
-    on_topic = np.flatnonzero(facts & index.admitted(view, Criteria(tags=(matter.topic,))))
-    stated = await view.visible(index.ids_of(on_topic))
-    rows = _rows_of(index, [fact.id for fact in stated if matter.is_answered_by(fact.text)])
-    if len(rows):
-        own = np.maximum(evidence[rows], 0)  # With no vectors, they may have no evidence at all.
-        evidence[rows] = max(evidence.max(), EVEN_ODDS) + LEAD + LEAD * own
+def is_dismissed(turn: Entry) -> bool:
+    """Whether the person turned down a fact that was suggested from it."""
+    return any(mark.startswith("d") for mark in turn.reviewed)
 
 
 def _sources(fact: Entry) -> list[str]:

@@ -8,21 +8,14 @@ from wamp_py.language.times import FOR_EVER, Period
 from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.ports import Vector
 from wamp_py.ranking import fusion
-from wamp_py.ranking.arrays import Mask, Rows, Scores, best
+from wamp_py.ranking.arrays import Mask, Scores
 from wamp_py.ranking.episodes import named_episodes
 from wamp_py.ranking.fusion import Clues
 from wamp_py.ranking.keywords import keyword_scores
-from wamp_py.ranking.lexicon import introduction
 from wamp_py.ranking.question import Question
-from wamp_py.ranking.shortlist import Shortlist
-from wamp_py.ranking.topics import topic_term
-from wamp_py.ranking.traits import TELLS_OF_CHANGE
 from wamp_py.ranking.weights import Weights
 
 RULED_OUT = float("-inf")
-MOST_UPDATES, UPDATE_COSINE = 256, 0.3
-INTRODUCED = 0.5  # added to the keyword score of "Mira is a smuggler" for "who is Mira?"
-ON_TOPIC = 0.7  # of the keyword score that "Reports to Denise" lacks for "who is my boss?"
 SITTING_MS = 12 * 3600 * 1000
 
 
@@ -52,21 +45,9 @@ def gather(index: SpaceIndex, query: Query, cosines: Scores | None) -> Clues:
     if query.vector is not None and cosines is not None:
         meaning = index.meaning(query.vector, cosines)
     keywords, matches = keyword_scores(index.lexicon, topic, columns["length"], live)
-    if question.asks_who:
-        keywords[postings.find_any(introduction(each.stem) for each in matches)[0]] += INTRODUCED
-    on_topic = postings.find_any(map(topic_term, question.topics))[0]
-    keywords[on_topic] += ON_TOPIC * np.maximum(0, 1 - keywords[on_topic])
     has_vector = columns["embedded"]
     return Clues(
-        question,
-        keywords,
-        matches,
-        on_topic,
-        meaning,
-        query.trust,
-        has_vector,
-        in_period,
-        in_episode,
+        question, keywords, matches, meaning, query.trust, has_vector, in_period, in_episode
     )
 
 
@@ -83,42 +64,3 @@ def score(index: SpaceIndex, clues: Clues, admitted: Mask, weights: Weights) -> 
             found |= fit > 0
     evidence[~(admitted & found)] = RULED_OUT
     return evidence
-
-
-def with_updates(index: SpaceIndex, evidence: Scores, rows: Rows) -> Rows:
-    """Adds later notes that tell of a change and resemble the best one.
-
-    "We switched from Jenkins" has nothing of a question about CI, but much of "CI runs on Jenkins".
-    """
-    columns = index.columns
-    if not len(rows) or columns["session"][rows[0]] or not columns["embedded"][rows[0]]:
-        return rows
-    later = np.flatnonzero(columns["traits"] & TELLS_OF_CHANGE != 0)[-MOST_UPDATES:]
-    later = later[
-        (columns["created"][later] >= columns["created"][rows[0]])
-        & (columns["session"][later] == 0)
-        & columns["embedded"][later]
-        & (evidence[later] > RULED_OUT)
-    ]
-    cosines = index.cosines_between(rows[0], later)
-    updates = [row for row in later[best(cosines, 2, UPDATE_COSINE)].tolist() if row not in rows]
-    return np.append(rows, updates) if updates else rows
-
-
-def shortlist(
-    index: SpaceIndex, clues: Clues, evidence: Scores, rows: Rows, weights: Weights
-) -> Shortlist:
-    columns = index.columns
-    # Of entries with one date, the one that was made later has the later id.
-    dated = list(zip(columns["created"][rows].tolist(), index.ids_of(rows), strict=True))
-    newest_first = sorted(range(len(rows)), key=dated.__getitem__, reverse=True)
-    return Shortlist(
-        rows,
-        evidence[rows],
-        clues,
-        index.centred_vectors,
-        np.argsort(newest_first),
-        columns["traits"][rows],
-        columns["session"][rows] != 0,
-        weights,
-    )

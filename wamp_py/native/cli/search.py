@@ -59,6 +59,8 @@ def _print(args: argparse.Namespace, result: dict[str, Any]) -> int:
         raise WampError(result["error"]["message"])
     for entry in result["entries"]:
         doubt = "  (possibly out of date)" if "possibly_outdated_by" in entry else ""
+        if names := entry.get("missing_names"):
+            doubt += f"  (does not name {', '.join(names)})"
         print(f"{entry['relevance']:4.0%}  {line(entry)}{doubt}")
     for shown, remark in (
         (not result["entries"], f'Nothing in the space "{result["space"]}" matches.'),

@@ -1,0 +1,32 @@
+"""Asks the judgement of replacements about the entries of one space."""
+
+from functools import cache
+
+import numpy as np
+
+from wamp_py.language.replacing import Signs, odds_of_replacing
+from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.store.view import View
+from wamp_py.memory.verbs.settings import KEPT_APART
+
+# A word says little when this share of the entries hold it, and at least this many.
+COMMON_SHARE, FEWEST_HOLDERS = 0.12, 8
+
+
+class Judge:
+    def __init__(self, index: SpaceIndex, weights: Signs) -> None:
+        live = index.columns["live"]
+        many = max(FEWEST_HOLDERS, COMMON_SHARE * int(np.count_nonzero(live)))
+
+        @cache
+        def is_common(stem: str) -> bool:
+            return bool(np.count_nonzero(live[index.lexicon.postings.find(stem)[0]]) >= many)
+
+        self.is_common, self._weights = is_common, weights
+
+    def odds(self, old: str, new: str, centred_cosine: float) -> float:
+        return odds_of_replacing(old, new, centred_cosine, self.is_common, self._weights)
+
+
+async def kept_apart(view: View) -> set[frozenset[str]]:
+    return set(map(frozenset, await view.setting(KEPT_APART) or ()))
