@@ -54,19 +54,19 @@ function loadOnDemand(found) {
   return {
     name: "load-on-demand",
     setup(build) {
-      build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
-        if (kind !== "dynamic-import") return undefined;
-        const source = relative(web, join(resolveDir, path)).replaceAll("\\", "/");
-        const name = source.replace(/^(ui|shim)\/|\.js$/g, "").replaceAll("/", "-");
-        found[name] = source;
-        return { path: name, namespace: "on-demand" };
+      const loader = join(web, "shim", "modules.js");
+      build.onLoad({ filter: /\.js$/ }, async ({ path }) => {
+        // Without its comments, whose types say `import()` too.
+        const { code } = await esbuild.transform(readFileSync(path), { minifyWhitespace: true });
+        const contents = code.replace(/\bimport\("(\.[^"]+)"\)/g, (_, target) => {
+          const source = relative(web, join(dirname(path), target)).replaceAll("\\", "/");
+          const name = source.replace(/^(ui|shim)\/|\.js$/g, "").replaceAll("/", "-");
+          found[name] = source;
+          return `loadModule("${name}")`;
+        });
+        if (contents === code || path === loader) return { contents };
+        return { contents: `import { loadModule } from ${JSON.stringify(loader)};${contents}` };
       });
-      // `import()` of a module that exports `then` resolves to whatever that function gives.
-      build.onLoad({ filter: /./, namespace: "on-demand" }, ({ path }) => ({
-        resolveDir: web,
-        contents: `import { loadModule } from "./shim/modules.js";
-          export const then = (loaded, failed) => loadModule("${path}").then(loaded, failed);`,
-      }));
     },
   };
 }

@@ -1,14 +1,28 @@
-// `wampPy.observe` and `wampPy.context`. Their rules are in wamp_py/loop.
+// `wampPy.observe` and `wampPy.context`. Their rules are in wamp_py/loop. Only what cannot wait for
+// a download is here, and the rest in ./observing.js.
 
-import { codedError, describe, failedResult } from "./errors.js";
-import { dropWaiting, keepWaiting, newBatch, stopKeeping, waiting } from "./waiting.js";
-
-/** The engine will never take a call that it has answered with one of these. */
-const REFUSED = ["INVALID_INPUT", "PERMISSION_DENIED", "NOT_FOUND"];
+import { failedResult } from "./errors.js";
+import { uniqueId } from "./ids.js";
 
 /**
  * @typedef {import("./host.js").Host} Host
- * @typedef {import("./waiting.js").Batch} Batch
+ *
+ * @typedef {object} Batch One call of `observe`. A page may be left long before its first engine has
+ *   started, so this waits in the store's Web Storage, which erasing clears.
+ * @property {any} messages
+ * @property {string} [conversation]
+ * @property {boolean} [accept]
+ * @property {string} space
+ * @property {number} at
+ * @property {number} count Orders the calls of one millisecond.
+ * @property {string} id Its key there, and the request's id, so that the next page gets its answer.
+ *
+ * @typedef {object} Loop What this shares with ./observing.js.
+ * @property {Host} host
+ * @property {boolean} suggests Whether new facts are shown on the page.
+ * @property {() => Batch[]} waiting
+ * @property {Set<string>} [erased] As JSON, the messages that the person has erased on this page.
+ * @property {Set<string>} [passed] Those that the page has passed since.
  */
 
 /** Without pictures, files and what tools or the system said, which would only fill storage. */
@@ -16,130 +30,84 @@ function lightened(/** @type {any} */ message) {
   const { role, type, content, parts } = message ?? {};
   const said = /^(system|developer|tool|function)$/.test(role) ? "" : content || parts;
   const isText = (/** @type {any} */ part) => typeof part === "string" || /text$/.test(part?.type);
-  return { role, type, content: Array.isArray(said) ? said.filter(isText) : said };
+  return { role, type, content: said?.filter?.(isText) ?? said };
 }
 
 /** @param {Host} host @param {() => Promise<{entries: number}>} status @param {boolean} suggests */
 export function createLoop(host, status, suggests) {
-  /** @param {(prompts: typeof import("../ui/prompts.js")) => unknown} show */
-  const draw = (show) => import("../ui/prompts.js").then(show).catch(() => {});
-
-  /** @param {number} at When the first turn that the visitor has not been told of was said. */
-  function tell(at) {
-    const { local } = host;
-    if (local.get("told")) return;
-    local.set("untold_since", local.get("untold_since") ?? at);
-    draw((prompts) => prompts.tellOfKeeping(host));
-  }
-
-  /** By their JSON, the messages that this page has passed, and whether they have been erased. */
-  const passed = new Map();
-  let passedTo = host.local;
-
-  /**
-   * Erasing everything leaves no marks, but the site's chat still has its history, and passes it again.
-   * @param {object[]} messages
-   * @param {unknown} conversation
-   */
-  function unerased(messages, conversation) {
-    return messages.filter((message) => {
-      const json = JSON.stringify([conversation, message]);
-      return !passed.get(json) && passed.set(json, false);
-    });
-  }
-
-  /** The key is the request's id, so sending it again from the next page repeats its answer. */
-  async function deliver(/** @type {Batch} */ { key, space, at, ...params }) {
-    const { local } = host;
-    try {
-      const waited = Date.now() - at;
-      const seen = await host.request("loop.observe", { ...params, waited }, { space, id: key });
-      local.set(key);
-      if (local === host.local && seen.stored) {
-        tell(at);
-        if (suggests && seen.suggestions.length > seen.accepted) {
-          draw((prompts) => prompts.suggest(host, space, seen.suggestions));
-        }
-      }
-      return { ok: true, ...seen };
-    } catch (error) {
-      if (REFUSED.includes(describe(error).code)) local.set(key);
-      throw error;
-    }
-  }
-
-  function resume() {
-    if (host.local.get("stopping")) stopKeeping(host).catch(() => {});
-    for (const batch of waiting(host)) deliver(batch).catch(() => {});
-  }
+  /** @returns {Batch[]} */
+  const waiting = () =>
+    host.local.keys().flatMap((key) => (key.startsWith("observed:") && host.local.get(key)) || []);
+  /** @type {Loop} */
+  const loop = { host, suggests, waiting };
+  const late = () => import("./observing.js");
+  let count = 0;
+  /** What earlier pages left goes first. @type {Promise<unknown> | undefined} */
+  let resumed;
+  const resume = () => {
+    resumed = waiting()[0] && late().then((rest) => rest.resume(loop), failedResult);
+  };
   resume();
-  host.on("reset", () => {
-    if (passedTo !== host.local) passed.clear(); // It is another store, and none was erased.
-    passedTo = host.local;
-    for (const json of passed.keys()) passed.set(json, true);
-    resume();
-  });
-  host.on("mirror", () => host.mirror("refuses_turns") && dropWaiting(host));
-  addEventListener("online", resume);
+  host.on("reset", resume);
+
+  /** @type {(nothing: object, work: () => Promise<object>) => Promise<any>} */
+  const answer = (nothing, work) =>
+    work().then(
+      (result) => ({ ok: true, ...nothing, ...result }),
+      (error) => ({ ...failedResult(error), ...nothing }),
+    );
+  /** @param {object} params */
+  const decide = (params) => answer({}, () => host.request("loop.decide", params));
 
   return {
     /** For the site's own `erase()`, after which it may start over as it likes. */
     abandon() {
-      dropWaiting(host);
-      passed.clear();
+      for (const { id } of waiting()) host.local.set(id);
+      loop.passed = loop.erased = undefined;
     },
 
     /** @type {import("../sdk/wamp-py.js").WampPy["observe"]} */
-    async observe(given, options) {
-      try {
-        if (host.local.get("stopping")) await stopKeeping(host);
-        const { conversation, accept } = options ?? {};
-        const messages = Array.isArray(given)
-          ? unerased(given.map(lightened), conversation)
-          : given;
-        const batch = newBatch(host, { conversation, accept, messages });
-        if (!host.mirror("refuses_turns") && Array.isArray(messages) && messages.length) {
-          keepWaiting(host, batch);
-          tell(batch.at);
-        }
-        return await deliver(batch);
-      } catch (error) {
-        return { ...failedResult(error), stored: 0, suggestions: [], accepted: 0 };
-      }
-    },
+    observe: (given, options) =>
+      answer({ stored: 0, suggestions: [], accepted: 0 }, async () => {
+        const { local, space } = host;
+        const [at, conversation] = [Date.now(), options?.conversation];
+        const messages = given
+          ?.map?.(lightened)
+          .filter((message) => !loop.erased?.has(JSON.stringify([conversation, message])));
+        const batch = {
+          ...options,
+          messages,
+          space,
+          at,
+          id: `observed:${uniqueId()}`,
+          count: count++,
+        };
+        if (messages && !host.mirror("refuses_turns") && !local.get("observed:stop"))
+          local.set(batch.id, batch);
+        if (resumed) await resumed;
+        const sent = local === host.local && host.request("loop.observe", batch, batch);
+        late().then((rest) => rest.follow(loop, batch, local, sent), failedResult);
+        return sent || Promise.reject("The store was switched during this call.");
+      }),
 
     /** @type {import("../sdk/wamp-py.js").WampPy["context"]} */
-    async context(prompt, options) {
-      const nothing = { text: "", entries: [] };
-      try {
+    context: (prompt, options) =>
+      answer({ text: "", entries: [] }, async () => {
         const { local, space } = host;
-        const { tokens, conversation, fresh } = options ?? {};
         // This conversation's own turns would be left out, so it need not wait for them.
-        const mayHoldMore = waiting(host).some(
-          (batch) => !conversation || batch.conversation !== conversation || batch.accept,
-        );
-        const isEmpty = !mayHoldMore && !(await status()).entries;
-        if (isEmpty && typeof (prompt ?? "") === "string") return { ok: true, ...nothing };
-        const params = { prompt, tokens, conversation, fresh };
-        const found =
-          local === host.local && (await host.request("loop.context", params, { space }));
-        if (local !== host.local) throw codedError("The store was switched during this call.");
-        return { ok: true, ...found };
-      } catch (error) {
-        return { ...failedResult(error), ...nothing };
-      }
-    },
+        const isOwn = (/** @type {Batch} */ { conversation, accept }) =>
+          conversation && conversation === options?.conversation && !accept;
+        if (waiting().every(isOwn) && !(await status()).entries) return {};
+        await resumed;
+        const found = await host.request("loop.context", { ...options, prompt }, { space });
+        return local === host.local
+          ? found
+          : Promise.reject("The store was switched during this call.");
+      }),
 
     /** @param {string} id @param {string} [text] */
     acceptSuggestion: (id, text) => decide({ id, text, keep: true }),
     /** @param {string} id */
     dismissSuggestion: (id) => decide({ id }),
   };
-
-  /** @param {object} params */
-  function decide(params) {
-    return host
-      .request("loop.decide", { ...params, by_site: true })
-      .then(() => ({ ok: true }), failedResult);
-  }
 }

@@ -1,7 +1,6 @@
 // What a page shows while its own chat feeds memory: a notice the first time, and each new fact.
 
 import { css, html, nothing } from "lit";
-import { stopKeeping } from "../shim/waiting.js";
 import { baseStyles, define, errorNotice, icon, WampElement } from "./base.js";
 import { language, t, useWords } from "./words.js";
 
@@ -56,6 +55,7 @@ class Prompts extends WampElement {
     /** @type {Question[]} */
     this.questions = [];
     this.editing = false;
+    this.stopKeeping = async () => {};
   }
 
   connectedCallback() {
@@ -105,7 +105,7 @@ class Prompts extends WampElement {
     this.host.local.set("told", true);
     this.#leaveFacts();
     this.notice = "stopped";
-    this.attempt(() => stopKeeping(this.host));
+    this.attempt(() => this.stopKeeping());
   }
 
   async #openPrivacy() {
@@ -121,7 +121,8 @@ class Prompts extends WampElement {
     for (const [index, { id, text: own }] of question.facts.entries()) {
       const text = fields[index]?.value.trim() ?? own;
       const params = { id, keep: keep && Boolean(text), text: text === own ? undefined : text };
-      if (!(await this.change("loop.decide", params)) && this.error?.code !== "NOT_FOUND") return;
+      if (!(await this.change("loop.answer_prompt", params)) && this.error?.code !== "NOT_FOUND")
+        return;
     }
     this.questions = this.questions.filter((each) => each !== question);
     Object.assign(this, { editing: false, error: null });
@@ -219,9 +220,10 @@ function promptsOn(host) {
   return prompts;
 }
 
-/** @param {import("./base.js").Host} host */
-export function tellOfKeeping(host) {
-  if (!host.local.get("told") && host.local.get("untold_since")) promptsOn(host).notice = "kept";
+/** @param {import("./base.js").Host} host @param {() => Promise<void>} stopKeeping */
+export function tellOfKeeping(host, stopKeeping) {
+  if (host.local.get("told") || !host.local.get("untold_since")) return;
+  Object.assign(promptsOn(host), { notice: "kept", stopKeeping });
 }
 
 /** @param {import("./base.js").Host} host @param {string} space @param {Fact[]} facts */

@@ -45,7 +45,8 @@ def test_what_is_said_before_the_engine_starts_waits_for_its_own_store(host, chr
     system = {"role": "system", "content": "The site's own secret"}
     for history in ([system, user("one")], [system, user("one"), user("two kilns")]):
         assert observe(page, *history, conversation="c")["error"]["code"] == "NOT_AVAILABLE"
-    assert web_storage(page).count("conversation") == 1 and "secret" not in web_storage(page)
+    wait_until(page, lambda: web_storage(page).count("conversation") == 1)
+    assert "secret" not in web_storage(page)
     assert context(page, "three", conversation="c")["ok"]
     page.evaluate("() => wampPy.useStore('other')")
     observe(page, user("for the other store"))
@@ -80,7 +81,8 @@ def test_the_visitor_is_told_can_refuse_and_decides_on_each_fact(host, chromium)
     press(page, "Turn off")
     assert observe(page, user("Not this"))["error"]["code"] == "PERMISSION_DENIED"
     observe_unawaited(page, user("Nor this"))
-    assert "this" not in web_storage(page) and turns(page) == []
+    assert "this" not in web_storage(page)
+    wait_until(page, lambda: not turns(page))
 
     page.evaluate("() => wampPy.open('privacy')")
     expect(page.get_by_text("Tried to write, and was denied").first).to_be_visible()

@@ -43,14 +43,17 @@ async def context(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def decide(app: App, request: Request) -> dict[str, Any]:
-    """On a suggestion, from the prompt on the page, or `by_site` from one that the site drew."""
-    params, call = request.params, request.call
-    keep = params.get("keep") is True
-    if params.get("by_site"):
-        action = "acceptSuggestion" if keep else "dismissSuggestion"
-        call = replace(call, caller=SITE_TOOL, action=action)
-    await loop.decide(app.store, call, required(request, "id", str), keep, params.get("text"))
-    app.emit("changed", {"spaces": [call.space]})
+    """The site decides on a suggestion, as when it has drawn a prompt of its own."""
+    action = "acceptSuggestion" if request.params.get("keep") else "dismissSuggestion"
+    as_site = replace(request.call, caller=SITE_TOOL, action=action)
+    return await answer_prompt(app, request._replace(call=as_site))
+
+
+@route
+async def answer_prompt(app: App, request: Request) -> dict[str, Any]:
+    keep, text = request.params.get("keep") is True, request.params.get("text")
+    await loop.decide(app.store, request.call, required(request, "id", str), keep, text)
+    app.emit("changed", {"spaces": [request.call.space]})
     return {}
 
 

@@ -47,27 +47,10 @@ export function pagePermissions(host) {
       return denial ? { ...grant, quietUntil: denial.when + QUIET_MS } : grant;
     },
     async ask(app, capabilities) {
-      const { askConsent } = await import("../../sdk/dialogs/consent.js").catch(() => {
+      const { ask } = await import("./consent.js").catch(() => {
         throw { code: "NETWORK_ERROR", message: "The consent dialog could not be downloaded." };
       });
-      const note = "Your memories are kept in this browser. You can change your mind at any time.";
-      const { local } = host;
-      const allowed = await askConsent({ origin: location.origin, app, capabilities, note });
-      // An answer given about one person's store does not hold for the next one's.
-      if (host.local !== local) return;
-      const answer = { app: app.appName, when: Date.now() };
-      if (allowed) {
-        const earlier = local.get("allowance")?.capabilities ?? [];
-        local.set("denial");
-        local.set("allowance", { ...answer, capabilities: [...earlier, ...capabilities] });
-        // A yes that still waits holds. If the engine cannot start, the site's next call says why.
-        await handOver("allowance").catch((error) => {
-          if (!local.get("allowance")) throw error;
-        });
-      } else {
-        local.set("denial", answer);
-        if (engineRuns) await handOver("denial");
-      }
+      await ask(host, app, capabilities, handOver, () => engineRuns);
     },
     refused(capability) {
       // Privacy lists it, but that is no reason to download an engine.

@@ -45,7 +45,7 @@ const writes = () => [
   [t("Changed the spaces"), "spaces.create spaces.rename spaces.delete"],
   [t("Changed what agents may do"), "privacy.allow_agents"],
   [t("Changed how conversations are kept"), "privacy.keep_turns"],
-  [t("Decided on a suggested fact"), "acceptSuggestion dismissSuggestion loop.decide"],
+  [t("Decided on a suggested fact"), "acceptSuggestion dismissSuggestion loop.answer_prompt"],
   [t("Linked this memory to other devices"), "joinSync"],
   [t("Imported a file"), "importFile import"],
   [t("Wrote to the database directly"), "dispatch"],
