@@ -6,6 +6,7 @@ import { followDeploy, missingScript, prepareForOffline, scriptUrl } from "./mod
 
 const MAX_ATTEMPTS = 3;
 const GREETING_MS = 8e3;
+const LAST_WORDS_MS = 250;
 
 /**
  * @typedef {object} Envelope
@@ -111,6 +112,11 @@ export class Connection {
     const line = { port: "port" in worker ? worker.port : worker, ended: new AbortController() };
     const { signal } = line.ended;
     const recover = () => signal.aborted || this.#recover();
+    // Clearing the site's data takes a live worker's lock, unknown to it. It has to make way.
+    const dismiss = () => {
+      line.port.postMessage({ unlocked: true });
+      setTimeout(recover, LAST_WORDS_MS);
+    };
     // A worker that holds its lock is only busy. One that threw at its top level stays silent.
     const silence = setInterval(async () => {
       const locks = await navigator.locks?.query().catch(() => {});
@@ -132,7 +138,7 @@ export class Connection {
       // Ports have no close event, but the worker holds this lock for as long as it lives.
       // The request is shared, so that a frozen tab cannot stand in line before this one.
       if (!data.locked) return;
-      navigator.locks.request(data.greeting, { mode: "shared", signal }, recover).catch(() => {});
+      navigator.locks.request(data.greeting, { mode: "shared", signal }, dismiss).catch(() => {});
     };
     this.#line = line;
     return line;

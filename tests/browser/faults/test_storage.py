@@ -53,6 +53,18 @@ def test_cleared_site_data_leaves_an_empty_store_that_works(module_host, chromiu
     assert all_texts(page) == ["A new start"]
 
 
+def test_the_next_visit_works_after_all_site_data_is_cleared(module_host, launch):
+    browser, url = launch(), module_host.page(model="off")
+    page = browser.open(url)
+    call_tool(page, "record_lore", text="The innkeeper is gone")
+    page.goto("about:blank")  # The worker lives on, and loses its lock.
+    everything = {"origin": module_host.origin, "storageTypes": "all"}
+    browser.context.new_cdp_session(page).send("Storage.clearDataForOrigin", everything)
+    page.goto(url)
+    assert call_tool(page, "record_lore", text="A new start").get("error") is None
+    assert all_texts(page) == ["A new start"]
+
+
 def test_an_erased_entry_leaves_no_word_behind(page):
     for number in range(40):  # Enough for the packed caches to be written.
         call_tool(page, "record_lore", text=f"Ordinary entry {number}")

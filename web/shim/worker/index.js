@@ -39,6 +39,11 @@ function offlineMessage({ pageScripts, areNew, hostCaches }) {
   return { offline: areNew || hostCaches ? pageScripts : [] };
 }
 
+function die() {
+  tellPages({ dying: true });
+  close();
+}
+
 const engine = new Engine(self.name, {
   emit(event, data) {
     tellPages({ event, data });
@@ -52,10 +57,7 @@ const engine = new Engine(self.name, {
     tellPages(offlineMessage(made));
     copies = { ...made, areNew: false };
   },
-  onFatal() {
-    tellPages({ dying: true });
-    close();
-  },
+  onFatal: die,
 });
 
 channel.onmessage = ({ data: { event, data } }) => engine.app?.hear(event, JSON.stringify(data));
@@ -86,6 +88,7 @@ function connect(port) {
   let missedCopies = copies;
   port.onmessage = async ({ data }) => {
     if (data.leaving) return ports.delete(port);
+    if (data.unlocked) return die();
     if (data.online) return engine.app?.came_online();
     engine.model.obey(data.model);
     // A write will need the model, whose download can then overlap Python's start.
