@@ -37,7 +37,7 @@ class HubCard extends View {
   #renew(holder, title, body) {
     const run = async () => {
       const { token } = await this.request("hub.renew", { holder });
-      if (holder === "person") keepToken(token);
+      if (holder === "person") await keepToken(token);
       await this.reload();
       this.emit("wamp-toast", { text: "The token is renewed" });
     };

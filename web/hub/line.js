@@ -1,11 +1,9 @@
 // The page's line to the hub. wamp_py/native/hub/page.py is the other end.
 
 import { codedError } from "../shim/errors.js";
-import { token } from "./token.js";
+import { fetchAsPerson } from "./token.js";
 
 const RETRY_MS = 1000;
-
-const authorization = () => ({ Authorization: `Bearer ${token()}` });
 
 /**
  * @param {{id: string, method: string, params: object, space: string, tab: string}} message
@@ -23,11 +21,7 @@ export async function send(message, blob) {
     form.set("file", blob, "file");
     body = form;
   }
-  const { result, error } = await fetch(`/api/${path}`, {
-    method: "POST",
-    headers: authorization(),
-    body,
-  })
+  const { result, error } = await fetchAsPerson(`/api/${path}`, { method: "POST", body })
     .then(read)
     .catch(() => {
       const orFile = blob ? " If it is running, choose the file again." : "";
@@ -72,7 +66,7 @@ export function listenForAllTabs(onEvent) {
 
 /** @param {AbortSignal} signal @param {(event: string, data: any) => void} onEvent */
 async function readEvents(signal, onEvent) {
-  const { ok, body } = await fetch("/api/events", { headers: authorization(), signal });
+  const { ok, body } = await fetchAsPerson("/api/events", { signal });
   if (!ok || !body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";

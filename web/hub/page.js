@@ -10,7 +10,8 @@ import { takeTokenFromAddress } from "./token.js";
 import words from "./words.json";
 
 // Pasting the link into a tab that shows this page only changes the fragment.
-const takeAndReload = async () => (await takeTokenFromAddress()) && location.reload();
+const takeAndReload = async () =>
+  /^#(token|ticket)=/.test(location.hash) && takeTokenFromAddress().then(() => location.reload());
 addEventListener("popstate", takeAndReload);
 
 takeTokenFromAddress().then(() => {

@@ -1,13 +1,15 @@
 """The hub's page, on a hub that the test started."""
 
 import json
+import threading
 from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
 import wamp_py
 from tests.browser.panel.driver import Interface
-from tests.browser.support import axe_violations
+from tests.browser.support import axe_violations, wait_until
 from tests.native.mcp.clients import call_once, over_http
 from tests.scribe.scripted import MODEL, ScriptedEndpoint, call, calls, says
 
@@ -92,6 +94,33 @@ def test_many_tabs_follow_other_processes_through_a_restart_and_a_new_token(chro
         expect(ui.composer).to_be_visible()
         store.store_memory("A fresh start")
         ui.expect_cards("A fresh start")
+
+
+def test_the_next_program_on_the_port_gets_nothing_that_opens_the_hub(chromium, hub):
+    page = chromium.open(hub.url)
+    Interface(page).add("Allergic to peanuts")
+    hub.close()
+    heard = []
+
+    class Impostor(BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(self.headers.get("Authorization", "").removeprefix("Bearer "))
+            self.send_response(401 if self.path.startswith("/api") else 200)
+            self.end_headers()
+
+        do_POST = do_GET
+
+    with ThreadingHTTPServer(("127.0.0.1", int(hub.port)), Impostor) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        stored = chromium.open(hub.origin).evaluate("Object.values(localStorage).map(JSON.parse)")
+        page.bring_to_front()
+        wait_until(page, lambda: len(set(heard)) >= 3)  # nothing, the stored pass and a new one
+        page.close()
+        server.shutdown()
+
+    hub.start()
+    for secret in {*heard, *map(str, stored)} - {""}:
+        assert hub.http("POST", "/api/hub.token", secret, json={"params": {}}).status_code == 401
 
 
 def test_the_bin_names_the_client_that_forgot_an_entry(chromium, hub):

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx2
 import pytest
@@ -18,12 +19,15 @@ from tests.native.hub.running import RunningHub
 from tests.native.mcp.clients import call, over_http
 from wamp_py.builder.assets import WEB, find_web
 from wamp_py.native.cli import main
+from wamp_py.native.hub.bodies import MAX_BODY_BYTES
+from wamp_py.sync.link import Link
 
 LIST = {"method": "entries.browse", "params": {}}
 PRIVATE = [
     ("POST", "/api/call"),
     ("GET", "/api/events"),
     ("POST", "/api/hub.show"),
+    ("POST", "/api/hub.token"),
     ("POST", "/api/hub.renew"),
 ]
 
@@ -185,3 +189,17 @@ def test_it_serves_a_store_on_dynamodb(dynamodb_url, tmp_path, monkeypatch):
 def test_the_words_that_the_page_replaces_are_the_interfaces():
     replaced = json.loads((WEB / "hub/words.json").read_text())
     assert replaced.keys() - json.loads((find_web() / "words.json").read_text()).keys() == set()
+
+
+@pytest.mark.parametrize("is_announced", [True, False])
+def test_a_body_past_the_limit_is_refused(hub, is_announced):
+    link = Link.parse(hub.request("hub.pair", origin="https://codex.example")["link"])
+    file = f"{urlsplit(link.target.address).path}/wamp-py-{'0' * 16}/a.wamp"
+    for method, path in (("POST", "/api/call"), ("POST", "/api/hub.show"), ("PUT", file)):
+        body = b"a" * (MAX_BODY_BYTES + 1)
+        auth = ("browser", link.target.password) if method == "PUT" else None
+        content = body if is_announced else iter([body])
+        reply = hub.http(method, path, hub.token, content=content, auth=auth)
+        assert reply.status_code == 413
+        assert "at most 32 MB" in reply.json()["error"]["message"]
+    hub.request("hub.unpair", id=file.split("/")[2])

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from wamp_py.errors import StorageFull, WampError
 from wamp_py.native.hub.app import HubApp
+from wamp_py.native.hub.bodies import TooLarge, body_of
 from wamp_py.native.hub.guards import refusal
 from wamp_py.native.hub.home import is_same
 from wamp_py.native.hub.pairings import Pairing
@@ -41,6 +42,8 @@ async def answer(app: HubApp, request: Request) -> Response:
     else:
         try:
             response = await _serve(app, pairing, request)
+        except TooLarge as error:
+            response = error.response()
         except WampError as error:
             response = Response(status_code=507 if isinstance(error, StorageFull) else 500)
     response.headers.update(HEADERS | {"Access-Control-Allow-Origin": pairing.origin})
@@ -59,7 +62,7 @@ async def _serve(app: HubApp, pairing: Pairing, request: Request) -> Response:
         status = 404 if content is None else 200
         return Response(content, status, media_type="application/octet-stream")
     if request.method == "PUT":
-        await folder.put(name, await request.body())
+        await folder.put(name, await body_of(request))
     else:
         await folder.delete(name)
     app.store.syncing.soon(pairing.link_name)

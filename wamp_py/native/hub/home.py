@@ -4,6 +4,7 @@ They are kept outside the store, so that they outlive "Erase everything" and sta
 """
 
 import hashlib
+import hmac
 import secrets
 from pathlib import Path
 from typing import Literal, get_args
@@ -31,7 +32,9 @@ def is_same(given: str, secret: str) -> bool:
 class Tokens:
     """A file each, read at every request: renewing one shuts its holders out at once."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, port: int = 0) -> None:
+        self.run = secrets.token_hex(16)  # names this run of the hub, and is no secret
+        self._port = port
         self._home = home
         self._ticket = ""
 
@@ -49,6 +52,8 @@ class Tokens:
         return token
 
     def holder_of(self, token: str) -> Holder | None:
+        if is_same(token, self._pass()):
+            return "person"
         return next((each for each in HOLDERS if is_same(token, self._stored(each))), None)
 
     def new_ticket(self) -> str:
@@ -61,6 +66,14 @@ class Tokens:
             return None
         self._ticket = ""
         return self.of("person")
+
+    def _pass(self) -> str:
+        """What a browser stores and sends for the person's token. It ends with this run.
+
+        Whichever program serves the port next can read what its pages have stored.
+        """
+        token, about = self._stored("person"), f"{self._port} {self.run}"
+        return token and hmac.new(token.encode(), about.encode(), "sha256").hexdigest()
 
     def _file(self, holder: Holder) -> Path:
         return self._home / f"{holder}.token"

@@ -12,6 +12,7 @@ from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
 from wamp_py.builder.archives import Files
 from wamp_py.native.app import NativeApp
+from wamp_py.native.hub.bodies import MAX_BODY_BYTES, TooLarge, body_of, check_upload
 from wamp_py.native.hub.watching import wiped_at
 from wamp_py.native.static_server import MIME_TYPES
 
@@ -23,7 +24,6 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 REPLY_HEADER = "Wamp-Reply"  # holds the JSON where the body is a file
-MAX_MESSAGE_BYTES = 32 * 2**20
 CHECK_SECONDS = 0.25
 MOST_UNREAD_EVENTS = 10_000
 
@@ -50,9 +50,13 @@ def page_file(files: Files, path: str) -> Response:
 
 async def answer(app: NativeApp, request: Request) -> Response:
     """The body is the message, or a form with the `message`, a `file` and its `name`."""
-    if not request.headers.get("content-type", "").startswith("multipart/"):
-        return await _answer(app, (await request.body()).decode(errors="replace"), None)
-    async with request.form(max_files=1, max_part_size=MAX_MESSAGE_BYTES) as form:
+    try:
+        if not request.headers.get("content-type", "").startswith("multipart/"):
+            return await _answer(app, (await body_of(request)).decode(errors="replace"), None)
+        check_upload(request)
+    except TooLarge as error:
+        return error.response()
+    async with request.form(max_files=1, max_fields=2, max_part_size=MAX_BODY_BYTES) as form:
         file = form.get("file")
         upload = Upload(file, str(form.get("name", ""))) if isinstance(file, UploadFile) else None
         return await _answer(app, str(form.get("message")), upload)

@@ -1,6 +1,7 @@
 """The hub's routes, each behind its guards, and the server that runs them."""
 
 import asyncio
+import json
 import os
 import signal
 import socket
@@ -12,13 +13,14 @@ from typing import Any
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route, Router
 
 from wamp_py.builder.archives import Files
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
 from wamp_py.native.hub import dav, page
 from wamp_py.native.hub.app import HubApp
+from wamp_py.native.hub.bodies import TooLarge, body_of
 from wamp_py.native.hub.guards import HasToken, OwnHost, OwnOrigin, bearer, refusal
 from wamp_py.native.hub.home import HOLDERS, Tokens
 from wamp_py.native.hub.watching import watch
@@ -54,7 +56,7 @@ class Hub:
         """`place` is where the store is, in words for the person."""
         port = listener.getsockname()[1]
         self.address = f"http://{LOOPBACK}:{port}"
-        self.tokens = Tokens(home)
+        self.tokens = Tokens(home, port)
         self._app, self._files, self._place, self._listener = app, files, place, listener
         self._sessions = StreamableHTTPSessionManager(mcp.server)
         self._server = uvicorn.Server(
@@ -82,6 +84,7 @@ class Hub:
     def _routes(self) -> Router:
         verbs = {
             "show": self._show,
+            "token": self._token,
             "renew": self._renew,
             "pairings": self._pairings,
             "pair": self._pair,
@@ -103,6 +106,7 @@ class Hub:
                 Route("/mcp", HasToken(mcp, self.tokens, *HOLDERS)),
                 Mount("/api", HasToken(for_the_person, self.tokens, "person")),
                 Route("/ticket", self._redeem, methods=["POST"]),
+                Route("/run", self._run),
                 Route("/{path:path}", self._file),
             ]
         )
@@ -116,6 +120,13 @@ class Hub:
         if token := self.tokens.redeem(bearer(request.headers)):
             return JSONResponse({"result": {"token": token}}, headers=page.HEADERS)
         return refusal(401, "That address has been used. Open the one that wamp-py hub printed.")
+
+    async def _run(self, request: Request) -> Response:
+        return PlainTextResponse(self.tokens.run, headers=page.HEADERS)
+
+    async def _token(self, params: Params) -> Params:
+        """For a page to hold in memory, so that it can go on when the hub has been restarted."""
+        return {"token": self.tokens.of("person")}
 
     async def _events(self, request: Request) -> Response:
         token = bearer(request.headers)
@@ -153,10 +164,12 @@ def _verb(run: Callable[[Params], Awaitable[Params]]) -> Callable[[Request], Awa
     async def endpoint(request: Request) -> Response:
         try:
             try:
-                params = dict((await request.json())["params"])
+                params = dict(json.loads(await body_of(request))["params"])
             except (ValueError, TypeError, KeyError, RecursionError):
                 raise InvalidInput("The request must be a JSON object with `params`.") from None
             reply = {"result": await run(params)}
+        except TooLarge as error:
+            return error.response()
         except WampError as error:
             reply = {"error": error.to_json()}
         except OSError as error:
