@@ -4,7 +4,7 @@ PORT ?= 4173
 # The folder of LoCoMo conversations for `make bench`. Without one, that row is left out.
 LOCOMO ?=
 
-.PHONY: serve dist quick test lint bench soak browsers rclone
+.PHONY: serve dist quick test lint bench soak browsers rclone hosts
 
 serve: .venv/.base node_modules/.package-lock.json
 	$(BIN)/wamp-py serve --port $(PORT)
@@ -33,11 +33,14 @@ lint: .venv/.dev node_modules/.package-lock.json
 bench: .venv/.dev node_modules/.package-lock.json browsers rclone
 	$(BIN)/python -m benchmarks $(if $(LOCOMO),--locomo "$(LOCOMO)")
 
-soak: .venv/.dev node_modules/.package-lock.json browsers
+soak: .venv/.dev node_modules/.package-lock.json browsers rclone hosts
 	WAMP_PY_SOAK=1 $(BIN)/python -m pytest --timeout 3600 -m soak
 
 browsers:
 	@bash .ci/browsers
+
+hosts: .venv/.base
+	@bash .ci/hosts
 
 rclone: .venv/.base
 	@bash .ci/rclone

@@ -140,11 +140,114 @@ class Scripted:
     meets_cors = False
 
     def __init__(self, *replies):
-        self.replies = list(replies)
+        self.replies, self.requests = list(replies), []
 
     async def send(self, method, url, headers, body):
         self.url = url
-        return self.replies.pop(0)
+        self.requests.append((method, url, headers))
+        if isinstance(reply := self.replies.pop(0), Exception):
+            raise reply
+        return reply
+
+
+def webdav(*replies, path="dav"):
+    transport = Scripted(*replies)
+    return web_driver(Target(f"webdav://me@host.test/{path}", "pw"), "folder", transport), transport
+
+
+def listing(*names, more="", **headers):
+    rows = "".join(f"<response><href>/dav/folder/{name}</href></response>" for name in names)
+    return Reply(207, f'<multistatus xmlns="DAV:">{rows}{more}</multistatus>'.encode(), headers)
+
+
+async def test_a_listing_in_pages_is_whole_or_refused():
+    second = '</dav/folder/?p=1>; rel="prev", </dav/folder/?p=2>; rel="next"'
+    driver, transport = webdav(listing("a", link=second), listing("b"))
+    assert (await driver.list()).keys() == {"a", "b"}
+    assert transport.url == "https://host.test/dav/folder/?p=2"
+
+    and_more = "<response><status>HTTP/1.1 507 Insufficient Storage</status></response>"
+    for last in (listing("b", link=second), listing("b", more=and_more), Reply(404, b"")):
+        with pytest.raises(NotAvailable):
+            await webdav(listing("a", link=second), last)[0].list()
+
+
+async def test_a_redirect_is_followed_and_another_host_gets_no_password():
+    moved = [Reply(302, b"", {"location": to}) for to in ("/files/one", "https://cdn.test/x?k=1")]
+    driver, transport = webdav(*moved, Reply(200, CONTENT))
+    assert await driver.get("one") == CONTENT
+    assert ["Authorization" in each[2] for each in transport.requests] == [True, True, False]
+
+
+@pytest.mark.parametrize("to", ["/sign-in", "http://host.test/dav/folder/one"])
+async def test_a_write_is_not_redirected_to_a_sign_in_page_or_to_plain_http(to):
+    driver, transport = webdav(Reply(302, b"", {"location": to}), Reply(200, b"Sign in"))
+    with pytest.raises(NotAvailable, match="redirects to"):
+        await driver.put("one", CONTENT)
+    assert len(transport.requests) == 1
+
+
+async def test_retry_after_is_waited_for_or_ends_the_round(monkeypatch):
+    pauses = []
+
+    async def sleep(seconds):
+        pauses.append(seconds)
+
+    monkeypatch.setattr(http.asyncio, "sleep", sleep)
+    await webdav(Reply(429, b"", {"retry-after": "7"}), listing())[0].list()
+    assert pauses == [7]
+    with pytest.raises(http.Busy, match="600 seconds"):
+        await webdav(Reply(503, b"", {"retry-after": "600"}))[0].list()
+
+
+async def test_iis_is_asked_for_the_file_as_it_is_stored():
+    driver, transport = webdav(Reply(404, b""), Reply(200, CONTENT))
+    assert await driver.get("one") == CONTENT
+    assert transport.requests[-1][2]["Translate"] == "f"
+
+
+async def test_deleting_skips_nextclouds_trash_unless_cors_forbids_the_header():
+    done, refused = Reply(204, b""), http.CorsRefused("https://site.test")
+    driver, transport = webdav(done, refused, done, done, path="remote.php/dav")
+    transport.meets_cors = True
+    for _ in range(3):
+        await driver.delete("one")
+    skips = ["X-NC-Skip-Trashbin" in each[2] for each in transport.requests]
+    assert skips == [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("code", "message", "said"),
+    [
+        ("InvalidRegionName", "The region name 'eu' is not valid.", "not in the region"),
+        ("AuthorizationQueryParametersError", "the region 'a' is wrong", "not in the region"),
+        ("InvalidBucketName", "The specified bucket is not valid.", "as a bucket's name"),
+        ("AccessDenied", "Request has expired", "clock is wrong"),
+    ],
+)
+async def test_what_s3_refuses_is_named(code, message, said):
+    error = f"<Error><Code>{code}</Code><Message>{message}</Message></Error>".encode()
+    driver = web_driver(Target("s3://k@b/", "secret"), "folder", Scripted(Reply(400, error)))
+    with pytest.raises((InvalidInput, NotAvailable), match=said):
+        await driver.list()
+
+
+async def test_a_folder_is_not_made_where_nothing_would_carry_it(tmp_path):
+    async with driver_for(Target(str(tmp_path / "Dropbox/memory")), tmp_path) as driver:
+        for attempt in (driver.list, lambda: driver.put("one", CONTENT)):
+            with pytest.raises(NotFound, match=r"no folder .*Dropbox,"):
+                await attempt()
+    assert not (tmp_path / "Dropbox").exists()
+
+
+async def test_a_file_that_icloud_has_evicted_is_named(tmp_path, monkeypatch):
+    def refuse(_):
+        raise OSError(errno.EDEADLK, os.strerror(errno.EDEADLK))
+
+    monkeypatch.setattr(type(tmp_path), "read_bytes", refuse)
+    async with driver_for(Target(str(tmp_path)), tmp_path) as driver:
+        with pytest.raises(NotAvailable, match="Keep Downloaded"):
+            await driver.get("one")
 
 
 async def test_a_busy_server_is_asked_again_and_a_full_one_is_named(monkeypatch):

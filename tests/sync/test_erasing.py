@@ -3,10 +3,12 @@
 import pytest
 
 from tests.memory.helpers import PERSON, is_stored
-from tests.sync.devices import Device, decrypted, linked, rounds
+from tests.sync.devices import TARGET, Device, decrypted, linked, rounds
+from tests.transfer.stores import bring, export
 from wamp_py.errors import NotAvailable
 from wamp_py.sync.questions import Answer
-from wamp_py.sync.rounds import Retired
+from wamp_py.sync.rekeying import Retired
+from wamp_py.sync.saved import PARCEL_PREFIX
 
 
 async def test_erasing_this_device_leaves_the_others_and_the_link_brings_all_back():
@@ -117,3 +119,178 @@ async def test_a_new_key_shuts_out_the_old_link_and_loses_no_change():
     assert await laptop.texts() == await phone.texts() == ["After", "Before", "Meanwhile"]
     assert await lost.texts() == ["Before"]
     assert [each["name"] for each in (await laptop.status())["devices"]] == ["laptop", "phone"]
+
+
+async def erase_all(device):
+    await device.app.erase(everywhere=True)
+    await device.round()
+
+
+async def test_a_clock_that_is_ahead_does_not_make_new_entries_old():
+    _, laptop, phone = await linked("laptop", "phone")
+    await laptop.record("Old")
+    await rounds(laptop, phone)
+    laptop.clock.advance(days=2)
+    await laptop.app.erase(everywhere=True)
+    await phone.record("Written afterwards")
+    await rounds(phone, laptop)
+
+    assert (await phone.attempt()).question == {"about": "everything", "entries": 2, "unsent": 1}
+    await phone.round(Answer("keep_unsent"))
+    assert await phone.texts() == ["Written afterwards"]
+
+
+async def test_the_eraser_says_that_it_has_left_and_joining_again_makes_nothing_new():
+    _, laptop, phone = await linked("laptop", "phone")
+    link = await laptop.sync.link()
+    await laptop.record("Old")
+    await rounds(laptop, phone)
+    await erase_all(laptop)
+    assert await laptop.app.request("sync.show") == {"linked": False, "has_erased_all": True}
+
+    await laptop.sync.join(link)
+    await rounds(laptop, phone, laptop)
+
+    assert await laptop.texts() == await phone.texts() == []
+    assert "has_erased_all" not in await laptop.app.request("sync.show")
+
+
+@pytest.mark.parametrize("then", ["nothing", "another erasure", "a new key", "a new link"])
+async def test_a_device_that_had_left_brings_nothing_erased_back(then):
+    _, laptop, phone = await linked("laptop", "phone")
+    link, forgotten = await laptop.sync.link(), await laptop.record("Forgotten")
+    await laptop.record("Erased with the rest")
+    await rounds(laptop, phone)
+    await phone.sync.leave()
+    await phone.memory.entries.revise(PERSON, forgotten.id, None, text="Forgotten, and edited")
+    await laptop.memory.forget.many(PERSON, [forgotten.id])
+    await erase_all(laptop)
+    if then == "a new link":
+        link = await laptop.sync.start(TARGET)
+    else:
+        await laptop.sync.join(link)
+    if then == "another erasure":
+        await erase_all(laptop)
+        await laptop.sync.join(link)
+    elif then == "a new key":
+        link = await laptop.sync.new_key()
+    await laptop.round()
+
+    await phone.sync.join(link)
+    await rounds(phone, laptop)
+
+    assert await laptop.texts() == await phone.texts() == []
+
+
+async def test_a_newcomer_and_a_restored_backup_are_left_alone_by_an_earlier_erasure():
+    shelf, laptop = await linked("laptop")
+    link = await laptop.sync.link()
+    await laptop.record("In the backup")
+    backup = await export(laptop.app)
+    await erase_all(laptop)
+    tablet = Device(shelf, "tablet")
+    await tablet.record("Its own")
+    await bring(tablet.app, backup)
+
+    await tablet.sync.join(link)
+    await tablet.round()
+
+    assert await tablet.texts() == ["In the backup", "Its own"]
+
+
+async def test_an_erasure_is_not_judged_before_its_list_has_arrived():
+    shelf, laptop, phone = await linked("laptop", "phone")
+    await laptop.record("Old")
+    await rounds(laptop, phone)
+    await erase_all(laptop)
+    late = {at: shelf.files.pop(at) for at in shelf.names("erasures")}
+
+    assert "has not reached" in (await phone.attempt()).error["message"]
+    shelf.files |= late
+    await phone.round()
+    assert await phone.texts() == []
+
+
+async def test_an_erasure_that_waits_goes_along_to_the_new_link():
+    _, laptop, phone = await linked("laptop", "phone")
+    await laptop.record("Old")
+    await rounds(laptop, phone)
+    new = await phone.sync.new_key()
+    await phone.round()
+    await laptop.app.erase(everywhere=True)
+    assert (await laptop.attempt()).is_retired
+
+    await laptop.sync.join(new)
+    await rounds(laptop, phone)
+
+    assert await laptop.texts() == await phone.texts() == []
+
+
+async def test_erasing_this_device_first_sends_what_is_waiting():
+    _, laptop, phone = await linked("laptop", "phone")
+    secret = await laptop.record("A secret")
+    await rounds(laptop, phone)
+    await phone.record("The last words")
+    await phone.memory.forget.many(PERSON, [secret.id])
+
+    assert await phone.app.request("store.erase") == {"unsent": 0}
+
+    await laptop.round()
+    assert await laptop.texts() == ["The last words"]
+
+
+@pytest.mark.parametrize("has_new_key", [False, True])
+async def test_what_cannot_be_sent_waits_sealed_for_the_next_join(has_new_key):
+    shelf, laptop, phone = await linked("laptop", "phone")
+    link = await laptop.sync.link()
+    await phone.record("The last words")
+    shelf.fault = NotAvailable("Offline.")
+
+    assert await phone.app.request("store.erase") == {"unsent": 1}
+    await phone.app.request("store.erase")
+
+    ((name, sealed),) = phone.app.vault.values.items()
+    assert name.startswith(PARCEL_PREFIX)
+    assert "last" not in str(sealed)
+    assert not is_stored(phone.app.storage, b"last")
+    shelf.fault = None
+    link = await laptop.sync.new_key() if has_new_key else link
+    await laptop.round()
+    await phone.sync.join(link)
+    await rounds(phone, laptop)
+    assert await laptop.texts() == await phone.texts() == ["The last words"]
+    assert not await phone.app.vault.items(PARCEL_PREFIX)
+
+
+async def test_the_panel_erases_no_more_unsent_changes_than_the_person_was_told_of():
+    shelf, phone = await linked("phone")
+    await phone.record("One")
+    shelf.fault = NotAvailable("Offline.")
+
+    refusal = await phone.app.request("store.erase", {"may_lose": 0})
+    assert refusal == {"is_refused": True, "unsent": 1}
+    await phone.record("Two")
+    assert (await phone.app.request("store.erase", {"may_lose": 1}))["is_refused"]
+    assert await phone.texts() == ["One", "Two"]
+
+    assert await phone.app.request("store.erase", {"may_lose": 2}) == {"unsent": 2}
+    assert (await phone.texts(), phone.app.vault.values) == ([], {})
+
+
+@pytest.mark.parametrize("cleaner", ["laptop", "phone"])
+async def test_a_file_that_reaches_the_old_folder_late_is_deleted_unread(cleaner):
+    shelf, laptop, phone, lost = await linked("laptop", "phone", "lost")
+    old, before = await laptop.sync.link(), dict(shelf.files)
+    await lost.record("Written with the old key")
+    await lost.round()
+    late = {at: shelf.files.pop(at) for at in shelf.files.keys() - before}
+    new = await laptop.sync.new_key()
+    await laptop.round()
+    await phone.sync.join(new)
+    await rounds(phone, laptop)
+    shelf.files |= late
+
+    await (laptop if cleaner == "laptop" else phone).round()
+
+    assert "old key" not in await decrypted(shelf, old)
+    assert await laptop.texts() == await phone.texts() == []

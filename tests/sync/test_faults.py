@@ -3,7 +3,7 @@
 import pytest
 
 from tests.memory.helpers import PERSON
-from tests.sync.devices import Device, decrypted, linked, rounds
+from tests.sync.devices import Device, ShelfDriver, decrypted, linked, rounds
 from wamp_py.errors import NotAvailable, StorageFull
 from wamp_py.sync import folder
 
@@ -142,3 +142,28 @@ async def test_an_entry_that_breaks_a_limit_waits_and_holds_up_no_other():
     await laptop.memory.forget.many(PERSON, [entry.id])
     await laptop.round()
     assert (await laptop.status())["waiting"] == 0
+
+
+async def test_a_listed_file_that_is_not_given_out_fails_the_round_until_it_is_replaced(
+    monkeypatch,
+):
+    shelf, laptop, phone = await linked("laptop", "phone")
+    await laptop.record("First")
+    await laptop.round()
+    ((_, hidden),), get = shelf.state_files(), ShelfDriver.get
+
+    async def get_others(driver, name):
+        return None if name == hidden else await get(driver, name)
+
+    monkeypatch.setattr(ShelfDriver, "get", get_others)
+
+    assert hidden in (await phone.attempt()).error["message"]
+    await rounds(laptop, phone)
+    assert await phone.texts() == ["First"]
+
+
+async def test_a_file_that_syncthing_is_still_fetching_is_not_foreign():
+    shelf, laptop = await linked("laptop")
+    ((place, name),) = shelf.files
+    shelf.files |= {(place, f"{start}{name}.tmp"): b"" for start in ("~syncthing~", ".syncthing.")}
+    assert (await laptop.round()).skipped == []
