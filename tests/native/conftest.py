@@ -11,14 +11,17 @@ from pathlib import Path
 
 import neo4j
 import pytest
+from huggingface_hub import constants
 
 from tests.native.embeddings_endpoint import EmbeddingsEndpoint
+from wamp_py.builder.cache import cache_folder
+from wamp_py.native.model_files import download, missing_models
 
 
 @pytest.fixture(autouse=True)
 def no_real_accounts(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith(("AWS_", "OPENAI_", "QDRANT_", "NEO4J_", "WAMP_PY_")):
+        if name.startswith(("AWS_", "OPENAI_", "QDRANT_", "NEO4J_", "WAMP_PY_", "CLAUDE_")):
             monkeypatch.delenv(name)
     for name, value in {
         "AWS_ACCESS_KEY_ID": "dummy",
@@ -30,6 +33,30 @@ def no_real_accounts(monkeypatch, tmp_path):
         "WAMP_PY_DB": str(tmp_path / "default.db"),
     }.items():
         monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A temporary one. The models are those on this computer, and none is downloaded."""
+    home = tmp_path / "my home"
+    home.mkdir()
+    monkeypatch.setenv("HF_HUB_CACHE", constants.HF_HUB_CACHE)
+    monkeypatch.setenv("WAMP_PY_CACHE", str(cache_folder()))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    for name in ("XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def models():
+    for model in missing_models(None, reranker=True):
+        download(model)
 
 
 @contextmanager

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from itertools import dropwhile, islice, takewhile
 
 from wamp_py.errors import InvalidInput
 from wamp_py.loop import block
-from wamp_py.loop.fitting import Context, Section, fitted
+from wamp_py.loop.fitting import Context, Section, fitted, role_of
 from wamp_py.loop.given import fingerprint
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
@@ -69,7 +70,12 @@ async def choose(
     seen = {*given, *map(fingerprint, new_wishes)}
     candidates: list[tuple[Section, list[Hit]]] = []
     for section in sections:
-        best = await _best(memory, calls, query, section, is_news)
+        if section.with_replies:  # the very same question, asked before, has a reply too
+            found = await _best(memory, calls, query, section, lambda e: e.session != conversation)
+            pairs = [each for hit in found for each in (hit, *await _reply_to(memory, call, hit))]
+            best = [*{h.entry.text: h for h in pairs if is_news(h.entry)}.values()][: section.most]
+        else:
+            best = await _best(memory, calls, query, section, is_news)
         taken.update(hit.entry.ref for hit in best)
         hits = []
         for hit in [await view.shown_hit(hit) for hit in best]:
@@ -106,3 +112,15 @@ async def _best(
     if len(calls) > 1:
         hits.sort(key=lambda hit: -hit.relevance)
     return hits[: section.most]
+
+
+async def _reply_to(memory: MemoryCore, call: Call, hit: Hit) -> list[Hit]:
+    """The last thing that the assistant said after this turn of the person's, if anything."""
+    if role_of(asked := hit.entry) != "user":
+        return []
+    since = Criteria(session=asked.session, since=asked.created)
+    turns = await memory.listing.all(replace(call, space=asked.space), since)
+    turns.sort(key=lambda turn: (turn.created, turn.position or 0))
+    later = dropwhile(lambda turn: turn.id != asked.id, turns)
+    replies = takewhile(lambda turn: role_of(turn) != "user", islice(later, 1, None))
+    return [Hit(reply, hit.relevance) for reply in replies][-1:]

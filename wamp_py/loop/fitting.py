@@ -29,6 +29,7 @@ class Section(NamedTuple):
     is_ranked: bool = True  # by the prompt, if there is one; otherwise the newest come first
     after: int = 0  # the round in which its first entry gets room
     pace: float = 1  # the rounds from one of its entries to the next
+    with_replies: bool = False  # each of the person's turns is followed by how it was answered
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,10 @@ def text_of(
     return block.written(items, notes, wishes=items.pop(WISHES, ()))
 
 
+def role_of(entry: Entry) -> object:
+    return (entry.metadata or {}).get("role") if entry.session else None
+
+
 def _line(entry: ContextEntry, *, ids: bool = False) -> str:
     about = [entry.whose, *["may be outdated"] * entry.may_be_outdated]
     # An id that came with an import or a raw write may hold anything.
@@ -105,7 +110,7 @@ def _line(entry: ContextEntry, *, ids: bool = False) -> str:
 
 def _shown(hit: Hit, text: str, section: str) -> ContextEntry:
     entry = hit.entry
-    role = (entry.metadata or {}).get("role") if entry.session else None
+    role = role_of(entry)
     spoke = "person" if role == "user" else "assistant" if role == "assistant" else None
     return ContextEntry(
         entry.id,

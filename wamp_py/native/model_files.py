@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wamp_py.builder.cache import cache_folder, cached
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.models import NAMED_MODELS, Description, NamedModel, description_from_json
+from wamp_py.models import NAMED_MODELS, RERANKER, Description, NamedModel, description_from_json
 
 DEFAULT_MODEL = NAMED_MODELS["english"].repository
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -35,6 +35,17 @@ def is_downloaded(model: NamedModel) -> bool:
 
     has_weights = (cache_folder() / _converted(model)).exists() or is_cached(model.onnx_file)
     return has_weights and is_cached("tokenizer.json")
+
+
+def missing_models(source: str | None, *, reranker: bool) -> list[NamedModel]:
+    wanted = [named_model(source or DEFAULT_MODEL), RERANKER if reranker else None]
+    return [each for each in wanted if each and not is_downloaded(each)]
+
+
+def download(model: NamedModel) -> None:
+    """Waits until its files are on this computer. Raises NotAvailable."""
+    find_file(model, ["tokenizer.json"])
+    find_weights(model)
 
 
 def find_weights(source: str | NamedModel) -> Path:

@@ -12,19 +12,13 @@ from weakref import WeakValueDictionary
 
 from wamp_py.errors import NotAvailable
 from wamp_py.models import RERANKER
-from wamp_py.native.model_files import find_file, find_weights, is_downloaded
+from wamp_py.native.model_files import download, is_downloaded
 from wamp_py.native.onnx_network import Network
 
 RETRY_SECONDS = 600
 MOST_WORKERS = 4
 
 log = logging.getLogger("wamp_py")
-
-
-def download() -> None:
-    """Waits until the model's files are on this computer. Raises NotAvailable."""
-    find_file(RERANKER, ["tokenizer.json"])
-    find_weights(RERANKER)
 
 
 class OnnxReranker:
@@ -62,7 +56,7 @@ class OnnxReranker:
 
     def _download(self) -> None:
         try:
-            download()
+            download(RERANKER)
             self._next_try = 0
         except (NotAvailable, OSError) as error:
             self._go_without(error)

@@ -89,6 +89,9 @@ class ToolView:
         return hit._replace(entry=entry, focus=focus if focus < len(entry.text) else 0)
 
     async def recall(self, query: str, limit: int, where: Criteria) -> Found:
+        if prompt := await self._prompt_in_hand():
+            test = where.test or bool
+            where = replace(where, test=lambda entry: entry.id != prompt.id and test(entry))
         found = [await self.memory.recall(call, query, limit, where) for call in self._calls]
         hits = [hit for each in found for hit in each.hits]
         if len(found) > 1:
@@ -163,6 +166,17 @@ class ToolView:
         call = await self._to_change(entry_id)
         done = await self.memory.forget.one(call, entry_id, version, with_earlier=with_earlier)
         return done._replace(current_again=await self._all_shown(done.current_again))
+
+    async def _prompt_in_hand(self) -> Entry | None:
+        """The one that this client is answering: its hook stored it, and it would come first."""
+        if not (client := self.call.caller.client):
+            return None
+        latest = (
+            await self.memory.listing.page(self.call, 1, None, Criteria(captured=True))
+        ).entries
+        return next(
+            (each for each in latest if each.client == client and "user" in each.tags), None
+        )
 
     async def _with_secrets(self, text: str, earlier: Entry) -> str:
         """An agent's wording, with what was masked in the `earlier` one put back."""

@@ -3,23 +3,22 @@
 import asyncio
 import json
 import os
+import shlex
+import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from wamp_py import HashEmbedder, open_store
 from wamp_py.native.cli import main
-from wamp_py.native.connect.json_text import with_value
+from wamp_py.native.connect import clients
+from wamp_py.native.connect.json_text import value_at, with_value, without_value
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    home = tmp_path / "my home"
-    for name in ("XDG_CONFIG_HOME", "APPDATA", "CLAUDE_CONFIG_DIR"):
-        monkeypatch.delenv(name, raising=False)
-    for name in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(name, str(home))
+def home(home):
     (home / ".cursor").mkdir(parents=True)
     return home
 
@@ -115,3 +114,119 @@ def test_only_the_named_value_changes(text):
     before = json.loads(text.strip() or "{}")
     after = before | {"a": before.get("a", {}) | {"b": "new"}}
     assert json.loads(with_value(text, ["a", "b"], "new")) == after
+
+
+def files_in(home):
+    return {file: file.read_bytes() for file in home.rglob("*") if file.is_file()}
+
+
+THEIR_HOOKS = """{
+    // mine
+    "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}, /* more? */ ],
+              "SessionStart": [], "AfterAgent": [{"hooks": []}] },
+    "mcpServers": {}
+}"""
+THEIR_TOML = (
+    '# mine\r\nmodel = "o"\r\n[mcp_servers.other]\r\ncommand = "x" # hers\r\n[tui]\r\na = 1'
+)
+AGENTS = {
+    "claude-code": {".claude.json": '{"userID":"é"}', ".claude/settings.json": THEIR_HOOKS},
+    "codex": {".codex/config.toml": THEIR_TOML, ".codex/hooks.json": THEIR_HOOKS},
+    "gemini": {".gemini/settings.json": THEIR_HOOKS},
+}
+
+
+def configured(home, client):
+    for name, text in AGENTS[client].items():
+        (home / name).parent.mkdir(exist_ok=True)
+        (home / name).write_bytes(text.encode())
+    return [home / name for name in AGENTS[client]]
+
+
+@pytest.mark.parametrize("has_files", [False, True])
+@pytest.mark.parametrize("client", AGENTS)
+def test_disconnecting_leaves_the_files_as_they_were(home, capsys, client, has_files):
+    if has_files:
+        configured(home, client)
+    before = files_in(home)
+    for options in ([], [], ["--db", "~/other.db"]):
+        assert main(["connect", client, *options]) == 0
+    assert "What is kept: your prompts" in capsys.readouterr().out
+    written = "".join((home / name).read_text() for name in AGENTS[client])
+    assert (written.count("wamp-py hook --db"), written.count('"--project"')) == (3, 1)
+    for _ in range(2):
+        assert main(["disconnect", client]) == 0
+        assert files_in(home) == before
+
+
+@pytest.mark.parametrize("client", AGENTS)
+def test_disconnecting_keeps_what_was_changed_meanwhile(home, client):
+    files = configured(home, client)
+    main(["connect", client])
+    for file in files:
+        file.write_bytes(file.read_bytes().replace(b"mine", b"ours").replace(b"userID", b"user"))
+    main(["disconnect", client])
+    for file in files:
+        text = file.read_text()
+        assert "wamp-py" not in text and ("ours" in text or value_at(text) == {"user": "é"})
+        if file.suffix == ".toml":
+            assert tomllib.loads(text) == tomllib.loads(THEIR_TOML)
+        elif "ours" in text:
+            assert value_at(text, ["hooks", "Stop"]) == value_at(THEIR_HOOKS, ["hooks", "Stop"])
+
+
+def test_the_persons_hooks_keep_their_places_and_no_hooks_takes_ours_out(home):
+    _, file = configured(home, "codex")
+    main(["connect", "codex"])
+    theirs, ours = value_at(file.read_text(), ["hooks", "Stop"])
+    assert theirs["hooks"][0]["command"] == "say done"
+    assert shlex.split(ours["hooks"][0]["command"])[1:3] == ["hook", "--db"]
+    main(["connect", "codex", "--no-hooks"])
+    assert value_at(file.read_text(), ["hooks", "Stop"]) == [theirs]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("hooks.json", '{"hooks": {"Stop": {}}}'),
+        ("config.toml", "a ="),
+        ("config.toml", "mcp_servers = 1"),
+    ],
+)
+def test_one_bad_file_leaves_the_other_unchanged_too(home, capsys, name, text):
+    configured(home, "codex")
+    (home / ".codex" / name).write_text(text)
+    before = files_in(home)
+    assert main(["connect", "codex"]) == 1
+    assert name in capsys.readouterr().err and files_in(home) == before
+
+
+def test_claude_desktop_has_to_be_quit_first(home, capsys):
+    main(["connect", "claude-desktop"])
+    assert "quit it" in capsys.readouterr().out
+    (file,) = home.rglob("claude_desktop_config.json")
+    file.with_name("SingletonLock").symlink_to(f"a-computer-{os.getpid()}")
+    assert main(["disconnect", "claude-desktop"]) == 1
+    assert "Quit it" in capsys.readouterr().err and file.exists()
+
+
+def test_on_windows_claude_desktop_reads_its_packages_folder(home, monkeypatch):
+    monkeypatch.setattr(clients, "sys", SimpleNamespace(platform="win32"))
+    file = clients.CLIENTS["claude-desktop"].server.file
+    assert file().parent == home / "AppData/Roaming/Claude"
+    (package := home / "AppData/Local/Packages/Claude_pzs8sxrjxfjjc").mkdir(parents=True)
+    assert file().parent == package / "LocalCache/Roaming/Claude"
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ('{"a": 1, "x": 2}', '{"a": 1}'),
+        ('{"x": 2, "a": 1}', '{ "a": 1}'),
+        ('{"a": 1, // why\n "x": 2\n}', '{"a": 1 // why\n \n}'),
+        ('{"a": 1, "x": 2 /* , */ ,}', '{"a": 1, /* , */ }'),
+        ('{"x": 2}', "{}"),
+    ],
+)
+def test_a_value_goes_with_one_comma_and_no_comment(text, left):
+    assert without_value(text, ["x"]) == left

@@ -19,7 +19,10 @@ VERBS = {
     "mcp": ("mcp", "serve the memory tools over stdio"),
     "learn": ("learn", "find facts about you in stored conversations, and review them"),
     "hub": ("hub", "show the memory in a browser, and serve it over HTTP"),
-    "connect": ("connect", "add the MCP server to a client's configuration"),
+    "connect": ("connect", "give an assistant or a coding agent this memory"),
+    "disconnect": ("disconnect", "take out what connect added"),
+    "doctor": ("doctor", "check the store, the models, the clients and sync"),
+    "hook": ("hook", "answer one event of a coding agent, read from standard input"),
     "briefing": ("briefing", "print what a model should know at the start of a session"),
     "sync": ("sync", "keep this memory the same on your other devices"),
     "bin": ("bin", "list, restore or erase what agents forgot"),
@@ -28,6 +31,8 @@ VERBS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["hook"]:
+        return int(import_module(f"{__name__}.hook").main(words[1:]))
     parser = argparse.ArgumentParser(prog="wamp-py", description="Memory for AI agents.")
     parser.add_argument("--version", action="version", version=__version__)
     verbs = parser.add_subparsers(dest="verb", required=True)

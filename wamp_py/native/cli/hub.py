@@ -9,6 +9,7 @@ import webbrowser
 from pathlib import Path
 
 from wamp_py.errors import NotAvailable
+from wamp_py.native.cli.space_options import space_to_serve
 from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.native.cli.tool_options import add_tool_options, chosen_tools
 from wamp_py.native.extras import needs_extra
@@ -37,6 +38,7 @@ def run(args: argparse.Namespace) -> None:
 async def _serve(args: argparse.Namespace) -> None:
     with needs_extra("mcp", "The hub"):  # --help works without it
         from wamp_py.builder.hub import hub_files
+        from wamp_py.native.hooks.serving import answering_hooks
         from wamp_py.native.hub.app import HubApp
         from wamp_py.native.hub.server import Hub, listen
         from wamp_py.native.mcp.server import MemoryServer
@@ -57,7 +59,7 @@ async def _serve(args: argparse.Namespace) -> None:
         files = hub_files()
         place = "Amazon DynamoDB" if is_url(args.db) else str(Path(args.db).expanduser().absolute())
         async with await open_backend(args, create=True) as backend, HubApp(backend, home) as app:
-            mcp = MemoryServer(app, args.space, tools)
+            mcp = MemoryServer(app, await space_to_serve(args.space, app.memory), tools)
             hub = Hub(app, mcp, listener=listener, files=files, home=home, place=place)
             print(f"Your memory is at {hub.address}/#token={hub.tokens.of('person')}")
             print(f"MCP is at {hub.address}/mcp, with the token {hub.tokens.of('agents')}")
@@ -65,7 +67,8 @@ async def _serve(args: argparse.Namespace) -> None:
             if not args.no_open and _has_a_person():
                 url = f"{hub.address}/#ticket={hub.tokens.new_ticket()}"
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-            await hub.serve()
+            async with answering_hooks(backend, args.db):
+                await hub.serve()
 
 
 def _has_a_person() -> bool:

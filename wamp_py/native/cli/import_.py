@@ -8,8 +8,9 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,10 @@ from tqdm import tqdm
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.imports.step import Options
+from wamp_py.native.cli.import_from import past_readings
 from wamp_py.native.cli.store_options import add_store_options, open_from
+from wamp_py.native.connect.clients import CLIENTS
+from wamp_py.native.connect.past import PASTS
 from wamp_py.native.files import source_at
 from wamp_py.transfer import importing
 from wamp_py.transfer.job import Job
@@ -45,6 +49,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "file", nargs="?", metavar="FILE", help="a file or a folder, or - for standard input"
     )
     what.add_argument("--undo", metavar="BATCH", help="take back an earlier import")
+    what.add_argument(
+        "--from", dest="client", choices=PASTS, help="a coding agent's sessions and memory files"
+    )
     for flag, summary in (
         ("--dry-run", "print the entries as JSON lines, and open no store"),
         ("--preview", "compare with the store and say what would change, but change nothing"),
@@ -79,6 +86,9 @@ def run(args: argparse.Namespace) -> None:
     if args.undo:
         asyncio.run(_undo(args))
         return
+    if args.client:
+        _import_past(args)
+        return
     hints = Hints(
         args.date_order,
         args.encoding,
@@ -89,15 +99,30 @@ def run(args: argparse.Namespace) -> None:
         args.mask_secrets,
         into_this_space=args.space is not None,
     )
+    space = DEFAULT_SPACE if args.space is None else args.space
     try:
         with _opened(args.file) as source:
             reading = Reading(source, hints)
-            asyncio.run(_dry_run(reading) if args.dry_run else _import(args, reading))
+            asyncio.run(_dry_run(reading) if args.dry_run else _import(args, {space: reading}))
     except InvalidInput as error:
         flag = " Use --date-order dmy or mdy." if error.code == "AMBIGUOUS_DATES" else ""
         raise InvalidInput(_printable(f"{error}{flag}")) from error
     except BrokenPipeError:  # as after `| head`; Python would complain again on its way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _import_past(args: argparse.Namespace) -> None:
+    """Each project is an import of its own. What was forgotten here stays forgotten."""
+    if args.replace:
+        raise InvalidInput("--replace is for a file, and cannot be used with --from.")
+    args.source, args.skip_forgotten = args.source or CLIENTS[args.client].title, True
+    readings = past_readings(args)
+    if args.dry_run:
+        for space, reading in readings.items():
+            print(f"For {_printable(space)}:", file=sys.stderr)
+            asyncio.run(_dry_run(reading))
+    elif readings:
+        asyncio.run(_import(args, readings))
 
 
 async def _dry_run(reading: Reading) -> None:
@@ -110,20 +135,21 @@ async def _dry_run(reading: Reading) -> None:
     _print_remarks(report.to_json())
 
 
-async def _import(args: argparse.Namespace, reading: Reading) -> None:
+async def _import(args: argparse.Namespace, by_space: Mapping[str, Reading]) -> None:
     options = Options(args.replace, args.skip_forgotten, args.source, args.bin_gone)
+    work = importing.preview if args.preview else importing.import_file
     async with open_from(args) as memory:
-        with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
+        for space, reading in by_space.items():
+            with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
+                job = Job(partial(_show_progress, bar))
+                result = await work(memory, Call(space=space), reading, options, job)
+            _print_remarks(result)
+            print(*map(_printable, _summary(result, args)), sep="\n", flush=True)
 
-            def show(progress: dict[str, Any]) -> None:
-                bar.n = progress.get("done", 0)
-                bar.set_description(progress["phase"])
 
-            call = Call(space=DEFAULT_SPACE if args.space is None else args.space)
-            work = importing.preview if args.preview else importing.import_file
-            result = await work(memory, call, reading, options, Job(show))
-        _print_remarks(result)
-        print(*map(_printable, _summary(result, args)), sep="\n", flush=True)
+def _show_progress(bar: "tqdm[Any]", progress: dict[str, Any]) -> None:
+    bar.n = progress.get("done", 0)
+    bar.set_description(progress["phase"])
 
 
 def _summary(result: dict[str, Any], args: argparse.Namespace) -> Iterator[str]:

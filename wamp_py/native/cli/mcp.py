@@ -19,9 +19,11 @@ def run(args: argparse.Namespace) -> None:
 
 async def _serve(args: argparse.Namespace) -> None:
     from wamp_py.native.app import NativeApp  # --help works without the extra
+    from wamp_py.native.hooks.serving import answering_hooks
     from wamp_py.native.mcp.server import MemoryServer
 
     tools = chosen_tools(args.tools)
     async with await open_backend(args, create=True) as backend, NativeApp(backend) as app:
         space = await space_to_serve(args.space, app.memory)
-        await MemoryServer(app, space, tools, args.project).serve_stdio()
+        async with answering_hooks(backend, args.db):
+            await MemoryServer(app, space, tools, args.project).serve_stdio()

@@ -1,1 +1,1 @@
-"""Adds the MCP server to a client's configuration file."""
+"""Adds the MCP server and the hooks to a client's configuration, and takes them out again."""

@@ -2,44 +2,108 @@
 
 import os
 import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wamp_py.errors import InvalidInput
-from wamp_py.native.connect.json_text import value_at, with_value
+from wamp_py.native.connect.settings import Command, Setting
+
+_BACKUP = ".wamp-py.bak"  # a name of our own, since disconnecting removes them
 
 
-class Outcome(NamedTuple):
-    changed: bool
+class Change(NamedTuple):
+    file: Path
     backup: Path | None = None
 
 
-def add_server(file: Path, section: str, name: str, server: dict[str, Any]) -> Outcome:
-    """Whatever else the person gave a command of this name, such as `env`, stays."""
-    target = file.resolve()  # a link into a folder of dotfiles stays a link
+def connect(wanted: Sequence[tuple[Setting, Command | None]]) -> list[Change]:
+    """Give each setting its command, or with None take it out. One bad file changes none."""
+    texts: dict[Path, str] = {}
+    for setting, command in wanted:
+        with reading(file := setting.file()) as stored:
+            text = texts.get(file, stored)
+            texts[file] = setting.added(text, command) if command else setting.removed(text)
+    changes = []
+    for file, text in texts.items():
+        if text != _text_of(file):
+            changes.append(Change(file, _back_up(file) if file.exists() else None))
+            _replace(file.resolve(), text.encode())  # a link into a folder of dotfiles stays a link
+    return changes
+
+
+def disconnect(settings: Sequence[Setting]) -> list[Path]:
+    """A file that nothing else has changed is as it was before, to the byte, or is gone again."""
+    found: dict[Path, dict[Setting, Command]] = {}
+    for setting in settings:
+        with reading(file := setting.file()) as text:
+            if command := setting.command(text):
+                found.setdefault(file, {})[setting] = command
+    for file, ours in found.items():
+        text, backups = _text_of(file), _backups(file)
+        origins = [each for each in backups if _leads_to(each, ours, text)]
+        if origins:
+            _replace(file.resolve(), origins[-1].read_bytes())
+        elif _leads_to(None, ours, text) and not file.is_symlink():
+            file.unlink()
+        else:
+            for setting in ours:
+                text = setting.removed(text)
+            _replace(file.resolve(), text.encode())
+            continue
+        for backup in backups:
+            if backup in origins[-1:] or _is_ours(backup, ours):
+                backup.unlink()
+    return list(found)
+
+
+@contextmanager
+def reading(file: Path) -> Iterator[str]:
+    """The file's text, which is empty if there is no file. Raises InvalidInput."""
     try:
-        text = before = target.read_bytes().decode() if target.exists() else ""
-        if value_at(text, [section, name, "url"]):  # a server has that or a command, not both
-            text = with_value(text, [section, name], server)
-        for key, value in reversed(server.items()):
-            text = with_value(text, [section, name, key], value)
+        yield _text_of(file)
     except (ValueError, RecursionError) as error:
         raise InvalidInput(
             f"{file} cannot be read as a configuration ({error}), and was left as it is. "
-            "Correct it, or add what --print shows by hand."
+            "Correct it, or add what `connect --print` shows by hand."
         ) from None
-    if text == before:
-        return Outcome(False)
-    backup = _back_up(file) if target.exists() else None
-    _replace(target, text.encode())
-    return Outcome(True, backup)
+
+
+def _text_of(file: Path) -> str:
+    return file.read_bytes().decode() if file.exists() else ""
+
+
+def _leads_to(earlier: Path | None, ours: Mapping[Setting, Command], text: str) -> bool:
+    """Whether `text` is what connecting makes of that file, or of none."""
+    with suppress(ValueError, RecursionError):
+        made = _text_of(earlier) if earlier else ""
+        if not any(setting.command(made) for setting in ours):
+            for setting, command in ours.items():
+                made = setting.added(made, command)
+            return made == text
+    return False
+
+
+def _is_ours(backup: Path, ours: Mapping[Setting, Command]) -> bool:
+    """Whether connecting a second time made it."""
+    with suppress(ValueError, RecursionError):
+        return any(setting.command(_text_of(backup)) for setting in ours)
+    return False
+
+
+def _backups(file: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(
+        file.parent.glob(f"{file.name}{_BACKUP}*"), key=lambda each: (len(each.name), each)
+    )
 
 
 def _back_up(file: Path) -> Path:
     """An earlier backup is never overwritten."""
-    names = (file.with_name(f"{file.name}.bak{number or ''}") for number in count())
+    names = (file.with_name(f"{file.name}{_BACKUP}{number or ''}") for number in count())
     backup = next(name for name in names if not name.exists())
     backup.touch(mode=0o600)  # it may hold other servers' keys
     shutil.copyfile(file, backup)

@@ -11,6 +11,8 @@ KNOWN = {
     "gemini-cli-mcp-client": "Gemini CLI",
     "windsurf-client": "Windsurf",
 }
+# These give their model a result's structured form, where other clients give it the text.
+SHOW_STRUCTURE = ("Claude Code", "Codex")
 
 
 def client_name(name: str, title: str | None) -> str | None:

@@ -12,7 +12,7 @@ from wamp_py.memory.call import Call, Caller
 from wamp_py.native.app import NativeApp
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.mcp.clients import client_name
+from wamp_py.native.mcp.clients import SHOW_STRUCTURE, client_name
 from wamp_py.native.mcp.folder import Folder
 from wamp_py.native.mcp.texts import PROMPTS, RESOURCES, Text, instructions
 from wamp_py.native.model import OnnxModel
@@ -88,9 +88,12 @@ class MemoryServer:
                 await app.backend.repair(searching=True)
                 result = await self._run(call, tool, arguments)
         except WampError as error:
-            return _reply({"ok": False, "error": error.to_json()})
+            refusal = {"ok": False, "error": error.to_json()}
+            return _reply(refusal, refusal)
         note_if_refused(app, call, tool, result)
-        return _reply(result, keeps_weak=arguments.get("limit") is not None)
+        for_model = lean(result, keeps_weak=arguments.get("limit") is not None)
+        is_for_model = tool.effect == "reads" and call.caller.client in SHOW_STRUCTURE
+        return _reply(for_model, for_model if is_for_model else result)
 
     async def _run(self, call: Call, tool: Tool, arguments: dict[str, Any]) -> Result:
         memory = self._app.memory
@@ -180,11 +183,9 @@ def _described(tool: Tool) -> types.Tool:
     )
 
 
-def _reply(result: Result, *, keeps_weak: bool = False) -> types.CallToolResult:
-    result = encodable(result)
-    text = to_json(lean(result, keeps_weak=keeps_weak)).decode()
+def _reply(for_model: Result, structured: Result) -> types.CallToolResult:
     return types.CallToolResult(
-        content=[types.TextContent(text=text)],
-        structured_content=result,
-        is_error=not result["ok"],
+        content=[types.TextContent(text=to_json(encodable(for_model)).decode())],
+        structured_content=encodable(structured),
+        is_error=not structured["ok"],
     )
