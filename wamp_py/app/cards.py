@@ -12,7 +12,10 @@ EXCERPT_CHARACTERS = 600
 
 
 def whole(entry: Entry) -> dict[str, Any]:
+    # A turn's role is among its tags.
+    told = {n: v for n, v in (entry.metadata or {}).items() if n != "role" or not entry.session}
     return entry.to_json() | {
+        **({"metadata": told} if told else {}),
         "editor": entry.writer,
         "source": entry.source,
         "conflict": bool(entry.conflicts),
@@ -21,10 +24,14 @@ def whole(entry: Entry) -> dict[str, Any]:
 
 def card(entry: Entry, focus: int = 0) -> dict[str, Any]:
     """Of a long text, only the part that starts at `focus`, so that lists stay light."""
+    shown = whole(entry)
+    if told := shown.get("metadata"):
+        details = entry.details.items()
+        shown["metadata"] = {n: words[:EXCERPT_CHARACTERS] for n, words in details if n in told}
     if len(entry.text) <= EXCERPT_CHARACTERS * 1.25:
-        return whole(entry)
+        return shown
     part = entry.text[focus : focus + EXCERPT_CHARACTERS].strip()
-    return whole(entry) | {"text": f"…{part}" if focus else part, "excerpt": True}
+    return shown | {"text": f"…{part}" if focus else part, "excerpt": True}
 
 
 def required(request: Request, name: str, kind: type[T]) -> T:

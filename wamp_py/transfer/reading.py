@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 from wamp_py.errors import InvalidInput
 from wamp_py.language.secrets import mask_json
 from wamp_py.memory import limits
+from wamp_py.memory.values.entry import as_words
 from wamp_py.memory.values.turns import KEY_LENGTH, turn_key
 from wamp_py.transfer import readers
 from wamp_py.transfer.bundles import bundle_in
-from wamp_py.transfer.dates import Dates
+from wamp_py.transfer.dates import Dates, written
 from wamp_py.transfer.findings import Choice, Draft, Finding, Link, Notice, Saved, Skip
 from wamp_py.transfer.normal_form import normalised
 from wamp_py.transfer.own_rows import OwnRows
@@ -167,7 +168,9 @@ def _within_limits(draft: Draft) -> Iterator[Finding]:
     """Text is never cut. What is wrong with the rest of an entry does not cost it its text."""
     draft.text = _tidy(draft.text)
     if not draft.text:
-        yield Skip("It has no text", draft.where)
+        dates = (written(each) for each in (draft.created, draft.updated) if each is not None)
+        told = as_words([*draft.tags, *dates, draft.source, draft.metadata]).strip(", ")
+        yield Skip("It has no text", f"{draft.where}: {told:.200}" if told else draft.where)
         return
     if _checked(limits.check_text, draft.text) is None:
         limit = f"{limits.MAX_TEXT_CHARACTERS:,} characters or {limits.MAX_TEXT_BYTES // 1024} KB"

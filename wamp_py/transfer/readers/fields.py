@@ -147,7 +147,9 @@ def read_fields(
     first_cell = Place("row", context.path, draft.text.strip().partition("\n")[0])
     # A short id may be a row's number, which the next export gives to another.
     draft.place = place or (Place("id", name=own_id) if _UUID.fullmatch(own_id) else first_cell)
-    draft.source, draft.type = take("source", str) or source, take("type", str)
+    draft.source, draft.type = take("source", str) or source, rest.get(first("type", str))
+    if not text_fields:  # an app's own type is no detail to show
+        take("type", str)
     if is_yes_or_no(rest.get(first("pinned"))):
         draft.pinned = is_yes(take("pinned"))
     while (tags := take("tags")) is not None:
@@ -162,6 +164,8 @@ def read_fields(
     for name in roles_among(metadata).get("tags", ()):
         draft.tags += split_tags(metadata[name])
     draft.metadata = rest | metadata
+    if text_fields and not draft.text:
+        draft.text = as_text({name: cell for name, cell in rest.items() if name.lower() != "id"})
     yield from context.dated(draft, created, updated)
 
 

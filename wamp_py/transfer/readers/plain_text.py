@@ -74,11 +74,7 @@ def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[F
         # A title's list ends with its bullets or, if it has none, at an empty line.
         ends_a_list = last and not item.listed and (last.listed or item.is_first)
         if heading or (ends_a_list and above and above[-1].is_carried):
-            while above and above[-1].level >= (heading.level if heading else _SUBJECT):
-                if not above[-1].is_carried:
-                    yield from _entry(above.pop().item, above, context)
-                else:
-                    above.pop()
+            yield from _close(above, heading.level if heading else _SUBJECT, context)
         if heading:
             above.append(heading)
             if heading.level == _DAY:
@@ -87,22 +83,29 @@ def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[F
                 )
         elif item.text:
             yield from _entry(item, above, context)
-    if above and not above[-1].is_carried:
-        yield from _entry(above.pop().item, above, context)
+    yield from _close(above, 0, context)
+
+
+def _close(above: list[_Heading], level: int, context: Context) -> Iterator[Finding]:
+    """Ends the headings from this level down. One that no entry has carried is an entry."""
+    while above and above[-1].level >= level:
+        if not (heading := above.pop()).is_carried:
+            yield from _entry(heading.item, above, context)
 
 
 def _entry(item: _Item, above: list[_Heading], context: Context) -> Iterator[Finding]:
     """An item carries its headings: "peanuts" alone says neither whose nor what they are."""
-    for heading in above:
-        heading.is_carried = True
     own_day, text = _split_date((not item.listed and heading_in(item.text)) or item.text)
+    day = own_day or next((each.day for each in reversed(above) if each.day), None)
+    for heading in above:
+        heading.is_carried |= bool(heading.words) or heading.day == day
     headings = [each.words for each in above if each.words]
     # "Notes" and the like tell nothing about an item.
     text = ": ".join([*(each for each in headings if not is_prose(each)), text])
     draft = Draft(text, context.where(f"line {item.number}"), hashtags(text))
     draft.metadata = {"section": ": ".join(headings)} if any(map(is_prose, headings)) else {}
     draft.place = Place(file=context.path)
-    return context.dated(draft, own_day or next((h.day for h in reversed(above) if h.day), None))
+    return context.dated(draft, day)
 
 
 def _as_heading(item: _Item, following: _Item | None, in_a_journal: bool) -> _Heading | None:
