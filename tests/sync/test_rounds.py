@@ -9,7 +9,7 @@ from tests.sync.devices import TARGET, Device, Shelf, decrypted, linked, rounds
 from tests.transfer.stores import attempt, export
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.memory.call import Call
-from wamp_py.memory.imports.batches import Batch
+from wamp_py.memory.store.batches import Batch
 from wamp_py.memory.values.entry import NewEntry
 from wamp_py.sync.link import Link
 from wamp_py.sync.questions import Answer, Question

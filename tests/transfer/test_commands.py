@@ -102,3 +102,21 @@ def test_the_command_offers_the_options_that_matter_for_a_file(run, tmp_path):
 
 def test_the_command_names_the_spaces_that_receive_the_entries(run):
     assert "Into: Work (new), default\n" in run("import", FIXTURES / "two-spaces-0.1.csv")[1]
+
+
+def test_a_folder_is_imported_as_it_lies_and_followed(run, tmp_path):
+    vault = tmp_path / "Vault"
+    for path in ("People/Omar.md", "Todo.md", "Old.md", ".obsidian/app.md"):
+        (vault / path).parent.mkdir(parents=True, exist_ok=True)
+        (vault / path).write_text(f"About {path}")
+    assert "imported 3, skipped 0" in run("import", "Vault")[1]
+    (vault / "Old.md").unlink()
+    (vault / "Todo.md").write_text("Wax the skis")
+    for flags in (["--preview", "--bin-gone"], []):
+        assert (
+            "Source: Vault: added 0, changed 1, renamed 0, gone 1"
+            in run("import", "Vault", *flags)[1]
+        )
+    assert "Gone: About Old.md" in run("import", "Vault/")[1]
+    assert "removed 1" in run("import", "Vault", "--bin-gone")[1]
+    assert "Source: Work (new)" in run("import", "Vault", "--source", "Work")[1]

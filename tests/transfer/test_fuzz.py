@@ -15,6 +15,8 @@ from tests.transfer.stores import attempt, export, records, undo
 
 ROUNDS = 2000 if os.environ.get("WAMP_PY_SOAK") else 25
 SAMPLES = {path.name: path.read_bytes() for path in sorted(FIXTURES.iterdir())}
+CASES = sorted(FIXTURES.with_name("cases").glob("*-a.*"))
+SAMPLES |= {path.name: path.read_bytes() for path in CASES if ".expect" not in path.suffixes}
 SAMPLES["notes.zip"] = zipped({name: fixture(name) for name in ("note.md", "table.csv")})
 PIECES = [
     *(piece.encode() for piece in '",;\t|\n\r\0[]{}:#-\\/`é²٣\u2028\x0c\x85\uffff'),

@@ -21,7 +21,8 @@ from tests.transfer.stores import (
     undo,
 )
 from wamp_py.memory.call import Call
-from wamp_py.memory.imports import batches, runs
+from wamp_py.memory.imports import runs
+from wamp_py.memory.store import batches
 from wamp_py.transfer import importing, job
 
 FACTS = numbered(350)  # several chunks

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import random
-import re
 
 import pytest
 
@@ -77,7 +76,19 @@ def test_a_table(seed):
 @pytest.mark.parametrize("seed", range(300))
 def test_a_list(seed):
     words = Words(seed)
-    shapes = ["- {}", "- {}", "  - {}", "1. {}", "{}", "{}.", "{}:", "- {}:", "# {}", "## {}", "**{}**"]
+    shapes = [
+        "- {}",
+        "- {}",
+        "  - {}",
+        "1. {}",
+        "{}",
+        "{}.",
+        "{}:",
+        "- {}:",
+        "# {}",
+        "## {}",
+        "**{}**",
+    ]
     lines = []
     for _ in range(words.chance.randint(1, 14)):
         line = words.chance.choices([words.phrase, words.day, str], [8, 1, 2])[0]()
@@ -103,11 +114,18 @@ def test_a_list(seed):
             "Ana\nAllergic to:\n- peanuts\n\nLoves:\n- figs\n\nTom\nLoves:\n- mango",
             ["Ana: Allergic to: peanuts", "Ana: Loves: figs", "Tom: Loves: mango"],
         ),
-        ("What my sister cannot eat\n- eggs\nThe car is blue", ["What my sister cannot eat: eggs", "The car is blue"]),
+        (
+            "What my sister cannot eat\n- eggs\nThe car is blue",
+            ["What my sister cannot eat: eggs", "The car is blue"],
+        ),
         ("Pack:\noars\nrope\n\nThe car is blue", ["Pack: oars", "Pack: rope", "The car is blue"]),
         (
             "Plant;Spot;Care\nFern;Hall;Mist\nBasil;Kitchen;Daily\nAloe;Porch;Rarely",
-            ["Plant: Fern\nSpot: Hall\nCare: Mist", "Plant: Basil\nSpot: Kitchen\nCare: Daily", "Plant: Aloe\nSpot: Porch\nCare: Rarely"],
+            [
+                "Plant: Fern\nSpot: Hall\nCare: Mist",
+                "Plant: Basil\nSpot: Kitchen\nCare: Daily",
+                "Plant: Aloe\nSpot: Porch\nCare: Rarely",
+            ],
         ),
         ("# Ana\n| Name | Notes |\n|--|--|\n| Peanuts | Allergy |", ["Ana: Peanuts\nAllergy"]),
     ],
@@ -119,7 +137,10 @@ def test_an_entry_says_what_it_is_about(content, texts):
 def test_a_note_with_only_a_title_is_an_entry():
     vault = zipped({"Call the plumber.md": "", "Untitled.md": "", "a.md": "# Buy a kiln"})
     assert Read(vault).texts == ["Call the plumber", "# Buy a kiln"]
-    assert Read("# Buy a kiln\n\n# Boat\nWax it", "a.md").texts == ["# Buy a kiln", "# Boat\nWax it"]
+    assert Read("# Buy a kiln\n\n# Boat\nWax it", "a.md").texts == [
+        "# Buy a kiln",
+        "# Boat\nWax it",
+    ]
 
 
 @pytest.mark.parametrize(

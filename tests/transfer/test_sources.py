@@ -282,3 +282,29 @@ async def test_whatever_happens_to_a_vault_the_store_has_each_note_once_as_it_re
         assert not (await take(app, notes, source="Vault"))["changes"]
     await undo(app, result)
     assert await texts(app) == before
+
+
+async def test_imports_of_one_source_and_of_two_are_undone_one_after_the_other(app):
+    first = await take(app, VAULT)
+    second = await take(
+        app, without(VAULT, "People/Zoë.md") | {"Todo.md": "Wax skis"}, binGone=True
+    )
+    third = await take(app, f'text\n"{OMAR}"\nOwns a cat\nSails\n', "other.csv")
+    for result in (third, second):
+        await undo(app, result)
+    assert (await texts(app), await links(app)) == ([OMAR, TODO, ZOE], 1)
+    await undo(app, first)
+    assert await texts(app) == []
+
+
+async def test_a_session_that_was_observed_is_not_imported_twice(app):
+    said = [("user", "My token is ghp_" + "aB3" * 12), ("assistant", "Noted."), ("user", "yes")]
+    about = {"isSidechain": False, "sessionId": "s", "timestamp": "2026-02-11T08:15:00Z"}
+    lines = (json.dumps(about | {"type": r, "message": {"content": text}}) for r, text in said)
+    file, messages = "\n".join(lines), [{"role": role, "content": text} for role, text in said]
+    await app.request("loop.observe", {"messages": messages[:2], "conversation": "claude-code:s"})
+    assert (await take(app, file, "s.jsonl"))["added"] == 1
+    again = await app.request(
+        "loop.observe", {"messages": messages, "conversation": "claude-code:s"}
+    )
+    assert again["stored"] == 0

@@ -135,7 +135,7 @@ def test_skipped_rows_are_counted_by_reason():
     read = Read(f"text,tags\nkept,a\n,b\n,c\nkept,a\n{'long ' * 30_000},d\n")
     assert read.texts == ["kept"]
     assert read.reasons == [
-        "It has no text (2 times: line 3; line 4).",
+        "It has no text (2 times: line 3: b; line 4: c).",
         "It repeats an earlier entry of the file (line 5).",
         "The text is past the limit of 100,000 characters or 300 KB (line 6).",
     ]

@@ -51,3 +51,6 @@ class Call:
     def step(self, name: str) -> "Call":
         """The same call, for another of several writes that one request makes."""
         return replace(self, request=self.request and f"{self.request}/{name}")
+
+
+IMPORT = Caller("import")

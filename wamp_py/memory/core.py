@@ -10,12 +10,12 @@ from wamp_py.codex.store.port import Storage
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import Clock, system_clock
-from wamp_py.memory.imports.batches import erase_names
 from wamp_py.memory.imports.runs import Imports
 from wamp_py.memory.ports import Tables, VectorSearch
 from wamp_py.memory.search.catalog import Catalog
 from wamp_py.memory.search.local import Indexes, LocalCatalog, LocalTables
 from wamp_py.memory.store import lines, outbox, setup, states
+from wamp_py.memory.store.batches import erase_names
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.verbs.entries import Entries

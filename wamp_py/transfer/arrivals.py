@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wamp_py.memory.imports.batches import IMPORT
+from wamp_py.memory.call import IMPORT
 from wamp_py.memory.imports.step import Inventory, Step
 from wamp_py.memory.values.entry import DEFAULT_TYPE, Entry, Successor, id_on
 from wamp_py.memory.values.space import SpaceState

@@ -1,6 +1,6 @@
 """How much goes into one transaction."""
 
-from wamp_py.memory.imports.batches import ROWS
+from wamp_py.memory.imports.step import ROWS
 from wamp_py.transfer.findings import Draft, Finding, Link, Saved
 
 CHARACTERS = 16_000  # indexing their words holds the thread, and any recall that waits for it

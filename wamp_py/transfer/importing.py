@@ -9,7 +9,7 @@ from typing import Any
 from wamp_py.errors import StorageFull, WampError
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.memory.imports.batches import Batch
+from wamp_py.memory.imports.runs import Batch
 from wamp_py.memory.imports.step import Options
 from wamp_py.transfer.comparison import Contents
 from wamp_py.transfer.job import Job

@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from wamp_py.memory.call import Call
+from wamp_py.memory.call import IMPORT, Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.memory.imports import merging, relating, site_tables
-from wamp_py.memory.imports.batches import HEARTBEAT_MS, IMPORT, ROWS, Batch
-from wamp_py.memory.imports.step import FORGOTTEN_HERE, Options, Step
+from wamp_py.memory.imports import merging, relating, site_items
+from wamp_py.memory.imports.runs import HEARTBEAT_MS, Batch
+from wamp_py.memory.imports.step import FORGOTTEN_HERE, ROWS, Options, Step
 from wamp_py.memory.values.records import Fields, space_from
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.transfer.arrivals import Arrivals, Placed
@@ -87,7 +87,7 @@ class Pass:
             await self._store_table(fields[0])
         elif kind == "item":
             items = [(record.fields["item"], record.where) for record in saved]
-            await self._step(self._space, lambda step: site_tables.merge_items(step, place, items))
+            await self._step(self._space, lambda step: site_items.merge_items(step, place, items))
         elif kind == "entry":
             await self._store_entries(place, saved)
         elif kind == "relation":
@@ -162,9 +162,9 @@ class Pass:
         await self._step(space, lambda step: relating.merge_relations(step, whole, in_file))
 
     async def _store_table(self, table: Fields) -> None:
-        is_new = await self._step(self._space, partial(site_tables.plan_table, fields=table))
+        is_new = await self._step(self._space, partial(site_items.plan_table, fields=table))
         if is_new and self._batch:
-            await self._step(self._space, partial(site_tables.create_table, fields=table))
+            await self._step(self._space, partial(site_items.create_table, fields=table))
 
     async def _settle_what_is_missing(self) -> None:
         """A link or the tail of a note goes with its text. Whole entries are only offered."""

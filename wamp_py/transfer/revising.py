@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from wamp_py.memory import limits
-from wamp_py.memory.imports.batches import IMPORT
+from wamp_py.memory.call import IMPORT
 from wamp_py.memory.imports.step import ALREADY_HERE, Step
 from wamp_py.memory.values.entry import Entry, Ref, Successor
 from wamp_py.memory.values.repeats import plain_text

@@ -53,14 +53,14 @@ def ui(chromium, module_host):
 def test_preview_import_report_and_undo(ui):
     ui.choose("facts.csv", fixture("table.csv") + ",no text,\n<b>bold</b>,,\n")
     ui.shows("Zoë prefers café au lait")
-    ui.shows("It has no text (line 8).")
+    ui.shows("It has no text (line 8: no text).")
     expect(ui.card).to_contain_text("CSV")
     assert ui.stored()["total"] == 0
     assert axe_violations(ui.page) == []
 
     ui.click("Import 6 entries")
     ui.shows("Imported 6 entries.")
-    ui.shows("It has no text (line 8).")
+    ui.shows("It has no text (line 8: no text).")
     assert call_tool(ui.page, "recall_lore", query="boiler")["entries"][0]["created"] == ms(
         2025, 2, 1
     )

@@ -9,8 +9,8 @@ from tests.support import LocalApp
 from tests.transfer.stores import attempt, bring, export, numbered, total, undo
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.call import Call
-from wamp_py.memory.imports.batches import LEASE_MS
 from wamp_py.memory.imports.undo import Removal
+from wamp_py.memory.store.batches import LEASE_MS
 from wamp_py.transfer import job
 
 LIST = "- Allergic to peanuts\n- Plays the oboe\n"

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import cast
 
 from wamp_py.language.secrets import MASK, mask_json
+from wamp_py.memory.call import IMPORT
 from wamp_py.memory.imports import relating
-from wamp_py.memory.imports.batches import IMPORT
 from wamp_py.memory.imports.step import ALREADY_HERE, FORGOTTEN_HERE, Step
 from wamp_py.memory.store import history, marks, spaces, states
 from wamp_py.memory.store.schema import META

@@ -3,8 +3,8 @@
 from collections.abc import Container, Sequence
 from typing import cast
 
-from wamp_py.memory.imports.batches import IMPORT, ROWS
-from wamp_py.memory.imports.step import Step
+from wamp_py.memory.call import IMPORT
+from wamp_py.memory.imports.step import ROWS, Step
 from wamp_py.memory.store import relations, states
 from wamp_py.memory.values import records
 from wamp_py.memory.values.mark import Mark

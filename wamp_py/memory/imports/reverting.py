@@ -5,12 +5,11 @@ have the change, going back would only last until the next sync. It then takes a
 what it was, and the file's text stays in its history.
 """
 
-import json
 from collections import Counter
 from dataclasses import replace
 
+from wamp_py.memory.call import IMPORT
 from wamp_py.memory.changes import EntryChange
-from wamp_py.memory.imports.batches import IMPORT
 from wamp_py.memory.store import (
     entries,
     history,
@@ -22,7 +21,6 @@ from wamp_py.memory.store import (
     undo_rows,
 )
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.values import records
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.mark import mark_of
 from wamp_py.memory.values.registers import PLACEMENT, restamped
@@ -60,13 +58,12 @@ async def revert_relation(
     if not half or half.relation.stamps != stamps:
         return
     relation = half.relation
-    if "undo" not in half.item:
+    if not (before := half.before_import):
         await relations.remove(plan, [relation])
         earlier = (await marks.find(plan, [("relation", ref)])).get(("relation", ref))
         mark = mark_of(relation, "sweeps", plan.now, forgotten=bool(earlier and earlier.forgotten))
         await marks.put(plan, [mark] if was_shared else [])
         return
-    before = records.relation_from(json.loads(half.item["undo"]["S"]))
     if was_shared and await outbox.is_synced(plan):
         changed = [name for name, stamp in stamps.items() if before.stamps.get(name) != stamp]
         before = before._replace(stamps=restamped(stamps, changed, plan.now))

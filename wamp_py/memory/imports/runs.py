@@ -6,11 +6,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wamp_py.errors import Cancelled, NotFound, StorageFull
-from wamp_py.memory.call import Call
+from wamp_py.memory.call import IMPORT, Call
 from wamp_py.memory.clock import DAY_MS
-from wamp_py.memory.imports import batches
-from wamp_py.memory.imports.batches import IMPORT, Batch, all_batches, get_batch, put_batch
-from wamp_py.memory.store import outbox, spaces
+from wamp_py.memory.store import batches, outbox, spaces
+from wamp_py.memory.store.batches import Batch, all_batches, get_batch, put_batch
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
@@ -20,8 +19,11 @@ from wamp_py.memory.values.space import SpaceState
 if TYPE_CHECKING:
     from wamp_py.memory.imports.step import Options, Step
 
+__all__ = ["HEARTBEAT_MS", "Batch", "Imports"]
+
 T = TypeVar("T")
 
+HEARTBEAT_MS = 1000  # an import commits at least this often, and so keeps its lease
 UNDOABLE_IMPORTS = 10
 UNDOABLE_MS = 30 * DAY_MS
 

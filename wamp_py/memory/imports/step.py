@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wamp_py.memory.call import IMPORT
 from wamp_py.memory.criteria import WITH_SUPERSEDED
-from wamp_py.memory.imports.batches import IMPORT, ROWS, Batch, journal_partition
 from wamp_py.memory.search.columns import digest
-from wamp_py.memory.store import entries, history, marks, places, schema, spaces, states, undo_rows
-from wamp_py.memory.store.items import json_value
+from wamp_py.memory.store import entries, history, marks, places, spaces, states, undo_rows
+from wamp_py.memory.store.batches import Batch, put_journal_row
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import META, Item
+from wamp_py.memory.store.schema import Item
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.holders import ANYONE, held_by
 from wamp_py.memory.values.mark import Mark
@@ -31,6 +31,7 @@ from wamp_py.memory.values.versions import (
     whole,
 )
 
+ROWS = 80  # in one transaction: DynamoDB takes 100, and bookkeeping needs a few
 ALREADY_HERE = "It is here already"
 FORGOTTEN_HERE = "It was forgotten here"
 
@@ -115,10 +116,10 @@ class Step:
         rows = np.flatnonzero(index.admitted(plan, WITH_SUPERSEDED))
         ids = index.ids_of(rows)
         by_text, by_session = (_by(index.columns[n][rows], ids) for n in ("text", "session"))
-        away = [item["sk"]["S"] for item in await plan.all(META, places.pointers_partition(space))]
+        away = await places.ids_moved(plan, space)
         elsewhere = (await places.find(plan, [Ref(space, id_) for id_ in away])).values()
         forgotten = [
-            *(item["sk"]["S"] for item in await plan.all(META, marks.hints_partition(space))),
+            *await marks.hinted_ids(plan, space),
             *(mark.ref.id for mark in await marks.of_home(plan, space) if mark.forgotten),
             *[entry.id async for entry in places.binned(plan, space)],
             *(entry.id for entry in elsewhere if entry.binned_by),
@@ -213,18 +214,15 @@ class Step:
     def journal(self, kind: str, key: Any) -> None:
         """Note the key of something that undoing must visit; undo.py lists the kinds."""
         self._notes.setdefault(kind, []).append(key)
-        self._put_row(kind, {"keys": json_value(self._notes[kind])}, kind)
+        put_journal_row(self.plan, self.batch, f"{self.number:08d}#{kind}", kind, self._notes[kind])
 
-    def journal_item(self, kind: str, attributes: Item) -> None:
+    def journal_item(self, about: Item) -> None:
         """The same, in a row of its own, for a site's item, which may be large."""
-        self._put_row(kind, attributes, f"{kind}#{self.plan.size:04d}")
+        name = f"{self.number:08d}#item#{self.plan.size:04d}"
+        put_journal_row(self.plan, self.batch, name, "item", about)
 
     def _as_ours(self, known: Revisions) -> Revisions:
         return {id_: each._replace(batch=self.batch) for id_, each in known.items()}
-
-    def _put_row(self, kind: str, attributes: Item, name: str) -> None:
-        key = schema.key(journal_partition(self.batch), f"{self.number:08d}#{name}")
-        self.plan.put(META, key | {"kind": {"S": kind}, "space": {"S": self.space}} | attributes)
 
 
 def _by(digests: NDArray[Any], ids: Sequence[str]) -> dict[int, list[str]]:

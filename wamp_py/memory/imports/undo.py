@@ -5,39 +5,38 @@ it through at the quota. What somebody has changed or relied on since the import
 """
 
 import asyncio
-import json
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.call import DEFAULT_SPACE, IMPORT, Call
 from wamp_py.memory.changes import ImportChange
-from wamp_py.memory.imports import batches, site_tables
-from wamp_py.memory.imports.batches import BATCHES, CLAIMS, IMPORT, ROWS, Batch, journal_partition
 from wamp_py.memory.imports.reverting import revert_entry, revert_relation
+from wamp_py.memory.imports.step import ROWS
 from wamp_py.memory.search.columns import digest
 from wamp_py.memory.store import (
+    batches,
     entries,
     marks,
+    migrations,
     outbox,
     places,
     relations,
-    schema,
+    site_tables,
     spaces,
     undo_rows,
 )
+from wamp_py.memory.store.batches import BATCHES, CLAIMS, Batch
 from wamp_py.memory.store.entries import CLAIMED
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import META, RELATIONS
+from wamp_py.memory.store.schema import META
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.registers import next_stamp
-from wamp_py.memory.values.versions import placed
 from wamp_py.memory.verbs.recording import succeed
 
 Counts = Counter[str]  # of entries: "removed", "restored" and "kept"
@@ -47,7 +46,6 @@ class Removal:
     def __init__(self, ledger: Ledger, batch: Batch) -> None:
         self._ledger = ledger
         self._batch = batch
-        self._journal = journal_partition(batch.id)
         self._counts: Counts = Counter()
         self._claims: dict[str, str] = {}  # by id, the later import that has it too
         # One that never finished has reached no other device, so it leaves no mark.
@@ -75,8 +73,7 @@ class Removal:
         return self._counts
 
     async def _journal_keys(self, view: View) -> list[tuple[str, str, str]]:
-        rows = view.query(META, self._journal)
-        return [(row["sk"]["S"], row["kind"]["S"], row["space"]["S"]) async for row in rows]
+        return [row[:3] async for row in batches.journal(view, self._batch.id)]
 
     async def _step(self, space: str, work: Callable[[Plan], Awaitable[Counts]]) -> None:
         async def write(plan: Plan) -> Counts:
@@ -133,12 +130,12 @@ class Removal:
     async def _take_back(self, sk: str, plan: Plan) -> Counts:
         """Undo what one row of the journal lists."""
         counts: Counts = Counter()
-        if not (row := await plan.get(META, self._journal, sk)):
+        if not (row := await batches.take_journal_row(plan, self._batch.id, sk)):
             return counts
-        keys = json.loads(row["keys"]["S"]) if "keys" in row else []
+        keys = row.keys
         revert = partial(revert_entry, plan, self._batch.id, was_shared=self._was_finished)
         space = plan.call.space
-        match row["kind"]["S"]:
+        match row.kind:
             case "changed":
                 for entry in (await places.find(plan, [Ref(*key) for key in keys])).values():
                     counts += await revert(entry)
@@ -154,7 +151,7 @@ class Removal:
                 spent = [k for k, m in found.items() if m.reach == "bins" and not m.predecessors]
                 await marks.withdraw(plan, spent)
             case "item":
-                await site_tables.take_back_item(plan, row)
+                await site_tables.take_back_item(plan, row.item)
             case "table":
                 await site_tables.take_back_table(plan, keys[0])
             case "named":
@@ -168,33 +165,12 @@ class Removal:
                 if await spaces.is_empty(plan, space) and not await self._has_left(plan):
                     spaces.remove(plan, space)
             case kind:
-                counts += await _take_back_format_1(plan, kind, keys, revert)
-        plan.delete(META, self._journal, sk)
+                counts += await migrations.take_back_import(plan, kind, keys, revert)
         return counts
 
     async def _has_left(self, view: View) -> bool:
         """Whether sync may have taken the import to other devices."""
         return self._was_finished and await outbox.is_synced(view)
-
-
-async def _take_back_format_1(
-    plan: Plan, kind: str, keys: list[Any], revert: Callable[[Entry], Awaitable[Counts]]
-) -> Counts:
-    """Its journals name entries by their ids alone, and relations by their items' keys."""
-    counts: Counts = Counter()
-    if kind == "relations":
-        rows = await plan.get_many(RELATIONS, schema.partition(plan.call.space), keys)
-        found = {half.relation.ref: half.relation for half in relations.halves_in(rows.values())}
-        await relations.remove(plan, [each for each in found.values() if not each.stamps])
-        return counts
-    for space in await spaces.names(plan) if kind == "merged" else [plan.call.space]:
-        for entry in (await places.occupants(plan, space, keys)).values():
-            if kind == "merged":
-                counts += await revert(entry)
-            elif entry.binned_by:
-                await entries.put(plan, placed(entry, plan.now, binned_by=None), entry)
-                counts["restored"] += 1
-    return counts
 
 
 async def stop(plan: Plan, batch_id: str) -> None:
@@ -216,9 +192,8 @@ async def drop(ledger: Ledger, batch: Batch, *, with_claims: bool = False) -> No
     async def write(plan: Plan) -> bool:
         if await _is_replaced(plan, batch):
             return True
-        for row in await plan.first(1, META, journal_partition(batch_id)):
-            plan.delete(META, journal_partition(batch_id), row["sk"]["S"])
-            keys = json.loads(row["keys"]["S"]) if row["kind"]["S"] == "changed" else []
+        if row := await batches.take_journal_row(plan, batch_id):
+            keys = row.keys if row.kind == "changed" else []
             for entry in (await places.find(plan, [Ref(*key) for key in keys])).values():
                 undo_rows.delete(plan, batch_id, entry)
             return False

@@ -27,6 +27,10 @@ def hints_partition(space: str) -> str:
     return f"forgotten#{space}"
 
 
+async def hinted_ids(view: View, space: str) -> list[str]:
+    return [item["sk"]["S"] for item in await view.all(META, hints_partition(space))]
+
+
 async def find(view: View, keys: Iterable[Key]) -> dict[Key, Mark]:
     found = {}
     for home, wanted in _by_home(keys).items():

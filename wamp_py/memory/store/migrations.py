@@ -5,9 +5,11 @@ does no harm. A migration finds its work in the stored items, and uses nothing e
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from wamp_py.memory.call import Call
 from wamp_py.memory.store import (
@@ -27,7 +29,7 @@ from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS, REVISIONS, Item
 from wamp_py.memory.store.setup import MIGRATED
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
-from wamp_py.memory.values.versions import SET_ASIDE, archived
+from wamp_py.memory.values.versions import SET_ASIDE, archived, placed
 
 Migration = Callable[[Plan, Sequence[Item]], Awaitable[None]]
 ROWS_AT_ONCE = 20
@@ -153,3 +155,23 @@ MIGRATIONS: list[tuple[str, Migration]] = [
     (ENTRIES, _find_successors),
     (REVISIONS, _compact_history),
 ]
+
+
+async def take_back_import(
+    plan: Plan, kind: str, keys: list[Any], revert: Callable[[Entry], Awaitable[Counter[str]]]
+) -> Counter[str]:
+    """Undo a row of a journal of format 1, which names entries by their ids alone."""
+    counts: Counter[str] = Counter()
+    if kind == "relations":
+        rows = await plan.get_many(RELATIONS, schema.partition(plan.call.space), keys)
+        found = {half.relation.ref: half.relation for half in relations.halves_in(rows.values())}
+        await relations.remove(plan, [each for each in found.values() if not each.stamps])
+        return counts
+    for space in await spaces.names(plan) if kind == "merged" else [plan.call.space]:
+        for entry in (await places.occupants(plan, space, keys)).values():
+            if kind == "merged":
+                counts += await revert(entry)
+            elif entry.binned_by:
+                await entries.put(plan, placed(entry, plan.now, binned_by=None), entry)
+                counts["restored"] += 1
+    return counts

@@ -81,6 +81,10 @@ async def binned(view: View, space: str) -> AsyncIterator[Entry]:
             yield entry
 
 
+async def ids_moved(view: View, home: str) -> list[str]:
+    return [row["sk"]["S"] for row in await view.all(META, pointers_partition(home))]
+
+
 async def ids_away(view: View, space: str) -> list[str]:
     """Of the entries that are in the space's bin, or were made in it and have been moved."""
     rows = await view.all(BIN, schema.partition(space), BINNED_PREFIX)

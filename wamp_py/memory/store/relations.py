@@ -16,7 +16,7 @@ from wamp_py.memory.store.items import CLOCK, json_value
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN, META, RELATIONS, Item
 from wamp_py.memory.store.view import View
-from wamp_py.memory.values import clocks
+from wamp_py.memory.values import clocks, records
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.relation import RelationState, parts_of
 
@@ -31,6 +31,12 @@ class Half(NamedTuple):
 
     relation: RelationState
     item: Item
+
+    @property
+    def before_import(self) -> RelationState | None:
+        """As it was before an import changed it. None if the import made it."""
+        kept = self.item.get("undo")
+        return records.relation_from(json.loads(kept["S"])) if kept else None
 
     @property
     def is_outgoing(self) -> bool:

@@ -7,8 +7,7 @@ from typing import Any
 
 from wamp_py.errors import NotFound
 from wamp_py.memory.call import Call
-from wamp_py.memory.imports import site_tables
-from wamp_py.memory.store import history, marks, places, relations, schema, spaces
+from wamp_py.memory.store import history, marks, places, relations, schema, site_tables, spaces
 from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS, Item

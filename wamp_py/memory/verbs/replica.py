@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.criteria import WITH_SUPERSEDED
-from wamp_py.memory.imports.batches import all_batches
 from wamp_py.memory.store import entries, lines, marks, places, relations, schema, spaces, states
+from wamp_py.memory.store.batches import all_batches
 from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.outbox import add, changed_key, keys_in_notes

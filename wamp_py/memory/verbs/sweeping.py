@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from wamp_py.memory.call import Call
-from wamp_py.memory.imports.batches import BATCHES
 from wamp_py.memory.limits import LATEST_MS
 from wamp_py.memory.search.columns import NEVER
 from wamp_py.memory.store import entries, marks, places, relations, schema, spaces
+from wamp_py.memory.store.batches import BATCHES
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.relations import DORMANT

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 NAME = "Evernote"
 
 _START = re.compile(r"\s*(?:<[?!][^<>]*>\s*)*<en-(?:export|note)\b")
-_NOTE_LINK = re.compile(r"\[([^\n]{1,300}?)\]\(evernote:[^()\s]*\)")
+_NOTE_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\(evernote:[^()\s]*\)")
 _TASKS_GO_HERE = re.compile(r"Content not supported\nThis block is a placeholder for Tasks.*")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 

@@ -136,7 +136,9 @@ def _walk(stream: JsonStream, context: Context, depth: int = 0) -> Iterator[_Rec
 def _opened(record: _Record, context: Context, depth: int = 0) -> Iterator[_Record | Finding]:
     """The records in a value that is already held: pages of results, say, or lists by user."""
     value, inner = record.value, list[_Record]()
-    if isinstance(value, list):
+    if isinstance(value, list) and messages.recognises({"": value}):
+        record = record._replace(value={"messages": value})
+    elif isinstance(value, list):
         inner = [record._replace(value=member) for member in value]
     elif isinstance(value, dict) and not _is_record(value):
         lists = [key for key, member in value.items() if _is_worth_opening(key, member)]

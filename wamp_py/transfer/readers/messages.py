@@ -1,4 +1,4 @@
-"""A chat as models' interfaces take it: a list of `{role, content}`, bare or under "messages"."""
+"""A chat as models' interfaces take it: a list of `{role, content}`, bare or in an object."""
 
 import hashlib
 from collections.abc import Iterator
@@ -19,20 +19,25 @@ def is_message(record: dict[str, Any]) -> bool:
 
 
 def recognises(record: dict[str, Any]) -> bool:
-    return any(map(is_message, as_objects(record.get("messages"))[:3]))
+    return "memory" not in record and "text" not in record and bool(_list_in(record))
 
 
 def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Finding]:
-    turns = [_turn(message, _time(record)) for message in as_objects(record["messages"])]
-    # With no id, a chat is known by how it opens, which stays as it grows.
-    opening = repr([turn for turn in turns if isinstance(turn, Turn)][:2])
-    session = record.get("id") or hashlib.blake2s(opening.encode(), digest_size=8).hexdigest()
+    turns = [_turn(message, _time(record)) for message in as_objects(_list_in(record))]
     title = record.get("title") or record.get("name")
+    # Such a chat seldom has an id that is unique. How it opens stays the same as it grows.
+    opening = repr([record.get("id") or title, *[t for t in turns if isinstance(t, Turn)][:2]])
+    session = hashlib.blake2s(opening.encode(), digest_size=8).hexdigest()
     return read_turns(turns, context, source="chat", session=session, title=title, line=line)
 
 
 def read_bare(messages: list[dict[str, Any]], context: Context) -> Iterator[Finding]:
     return read({"messages": messages}, "", context)
+
+
+def _list_in(record: dict[str, Any]) -> list[Any]:
+    lists = (value for value in record.values() if isinstance(value, list))
+    return next((each for each in lists if any(map(is_message, as_objects(each[:3])))), [])
 
 
 def _turn(message: dict[str, Any], started: object) -> Turn | str:

@@ -1,13 +1,12 @@
-"""A site's own tables, in and out. Items have no history, so a merge keeps those that are here."""
+"""A site's own tables, for a backup to read and an import to write."""
 
 import hashlib
 import json
 from collections.abc import Sequence
 from typing import Any
 
-from wamp_py.memory.imports.step import Step
 from wamp_py.memory.store import schema
-from wamp_py.memory.store.items import is_entry, json_value
+from wamp_py.memory.store.items import json_value
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import Item
 from wamp_py.memory.store.view import View
@@ -48,20 +47,7 @@ async def describe(view: View, name: str) -> Fields:
     return {"name": name, "definition": definition, **expiry}
 
 
-async def plan_table(step: Step, fields: Fields) -> bool:
-    """Whether the table must be made. It is journalled first: no transaction can make one."""
-    if not step.plan.tables.keeps_site_tables:
-        step.skip("A site's table is not made in an outside database", fields["name"])
-        return False
-    if fields["name"] in (*schema.TABLES, *step.plan.tables.site_tables()):
-        return False
-    step.journal("table", fields["name"])
-    step.counts["tables"] += 1
-    return True
-
-
-async def create_table(step: Step, fields: Fields) -> None:
-    view = step.plan
+async def create_table(view: View, fields: Fields) -> None:
     table = {"TableName": fields["name"]}
     if fields["name"] not in view.tables.site_tables():
         await view.tables.call("CreateTable", fields["definition"] | table)
@@ -70,24 +56,23 @@ async def create_table(step: Step, fields: Fields) -> None:
         await view.tables.call("UpdateTimeToLive", table | {"TimeToLiveSpecification": ttl})
 
 
-async def merge_items(step: Step, table: str, items: Sequence[tuple[Item, str]]) -> None:
-    """Each item comes with its place in the file."""
-    key_names = await _key_names(step.plan, table)
-    for item, where in items:
-        if key_names is None and step.is_preview and table not in schema.TABLES:
-            step.counts["items"] += 1  # its table is only made by the import itself
-        elif key_names is None or (table == schema.ENTRIES and is_entry(item)):
-            step.skip("An item has no table of the site's to go into", where)
-        elif not item.keys() >= set(key_names):
-            step.skip("An item lacks the key that its table has here", where)
-        else:
-            await _merge_item(step, table, _picked(item, key_names), item, where)
+async def standing(view: View, table: str, key: Item, item: Item) -> tuple[Item | None, bool]:
+    """What the table has under the key, and whether that is the item."""
+    stored = await _get(view, table, key)
+    return stored, bool(stored and _digest(stored) == _digest(item))
+
+
+def put_item(plan: Plan, table: str, key: Item, item: Item, before: Item | None) -> Item:
+    """Returns what a journal must keep for `take_back_item`."""
+    _plan_write(plan, table, key, item)
+    written = {"table": {"S": table}, "key": {"M": key}, "digest": {"S": _digest(item)}}
+    return written | ({"before": {"M": before}} if before else {})
 
 
 async def take_back_item(plan: Plan, row: Item) -> None:
-    """Undo `_merge_item`, unless the site has changed the item since."""
+    """Undo `put_item`, unless the site has changed the item since."""
     table, key = row["table"]["S"], row["key"]["M"]
-    if await _key_names(plan, table) == sorted(key):
+    if await key_names(plan, table) == sorted(key):
         stored = await _get(plan, table, key)
         if stored and _digest(stored) == row["digest"]["S"]:
             _plan_write(plan, table, key, row.get("before", {}).get("M"))
@@ -104,20 +89,7 @@ async def take_back_table(view: View, name: str) -> None:
         await view.tables.call("DeleteTable", table)
 
 
-async def _merge_item(step: Step, table: str, key: Item, item: Item, where: str) -> None:
-    stored = await _get(step.plan, table, key)
-    if stored and _digest(stored) == _digest(item):
-        return
-    if stored and (not step.options.replace or (table == schema.ENTRIES and is_entry(stored))):
-        step.skip("A site's item with the same key is here, and is kept", where)
-        return
-    _plan_write(step.plan, table, key, item)
-    written = {"table": {"S": table}, "key": {"M": key}, "digest": {"S": _digest(item)}}
-    step.journal_item("item", written | ({"before": {"M": stored}} if stored else {}))
-    step.counts["items"] += 1
-
-
-async def _key_names(view: View, table: str) -> list[str] | None:
+async def key_names(view: View, table: str) -> list[str] | None:
     if table == schema.ENTRIES:
         return _CODEX_KEYS
     if table not in view.tables.site_tables():

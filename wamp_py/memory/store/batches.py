@@ -6,10 +6,10 @@ the entry reaches it.
 
 import json
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from typing import Any, Literal, NamedTuple
 
-from wamp_py.memory.call import Caller
+from wamp_py.memory.call import IMPORT
 from wamp_py.memory.changes import EntryChange, ImportChange
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.entries import CLAIMED
@@ -18,14 +18,10 @@ from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import META, Item
 from wamp_py.memory.store.view import View
 
-IMPORT = Caller("import")
 BATCHES = "imports"
 # What each import found here already. Undoing the earlier import that brought it then keeps it.
 CLAIMS = "claims"
-# An import or an undo commits at least this often. One that is silent for a whole lease has died.
-HEARTBEAT_MS = 1000
-LEASE_MS = 10_000
-ROWS = 80  # in one transaction: DynamoDB takes 100, and bookkeeping needs a few
+LEASE_MS = 10_000  # an import or an undo that commits nothing for this long has died
 
 
 class Batch(NamedTuple):
@@ -52,8 +48,37 @@ class Claim(NamedTuple):
     ids: list[str]  # of entries and relations
 
 
-def journal_partition(batch_id: str) -> str:
-    return f"import#{batch_id}"
+class JournalRow(NamedTuple):
+    """Something that undoing must visit. undo.py lists the kinds."""
+
+    name: str
+    kind: str
+    space: str
+    keys: list[Any]
+    item: Item  # the whole row, which is all that a site's item has
+
+
+def put_journal_row(
+    plan: Plan, batch_id: str, name: str, kind: str, about: list[Any] | Item
+) -> None:
+    told = {"keys": json_value(about)} if isinstance(about, list) else about
+    fields = {"kind": {"S": kind}, "space": {"S": plan.call.space}}
+    plan.put(META, schema.key(_journal(batch_id), name) | fields | told)
+
+
+async def journal(view: View, batch_id: str) -> AsyncIterator[JournalRow]:
+    async for item in view.query(META, _journal(batch_id)):
+        yield _journal_row(item)
+
+
+async def take_journal_row(plan: Plan, batch_id: str, name: str | None = None) -> JournalRow | None:
+    """Delete the row of that name, or else the first, and return it."""
+    pk = _journal(batch_id)
+    for item in [await plan.get(META, pk, name)] if name else await plan.first(1, META, pk):
+        if item:
+            plan.delete(META, pk, item["sk"]["S"])
+            return _journal_row(item)
+    return None
 
 
 async def all_batches(view: View) -> list[Batch]:
@@ -99,6 +124,15 @@ def without_spent_name(plan: Plan, batch: Batch) -> Batch:
         return batch
     plan.changes.append(ImportChange(batch.id))
     return batch._replace(name="")
+
+
+def _journal(batch_id: str) -> str:
+    return f"import#{batch_id}"
+
+
+def _journal_row(item: Item) -> JournalRow:
+    keys = json.loads(item["keys"]["S"]) if "keys" in item else []
+    return JournalRow(item["sk"]["S"], item["kind"]["S"], item["space"]["S"], keys, item)
 
 
 def _batch(item: Item) -> Batch:
