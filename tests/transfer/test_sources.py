@@ -48,6 +48,8 @@ async def test_the_preview_shows_what_was_added_changed_renamed_and_is_gone(app)
     shown = await take(app, later, "vault-2.zip", "preview")
     assert (shown["source"], shown["isNewSource"]) == ("vault.zip", False)
     assert [entry["text"] for entry in shown["goneSample"]] == ["Old\n\nSell the trailer"]
+    titles = [entry["text"].partition("\n")[0] for entry in shown["sample"]]
+    assert titles == ["Zoë Berg", "New", "Todo"]
     assert figures(shown) == figures(await take(app, later, "vault-2.zip")) == (1, 1, 1, 1)
     assert len(await texts(app)) == 5
     binned = await take(app, later, binGone=True)
@@ -308,3 +310,17 @@ async def test_a_session_that_was_observed_is_not_imported_twice(app):
         "loop.observe", {"messages": messages, "conversation": "claude-code:s"}
     )
     assert again["stored"] == 0
+
+
+async def test_a_chat_export_inside_a_vault_hides_no_note(app):
+    chat = {"Old/conversations.json": fixture("claude.json"), "Old/users.json": '[{"note": "x"}]'}
+    assert (await take(app, VAULT | chat))["added"] == len(VAULT) + 2
+
+
+@pytest.mark.parametrize("name", ["backup-with-sources.json", "table-with-details.csv"])
+async def test_the_fixtures_of_exports_that_have_sources_and_details(app, name):
+    await bring(app, fixture(name))
+    assert (await texts(app), await texts(app, "boat")) == ([OMAR, ZOE], [TODO])
+    assert {"file": "Todo.md"} in [record.get("metadata") for record in await records(app)]
+    result = await take(app, VAULT | {"People/Zoë.md": "Prefers tea"})
+    assert result["isNewSource"] == name.endswith(".csv")

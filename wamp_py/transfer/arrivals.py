@@ -60,7 +60,7 @@ class Arrivals:
         wanted = (
             pairs.get(each.key) or (each.home and each.home.id) or here.by_key.get(each.key)
             for each in drafts
-            if not each.session
+            if not each.session and each.key not in self._comparison.unchanged
         )
         await step.find([id_ for id_ in wanted if id_ in here.known])  # all at once
         found: list[Placed | None] = []
@@ -75,10 +75,11 @@ class Arrivals:
         return found
 
     async def _merge_one(self, step: Step, draft: Draft, new: dict[str, Entry]) -> Placed | None:
-        here = self._held[step.space]
-        if draft.session and (turn := here.by_key.get(draft.key)) and turn in here.live:
-            step.is_here(turn)
-            return Placed(step.space, turn)
+        here, comparison = self._held[step.space], self._comparison
+        same = comparison.pairs[draft.key] if draft.key in comparison.unchanged else None
+        if (same := here.by_key.get(draft.key) if draft.session else same) and same in here.live:
+            step.is_here(same)
+            return Placed(step.space, same)
         entry, erased = await self._known(step, draft)
         if entry and entry.binned_by:
             # What an import moved to the bin was not forgotten by anyone.
@@ -99,6 +100,7 @@ class Arrivals:
                 return None
             # An entry that had been moved stays so, even if an older backup follows.
             was_moved = draft.home and entry.home != entry.space == draft.home.space
+            step.news.append(entry)
             new[entry.id] = placed(entry, 1, space=entry.space) if was_moved else entry
         return Placed(step.space if draft.home and draft.home.is_moved else entry.space, entry.id)
 

@@ -1,12 +1,11 @@
 """An import belongs to a named source. This finds which, and what that has brought before."""
 
 import re
-from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import Any
 
 from wamp_py.memory import limits
 from wamp_py.memory.imports.step import Inventory, Step
@@ -32,15 +31,19 @@ class Contents:
         self.is_named = bool(reading.bundle) or "." in self.name
         self.items: list[Item] = []
         self.texts: list[int] = []  # their digests
-        self.turns = Counter[str]()  # by conversation
+        self.size = 0  # in entries
+        self.sessions = set[str]()
         self.unread: set[str] = set()  # files
 
     def note(self, finding: Finding) -> None:
         if isinstance(finding, Skip) and finding.file:
             self.unread.add(finding.file)
-        elif isinstance(finding, Draft) and finding.place and finding.session:
-            self.turns[finding.session] += 1
-        elif isinstance(finding, Draft) and finding.place:
+        if not isinstance(finding, Draft) or not finding.place:
+            return
+        self.size += 1
+        if finding.session:
+            self.sessions.add(finding.session)
+        else:
             place = _as_stored(finding.place)
             self.items.append(Item(finding.key, place, finding.text, finding.created, finding))
             self.texts.append(Inventory.digest_of(finding.text))
@@ -51,6 +54,7 @@ class Comparison:
     source: str = ""  # empty for a file that has nothing to follow, such as a backup
     is_new: bool = True
     pairs: dict[str, str] = field(default_factory=dict)  # an entry's id, by its draft's key
+    unchanged: set[str] = field(default_factory=set)  # the keys of those that are just as here
     # The source's entries in this space, which are gone unless the import meets them.
     expected: dict[str, Place] = field(default_factory=dict)
 
@@ -61,41 +65,49 @@ class Comparison:
         return {"source": self.source, **told}
 
 
-class _Fit(NamedTuple):
-    is_the_source: bool
-    shared: int
-    comparison: Comparison
-
-
 async def compare(contents: Contents, wanted: str | None, run: Run) -> Comparison:
     """`wanted` is the name that the person gave. `run` does a piece of work in a step."""
     wanted = limits.check_name(wanted, "The source's name").strip() if wanted else None
-    if not (contents.items or contents.turns):
+    if not contents.size:
         return Comparison()
     here: Inventory = await run(Step.inventory)
     sources: dict[str, list[str]] = await run(partial(Step.sources, here=here))
-    turns = {id_ for session in contents.turns for id_ in here.in_session(session)}
+    turns = {id_ for session in contents.sessions for id_ in here.in_session(session)}
     known = turns.union(*(here.by_text.get(text, ()) for text in contents.texts))
-    pairing, fits = Pairing(contents.items), []
-    for name, ids in sources.items():
-        has_its_name = re.sub(r" \(\d+\)$", "", name) == contents.name
-        is_likely = has_its_name or len(ids) <= _SMALL_SOURCE or not known.isdisjoint(ids)
-        if name == wanted if wanted else is_likely:
-            old = await _items([id_ for id_ in ids if id_ not in here.turns], run)
-            pairs = {old[was]: pairing.new[now] for was, now in pairing.with_(old).items()}
-            places = {id_: Place("turn") for id_ in ids if id_ in here.turns and id_ not in turns}
-            places |= {
-                item.id: item.place for item in old if item.place.file not in contents.unread
-            }
-            comparison = Comparison(name, False, {new.id: was.id for was, new in pairs.items()})
-            comparison.expected = {id_: each for id_, each in places.items() if id_ in here.ids}
-            sizes = len(ids), len(contents.items) + contents.turns.total()
-            shared = len(turns.intersection(ids))
-            is_it = _is_the_source(pairs, shared, sizes, has_its_name, contents.is_named)
-            fits.append(_Fit(is_it or bool(wanted), len(pairs) + shared, comparison))
-    best = max(fits, key=lambda fit: fit[:2], default=None)
-    if best and best.is_the_source:
-        return best.comparison
+    named = {name for name in sources if re.sub(r" \(\d+\)$", "", name) == contents.name}
+    likely = {
+        name: ids
+        for name, ids in sources.items()
+        if name == wanted
+        or (not wanted and (name in named or len(ids) <= _SMALL_SOURCE or known.intersection(ids)))
+    }
+    items = await _items([i for ids in likely.values() for i in ids if i not in here.turns], run)
+    pairing, fits = Pairing(contents.items), {}
+    for name, ids in likely.items():
+        # After its date, an id has the entry's place in the file.
+        old = sorted((items[i] for i in ids if i in items), key=lambda i: i.id.partition("-")[2])
+        pairs = {old[was]: pairing.new[now] for was, now in pairing.with_(old).items()}
+        shared, sizes = len(turns.intersection(ids)), (len(ids), contents.size)
+        if wanted or _is_the_source(pairs, shared, sizes, name in named, contents.is_named):
+            fits[name] = len(pairs) + shared, pairs
+    if fits:
+        name = max(fits, key=lambda each: fits[each][0])
+        pairs = fits[name][1]
+        ids = [id_ for id_ in likely[name] if id_ in here.ids and id_ not in turns]
+        places = ((id_, items[id_].place if id_ in items else Place("turn")) for id_ in ids)
+        return Comparison(
+            name,
+            is_new=False,
+            pairs={new.id: was.id for was, new in pairs.items()},
+            unchanged={
+                new.id
+                for was, new in pairs.items()
+                if was.whole == new.whole
+                and new.created in (None, was.created)
+                and was.id in here.ids
+            },
+            expected={id_: place for id_, place in places if place.file not in contents.unread},
+        )
     names = chain([wanted or contents.name], (f"{contents.name} ({n})" for n in count(2)))
     return Comparison(next(name for name in names if name not in sources))
 
@@ -135,22 +147,20 @@ def _is_likely(old: Item, new: Item) -> bool:
     return labels[0] <= labels[1] and likeness(old, new) >= ALIKE
 
 
-async def _items(ids: Sequence[str], run: Run) -> list[Item]:
-    """The entries as their source last gave them, in the order in which they came."""
+async def _items(ids: Sequence[str], run: Run) -> dict[str, Item]:
+    async def read(step: Step, some: Sequence[str]) -> dict[str, Item]:
+        return {
+            id_: Item(id_, _place_of(entry), await as_imported(step, entry), entry.created, entry)
+            for id_, entry in (await step.find(some)).items()
+        }
 
-    async def read(step: Step, some: Sequence[str]) -> list[Item]:
-        return [
-            Item(entry.id, place_of(entry), await as_imported(step, entry), entry.created, entry)
-            for entry in (await step.find(some)).values()
-        ]
-
-    items: list[Item] = []
+    items: dict[str, Item] = {}
     for start in range(0, len(ids), _READ_AT_ONCE):
-        items += await run(partial(read, some=ids[start : start + _READ_AT_ONCE]))
-    return sorted(items, key=lambda item: item.id.partition("-")[2])
+        items |= await run(partial(read, some=ids[start : start + _READ_AT_ONCE]))
+    return items
 
 
-def place_of(entry: Entry) -> Place:
+def _place_of(entry: Entry) -> Place:
     """A backup that was edited by hand may have anything here."""
     told, usual = entry.provenance or {}, Place()._asdict()
     return Place(**{n: told[n] for n, value in usual.items() if type(told.get(n)) is type(value)})

@@ -30,7 +30,8 @@ async def preview(
     report = await Pass(memory, call.space, options, job).run(
         reading, contents, checked.entries_read
     )
-    return report.to_json() | {"sample": report.sample, "forgottenSample": report.forgotten_sample}
+    sample = report.samples["read" if report.comparison.is_new else "new"]
+    return report.to_json() | {"sample": sample, "forgottenSample": report.samples["forgotten"]}
 
 
 async def check(reading: Reading, job: Job) -> tuple[Report, Contents]:

@@ -24,12 +24,15 @@ class Item:
     """An entry, or a draft of one, as far as a comparison needs it."""
 
     def __init__(self, id_: str, place: Place, text: str, created: int | None, about: Any) -> None:
-        """`about` has its tags and metadata."""
+        """`about` is the entry or the draft. Of an entry, `text` is as its source last gave it."""
         self.id, self.place, self.created, self.tags = id_, place, created, about.tags
         self.stem = place.file and PurePosixPath(place.file).stem
         body = text.removeprefix(f"{self.stem}\n\n")  # a note's title goes with its file's name
         self.body, self.opening = hash(plain_text(body)), body[:_OPENING]
         self.details = hash(details_of(about.metadata or {}))
+        self.whole = hash(
+            (about.text, *about.tags, about.pinned, repr(about.metadata or {}), place)
+        )
 
     @cached_property
     def words(self) -> set[str]:

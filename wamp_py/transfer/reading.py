@@ -58,15 +58,17 @@ class Reading:
                 if isinstance(finding, Link):
                     links.append(finding)
                 elif isinstance(finding, Draft):
-                    safe = mask({name: getattr(finding, name) for name in _MAY_HOLD_SECRETS})
+                    safe = mask(told := {n: getattr(finding, n) for n in _MAY_HOLD_SECRETS})
                     is_new = self._give_key(finding, safe["text"], keys)
                     for name in finding.names:
                         named.setdefault(_tidy(name), finding.key)
                         named.setdefault(_loosely(name), finding.key)
-                    if is_new:
-                        yield from self._with_secrets_noted(finding, replace(finding, **safe))
-                    else:
+                    if not is_new:
                         yield Skip("It repeats an earlier entry of the file", finding.where)
+                    elif safe == told:
+                        yield finding
+                    else:
+                        yield from self._with_secrets_noted(finding, replace(finding, **safe))
                 elif isinstance(finding, Saved) and finding.kind == "entry":
                     safe = _masked_version(finding.fields, mask)
                     yield from self._with_secrets_noted(finding, replace(finding, fields=safe))

@@ -1,7 +1,7 @@
 """What an import would do, or did. It stays small however large the file is."""
 
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -12,6 +12,7 @@ from wamp_py.transfer.comparison import Comparison
 from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Notice, Saved, Skip
 
 _SAMPLE_SIZE = 5
+_MOST_GONE = 20
 _SAMPLE_CHARACTERS = 400
 _EXAMPLES = 3
 _MOST_REMARKS = 30
@@ -61,9 +62,10 @@ class Report:
     skips: Remarks = field(default_factory=Remarks)
     notices: Remarks = field(default_factory=Remarks)
     formats: Counter[str] = field(default_factory=Counter)
-    sample: list[dict[str, Any]] = field(default_factory=list)
-    forgotten_sample: list[dict[str, Any]] = field(default_factory=list)
-    gone_sample: list[dict[str, Any]] = field(default_factory=list)
+    # The file's first entries; and the first that are "new" or changed, "forgotten" and "gone".
+    samples: defaultdict[str, list[dict[str, Any]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
     comparison: Comparison = field(default_factory=Comparison)
     choices: dict[str, Choice] = field(default_factory=dict)  # by option
     into: list[dict[str, Any]] = field(default_factory=list)  # the spaces that the entries are for
@@ -99,7 +101,7 @@ class Report:
             self.fingerprint = zlib.crc32(
                 entry["text"].encode("utf-8", "replace"), self.fingerprint
             )
-            _add_to_sample(self.sample, entry)
+            self._add_to_sample("read", entry)
 
     def add(self, step: Step) -> None:
         """Take in what a commit did."""
@@ -107,13 +109,18 @@ class Report:
         for remarks, made in ((self.skips, step.skips), (self.notices, step.notices)):
             for message, where in made:
                 remarks.add(message, where)
-        for sample, entries in (
-            (self.forgotten_sample, step.forgotten),
-            (self.gone_sample, step.gone),
+        for name, entries in (
+            ("new", step.news),
+            ("forgotten", step.forgotten),
+            ("gone", step.gone),
         ):
             for entry in entries:
                 shown = {"text": entry.text, "tags": list(entry.tags), "created": entry.created}
-                _add_to_sample(sample, shown)
+                self._add_to_sample(name, shown)
+
+    def _add_to_sample(self, name: str, entry: dict[str, Any]) -> None:
+        if len(self.samples[name]) < (_MOST_GONE if name == "gone" else _SAMPLE_SIZE):
+            self.samples[name].append(entry | {"text": entry["text"][:_SAMPLE_CHARACTERS]})
 
     def require_something(self) -> None:
         """A backup of an empty store is read well. Any other file with no entries is not."""
@@ -138,7 +145,7 @@ class Report:
             "source": self.comparison.source or None,
             "changed": self.counts["updated"] - self.counts["renamed"],
             "isNewSource": self.comparison.is_new,
-            "goneSample": self.gone_sample,
+            "goneSample": self.samples["gone"],
             "isBackup": self.is_backup,
             "changes": any(self.counts[name] for name in _CHANGES),
             "present": self.skips.counts[ALREADY_HERE],
@@ -158,8 +165,3 @@ def outline(finding: Finding) -> dict[str, Any] | None:
             "created": fields["created"],
         }
     return None
-
-
-def _add_to_sample(sample: list[dict[str, Any]], entry: dict[str, Any]) -> None:
-    if len(sample) < _SAMPLE_SIZE:
-        sample.append(entry | {"text": entry["text"][:_SAMPLE_CHARACTERS]})

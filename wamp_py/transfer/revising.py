@@ -1,6 +1,7 @@
 """What a draft does to the entry that it was before. Either may have been edited since."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -78,6 +79,7 @@ async def _apply(
     if changes := {name: value for name, value in changes.items() if getattr(entry, name) != value}:
         await step.revise(entry, **changes)
         step.counts["updated"] += 1
+        step.news.append(replace(entry, **changes))
     else:
         step.is_here(entry.id, why)
 

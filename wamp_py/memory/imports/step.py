@@ -79,6 +79,7 @@ class Step:
         self.skips: list[tuple[str, str]] = []  # reasons and places in the file
         self.notices: list[tuple[str, str]] = []
         self.forgotten: list[Entry] = []
+        self.news: list[Entry] = []  # what drafts have added or changed
         self.gone: list[Entry] = []  # from their source
         self.claimed: list[str] = []
         self._notes: dict[str, list[Any]] = {}

@@ -164,6 +164,8 @@ def _summary(result: dict[str, Any], args: argparse.Namespace) -> Iterator[str]:
         counts = (f"{name} {result[name]:,}" for name in ("added", "changed", "renamed", "gone"))
         yield f"Source: {result['source']}: {', '.join(counts)}"
     yield from (f"Gone: {entry['text']:.100}" for entry in result["goneSample"])
+    if more := result["gone"] - len(result["goneSample"]):
+        yield f"Gone: {more:,} more"
     if result["gone"] and not (args.bin_gone or args.replace):
         yield "What is gone from the source stays here. --bin-gone moves it to the bin."
     if args.preview:

@@ -35,6 +35,7 @@ def read(
     source: Source, bundle: Bundle, context: Context, read_file: ReadFile
 ) -> Iterator[Finding]:
     if joplin.recognises(bundle):
+        check_size(sum(size for name, size in bundle.sizes.items() if name.endswith(".md")))
         yield from joplin.read(bundle, context)
         return
     context = replace(context, pages={})
@@ -73,11 +74,16 @@ class _Contents:
         if not _OFFICE.isdisjoint(bundle.sizes):
             raise Unrecognised("This file is an office document. Save it as CSV or plain text.")
         self._names = sorted(bundle.sizes)
-        self.is_chat = any(map(_CONVERSATIONS.search, self._names))
-        self._side_files = set() if self.is_chat else self._find_side_files()
-        is_wanted = _is_chat_data if self.is_chat else _is_readable
+        chats = tuple(
+            {name[: name.rfind("/") + 1] for name in self._names if _CONVERSATIONS.search(name)}
+        )
+        self.of_chats = {name for name in self._names if name.startswith(chats)}
+        self._side_files = self._find_side_files()
         self.files = dict.fromkeys(
-            name for name in self._names if is_wanted(name) and name not in self._side_files
+            name
+            for name in self._names
+            if (_is_chat_data if name in self.of_chats else _is_readable)(name)
+            and name not in self._side_files
         )
         # Beside notes, a zip is an attachment.
         self.zips = [
@@ -91,7 +97,7 @@ class _Contents:
         for name in self._names:
             if name in self.files or (opens_zips and name in self.zips):
                 continue
-            if self.is_chat:
+            if name in self.of_chats:
                 yield Notice("Only conversations and memories are read from a chat export", name)
             elif name in self._side_files:
                 yield Notice("The export's own side files and attachments are not read", name)
@@ -106,7 +112,7 @@ class _Contents:
         """What an export has beside its data: attachments, lists, and copies in another format."""
         start_of, folders = self.bundle.start_of, dict[str, list[str]]()
         for name in self._names:
-            if name.endswith(".json"):
+            if name.endswith(".json") and name not in self.of_chats:
                 folders.setdefault(dirname(name), []).append(name)
         takeout = {
             folder
@@ -136,7 +142,7 @@ def _read_member(
 ) -> Iterator[Finding]:
     """One odd file among others is skipped whole. An export's own data has to be sound."""
     name = context.member
-    is_needed = _is_chat_data(name) and (contents.is_chat or "/" not in name)
+    is_needed = _is_chat_data(name) and (name in contents.of_chats or "/" not in name)
     try:
         if has_others and not is_needed and name.lower().endswith(_DATA):
             with contents.bundle.open(name) as file:

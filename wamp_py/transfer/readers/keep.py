@@ -37,5 +37,5 @@ def read(record: dict[str, Any], line: str, context: Context) -> Iterator[Findin
     note.properties = {"created": created, "updated": record.get("userEditedTimestampUsec")}
     note.properties["archived"] = bool(text and record.get("isArchived")) or None
     note.pinned = record.get("isPinned") is True
-    note.place = Place("note", context.path, str(created or ""))
+    note.place = Place("note", name=str(created)) if created else Place("note", context.path)
     yield from read_note(note, where, context)
