@@ -291,7 +291,7 @@ def _after(moments: NDArray[np.int64], bound: int) -> NDArray[np.int64]:
     """How long after the bound each moment is."""
     if not isinstance(bound, DayEdge):
         return moments - bound
-    return moments - np.where(moments % DAY_MS == 0, bound.in_utc, int(bound))
+    return moments - np.where(moments % DAY_MS == 0, np.int64(bound.in_utc), np.int64(bound))
 
 
 def _details(entry: Entry) -> list[str]:
