@@ -86,6 +86,12 @@ async def test_a_note_is_followed_through_a_new_name_and_then_a_new_text(app):
     assert "Chores\n\nWax skis" in await texts(app)
 
 
+async def test_a_note_may_be_moved_and_rewritten_at_once(app):
+    await take(app, VAULT)
+    moved = without(VAULT, "Todo.md") | {"Home/Todo.md": "Wax skis"}
+    assert figures(await take(app, moved)) == (0, 0, 1, 0)
+
+
 async def test_a_short_note_is_not_taken_for_a_like_one_of_another_name(app):
     await take(app, VAULT | {"Ann.md": "Lives in Oslo with her cats"})
     assert figures(await take(app, VAULT | {"Eva.md": "Lives in Rome with her cats"})) == (

@@ -156,10 +156,14 @@ class Arrivals:
             step.is_here(entry.id)
         elif ours["kind"] == "id" or (theirs or {}).get("source") == ours["source"]:
             await follow(step, draft, entry, ours)
-        else:  # from now on it follows this source, or does so when the first lets go of it
+        else:
             step.is_here(entry.id)
-            if (both := theirs | {"also": ours} if theirs else ours) != theirs:
-                await step.revise(entry, provenance=both)
+            if not theirs:  # from now on it follows this source
+                details = {} if draft.other_wording else draft.metadata
+                metadata = (entry.metadata or {}) | details or None
+                await step.revise(entry, provenance=ours, metadata=metadata)
+            elif theirs.get("also") != ours:  # and this one does when the first lets go of it
+                await step.revise(entry, provenance=theirs | {"also": ours})
 
     async def _spaces_of(self, step: Step, home: Home) -> list[str]:
         """Where else a row's entry may be. The space that it names may have been deleted."""

@@ -1,7 +1,7 @@
 """Which of a source's entries each item of its next import is: the same, changed or renamed."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -101,6 +101,7 @@ class Pairing:
     ) -> Iterator[tuple[float, int, int]]:
         """Each way in which an item that is left may have been edited, the likeliest lowest."""
         bounds, last = [*sorted(taken), len(self.new)], -1
+        stems = Counter(item.stem for item in old if not item.place.part)
         notes = [index for index in self._notes if index not in taken]
         for index, item in enumerate(old):
             if index in pairs or item.place.kind == "id":
@@ -114,7 +115,8 @@ class Pairing:
                 here, before = after + index - last, bounds[bisect_right(bounds, after)]
                 others = range(max(after + 1, here - _NEARBY), min(before, here + _NEARBY))
             for found in {*named, *others} - taken:
-                if _is_an_edit(item, self.new[found]):
+                is_only_namesake = stems[item.stem] == 1 and {*named} == {found}
+                if _is_an_edit(item, self.new[found], is_only_namesake):
                     yield -likeness(item, self.new[found]), index, found
 
 
@@ -129,7 +131,7 @@ def likeness(old: Item, new: Item) -> float:
     return max(shares)
 
 
-def _is_an_edit(old: Item, new: Item) -> bool:
+def _is_an_edit(old: Item, new: Item, is_only_namesake: bool) -> bool:
     if old.place.kind != new.place.kind or old.place.part != new.place.part:
         return False
     if new.created not in (None, old.created):  # with another text too, it is another day's
@@ -137,6 +139,8 @@ def _is_an_edit(old: Item, new: Item) -> bool:
     if old.place.kind != "note":
         is_named_alike = old.place.kind == "row" and old.place == new.place
         return old.place.file == new.place.file and (is_named_alike or likeness(old, new) >= ALIKE)
+    if is_only_namesake and old.place.name == new.place.name:
+        return True  # it was moved and rewritten
     names = sorted((set(words_of(each.stem)) for each in (old, new)), key=len)
     is_named_alike = names[0] <= names[1] and old.place.name == new.place.name
     return likeness(old, new) >= (ALIKE if is_named_alike else 0.7) and (
