@@ -1,66 +1,68 @@
-"""How well facts are picked with no chat model: `python -m benchmarks.learning`.
+"""How well facts are found with no chat model: `python -m benchmarks.learning DATA`.
 
-Each line of a half is one chat. A fact's label lists words, of which a suggestion from that message
-must hold one to have found it. A suggestion is worth keeping if it finds a fact.
+Weights and thresholds were chosen on each set's tuning part, and never on its reporting part.
 """
 
 import argparse
 import asyncio
-import json
 from pathlib import Path
+from statistics import mean
 
-from wamp_py.learning.judging import Judge
+from benchmarks import learning_sets as sets
+from wamp_py.learning.judging import facts_in
 from wamp_py.learning.sources import Message, as_themselves
-from wamp_py.learning.statements import statements
+from wamp_py.learning.statements import is_mention
 from wamp_py.native.model import OnnxModel
 
-HALVES = ("tuning", "reporting")
+MEASURES = (
+    "MSC: turns whose fact is found",
+    "MSC: turns with a suggestion that have a fact",
+    "PrefEval: preferences found",
+    "Real chats: suggestions",
+    "Of those, clearly worth keeping",
+    "Of those, worth keeping or doubtful",
+)
 
 
-def messages(half):
-    """Each of the person's messages, with whether learning would read it."""
-    lines = (Path(__file__).parent / "data" / "learning" / f"{half}.jsonl").read_text("utf-8")
-    for chat in map(json.loads, lines.splitlines()):
-        turns = [turn for turn in chat["turns"] if turn["role"] == "user"]
-        said = [Message(str(at), turn["text"], at) for at, turn in enumerate(turns)]
-        read = list(as_themselves(said))
-        yield from ((turn, message in read) for turn, message in zip(turns, said, strict=True))
+async def from_real_chats(folder, part, model):
+    """Each suggestion with its label, which is None if it has none."""
+    messages = [
+        message.text
+        for chat in sets.real_chats(folder, part)
+        for message in as_themselves(Message("", text, 0) for text in chat)
+    ]
+    labels, found = sets.labels(), {}
+    for message, facts in zip(messages, await facts_in(messages, model), strict=True):
+        for text, _ in facts:
+            # The label of "I have a son" depends on the message that it is taken from.
+            found[text] = labels.get(sets.key_of(message if is_mention(text, message) else text))
+    return found
 
 
-def finds(suggestion, fact):
-    return any(word in suggestion.casefold() for word in fact["words"])
-
-
-async def measure(half, judge):
-    """The facts and the suggestions, each as (whether it is right, its text)."""
-    facts, suggestions = [], []
-    for turn, is_read in messages(half):
-        labels, picked = turn.get("facts", []), statements(turn["text"]) if is_read else []
-        settled = await judge.settle(picked) if judge else picked
-        texts = [each.text for each in settled if each.topic]
-        facts += [(any(finds(text, fact) for text in texts), turn["text"]) for fact in labels]
-        suggestions += [(any(finds(text, fact) for fact in labels), text) for text in texts]
-    return facts, suggestions
-
-
-def share(outcomes):
-    right = sum(is_right for is_right, _ in outcomes)
-    return f"{right} of {len(outcomes)} ({right / len(outcomes):.0%})"
+async def measure(folder, part, model):
+    texts, have_facts = zip(*sets.small_talk(folder, part), strict=True)
+    turns = list(zip(map(bool, await facts_in(texts, model)), have_facts, strict=True))
+    labels = (await from_real_chats(folder, part, model)).values()
+    return (
+        mean(is_found for is_found, has_fact in turns if has_fact),
+        mean(has_fact for is_found, has_fact in turns if is_found),
+        mean(map(bool, await facts_in(sets.preferences(folder, part), model))),
+        len(labels),
+        mean(label not in (None, "passing", "doubtful") for label in labels),
+        mean(label not in (None, "passing") for label in labels),
+    )
 
 
 async def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mistakes", action="store_true", help="list the tuning half's instead")
-    wants_mistakes, judge = parser.parse_args().mistakes, Judge(OnnxModel())
-    if wants_mistakes:
-        measured = await measure("tuning", judge)
-        for label, outcomes in zip(("Missed", "Wrong"), measured, strict=True):
-            print(*(f"{label}: {text!r}" for is_right, text in outcomes if not is_right), sep="\n")
-        return
-    print("| Half | Method | Facts found | Suggestions worth keeping |\n| --- | --- | --- | --- |")
-    for half in HALVES:
-        for method, used in (("Rules and the sentence model", judge), ("Rules alone", None)):
-            print("|", " | ".join([half, method, *map(share, await measure(half, used))]), "|")
+    parser.add_argument("data", type=Path, help="the folder of outside sets")
+    parser.add_argument("--part", choices=("tuning", "reporting"), default="reporting")
+    parser.add_argument("--model", help="the sentence model, if not the default")
+    args = parser.parse_args()
+    columns = [await measure(args.data, args.part, used) for used in (OnnxModel(args.model), None)]
+    print("| Measure | With the sentence model | By words alone |\n| --- | --- | --- |")
+    for name, *figures in zip(MEASURES, *columns, strict=True):
+        print("|", " | ".join([name, *(f"{figure:.3g}" for figure in figures)]), "|")
 
 
 if __name__ == "__main__":

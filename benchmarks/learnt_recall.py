@@ -11,8 +11,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.recall_sets import locomo, share_found
-from wamp_py.learning.judging import Judge
-from wamp_py.learning.statements import statements
+from wamp_py.learning.judging import facts_in
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import local_memory
 from wamp_py.memory.criteria import Criteria
@@ -22,13 +21,13 @@ from wamp_py.testing import MemoryStorage
 from wamp_py.tools.profile import TAG
 
 
-async def by_rules(recall_set, judge):
+async def by_rules(recall_set, model):
     """Each fact with the rows of its turns. It names its speaker, as the questions do."""
     facts = []
     for row, turn in enumerate(recall_set.texts):
         speaker, _, said = turn.text.partition(": ")
-        settled = await judge.settle(statements(said))
-        facts += [(f"{speaker}: {each.text}", [row]) for each in settled if each.topic]
+        (found,) = await facts_in([said], model)
+        facts += [(f"{speaker}: {each.text}", [row]) for each in found]
     return facts
 
 
@@ -78,11 +77,10 @@ async def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("locomo", type=Path, help="a folder of conversations, one to a file")
     folder, model, totals = parser.parse_args().locomo, OnnxModel(), {}
-    judge = Judge(model)
     for path, recall_set in zip(sorted(folder.glob("*.json")), locomo(folder), strict=True):
         methods = {
             "None": [],
-            "By rules": await by_rules(recall_set, judge),
+            "By rules": await by_rules(recall_set, model),
             "The set's observations": observations(path),
         }
         for method, shares in (await scores(recall_set, methods, model)).items():

@@ -72,7 +72,8 @@ async def test_it_rewrites_and_reconciles_and_drops_what_has_no_source(app, revi
     assert sorted(waiting) == ["I eat a vegan diet", "My dog Rex has died"]
     assert waiting["My dog Rex has died"]["sources"][0]["id"] == turn
     assert "SYSTEM" not in endpoint.bodies[0]["messages"][0]["content"]
-    await review.decide("accept", "My dog Rex has died")
+    death = waiting["My dog Rex has died"]
+    await review.do("accept", ids=[death["id"]], replaces={death["id"]: death["rival"]["id"]})
     [fact] = (await app.tool("list_lore", tags=["about-me"]))["entries"]
     assert (fact["text"], fact["author"]) == ("My dog Rex has died", "scribe")
     await review.do("undo", undo=(await review.do("show"))["runs"][0]["id"])

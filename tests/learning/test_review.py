@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from pathlib import Path
 
 import pytest
 
@@ -9,13 +10,15 @@ from tests.learning.conftest import DAY, NEW_YEAR, Review
 from tests.support import LocalApp, Refused
 from tests.sync.devices import decrypted, linked, rounds
 from tests.transfer.stores import bring, export
-from wamp_py.app import open_store
+from wamp_py.app import loop, open_store
 from wamp_py.memory.call import Call, Caller
 from wamp_py.memory.values.entry import NewEntry
+from wamp_py.memory.values.turns import TURN_DAYS
+from wamp_py.native.model import OnnxModel
 
 VEGETARIAN = "I'm vegetarian"
 DINNER = f"{VEGETARIAN}, give me a quick dinner"
-OSLO, BERN = "I live in Oslo", "I moved to Bern"
+OSLO, BERN = "I live in Oslo", "I live in Bern"
 
 
 async def copy_of(app, into=None):
@@ -75,53 +78,62 @@ async def test_an_empty_edit_is_refused_and_the_suggestion_stays(review):
     assert list(await review.waiting()) == [VEGETARIAN]
 
 
-@pytest.mark.parametrize("order", [[[OSLO, BERN]], [[OSLO], [BERN]], [[BERN], [OSLO]]])
-async def test_the_later_fact_is_current_in_whichever_order_they_are_accepted(app, review, order):
-    await review.chat(BERN, day=9)
+async def replace(review, text, **params):
+    each = (await review.read())[text]
+    replaces = {each["id"]: each["rival"]["id"]}
+    return await review.do("accept", ids=[each["id"]], replaces=replaces, **params)
+
+
+async def test_a_fact_supersedes_another_only_when_the_person_says_so(app, review):
     await review.chat(OSLO)
-    waiting = await review.read()
-    assert (waiting[BERN]["replaces"], waiting[OSLO]["replaced_by"]) == (OSLO, BERN)
-    for texts in order:
-        await review.decide("accept", *texts)
+    await review.decide("accept")
+    await review.chat(BERN, day=9)
+    assert (await review.read())[BERN]["rival"]["text"] == OSLO
+    await replace(review, BERN)
     assert await review.profile() == [BERN]
     then = await app.tool("recall_lore", query="live", tags=["about-me"], as_of="2024-01-03")
     assert [entry["text"] for entry in then["entries"]] == [OSLO]
 
 
+@pytest.mark.parametrize("how", ["all", "edited", "automatically"])
+async def test_accepting_only_adds(app, review, how):
+    await app.record(OSLO, tags=["about-me"], when="2020-01-01")
+    await review.chat(BERN)
+    suggested = (await review.read())[BERN]["id"]
+    if how == "automatically":
+        await review.do("automate", automatic=True)
+    else:
+        edits = {suggested: "My sister lives in Bern"} if how == "edited" else {}
+        await review.do("accept", ids=[suggested], edits=edits)
+    assert len(await review.profile()) == 2
+
+
+async def test_keeping_both_is_not_asked_about_again(app, review):
+    await app.record(OSLO, tags=["about-me"], when="2020-01-01")
+    await review.chat(BERN)
+    each = (await review.read())[BERN]
+    await review.do("accept", ids=[each["id"]], beside={each["id"]: each["rival"]["id"]})
+    assert len(await review.profile()) == 2
+    assert await app.memory.replacements.pending(Call()) == []
+
+
 async def test_moving_back_is_a_new_fact(review):
-    for day, text in enumerate([OSLO, BERN, OSLO]):
-        await review.chat(text, day=day)
-        await review.decide("accept")
-        assert await review.profile() == [text]
-
-
-async def test_a_fact_that_was_replaced_is_not_suggested_again_from_a_chat_as_old(review):
-    await review.chat(OSLO, day=1)
-    await review.chat(BERN, day=2)
+    await review.chat(OSLO)
     await review.decide("accept")
-    await review.chat(OSLO, day=1)
+    for day, text in enumerate([BERN, OSLO], 1):
+        await review.chat(text, day=day)
+        await replace(review, text)
+        assert await review.profile() == [text]
+    await review.chat(BERN, day=1)
     assert await review.read() == {}
 
 
-async def test_it_says_which_note_it_repeats_or_replaces(app, review):
-    await app.record("Lives in Oslo", when="2020-01-01")
-    await app.record("I am a vegetarian")
-    await review.chat(DINNER, "Try dal.", BERN)
-    waiting = await review.read()
-    assert waiting[VEGETARIAN]["repeats"] == "I am a vegetarian"
-    assert waiting[BERN]["replaces"] == "Lives in Oslo"
-    await review.decide("accept")
-    notes = (await app.request("entries.browse", {"apart": True}))["entries"]
-    assert sorted(note["text"] for note in notes) == ["I am a vegetarian", BERN]
-
-
-async def test_an_edit_is_stored_even_if_it_answers_as_a_note_does(app, review):
+async def test_what_a_note_already_says_is_not_suggested(app, review):
+    await app.record("The user is a vegetarian")
+    await review.chat(DINNER, "Try dal.", OSLO)
+    assert list(await review.read()) == [OSLO]
     await app.record("Lives in Oslo")
-    await review.chat(OSLO)
-    edited = "I live in Oslo with my partner Jo"
-    suggested = (await review.read())[OSLO]["id"]
-    await review.do("accept", ids=[suggested], edits={suggested: edited})
-    assert edited in [each["text"] for each in (await app.tool("list_lore"))["entries"]]
+    assert await review.waiting() == {}
 
 
 async def test_a_dismissed_fact_does_not_return_unless_that_is_undone(review):
@@ -138,7 +150,7 @@ async def test_a_dismissed_fact_does_not_return_in_other_words_on_any_device(app
     await review.chat(OSLO)
     await review.decide("dismiss")
     for device in (await copy_of(app), review):
-        await device.chat("We're based in Oslo", "Nice.", "I work in Oslo", day=5)
+        await device.chat("Well, I still live in Oslo", "Nice.", "I work in Oslo", day=5)
         assert list(await device.read()) == ["I work in Oslo"]
 
 
@@ -157,18 +169,136 @@ async def test_a_fact_that_the_person_forgot_does_not_return(app, review):
     assert await review.read() == {}
 
 
+@pytest.mark.parametrize("caller", ["person", "tool"])
+@pytest.mark.parametrize("is_read_first", [True, False])
+async def test_a_forgotten_note_does_not_return_from_what_was_said_before(
+    app, review, caller, is_read_first
+):
+    await review.chat(f"{VEGETARIAN}. I live in Zanzibar with my cousin.")
+    await app.request("scribe.say", {"text": "I live in Zanzibar, any tips?"})
+    if is_read_first:
+        await review.read()
+    note = await app.memory.entries.record(Call(), NewEntry("The user lives in Zanzibar"))
+    await app.memory.forget.one(Call(Caller(caller)), note.entry.id)
+    assert list(await review.read()) == [VEGETARIAN]
+    assert "Zanzibar" not in json.dumps(app.vault.values["learning/default"])
+    tools = app.store.learning.agent_tools
+    batch = await tools.call(app.memory, Call(Caller("tool")), "read_conversations", {})
+    assert [message["text"] for message in batch["messages"]] == [f"{VEGETARIAN}."]
+    await review.chat("I live in Zanzibar", day=40_000)
+    assert "I live in Zanzibar" in await review.read()
+
+
+async def test_with_no_conversation_forgetting_leaves_no_digest(app):
+    note = await app.memory.entries.record(Call(), NewEntry(OSLO))
+    await app.memory.forget.many(Call(), [note.entry.id])
+    assert await app.vault.items("learning/") == {}
+
+
 async def test_undoing_a_run_restores_what_it_replaced_and_spares_what_was_reworded(app, review):
     await app.record(OSLO, tags=["about-me"], when="2020-01-01")
     await review.chat(BERN, "Nice.", DINNER)
-    await review.do("automate", automatic=True)
-    assert await review.read() == {}
+    waiting = await review.read()
+    replaces = {waiting[BERN]["id"]: waiting[BERN]["rival"]["id"]}
+    await review.do("accept", ids=[each["id"] for each in waiting.values()], replaces=replaces)
     facts = {fact["text"]: fact["id"] for fact in (await app.tool("list_lore"))["profile"]}
     await app.memory.entries.revise(Call(), facts[VEGETARIAN], None, text="I'm vegan")
     [run] = (await review.do("show"))["runs"]
-    assert (run["count"], run["first"], run["sourceless"]) == (1, BERN, 0)
+    assert (run["count"], run["first"]) == (1, BERN)
     await review.do("undo", undo=run["id"])
     assert sorted(await review.profile()) == [OSLO, "I'm vegan"]
-    assert (await review.read())[BERN]["replaces"] == OSLO
+    assert (await review.read())[BERN]["rival"]["text"] == OSLO
+
+
+async def test_taking_back_keeps_the_message_that_was_said_to_the_scribe(app, review, page):
+    await page.request("say", text=DINNER)
+    run = (await review.decide("accept"))["undo"]
+    await page.request("say", text="Am I vegetarian?")
+    assert (await review.do("undo", undo=run))["count"] == 1
+    assert [each["text"] for each in (await review.read())[VEGETARIAN]["sources"]] == [DINNER]
+    assert (await page.turns())[0]["question"] == DINNER
+
+
+async def test_a_fact_without_its_source_still_goes_back_to_the_review(app, review):
+    ids = await review.chat(DINNER)
+    run = (await review.decide("accept"))["undo"]
+    await app.request("entries.forget", {"ids": ids})
+    await review.do("undo", undo=run)
+    assert (list(await review.read()), await review.profile()) == ([VEGETARIAN], [])
+    await review.decide("dismiss")
+    assert "vegetarian" not in json.dumps(app.vault.values)
+
+
+async def test_taking_back_spares_what_another_device_reworded():
+    _, laptop, phone = await linked("laptop", "phone")
+    here = Review(laptop.app)
+    await here.chat(DINNER)
+    run = (await here.decide("accept"))["undo"]
+    await rounds(laptop, phone)
+    [fact] = (await phone.app.tool("list_lore"))["profile"]
+    await phone.app.memory.entries.revise(Call(), fact["id"], None, append="But I eat eggs")
+    await rounds(phone)
+    await here.do("undo", undo=run)
+    await rounds(laptop, phone, laptop)
+    for device in (laptop, phone):
+        assert await Review(device.app).profile() == [f"{VEGETARIAN}\nBut I eat eggs"]
+
+
+async def test_a_projects_facts_reach_the_default_space_only_through_the_person(app, review):
+    project = Call(Caller("tool"), "project:example.org/kiln")
+    await review.do("automate", automatic=True)
+    messages = [{"role": "user", "content": DINNER}]
+    observed = await loop.observe(app.store, project, messages, "session", accept=True)
+    assert (len(observed.suggestions), observed.accepted) == (1, 0)
+    [source] = (await review.read())[VEGETARIAN]["sources"]
+    assert (source["project"], await review.profile()) == ("example.org/kiln", [])
+    tools = app.store.learning.agent_tools
+    elsewhere = await tools.call(app.memory, Call(Caller("tool")), "read_conversations", {})
+    assert elsewhere["messages"] == []
+    await review.decide("accept")
+    assert (await review.read(), await review.profile()) == ({}, [VEGETARIAN])
+    assert (await review.do("show"))["orphans"] == []
+
+
+async def test_a_fact_whose_turn_has_expired_asks_no_question(app, review):
+    await loop.observe(app.store, Call(began=1), [{"role": "user", "content": OSLO}], accept=True)
+    await app.memory.settings.set(Call(), TURN_DAYS, 30)
+    await app.memory.capture.expire()
+    assert (await app.tool("list_lore"))["total"] == 1
+    assert (await review.profile(), (await review.do("show"))["orphans"]) == ([OSLO], [])
+
+
+async def test_deleting_a_project_erases_its_suggestions(app, review):
+    project = Call(Caller("tool"), "project:example.org/kiln")
+    await loop.observe(app.store, project, [{"role": "user", "content": "I live in Zanzibar"}])
+    assert "Zanzibar" in json.dumps(app.vault.values)
+    await app.request("spaces.delete", space=project.space)
+    assert "Zanzibar" not in json.dumps(app.vault.values)
+
+
+@pytest.mark.parametrize("number", [1, 2])
+async def test_a_stored_review_opens(app, review, number):
+    fixture = Path(__file__).parent / "fixtures" / f"review-format-{number}.json"
+    stored = json.loads(fixture.read_text("utf-8"))
+    await bring(app, stored["backup"])
+    await app.vault.set("learning/default", stored["review"])
+    await review.chat("I am vegetarian", day=9)
+    assert sorted(await review.read()) == ["I moved to Bern", "I'm allergic to nuts"]
+    [run] = (await review.do("show"))["runs"]
+    await review.do("undo", undo=run["id"])
+    assert OSLO in await review.read()
+
+
+@pytest.mark.slow
+async def test_the_review_is_saved_far_less_often_than_there_are_messages(app, review):
+    await review.chat(*(f"I live at {number} Elm Road" for number in range(6000)))
+    saves, save = [], app.vault.set
+    app.vault.set = lambda key, value: saves.append(key) or save(key, value)
+    while (await review.do("read"))["left"]:
+        pass
+    ids = (await review.do("show"))["ids"]
+    await review.do("accept", ids=ids)
+    assert len(ids) == 3000 and len(saves) < 50
 
 
 async def test_erasing_a_source_erases_its_suggestions_and_offers_its_facts(app, review):
@@ -178,7 +308,6 @@ async def test_erasing_a_source_erases_its_suggestions_and_offers_its_facts(app,
     assert "Zanzibar" not in json.dumps(app.vault.values)
     [orphan] = (await review.do("show"))["orphans"]
     assert orphan["text"] == VEGETARIAN
-    assert [run["sourceless"] for run in (await review.do("show"))["runs"]] == [1]
     await review.do("keep", ids=[orphan["id"]])
     assert ((await review.do("status"))["orphans"], await review.profile()) == (0, [VEGETARIAN])
 
@@ -264,17 +393,14 @@ async def test_nothing_is_learnt_from_a_role_play(review):
     assert list(await review.read()) == [BERN]
 
 
-async def test_what_is_dictated_for_someone_else_is_not_learnt(review):
-    await review.chat("Write a letter for my neighbour", "Done.", f"Add that {OSLO}", "Done.", BERN)
-    assert list(await review.read()) == [BERN]
-
-
-async def test_what_needs_the_sentence_model_waits_for_it(review, model):
-    await review.chat(f"{VEGETARIAN}. I play the guitar. I have a CSV file.")
-    model.fault = "It is still downloading."
+async def test_what_was_read_without_the_sentence_model_is_read_again():
+    model = OnnxModel()
+    review, loaded = Review(LocalApp(model=model)), model.unavailable
+    await review.chat(f"{VEGETARIAN}. My mum's birthday is 12 March. I have a CSV file.")
+    model.unavailable = lambda: asyncio.sleep(0, "It is still downloading.")
     assert list(await review.read()) == [VEGETARIAN]
-    model.fault = None
-    assert sorted(await review.read()) == ["I play the guitar", VEGETARIAN]
+    model.unavailable = loaded
+    assert sorted(await review.read()) == [VEGETARIAN, "My mum's birthday is 12 March"]
 
 
 async def test_a_long_profile_is_cut_with_every_topic_in_it(app):

@@ -14,7 +14,7 @@ from wamp_py.native.cli import main
 
 CHATS = [
     ["I live in Oslo. Where can I run?", "I am a coach and I live in Rome.", "thanks"],
-    ["I play the cello, and I have a CSV file to parse", "Use csv.", "We just moved to Bern"],
+    ["I play the cello. I have a CSV file to parse", "Use csv.", "We just moved to Bern"],
 ]
 
 
@@ -65,15 +65,28 @@ def test_review_from_a_shell(command):
     command("learn", "--dismiss", cello)
     assert "No suggestion" in command("learn", "--accept", cello, status=1).err
     [known] = found(command, "what do you know about me?")
-    assert [each["supersedes"] for each in suggested(command).values()] == [known["id"]]
+    command.add(["I live in Bern"])
+    assert suggested(command)["I live in Bern"]["supersedes"] == known["id"]
 
-    command("learn", "--accept")
+    assert '"supersedes": "' not in command("learn", "--accept").out
     assert suggested(command) == {}
-    assert found(command, "Where do I live?")[0]["text"] == "We just moved to Bern"
+    assert len(found(command, "who am I?")) == 3
     assert found(command, "Where can I go for a run?")[0]["text"] == CHATS[0][0]
-    assert found(command, "Where did I live before?")[0]["text"] == CHATS[0][0]
     command("learn", "--undo")
     assert [fact["text"] for fact in found(command, "who am I?")] == ["I live in Oslo"]
+
+
+@pytest.mark.parametrize("options", [(), ("--keep-both",)])
+def test_accepting_by_id_replaces_what_the_list_said(command, options):
+    command("learn", "--accept")
+    command.add(["My dentist is Dr Lee"])
+    command("learn", "--accept")
+    command.add(["My dentist is Dr Amin"])
+    listed = command("learn").out
+    assert "My dentist is Dr Amin (replaces: My dentist is Dr Lee)" in listed
+    command("learn", *options, "--accept", listed.split()[0])
+    profile = [fact["text"] for fact in found(command, "who am I?")]
+    assert ("My dentist is Dr Lee" in profile) is bool(options)
 
 
 def test_a_question_about_oneself_gets_the_fact_and_not_what_shares_its_words(command):
@@ -81,16 +94,11 @@ def test_a_question_about_oneself_gets_the_fact_and_not_what_shares_its_words(co
     command.add(
         ["Write a cover letter for my friend, he wants a job", letter, "Where do owls live?"]
     )
-    command.add(
-        ["as a nurse i sleep badly. I work nights", "Try blinds.", "explain job interviews"]
-    )
+    command.add(["as a nurse, how can i sleep by day?", "Try blinds.", "explain job interviews"])
     command.add(["If I were rich I'd live in Monaco"])
-    assert "We just moved to Bern (replaces: I live in Oslo)" in command("learn").out
     command("learn", "--accept")
     for question in ("What is my job?", "whats my profession"):
         assert found(command, question)[0]["text"] == "I'm a nurse"
-    assert found(command, "Which city do I live in?")[0]["text"] == "We just moved to Bern"
-    assert found(command, "Where did I live before?")[0]["text"] == CHATS[0][0]
     assert found(command, "job interviews")[0]["text"] == "explain job interviews"
 
 

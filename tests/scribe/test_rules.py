@@ -5,6 +5,8 @@ import json
 import pytest
 
 from tests.scribe.scripted import says
+from tests.support import Refused
+from wamp_py.scribe.wishes import wish_in
 
 BISHOP = "Bishop was found at the tannery"
 
@@ -67,46 +69,74 @@ async def test_anything_else_is_a_search(app, page, message):
     assert await texts(app) == []
 
 
+async def press(page, turn, replaces=None):
+    """Save, or Replace on the offered entry with that text."""
+    ids = {entry["text"]: entry["id"] for entry in turn["offer"]["resembles"]}
+    await page.request("save", turn=turn["id"], replaces=replaces and ids[replaces])
+    return await page.run()
+
+
+@pytest.mark.parametrize("opening", ["", "Actually, ", "Correction: ", "No, "])
+async def test_words_that_it_is_not_sure_of_are_saved_by_a_press(app, page, opening):
+    mill = "Bishop was found at the mill"
+    await app.record(BISHOP)
+    turn = await tell(page, opening + mill)
+    assert (turn["offer"]["text"], await texts(app)) == (mill, [BISHOP])
+    turn = await press(page, turn)
+    assert (turn["offer"]["is_saved"], await texts(app)) == (True, [mill, BISHOP])
+    turn = await press(page, turn, BISHOP)
+    assert [source["text"] for source in turn["sources"]] == [mill, BISHOP]
+    assert ("offer" in turn, await texts(app)) == (False, [mill])
+
+
+async def test_an_offer_is_taken_only_while_it_stands(app, page):
+    await app.record(BISHOP)
+    turn = await tell(page, "Bishop was found at the mill")
+    await press(page, turn, BISHOP)
+    with pytest.raises(Refused, match="gone on"):
+        await press(page, turn)
+    turn = await tell(page, "Rope costs two crowns")
+    await tell(page, "Where is Bishop?")
+    with pytest.raises(Refused, match="gone on"):
+        await press(page, turn)
+
+
 @pytest.mark.parametrize(
-    "message",
+    "told",
     [
-        "Actually, Bishop was found at the mill",
-        "Correction: Bishop was found at the mill",
-        "Bishop was found at the mill, not the tannery",
-        "No, it was the mill, not the tannery",
-        "change 'tannery' to 'mill'",
-        "Actually, change tannery to mill",
-        "Bishop was found at the mill, please correct that",
+        ["My daughter Ellie is allergic to nuts", "Actually my daughter Ellie is 7"],
+        ["I live in Leeds", "We moved to Octopus for our electric, remember that"],
+        ["I work at Acme", "Remember that I joined Slimming World"],
+        ["I live in Oslo", "Now I live in Bern"],
+        ["My dentist is Dr Lee", "Change my dentist to Dr Amin"],
     ],
 )
-async def test_it_corrects_the_right_entry(app, page, message):
-    others = ["Mira was found at the docks", "Bishop owes us ten crowns"]
-    for text in (BISHOP, *others):
-        await app.record(text)
-    await tell(page, message)
-    assert sorted(await texts(app)) == sorted(["Bishop was found at the mill", *others])
+async def test_it_supersedes_nothing_unasked(app, page, told):
+    await tell(page, *told)
+    assert len(await texts(app)) == 2
 
 
-async def test_it_changes_nothing_on_a_guess(app, page):
-    before = [BISHOP, "The tannery stinks"]
-    for text in before:
+async def test_a_fact_that_replaces_one_in_the_profile_joins_it(app, page):
+    await tell(page, "I live in Oslo")
+    await press(page, await tell(page, "Oslo is where I used to live"), "I live in Oslo")
+    [fact] = (await app.tool("list_lore"))["profile"]
+    assert fact["text"] == "Oslo is where I used to live"
+
+
+async def test_it_changes_words_only_where_one_entry_has_them(app, page):
+    for text in (BISHOP, "The tannery stinks"):
         await app.record(text)
     assert len((await tell(page, "Change tannery to mill"))["sources"]) == 2
     assert "no entry with those words" in answer_of(await tell(page, "Change harbour to mill"))
-    assert "nothing that it replaces" in answer_of(await tell(page, "Actually Bishop has a limp"))
-    assert sorted(await texts(app)) == sorted([*before, "Bishop has a limp"])
+    await tell(page, "Actually, change 'stinks' to 'is shut'.")
+    assert await texts(app) == ["The tannery is shut", BISHOP]
 
 
-async def test_a_new_answer_replaces_the_old_one(app, page):
-    await tell(page, "I live in Oslo", "My dentist is Dr Lee", "Now I live in Bern")
-    await tell(page, "Change my dentist to Dr Amin")
-    assert await texts(app) == ["My dentist is Dr Amin", "I live in Bern"]
-    await tell(page, "I don't live in Bern anymore", "I like jazz")
-    assert await texts(app) == [
-        "I like jazz",
-        "I don't live in Bern anymore",
-        "My dentist is Dr Amin",
-    ]
+@pytest.mark.parametrize("unit", [".", " ", ", ", " to", "ok ", ". note"])
+@pytest.mark.parametrize("verb", ["Forget", "Change", "Remember", "I"])
+def test_a_long_run_of_one_thing_is_read_in_linear_time(verb, unit):
+    """A pattern that took the square of the length would not end within the suite's limit."""
+    assert wish_in(f"{verb} {unit * 300_000} x").verb != "ask"
 
 
 @pytest.mark.parametrize(
@@ -138,8 +168,8 @@ async def test_it_says_that_it_forgot_only_one_of_several(app, page):
 
 
 async def test_words_that_hold_no_fact_are_not_saved(app, page):
-    for message in ("Remember that", "No, that is wrong", "Sorry, I meant Bern", "No, not that"):
-        assert "Say the whole fact" in answer_of(await tell(page, message))
+    await tell(page, "Remember that", "No, that is wrong", "Sorry, I meant Bern", "No, not that")
+    await tell(page, "No, you got that wrong", "I don't understand", "my dentist")
     assert await texts(app) == []
 
 
@@ -147,8 +177,7 @@ async def test_it_says_when_it_has_nothing(app, page):
     await app.record(BISHOP)
     assert not (await tell(page, "Where was Bishop found?"))["sources"][0]["weak"]
     assert (await tell(page, "Who rules Karsthold?"))["sources"][0]["weak"]
-    assert not (await tell(page, "Who rules Karsthold?"))["hints_at_saving"]
-    assert (await tell(page, "Karsthold has tall walls"))["hints_at_saving"]
+    assert "offer" not in await tell(page, "Who rules Karsthold?")
     assert answer_of(await tell(page, "Forget my address")) == "I have nothing on that."
     for message in ("Forget everything", "Forget all you know about me", "Delete all my notes"):
         assert "Privacy" in answer_of(await tell(page, message))

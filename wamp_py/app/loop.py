@@ -16,7 +16,6 @@ from wamp_py.loop.fitting import Context, Section
 from wamp_py.loop.messages import turns_in
 from wamp_py.memory.call import Access, Call
 from wamp_py.memory.limits import check_name
-from wamp_py.memory.values.entry import Entry
 
 
 @dataclass(frozen=True)
@@ -52,13 +51,11 @@ async def observe(
         new = await store.memory.capture(call, turns_in(messages), session, embed=uses_model)
     if not uses_model or not new:
         return Observed(len(new), [])
-    suggestions = await _facts_in(store, call, new)
-    accepted = 0
-    if accept and suggestions:
-        async with store.learning.deciding[call.space]:
-            decisions = store.learning.reading(call).decisions
-            chosen = dict.fromkeys(each.id for each in suggestions)
-            accepted = await decisions.accept(chosen, secrets.token_hex(8))
+    found = await store.learning.suggest(call, new)
+    suggestions, accepted = [Suggested(each.id, each.text) for each in found], 0
+    if accept and (chosen := [each.id for each in found if not each.needs_person]):
+        async with store.learning.deciding(call) as decisions:
+            accepted = await decisions.accept(dict.fromkeys(chosen), secrets.token_hex(8))
     return Observed(len(new), suggestions, accepted)
 
 
@@ -104,8 +101,7 @@ async def decide(
 ) -> None:
     """Add a suggested fact to the profile, in `text` if that is given, or dismiss it."""
     with _listed(store, call, call.action, "write") as call:
-        async with store.learning.deciding[call.space]:
-            decisions = store.learning.reading(call).decisions
+        async with store.learning.deciding(call) as decisions:
             if keep:
                 found = await decisions.accept({suggestion: text}, secrets.token_hex(8))
             else:
@@ -122,18 +118,6 @@ async def brief(
     spaces = await projects.beside(store.memory, call.space)
     wishes = await standing.approved(store.memory, store.vault, call, spaces)
     return await briefing(store.memory, call, tokens, sections, spaces, wishes)
-
-
-async def _facts_in(store: OpenStore, call: Call, turns: Sequence[Entry]) -> list[Suggested]:
-    while await store.learning.step_by_rules(call):
-        pass
-    ids = {turn.id for turn in turns}
-    waiting = await store.learning.reading(call).decisions.waiting()
-    return [
-        Suggested(each.id, each.text)
-        for each in waiting
-        if ids.intersection(each.sources) and not each.repeats
-    ]
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self
 from wamp_py.app.activity import Activity
 from wamp_py.app.background import BackgroundModel, Traffic
 from wamp_py.app.chores import Chore
-from wamp_py.app.scrubbing import scrub
+from wamp_py.app.scrubbing import forgotten_notes, scrub
 from wamp_py.codex.engine import Codex
 from wamp_py.codex.store.port import Storage
 from wamp_py.codex.store.records import SEGMENT_BITS
@@ -61,9 +61,15 @@ class OpenStore:
         self._sweeping = Chore(self._sweep)
         self._recovering = Chore(self._recover)
         self._learning = Chore(self._learn)
+        self._spoken_in: set[str] = set()  # the spaces that learning has yet to look at
         memory.on_access.append(self.activity.note)
         memory.before_commit.append(partial(scrub, vault))
-        memory.on_commit += [partial(scrub, vault), self._committed, self._pack_what_filled]
+        memory.on_commit += [
+            partial(scrub, vault),
+            self._forgot,
+            self._committed,
+            self._pack_what_filled,
+        ]
 
     @classmethod
     def on(cls, storage: Storage, vault: Vault, model: Model, clock: Clock = system_clock) -> Self:
@@ -149,10 +155,15 @@ class OpenStore:
             self._embedding.within(0.05)
             self._recovering.within(QUIET_SECONDS)
 
-    def learn_soon(self) -> None:
+    def learn_soon(self, space: str) -> None:
         """The person has said something, which is read if they accept facts automatically."""
         if self._is_running:
+            self._spoken_in.add(space)
             self._learning.when_quiet(QUIET_SECONDS, LOOK_SECONDS)
+
+    async def _forgot(self, committed: ChangeSet) -> None:
+        for space, texts in forgotten_notes(committed).items():
+            await if_possible(self.learning.note_forgotten(space, texts))
 
     async def _committed(self, committed: ChangeSet) -> None:
         if not self._is_running:
@@ -161,8 +172,10 @@ class OpenStore:
         present = [change for change in committed.of(EntryChange) if change.is_present]
         if any(change.needs_vector for change in present):
             self._embedding.within(0.1)
-        if any(change.event == "added" and change.entry.session for change in present):
-            self.learn_soon()
+        for space in {
+            each.space for each in present if each.event == "added" and each.entry.session
+        }:
+            self.learn_soon(space)
         if expiries := [change.entry.expires for change in present if change.entry.expires]:
             self._sweep_by(min(expiries))
 
@@ -183,12 +196,14 @@ class OpenStore:
                 await asyncio.sleep(0)
 
     async def _learn(self) -> None:
-        reviews = await self.vault.items("learning/")
-        if self._is_running and any(review.get("automatic") for review in reviews.values()):
-            if await self.memory.replica.is_importing():
+        for space in list(self._spoken_in) if self._is_running else ():
+            is_automatic = (await self.vault.get(f"learning/{space}") or {}).get("automatic")
+            if is_automatic and await self.memory.replica.is_importing():
                 self._learning.within(QUIET_SECONDS)  # the import may yet be rolled back
-            else:
-                await self.learning.keep_up()
+                return
+            self._spoken_in.discard(space)
+            if is_automatic:
+                await self.learning.keep_up(space)
 
     async def _find_link(self) -> None:
         self._finding_link.within(LINK_LOOK_SECONDS)

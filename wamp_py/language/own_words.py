@@ -12,6 +12,7 @@ _OMITTED = "\ufffc"
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|^(?:>| {4}|\t).*?$", re.DOTALL | re.MULTILINE)
 _QUOTED = re.compile(r'"[^"]+"|“[^“”]+”|«[^«»]+»|(?<!\w)\'\w.{8,400}?\'(?!\w)')
+_SPEAKER = phrases(r"\b(?:i|my|we|our)\b")
 _EDITS = r"""translat\w+|proofread|re-?write|reword|rephrase|paraphrase|summari[sz]e|shorten|polish
     |edit|fix|correct|improve|check|review|critique|grade|analy[sz]e|continue|reply|respond"""
 _DOCUMENTS = r"""e-?mail|letter|message|text|post|comment|essay|story|draft|bio|cv|resume|article
@@ -40,7 +41,7 @@ def own_sentences(message: str) -> Iterator[str]:
     if len(text) > LONG_MESSAGE:
         text = text.partition("\n")[0]
         text = text if len(text) <= LONG_MESSAGE else ""
-    for sentence in sentences(_QUOTED.sub(_unless_a_name, _CODE.sub("\n", text))):
+    for sentence in sentences(_QUOTED.sub(_unless_a_title, _CODE.sub("\n", text))):
         if _SUPPOSING.match(sentence) or is_role_play(sentence):
             return
         if _HANDS_OVER.search(sentence) and not _ABOUT_ME.search(sentence):
@@ -55,8 +56,7 @@ def is_role_play(message: str, *, was: bool = False) -> bool:
     return not _ROLE_PLAY_ENDS.search(opening) and (was or bool(_ROLE_PLAY.search(opening)))
 
 
-def _unless_a_name(quoted: re.Match[str]) -> str:
-    words = quoted[0][1:-1].split()
-    if len(words) <= 4 and not {"I", "I'm", "My"} & set(words):
+def _unless_a_title(quoted: re.Match[str]) -> str:
+    if not _SPEAKER.search(quoted[0]):
         return quoted[0]
     return _OMITTED + "." * (quoted[0][-2] in ".!?")

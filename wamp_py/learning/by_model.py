@@ -45,7 +45,8 @@ class Estimate(NamedTuple):
 
 async def unread(reading: Reading, *others: str) -> list[Message]:
     """The messages that no model has given an answer to."""
-    return list(filter(rewriting.is_worth_sending, await reading.unread(READER, *others)))
+    own = (each for each in await reading.unread(READER, *others) if each.space == reading.space)
+    return list(filter(rewriting.is_worth_sending, own))
 
 
 async def estimate(reading: Reading, rewriter: Rewriter) -> Estimate:

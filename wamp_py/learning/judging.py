@@ -1,91 +1,127 @@
-"""Settles, with the sentence model, the statements that the rules leave open.
+"""Judges which of a message's statements are facts worth keeping, and gives each its topic.
 
-A linear classifier is fitted to the examples' vectors, since nearness alone follows the subject
-and cannot tell "I drink coffee" from "I spilled coffee". A second one gives the topic.
+The judge is a linear classifier, which `benchmarks/fit_learning.py` fits. It reads a statement's
+words, and its vector too if there are weights for the store's sentence model.
 """
 
-from collections.abc import Mapping, Sequence
+import math
+import zlib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from wamp_py.learning import examples
-from wamp_py.learning.statements import Statement
+from wamp_py.language.own_words import LONG_MESSAGE
+from wamp_py.language.patterns import phrases
+from wamp_py.learning.matching import plain_words
+from wamp_py.learning.statements import is_mention, statements
 from wamp_py.ports import Model, Vector
+from wamp_py.tools.profile import TOPICS
 
+BUCKETS = 8192  # of words and pairs of words
+WORDS_ALONE = "words"
+VECTOR_SCALE = 5
+STEP = 0.02
+"""A file of weights is a table of signed bytes, in these steps of log-odds. Its rows are the
+buckets and then the dimensions of a vector. Its columns are for being a fact, then the topics."""
 TEXTS_AT_ONCE = 16
-RIDGE = 1.0
+USUAL_MESSAGE = 200  # characters
+
+# In log-odds, chosen on the tuning halves of benchmarks/learning.py.
+LEAST_ODDS = 0.0
+HOPELESS = -4.0  # by its words, so that it is not embedded
+IN_SMALL_TALK = 2.0
+IN_A_LONG_MESSAGE = -1.0
+OF_ANOTHER_SUBJECT = -1.0
+
+# An exclamation, or a question about the listener that is not "can you…?".
+_SMALL_TALK = phrases(r"!|(?<!can )(?<!could )(?<!would )(?<!will )\byour?\b[^.!?\n]{0,80}\?")
 
 
-class Judge:
-    def __init__(self, model: Model) -> None:
-        self._of_clauses = _Classifier(model, examples.LASTING, examples.PASSING, margin=0.0)
-        self._of_nouns = _Classifier(
-            model, examples.LASTING_THINGS, examples.PASSING_THINGS, margin=0.2
-        )
-
-    async def settle(self, statements: Sequence[Statement]) -> list[Statement]:
-        """The same statements. Those still without a topic are passing. Raises NotAvailable."""
-        unsettled = [each for each in statements if not each.topic]
-        topics = await self._of_clauses.topics([e.text for e in unsettled if not e.mention])
-        topics |= await self._of_nouns.topics([e.mention for e in unsettled if e.mention])
-        return [
-            each._replace(topic=each.topic or topics[each.mention or each.text])
-            for each in statements
-        ]
+class Fact(NamedTuple):
+    text: str
+    topic: str
 
 
-class _Classifier:
-    def __init__(
-        self, model: Model, lasting: Mapping[str, str], passing: str, margin: float
-    ) -> None:
-        self._model = model
-        self._margin = margin
-        self._topics = list(lasting)
-        self._examples = [
-            (topic, " ".join(text.split()))
-            for topic, texts in (*lasting.items(), (None, passing))
-            for text in texts.split(";")
-        ]
-        self._lasts = np.array([topic is not None for topic, _ in self._examples])
-        self._vectors: Vector | None = None
+async def facts_in(
+    messages: Sequence[str], model: Model | None, odds: float = 0
+) -> list[list[Fact]]:
+    """For each message, with these log-odds in favour. Raises NotAvailable, if given a model."""
+    said = [(at, text) for at, message in enumerate(messages) for text in statements(message)]
+    scores = np.zeros((len(said), 1 + len(TOPICS)), np.float32)
+    for row, (_, text) in enumerate(said):
+        scores[row] = _by_words(text, WORDS_ALONE)
+    setting = np.array([odds + _setting(text, messages[at]) for at, text in said])
+    if model and knows(model):
+        rows = np.flatnonzero(scores[:, 0] + setting > HOPELESS).tolist()
+        vectors = VECTOR_SCALE * await embed_all(model, [said[row][1] for row in rows])
+        for row, by_vector in zip(rows, vectors @ _weights(model.id)[BUCKETS:], strict=True):
+            scores[row] = by_vector + _by_words(said[row][1], model.id)
+    facts: list[list[Fact]] = [[] for _ in messages]
+    for (at, text), score, prior in zip(said, scores, setting, strict=True):
+        if score[0] + prior > LEAST_ODDS:
+            facts[at].append(Fact(text, TOPICS[int(score[1:].argmax())]))
+    return [_fullest(*pair) for pair in zip(facts, messages, strict=True)]
 
-    async def topics(self, texts: Sequence[str]) -> dict[str, str | None]:
-        """None for a text that does not last."""
-        if not (texts := list(dict.fromkeys(texts))):
-            return {}
-        if self._vectors is None:
-            vectors = await embed_all(self._model, [text for _, text in self._examples])
-            self._centre = vectors.mean(axis=0)
-            self._vectors = self._centred(vectors)
-            among = self._vectors @ self._vectors.T
-            self._weights = _fit(among, np.where(self._lasts, 1.0, -1.0))
-            of_topic = [[topic == each for each in self._topics] for topic, _ in self._examples]
-            self._topic_weights = _fit(among, np.array(of_topic, np.float64))
-        cosines = self._centred(await embed_all(self._model, texts)) @ self._vectors.T
-        scores = cosines @ self._weights + (2 * self._lasts.mean() - 1)
-        is_example = cosines.max(axis=1) > 0.99
-        lasts = np.where(is_example, self._lasts[cosines.argmax(axis=1)], scores > self._margin)
-        likeliest = (cosines @ self._topic_weights).argmax(axis=1)
-        return {
-            text: self._topics[at] if is_lasting else None
-            for text, at, is_lasting in zip(texts, likeliest, lasts, strict=True)
-        }
 
-    def _centred(self, vectors: Vector) -> Vector:
-        """Puts models whose vectors all point much the same way on one scale with the others."""
-        moved = vectors - self._centre
-        scaled: Vector = moved / (np.sqrt((moved * moved).sum(axis=1, keepdims=True)) + 1e-9)
-        return scaled
+def knows(model: Model) -> bool:
+    """Whether there are weights for its vectors."""
+    return model.id in _fitted()
+
+
+def features(text: str) -> dict[int, float]:
+    """The value of each bucket that it fills. Its opening counts the same at any length."""
+    words = ["0" if word.isdigit() else word for word in plain_words(text)]
+    grams = {*words, *map(" ".join, pairwise([*words, "$"]))}
+    values = dict.fromkeys(sorted(grams), math.sqrt(15 / max(1, len(grams))))
+    values |= {"^" + " ".join(words[:length]): 1.0 for length in range(4)}
+    values |= {f"^^{word}": 1.0 for word in words[1:5]}
+    return {zlib.crc32(gram.encode(errors="replace")) % BUCKETS: it for gram, it in values.items()}
 
 
 async def embed_all(model: Model, texts: Sequence[str]) -> Vector:
     """A few at a time, so that a search need not wait for them all."""
-    starts = range(0, len(texts), TEXTS_AT_ONCE)
-    return np.vstack([await model.embed(texts[at : at + TEXTS_AT_ONCE]) for at in starts])
+    vectors = np.zeros((len(texts), model.dimensions), np.float32)
+    for at in range(0, len(texts), TEXTS_AT_ONCE):
+        vectors[at : at + TEXTS_AT_ONCE] = await model.embed(texts[at : at + TEXTS_AT_ONCE])
+    return vectors
 
 
-def _fit(cosines: Vector, labels: Vector) -> Vector:
-    """Ridge regression: a weight for each example, or a row of them for a row of labels."""
-    steadied = cosines + RIDGE * np.eye(len(labels))
-    weights: Vector = np.linalg.solve(steadied, labels - labels.mean(axis=0))
-    return weights
+def _by_words(text: str, weights: str) -> Vector:
+    values = features(text)
+    scores: Vector = np.array([*values.values()], np.float32) @ _weights(weights)[list(values)]
+    return scores
+
+
+def _setting(statement: str, message: str) -> float:
+    """In small talk, "I" is about the person's life. In a long message it is about a task."""
+    length = 1 if "\n" in message.strip() else math.log2(max(1, len(message) / USUAL_MESSAGE))
+    return (
+        IN_SMALL_TALK * bool(_SMALL_TALK.search(message, 0, LONG_MESSAGE))
+        + IN_A_LONG_MESSAGE * min(1, length)
+        + OF_ANOTHER_SUBJECT * {"i", "my", "we", "our"}.isdisjoint(plain_words(statement)[:2])
+    )
+
+
+def _fullest(facts: list[Fact], message: str) -> list[Fact]:
+    """Without a first clause beside its sentence, or "I have a dog" beside "My dog is a pug"."""
+
+    def is_in_another(text: str) -> bool:
+        part = text.split()[-1] if is_mention(text, message) else text
+        return any(part in other for other, _ in facts if other != text)
+
+    return [fact for fact in facts if not is_in_another(fact.text)]
+
+
+@cache
+def _fitted() -> set[str]:
+    return {file.name.removesuffix(".bin") for file in (files(__package__) / "weights").iterdir()}
+
+
+@cache
+def _weights(name: str) -> Vector:
+    table = np.frombuffer((files(__package__) / "weights" / f"{name}.bin").read_bytes(), np.int8)
+    return table.reshape(-1, 1 + len(TOPICS)) * np.float32(STEP)

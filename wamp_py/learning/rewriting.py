@@ -7,9 +7,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from wamp_py.language.secrets import mask_text
-from wamp_py.learning.matching import MAX_FACT
-from wamp_py.learning.own_words import holds_secret
 from wamp_py.learning.sources import Message
+from wamp_py.learning.statements import MAX_FACT, holds_secret
 from wamp_py.learning.suggesting import Finding
 from wamp_py.tools.profile import TOPICS
 
@@ -73,7 +72,8 @@ class Batch:
         return found
 
     def _named_messages(self) -> dict[str, Message]:
-        return {f"m{number}": message for number, message in enumerate(self.messages, 1)}
+        said = (message for message in self.messages if message.text)  # not all forgotten
+        return {f"m{number}": message for number, message in enumerate(said, 1)}
 
     def _named_facts(self) -> dict[str, str]:
         return {f"k{number}": id_ for number, id_ in enumerate(self.known, 1)}

@@ -1,20 +1,18 @@
 """The person's own messages: the turns of stored conversations, and those of the scribe's chat."""
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from wamp_py.language.own_words import is_role_play
 from wamp_py.language.patterns import phrases
-from wamp_py.learning.own_words import is_dictation, is_for_another, is_role_play
 from wamp_py.learning.review import CHAT_PREFIX
-from wamp_py.memory.call import Call
+from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.values.entry import Entry
-
-PAGE = 500
-TURNS = Criteria(turns=True)
+from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.values.mark import Mark
+from wamp_py.memory.values.space import is_project
+from wamp_py.memory.values.turns import is_captured
 
 _SPEAKER = phrases(r"(user|human|me|assistant|ai|bot|system): ")
 
@@ -23,50 +21,53 @@ class Message(NamedTuple):
     id: str
     text: str
     created: int
+    space: str = DEFAULT_SPACE
     reviewed: tuple[str, ...] = ()
     """Marks of what the person has accepted or dismissed from it, on any device."""
-
-
-async def _no_chat() -> list[Message]:
-    return []
+    may_expire: bool = False
+    """It was captured, and is kept only as long as the person has chosen."""
 
 
 @dataclass(frozen=True)
 class Sources:
     memory: MemoryCore
     call: Call
-    chat: Callable[[], Awaitable[list[Message]]] = _no_chat
+    """In the space that keeps the facts."""
+    chat: Callable[[], Awaitable[list[Message]]]
 
-    async def all(self) -> list[Message]:
-        """Oldest first, without those in which they speak as someone else."""
-        turns: list[Entry] = []
-        cursor = None
-        while True:
-            page, cursor = await self.memory.listing.page(self.call, PAGE, cursor, TURNS)
-            # What a site gave for a tab or until a date is not meant to last.
-            turns += (turn for turn in page if is_persons(turn) and not (turn.tab or turn.expires))
-            if not cursor:
-                break
-        turns.sort(key=lambda turn: (turn.session, turn.position or 0))
-        conversations = [
-            [_message(turn) for turn in conversation]
-            for _, conversation in groupby(turns, key=lambda turn: turn.session)
-        ]
-        conversations.append(await self.chat())
-        sincere = (message for each in conversations for message in as_themselves(each))
-        return sorted(sincere, key=lambda message: message.created)
+    async def calls(self) -> list[Call]:
+        """One for each space that is learnt from. The default space learns from the projects."""
+        if self.call.space != DEFAULT_SPACE:
+            return [self.call]
+        projects = filter(is_project, await self.memory.spaces.names(self.call))
+        return [self.call, *(replace(self.call, space=project) for project in projects)]
 
-    async def fingerprint(self) -> tuple[object, ...]:
-        """Differs when messages have come or gone. It is much cheaper than reading them."""
-        [turns] = await self.memory.listing.counts(self.call, TURNS)
-        return turns, *(message.id for message in await self.chat())
+    async def conversation(self, call: Call, ids: Sequence[str]) -> list[Message]:
+        """What the person says as themselves in these turns, which are in order."""
+        turns = await self.memory.listing.get_many(call, ids)
+        # What a site gave for a tab or until a date is not meant to last.
+        lasting = (turn for turn in turns if is_persons(turn) and not (turn.tab or turn.expires))
+        return list(as_themselves(map(message_of, lasting)))
 
     async def get(self, ids: Sequence[str]) -> dict[str, Message]:
         """Those that still exist."""
-        stored = [id_ for id_ in dict.fromkeys(ids) if not id_.startswith(CHAT_PREFIX)]
-        found = [_message(turn) for turn in await self.memory.listing.get_many(self.call, stored)]
-        by_id = {message.id: message for message in (*found, *await self.chat())}
-        return {id_: by_id[id_] for id_ in ids if id_ in by_id}
+        found = {}
+        if any(id_.startswith(CHAT_PREFIX) for id_ in ids):
+            found = {message.id: message for message in await self.chat()}
+        wanted = [id_ for id_ in dict.fromkeys(ids) if not id_.startswith(CHAT_PREFIX)]
+        turns = await self.memory.listing.get_many(self.call, wanted)
+        for call in (await self.calls())[1:] if len(turns) < len(wanted) else ():
+            turns += await self.memory.listing.get_many(call, wanted)
+        found |= {turn.id: message_of(turn) for turn in turns}
+        return {id_: found[id_] for id_ in ids if id_ in found}
+
+    async def expired(self, gone: Collection[str]) -> set[str]:
+        """Those of these turns that went without anybody's wish."""
+        found = set[str]()
+        for call in await self.calls() if gone else ():
+            states = await self.memory.replica.states([("entry", Ref(call.space, i)) for i in gone])
+            found |= {it.ref.id for it in states if isinstance(it, Mark) and not it.forgotten}
+        return found
 
 
 def role_of(turn: Entry) -> str | None:
@@ -86,15 +87,16 @@ def words_of(turn: Entry) -> str:
     return turn.text[labelled.end() :] if labelled else turn.text
 
 
-def _message(turn: Entry) -> Message:
-    return Message(turn.id, words_of(turn), turn.created, turn.reviewed)
+def message_of(turn: Entry) -> Message:
+    return Message(
+        turn.id, words_of(turn), turn.created, turn.space, turn.reviewed, is_captured(turn)
+    )
 
 
 def as_themselves(conversation: Iterable[Message]) -> Iterator[Message]:
-    """Without the messages of a role play, and those that dictate a text for someone else."""
-    playing = ghostwriting = False
+    """Without the messages of a role play."""
+    playing = False
     for message in conversation:
         was, playing = playing, is_role_play(message.text, was=playing)
-        if not (was and playing) and not (ghostwriting and is_dictation(message.text)):
+        if not (was and playing):
             yield message
-        ghostwriting = ghostwriting or is_for_another(message.text)

@@ -1,173 +1,112 @@
-"""Picks the person's lasting statements out of a message, by rules. They read English."""
+"""Picks out of a message what the person states about themselves. It reads English.
 
-from typing import NamedTuple
+A statement is a whole sentence, since a cut can lose a doubt, a condition or a reason. All that is
+taken off is an opening such as "By the way", and a request to the assistant. Where "and I" joins
+two clauses, the first is a statement too, in case the whole is judged to be about the moment.
+"""
 
+import re
+from collections.abc import Iterator
+
+from wamp_py.language.own_words import own_sentences
 from wamp_py.language.patterns import phrases
-from wamp_py.learning.clauses import clauses, with_apostrophes, without_conditions
-from wamp_py.learning.implied import presupposed, standing_wish, with_subjects
-from wamp_py.learning.own_words import holds_secret, own_sentences
-from wamp_py.learning.vocabulary import (
-    ADVERBS,
-    AFFECTED,
-    CONDITIONS,
-    DIETS,
-    JOBS,
-    NOT_PLACES,
-    PAST,
-    RELATIVES,
+from wamp_py.language.secrets import MASK, find_secrets
+from wamp_py.language.sentences import is_unfinished
+
+MAX_FACT = 300
+"""A longer text is a note."""
+
+_FIRST_PERSON = phrases(r"\b(?:i|im|ive|we|my|our)\b(?![./])")
+_OPENING = phrases(
+    r"""(?:(?:and|but|so|also|actually|anyway|btw|by the way|fyi|oh|ok|okay|hi|hey|hello|yes|yeah
+        |(?:well|no|thanks)(?=[,!])|(?:remember|don't forget) that)(?![\w'-])[\s,:!-]*)*"""
 )
-
-MAX_WORDS = 30
-
-_ADVERBS = phrases(rf" (?:{ADVERBS})\b")
-_CONTRACTIONS = {
-    "'m": " am",
-    "'re": " are",
-    "'ve got": " have",
-    "'ve": " have",
-    "'d": " would",
-    "'ll": " will",
-    "can't": "cannot",
-    "n't": " not",
-    " dont ": " do not ",
-    " cant ": " cannot ",
-}
-
-_I = r"(?:i|we|my (?:\w+ ){1,2}and i)"
-_I_AM = rf"{_I} (?:am|are|have been)"
-
-# Of the moment, about the conversation itself, or not to be understood without it.
-_PASSING = phrases(
-    rf"""\b(?:(?:this|these|those)(?! (?:days|week|month|year|spring|summer|autumn|fall|winter))
-        |that|(?-i:it)|(?<!/)them|you|your|above|below|attached|today|tonight|tomorrow
-        |(?<!employed )at the moment
-        |the (?:first|second|third|last|other|same|previous)|errors?|bugs?|exception|questions?
-        |in \w+ (?:minutes|hours)|maybe|might|probably|perhaps|someday|lately|thinks)\b
-      |^{_I} (?:(?:do|did|am|have) not )?(?:need|want(?:ed)?|think|thought|guess|meant?|see|sure
-        |know(?! (?-i:[A-Z]))|understand|wonder|hope|wish|(?:dis)?agree|feel|felt|tried|try|asked
-        |said|told|forgot|found|noticed|heard|saw|ran|keep \w+ing|believe|did
-        |got(?! (?:married|divorced|engaged|promoted|laid|hired|diagnosed|an?\b
-            |.*\b(?:job|{RELATIVES})))
-        |appreciate|wanna|can(?! (?:speak|read|only))|all|even|last
-        |would|will|could|should|must|may|have to|have no (?:idea|clue)|was \w+ing)\b
-      |^{_I_AM} (?:not )?(?:trying(?! to (?:lose|quit|learn|save|cut))|looking|wondering|going
-        |getting(?! married)|thinking|asking|having|feeling|seeing|hoping|considering|struggling
-        |sorry|sure|back|done|ready|curious|confused|lost|stuck|tired|bored|hungry|happy|glad|fine
-        |good|ok|okay|here|given|about to|writing to|unsure|unable|out of|gonna)\b
-      |^i am not an? (?!{DIETS}|fan|big fan|morning|native)
-      |^i am (?:new|(?!retiring|expecting|\w+(?:feed|lanc))\w+ing)$
-      |^my (?:friend|co-?worker|colleague)s? (?:is|are|ha)
-      |^my (?:bad|mistake|apologies|point|guess|code|output|answer|problem|issue)\b"""
+_AUXILIARY = r"(?:can|could|would|will|should|do|does|did|is|are|have)"
+_ASKING = r"(?:what|which|who|where|when|why|how)"
+_REQUEST = rf"""(?:{_ASKING}(?: \w+){{0,2}} )?{_AUXILIARY} (?:you|i|we)\b
+    |(?:give|tell|help|show|make|write|find) me\b|please\b"""
+_OPENS_REQUEST = phrases(rf"{_REQUEST}|(?:what|which|who|why|how)\b")
+_REQUEST_FOLLOWS = phrases(
+    rf"""(?:(?:[,;:—–]| -) ?(?:(?:and|so|but) )?| (?:and|so|but) )
+        (?:{_REQUEST}|(?:{_ASKING}|{_AUXILIARY}|any)\b(?=.*\?)|what'?s\b
+            |(?:i(?:'m|'d| am| was| would)? |was )?(?:wondering
+                |(?:need|want|like|love|looking for) (?:\w+ ){{0,2}}
+                (?:you|your|help|advice|tips|ideas|suggestions|recommendations))\b)
+      | {_ASKING}(?: \w+){{0,2}} {_AUXILIARY} (?:you|i|we)\b| (?:can|could) you\b"""
 )
-# Of anyone or anything else, only a state or a habit lasts: not what they did, want or are doing.
-_OF_ANOTHER = phrases(r"(?:my|our) (?!(?:\w+ ){1,2}and i\b)")
-_STATE_OR_HABIT = phrases(
-    r"""(?:my|our) (?:(?!s?he |they |sa[iy])\S+ ){1,4}?
-        (?:(?:is|are)\b(?! (?:not )?(?:\w+ing|gonna)\b)|ha(?:s|ve)\b
-        |(?:live|work|love|hate|like|play|teach|use|run|turn|speak|eat|make)s?\b
-        |studies|goes|turned|died|passed away|(?:cannot|does not) (?:eat|drive))
-      |my name's"""
+_STATEMENT_FOLLOWS = phrases(r"(?:, | (?:because|since) )(?=(?:i|im|my)\b[^?]*$)")
+_FIRST_CLAUSE = phrases(
+    r"((?:(?:i|we)\b|(?:my|our) (?:\S+ ){1,3}(?:is|are|has)\b).+?)(?:,|,? and|,? so) i\b"
 )
-# An event lasts only if it changed how things stand, or is still told years later.
-_EVENT = phrases(rf"{_I} (?:{PAST})\b")
-_DAY = phrases(r"\b(?:on|next) (?:mon|tues|wednes|thurs|fri|satur|sun)day\b(?! \w+s\b)")
-_LEAVES_A_STATE = phrases(
-    rf"""{_I} (?:moved|relocated|retired|married|adopted|bought|sold|started|began|stopped|quit
-        |left|joined|switched|became|turned|divorced|graduated|qualified|passed|opened|founded|got
-        |lost|grew|lived|worked|studied|served|used to|(?:took|gave|split|broke) up
-        |emigrated|settled in|retrained|(?:am|are) starting a new job
-        |(?:accepted|took|landed) .*(?:job|offer|position)
-        |went (?!to|on|for|\w+ing)|had (?:\w+ ){{0,3}}(?:{RELATIVES}|surgery))
-      |.*\b(?:years?|(?:19|20)\d\d)\b"""
+_GIVEN = phrases(r"(?:since|because|as|given(?: that)?) (?=(?:i|we|my|our)\b)")
+_AS_SOMEONE = phrases(r"(?:as|being) (?=an? |someone )")
+_CONDITION = phrases(r"(?:if|unless|when|whenever|once|while|before|after)\b")
+_STANDING_WISH = phrases(r"(?:please )?(?:always|never)\b|from now on\b")
+_RELATIVE = phrases(
+    r"""\b(?:my|our) (wife|husband|(?:girl|boy)friend|son|daughter|kids|children|brother|sister
+        |niece|nephew|grand(?:son|daughter|kids|children)|dog|cat)(s?)\b(?!-)"""
 )
-_LASTING = {
-    "health": rf"""(?:{_I_AM}|i was|i got) (?:\w+ )?(?:{AFFECTED})\b
-        |i (?:suffer from|(?:stopped|quit|gave up) (?:smoking|drinking)|do not smoke)\b
-        |my (?:doctor|gp|dentist|therapist) is (?:called |(?-i:[A-Z]))
-        |i have .*\b(?:{CONDITIONS}|chronic)\b""",
-    "food": rf"""{_I_AM} (?:not |no longer )?(?:an? )?(?:{DIETS}|teetotal|\w+[ -]free)\b
-        |{_I} (?:went|became|turned) (?:{DIETS})
-        |{_I} (?:do not|cannot|never|no longer|only) (?:eat|drink)\b
-        |{_I} (?:keep|eat) (?:kosher|halal)
-        |{_I} .* diet\b""",
-    "home": rf"""{_I} (?:have |used to |no longer |do not )?lived?
-            [ ](?:in|on|at|near|with|outside|alone)\b
-        |{_I} (?:grew up|rent|reside|emigrated) \w|{_I} settled in (?-i:[A-Z])
-        |{_I} (?:have )?(?:moved|relocated) (?:back |from .+ )?to
-            [ ](?!(?:an?|{NOT_PLACES})\b|.*\d\.\d)
-        |{_I_AM} (?:based|living|moving to|from|in (?-i:[A-Z][a-z]+)$)""",
-    "work": rf"""i (?:have |used to |no longer |do not )?work(?:ed)?
-            [ ](?:as|at|for|in(?! the)|remotely|from|nights|part|full)\b
-        |i (?:teach|study|retired|retrained|graduated|(?:got|was) (?:promoted|hired|laid off))\b
-        |i (?:quit|left|lost|started|got|have) (?:my|a|a new|the) (?:job|degree|phd)\b
-        |i (?:left|quit|joined) (?-i:[A-Z])
-        |i (?:accepted|took|landed|am starting) (?:an?|the) (?:new )?(?:job|offer|position)\b
-        |{_I_AM} (?:studying|retired|self-employed|unemployed|working (?:as|at|for)|majoring)\b
-        |(?:{_I_AM}|i became) an? (?:[\w-]+ ){{0,3}}(?:{JOBS}|freelancer?)\b
-        |my (?:boss|manager) is (?:called |(?-i:[A-Z]))
-        |my (?:job|profession|employer|major) is\b""",
-    "family": rf"""{_I} (?:have|had|adopted) (?:[\w-]+ ){{0,4}}(?:{RELATIVES}|family)\b
-        |{_I} (?:am|are|got|have been|am getting) (?:married|engaged|divorced|widowed|a family)\b
-        |(?:my|our) (?:[\w-]+ ){{0,3}}(?:{RELATIVES})(?:'s (?:name|birthday))?,? (?:\w+,? )?
-            (?:(?:is|are) (?:called|named|allergic|an? |\d|(?-i:[A-Z])|{DIETS})
-            |lives?|works|turns)
-        |(?:my|our) (?:[\w-]+ ){{1,3}}(?:has .*\b(?:{CONDITIONS})|is (?:{AFFECTED}))\b""",
-    "basics": r"""my (?:name|birthday|pronouns|(?:native|first|second) language|time ?zone
-            |mother tongue)
-            (?: is| are|'s)\b
-        |i (?:was born|speak|like to be called|go by)\b
-        |i (?:am|turned) (?:\d\d(?: years old\b|$|,| and)|(?:left|right)[ -]handed)
-        |i am (?-i:[A-Z][a-z]+)(?:$|,)""",
-    "interests": rf"{_I_AM} (?:big )?into\b",
-    "plans": rf"{_I_AM} (?:training|saving(?: up)?) for\b",
-    "preferences": r"my favou?rite .+ (?:is|are)\b|i prefer (?!the\b|option|to not)",
-}
-_PLAIN_NOUN = phrases(rf"\b(?:{RELATIVES}|{CONDITIONS})$")
-_LASTING_PATTERNS = {topic: phrases(pattern) for topic, pattern in _LASTING.items()}
+_TO_BE_FORGOTTEN = phrases(
+    r"""(?<!n't )\b(?:forget|(?:don'?t|do not|never) (?:remember|save|store))
+        [ ](?:that |about )?(?:i|we|my|our)\b"""
+)
+# What is not worth masking in a note is still not to be picked out and put in every prompt.
+_NUMBER_OR_CODE = phrases(r"\d(?:[ -]?\d){8}|\b(?:code|password|passphrase) is \S*\d")
 
 
-class Statement(NamedTuple):
-    text: str
-    topic: str | None
-    """None where the rules cannot tell whether it lasts. The sentence model then decides."""
-    mention: str | None = None
-    """The noun, if the person only mentioned it, as in "for my Subaru"."""
-
-
-def statements(message: str) -> list[Statement]:
-    stated, mentioned = [], []
-    for written in own_sentences(message):
-        if holds_secret(written):
+def statements(message: str) -> list[str]:
+    """Whether each is worth keeping is for `judging` to say."""
+    found: list[str] = []
+    for sentence in own_sentences(message):
+        if not _FIRST_PERSON.search(sentence) and not _STANDING_WISH.match(sentence):
             continue
-        sentence = without_conditions(with_apostrophes(written))
-        for clause in clauses(with_subjects(sentence)):
-            plain = spelt_out(clause)
-            if 3 <= len(plain.split()) <= MAX_WORDS and not _is_passing(clause, plain):
-                stated.append(Statement(clause, _topic(plain)))
-        if wish := standing_wish(sentence):
-            stated.append(Statement(wish, "preferences"))
-        for noun, text in presupposed(sentence):
-            topic = _topic(text) if _PLAIN_NOUN.search(noun) else None
-            mentioned.append(Statement(text, topic, noun))
-    said = " ".join(each.text for each in stated).casefold()
-    news = (each for each in mentioned if str(each.mention).casefold() not in said)
-    return list(dict.fromkeys([*stated, *news]))
+        if not _TO_BE_FORGOTTEN.search(sentence) and not holds_secret(sentence):
+            found += [*_stated(without_opening(sentence)), *_relatives(sentence)]
+    return list(dict.fromkeys(found))
 
 
-def spelt_out(clause: str) -> str:
-    """Without contractions and adverbs, so that one pattern serves for each way of saying it."""
-    for short, long in _CONTRACTIONS.items():
-        clause = clause.replace(short, long)
-    return _ADVERBS.sub("", clause)
+def holds_secret(text: str) -> bool:
+    return MASK in text or bool(_NUMBER_OR_CODE.search(text) or find_secrets(text))
 
 
-def _is_passing(clause: str, plain: str) -> bool:
-    if _OF_ANOTHER.match(plain) and not _STATE_OR_HABIT.match(plain):
-        return True
-    if (_EVENT.match(plain) or _DAY.search(plain)) and not _LEAVES_A_STATE.match(plain):
-        return True
-    return bool(_PASSING.search(plain)) or "right now" in clause
+def without_opening(sentence: str) -> str:
+    opening = _OPENING.match(sentence)
+    return sentence[opening.end() :] if opening else sentence
 
 
-def _topic(plain: str) -> str | None:
-    return next((topic for topic, rule in _LASTING_PATTERNS.items() if rule.match(plain)), None)
+def is_mention(statement: str, message: str) -> bool:
+    """Whether it only spells out what the message takes for granted."""
+    return statement in _relatives(message)
+
+
+def _stated(sentence: str) -> Iterator[str]:
+    is_wish = _STANDING_WISH.match(sentence)
+    text = sentence if is_wish else _without_request(sentence)
+    if text.endswith(("?", ":")) or is_unfinished(text) or len(text) > MAX_FACT:
+        return
+    if " " in text and (is_wish or _FIRST_PERSON.search(text)):
+        text = re.sub(r"\b[iI](m|ve)\b", r"I'\1", text.rstrip(" .!"))
+        yield (text := text[0].upper() + re.sub(r"(?<= )i(?=[ '])", "I", text)[1:])
+        if (first := _FIRST_CLAUSE.match(text)) and not is_unfinished(first[1]):
+            yield first[1]
+
+
+def _without_request(sentence: str) -> str:
+    if _OPENS_REQUEST.match(sentence):
+        rest = _STATEMENT_FOLLOWS.search(sentence)
+        return sentence[rest.end() :] if rest else ""
+    if not (request := _REQUEST_FOLLOWS.search(sentence)):
+        return sentence
+    stated = sentence[: request.start()]
+    if given := _GIVEN.match(stated):
+        return stated[given.end() :]
+    if (role := _AS_SOMEONE.match(stated)) and not _FIRST_PERSON.search(stated):
+        return f"I'm {stated[role.end() :]}"
+    return "" if _CONDITION.match(stated) else stated
+
+
+def _relatives(text: str) -> Iterator[str]:
+    """From "a gift for my sister" comes "I have a sister"."""
+    for found in _RELATIVE.finditer(text):
+        who = (found[1] + found[2]).lower()
+        yield f"I have {who}" if who.endswith(("s", "children")) else f"I have a {who}"

@@ -19,6 +19,7 @@ from wamp_py.scribe import redaction, rules, saved
 from wamp_py.scribe.completions import Client
 from wamp_py.scribe.echo import is_echo
 from wamp_py.scribe.lookup import Lookup
+from wamp_py.scribe.offers import has_offer, topic_of_fact
 from wamp_py.scribe.replies import ToolCall
 from wamp_py.scribe.round import PendingRound
 from wamp_py.scribe.turns import (
@@ -41,6 +42,7 @@ from wamp_py.scribe.turns import (
     working,
 )
 from wamp_py.scribe.wishes import wish_in
+from wamp_py.tools import profile
 
 REMOTE_TOOL = "recall_memcode"
 
@@ -68,15 +70,35 @@ class Scribe:
     ) -> bool:
         """Starts a turn with no model, and says whether there is more to carry out.
 
-        What is no request to remember, correct or forget gets the best matching entries at once.
+        What is neither a request nor a plain fact gets the best matching entries at once.
         """
         turn = new_turn(turn_id, text, tab)
-        if wish_in(turn["question"]):
-            turn["by_rules"] = True
-        else:
+        verb, words, _ = wish_in(turn["question"])
+        topic = await topic_of_fact(words, lookup) if verb in ("tell", "remember") else None
+        if topic or verb == "remember":
+            rules.record(turn, words, topic)
+        elif verb in ("ask", "tell"):
             await self._search(turn, lookup)
+        else:
+            turn["by_rules"] = True
         await self._add(space, turn)
         return turn["state"] == "working"
+
+    async def take_offer(
+        self, space: str, turn_id: str, replaces: str | None, tab: str | None, lookup: Lookup
+    ) -> None:
+        """The person's press: the last turn goes on, and saves their words."""
+        asked = [turn for turn in await saved.load(self._vault, space) if turn["id"] == turn_id]
+        words = wish_in(asked[0]["question"]).text if asked else ""
+        topic = await topic_of_fact(words, lookup)
+        old = (await lookup.with_earlier(replaces))[0] if replaces else None
+        if old and profile.TAG in old["tags"]:
+            topic = topic or profile.topic_of(old["tags"])
+        async with self._editing(space) as turns:
+            if not (words and turns[-1:] == asked and has_offer(turns[-1])):
+                raise Conflict("The chat has gone on since. Say it again.")
+            turns[-1]["tab"] = tab
+            rules.record(turns[-1], words, topic, old)
 
     async def advance(
         self, space: str, tab: str | None, client: Client | None, lookup: Lookup
@@ -141,7 +163,7 @@ class Scribe:
     async def clear(self, space: str) -> None:
         await self.stop(space)
         said = set(map(saved.message_id, await saved.load(self._vault, space)))
-        await review.scrub(self._vault, said)
+        await review.scrub(self._vault, space, said)
         await saved.discard(self._vault, space)
         self._unsaved.pop(space, None)
         self._emit("scribe", {"space": space})

@@ -45,13 +45,13 @@ async def discard(vault: Vault, space: str) -> None:
         await vault.delete(PREFIX + space)
 
 
-async def scrub(vault: Vault, ids: Iterable[str], texts: Iterable[str]) -> set[str]:
+async def scrub(vault: Vault, ids: Iterable[str], texts: Iterable[str]) -> dict[str, set[str]]:
     """Takes erased entries, which had these ids and texts, out of every saved conversation.
 
-    Returns the ids of the person's messages that are gone from them, as learning names those.
+    Returns, by space, the ids of the person's messages that are gone, as learning names those.
     """
     gone = redaction.Gone(set(ids), set(texts))
-    emptied = set[str]()
+    emptied = {}
     for key, stored in (await vault.items(PREFIX)).items():
         if stored["format"] > FORMAT:
             await vault.delete(key)  # It cannot be read, so it cannot be shown to be clean.
@@ -60,7 +60,8 @@ async def scrub(vault: Vault, ids: Iterable[str], texts: Iterable[str]) -> set[s
             redaction.erase(turns, gone)
             for turn in filter(_awaits_more, turns):
                 turn["erased"] = sorted({*gone.ids, *turn.get("erased", ())})
-            emptied.update(message_id(turn) for turn in turns if not turn["question"])
+            if silenced := {message_id(turn) for turn in turns if not turn["question"]}:
+                emptied[key.removeprefix(PREFIX)] = silenced
     return emptied
 
 

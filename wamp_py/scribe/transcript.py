@@ -33,7 +33,6 @@ def describe(turn: Turn) -> dict[str, Any]:
     sources = [
         _preview(entry) | {"weak": not matches(turn["question"], entry)} for entry in used or seen
     ]
-    found_nothing = turn["state"] == "searched" and all(source["weak"] for source in sources)
     return {
         "id": turn["id"],
         "question": turn["question"],
@@ -49,8 +48,6 @@ def describe(turn: Turn) -> dict[str, Any]:
         ],
         "cites": bool(used),
         "sources": sources,
-        # A statement that the rules did not take for a fact must not seem to have been saved.
-        "hints_at_saving": found_nothing and "?" not in turn["question"],
     }
 
 
@@ -85,7 +82,8 @@ def _entries_seen(turn: Turn) -> dict[str, Entry]:
             for entry in (call["subject"], *call.get("earlier", ())):
                 seen.pop(entry["id"], None)
         read = (entry for name in LISTS_OF_ENTRIES for entry in result.get(name, ()))
-        for entry in (*read, *([result["entry"]] if "entry" in result else [])):
+        written = [result["entry"], *call.get("earlier", ())] if "entry" in result else []
+        for entry in (*read, *written):
             seen[entry["id"]] = entry
     return seen
 

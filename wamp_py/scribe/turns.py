@@ -31,7 +31,7 @@ class Call(TypedDict):
     subject: NotRequired[Entry]
     """The entry that the person is asked about before it is forgotten."""
     earlier: NotRequired[list[Entry]]
-    """What that entry superseded, which they may have forgotten with it."""
+    """What that entry superseded, which they may have forgotten with it; or what it replaces."""
 
 
 class Round(TypedDict):

@@ -243,8 +243,14 @@ def test_with_no_endpoint_it_searches_remembers_corrects_and_forgets(chat):
 
     chat.say("I live in Oslo")
     chat.shows("Saved")
-    chat.say("Now I live in Bern")
-    chat.shows("It replaces")
+    chat.say("I live in Bern")
+    chat.click("Replace “I live in Oslo”")
+    chat.shows("Replaced: I live in Oslo")
+    chat.say("The well is dry")
+    chat.shows("Not saved")
+    assert axe_violations(chat.page) == []
+    chat.click("Save this")
+    expect(chat.log.locator(".turn").last).to_contain_text("Saved")
     chat.say("Forget where I live")
     question = chat.log.get_by_role("group", name="Forget this entry?")
     expect(question.locator("blockquote")).to_have_text(["I live in Bern", "I live in Oslo"])

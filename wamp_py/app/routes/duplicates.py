@@ -6,6 +6,7 @@ from typing import Any
 from wamp_py.app.app import App
 from wamp_py.app.cards import required, whole
 from wamp_py.app.routes import Request, route
+from wamp_py.memory.call import Call
 from wamp_py.memory.verbs.settings import KEPT_APART
 
 MOST_SHOWN = 30
@@ -43,7 +44,7 @@ async def unmerge(app: App, request: Request) -> dict[str, Any]:
 @route
 async def keep_apart(app: App, request: Request) -> dict[str, Any]:
     pair = required(request, "ids", list)
-    await _change_kept_apart(app, request, lambda pairs: [*pairs, pair][-MOST_KEPT_APART:])
+    await keep_pair_apart(app, request.call, pair)
     return {"undo": pair}
 
 
@@ -51,9 +52,15 @@ async def keep_apart(app: App, request: Request) -> dict[str, Any]:
 async def compare_again(app: App, request: Request) -> dict[str, Any]:
     """Takes back `keep_apart`."""
     pair = required(request, "undo", list)
-    await _change_kept_apart(app, request, lambda pairs: [each for each in pairs if each != pair])
+    await _change_kept_apart(
+        app, request.call, lambda pairs: [each for each in pairs if each != pair]
+    )
     return {}
 
 
-async def _change_kept_apart(app: App, request: Request, change: Callable[[Pairs], Pairs]) -> None:
-    await app.memory.settings.update(request.call, KEPT_APART, lambda pairs: change(pairs or []))
+async def keep_pair_apart(app: App, call: Call, pair: list[str]) -> None:
+    await _change_kept_apart(app, call, lambda pairs: [*pairs, pair][-MOST_KEPT_APART:])
+
+
+async def _change_kept_apart(app: App, call: Call, change: Callable[[Pairs], Pairs]) -> None:
+    await app.memory.settings.update(call, KEPT_APART, lambda pairs: change(pairs or []))

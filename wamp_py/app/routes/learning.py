@@ -8,12 +8,14 @@ from wamp_py.app.app import App
 from wamp_py.app.cards import card, required
 from wamp_py.app.chat_client import client_for, endpoint_in_force, usable_endpoint
 from wamp_py.app.routes import Request, route
+from wamp_py.app.routes.duplicates import keep_pair_apart
 from wamp_py.errors import Conflict, InvalidInput, NotAvailable
-from wamp_py.learning import by_model, review
-from wamp_py.learning.deciding import Decisions, turns_behind
+from wamp_py.learning import by_model, facts, review
+from wamp_py.learning.deciding import Decisions
 from wamp_py.learning.review import CHAT_PREFIX, Suggestion
-from wamp_py.learning.sources import Message
+from wamp_py.learning.sources import Message, Sources
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.space import PROJECT_PREFIX
 from wamp_py.scribe.endpoint import Endpoint
 from wamp_py.scribe.faults import PageMustAsk
 from wamp_py.scribe.rewriter import ChatRewriter, suggest_facts
@@ -26,17 +28,15 @@ QUOTE_CHARACTERS = 240
 
 @route
 async def profile(app: App, request: Request) -> dict[str, Any]:
-    facts, sources = (
-        await profiles.facts(app.memory, request.call),
-        _decisions(app, request).sources,
-    )
-    present = await sources.get([id_ for fact in facts for id_ in turns_behind(fact)])
+    stored, sources = await profiles.facts(app.memory, request.call), _sources(app, request)
+    present = await sources.get([id_ for fact in stored for id_ in facts.turns_behind(fact)])
 
     def shown(fact: Entry) -> dict[str, Any]:
-        turn = next((id_ for id_ in reversed(turns_behind(fact)) if id_ in present), None)
-        return card(fact) | {"turn": turn}
+        turns = (present[id_] for id_ in reversed(facts.turns_behind(fact)) if id_ in present)
+        here = (turn.id for turn in turns if turn.space == request.call.space)
+        return card(fact) | {"turn": next(here, None)}
 
-    groups = profiles.grouped(facts).items()
+    groups = profiles.grouped(stored).items()
     return {"groups": {topic: list(map(shown, group)) for topic, group in groups}}
 
 
@@ -46,7 +46,7 @@ async def status(app: App, request: Request) -> dict[str, Any]:
     return {
         "conversations": len(await app.memory.listing.conversations(request.call)),
         "suggestions": len(await decisions.waiting()),
-        "orphans": len(await decisions.orphans()),
+        "orphans": len(await facts.orphans(decisions.sources)),
         "job": (await review.load(app.vault, request.call.space)).job,
         "endpoint": chosen and chosen.public(),
     }
@@ -61,16 +61,17 @@ async def show(app: App, request: Request) -> dict[str, Any]:
     chosen = await endpoint_in_force(app, request)
     runs = []
     for run in reversed(current.runs):
-        if facts := await decisions.unchanged(run):
+        if kept := await decisions.unchanged(run):
             runs.append(
-                {"id": run["id"], "at": run["at"], "count": len(facts), "first": facts[0].text}
-                | {"sourceless": len(await decisions.sourceless(facts))}
+                {"id": run["id"], "at": run["at"], "count": len(kept), "first": kept[0].text}
             )
     shown = waiting[: max(SHOWN, request.params.get("limit") or 0)]
+    said = await decisions.sources.get([id_ for each in shown for id_ in each.sources[-QUOTES:]])
+    rivals = await decisions.rivals(shown)
     return {
-        "suggestions": [await _described(each, current, decisions) for each in shown],
+        "suggestions": [_described(each, said, rivals, request.call.space) for each in shown],
         "ids": [each.id for each in waiting],
-        "orphans": [card(fact) for fact in await decisions.orphans()],
+        "orphans": [card(fact) for fact in await facts.orphans(decisions.sources)],
         "runs": runs,
         "job": current.job,
         "automatic": current.automatic,
@@ -89,26 +90,35 @@ async def read(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def accept(app: App, request: Request) -> dict[str, Any]:
-    """Takes `ids`, and `edits` with the texts of those that the person has changed."""
-    edits = required(request, "edits", dict) if "edits" in request.params else {}
+    """Takes `ids`, and `edits` with the person's own texts.
+
+    By suggestion, `replaces` names the entry that it supersedes, and `beside` one that stays true.
+    """
+    edits, replaces, beside = (
+        required(request, name, dict) if name in request.params else {}
+        for name in ("edits", "replaces", "beside")
+    )
     texts = {id_: edits.get(id_) for id_ in _ids(request)}
     run_id = _run_id(request)
-    async with app.store.learning.deciding[request.call.space]:
-        count = await _decisions(app, request).accept(texts, run_id)
+    async with app.store.learning.deciding(request.call) as decisions:
+        count = await decisions.accept(texts, run_id, replaces)
+    decided = (await review.load(app.vault, request.call.space)).decided if beside else {}
+    for id_ in beside.keys() & decided.keys():
+        await keep_pair_apart(app, decisions.sources.call, [decided[id_], beside[id_]])
     return _changed(app, request, count=count, undo=run_id)
 
 
 @route
 async def undo(app: App, request: Request) -> dict[str, Any]:
-    async with app.store.learning.deciding[request.call.space]:
-        count = await _decisions(app, request).undo(required(request, "undo", str))
+    async with app.store.learning.deciding(request.call) as decisions:
+        count = await decisions.undo(required(request, "undo", str))
     return _changed(app, request, count=count)
 
 
 @route
 async def dismiss(app: App, request: Request) -> dict[str, Any]:
-    async with app.store.learning.deciding[request.call.space]:
-        dismissed = await _decisions(app, request).dismiss(set(_ids(request)))
+    async with app.store.learning.deciding(request.call) as decisions:
+        dismissed = await decisions.dismiss(_ids(request))
     return _changed(app, request, count=len(dismissed), undo=list(map(asdict, dismissed)))
 
 
@@ -125,7 +135,7 @@ async def reopen(app: App, request: Request) -> dict[str, Any]:
 @route
 async def keep(app: App, request: Request) -> dict[str, Any]:
     """Keeps facts whose source has been erased."""
-    await _decisions(app, request).keep(_ids(request))
+    await facts.keep(_sources(app, request), _ids(request))
     return _changed(app, request)
 
 
@@ -163,7 +173,7 @@ async def send(app: App, request: Request) -> dict[str, Any]:
     """Sends one batch. The page calls it for as long as there is a `job` with no `problem`."""
     learning, call = app.store.learning, request.call
     rewriter = _rewriter(app, request, _needed(await usable_endpoint(app, request)))
-    async with learning.sending[call.space]:
+    async with learning.lock("sending", call):
         begun = (await review.load(app.vault, call.space)).job
         try:
             job = await by_model.step(learning.reading(call), rewriter)
@@ -180,17 +190,10 @@ async def cancel(app: App, request: Request) -> dict[str, Any]:
     return _changed(app, request)
 
 
-async def _described(
-    each: Suggestion, current: review.Review, decisions: Decisions
+def _described(
+    each: Suggestion, said: dict[str, Message], rivals: dict[str, Entry], space: str
 ) -> dict[str, Any]:
-    said = await decisions.sources.get([*each.sources[-QUOTES:], *filter(None, [each.repeats])])
-    repeated = said.pop(each.repeats or "", None)
-    rivals: list[Entry | Suggestion] = [
-        *await decisions.rivals(each, current.decided),
-        *(current.suggestions[id_] for id_ in each.rivals if id_ in current.suggestions),
-    ]
-    rivals.sort(key=lambda rival: rival.created)
-    earlier = [rival.text for rival in rivals if rival.created <= each.created]
+    quoted = (said[id_] for id_ in each.sources[-QUOTES:] if id_ in said)
     return {
         "id": each.id,
         "text": each.text,
@@ -198,21 +201,20 @@ async def _described(
         "created": each.created,
         "method": each.method,
         "times": len(each.sources),
-        "sources": [_quote(message, each.text) for message in said.values()],
-        "repeats": repeated and repeated.text,
-        "replaces": earlier[-1] if earlier else None,
-        "replaced_by": rivals[-1].text if len(earlier) < len(rivals) else None,
+        "sources": [_quote(message, each.text, space) for message in quoted],
+        "rival": card(rivals[each.id]) if each.id in rivals else None,
     }
 
 
-def _quote(message: Message, fact: str) -> dict[str, Any]:
+def _quote(message: Message, fact: str, space: str) -> dict[str, Any]:
     """The part of the message around the fact's words."""
     found = message.text.casefold().find(fact.casefold()[:20])
     start = found - 40 if found > QUOTE_CHARACTERS // 2 else 0
     end = start + QUOTE_CHARACTERS
     text = "…" * bool(start) + message.text[start:end] + "…" * (end < len(message.text))
     entry_id = None if message.id.startswith(CHAT_PREFIX) else message.id
-    return {"id": entry_id, "text": text, "created": message.created}
+    project = None if message.space == space else message.space.removeprefix(PROJECT_PREFIX)
+    return {"id": entry_id, "text": text, "created": message.created, "project": project}
 
 
 def _rewriter(app: App, request: Request, chosen: Endpoint) -> ChatRewriter:
@@ -230,6 +232,10 @@ def _needed(chosen: Endpoint | None) -> Endpoint:
 
 def _decisions(app: App, request: Request) -> Decisions:
     return app.store.learning.reading(request.call).decisions
+
+
+def _sources(app: App, request: Request) -> Sources:
+    return app.store.learning.reading(request.call).sources
 
 
 def _ids(request: Request) -> list[str]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from wamp_py.app import loop
 from wamp_py.app.app import App
+from wamp_py.app.cards import card, required
 from wamp_py.app.chat_client import (
     client_for,
     endpoint_in_force,
@@ -22,7 +23,7 @@ from wamp_py.app.routes import Request, route
 from wamp_py.app.routes.remote import connection_of
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import Caller
-from wamp_py.scribe import endpoint, saved, site, transcript
+from wamp_py.scribe import endpoint, offers, saved, site, transcript
 from wamp_py.scribe.completions import Descriptor
 from wamp_py.scribe.faults import PageMustAsk
 from wamp_py.scribe.lookup import Lookup
@@ -35,11 +36,15 @@ from wamp_py.tools import descriptors
 async def chat(app: App, request: Request) -> dict[str, Any]:
     chosen = await endpoint_in_force(app, request)
     turns = await saved.load(app.vault, request.call.space)
+    described = [transcript.describe(turn) for turn in turns]
+    if turns and offers.has_offer(turns[-1]):
+        offer = await offers.offer_after(turns[-1], Lookup(app.memory, request.call))
+        described[-1]["offer"] = offer._asdict() | {"resembles": list(map(card, offer.resembles))}
     return {
         "endpoint": chosen and chosen.public(),
         "site": await site_offer(app, request),
         "presets": [preset.public() for preset in endpoint.PRESETS],
-        "turns": [transcript.describe(turn) for turn in turns],
+        "turns": described,
         "streamed": _scribe(app).streamed(request.call.space),
     }
 
@@ -87,9 +92,18 @@ async def say(app: App, request: Request) -> dict[str, Any]:
     if await usable_endpoint(app, request) is None:
         scribe, lookup = _scribe(app), Lookup(app.memory, call)
         working = await scribe.begin_by_rules(call.space, turn_id, text, call.tab, lookup)
-        app.store.learn_soon()
+        app.store.learn_soon(call.space)
         return {"working": working}
     await _scribe(app).begin(call.space, turn_id, text, call.tab)
+    return {"working": True}
+
+
+@route
+async def save(app: App, request: Request) -> dict[str, Any]:
+    """Takes the offer of the last `turn`, in place of the entry that `replaces` names, if any."""
+    call, turn_id = request.call, required(request, "turn", str)
+    replaces = required(request, "replaces", str) if request.params.get("replaces") else None
+    await _scribe(app).take_offer(call.space, turn_id, replaces, call.tab, Lookup(app.memory, call))
     return {"working": True}
 
 
@@ -111,7 +125,7 @@ async def advance(app: App, request: Request) -> dict[str, Any]:
         call = await _scribe(app).advance(space, request.call.tab, client, lookup)
     except PageMustAsk as need:
         return {"ask_access": need.url}
-    app.store.learn_soon()
+    app.store.learn_soon(space)
     return {"call": call}
 
 

@@ -135,6 +135,8 @@ class SpaceIndex:
             mask &= columns["pinned"]
         if where.in_conflict:
             mask &= columns["in_conflict"]
+        if where.reviewed:
+            mask &= columns["reviewed"]
         if where.types:
             mask &= np.logical_or.reduce([columns["type"] == digest(name) for name in where.types])
         for name in ("session", "batch", "origin", "agent"):

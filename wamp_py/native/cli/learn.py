@@ -12,12 +12,13 @@ from tqdm import tqdm
 
 from wamp_py.app.learning import Learning
 from wamp_py.errors import InvalidInput, NotAvailable, NotFound
-from wamp_py.learning import by_model, review
+from wamp_py.learning import by_model, facts, review
 from wamp_py.learning.reading import Reading
 from wamp_py.learning.review import Suggestion
-from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.call import Call
 from wamp_py.memory.values.entry import Entry
 from wamp_py.native.cli.search import line
+from wamp_py.native.cli.space_options import add_space_options, chosen_space
 from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.native.http import NativeHttp
 from wamp_py.scribe import endpoint
@@ -32,13 +33,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With no action, it lists the suggestions with their ids."
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--dry-run", action="store_true", help="print them as JSON, one a line")
-    action.add_argument("--accept", nargs="*", metavar="ID", help="store these, or else all")
+    action.add_argument("--accept", nargs="*", metavar="ID", help="store these, or else add all")
     action.add_argument("--dismiss", nargs="+", metavar="ID", help="never suggest these again")
     action.add_argument("--undo", action="store_true", help="take back what was last accepted")
     action.add_argument(
         "--orphans", choices=("keep", "forget"), help="decide on facts whose source was erased"
     )
-    parser.add_argument("--space", default=DEFAULT_SPACE, help="the space's id")
+    parser.add_argument(
+        "--keep-both", action="store_true", help="with --accept ID, replace no earlier entry"
+    )
+    add_space_options(parser)
     model = parser.add_argument_group(
         "with a chat model in place of the rules", f"Its key is read from {KEY_VARIABLE}."
     )
@@ -55,8 +59,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 async def _run(args: argparse.Namespace) -> None:
-    call = Call(space=args.space)
     async with await open_backend(args, create=False) as backend:
+        call = Call(space=await chosen_space(args, backend.store.memory))
         learning = backend.store.learning
         reading = learning.reading(call)
         if args.undo:
@@ -71,14 +75,17 @@ async def _run(args: argparse.Namespace) -> None:
         chosen = _chosen(await decisions.waiting(), args.accept or args.dismiss)
         if args.dismiss:
             return _remark(f"Dismissed: {len(await decisions.dismiss(args.dismiss))}")
-        new = [each for each in chosen if not each.repeats]
-        await _print(reading, new, as_json=args.dry_run or args.accept is not None)
+        only_adds = args.accept == [] or args.keep_both
+        rivals = {} if only_adds else await decisions.rivals(chosen)
+        for each in chosen:
+            _print(each, rivals.get(each.id), as_json=args.dry_run or args.accept is not None)
         if args.accept is not None:
-            await decisions.accept({each.id: None for each in chosen}, secrets.token_hex(8))
-            _remark(f"Accepted: {len(new)}")
-        elif not new:
+            texts = {each.id: None for each in chosen}
+            replaces = {id_: entry.id for id_, entry in rivals.items()}
+            _remark(f"Accepted: {await decisions.accept(texts, secrets.token_hex(8), replaces)}")
+        elif not chosen:
             _remark("There is nothing to review.")
-        if orphans := await decisions.orphans():
+        if orphans := await facts.orphans(reading.sources):
             _remark("Learnt from turns that were erased. Decide with --orphans keep or forget:")
             _remark("\n".join(line(fact.to_json()) for fact in orphans))
         return None
@@ -131,9 +138,9 @@ async def _undo(reading: Reading) -> None:
 
 
 async def _settle_orphans(reading: Reading, *, keep: bool) -> None:
-    ids = [fact.id for fact in await reading.decisions.orphans()]
+    ids = [fact.id for fact in await facts.orphans(reading.sources)]
     if keep:
-        await reading.decisions.keep(ids)
+        await facts.keep(reading.sources, ids)
     elif ids:
         await reading.sources.memory.forget.many(reading.sources.call, ids)
     _remark(f"{'Kept' if keep else 'Forgotten'}: {len(ids)}")
@@ -145,22 +152,13 @@ def _chosen(waiting: list[Suggestion], ids: list[str] | None) -> list[Suggestion
     return [each for each in waiting if not ids or each.id in ids]
 
 
-async def _print(reading: Reading, suggestions: list[Suggestion], *, as_json: bool) -> None:
-    decided = (await review.load(reading.vault, reading.space)).decided
-    for each in suggestions:
-        rivals = await reading.decisions.rivals(each, decided)
-        latest = max(rivals, key=lambda entry: entry.created, default=None)
-        replaced = latest if latest and latest.created <= each.created else None
-        if as_json:
-            shown = {"text": each.text, "sources": each.sources}
-            print(json.dumps(shown | {"supersedes": replaced.id if replaced else None}))
-        else:
-            waiting = (other for other in suggestions if other.id in each.rivals)
-            earlier: list[Entry | Suggestion | None]
-            earlier = [replaced, *(other for other in waiting if other.created <= each.created)]
-            old = max(filter(None, earlier), key=lambda rival: rival.created, default=None)
-            text = each.text + (f" (replaces: {old.text})" if old else "")
-            print(f"{each.id}  {line({'text': text, 'tags': [], 'created': each.created})}")
+def _print(each: Suggestion, rival: Entry | None, *, as_json: bool) -> None:
+    if as_json:
+        shown = {"text": each.text, "sources": each.sources}
+        print(json.dumps(shown | {"supersedes": rival.id if rival else None}))
+    else:
+        text = each.text + (f" (replaces: {rival.text})" if rival else "")
+        print(f"{each.id}  {line({'text': text, 'tags': [], 'created': each.created})}")
 
 
 def _remark(text: str) -> None:

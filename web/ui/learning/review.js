@@ -3,7 +3,6 @@ import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState } from "../base.js";
 import { count, when } from "../format.js";
-import { ask } from "../frame/dialog.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { endpointParams } from "../scribe/visit-key.js";
@@ -17,7 +16,7 @@ import { drawSuggestion, suggestionStyles } from "./suggestion.js";
 
 /**
  * @typedef {import("./suggestion.js").Suggestion} Suggestion
- * @typedef {{id: string, at: number, count: number, first: string, sourceless: number}} Run
+ * @typedef {{id: string, at: number, count: number, first: string}} Run
  * @typedef {object} Review
  * @property {Suggestion[]} suggestions the newest
  * @property {string[]} ids of them all
@@ -151,8 +150,12 @@ class ReviewView extends LearningView {
     return this.renderRoot.querySelector(`[data-id="${id}"]`);
   }
 
-  /** @param {"accept" | "dismiss"} verb @param {string[]} chosen */
-  async #decide(verb, chosen) {
+  /**
+   * @param {"accept" | "dismiss"} verb
+   * @param {string[]} chosen
+   * @param {Partial<Record<"replaces" | "beside", Record<string, string>>>} [rivals] by suggestion
+   */
+  async #decide(verb, chosen, rivals) {
     const ids = chosen.filter((id) => !this.deciding.has(id));
     if (!ids.length) return;
     const { host, space } = this;
@@ -168,7 +171,7 @@ class ReviewView extends LearningView {
       verb === "accept"
         ? this.change(
             "learning.accept",
-            { ids, edits },
+            { ids, edits, ...rivals },
             t("Accepted: {what}", { what }),
             "learning.undo",
           )
@@ -204,12 +207,14 @@ class ReviewView extends LearningView {
 
   /** @param {Suggestion} suggestion */
   #suggestion(suggestion) {
-    const { id } = suggestion;
+    const { id, rival } = suggestion;
+    const named = rival ? { [id]: rival.id } : {};
     return drawSuggestion(
       suggestion,
       { selected: this.selected.has(id), busy: this.deciding.has(id), draft: this.#draft(id) },
       {
-        accept: () => this.#decide("accept", [id]),
+        accept: () => this.#decide("accept", [id], { beside: named }),
+        replace: () => this.#decide("accept", [id], { replaces: named }),
         dismiss: () => this.#decide("dismiss", [id]),
         toggle: () => this.#toggle(id),
         edit: (text) => this.#edit(id, text),
@@ -236,7 +241,7 @@ class ReviewView extends LearningView {
         <button class="primary" @click=${() => this.#decide("accept", chosen)}
           >${some ? t("Accept selected") : t("Accept all")}</button>
       </div>
-      <p class="muted small keys">${t("On a suggestion, A accepts, E edits, D dismisses and X selects. The arrow keys move.")}</p>
+      <p class="muted small keys">${t("On a suggestion, A accepts, R replaces, E edits, D dismisses and X selects. The arrow keys move.")}</p>
       <ul class="plain stack" aria-label=${t("Suggestions")}>
         ${repeat(
           suggestions,
@@ -265,21 +270,13 @@ class ReviewView extends LearningView {
   }
 
   /** @param {Run} run @param {string} what */
-  #takeBack({ id, sourceless }, what) {
-    const { host, space } = this;
-    if (!sourceless) {
-      this.change("learning.undo", { undo: id }, t("Back in review: {what}", { what }));
-      return;
-    }
-    ask(this, {
-      title: t("Take back {what}?", { what }),
-      body: t("This erases {facts} for good: without its source, a fact cannot return to review.", {
-        facts: count(sourceless, "fact", "facts"),
-      }),
-      confirm: t("Take back"),
-      danger: true,
-      run: () => host.request("learning.undo", { undo: id }, { space }),
-    });
+  #takeBack(run, what) {
+    /** A fact that was reworded in the meantime stays. @param {{count: number}} taken */
+    const done = (taken) =>
+      t("Back in review: {what}", {
+        what: taken.count === run.count ? what : count(taken.count, "fact", "facts"),
+      });
+    this.change("learning.undo", { undo: run.id }, done);
   }
 
   /** @param {Review} review */

@@ -14,13 +14,12 @@ import { topicName } from "./base.js";
  * @property {number} created
  * @property {"rules" | "model" | "agent"} method
  * @property {number} times how many messages say it
- * @property {Array<{id: string | null, text: string}>} sources the last few of them
- * @property {string | null} repeats
- * @property {string | null} replaces
- * @property {string | null} replaced_by
+ * @property {Array<{id: string | null, text: string, project: string | null}>} sources the last few
+ * @property {{id: string, text: string} | null} rival the entry that it may replace
  *
  * @typedef {object} Actions
- * @property {() => void} accept
+ * @property {() => void} accept adds it, and replaces nothing
+ * @property {() => void} replace accepts it in place of its rival
  * @property {() => void} dismiss
  * @property {() => void} toggle selects it, or takes that back
  * @property {(text: string | undefined) => void} edit keeps a draft, or drops it
@@ -49,7 +48,7 @@ export const suggestionStyles = css`
  * @param {Actions} actions
  */
 export function drawSuggestion(suggestion, { selected, busy, draft }, actions) {
-  const { id, text, topic, created, method, times, sources } = suggestion;
+  const { id, text, topic, created, method, times, sources, rival } = suggestion;
   const isEditing = draft !== undefined;
   const methods = {
     rules: nothing,
@@ -67,7 +66,8 @@ export function drawSuggestion(suggestion, { selected, busy, draft }, actions) {
             <span dir="auto">${text}</span>
           </label>`
     }
-    ${relation(suggestion)} ${sources.map((source) => quote(source, actions))}
+    ${rival && html`<p class="relation"><strong>${t("May replace:")}</strong> <bdi>${rival.text}</bdi></p>`}
+    ${sources.map((source) => quote(source, actions))}
     <div class="row">
       <p class="meta spacer">
         ${when(created)} <span>${topicName(topic)}</span>
@@ -78,34 +78,23 @@ export function drawSuggestion(suggestion, { selected, busy, draft }, actions) {
         <button class="quiet" @click=${actions.dismiss}>${t("Dismiss")}</button>
         <button class="quiet" @click=${() => actions.edit(isEditing ? undefined : text)}
           >${isEditing ? t("Cancel") : t("Edit")}</button>
-        <button @click=${actions.accept}>${t("Accept")}</button>
+        <button @click=${actions.accept}>${rival ? t("Keep both") : t("Accept")}</button>
+        ${rival && html`<button @click=${actions.replace}>${t("Replace")}</button>`}
       </span>
     </div>
   </li>`;
 }
 
-/** @param {Suggestion} suggestion */
-function relation({ repeats, replaces, replaced_by }) {
-  const [label, text] = repeats
-    ? [t("Already known:"), repeats]
-    : replaced_by
-      ? [t("Since replaced by:"), replaced_by]
-      : [t("Replaces:"), replaces];
-  return text
-    ? html`<p class="relation"><strong>${label}</strong> <bdi>${text}</bdi></p>`
-    : nothing;
-}
-
 /** @param {Suggestion["sources"][number]} source @param {Actions} actions */
-function quote({ id, text }, actions) {
-  const origin = id
-    ? html`<button class="link" @click=${() => actions.showTurn(id)}>${t("Source")}</button>`
-    : t("(said to the scribe)");
+function quote({ id, text, project }, actions) {
+  const link =
+    id && html`<button class="link" @click=${() => actions.showTurn(id)}>${t("Source")}</button>`;
+  const origin = project ? t("(in {project})", { project }) : (link ?? t("(said to the scribe)"));
   return html`<blockquote><bdi>${text}</bdi> ${origin}</blockquote>`;
 }
 
 /** @param {KeyboardEvent} event @param {Suggestion} suggestion @param {Actions} actions */
-function onKey(event, { text }, actions) {
+function onKey(event, { text, rival }, actions) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
   const row = /** @type {HTMLElement} */ (event.currentTarget);
   const focus = (/** @type {any} */ other) => other?.focus();
@@ -117,6 +106,7 @@ function onKey(event, { text }, actions) {
           a: actions.accept,
           d: actions.dismiss,
           e: () => actions.edit(text),
+          r: () => rival && actions.replace(),
           x: actions.toggle,
           ArrowDown: () => focus(row.nextElementSibling),
           ArrowUp: () => focus(row.previousElementSibling),

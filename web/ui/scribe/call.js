@@ -33,10 +33,12 @@ const TOOL_ICONS = {
 /** @param {Call} call @param {Actions} actions */
 export function drawCall(call, actions) {
   const { state, reason } = call;
+  const replaced = call.name === "record_lore" && state === "done" ? call.earlier : [];
   return html`${folded(call)}
     ${state === "asking" ? question(call, actions) : nothing}
     ${reason ? html`<p class="muted small reason">${t(reason)}</p>` : nothing}
-    ${call.current_again.map((entry) => currentAgain(entry, actions))}`;
+    ${replaced.map((entry) => named(t("Replaced:"), entry, actions))}
+    ${call.current_again.map((entry) => named(t("Current again:"), entry, actions))}`;
 }
 
 /** @param {Call} call */
@@ -110,9 +112,9 @@ function offerEarlier({ earlier, arguments: { with_earlier } }) {
     ${earlier.map(({ text }) => html`<blockquote class="prose">${text}</blockquote>`)}`;
 }
 
-/** @param {Source} entry @param {Actions} actions */
-function currentAgain({ id, text }, actions) {
+/** @param {string} label @param {Source} entry @param {Actions} actions */
+function named(label, { id, text }, actions) {
   return html`<button type="button" class="source again" @click=${() => actions.show(id)}>
-    <strong>${t("Current again:")}</strong> <span class="source-text">${text}</span>
+    <strong>${label}</strong> <span class="source-text">${text}</span>
   </button>`;
 }

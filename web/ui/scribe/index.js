@@ -242,6 +242,7 @@ class Scribe extends WampElement {
     const actions = {
       show: (id) => this.emit("wamp-show-entry", { id, space: this.space }),
       decide: (decision) => this.#act("scribe.decide", decision),
+      save: (turn, replaces) => this.#act("scribe.save", { turn, replaces }),
       resume: () => this.#act("scribe.resume"),
       setUp: () => this.#showSetUp(true),
     };

@@ -114,6 +114,13 @@ export const scribeStyles = css`
     padding-inline-start: 12px;
     border-inline-start: 2px solid var(--line-strong);
   }
+  .offer {
+    --gap: 8px;
+    overflow-wrap: anywhere;
+  }
+  .offer .spacer {
+    flex-basis: 10em;
+  }
 
   .citation {
     flex: none;

@@ -5,6 +5,7 @@ import { when } from "../format.js";
 import { markdown } from "../markdown.js";
 import { t } from "../words.js";
 import { drawCall } from "./call.js";
+import { drawOffer } from "./offer.js";
 
 /**
  * As wamp_py/scribe/transcript.py describes them.
@@ -17,7 +18,7 @@ import { drawCall } from "./call.js";
  * @property {string} notice
  * @property {Array<{text: string, calls: import("./call.js").Call[]}>} rounds
  * @property {Source[]} sources
- * @property {boolean} hints_at_saving whether to say how a statement is saved
+ * @property {import("./offer.js").Offer} [offer] what one press can still do with its words
  * @property {boolean} cites whether the answer names its sources
  *
  * @typedef {{latest: boolean, ownTab: boolean, streamed: string}} Place
@@ -25,6 +26,7 @@ import { drawCall } from "./call.js";
  * @typedef {object} Actions
  * @property {(id: string) => void} show
  * @property {(decision: {key: string, allow: boolean, with_earlier?: boolean}) => void} decide
+ * @property {(turn: string, replaces?: string) => void} save
  * @property {() => void} resume
  * @property {() => void} setUp
  */
@@ -42,6 +44,7 @@ export function drawTurn(turn, place, actions) {
     }
     ${turn.state === "searched" ? searchOutcome(turn) : rounds(turn, actions)}
     ${turn.state === "working" ? progress(turn, place, actions) : sources(turn, actions)}
+    ${turn.offer && drawOffer(turn.offer, (replaces) => actions.save(turn.id, replaces))}
     ${ending(turn, place.latest, actions)}
   </div>`;
 }
@@ -56,8 +59,7 @@ function searchOutcome(turn) {
   const outcome = turn.sources.some(({ weak }) => !weak)
     ? t("No model is set up, so these are the best matching entries.")
     : lacking;
-  const hint = turn.hints_at_saving ? t("To save something, begin with “Remember that”.") : nothing;
-  return html`<p>${outcome} <span class="muted">${hint} ${result.degraded}</span></p>`;
+  return html`<p>${outcome} <span class="muted">${result.degraded}</span></p>`;
 }
 
 /** @param {Turn} turn @param {Actions} actions */
