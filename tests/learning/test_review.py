@@ -11,6 +11,7 @@ from tests.support import LocalApp, Refused
 from tests.sync.devices import decrypted, linked, rounds
 from tests.transfer.stores import bring, export
 from wamp_py.app import loop, open_store
+from wamp_py.learning import by_rules
 from wamp_py.memory.call import Call, Caller
 from wamp_py.memory.values.entry import NewEntry
 from wamp_py.memory.values.turns import TURN_DAYS
@@ -289,16 +290,15 @@ async def test_a_stored_review_opens(app, review, number):
     assert OSLO in await review.read()
 
 
-@pytest.mark.slow
-async def test_the_review_is_saved_far_less_often_than_there_are_messages(app, review):
-    await review.chat(*(f"I live at {number} Elm Road" for number in range(6000)))
-    saves, save = [], app.vault.set
-    app.vault.set = lambda key, value: saves.append(key) or save(key, value)
+async def test_the_steps_of_a_long_reading_grow(review, monkeypatch):
+    """Each saves the whole review, so steps of one size would take the square of the time."""
+    monkeypatch.setattr(by_rules, "FIRST_STEP", 2)
+    await review.chat(*(f"I live at {number} Elm Road" for number in range(400)))
+    steps = 1
     while (await review.do("read"))["left"]:
-        pass
-    ids = (await review.do("show"))["ids"]
-    await review.do("accept", ids=ids)
-    assert len(ids) == 3000 and len(saves) < 50
+        steps += 1
+    assert steps < 25
+    assert len((await review.do("show"))["ids"]) == 200
 
 
 async def test_erasing_a_source_erases_its_suggestions_and_offers_its_facts(app, review):
