@@ -29,6 +29,12 @@ class RecallSet(NamedTuple):
     texts: list[Text]
     questions: list[Question]
 
+    def is_outdated(self, row):
+        old = self.texts[row]
+        return bool(old.fact) and any(
+            new.fact == old.fact and new.created > old.created for new in self.texts
+        )
+
 
 def simple_notes():
     data = _read(DATA / "notes.json")
@@ -41,12 +47,12 @@ def simple_notes():
 
 
 def hard_notes(half):
-    """Every note, with the questions of one half: "tuning" or "reporting".
+    """The sets of one half, "tuning" or "reporting". Notes of projects come again, with their names.
 
     A note is dated by its age in days. In a question, `{42:%B}` is the month of 42 days ago.
     """
     now = datetime.now().astimezone()
-    days_ago = [now - timedelta(days) for days in range(1000)]
+    days_ago = [now - timedelta(days) for days in range(1500)]
     for path in sorted((DATA / "hard_notes").glob("*.json")):
         data = _read(path)
         row_of = {note["id"]: row for row, note in enumerate(data["notes"])}
@@ -70,17 +76,12 @@ def hard_notes(half):
         ]
         if questions:
             yield RecallSet(path.stem, texts, questions)
-
-
-def reported_facts():
-    """The changing facts that the reporting half asks about, each with its set's name."""
-    return {
-        (each.name, fact)
-        for each in hard_notes("reporting")
-        for question in each.questions
-        for row in set().union(*question.answers)
-        if (fact := each.texts[row].fact)
-    }
+        if questions and "project" in data["notes"][0]:
+            named = [
+                text._replace(text=f"{note['project']}: {text.text}")
+                for text, note in zip(texts, data["notes"], strict=True)
+            ]
+            yield RecallSet(f"{path.stem}-named", named, questions)
 
 
 def locomo(folder):
@@ -115,6 +116,14 @@ def outside_notes(path):
         ]
         questions = [Question(each["q"], "", [set(each["answers"])]) for each in store["questions"]]
         yield RecallSet(f"{Path(path).stem}-{at}", texts, questions)
+
+
+def updated_notes(path):
+    """As `outside_notes`, where each two notes are the versions of one fact."""
+    for each in outside_notes(path):
+        yield each._replace(
+            texts=[t._replace(fact=str(row // 2)) for row, t in enumerate(each.texts)]
+        )
 
 
 def longmemeval(path):

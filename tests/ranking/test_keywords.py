@@ -63,6 +63,12 @@ def scores(texts, query):
         ("Konst", "Konstantinos called", "Katrin called"),
         ("lunch with ko", "Lunch with Konstantinos", "Lunch with Katrin"),
         ("Конст", "Звонил Константин", "Звонила Катя"),
+        ("weight", "getParcelWeight is slow", "getParcelName is slow"),
+        ("parcelWeight", "getParcelWeight is slow", "getUserName is slow"),
+        ("flush_queue", "flushQueue is slow", "flushCache is slow"),
+        ("kiln-api", "kiln-api is down", "the kiln and the api are down"),
+        ("index.ts", "src/index.ts is long", "ts has an index"),
+        ("well-known pub", "a well known pub", "a pub"),
         ("Ann", "Ann met us", "We planned it"),
     ],
 )

@@ -30,8 +30,8 @@ NAMES_COSINE = 0.3  # the most that is believed of texts which share only names
 
 _NEGATIONS = word_set("not no never t")
 _SPEAKERS = {"i": "I", "we": "I", "my": "my", "our": "my"}
-_PRESENT_VERBS = word_set("is are am m s re has have ve")
-_PAST_VERBS = word_set("was were had did").union(IRREGULAR_VERBS.keys() - {"goes"})
+_PRESENT_VERBS = word_set("is are am m re has have ve")
+_PAST_VERBS = word_set("was were had did left").union(IRREGULAR_VERBS.keys() - {"goes"})
 _ADDING = word_set("also another other too")
 _SINCE = word_set("now nowadays anymore longer instead since new")
 _CHANGING = frozenset(terms("change switch replace move become start stop quit"))
@@ -42,18 +42,19 @@ _OF_NO_TOPIC = frozenset(terms("nowadays anymore longer new never don doesn isn 
 class Signs(NamedTuple):
     """What speaks for a replacement or against it. The defaults are their weights in log-odds."""
 
-    base: float = -4.9
-    cosine: float = 8.0
-    shared_words: float = 1.1
-    shared_commonplaces: float = -2.8  # such as a project's name, which raises the cosine
-    other_value: float = 0.4  # "I live in Oslo", then "I live in Turin"
-    two_differences: float = -1.6  # "It opens at 6 on Monday", then "It opens at 8 on Sunday"
+    base: float = -5.3
+    cosine: float = 8.3
+    shared_words: float = 0.9
+    shared_commonplaces: float = -2.6  # such as a project's name, which raises the cosine
+    other_value: float = 0.8  # "I live in Oslo", then "I live in Turin"
+    two_differences: float = -1.5  # "It opens at 6 on Monday", then "It opens at 8 on Sunday"
     denies: float = 1.3
     says_since: float = 1.2
-    says_change: float = 1.4
-    old_is_event: float = -2.1
-    is_a_liking: float = -1.5  # one can like many things at once
-    is_long: float = -1.6
+    says_change: float = 1.2
+    event_follows: float = 1.3  # "I drive a Fiesta", then "Sold the Fiesta"
+    old_is_event: float = -1.8
+    is_a_liking: float = -2.0  # one can like many things at once
+    is_long: float = -1.2
     shared_if_long: float = 4.4
 
 
@@ -108,12 +109,19 @@ def signs(
 
     share = len(shared - old.numbers) / max(1, len(set(before) - old.numbers))
     is_recount = bool(old.numbers - new.numbers and new.numbers - old.numbers)
+    event_follows = new.is_event and not (old.is_event or is_long)
+    only_amounts_differ = is_recount and set(before) - old.numbers <= shared
     if not (old.is_english and new.is_english):
         cosine = min(cosine, 1.5 * share)  # A model may see only that they share a language.
     # A first word may be a name too, unless both texts go on from it alike.
     names = old.names | new.names | set(before[:1] if old.tokens[1:2] != new.tokens[1:2] else ())
-    if shared and shared <= names and not (is_recount or says_change or denies):
-        cosine, share = min(cosine, NAMES_COSINE), 0
+    befalls_its_object = event_follows and before[0] not in shared
+    if (
+        shared
+        and shared <= names
+        and not (is_recount or says_change or denies or befalls_its_object)
+    ):
+        cosine, share, event_follows = min(cosine, NAMES_COSINE), 0, False
     edits = [] if is_long else SequenceMatcher(None, before, after).get_opcodes()
     swaps = [set(before[start:end]) for kind, start, end, *_ in edits if kind == "replace"]
     return Signs(
@@ -121,12 +129,13 @@ def signs(
         cosine=min(cosine, HIGH_COSINE),
         shared_words=0 if is_long else share,
         shared_commonplaces=len(common) / (len(common) + min(len(before), len(after))),
-        other_value=len(swaps) == 1 and before[-1] in swaps[0] & (old.names | old.numbers),
-        two_differences=len(swaps) > 1,
+        other_value=only_amounts_differ or (len(swaps) == 1 and before[-1] in swaps[0] & old.names),
+        two_differences=len(swaps) > 1 and not only_amounts_differ,
         denies=denies,
         says_since=says_since,
         says_change=says_change,
-        old_is_event=old.is_event and not (is_long or set(before) - shared <= old.numbers),
+        event_follows=event_follows and bool(shared),
+        old_is_event=old.is_event and not (is_long or only_amounts_differ),
         is_a_liking=not (denies or is_long or _LIKING.isdisjoint([*old.stems, *new.stems])),
         is_long=is_long,
         shared_if_long=is_long * min(1, (len(shared) + is_recount) / 5),

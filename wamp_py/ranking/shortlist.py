@@ -62,9 +62,8 @@ def loss_for_names(
     if not len(names):
         return np.zeros(len(is_turn), np.float32)
     is_excused = (names & is_turn).any(axis=1, keepdims=True) & is_turn
-    lost = np.where(is_excused, weights.turn_lacks_name, weights.lacks_name) * ~names
-    mean: Scores = lost.mean(axis=0, dtype=np.float32)
-    return mean
+    share: Scores = (~(names | is_excused)).mean(axis=0, dtype=np.float32)
+    return weights.lacks_name * share
 
 
 def related_pairs(
