@@ -22,8 +22,10 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.core import local_memory
 from wamp_py.memory.limits import MAX_RESULTS
 from wamp_py.memory.values.entry import NewEntry
+from wamp_py.models import RERANKER
 from wamp_py.native import reranker
 from wamp_py.native.model import OnnxModel
+from wamp_py.native.model_files import download
 from wamp_py.testing import MemoryStorage
 
 METHODS = ("Cosine", "Plain hybrid", "First pass", "Reranked")
@@ -75,7 +77,7 @@ def five_sessions(recall_set, question, rows):
 
 
 async def measure(model, sets, score, limit):
-    """Lists by name: each method's scores, the times of recall, and the marks of the last method."""
+    """Lists by name: each method's scores, the times of recall, and which hits were marked."""
     found = defaultdict(list)
     for each in sets:
         memory, texts = local_memory(MemoryStorage(), model)[0], [text.text for text in each.texts]
@@ -121,7 +123,7 @@ def measures(folder):
 
 
 async def report(folder, model, only=""):
-    reranker.download()
+    download(RERANKER)
     await reranker.shared_reranker().scores("loads", ["the model"])
     header = ["Set", "Questions", *METHODS, "Reranker, ms", "Outdated, marked", "Current, marked"]
     print("|", " | ".join(header), "|\n" + "| --- " * len(header) + "|")

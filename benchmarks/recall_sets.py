@@ -47,7 +47,7 @@ def simple_notes():
 
 
 def hard_notes(half):
-    """The sets of one half, "tuning" or "reporting". Notes of projects come again, with their names.
+    """The sets of one half, "tuning" or "reporting". Projects' notes come again, named.
 
     A note is dated by its age in days. In a question, `{42:%B}` is the month of 42 days ago.
     """

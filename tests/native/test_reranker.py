@@ -7,16 +7,18 @@ import pytest
 
 import wamp_py
 from wamp_py.errors import NotAvailable
+from wamp_py.models import RERANKER
 from wamp_py.native import reranker
+from wamp_py.native.model_files import download
 
 QUESTION = "how long does the ferry take?"
-NOTES = ("The crossing to the island lasts forty minutes", "Take a long coat on the ferry")
+NOTES = ("The ferry to the island is forty minutes each way", "Take a long coat on the ferry")
 
 
 @pytest.fixture
 def read(monkeypatch):
     """The questions that the real reranker is given."""
-    reranker.download()
+    download(RERANKER)
     asked, scores = [], reranker.OnnxReranker.scores
     monkeypatch.setattr(
         reranker.OnnxReranker,
@@ -38,7 +40,8 @@ def test_it_is_on_by_default_and_favours_the_note_that_answers(read):
     without, with_it = search(QUESTION, reranker=False), search(QUESTION)
     assert read == [QUESTION]
     answer, other = NOTES
-    assert with_it[answer] - without[answer] > max(0.1, with_it[other] - without[other])
+    assert without[other] > without[answer]
+    assert with_it[other] - with_it[answer] < (without[other] - without[answer]) / 2
 
 
 def test_it_is_off_for_a_model_that_is_an_object(read):
@@ -62,15 +65,15 @@ def test_it_is_skipped_where_it_cannot_help(read, query, notes):
 
 
 async def test_recall_goes_on_while_it_downloads_and_after_that_has_failed(monkeypatch):
-    reranker.download()
+    download(RERANKER)
     may_end, has_ended, is_there = threading.Event(), threading.Event(), []
 
-    def download():
+    def failing(model):
         may_end.wait()
         has_ended.set()
         raise NotAvailable("No connection.")
 
-    monkeypatch.setattr(reranker, "download", download)
+    monkeypatch.setattr(reranker, "download", failing)
     monkeypatch.setattr(reranker, "is_downloaded", lambda model: bool(is_there))
     monkeypatch.setattr(reranker, "RETRY_SECONDS", 0)
     model = reranker.OnnxReranker()

@@ -11,8 +11,10 @@ from tests.support import LocalApp
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.values.entry import NewEntry
+from wamp_py.models import RERANKER
 from wamp_py.native.model import OnnxModel
-from wamp_py.native.reranker import OnnxReranker, download
+from wamp_py.native.model_files import download
+from wamp_py.native.reranker import OnnxReranker
 
 FIXTURE = json.loads((Path(__file__).parent / "fixtures/questions.json").read_text("utf-8"))
 BACKGROUND = FIXTURE["background"]
@@ -33,7 +35,7 @@ def model():
 @pytest.fixture(scope="module", params=["first pass", "reranked"])
 def filled(request, model):
     if request.param == "reranked":
-        download()
+        download(RERANKER)
     reranker = OnnxReranker() if request.param == "reranked" else None
     return partial(app_with, model, reranker)
 

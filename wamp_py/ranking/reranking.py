@@ -14,13 +14,14 @@ from wamp_py.ranking.shortlist import Candidate
 # Its time goes by the length of what it reads. Turns need more depth than notes, since an answer
 # may be spread over several conversations.
 MOST_NOTES, MOST_TURNS, MOST_OF_A_SESSION = 8, 16, 2
-NOTES_GAP = 0.45  # a note that is further behind the best cannot catch up
-DECISIVE_GAP = 0.35
+NOTES_GAP = 0.5  # a note that is further behind the best cannot catch up
+DECISIVE_GAP = 0.35  # above even odds, for the only entry that is on the topic
 HOPELESS = 0.1  # evidence
 SHORTEST_QUESTION = 3  # words; it misjudges a bare name, a number or half a word
 # Its log-odds are those of a web search, which finds few notes a good answer. Past the highest,
 # two entries both answer, and their dates should decide.
-WEIGHT, NEUTRAL, HIGHEST = 0.05, -8.0, 3.0
+NEUTRAL, HIGHEST = -8.0, 3.0
+NOTE_WEIGHT, TURN_WEIGHT = 0.05, 0.07
 
 
 async def rerank(
@@ -42,8 +43,8 @@ async def rerank(
 
 def _gain(candidate: Candidate, odds: float) -> float:
     """Among notes that all seem poor answers to it, the first pass knows better."""
-    gain = WEIGHT * (min(odds, HIGHEST) - NEUTRAL)
-    return gain if candidate.session else max(gain, 0)
+    lead = min(odds, HIGHEST) - NEUTRAL
+    return TURN_WEIGHT * lead if candidate.session else NOTE_WEIGHT * max(lead, 0)
 
 
 def _worth_reading(question: Question, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -51,7 +52,7 @@ def _worth_reading(question: Question, candidates: Sequence[Candidate]) -> list[
     if not candidates or len(asked) < SHORTEST_QUESTION or not is_english(asked):
         return []
     first, second, *_ = [*(each.evidence for each in candidates), 0]
-    is_decisive = first - second > DECISIVE_GAP and first > EVEN_ODDS + DECISIVE_GAP
+    is_decisive = second < EVEN_ODDS < first - DECISIVE_GAP
     if is_decisive or first < HOPELESS or not _can_read(candidates[0]):
         return []
     notes = [each for each in candidates if not each.session and first - each.evidence < NOTES_GAP]
@@ -60,7 +61,8 @@ def _worth_reading(question: Question, candidates: Sequence[Candidate]) -> list[
         if each.session and taken[each.session] < MOST_OF_A_SESSION:
             taken[each.session] += 1
             turns.append(each)
-    return list(filter(_can_read, notes[:MOST_NOTES] + turns[:MOST_TURNS]))
+    chosen = list(filter(_can_read, notes[:MOST_NOTES] + turns[:MOST_TURNS]))
+    return chosen if len(chosen) > 1 else []
 
 
 def _can_read(candidate: Candidate) -> bool:

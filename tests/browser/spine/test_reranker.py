@@ -13,7 +13,7 @@ from wamp_py.native.model import OnnxModel
 from wamp_py.native.reranker import OnnxReranker
 
 QUESTION = "how long does the ferry take?"
-NOTES = ("The crossing to the island lasts forty minutes", "Take a long coat on the ferry")
+NOTES = ("The ferry to the island is forty minutes each way", "Take a long coat on the ferry")
 
 
 async def natively():
