@@ -4,9 +4,11 @@ import pytest
 
 from tests.loop.conftest import assistant, user
 from tests.support import Refused
+from tests.sync.devices import linked, rounds
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.values.turns import CAPTURED
+from wamp_py.memory.store.view import View
+from wamp_py.memory.values.turns import CAPTURED, Turn
 from wamp_py.provider.context import read_context
 
 HISTORY = [
@@ -117,7 +119,11 @@ async def test_both_verbs_obey_the_switch_and_are_listed(app, chat):
 
 @pytest.mark.parametrize(
     ("bad", "cause"),
-    [("hello", r"messages\[1\] needs the role"), (user(7), r"content of messages\[1\]")],
+    [
+        ("hello", r"messages\[1\] needs the role"),
+        (user(7), r"content of messages\[1\]"),
+        pytest.param(user("a" * 1_000_001), "the limit", id="long"),
+    ],
 )
 async def test_a_bad_message_is_named_and_nothing_is_stored(app, chat, bad, cause):
     with pytest.raises(Refused, match=cause):
@@ -183,3 +189,22 @@ async def test_turns_swamp_no_list_and_stand_in_for_no_note(app, chat):
     for params in ({}, {"apart": True}):
         assert len((await app.request("entries.browse", params))["entries"]) == 1
     assert len((await read_context(app.memory, Call(), {}))["memories"]) == 1
+
+
+async def test_a_turn_forgotten_on_one_device_is_stored_by_no_other():
+    _, laptop, phone = await linked("laptop", "phone")
+    history = [Turn("user", "A regret"), Turn("assistant", "I see")]
+    regret, _ = await laptop.memory.capture(Call(), history, "c")
+    await laptop.memory.forget.one(Call(), regret.id)
+    await rounds(laptop, phone)
+    assert await phone.memory.capture(Call(), history, "c") == []
+    assert await phone.texts() == ["I see"]
+
+
+async def test_a_long_history_is_stored_in_portions_that_a_retry_gives_again(app, monkeypatch):
+    monkeypatch.setattr(View, "portion", 2)
+    for _ in range(2):
+        seen = await app.request("loop.observe", {"messages": HISTORY}, id="the same")
+        assert seen["stored"] == 5
+    assert [turn.text for turn in await turns(app)] == [each["content"] for each in HISTORY]
+    assert len({turn.session for turn in await turns(app)}) == 1

@@ -14,7 +14,8 @@ QUOTE = "  > "  # begins each line of a text that has several
 
 # Some clients escape the brackets of what a hook adds.
 _BLOCK = re.compile(
-    r"(?:<|&lt;)wamp-memory(?:>|&gt;)\s*From the person.*?(?:(?:<|&lt;)/wamp-memory(?:>|&gt;)|\Z)",
+    r"(?:<|&lt;)wamp-memory(?:>|&gt;)(?:\s|\\n)*From the person"
+    r".*?(?:(?:<|&lt;)/wamp-memory(?:>|&gt;)|\Z)",
     re.DOTALL,
 )
 _ITEM = re.compile(

@@ -10,10 +10,12 @@ from wamp_py.memory import limits
 from wamp_py.memory.values.turns import Turn
 
 MAX_MESSAGES = 20_000
+MAX_CHARACTERS = 1_000_000  # of one message
 # At four bytes to a character, an entry has room for this many.
 LONGEST_TURN = limits.MAX_TEXT_BYTES // 4
 
 _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "ai": "assistant"}
+_ROLES["AIMessageChunk"] = "assistant"  # what LangChain makes of a streamed reply
 _NOT_SPEAKERS = ("system", "developer", "tool", "function")
 _TEXT_PARTS = ("text", "input_text", "output_text")
 _SHAPE = 'such as {"role": "user", "content": "Hello"}'
@@ -31,7 +33,12 @@ def turns_in(messages: Any) -> list[Turn]:
     turns = []
     for place, message in enumerate(messages):
         if role := _role_of(message, place):
-            text = spoken(_text_of(message, place))
+            if len(text := _text_of(message, place)) > MAX_CHARACTERS:
+                raise InvalidInput(
+                    f"messages[{place}] has {len(text):,} characters, and the limit is "
+                    f"{MAX_CHARACTERS:,}. Leave it out, or import it as a file."
+                )
+            text = spoken(text)
             pieces = (text[at : at + LONGEST_TURN] for at in range(0, len(text), LONGEST_TURN))
             turns += [Turn(role, piece) for piece in pieces if piece.strip()]
     return turns

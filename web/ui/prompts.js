@@ -5,7 +5,7 @@ import { baseStyles, define, errorNotice, icon, WampElement } from "./base.js";
 import { language, t, useWords } from "./words.js";
 
 /** A fact that is left alone still waits in Review. */
-const SHOWN_MS = 20e3;
+const SHOWN_MS = 30e3;
 
 const FACTS_AT_ONCE = 3;
 

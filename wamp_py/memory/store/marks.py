@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, cast
 
 from wamp_py.memory.changes import MarkChange
@@ -18,6 +18,7 @@ from wamp_py.memory.values.mark import Mark, Subject
 from wamp_py.memory.values.merge import Key, join, key_of
 
 BUCKETS = 256  # for each home
+FEW_ENDINGS = 20  # searching a bucket's text for more takes longer than parsing it
 HOMES = "homes"  # a partition that lists the homes with marks, since their spaces may be gone
 PUBLISHED = "marks_published"  # a setting: other devices may have the marks made by this time
 
@@ -75,9 +76,12 @@ async def of_home(view: View, home: str) -> list[Mark]:
     ]
 
 
-async def erased_ids(view: View, home: str) -> list[str]:
-    """Of the entries that have a mark. Much cheaper than reading the marks."""
-    names = (name for item in await view.all(META, _partition(home)) for name in _contents(item))
+async def erased_ids(view: View, home: str, endings: Collection[str]) -> list[str]:
+    """Of entries that have a mark: at least those that end so. It parses few of the buckets."""
+    items = await view.all(META, _partition(home))
+    if len(endings) <= FEW_ENDINGS:
+        items = [item for item in items if any(each in item["value"]["S"] for each in endings)]
+    names = (name for item in items for name in _contents(item))
     return [name.removeprefix("entry:") for name in names if name.startswith("entry:")]
 
 

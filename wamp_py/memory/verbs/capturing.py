@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -45,20 +46,36 @@ class Capturing:
             made = (await try_embed(self._model, texts))[0] if texts else ()
             embeddings = dict(zip(keys, made, strict=True))
 
-        async def write(plan: Plan) -> list[Entry]:
+        place_of = {key: place for place, key in enumerate(keyed)}
+
+        async def write(plan: Plan) -> tuple[list[Entry], bool]:
             keys, joined = await _unseen(plan, keyed, session)
             said_at = min(plan.now, call.began or plan.now)
             new = [
                 replace(
                     _draft(keyed[key], joined).to_entry(call, said_at),
-                    id=id_on(said_at, f"{place:06x}{key}"),
+                    id=id_on(said_at, f"{place_of[key]:06x}{key}"),
                     embedding=embeddings.get(key),
                 )
-                for place, key in enumerate(keys)
+                for key in keys[: plan.portion]
             ]
-            return await add_entries(plan, new)
+            return await add_entries(plan, new), len(keys) > len(new)
 
-        return await self._ledger.write(call, write, note=ids_of, replay=View.entries)
+        async def replay(view: View, note: tuple[list[str], bool]) -> tuple[list[Entry], bool]:
+            return await view.entries(note[0]), note[1]
+
+        stored: list[Entry] = []
+        for portion in count():
+            some, has_more = await self._ledger.write(
+                call.step(str(portion)),
+                write,
+                note=lambda done: [ids_of(done[0]), done[1]],
+                replay=replay,
+            )
+            stored += some
+            if not has_more:
+                break
+        return stored
 
     async def count(self, call: Call, until: int = LATEST_MS) -> int:
         """How many captured turns of all spaces `erase` would take, up to that time."""
@@ -144,5 +161,5 @@ async def _unseen(
 async def _gone(view: View, keys: Collection[str]) -> set[str]:
     """Those of turns that were here, and have been erased, binned or moved."""
     space = view.call.space
-    ids = [*await marks.erased_ids(view, space), *await places.ids_away(view, space)]
+    ids = [*await marks.erased_ids(view, space, keys), *await places.ids_away(view, space)]
     return {id_[-KEY_LENGTH:] for id_ in ids}.intersection(keys)
