@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 4173
-# The folder of LoCoMo conversations for `make bench`. Without one, that row is left out.
-LOCOMO ?=
+# Other people's data for `make bench`; see docs/performance.md. Without it, those rows are left out.
+DATA ?=
 
 .PHONY: serve dist quick test lint bench soak browsers rclone hosts
 
@@ -31,7 +31,8 @@ lint: .venv/.dev node_modules/.package-lock.json
 	@bash .ci/workflows
 
 bench: .venv/.dev node_modules/.package-lock.json browsers rclone
-	$(BIN)/python -m benchmarks $(if $(LOCOMO),--locomo "$(LOCOMO)")
+	$(BIN)/python -m benchmarks $(if $(DATA),--data "$(DATA)")
+	$(if $(DATA),$(BIN)/python -m benchmarks.recall_natively "$(DATA)")
 
 soak: .venv/.dev node_modules/.package-lock.json browsers rclone hosts
 	WAMP_PY_SOAK=1 $(BIN)/python -m pytest --timeout 3600 -m soak

@@ -1,4 +1,4 @@
-"""Prints the recall and speed tables: `python -m benchmarks [--locomo FOLDER]`."""
+"""Prints the recall and speed tables: `python -m benchmarks [--data FOLDER]`."""
 
 import argparse
 from contextlib import ExitStack, closing, contextmanager
@@ -30,16 +30,12 @@ def browser(site=None):
         )
 
 
-def measure_recall(locomo, site):
+def measure_recall(data, site):
     with browser(site) as (chromium, serve):
         # Orama embeds its queries with the default model, which another build may not have.
         host, peer = serve(), None if site else Peer(chromium, serve(csp=None))
-        conversations = recall.locomo(chromium, host, peer, locomo) if locomo else []
-        return (
-            conversations
-            + recall.hard_notes(chromium, host, peer)
-            + recall.simple_notes(chromium, host, peer)
-        )
+        found = recall.outside(chromium, host, peer, data) if data else []
+        return found + recall.own_notes(chromium, host, peer)
 
 
 def measure_scale():
@@ -77,16 +73,16 @@ def speed_cells(row):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--locomo", help="a folder of LoCoMo conversations, one to a .json file")
+    parser.add_argument("--data", type=Path, help="the folder of other people's data")
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
     parser.add_argument("--site", type=Path, help="measure the recall of this built folder")
     parser.add_argument("--chart", type=Path, help="write an SVG of the comparisons with Orama")
     args = parser.parse_args()
     parts, scores, rows = args.only or PARTS, [], []
     if "recall" in parts:
-        if not args.locomo:
-            print("LoCoMo is left out, since no folder was given.\n")
-        scores = measure_recall(args.locomo, args.site)
+        if not args.data:
+            print("Other people's data is left out, since no folder was given.\n")
+        scores = measure_recall(args.data, args.site)
         print_table(
             ["Recall", "Questions", "wamp-py", "Orama", "Target"], map(recall_cells, scores)
         )
@@ -97,7 +93,11 @@ def main():
     if rows:
         print_table(["Speed", "wamp-py", "Baseline", "Ratio", "Target"], map(speed_cells, rows))
     if args.chart:
-        found = [(s.measure, s.ours, s.orama, ".2f") for s in scores if s.orama and s.target]
+        found = [
+            (s.measure, s.ours, s.orama, ".2f")
+            for s in scores
+            if s.orama and "Our" not in s.measure
+        ]
         timed = [
             (row.measure.partition(", against")[0], row.ours, row.baseline, ".0f")
             for row in rows

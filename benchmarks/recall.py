@@ -107,43 +107,27 @@ def ask_all(chromium, host, peer, sets):
     return asked
 
 
-def locomo(chromium, host, peer, folder):
-    asked = ask_all(chromium, host, peer, recall_sets.locomo(folder))
-    return [_mean("LoCoMo, recall@10", asked, share_found, TOP, 0.82)]
+def outside(chromium, host, peer, folder):
+    def scored(title, sets, measure, top, target=None):
+        return _mean(title, ask_all(chromium, host, peer, sets), measure, top, target)
 
-
-def hard_notes(chromium, host, peer):
-    asked = ask_all(chromium, host, peer, recall_sets.hard_notes("reporting"))
-    kinds = _by_kind(asked)
-    # Only a multilingual model can answer these, so they stay out of the totals.
-    translated = kinds.pop("translation")
-    answerable = [each for of_kind in kinds.values() for each in of_kind]
     return [
-        _mean("Hard notes, right one first", answerable, is_found, 1, 0.75),
-        *(_mean(f"Right one first: {kind}", each, is_found, 1) for kind, each in kinds.items()),
-        _mean("Hard notes, in the top 5", answerable, is_found, 5, 0.95),
-        _mean("Hard notes: items of a list in the top 5", kinds["list"], share_found, 5),
-        _mean("Hard notes: in another language, first", translated, is_found, 1),
-        _separation("Answerable or a near miss: AUC", answerable, asked),
+        *(
+            scored(f"{path.stem.title()}, first", recall_sets.outside_notes(path), is_found, 1)
+            for path in sorted((folder / "notes").glob("*.json"))
+        ),
+        scored("LoCoMo, recall@10", recall_sets.locomo(folder / "locomo"), share_found, TOP, 0.85),
     ]
 
 
-def simple_notes(chromium, host, peer):
-    asked = ask_all(chromium, host, peer, [recall_sets.simple_notes()])
+def own_notes(chromium, host, peer):
+    asked = ask_all(chromium, host, peer, recall_sets.hard_notes("reporting"))
     answerable = [each for each in asked if each.question.answers]
     return [
-        _mean("Simple notes, right one first", answerable, is_found, 1),
-        _mean("Simple notes, in the top 5", answerable, is_found, 5),
-        _separation("Answerable or on another topic: AUC", answerable, asked, 0.85),
+        _mean("Our notes, first", answerable, is_found, 1),
+        _mean("Our notes, in the top 5", answerable, is_found, 5),
+        _separation("Our notes, answerable or a near miss: AUC", answerable, asked),
     ]
-
-
-def _by_kind(asked):
-    kinds = {}
-    for each in asked:
-        if each.question.answers:
-            kinds.setdefault(each.question.kind, []).append(each)
-    return kinds
 
 
 def _mean(title, asked, measure, top, target=None):
@@ -152,8 +136,8 @@ def _mean(title, asked, measure, top, target=None):
     return Score(title, len(asked), ours, mean(theirs) if theirs else None, target)
 
 
-def _separation(title, answerable, asked, target=None):
+def _separation(title, answerable, asked):
     """How well the best result's relevance tells the questions that have an answer."""
     others = [each.relevance for each in asked if not each.question.answers]
     found = auc([each.relevance for each in answerable], others)
-    return Score(title, len(answerable) + len(others), found, None, target)
+    return Score(title, len(answerable) + len(others), found, None)
