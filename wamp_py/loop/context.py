@@ -102,7 +102,11 @@ async def _best(
         [count] = await memory.listing.counts(call, where)
         found = []
         if query and section.is_ranked and count > (FEW if section.floor is None else 0):
-            found = (await memory.recall(call, query, section.most, where)).hits
+            found = (
+                await memory.recall(
+                    call, query, section.most, where, most_reranked=section.most_reranked
+                )
+            ).hits
         hits += [hit for hit in found if hit.relevance >= (section.floor or 0)]
         if section.floor is None and len(found) < min(count, section.most):
             ranked = {hit.entry.id for hit in found}

@@ -29,6 +29,7 @@ class Section(NamedTuple):
     is_ranked: bool = True  # by the prompt, if there is one; otherwise the newest come first
     after: int = 0  # the round in which its first entry gets room
     pace: float = 1  # the rounds from one of its entries to the next
+    most_reranked: int | None = None  # of its candidates in each space
     with_replies: bool = False  # each of the person's turns is followed by how it was answered
 
 

@@ -82,13 +82,20 @@ class Recall:
         self._last: tuple[str, Vector] | None = None
 
     async def __call__(
-        self, call: Call, query: str, limit: int = 5, where: Criteria = CURRENT
+        self,
+        call: Call,
+        query: str,
+        limit: int = 5,
+        where: Criteria = CURRENT,
+        *,
+        most_reranked: int | None = None,
     ) -> Found:
+        """`most_reranked` is for a caller in a hurry, since that pass takes most of the time."""
         query, limit = limits.check_query(query), min(limit, limits.MAX_RESULTS)
         is_at_hand = getattr(self._model, "has_loaded", True)
         if not is_at_hand and await self._ledger.read(call, _is_empty):
             return Found([])  # which spares a new visitor the model's download
-        found = await self._ask(call, long_queries.shortened(query), limit, where)
+        found = await self._ask(call, long_queries.shortened(query), limit, where, most_reranked)
         if not long_queries.is_long(query):
             return found
 
@@ -98,12 +105,14 @@ class Recall:
 
         hits = found.hits
         for part in await self._ledger.read(call, telling_parts):
-            hits += (await self._ask(call, part, limit, where)).hits
+            hits += (await self._ask(call, part, limit, where, most_reranked)).hits
         hits.sort(key=lambda hit: hit.relevance)
         at_their_best = {hit.entry.id: hit for hit in hits}.values()
         return found._replace(hits=sorted(at_their_best, key=lambda hit: -hit.relevance)[:limit])
 
-    async def _ask(self, call: Call, text: str, limit: int, where: Criteria) -> Found:
+    async def _ask(
+        self, call: Call, text: str, limit: int, where: Criteria, most_reranked: int | None
+    ) -> Found:
         # With no fixed offset, so that a day in the other half of the year gets its own.
         question = understand(text, datetime.fromtimestamp(self._ledger.clock() / 1000))
         try:
@@ -112,9 +121,16 @@ class Recall:
             found = await self._search(call, Query(question), limit, where)
             return found._replace(degraded=f"Searched by keywords only. {reason}")
         trust = await self._trust_in(question.topic)
-        return await self._search(call, Query(question, vector, trust), limit, where)
+        return await self._search(call, Query(question, vector, trust), limit, where, most_reranked)
 
-    async def _search(self, call: Call, query: Query, limit: int, where: Criteria) -> Found:
+    async def _search(
+        self,
+        call: Call,
+        query: Query,
+        limit: int,
+        where: Criteria,
+        most_reranked: int | None = None,
+    ) -> Found:
         question = query.question
         # It reads too little of a long query, and is not worth a wait where the model is missing.
         can_rerank = query.vector is not None and len(question.text) <= long_queries.LONG_QUERY
@@ -125,7 +141,7 @@ class Recall:
             await rerank(
                 reranker,
                 question,
-                best.candidates,
+                best.candidates[:most_reranked],
                 lambda each: self._best_passage(best.entries[each.id], query)[1],
             )
         ties = Ties(question, best.matches, best.odds)

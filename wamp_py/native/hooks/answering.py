@@ -26,9 +26,10 @@ def _says_something(text: str) -> bool:
     return len(text.encode(errors="replace")) >= SHORTEST_TURN
 
 
-_NOTES = NOTES._replace(most=3)
+_NOTES = NOTES._replace(most=3, most_reranked=4)
 _TURNS = TURNS._replace(
     where=Criteria(turns=True, test=lambda turn: _says_something(turn.text)),
+    most_reranked=3,
     with_replies=True,
 )
 
