@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile, islice, takewhile
 
 from wamp_py.errors import InvalidInput
+from wamp_py.language.words import terms
 from wamp_py.loop import block
 from wamp_py.loop.fitting import Context, Section, fitted, role_of
 from wamp_py.loop.given import fingerprint
@@ -72,6 +73,7 @@ async def choose(
     for section in sections:
         if section.with_replies:  # the very same question, asked before, has a reply too
             found = await _best(memory, calls, query, section, lambda e: e.session != conversation)
+            found = _on_their_own(found, query)
             pairs = [each for hit in found for each in (hit, *await _reply_to(memory, call, hit))]
             best = [*{h.entry.text: h for h in pairs if is_news(h.entry)}.values()][: section.most]
         else:
@@ -116,6 +118,13 @@ async def _best(
     if len(calls) > 1:
         hits.sort(key=lambda hit: -hit.relevance)
     return hits[: section.most]
+
+
+def _on_their_own(hits: Sequence[Hit], query: str) -> list[Hit]:
+    """Ranking lifts the turns around a good match. Those count only if they share a word too."""
+    asked = set(terms(query))
+    best = {hit.entry.session: hit for hit in reversed(hits)}
+    return [h for h in hits if h is best[h.entry.session] or asked & set(terms(h.entry.text))]
 
 
 async def _reply_to(memory: MemoryCore, call: Call, hit: Hit) -> list[Hit]:
