@@ -1,17 +1,20 @@
-"""A folder and a link of format 1 keep opening. Never regenerate the fixture."""
+"""Folders and links of every format keep opening. Never regenerate the fixtures."""
 
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 from tests.memory.helpers import PERSON, related, texts
 from wamp_py.memory.call import Call
+from wamp_py.memory.values import records
 from wamp_py.memory.values.entry import Ref
 from wamp_py.memory.values.merge import key_of
 from wamp_py.native.backend.backend import Backend
 from wamp_py.sync.files import read_file
 from wamp_py.sync.folder import SyncFolder, slot_in
 from wamp_py.sync.link import Link, Target
+from wamp_py.sync.questions import Answer
 from wamp_py.sync.status import status_of
 
 FIXTURE = Path(__file__).with_name("fixtures") / "format-1"
@@ -52,3 +55,27 @@ async def test_a_new_device_joins_it_and_gets_everything(tmp_path):
         for name in (await folder.list()).sizes:
             for state in (await read_file(folder, name, backend.store.traffic.give_way)).states:
                 assert folder.bucket_of(key_of(state)) == slot_in(name)
+
+
+async def test_format_2_opens_with_its_deltas_its_erasure_and_a_sealed_change(tmp_path):
+    """The device has an entry from before the erasure, and a parcel under the earlier key."""
+    fixture = shutil.copytree(FIXTURE.with_name("format-2"), tmp_path / "target")
+    link = replace(Link.parse((fixture / "link.txt").read_text()), target=Target(str(fixture)))
+    left = json.loads((fixture / "device.json").read_text())
+    async with await Backend.open(tmp_path / "memory.db", needs_model=False) as backend:
+        memory, sync, backend.follows_writes = backend.memory, backend.store.syncing.links, False
+        await memory.replica.merge(PERSON, [records.from_json(each) for each in left["states"]])
+        for name, sealed in left["vault"].items():
+            await sync.vault.set(name, sealed)
+        await sync.join(link)
+        assert (await sync.round()).question == {"about": "everything", "entries": 2, "unsent": 1}
+        assert not (await sync.round(answer=Answer("keep_unsent"))).error
+
+        entries = sorted(await memory.listing.all(PERSON), key=lambda entry: entry.text)
+        imported, kept, sealed, door, road = entries
+        assert (imported.text, len(imported.holders)) == ("Allergic to penicillin", 1)
+        assert (kept.text, kept.lineage.continues) == ("Erased by mistake", 1)
+        assert sealed.text == "Sealed at a logout"
+        assert (door.text, len(door.expunged)) == ("The door has a code", 1)
+        assert road.text.endswith("It ends at the mill.")
+        assert len(await memory.history.of(PERSON, road.id)) == 1

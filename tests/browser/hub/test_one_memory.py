@@ -4,7 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.panel.driver import Interface
-from tests.browser.support import STRICT_CSP, Agent, axe_violations, press_to_close, wait_until
+from tests.browser.support import (
+    STRICT_CSP,
+    Agent,
+    all_texts,
+    axe_violations,
+    press_to_close,
+    wait_until,
+)
 from tests.native.mcp.clients import call_once, over_http, over_stdio
 from wamp_py.native.cli import main
 
@@ -114,3 +121,14 @@ def test_a_codex_page_pairs_once_the_person_agrees_and_until_they_revoke(chromiu
     person.click("Revoke", person.question)
     codex.click("Sync")
     expect(codex.text("The hub has ended this pairing")).to_be_visible()
+
+    ask_to_pair(codex, hub).click("Pair")
+    codex.click("Join")
+    expect(codex.text("In sync")).to_be_visible()
+    expect(codex.button("Shut out a lost device")).to_be_hidden()
+    person.click("Privacy")
+    person.click("Erase everything")
+    expect(person.question).to_contain_text("There is no link to bring anything back")
+    person.page.get_by_label("On all devices", exact=True).check()
+    person.click("Erase everything", person.question)
+    wait_until(codex.page, lambda: all_texts(codex.page) == [])

@@ -91,6 +91,18 @@ def test_two_profiles_set_up_join_settle_a_conflict_and_erase_all(serve, launch,
         wait_until(first.page, lambda: not list(server.files.glob("*/1-*")))
         sync(second.page)
         assert all_texts(second.page) == all_texts(first.page) == []
+        first.click("Sync")
+        expect(first.text("This device left sync when it erased")).to_be_visible()
+
+    second.tool("record_lore", text="Written while the storage is down")
+    second.click("Privacy")
+    second.click("Erase everything")
+    field(second, "On this device only").check()
+    second.click("Erase everything", second.question)
+    expect(second.question).to_contain_text("1 change could not be sent")
+    assert len(all_texts(second.page)) == 1
+    second.click("Erase anyway")
+    wait_until(second.page, lambda: all_texts(second.page) == [])
 
 
 def test_the_extension_a_site_and_a_computer_converge_through_s3(serve, launch, tmp_path):
@@ -134,7 +146,9 @@ def test_the_extension_a_site_and_a_computer_converge_through_s3(serve, launch, 
         sync(page)
         assert computer.texts() == sorted(all_texts(page)) == everything
 
-        page.evaluate("wampPy.erase()")
+        call_tool(page, "record_lore", text="Just before the logout")
+        everything.append("Just before the logout")
+        assert page.evaluate("wampPy.erase()") == {"unsent": 0}
         assert "not linked" in page.evaluate("wampPy.sync()")["error"]["message"]
         assert join(page, link)["ok"]
         assert sorted(all_texts(page)) == everything
@@ -197,3 +211,13 @@ def test_the_panel_takes_a_new_s3_key_with_its_id_to_join_and_later(serve, launc
         ui.click("Update", ui.question)
         expect(ui.question).to_be_hidden()
         sync(ui.page)
+
+        expect(ui.text("A browser has one link")).to_be_visible()
+        ui.click("Remove")
+        ui.click("Remove", ui.question)
+        expect(ui.button("Remove")).to_have_count(0)
+        ui.click("Shut out a lost device")
+        ui.click("Make a new key")
+        expect(ui.text("The old link and its recovery code no longer work")).to_be_visible()
+        assert "retired" in computer.attempt().stderr
+        computer.sync("join", input=field(ui, "Sync link").input_value())
