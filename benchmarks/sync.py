@@ -30,6 +30,7 @@ from wamp_py.sync.link import Target
 
 SIZES = 10_000, 100_000
 SAMPLES = 20  # edits, and erasures; the largest of each counts
+EARLIER_EDITS = 300
 
 JOIN = "(link) => wampPy.joinSync(link)"
 IMPORT = """async (url) => wampPy.importFile(await (await fetch(url)).blob())"""
@@ -79,10 +80,17 @@ async def _traffic(size, root):
     for entry in entries[SAMPLES:]:
         await memory.forget.many(Call(), [entry.id])
         erasures.append(sum(moved for _, moved in await requests()))
+    appended = []
+    journal = (await memory.entries.record(Call(), NewEntry("Journal"))).entry
+    for number in range(EARLIER_EDITS + SAMPLES):
+        await memory.entries.revise(Call(), journal.id, None, append=sentences.sentence())
+        if number >= EARLIER_EDITS - 1:
+            appended.append(sum(moved for verb, moved in await requests() if verb == "put"))
     await device.app.close()
     return link, [
         Row(f"Requests in an idle round at {size:,}", len(idle), 1),
         Row(f"Sent for one edit at {size:,} (KB)", max(edits) / 1000, 4),
+        Row(f"Sent for a line after 300 edits at {size:,} (KB)", max(appended[1:]) / 1000, 4),
         Row(f"Moved by one erasure at {size:,} (% of the target)", 100 * max(erasures) / whole, 3),
     ]
 

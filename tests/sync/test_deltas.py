@@ -3,7 +3,7 @@
 import os
 
 from tests.memory.helpers import PERSON, states_of
-from tests.sync.devices import Device, decrypted, linked, rounds
+from tests.sync.devices import Device, ShelfDriver, decrypted, linked, rounds
 from wamp_py.memory.values.merge import is_same
 
 
@@ -69,3 +69,19 @@ async def test_a_delta_that_an_erasure_missed_leaves_the_target():
     await laptop.round()
 
     assert "secret" not in await decrypted(shelf, await laptop.sync.link())
+
+
+async def test_a_delta_whose_version_never_comes_is_replaced_by_the_whole_entry(monkeypatch):
+    shelf, laptop, phone = await linked("laptop", "phone")
+    entry, listing = await journal(laptop), ShelfDriver.list
+    ((_, hidden),) = (at for at in shelf.state_files() if len(shelf.files[at]) > 2000)
+    await append(laptop, entry)
+    await laptop.round()
+
+    async def without_it(driver):
+        return {name: size for name, size in (await listing(driver)).items() if name != hidden}
+
+    monkeypatch.setattr(ShelfDriver, "list", without_it)
+    assert (await phone.attempt()).error
+    await rounds(laptop, phone)
+    assert await are_alike(laptop, phone)

@@ -294,3 +294,12 @@ async def test_a_file_that_reaches_the_old_folder_late_is_deleted_unread(cleaner
 
     assert "old key" not in await decrypted(shelf, old)
     assert await laptop.texts() == await phone.texts() == []
+
+
+async def test_what_an_unanswered_erasure_took_from_the_target_counts_as_unsent():
+    _, laptop, phone = await linked("laptop", "phone")
+    await laptop.app.erase(everywhere=True)
+    await phone.record("Written afterwards")
+    await rounds(phone, laptop)
+
+    assert (await phone.app.request("store.erase", {"may_lose": 0}))["unsent"] == 1

@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from tests.memory.helpers import AGENT, PERSON, is_stored, related, texts
+from tests.memory.helpers import AGENT, PERSON, is_stored, record, related, texts
 from tests.sync.devices import TARGET, Device, Shelf, decrypted, linked, rounds
 from tests.transfer.stores import attempt, export
 from wamp_py.errors import Conflict, NotFound
@@ -279,3 +279,16 @@ async def test_undoing_an_import_leaves_the_same_spaces_on_every_device():
     for each in (laptop, phone):
         names = await each.memory.spaces.names(PERSON)
         assert names == {"default": "Default", "made": "MADE", "named": "named"}
+
+
+async def test_receiving_a_forgotten_chain_sends_nothing_back():
+    _, laptop, phone = await linked("laptop", "phone")
+    last = None
+    for number in range(120):  # more than one merge takes
+        last = (await record(laptop.memory, f"Weighs {number} kg", last)).id
+    await rounds(laptop, phone)
+    await laptop.memory.forget.one(AGENT, last, with_earlier=True)
+    await laptop.round()
+
+    assert (await phone.round()).sent == 0
+    assert await phone.texts() == []

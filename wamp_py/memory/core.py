@@ -48,7 +48,7 @@ class MemoryCore:
     def __init__(self, tables: Tables, catalog: Catalog, model: Model, clock: Clock) -> None:
         self.model = model
         self.clock = clock
-        self._ledger = ledger = Ledger(tables, catalog, model, clock)
+        self._ledger = ledger = Ledger(tables, catalog, model, clock, _migrate)
         ledger.finishing += [states.expunge_erased, lines.repair_successors, erase_names]
         ledger.finishing.append(outbox.note_changes)  # last, since it reads what the others add
         self.on_access = ledger.on_access
@@ -185,6 +185,12 @@ class MemoryCore:
         from wamp_py.memory.verbs.replica import Replica
 
         return Replica(self._ledger)
+
+
+async def _migrate(ledger: Ledger) -> None:
+    from wamp_py.memory.store.migrations import migrate  # rarely needed
+
+    await migrate(ledger)
 
 
 def local_memory(

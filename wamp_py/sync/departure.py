@@ -12,7 +12,7 @@ from wamp_py.sync.erasures import Erasures
 from wamp_py.sync.files import portions
 from wamp_py.sync.folder import SyncFolder
 from wamp_py.sync.links import Sync
-from wamp_py.sync.saved import OWN, Membership, Outcome
+from wamp_py.sync.saved import OWN, Membership, Outcome, Progress
 from wamp_py.sync.visit import counted, follower_of
 
 LAST_SEND_SECONDS = 5
@@ -35,9 +35,15 @@ async def unsent(sync: Sync, name: str = OWN) -> list[Key]:
     if name not in await sync.names():
         return []
     notes = (await following.waiting(follower_of(name))).values()
-    # What reached a retired folder late is deleted unread.
-    is_retired = (await Outcome.load(sync.vault, name)).is_retired
-    if is_retired or EVERYTHING in notes or not await following.label(follower_of(name)):
+    # What reached a retired folder late, or an erased generation, has been deleted unread.
+    last, progress = await Outcome.load(sync.vault, name), await Progress.load(sync.vault, name)
+    is_erased = progress.waits_since or (last.question and last.question["about"] == "everything")
+    if (
+        last.is_retired
+        or is_erased
+        or EVERYTHING in notes
+        or not await following.label(follower_of(name))
+    ):
         return await replica.shared(await replica.keys())
     return await replica.shared(list({key: None for note in notes for key in note.keys}))
 

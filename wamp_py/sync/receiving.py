@@ -183,8 +183,10 @@ class Receiving:
         for name, size in list(self._progress.files.items()):
             if self._listed.get(name, -1) not in (size, None) or name in self._complaints:
                 try:
-                    if not await self._visit.folder.read(name):
+                    if not (found := await self._visit.folder.read(name)):
                         lost[name] = name in self._listed
+                    elif name in self._complaints and "deltas" in found[0]:
+                        lost[name] = True  # The version that one follows may never come.
                 except Damaged:
                     lost[name] = True
         if lost:
@@ -199,5 +201,5 @@ async def replace_files(visit: Visit, is_damaged: dict[str, bool], settled: set[
     for name, delete in is_damaged.items():
         visit.progress.drop(name, delete=delete)
         if delete:
-            visit.outcome.skipped.append(f"{name} was damaged, so this device sent it again.")
+            visit.outcome.skipped.append(f"{name} could not be read, so this device sent it again.")
     await visit.save()

@@ -25,7 +25,14 @@ _LOST_A_RACE = ("ConditionalCheckFailed", "TransactionConflict")
 
 
 class Ledger:
-    def __init__(self, tables: "Tables", catalog: "Catalog", model: Model, clock: Clock) -> None:
+    def __init__(
+        self,
+        tables: "Tables",
+        catalog: "Catalog",
+        model: Model,
+        clock: Clock,
+        migration: Callable[["Ledger"], Awaitable[None]],
+    ) -> None:
         self.tables = tables
         self.catalog = catalog
         self.clock = clock
@@ -34,6 +41,7 @@ class Ledger:
         self.before_commit: list[Callable[[ChangeSet], Awaitable[None]]] = []
         self.on_commit: list[Callable[[ChangeSet], Awaitable[None]]] = []
         self._model = model
+        self._migration = migration
         self._is_migrated = False
 
     async def open(self) -> None:
@@ -47,9 +55,7 @@ class Ledger:
         """Bring the store to this release's format. Reading and erasing work without that."""
         if not self._is_migrated:
             if await self.read(Call(), setup.needs_migration):
-                from wamp_py.memory.store.migrations import migrate  # rarely needed
-
-                await migrate(self)
+                await self._migration(self)
             self._is_migrated = True
 
     async def read(self, call: Call, work: Callable[[View], Awaitable[T]]) -> T:

@@ -7,6 +7,7 @@ acted on twice, in any order and by any process, and a crash loses nothing.
 import json
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from wamp_py.memory.changes import (
@@ -15,11 +16,12 @@ from wamp_py.memory.changes import (
     MarkChange,
     RelationChange,
     SpaceChange,
+    TableChange,
 )
-from wamp_py.memory.store import relations, schema
+from wamp_py.memory.store import relations, schema, spaces
 from wamp_py.memory.store.items import json_value
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import META, Item
+from wamp_py.memory.store.schema import ENTRIES, META, RELATIONS, Item
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Ref, new_id
 from wamp_py.memory.values.merge import Key, key_of
@@ -114,6 +116,36 @@ async def followers(view: View) -> dict[str, Interest]:
     }
 
 
+async def label(view: View, follower: str) -> str:
+    """What it registered with; empty if it has not."""
+    item = await view.get(META, FOLLOWERS, follower)
+    return item["label"]["S"] if item else ""
+
+
+def register(plan: Plan, follower: str, interest: Interest, label: str) -> None:
+    about = {"label": {"S": label}, "interest": {"S": interest}}
+    plan.put(META, schema.key(FOLLOWERS, follower) | about)
+    add(plan, follower, [EVERYTHING])
+
+
+async def waiting(view: View, follower: str, limit: int | None = None) -> dict[str, Note]:
+    pk = partition(follower)
+    items = await (view.first(limit, META, pk) if limit else view.all(META, pk))
+    return {item["sk"]["S"]: from_item(item) for item in items}
+
+
+async def everything(view: View, *, with_relations: bool) -> list[Note]:
+    """`EVERYTHING`, spelt out for a follower of spaces."""
+    notes = []
+    for space in await spaces.names(view):
+        pk = schema.partition(space)
+        notes += in_notes(space, [item["sk"]["S"] async for item in view.query(ENTRIES, pk)])
+        if with_relations:
+            halves = relations.halves_in(await view.all(RELATIONS, pk))
+            notes += in_notes(space, (), (ends_of(half.relation) for half in halves))
+    return notes
+
+
 async def is_synced(view: View) -> bool:
     return "states" in (await followers(view)).values()
 
@@ -142,11 +174,7 @@ def changed_key(change: Change) -> Key | None:
 
 
 def _of_states(plan: Plan, follower: str) -> list[Note]:
-    seen = [
-        each
-        for each in plan.changes
-        if not isinstance(each, EntryChange) or each.event != "embedded"
-    ]
+    seen = [each for each in plan.changes if not _is_local(plan, each)]
     known = plan.known_to.get(follower, set()) - plan.amended
     keys = [key for key in map(changed_key, seen) if key and key not in known]
     is_erasure = (
@@ -156,6 +184,8 @@ def _of_states(plan: Plan, follower: str) -> list[Note]:
     )
     if is_erasure:  # While it is held back, it stands for the earlier notes of its keys too.
         return keys_in_notes(keys, plan.now)
+    if any(isinstance(each, TableChange) for each in plan.changes):  # A raw write skips history.
+        return keys_in_notes(keys)
     steps: dict[Key, Step | None] = {
         ("entry", change.ref): _step(plan, change)
         for change in seen
@@ -165,6 +195,17 @@ def _of_states(plan: Plan, follower: str) -> list[Note]:
         note._replace(steps={key: step for key in note.keys if (step := steps.get(key))})
         for note in keys_in_notes(keys)
     ]
+
+
+def _is_local(plan: Plan, change: Change) -> bool:
+    """Every copy makes its own vectors, and works out for itself which entry supersedes which."""
+    if not isinstance(change, EntryChange):
+        return False
+    before, after = plan.replaced.get(change.ref), change.entry
+    if not before or before.superseded_by == after.superseded_by or plan.archived[change.ref]:
+        return change.event == "embedded"
+    line = {"superseded_by": after.superseded_by, "superseded_at": after.superseded_at}
+    return replace(before, **line) == after  # type: ignore[arg-type]
 
 
 def _step(plan: Plan, change: EntryChange) -> Step | None:

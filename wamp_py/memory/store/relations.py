@@ -15,7 +15,7 @@ from wamp_py.memory.store.history import SPOILT
 from wamp_py.memory.store.items import CLOCK, json_value
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN, META, RELATIONS, Item
-from wamp_py.memory.store.view import View
+from wamp_py.memory.store.view import Span, View
 from wamp_py.memory.values import clocks, records
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.relation import RelationState, parts_of
@@ -196,3 +196,14 @@ def _from_item(item: Item) -> RelationState:
         author=item["author"]["S"],
     )
     return clocks.into_relation(relation, json.loads(item[CLOCK]["S"]) if CLOCK in item else {})
+
+
+async def take_dormant(plan: Plan, until: int, most: int) -> list[Ref]:
+    """Strike off the list those that have lacked an end since then, and return them."""
+    refs = []
+    async for row in plan.query(META, DORMANT, Span("", "0", f"{until:013d}")):
+        plan.delete(META, DORMANT, row["sk"]["S"])
+        refs.append(Ref(*json.loads(row["value"]["S"])))
+        if len(refs) >= most:
+            break
+    return refs

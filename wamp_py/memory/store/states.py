@@ -21,10 +21,12 @@ from wamp_py.memory.store.spaces import RECOVERED_SPACE
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, checksum
 from wamp_py.memory.values.mark import Mark, mark_of
-from wamp_py.memory.values.merge import Key, State, generation_of, oldest_generation
+from wamp_py.memory.values.merge import Key, State, generation_of, key_of, oldest_generation
 from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.versions import EntryState, expunging, placed
+
+PAGE = 500
 
 
 async def find(view: View, keys: Sequence[Key]) -> dict[Key, State]:
@@ -40,6 +42,19 @@ async def find(view: View, keys: Sequence[Key]) -> dict[Key, State]:
         if key[0] == "space" and (space := await spaces.find(view, key[1].home)):
             found[key] = space
     return found | await marks.find(view, [key for key in keys if key not in found])
+
+
+async def page_of_keys(
+    view: View, table: str, space: str, after: str
+) -> tuple[list[Key], str | None]:
+    """Of the states that a table holds in a space, and where the next page starts, if one does."""
+    rows = await view.first(PAGE, table, schema.partition(space), after=after)
+    if table == ENTRIES:
+        keys: list[Key] = [("entry", from_item(row).ref) for row in rows if is_entry(row)]
+    else:
+        keys = [("entry", entry.ref) for entry in filter(None, map(places.from_bin, rows))]
+        keys += (key_of(half.relation) for half in relations.halves_in(rows))
+    return keys, rows[-1]["sk"]["S"] if rows else None
 
 
 async def put(plan: Plan, after: State, before: State | None) -> None:

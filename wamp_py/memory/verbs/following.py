@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 
 from wamp_py.memory.call import Call
-from wamp_py.memory.store import outbox, relations, schema, spaces
+from wamp_py.memory.store import outbox
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.outbox import EVERYTHING, FOLLOWERS, Ends, Interest, Note, Step
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import ENTRIES, META, RELATIONS
+from wamp_py.memory.store.schema import META
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.merge import Key
@@ -25,16 +25,14 @@ class Following:
 
     async def label(self, follower: str) -> str:
         """What it registered with; empty if it has not."""
-        return await self._ledger.read(Call(), partial(_label, follower=follower))
+        return await self._ledger.read(Call(), partial(outbox.label, follower=follower))
 
     async def register(self, follower: str, interest: Interest, label: Callable[[str], str]) -> str:
         """Its first note is `EVERYTHING`. `label` makes the new label from the earlier one."""
 
         async def write(plan: Plan) -> str:
-            made = label(await _label(plan, follower))
-            about = {"label": {"S": made}, "interest": {"S": interest}}
-            plan.put(META, schema.key(FOLLOWERS, follower) | about)
-            outbox.add(plan, follower, [EVERYTHING])
+            made = label(await outbox.label(plan, follower))
+            outbox.register(plan, follower, interest, made)
             return made
 
         return await self._ledger.write(Call(), write)
@@ -48,13 +46,9 @@ class Following:
 
     async def waiting(self, follower: str, limit: int | None = None) -> dict[str, Note]:
         """The notes by their names, oldest first."""
-
-        async def read(view: View) -> dict[str, Note]:
-            pk = outbox.partition(follower)
-            items = await (view.first(limit, META, pk) if limit else view.all(META, pk))
-            return {item["sk"]["S"]: outbox.from_item(item) for item in items}
-
-        return await self._ledger.read(Call(), read)
+        return await self._ledger.read(
+            Call(), partial(outbox.waiting, follower=follower, limit=limit)
+        )
 
     async def owe(self, follower: str, keys: Sequence[Key]) -> None:
         """Leave it notes of these states, as if they had changed."""
@@ -83,25 +77,9 @@ class Following:
         """Oldest first, with `EVERYTHING` spelt out. Each is removed when the next is asked for."""
         while waiting := await self.waiting(follower, 1):
             ((name, note),) = waiting.items()
-            spell_out = partial(_everything, with_relations=with_relations)
+            spell_out = partial(outbox.everything, with_relations=with_relations)
             for part in (
                 await self._ledger.read(Call(), spell_out) if note == EVERYTHING else [note]
             ):
                 yield part
             await self.done(follower, [name])
-
-
-async def _label(view: View, follower: str) -> str:
-    item = await view.get(META, FOLLOWERS, follower)
-    return item["label"]["S"] if item else ""
-
-
-async def _everything(view: View, with_relations: bool) -> list[Note]:
-    notes = []
-    for space in await spaces.names(view):
-        pk = schema.partition(space)
-        notes += outbox.in_notes(space, [item["sk"]["S"] async for item in view.query(ENTRIES, pk)])
-        if with_relations:
-            halves = relations.halves_in(await view.all(RELATIONS, pk))
-            notes += outbox.in_notes(space, (), (outbox.ends_of(half.relation) for half in halves))
-    return notes

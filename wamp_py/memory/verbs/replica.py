@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.criteria import WITH_SUPERSEDED
-from wamp_py.memory.store import entries, lines, marks, places, relations, schema, spaces, states
+from wamp_py.memory.store import entries, lines, marks, places, relations, spaces, states
 from wamp_py.memory.store.batches import all_batches
-from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.outbox import add, changed_key, keys_in_notes
 from wamp_py.memory.store.plan import Plan
@@ -23,7 +22,6 @@ from wamp_py.memory.values.sample import SAMPLE_BATCH, SAMPLE_SPACE, is_sample
 from wamp_py.memory.values.space import SpaceState, space_ref
 from wamp_py.memory.values.versions import EntryState
 
-PAGE = 500
 _ORDER = (SpaceState, EntryState, RelationState, Mark)
 
 
@@ -151,19 +149,12 @@ class Replica:
         return await self._ledger.write(call, write)
 
     async def _keys_in(self, table: str, space: str) -> AsyncIterator[Key]:
-        after = None
-        pk = schema.partition(space)
-        while rows := await self._ledger.read(
-            Call(), partial(View.first, count=PAGE, table=table, pk=pk, after=after)
-        ):
-            for row in rows:
-                if table == ENTRIES and is_entry(row):
-                    yield "entry", from_item(row).ref
-                elif table == BIN and (binned := places.from_bin(row)):
-                    yield "entry", binned.ref
-            for half in relations.halves_in(rows if table != ENTRIES else ()):
-                yield key_of(half.relation)
-            after = rows[-1]["sk"]["S"]
+        after: str | None = ""
+        while after is not None:
+            read = partial(states.page_of_keys, table=table, space=space, after=after)
+            keys, after = await self._ledger.read(Call(), read)
+            for key in keys:
+                yield key
 
 
 async def _merge(plan: Plan, key: Key, ours: State | None, theirs: State, merged: Merged) -> None:

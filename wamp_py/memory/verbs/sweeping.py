@@ -1,6 +1,5 @@
 """Erases what has run out: expired entries, the bin's 30 days, relations that lost an end."""
 
-import json
 from functools import partial
 
 import numpy as np
@@ -12,10 +11,8 @@ from wamp_py.memory.store import entries, marks, places, relations, schema, spac
 from wamp_py.memory.store.batches import BATCHES
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.relations import DORMANT
 from wamp_py.memory.store.schema import BIN, META
-from wamp_py.memory.store.view import VISITS, Span, View
-from wamp_py.memory.values.entry import Ref
+from wamp_py.memory.store.view import VISITS, View
 from wamp_py.memory.values.mark import mark_of
 from wamp_py.memory.verbs.bin import Bin
 
@@ -63,13 +60,8 @@ async def _next_expiry(view: View) -> int | None:
 
 
 async def _end_dormant(plan: Plan) -> bool:
-    rows = []
-    async for row in plan.query(META, DORMANT, Span("", "0", f"{plan.now - DORMANT_MS:013d}")):
-        plan.delete(META, DORMANT, row["sk"]["S"])
-        rows.append(row)
-        if len(rows) >= plan.portion // 2:
-            break
-    linked = await relations.find(plan, [Ref(*json.loads(row["value"]["S"])) for row in rows])
+    refs = await relations.take_dormant(plan, plan.now - DORMANT_MS, plan.portion // 2)
+    linked = await relations.find(plan, refs)
     ends = {end for relation in linked.values() for end in (relation.source, relation.target)}
     missing = ends - set(await places.find(plan, ends))
     erased = {
@@ -78,7 +70,7 @@ async def _end_dormant(plan: Plan) -> bool:
     dead = [each for each in linked.values() if erased & {each.source, each.target}]
     await relations.remove(plan, dead)
     await marks.put(plan, (mark_of(each, "sweeps", plan.now, forgotten=False) for each in dead))
-    return bool(rows)
+    return bool(refs)
 
 
 async def _note_visit(plan: Plan, expiring: bool) -> None:
