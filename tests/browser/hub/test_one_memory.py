@@ -124,7 +124,7 @@ def test_a_codex_page_pairs_once_the_person_agrees_and_until_they_revoke(chromiu
 
     ask_to_pair(codex, hub).click("Pair")
     codex.click("Join")
-    expect(codex.text("In sync")).to_be_visible()
+    expect(codex.page.get_by_role("heading", name="In sync", exact=True)).to_be_visible()
     expect(codex.button("Shut out a lost device")).to_be_hidden()
     person.click("Privacy")
     person.click("Erase everything")

@@ -87,8 +87,10 @@ class PrivacyView extends View {
     this.emit("wamp-changed");
   }
 
-  #erase() {
-    if (this.data?.is_linked) return ask(this, erasing(this, this.data.sync));
+  async #erase() {
+    // The button is there before the view has loaded, as the way out of a store that does not open.
+    const now = await this.request("privacy.show").catch(() => this.data);
+    if (now?.is_linked) return ask(this, erasing(this, now.sync));
     ask(this, {
       title: t("Erase everything?"),
       body: t(
