@@ -5,6 +5,7 @@ the page, which imports this package too, pays for none of them.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from wamp_py._version import __version__
@@ -75,6 +76,11 @@ if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt 
 
     def __getattr__(name: str) -> object:
         for home in _HOMES if name in __all__ else ():
+            if home.startswith("native") and not find_spec(f"{__name__}.native"):
+                raise ImportError(
+                    f"This is a built site's wheel, for Pyodide, and has no {name}. Install "
+                    "wamp-py from its repository, or the wheel that `make dist` writes."
+                )
             if value := getattr(import_module(f"{__name__}.{home}"), name, None):
                 return value
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

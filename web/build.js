@@ -38,7 +38,8 @@ async function bundle(entries, options) {
   return Object.fromEntries(
     sources.map(([name, source]) => {
       const [path] = outputs.find(([, output]) => output.entryPoint === source) ?? [""];
-      return [name, relative(out, join(web, path)).replaceAll("\\", "/")];
+      // On Windows the path is absolute if OUT is on another drive.
+      return [name, relative(out, resolve(web, path)).replaceAll("\\", "/")];
     }),
   );
 }

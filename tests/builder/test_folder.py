@@ -8,6 +8,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -157,3 +158,10 @@ def test_a_sites_own_files_are_never_overwritten(tmp_path):
     with pytest.raises(InvalidInput, match="folder of its own"):
         site.write_folder(tmp_path, {**INDEX, "index.html": b"ours"})
     assert read_folder(tmp_path) == {"index.html": b"my home page"}
+
+
+def test_the_sites_wheel_says_that_it_is_not_for_native_use(files, tmp_path):
+    (tmp_path / WHEEL_NAME).write_bytes(files[WHEEL_NAME])
+    script = f"import sys; sys.path.insert(0, {WHEEL_NAME!r}); from wamp_py import open_store"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert b"a built site's wheel, for Pyodide" in done.stderr

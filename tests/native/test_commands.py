@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -65,3 +67,24 @@ def test_the_bin_restores_and_erases_without_the_stores_model(run):
         assert run("bin").out == ""
         store.ping()
         assert len(store.get_memory(kept).embedding) == 16
+
+
+def in_a_new_process(*words, before="", **environment):
+    script = f"import sys; {before}from wamp_py.native.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", script, *words]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, check=True)
+    return done.stdout.decode(), done.stderr.decode()
+
+
+def test_any_letter_is_printed_under_a_windows_code_page():
+    with wamp_py.open_store(os.environ["WAMP_PY_DB"]) as store:
+        store.store_memory("Born in Łódź")
+    assert "Born in Łódź" in in_a_new_process("search", "born", PYTHONIOENCODING="cp1252")[0]
+
+
+def test_without_onnxruntime_recall_goes_by_keywords_and_says_so():
+    with wamp_py.open_store(os.environ["WAMP_PY_DB"]) as store:
+        store.store_memory("The mill burned")
+    out, err = in_a_new_process("search", "mill", before="sys.modules['onnxruntime'] = None; ")
+    assert "The mill burned" in out
+    assert "onnxruntime is not installed" in err

@@ -83,11 +83,10 @@ ONNXRUNTIME = Download(
     f"{NPM}/onnxruntime-web/-/onnxruntime-web-1.31.1.tgz",
     "sha512-5GeH+bWQ+HxM10z7erGlsWqryrwMbSvm/1tkIsKTT48g0fI19VXVVC435t4t7VsPdSQeS7NmuZPXrQ73k82URw==",
 )
-# A release candidate: PyPI has no final release built for this Pyodide.
 NUMPY = Download(
-    f"{PYPI}/17/b2/61f2d05541958d904dd53fc991ad5f40211958b96a78fd79ecc5f3b18d3f/"
-    "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
-    "sha256=e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    f"{PYPI}/03/bb/0b255999cbec85fd50dbfcbc231f2a4c2ad074e5684621e172ecb3740c42/"
+    "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+    "sha256=25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
 )
 MICROPIP = Download(
     f"{PYPI}/17/54/d737f98fe5da2fd3375de34e9231c56550eefdd33ae9b671a25070792430/"

@@ -5,7 +5,7 @@ import numpy as np
 from wamp_py.errors import NotAvailable
 from wamp_py.models import NamedModel
 from wamp_py.native.encodable import encodable
-from wamp_py.native.extras import needs_extra
+from wamp_py.native.extras import check_onnxruntime
 from wamp_py.native.model_files import find_file, find_weights, name_of
 from wamp_py.ports import Vector
 
@@ -15,9 +15,9 @@ class Network:
 
     def __init__(self, source: str | NamedModel, max_tokens: int, threads: int = 0) -> None:
         """`threads` work on each run; 0 leaves their number to onnxruntime."""
-        with needs_extra("native", "Recall by meaning"):
-            import onnxruntime
-            from tokenizers import Tokenizer, Truncation
+        check_onnxruntime()
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
 
         weights, vocabulary = find_weights(source), find_file(source, ["tokenizer.json"])
         try:

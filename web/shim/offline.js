@@ -11,7 +11,7 @@ export async function prepareForOffline(folder, scripts) {
   if (!folder.startsWith(`${location.origin}/`)) return;
   const assets = `${folder}assets/`;
   const nearest = await navigator.serviceWorker.getRegistration(assets);
-  // Release 0.1.0 had one there, which would come before the folder's.
+  // One that a browser still has there would come before the folder's.
   if (nearest?.scope === assets) await nearest.unregister();
   // One with the folder's scope is ours already, or else the site's own.
   if ((await navigator.serviceWorker.getRegistration(folder))?.scope === folder) return;

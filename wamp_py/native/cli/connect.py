@@ -17,7 +17,7 @@ from wamp_py.native.cli.tool_options import add_tool_options, chosen_tools
 from wamp_py.native.connect import config_file
 from wamp_py.native.connect.clients import CLIENTS, Client
 from wamp_py.native.connect.settings import Command, Setting
-from wamp_py.native.extras import needs_extra
+from wamp_py.native.extras import check_onnxruntime, needs_extra
 from wamp_py.urls import is_url
 
 KEPT_BY_TOOLS = "What is kept: the notes that {0} chooses to record{1}."
@@ -122,6 +122,12 @@ def _fetch_models(args: argparse.Namespace) -> None:
     """Hugging Face's library shows the progress. Without them memory works, by keywords."""
     from wamp_py.native.model_files import download, missing_models
 
+    try:
+        if not is_url(args.model):
+            check_onnxruntime()
+    except NotAvailable as error:
+        print(error, file=sys.stderr)
+        return
     for model in missing_models(args.model, reranker=args.reranker):
         print(f"Downloading the model {model.repository}.", flush=True)
         try:
