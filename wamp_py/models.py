@@ -70,7 +70,8 @@ NAMED_MODELS = {
             languages="many",
             rounds_vectors=True,
             duplicate_cosine=0.88,
-            weights=Weights(lacks_name=0.17),
+            # Its other weights came out close to the default model's.
+            change_weights=Signs(base=-5.0, cosine=6.7, shared_words=2.0, shared_if_long=5.1),
         ),
     ),
 }
