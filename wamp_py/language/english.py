@@ -10,16 +10,10 @@ def word_set(words: str) -> frozenset[str]:
 
 RELATIVES = word_set(
     """
-    wife husband partner spouse girlfriend boyfriend fiance fiancé fiancee fiancée
-    son sons daughter daughters kid kids twins child children baby toddler newborn youngest eldest
-    mother father mum mom dad parents brother brothers sister sisters siblings
-    niece nephew aunt uncle
-    grandson grandsons granddaughter granddaughters grandkid grandkids grandchild grandchildren
-    grandmother grandfather grandparent grandparents grandma grandpa grandad granddad
-    dog dogs cat cats puppy kitten rabbit rabbits parrot horse
+    wife husband partner girlfriend boyfriend son daughter mother father mum mom dad brother sister
+    niece nephew aunt uncle cousin grandmother grandfather friend colleague neighbour neighbor
     """
 )
-"""Pets too, since people speak of them in the same way."""
 
 STOP_WORDS = word_set(
     """

@@ -7,7 +7,7 @@ tense, and a few general verbs. So it may suggest and break a tie, but it never 
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import filterfalse, product, takewhile
+from itertools import dropwhile, filterfalse, product, takewhile
 from operator import mul
 from typing import NamedTuple
 
@@ -19,14 +19,13 @@ from wamp_py.language.sentences import sentences
 from wamp_py.language.words import plain, terms, tokens, words
 
 RELATED_COSINE = 0.25  # texts that lie further apart are not worth judging
-LIKELY = -0.5  # the log-odds from which a replacement is suggested
+LIKELY = -1.0  # the log-odds from which a replacement is suggested
 NEVER = float("-inf")
 
 LONGEST_TEXT = 1000  # characters; a longer one says too much to be replaced as a whole
 SHORT_TEXT = 200  # a longer one is judged by its closest sentence
 VERB_REACH = 7  # words
 HIGH_COSINE = 0.6  # closer texts are as often look-alikes that are both true
-NAMES_COSINE = 0.3  # the most that is believed of texts which share only names
 
 _NEGATIONS = word_set("not no never t")
 _SPEAKERS = {"i": "I", "we": "I", "my": "my", "our": "my"}
@@ -42,20 +41,20 @@ _OF_NO_TOPIC = frozenset(terms("nowadays anymore longer new never don doesn isn 
 class Signs(NamedTuple):
     """What speaks for a replacement or against it. The defaults are their weights in log-odds."""
 
-    base: float = -5.3
-    cosine: float = 8.3
-    shared_words: float = 0.9
-    shared_commonplaces: float = -2.6  # such as a project's name, which raises the cosine
-    other_value: float = 0.8  # "I live in Oslo", then "I live in Turin"
-    two_differences: float = -1.5  # "It opens at 6 on Monday", then "It opens at 8 on Sunday"
-    denies: float = 1.3
-    says_since: float = 1.2
-    says_change: float = 1.2
-    event_follows: float = 1.3  # "I drive a Fiesta", then "Sold the Fiesta"
-    old_is_event: float = -1.8
+    base: float = -6.7
+    cosine: float = 9.5
+    shared_words: float = 1.8
+    shared_commonplaces: float = -1.2  # such as a project's name, which raises the cosine
+    other_value: float = 1.0  # "I live in Oslo", then "I live in Turin"
+    two_differences: float = -1.4  # "It opens at 6 on Monday", then "It opens at 8 on Sunday"
+    denies: float = 1.1
+    says_since: float = 1.3
+    says_change: float = 1.5
+    event_follows: float = 1.7  # "I drive a Fiesta", then "Sold the Fiesta"
+    old_is_event: float = -1.5
     is_a_liking: float = -2.0  # one can like many things at once
-    is_long: float = -1.2
-    shared_if_long: float = 4.4
+    is_long: float = -0.6
+    shared_if_long: float = 4.6
 
 
 class _Statement(NamedTuple):
@@ -88,89 +87,110 @@ def signs(
     longest = max(len(old_text), len(new_text))
     if longest > LONGEST_TEXT or cosine < RELATED_COSINE:
         return None
-    is_long = longest > SHORT_TEXT
     old, new = max(product(_statements(old_text), _statements(new_text)), key=_likeness)
-    common = set(filter(is_common, set(old.stems).intersection(new.stems)))
-    if common.issuperset(old.stems) or common.issuperset(new.stems):
-        common = set()
-    before, after = ([stem for stem in each.stems if stem not in common] for each in (old, new))
-    if not before or not after:
+    pair, is_long = _Pair(old, new, is_common), longest > SHORT_TEXT
+    if pair.says_no_more() or (not is_long and (pair.only_adds() or pair.has_two_subjects())):
         return None
-    shared = set(before).intersection(after)
-    said = [set(each) - _OF_NO_TOPIC for each in (before, after)]
-    denies = old.is_denial != new.is_denial and (said[0] <= said[1] or said[1] <= said[0])
-    says_since = not _SINCE.isdisjoint(new.tokens)
-    says_change = not _CHANGING.isdisjoint(set(after) - shared)
-    says_also = not _ADDING.isdisjoint(set(new.tokens).difference(old.tokens))
-    if shared.issuperset(before) and not (denies or says_since or says_change):
-        return None  # It says the same, or more.
-    if not is_long and ((says_also and not says_change) or _has_other_subject(old, new, common)):
-        return None
-
-    share = len(shared - old.numbers) / max(1, len(set(before) - old.numbers))
-    is_recount = bool(old.numbers - new.numbers and new.numbers - old.numbers)
-    event_follows = new.is_event and not (old.is_event or is_long)
-    only_amounts_differ = is_recount and set(before) - old.numbers <= shared
     if not (old.is_english and new.is_english):
-        cosine = min(cosine, 1.5 * share)  # A model may see only that they share a language.
-    # A first word may be a name too, unless both texts go on from it alike.
-    names = old.names | new.names | set(before[:1] if old.tokens[1:2] != new.tokens[1:2] else ())
-    befalls_its_object = event_follows and before[0] not in shared
-    if (
-        shared
-        and shared <= names
-        and not (is_recount or says_change or denies or befalls_its_object)
-    ):
-        cosine, share, event_follows = min(cosine, NAMES_COSINE), 0, False
-    edits = [] if is_long else SequenceMatcher(None, before, after).get_opcodes()
-    swaps = [set(before[start:end]) for kind, start, end, *_ in edits if kind == "replace"]
-    return Signs(
+        cosine = min(cosine, 1.5 * pair.share)  # A model may see only that they share a language.
+    found = Signs._make([0] * len(Signs._fields))._replace(
         base=1,
         cosine=min(cosine, HIGH_COSINE),
-        shared_words=0 if is_long else share,
-        shared_commonplaces=len(common) / (len(common) + min(len(before), len(after))),
-        other_value=only_amounts_differ or (len(swaps) == 1 and before[-1] in swaps[0] & old.names),
-        two_differences=len(swaps) > 1 and not only_amounts_differ,
-        denies=denies,
-        says_since=says_since,
-        says_change=says_change,
-        event_follows=event_follows and bool(shared),
-        old_is_event=old.is_event and not (is_long or only_amounts_differ),
-        is_a_liking=not (denies or is_long or _LIKING.isdisjoint([*old.stems, *new.stems])),
-        is_long=is_long,
-        shared_if_long=is_long * min(1, (len(shared) + is_recount) / 5),
+        shared_commonplaces=pair.share_of_commonplaces,
+        other_value=pair.only_amounts_differ,
+        denies=pair.denies,
+        says_since=pair.says_since,
+        says_change=pair.says_change,
     )
+    if is_long:
+        shared = len(pair.shared) + pair.is_recount
+        return found._replace(is_long=1, shared_if_long=min(1, shared / 5))
+    swaps = [] if pair.only_amounts_differ else pair.swaps()
+    swaps_last_name = len(swaps) == 1 and pair.before[-1] in old.names.intersection(swaps[0])
+    return found._replace(
+        shared_words=pair.share,
+        other_value=pair.only_amounts_differ or swaps_last_name,
+        two_differences=len(swaps) > 1,
+        event_follows=pair.event_follows,
+        old_is_event=old.is_event and not pair.only_amounts_differ,
+        is_a_liking=not (pair.denies or _LIKING.isdisjoint([*old.stems, *new.stems])),
+    )
+
+
+class _Pair:
+    """How two statements line up, once the commonplaces that both have are left out."""
+
+    def __init__(self, old: _Statement, new: _Statement, is_common: Callable[[str], bool]) -> None:
+        common = set(filter(is_common, set(old.stems).intersection(new.stems)))
+        if common.issuperset(old.stems) or common.issuperset(new.stems):
+            common = set()
+        self._old, self._new, self._unimportant = old, new, common | _OF_NO_TOPIC
+        self.before = before = [stem for stem in old.stems if stem not in common]
+        self.after = after = [stem for stem in new.stems if stem not in common]
+        self.shared = shared = set(before).intersection(after)
+        self.share = len(shared - old.numbers) / max(1, len(set(before) - old.numbers))
+        self.share_of_commonplaces = len(common) / max(1, min(len(old.stems), len(new.stems)))
+        shorter, longer = sorted((set(each) - _OF_NO_TOPIC for each in (before, after)), key=len)
+        self.denies = old.is_denial != new.is_denial and shorter <= longer
+        self.says_since = not _SINCE.isdisjoint(new.tokens)
+        self.says_change = not _CHANGING.isdisjoint(set(after) - shared)
+        self.is_recount = bool(old.numbers - new.numbers and new.numbers - old.numbers)
+        self.only_amounts_differ = self.is_recount and set(before) - old.numbers <= shared
+        self.event_follows = new.is_event and not old.is_event and bool(shared)
+
+    def says_no_more(self) -> bool:
+        """Whether the newer one repeats the older, perhaps with a detail."""
+        tells_of_change = self.denies or self.says_since or self.says_change
+        is_empty = not (self.before and self.after)
+        return is_empty or (self.shared.issuperset(self.before) and not tells_of_change)
+
+    def only_adds(self) -> bool:
+        """Whether it says "also", denies something else, or tells more of the same name."""
+        old, new, first = self._old, self._new, self.before[0]
+        if self.says_change or self.denies:
+            return False
+        says_also = not _ADDING.isdisjoint(set(new.tokens).difference(old.tokens))
+        if says_also or (new.is_denial and not old.is_denial):
+            return True
+        if self.is_recount or (self.event_follows and first not in self.shared):
+            return False
+        # A first word may be a name too, unless both texts go on from it alike.
+        names = old.names | new.names | ({first} if old.tokens[1:2] != new.tokens[1:2] else set())
+        return bool(self.shared) and self.shared <= names
+
+    def has_two_subjects(self) -> bool:
+        """As "I work here" and "My wife works there" have, or two notes on different files."""
+        return self._opens_apart(self._old, self._new) or self._opens_apart(self._new, self._old)
+
+    def swaps(self) -> list[list[str]]:
+        """The stretches of the older one that the newer one words otherwise."""
+        edits = SequenceMatcher(None, self.before, self.after).get_opcodes()
+        return [self.before[start:end] for kind, start, end, *_ in edits if kind == "replace"]
+
+    def _opens_apart(self, one: _Statement, other: _Statement) -> bool:
+        stems, others = ([s for s in it.stems if s not in self._unimportant] for it in (one, other))
+        if not stems or stems[0] in other.stems:
+            return False
+        is_put_in_front = stems[1:2] == others[:1]
+        opening = takewhile(self._says_nothing, one.tokens)
+        match next(filter(None, map(_SPEAKERS.get, opening)), None):
+            case "I":
+                return False
+            case "my":  # "My manager is Ada" may still give way to "I report to Bo".
+                return one is self._new or is_put_in_front
+        # "Takes sugar", then "Ada takes sugar"; or "My car", then "Ada's car".
+        after_first = list(dropwhile(self._says_nothing, one.tokens))[1:]
+        verb = next(filterfalse(self._says_nothing, after_first), "")
+        is_a_doer = after_first[:1] == ["s"] or verb.endswith("s")
+        return (is_put_in_front and is_a_doer) or (one is self._old and stems[0] in one.identifiers)
+
+    def _says_nothing(self, token: str) -> bool:
+        return self._unimportant.issuperset(terms(token))
 
 
 def _likeness(pair: tuple[_Statement, _Statement]) -> int:
     one, other = pair
     return len(set(one.stems).intersection(other.stems)) + bool(one.numbers and other.numbers)
-
-
-def _has_other_subject(old: _Statement, new: _Statement, common: set[str]) -> bool:
-    """As "I work here" and "My wife works there" have, or two notes on different files."""
-    unimportant = common | _OF_NO_TOPIC
-
-    def is_of_no_weight(token: str) -> bool:
-        return unimportant.issuperset(terms(token))
-
-    def lacks_subject_of(one: _Statement, other: _Statement) -> bool:
-        stems, others = ([s for s in it.stems if s not in unimportant] for it in (one, other))
-        if not stems or stems[0] in other.stems:
-            return False
-        opening = takewhile(is_of_no_weight, one.tokens)
-        match next(filter(None, map(_SPEAKERS.get, opening)), None):
-            case "I":
-                return False
-            case "my":
-                # "My manager is Ada" may still give way to "I report to Bo".
-                return one is new or stems[1:2] == others[:1]
-        # "Takes sugar", then "Ada takes sugar".
-        second = "".join(list(filterfalse(is_of_no_weight, one.tokens))[1:2])
-        is_put_before = second.endswith("s") and terms(second) == others[:1]
-        return is_put_before or (one is old and stems[0] in old.identifiers)
-
-    return lacks_subject_of(old, new) or lacks_subject_of(new, old)
 
 
 @lru_cache(maxsize=512)
@@ -182,7 +202,9 @@ def _statements(text: str) -> list[_Statement]:
 def _statement(text: str) -> _Statement:
     said = tokens(plain(text))
     stems = [word.terms[0] for word in words(said)]
-    verb = next(filter(_is_verb, said[:VERB_REACH]), None)
+    # The verb follows "I" or "we" closely, and a later past form is a participle.
+    reach = 3 if said[:1] in (["i"], ["we"]) else VERB_REACH
+    verb = next(filter(_is_verb, said[:reach]), None)
     return _Statement(
         tokens=said,
         stems=stems,

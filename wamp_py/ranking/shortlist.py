@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 
+from wamp_py.language.english import RELATIVES
 from wamp_py.language.identifiers import identifiers
 from wamp_py.language.replacing import RELATED_COSINE
 from wamp_py.language.words import terms
@@ -19,6 +20,11 @@ from wamp_py.ranking.weights import Weights
 SHORTLIST = 32
 MOST_RELATED = 4  # the closest entries of each leader, among which its versions are looked for
 MOST_MISSING = 5
+
+_SOMEBODY = re.compile(
+    r"(?P<owner>(?!User|It|There|That)[A-Z]\w+)['’]s "
+    rf"|(?i:(?:(?:my|our|his|her) )?(?P<relative>{'|'.join(sorted(RELATIVES))})\b)"
+)
 
 
 @dataclass(eq=False)
@@ -87,6 +93,14 @@ def is_anothers_words(turn: Candidate, question: Question) -> bool:
     from wamp_py.language.own_words import own_sentences  # kept out of the start-up time
 
     return turn.held.isdisjoint(terms(" ".join(own_sentences(turn.text))))
+
+
+def is_about_another(note: Candidate, question: Question) -> bool:
+    """Whether a question about the person matched the words of a note that opens with another."""
+    if note.session or not (note.held and question.is_about_the_asker):
+        return False
+    opening = None if re.search(r"\bI\b", note.text) else _SOMEBODY.match(note.text)
+    return bool(opening and note.held.isdisjoint(terms(opening["owner"] or opening["relative"])))
 
 
 def missing_names(candidate: Candidate, question: Question, matches: Sequence[Match]) -> list[str]:

@@ -23,6 +23,7 @@ from wamp_py.ranking.ties import LEADERS, Odds
 from wamp_py.ranking.traits import ABOUT_THE_PERSON
 
 ACCEPTED_FACT = 0.1  # what a fact gains for having been accepted by the person
+ABOUT_ANOTHER = 0.2  # what "My wife works at Denby" loses for "where do I work?"
 ANOTHERS_WORDS = 0.3  # what is left of a turn that matched on a text which the person only pasted
 
 
@@ -76,6 +77,7 @@ async def read_candidates(
                 bool(is_fact[place]),
                 is_dismissed(entry),
             )
+            each.evidence -= ABOUT_ANOTHER * shortlist.is_about_another(each, clues.question)
             if shortlist.is_anothers_words(each, clues.question):
                 each.evidence, each.is_pasted = (
                     min(each.evidence, ANOTHERS_WORDS * each.evidence),
