@@ -43,6 +43,7 @@ from wamp_py.ranking.weights import Weights
 # An English model sets all texts of another script side by side, whatever they say. A model that
 # reads other scripts shows it by setting these two side by side.
 TRANSLATION = ("The dog is running in the park.", "狗在公园里跑步。")
+RECENT_QUERIES = 4  # enough for a long one and its parts
 LEAST_TRUST = 0.15
 # Earlier wordings are embedded for each search: this many beyond its limit, and this much of each.
 MORE_WORDINGS, PAST_CHARACTERS = 20, 3000
@@ -79,7 +80,7 @@ class Recall:
         self._model = model
         self._description = description = description_of(model)
         self._reads_other_scripts = {"english": False, "many": True}.get(description.languages)
-        self._last: tuple[str, Vector] | None = None
+        self._recent: dict[str, Vector] = {}
 
     async def __call__(
         self,
@@ -212,10 +213,11 @@ class Recall:
         return await self._ledger.read(call, read)
 
     async def _vector_of(self, query: str) -> Vector:
-        """The last is kept: one search is often asked again, for another space or after a write."""
-        if not self._last or self._last[0] != query:
-            self._last = query, await embed_query(self._model, query)
-        return self._last[1]
+        """The last few are kept: a search is often asked again, as for another space."""
+        if (vector := self._recent.get(query)) is None:
+            vector = await embed_query(self._model, query)
+            self._recent = dict(list(self._recent.items())[-RECENT_QUERIES:]) | {query: vector}
+        return vector
 
     async def _trust_in(self, text: str) -> float:
         readable = latin_share(text)
