@@ -12,7 +12,7 @@ from operator import mul
 from typing import NamedTuple
 
 from wamp_py.language.capitals import capitalised_words
-from wamp_py.language.english import IRREGULAR_VERBS, word_set
+from wamp_py.language.english import IRREGULAR_VERBS, STOP_WORDS, word_set
 from wamp_py.language.identifiers import identifiers
 from wamp_py.language.languages import is_english
 from wamp_py.language.sentences import sentences
@@ -178,14 +178,17 @@ class _Pair:
                 return False
             case "my":  # "My manager is Ada" may still give way to "I report to Bo".
                 return one is self._new or is_put_in_front
+        if one is self._old and stems[0] in one.identifiers:
+            return True
+        if not is_put_in_front:
+            return False
         # "Takes sugar", then "Ada takes sugar"; or "My car", then "Ada's car".
         after_first = list(dropwhile(self._says_nothing, one.tokens))[1:]
         verb = next(filterfalse(self._says_nothing, after_first), "")
-        is_a_doer = after_first[:1] == ["s"] or verb.endswith("s")
-        return (is_put_in_front and is_a_doer) or (one is self._old and stems[0] in one.identifiers)
+        return after_first[:1] == ["s"] or verb.endswith("s")
 
     def _says_nothing(self, token: str) -> bool:
-        return self._unimportant.issuperset(terms(token))
+        return token in STOP_WORDS or self._unimportant.issuperset(terms(token))
 
 
 def _likeness(pair: tuple[_Statement, _Statement]) -> int:

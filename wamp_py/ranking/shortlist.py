@@ -18,7 +18,7 @@ from wamp_py.ranking.question import Question
 from wamp_py.ranking.weights import Weights
 
 SHORTLIST = 32
-MOST_RELATED = 4  # the closest entries of each leader, among which its versions are looked for
+MOST_RELATED = 3  # the closest entries of each leader, among which its versions are looked for
 MOST_MISSING = 5
 
 _SOMEBODY = re.compile(

@@ -18,7 +18,6 @@ LEADERS = 5  # the entries whose ties are broken
 SURE_VERSIONS = 0.8
 ASKED_BY_TIME = {"now": 0.0, "earlier": 0.1, "latest": 0.3, "earliest": 0.3}
 FACT_AND_TURN = 0.4  # half of it where they do not resemble each other
-DOUBTFUL = 0.1  # a chance of being versions that makes no tie at all
 QUOTED_WORDS = 3
 STEP = 0.01
 
@@ -75,7 +74,7 @@ class Ties:
         odds, when = self._odds.get((old.id, new.id)), self._question.when
         if not (better.session or other.session or odds is None):
             chance = 1 / (1 + math.exp(-odds))
-            return max(SURE_VERSIONS * (chance - DOUBTFUL), ASKED_BY_TIME[when])
+            return max(SURE_VERSIONS * chance, ASKED_BY_TIME[when])
         if not (better.session and other.is_fact and when in ("now", "latest")):
             return -math.inf
         # A fact that the person accepted stands before a turn, unless that brings later news.
