@@ -97,7 +97,7 @@ async function eraseHere(asker, mayLose) {
   return {
     title: t("{changes} could not be sent", { changes: count(unsent, "change", "changes") }),
     body: t(
-      "No other device has them, so erasing now loses them for good. Nothing has been erased yet. Sync says what is wrong, and a backup would keep them.",
+      "Nothing has been erased yet. If you erase now, whatever was not sent is lost for good. Open Sync to see what is wrong, or export a backup first.",
     ),
     confirm: t("Erase anyway"),
     danger: true,
