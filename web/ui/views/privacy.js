@@ -89,7 +89,7 @@ class PrivacyView extends View {
 
   async #erase() {
     // The button is there before the view has loaded, as the way out of a store that does not open.
-    const now = await this.request("privacy.show").catch(() => this.data);
+    const now = this.data ?? (await this.request("privacy.show").catch(() => {}));
     if (now?.is_linked) return ask(this, erasing(this, now.sync));
     ask(this, {
       title: t("Erase everything?"),
