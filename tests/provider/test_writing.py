@@ -52,7 +52,7 @@ async def test_a_conversation_keeps_its_order_and_its_repeated_turns(site, app):
 async def test_the_same_text_is_stored_once_unless_duplicates_are_allowed(site):
     await site.allow()
     await site.provide("Likes tea", "Likes tea", tags=["a"])
-    again = await site.provide("Likes  tea", tags=["b"])
+    again = await site.provide("Likes tea \n", tags=["b"])
     assert "already stored" in again["warnings"][0]
     assert [each["tags"] for each in (await site.read())["memories"]] == [["a", "b"]]
     await site.provide("Likes tea", options={"allowDuplicates": True})

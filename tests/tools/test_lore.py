@@ -38,7 +38,7 @@ async def test_record_gives_the_entry_as_stored(app):
 
 async def test_the_same_text_is_a_duplicate_unless_it_has_another_date(app):
     first = await app.record("fed the cat")
-    again = await app.tool("record_lore", text="fed  the cat", tags=["pets"])
+    again = await app.tool("record_lore", text="fed the cat\n", tags=["pets"])
     assert (again["duplicate"], again["entry"]["id"]) == (True, first["id"])
     assert again["entry"]["tags"] == ["pets"]
     dated = await app.tool("record_lore", text="fed the cat", when=MARCH_1)

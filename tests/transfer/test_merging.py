@@ -199,6 +199,6 @@ async def test_another_products_file_adds_nothing_the_second_time_even_after_edi
 
 async def test_the_same_text_is_new_only_on_another_date(app):
     await app.record("Went sailing", when="2024-03-25")
-    rows = [{"text": "Went  sailing", "date": day} for day in (None, "2024-03-25", "2024-04-01")]
+    rows = [{"text": "Went sailing ", "date": day} for day in (None, "2024-03-25", "2024-04-01")]
     assert (await bring(app, json.dumps(rows)))["imported"] == 1
     assert [entry["created"] for entry in await entries(app)] == [ms(2024, 4, 1), ms(2024, 3, 25)]

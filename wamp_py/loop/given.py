@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.repeats import plain_text
 from wamp_py.ports import Vault
 
 PREFIX = "given/"
@@ -14,7 +15,7 @@ KEPT_MS = 30 * DAY_MS
 
 def fingerprint(entry: Entry) -> str:
     """By its words, so an entry that is reworded is given again, and a copy of one is not."""
-    return _digest(" ".join(entry.text.split()))
+    return _digest(plain_text(entry.text))
 
 
 async def load(vault: Vault, space: str, conversation: str) -> list[str]:

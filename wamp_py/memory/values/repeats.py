@@ -7,8 +7,11 @@ from wamp_py.memory.values.entry import Entry
 
 
 def plain_text(text: str) -> str:
-    """Texts that differ only in their white space are the same text."""
-    return " ".join(text.split())
+    """Without what cannot be seen: spaces that end a line, and blank lines at either end.
+
+    Other white space can carry meaning, as indentation does in code.
+    """
+    return "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
 
 
 def is_repeat(stored: Entry, text: str, stated: Mapping[str, Any]) -> bool:

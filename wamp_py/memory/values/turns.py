@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.repeats import plain_text
 
 KEY_LENGTH = 14
 CAPTURED = "chat"  # the type of a turn that `observe` stored, and its first tag
@@ -32,12 +33,12 @@ def turn_keys(session: str | None, turns: Iterable[tuple[str, str]]) -> list[str
     repeats = Counter[tuple[str, str]]()
     keys = []
     for role, text in turns:
-        said = role, " ".join(text.split())
+        said = role, plain_text(text)
         keys.append(turn_key(session, *said, repeats[said]))
         repeats[said] += 1
     return keys
 
 
 def turn_key(session: str | None, role: str, text: str, repeats: int = 0) -> str:
-    named = json.dumps([session, role, " ".join(text.split()), repeats]).encode()
+    named = json.dumps([session, role, plain_text(text), repeats]).encode()
     return hashlib.blake2s(named, digest_size=KEY_LENGTH // 2).hexdigest()
