@@ -396,11 +396,11 @@ async def test_nothing_is_learnt_from_a_role_play(review):
 async def test_what_was_read_without_the_sentence_model_is_read_again():
     model = OnnxModel()
     review, loaded = Review(LocalApp(model=model)), model.unavailable
-    await review.chat(f"{VEGETARIAN}. My mum's birthday is 12 March. I have a CSV file.")
+    await review.chat(f"{VEGETARIAN}. I had my appendix out in 2004. I have a CSV file.")
     model.unavailable = lambda: asyncio.sleep(0, "It is still downloading.")
     assert list(await review.read()) == [VEGETARIAN]
     model.unavailable = loaded
-    assert sorted(await review.read()) == [VEGETARIAN, "My mum's birthday is 12 March"]
+    assert sorted(await review.read()) == ["I had my appendix out in 2004", VEGETARIAN]
 
 
 async def test_a_long_profile_is_cut_with_every_topic_in_it(app):

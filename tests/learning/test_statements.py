@@ -58,6 +58,7 @@ def test_a_sentence_stays_whole_where_a_cut_would_change_it(sentence):
         "thanks",
         "I live in Oslo?",
         "My brand vision is",
+        "My target audience is ...",
         "My brand vision is:\nUniting the world",
         'my brand vision is : "We unite the world"',
         "If I'm vegan, what can I eat?",

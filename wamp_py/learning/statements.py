@@ -25,7 +25,7 @@ _AUXILIARY = r"(?:can|could|would|will|should|do|does|did|is|are|have)"
 _ASKING = r"(?:what|which|who|where|when|why|how)"
 _REQUEST = rf"""(?:{_ASKING}(?: \w+){{0,2}} )?{_AUXILIARY} (?:you|i|we)\b
     |(?:give|tell|help|show|make|write|find) me\b|please\b"""
-_OPENS_REQUEST = phrases(rf"{_REQUEST}|(?:what|which|who|why|how)\b")
+_OPENS_REQUEST = phrases(rf"{_REQUEST}|(?:whats?|which|who|why|how)\b")
 _REQUEST_FOLLOWS = phrases(
     rf"""(?:(?:[,;:—–]| -) ?(?:(?:and|so|but) )?| (?:and|so|but) )
         (?:{_REQUEST}|(?:{_ASKING}|{_AUXILIARY}|any)\b(?=.*\?)|what'?s\b
@@ -81,11 +81,11 @@ def is_mention(statement: str, message: str) -> bool:
 
 def _stated(sentence: str) -> Iterator[str]:
     is_wish = _STANDING_WISH.match(sentence)
-    text = sentence if is_wish else _without_request(sentence)
+    text = (sentence if is_wish else _without_request(sentence)).rstrip(" .!…-")
     if text.endswith(("?", ":")) or is_unfinished(text) or len(text) > MAX_FACT:
         return
     if " " in text and (is_wish or _FIRST_PERSON.search(text)):
-        text = re.sub(r"\b[iI](m|ve)\b", r"I'\1", text.rstrip(" .!"))
+        text = re.sub(r"\b[iI](m|ve)\b", r"I'\1", text)
         yield (text := text[0].upper() + re.sub(r"(?<= )i(?=[ '])", "I", text)[1:])
         if (first := _FIRST_CLAUSE.match(text)) and not is_unfinished(first[1]):
             yield first[1]

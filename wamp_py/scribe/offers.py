@@ -14,7 +14,7 @@ from wamp_py.scribe.turns import Turn, calls_of
 from wamp_py.scribe.wishes import wish_in
 
 MOST_OFFERED = 3
-RESEMBLES = 0.3  # as a relevance
+RESEMBLES = 0.6  # as a relevance
 NOTES = Criteria(turns=False)
 TOLD_TO_A_SCRIBE = 0.75
 """In log-odds: what is said to a scribe is more often meant to be kept than what a chat is told."""
@@ -55,9 +55,13 @@ def has_offer(turn: Turn) -> bool:
 
 async def offer_after(turn: Turn, lookup: Lookup) -> Offer:
     """It is worked out from the entries as they are now, and never stored."""
-    wish, memory, call = wish_in(turn["question"]), lookup.memory, lookup.call
-    (rivals,) = await memory.replacements.rivals_of(call, [wish.text[:MAX_FACT]])
-    hits = (await memory.recall(call, wish.text[:MAX_FACT], MOST_OFFERED + 1, NOTES)).hits
-    close = {e.id: e for e in (*rivals, *(hit.entry for hit in hits if hit.relevance >= RESEMBLES))}
-    others = [entry for entry in close.values() if entry.text != wish.text]
-    return Offer(wish.text, turn["state"] == "done", others[:MOST_OFFERED])
+    text, memory, call = wish_in(turn["question"]).text, lookup.memory, lookup.call
+    (rivals,) = await memory.replacements.rivals_of(call, [text[:MAX_FACT]])
+    found = await memory.recall(call, text[:MAX_FACT], MOST_OFFERED + 1, NOTES)
+    hits = [hit for hit in found.hits if hit.entry.text != text]
+    close = [hit.entry for hit in hits if hit.relevance >= RESEMBLES]
+    # "I got a job at Monzo" has little in common with "I work at Acme" but its topic.
+    tags = {tag for each in calls_of(turn) for tag in each["arguments"].get("tags", ())}
+    on_topic = [hit.entry for hit in hits[:1] if tags and tags <= set(hit.entry.tags)]
+    entries = {entry.id: entry for entry in (*rivals, *close, *on_topic) if entry.text != text}
+    return Offer(text, turn["state"] == "done", list(entries.values())[:MOST_OFFERED])

@@ -11,8 +11,10 @@ _OPENING = phrases(
 )
 _THANKS = phrases(r"(?<![,\s])[,\s]++(?:please|thanks|thank you)[.!]*$")
 _QUESTION = phrases(
-    r"(?:what|who|where|when|why|how|which|do|does|did|is|are|tell|show|find|list|search)\b"
+    r"""(?:what|who|where|when(?! (?:i|we|my) )|why|how|which|do|does|did|is|are
+        |tell|show|find|list|search)\b"""
 )
+_RECALLS = phrases(r"(?:what|who|where|when|why|how|which)\b")
 _REMEMBER = phrases(
     r"""(?:remember|memori[sz]e|(?:(?:make|add|save|take) an? |take )?note(?: down| to self)?
         |(?:write|jot) down|keep in mind|(?:don'?t|do not|never) forget|fyi|for the record
@@ -69,10 +71,12 @@ def wish_in(message: str) -> Wish:
         return Wish("remember", _sentence(text[: found.start()]))
     if found := _REMEMBER.match(text):
         fact = text[found.end() :]
-        is_one_word = len(fact.split(maxsplit=1)) < 2 and _LAST_ENTRY.fullmatch(fact.rstrip(".!"))
-        # "Can you remember my birthday?" and "Remember where I parked" ask for a fact.
-        recalls = "that" not in found[0] and ":" not in found[0] and (asks or _QUESTION.match(fact))
-        return Wish("ask") if is_one_word or recalls else Wish("remember", _sentence(fact))
+        if _LAST_ENTRY.fullmatch(fact.rstrip(".!")):
+            return Wish("ask")
+        # "Can you remember my birthday?" asks for a fact, and "Remember where I parked" may.
+        if "that" in found[0] or ":" in found[0] or not (asks or _RECALLS.match(fact)):
+            return Wish("remember", _sentence(fact))
+        return Wish("ask") if asks else Wish("tell", _sentence(fact))
     if asks or _QUESTION.match(text) or " " not in text:
         return Wish("ask")
     return Wish("tell", _sentence(text))
