@@ -4,7 +4,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from tests.browser.scribe.chat import Chat, kept_on_device
-from tests.browser.support import axe_violations, wait_until
+from tests.browser.support import axe_violations, wait_for_model, wait_until
 from tests.scribe.scripted import Held, ScriptedEndpoint, call, calls
 
 CHATS = {
@@ -86,6 +86,32 @@ def test_from_an_import_to_a_profile(chromium, host):
     panel.click("Forget", page.get_by_role("region", name="Learnt from what you erased"))
     wait_until(page, lambda: len(panel.tool("list_lore")["profile"]) == 3)
     assert "vegetarian" not in kept_on_device(page)
+
+
+def test_every_guess_waits_in_the_review_with_a_count(chromium, host):
+    page = chromium.open(host.page())
+    panel = Chat(page)
+    panel.tool("record_lore", text="I live in Oslo", when="2020-01-01")
+    panel.tool("record_lore", text="My dentist is Dr Lee", when="2020-01-01")
+    for text in ("My dentist is Dr Amin", "Feed the hens at dawn", "Feed the hens at dawn!"):
+        panel.tool("record_lore", text=text)
+    wait_for_model(page)
+    import_chats(page, {"Moving": ["I live in Bern now, how do I register?"]})
+    panel.click("Codex")
+    expect(panel.button("Review")).to_have_text("Review 2")
+    panel.click("Review")
+    suggestion = page.get_by_role("listitem", name="I live in Bern now")
+    expect(suggestion).to_contain_text("May replace: I live in Oslo")
+    assert axe_violations(page) == []
+    panel.click("Replace", suggestion)
+    panel.click("Replace the earlier", page.get_by_role("region", name="Possible replacements"))
+    panel.click("Merge", page.get_by_role("region", name="Likely duplicates"))
+    expect(panel.text("Nothing to review")).to_be_visible()
+    current = {entry["text"] for entry in panel.tool("list_lore")["entries"]}
+    assert {"I live in Bern now", "My dentist is Dr Amin"} <= current
+    assert not {"I live in Oslo", "My dentist is Dr Lee", "Feed the hens at dawn"} & current
+    panel.click("Codex")
+    expect(panel.button("Review")).to_have_count(0)
 
 
 def test_an_edit_outlasts_its_suggestion_and_orphans_are_settled_together(chromium, host):

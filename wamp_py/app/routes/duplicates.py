@@ -17,16 +17,8 @@ Pairs = list[list[str]]
 
 @route
 async def show(app: App, request: Request) -> dict[str, Any]:
-    memory, call = app.memory, request.call
-    apart = {frozenset(ids) for ids in await memory.settings.get(call, KEPT_APART) or []}
-    found = await memory.duplicates.find(call, MOST_SHOWN + len(apart))
-    pairs = [
-        {"entries": [whole(newer), whole(older)], "similarity": similarity}
-        for older, newer, similarity in found
-        if frozenset((older.id, newer.id)) not in apart
-    ]
-    waiting = (await memory.listing.overview(call, max_pinned=0)).lacking_vectors
-    return {"pairs": pairs[:MOST_SHOWN], "waiting": waiting}
+    waiting = (await app.memory.listing.overview(request.call, max_pinned=0)).lacking_vectors
+    return {"pairs": await likely_pairs(app, request.call), "waiting": waiting}
 
 
 @route
@@ -56,6 +48,17 @@ async def compare_again(app: App, request: Request) -> dict[str, Any]:
         app, request.call, lambda pairs: [each for each in pairs if each != pair]
     )
     return {}
+
+
+async def likely_pairs(app: App, call: Call) -> list[dict[str, Any]]:
+    """The closest few, without those that the person keeps apart."""
+    apart = {frozenset(ids) for ids in await app.memory.settings.get(call, KEPT_APART) or []}
+    found = await app.memory.duplicates.find(call, MOST_SHOWN + len(apart))
+    return [
+        {"entries": [whole(newer), whole(older)], "similarity": similarity}
+        for older, newer, similarity in found
+        if frozenset((older.id, newer.id)) not in apart
+    ][:MOST_SHOWN]
 
 
 async def keep_pair_apart(app: App, call: Call, pair: list[str]) -> None:

@@ -83,9 +83,10 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 async def read(app: App, request: Request) -> dict[str, Any]:
     """One step of reading by rules. The page calls it until none are left."""
     left = await app.store.learning.step_by_rules(request.call)
-    if not left:
-        await app.store.learning.accept_if_automatic(request.call, _run_id(request))
-    return {"left": left}
+    if left:
+        return {"left": left}
+    await app.store.learning.accept_if_automatic(request.call, _run_id(request))
+    return _changed(app, request, left=0)
 
 
 @route

@@ -9,6 +9,7 @@ from wamp_py.errors import InvalidInput
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT
+from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store import entries as stored
 from wamp_py.memory.store import history, marks, places, relations, states
 from wamp_py.memory.store.ledger import Ledger
@@ -32,7 +33,18 @@ from wamp_py.memory.verbs.relations import relate
 from wamp_py.memory.verbs.undoing import Undo
 from wamp_py.models import description_of
 from wamp_py.ports import Model
+from wamp_py.ranking.arrays import Rows
 from wamp_py.ranking.pairs import close_pairs
+
+FEW = 16  # new notes, each of which is compared with all the others
+
+_Close = tuple[float, str, str]  # a cosine, and two ids
+
+
+class _Compared(NamedTuple):
+    texts: dict[str, int]  # by id, the digest of each note's
+    pairs: set[_Close]
+    is_cut: bool  # there may be more pairs
 
 
 class Pair(NamedTuple):
@@ -50,6 +62,7 @@ class Duplicates:
     def __init__(self, ledger: Ledger, model: Model) -> None:
         self._ledger = ledger
         self._likely = description_of(model).duplicate_cosine
+        self._compared = _Compared({}, set(), is_cut=False)
 
     async def find(self, call: Call, limit: int = 50) -> list[Pair]:
         """The closest first. Turns of a conversation may rightly repeat, and are left out."""
@@ -59,12 +72,32 @@ class Duplicates:
             notes = index.admitted(view, CURRENT) & (index.columns["session"] == 0)
             rows = np.flatnonzero(notes & index.columns["embedded"])
             pairs = []
-            for one, other, cosine in close_pairs(rows, index.vectors_of, self._likely, limit):
-                older, newer = await view.entries(sorted([index.ids[one], index.ids[other]]))
+            for cosine, *ids in self._closest(index, rows, limit):
+                older, newer = await view.entries(sorted(ids))
                 pairs.append(Pair(older, newer, min(cosine, 1.0)))
             return pairs
 
         return await self._ledger.read(call, read)
+
+    def _closest(self, index: SpaceIndex, rows: Rows, limit: int) -> list[_Close]:
+        """Review counts these after each write, so only what is new since then is compared."""
+        ids, last = index.ids_of(rows), self._compared
+        texts = dict(zip(ids, index.columns["text"][rows].tolist(), strict=True))
+        new = {id_: at for at, id_ in enumerate(ids) if last.texts.get(id_) != texts[id_]}
+        same = texts.keys() - new.keys()
+        pairs = {pair for pair in last.pairs if same.issuperset(pair[1:])}
+        is_cut = last.is_cut
+        if len(new) > FEW or (is_cut and len(pairs) < limit):
+            found = close_pairs(rows, index.vectors_of, self._likely, 2 * limit)
+            pairs = {(cosine, index.ids[one], index.ids[other]) for one, other, cosine in found}
+            is_cut, new = len(pairs) == 2 * limit, {}
+        for id_, at in new.items():
+            cosines = index.cosines(index.vectors_of(rows[at : at + 1])[0])[rows]
+            for other in np.flatnonzero(cosines >= self._likely).tolist():
+                if other < at or ids[other] not in new:
+                    pairs.add((float(cosines[other]), id_, ids[other]))
+        self._compared = _Compared(texts, pairs, is_cut)
+        return sorted(pairs, reverse=True)[:limit]
 
     async def merge(
         self, call: Call, keep: str, others: Sequence[str], text: str | None = None

@@ -49,6 +49,7 @@ class Codex extends View {
   static properties = {
     spaces: { attribute: false },
     binned: { attribute: false },
+    toReview: { attribute: false },
     compact: { attribute: false },
     query: { state: true },
     tags: { state: true },
@@ -103,6 +104,7 @@ class Codex extends View {
     /** @type {import("../frame/spaces.js").Space[]} */
     this.spaces = [];
     this.binned = 0;
+    this.toReview = 0;
     this.compact = false;
     this.query = "";
     /** @type {string[]} */
@@ -248,7 +250,7 @@ class Codex extends View {
       <h2 class="muted spacer" tabindex="-1" aria-live="polite">${this.#summary(data)}</h2>
       ${data.conflicts || this.conflicts ? conflicts : nothing}
       ${data.superseded || this.superseded ? superseded : nothing}
-      ${this.compact ? [link("profile", t("Profile")), link("duplicates", t("Duplicates")), link("bin", t("Bin"), this.binned)] : nothing}
+      ${this.compact ? [link("profile", t("Profile")), this.toReview ? link("review", t("Review"), this.toReview) : nothing, link("duplicates", t("Duplicates")), link("bin", t("Bin"), this.binned)] : nothing}
       ${data.entries.length ? select : nothing}
     </div>`;
   }

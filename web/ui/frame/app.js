@@ -22,6 +22,8 @@ import "./toasts.js";
 import { language, t, useWords } from "../words.js";
 import { chosenViews, DESTINATIONS, passingView, transferView } from "./views.js";
 
+const COUNT_AFTER_MS = 600; // so that counting never delays what the person is waiting for
+
 /** @param {number} width @param {boolean} hasScribeBeside the wide layout is for that alone */
 function layoutFor(width, hasScribeBeside) {
   if (width < 780) return "compact";
@@ -45,6 +47,7 @@ export class App extends WampElement {
     entryId: { state: true },
     spaces: { state: true },
     binned: { state: true },
+    toReview: { state: true },
     deletedSpace: { state: true },
     revision: { state: true },
     ready: { state: true },
@@ -74,6 +77,7 @@ export class App extends WampElement {
   #refresher = new Refresher(() => this.#refresh());
   #resizes = new ResizeObserver(([{ contentRect }]) => {
     this.#refresher.hold("closed", !contentRect.width);
+    this.#reviewCounter.hold("closed", !contentRect.width);
     // In the next frame: resizing children from inside an observer makes browsers report a loop.
     if (contentRect.width) requestAnimationFrame(() => this.#fit(contentRect.width));
   });
@@ -87,6 +91,8 @@ export class App extends WampElement {
     this.spaces = [];
     /** How many entries wait in the open space's bin. */
     this.binned = 0;
+    /** How many guesses wait in its review. */
+    this.toReview = 0;
     /** A space that was found deleted while it was open. The tab stays there until the person leaves. */
     this.deletedSpace = "";
     this.revision = 0;
@@ -127,6 +133,7 @@ export class App extends WampElement {
     }
     this.#resizes.observe(this);
     this.listen("changed", () => this.#refresher.soon());
+    this.listen("learning", () => this.#reviewCounter.soon());
     this.listen("erased", () => this.#refresher.now());
     this.listen("space", () => this.#enter(this.host.space));
     this.listen("reset", () => this.#reset());
@@ -190,6 +197,7 @@ export class App extends WampElement {
     if (space !== this.space) return;
     const others = this.spaces.filter(({ id }) => id !== space);
     Object.assign(this, { spaces, binned });
+    this.#reviewCounter.soon();
     for (const { id } of others) {
       // The toasts of a deleted space quote what has been erased, and can undo nothing.
       if (!this.spaces.some((each) => each.id === id)) this.#part("wamp-toasts").clear(id);
@@ -198,6 +206,16 @@ export class App extends WampElement {
     // New tabs start in the space that was picked last.
     if (this.host.local.get("space") === this.deletedSpace) this.host.local.set("space");
   }
+
+  #reviewCounter = new Refresher(async () => {
+    const { space } = this;
+    if (!this.offers("review")) return;
+    this.#reviewCounter.hold("busy", true);
+    // The open view shows a failure.
+    const counted = await this.request("review.count").catch(() => ({ count: 0 }));
+    if (space === this.space) this.toReview = counted.count;
+    this.#reviewCounter.hold("busy", false);
+  }, COUNT_AFTER_MS);
 
   #refresh() {
     this.revision += 1;
@@ -314,7 +332,8 @@ export class App extends WampElement {
     );
     const view = this.view === "entry" ? this.#cameFrom : this.view;
     const current = listed.find(({ name }) => name === view)?.name ?? this.#home;
-    const waiting = (/** @type {string} */ name) => (name === "bin" ? this.binned : 0);
+    const waiting = (/** @type {string} */ name) =>
+      ({ bin: this.binned, review: this.toReview })[name] ?? 0;
     return html`<nav aria-label=${t("Views")}>
       ${listed.map(
         (to) => html`<button
@@ -389,7 +408,7 @@ export class App extends WampElement {
         "codex",
         html`<wamp-codex
           .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}
-          .binned=${this.binned} .compact=${this.layout === "compact"}
+          .binned=${this.binned} .toReview=${this.toReview} .compact=${this.layout === "compact"}
         ></wamp-codex>`,
       )}
       ${this.#layer("transfer", transferView(this))}

@@ -6,6 +6,7 @@ const SETTLE_MS = 80;
  */
 export class Refresher {
   #refresh;
+  #delay;
   /** @type {Set<string>} */
   #holds = new Set();
   #due = false;
@@ -13,7 +14,8 @@ export class Refresher {
   #timer;
 
   /** @param {() => void} refresh */
-  constructor(refresh) {
+  constructor(refresh, delay = SETTLE_MS) {
+    this.#delay = delay;
     this.#refresh = refresh;
   }
 
@@ -27,10 +29,10 @@ export class Refresher {
 
   soon() {
     this.#due = true;
-    if (!this.#holds.size) this.#timer ??= setTimeout(() => this.now(), SETTLE_MS);
+    if (!this.#holds.size) this.#timer ??= setTimeout(() => this.now(), this.#delay);
   }
 
-  /** @param {"turn" | "closed"} reason @param {boolean} held */
+  /** @param {"turn" | "closed" | "busy"} reason @param {boolean} held */
   hold(reason, held) {
     if (held) this.#holds.add(reason);
     else this.#holds.delete(reason);

@@ -8,8 +8,10 @@ import { savedDrafts } from "../saved-drafts.js";
 import { endpointParams } from "../scribe/visit-key.js";
 import { isNew, retyped, typedAlone, typingOver } from "../typing.js";
 import { heading, viewStyles } from "../view.js";
+import { pairStyles } from "../views/duplicates.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
+import { drawGuesses } from "./guesses.js";
 import { drawOrphans, drawUnsavedEdits } from "./left-over.js";
 import "./model-card.js";
 import { drawSuggestion, suggestionStyles } from "./suggestion.js";
@@ -21,6 +23,7 @@ import { drawSuggestion, suggestionStyles } from "./suggestion.js";
  * @property {Suggestion[]} suggestions the newest
  * @property {string[]} ids of them all
  * @property {Array<{id: string, text: string}>} orphans facts whose source has been erased
+ * @property {import("./guesses.js").Guesses} guesses
  * @property {Run[]} runs
  * @property {import("./job.js").Job | null} job
  * @property {import("../scribe/setup.js").Endpoint | null} endpoint
@@ -31,7 +34,7 @@ const MORE = 100;
 const DRAFT = "suggestion:";
 
 /**
- * Suggested facts, for the person to accept, edit or dismiss.
+ * Every guess that waits for the person: suggested facts, and what may be wrong with stored entries.
  * @extends {LearningView<Review>}
  */
 class ReviewView extends LearningView {
@@ -44,9 +47,13 @@ class ReviewView extends LearningView {
   static styles = [
     viewStyles,
     suggestionStyles,
+    pairStyles,
     css`
       h3.spacer { flex-basis: 8em; }
       .rows .spacer { flex-basis: 12em; overflow-wrap: anywhere; }
+      .guesses li.stack { --gap: 8px; overflow-wrap: anywhere; }
+      .guesses .rows { padding: 0 16px 14px; }
+      .guesses li:first-child { border: 0; }
       @media (pointer: coarse) { .keys { display: none; } }
     `,
   ];
@@ -84,6 +91,7 @@ class ReviewView extends LearningView {
     const { host, limit } = this;
     /** @type {Review} */
     const review = await this.request("learning.show", { ...endpointParams(host), limit });
+    review.guesses = await this.request("review.show");
     this.selected = new Set(review.ids.filter((id) => this.selected.has(id)));
     for (const id of this.#edited()) {
       const place = review.ids.indexOf(id);
@@ -224,10 +232,11 @@ class ReviewView extends LearningView {
   }
 
   /** @param {Review} review */
-  #suggestions({ suggestions, ids }) {
+  #suggestions({ suggestions, ids, guesses }) {
     if (!ids.length) {
+      if (Object.values(guesses.totals).some(Boolean)) return nothing;
       const hint = t(
-        "Facts that you state in imported chats, on sites or to the scribe appear here.",
+        "Facts that you state in chats appear here, and so do entries that may repeat or replace others.",
       );
       return this.left === 0 ? emptyState("check", t("Nothing to review"), hint) : nothing;
     }
@@ -323,12 +332,12 @@ class ReviewView extends LearningView {
     return html`<div class="column">
       ${heading(
         t("Review"),
-        t("Facts found in your own words. No agent sees one until you accept it."),
+        t("Guesses that wait for you. No agent sees a suggested fact until you accept it."),
         this.linkTo("profile", t("Show profile")),
       )}
       ${this.failure()}
       ${data && [this.#unsavedEdits(data), drawOrphans(this, data.orphans), this.#settings(data)]}
-      ${this.#progress()} ${data && [this.#suggestions(data), this.#runs(data)]}
+      ${this.#progress()} ${data && [this.#suggestions(data), drawGuesses(this, data.guesses), this.#runs(data)]}
     </div>`;
   }
 }

@@ -39,7 +39,7 @@ export const suggestionStyles = css`
     overflow-wrap: anywhere;
   }
   .suggestion .meta { flex-basis: 11em; }
-  .relation { font-size: 0.87em; overflow-wrap: anywhere; }
+  .relation.spacer { flex-basis: 10em; font-size: 0.87em; overflow-wrap: anywhere; }
 `;
 
 /**
@@ -66,7 +66,7 @@ export function drawSuggestion(suggestion, { selected, busy, draft }, actions) {
             <span dir="auto">${text}</span>
           </label>`
     }
-    ${rival && html`<p class="relation"><strong>${t("May replace:")}</strong> <bdi>${rival.text}</bdi></p>`}
+    ${rival && offer(rival.text, actions)}
     ${sources.map((source) => quote(source, actions))}
     <div class="row">
       <p class="meta spacer">
@@ -79,10 +79,17 @@ export function drawSuggestion(suggestion, { selected, busy, draft }, actions) {
         <button class="quiet" @click=${() => actions.edit(isEditing ? undefined : text)}
           >${isEditing ? t("Cancel") : t("Edit")}</button>
         <button @click=${actions.accept}>${rival ? t("Keep both") : t("Accept")}</button>
-        ${rival && html`<button @click=${actions.replace}>${t("Replace")}</button>`}
       </span>
     </div>
   </li>`;
+}
+
+/** @param {string} rival @param {Actions} actions */
+function offer(rival, actions) {
+  return html`<div class="row">
+    <p class="relation spacer"><strong>${t("May replace:")}</strong> <bdi>${rival}</bdi></p>
+    <button @click=${actions.replace}>${t("Replace")}</button>
+  </div>`;
 }
 
 /** @param {Suggestion["sources"][number]} source @param {Actions} actions */

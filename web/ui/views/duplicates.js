@@ -10,6 +10,7 @@ import { heading, View, viewStyles } from "../view.js";
 import { t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
+/** @typedef {import("../base.js").WampElement} Element */
 /** @typedef {{entries: [Entry, Entry], similarity: number}} Pair */
 /** @typedef {{pairs: Pair[], waiting: number}} Comparison */
 
@@ -26,29 +27,87 @@ function likeness({ entries: [one, other], similarity }) {
 const chosenFirst = (form, entries) =>
   entries[0].id === new FormData(form).get("keep") ? entries : entries.toReversed();
 
+export const pairStyles = [
+  differenceStyles,
+  css`
+    .pair legend { margin-bottom: 10px; }
+    .pair .choice {
+      padding: 10px 12px;
+      border: 1px solid var(--line);
+      border-radius: var(--small-radius);
+    }
+    .pair .choice + .choice { margin-top: 8px; }
+    .pair .choice:has(:checked) {
+      border-color: var(--accent);
+      background: color-mix(in srgb, var(--accent) 5%, var(--surface));
+    }
+    .pair .choice .stack { --gap: 4px; }
+  `,
+];
+
+/** @param {Element} view @param {Pair[]} pairs */
+export const drawPairs = (view, pairs) => repeat(pairs, keyOf, (pair) => drawPair(view, pair));
+
+/** @param {Element} view @param {SubmitEvent} event @param {Pair} pair */
+function merge(view, event, { entries }) {
+  event.preventDefault();
+  const [keep, other] = chosenFirst(/** @type {HTMLFormElement} */ (event.target), entries);
+  const done = t("Entries merged: {entry}", { entry: quoted(keep.text) });
+  view.change("duplicates.merge", { keep: keep.id, other: other.id }, done, "duplicates.unmerge");
+}
+
+/** @param {Element} view @param {HTMLFormElement} form @param {Pair} pair */
+function replaceOther(view, form, { entries }) {
+  const [keep, other] = chosenFirst(form, entries);
+  replace(view, other, keep);
+}
+
+/** @param {Pair} pair */
+function options({ entries }) {
+  const wordings = differences(entries[0].text, entries[1].text, { fold: true });
+  return entries.map((entry, index) => option(entry, wordings[index], index === 0));
+}
+
+/** @param {Entry} entry @param {unknown} wording @param {boolean} first */
+function option({ id, tags, created, author, client }, wording, first) {
+  return html`<label class="choice">
+    <input type="radio" name="keep" value=${id} ?checked=${first} />
+    <span class="stack spacer">
+      <span class="prose" dir="auto">${wording}</span>
+      <span class="meta">
+        ${when(created)} ${byline(author, client)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
+      </span>
+    </span>
+  </label>`;
+}
+
+/** @param {Element} view @param {Pair} pair */
+function drawPair(view, pair) {
+  return html`<form
+    class="card stack pair"
+    @submit=${(/** @type {SubmitEvent} */ event) => merge(view, event, pair)}
+  >
+    <fieldset>
+      <legend class="small">
+        <strong>${likeness(pair)}</strong>
+        <span class="muted">${t("Which wording should stay?")}</span>
+      </legend>
+      ${guard([pair], () => options(pair))}
+    </fieldset>
+    <div class="row end">
+      <button type="button" class="quiet" @click=${() => keepBoth(view, pair.entries)}>${t("Keep both")}</button>
+      <button type="button" @click=${(/** @type {any} */ { target }) => replaceOther(view, target.form, pair)} title=${t("The other is kept as what used to be true")}>${t("Replace the other")}</button>
+      <button class="primary">${t("Merge")}</button>
+    </div>
+  </form>`;
+}
+
 /**
  * Entries that seem to say the same. Only the person merges them.
  * @extends {View<Comparison>}
  */
 class DuplicatesView extends View {
-  static styles = [
-    viewStyles,
-    differenceStyles,
-    css`
-      legend { margin-bottom: 10px; }
-      .choice {
-        padding: 10px 12px;
-        border: 1px solid var(--line);
-        border-radius: var(--small-radius);
-      }
-      .choice + .choice { margin-top: 8px; }
-      .choice:has(:checked) {
-        border-color: var(--accent);
-        background: color-mix(in srgb, var(--accent) 5%, var(--surface));
-      }
-      .choice .stack { --gap: 4px; }
-    `,
-  ];
+  static styles = [viewStyles, pairStyles];
 
   get mayBeStale() {
     return Boolean(this.data?.waiting);
@@ -56,60 +115,6 @@ class DuplicatesView extends View {
 
   load() {
     return this.request("duplicates.show");
-  }
-
-  /** @param {SubmitEvent} event @param {Pair} pair */
-  #merge(event, { entries }) {
-    event.preventDefault();
-    const [keep, other] = chosenFirst(/** @type {HTMLFormElement} */ (event.target), entries);
-    const done = t("Entries merged: {entry}", { entry: quoted(keep.text) });
-    this.change("duplicates.merge", { keep: keep.id, other: other.id }, done, "duplicates.unmerge");
-  }
-
-  /** @param {HTMLFormElement} form @param {Pair} pair */
-  #replace(form, { entries }) {
-    const [keep, other] = chosenFirst(form, entries);
-    replace(this, other, keep);
-  }
-
-  /** @param {Pair} pair */
-  #options({ entries }) {
-    const wordings = differences(entries[0].text, entries[1].text, { fold: true });
-    return entries.map((entry, index) => this.#option(entry, wordings[index], index === 0));
-  }
-
-  /** @param {Entry} entry @param {unknown} wording @param {boolean} first */
-  #option({ id, tags, created, author, client }, wording, first) {
-    return html`<label class="choice">
-      <input type="radio" name="keep" value=${id} ?checked=${first} />
-      <span class="stack spacer">
-        <span class="prose" dir="auto">${wording}</span>
-        <span class="meta">
-          ${when(created)} ${byline(author, client)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
-        </span>
-      </span>
-    </label>`;
-  }
-
-  /** @param {Pair} pair */
-  #pair(pair) {
-    return html`<form
-      class="card stack"
-      @submit=${(/** @type {SubmitEvent} */ event) => this.#merge(event, pair)}
-    >
-      <fieldset>
-        <legend class="small">
-          <strong>${likeness(pair)}</strong>
-          <span class="muted">${t("Which wording should stay?")}</span>
-        </legend>
-        ${guard([pair], () => this.#options(pair))}
-      </fieldset>
-      <div class="row end">
-        <button type="button" class="quiet" @click=${() => keepBoth(this, pair.entries)}>${t("Keep both")}</button>
-        <button type="button" @click=${(/** @type {any} */ { target }) => this.#replace(target.form, pair)} title=${t("The other is kept as what used to be true")}>${t("Replace the other")}</button>
-        <button class="primary">${t("Merge")}</button>
-      </div>
-    </form>`;
   }
 
   #pairs() {
@@ -122,7 +127,7 @@ class DuplicatesView extends View {
       ${data.waiting ? notice("info", t("{entries} cannot be compared until the model has read them.", { entries: count(data.waiting) })) : nothing}
       ${
         data.pairs.length
-          ? repeat(data.pairs, keyOf, (pair) => this.#pair(pair))
+          ? drawPairs(this, data.pairs)
           : emptyState(
               "check",
               t("No likely duplicates"),
