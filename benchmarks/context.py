@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import random
 import time
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 
@@ -20,6 +21,8 @@ from wamp_py.native.backend.backend import Backend
 from wamp_py.tools import profile
 
 PROMPTS = 200  # unrelated ones, for each kind of store
+CHAT_STORES = 12
+ENGINEERS = ("repositories", "engineer")
 
 
 async def filled(backend, recall_set, tags=()):
@@ -33,7 +36,7 @@ async def measure(backend, name, sets, prompts, tags=()):
     held, intruded, sizes, seconds = [], [], [], []
     for at, each in enumerate(sets):
         call, ids = await filled(backend, each, tags)
-        for question in each.questions:
+        for question in (asked for asked in each.questions if asked.answers):
             started = time.process_time()
             found = await loop.context(backend.store, call, question.query)
             seconds.append(time.process_time() - started)
@@ -60,12 +63,18 @@ async def main(args):
         for path in [*sorted((args.folder / "notes").glob("*.json")), *args.notes]:
             tags = [profile.TAG] if path.stem == "preferences" else []
             await measure(backend, path.stem, list(recall_sets.outside_notes(path)), prompts, tags)
-        await measure(backend, "our hard notes", list(recall_sets.hard_notes("tuning")), prompts)
+        for each in recall_sets.hard_notes(args.half):
+            if each.name.startswith(ENGINEERS):
+                await measure(backend, f"{each.name}, written here", [each], prompts)
+        stores = list(islice(recall_sets.longmemeval(chats), CHAT_STORES))
+        said = {turn.text for each in stores for turn in each.texts}
+        await measure(backend, "LongMemEval's turns", stores, [p for p in prompts if p not in said])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("notes", type=Path, nargs="*")
+    parser.add_argument("--half", choices=("tuning", "reporting"), default="tuning")
     parser.add_argument("--no-reranker", action="store_true")
     asyncio.run(main(parser.parse_args()))

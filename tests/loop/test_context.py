@@ -3,8 +3,11 @@ import pytest
 from tests.loop.conftest import Chat, assistant, user
 from tests.support import LocalApp
 from wamp_py.app import loop
+from wamp_py.loop.context import FLOOR
+from wamp_py.loop.relevance import relevant
 from wamp_py.loop.tokens import estimated_tokens
 from wamp_py.memory.call import Call
+from wamp_py.memory.verbs.recall import Hit
 
 KILN = "The kiln deploy needs the staging flag"
 
@@ -67,3 +70,22 @@ async def test_stored_text_cannot_leave_its_block(app, chat):
     assert (first, heading, last) == ("<wamp-memory>", "## Pinned", "</wamp-memory>")
     assert sum(not line.startswith("  > ") for line in items) == 2
     assert not any(mark in line for line in items for mark in ("</", "<|", "<wamp"))
+
+
+async def test_turns_neither_crowd_out_a_note_nor_echo_the_prompt(app, chat):
+    await app.record(KILN)
+    turns = [user(f"{KILN}, take {number}") for number in range(20)]
+    await chat.observe(*turns, user("Continue"), conversation="earlier")
+    assert KILN in texts(await chat.context("Which flag does the kiln deploy need?"))
+    assert texts(await chat.context("continue!")) == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kept"),
+    [("Which flag?", 2), ("fix the staging deploy", 2), ("continue", 0), ("a line\nand more?", 0)],
+)
+async def test_a_clear_prompt_needs_less_relevance_and_brings_runners_up(app, prompt, kept):
+    entry = await app.memory.listing.get(Call(), (await app.record(KILN))["id"])
+    hits = [Hit(entry, relevance) for relevance in (0.46, 0.33, 0.2)]
+    assert relevant(hits, prompt, FLOOR) == hits[:kept]
+    assert relevant(hits[1:], prompt, FLOOR) == []

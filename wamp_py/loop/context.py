@@ -9,10 +9,11 @@ from wamp_py.language.words import terms
 from wamp_py.loop import block
 from wamp_py.loop.fitting import Context, Section, fitted, role_of
 from wamp_py.loop.given import fingerprint
+from wamp_py.loop.relevance import relevant
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
-from wamp_py.memory.criteria import CURRENT, Criteria
+from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.verbs.recall import Hit
 from wamp_py.tools import profile
@@ -25,10 +26,9 @@ FLOOR = 0.5  # of relevance, which few entries reach for a prompt that is about 
 
 PINNED = Section("Pinned", Criteria(pinned=True), 100, 600, pace=0.3)
 PROFILE = Section("About the person", Criteria(tags=(profile.TAG,)), 14, 400)
-RELATED = Section("Related to this message", CURRENT, 5, 750, FLOOR)
 # These two are kept apart, so that a thousand turns cannot crowd out one note.
-NOTES = RELATED._replace(where=Criteria(turns=False), pace=0.5)
-TURNS = Section("Said in earlier conversations", Criteria(turns=True), 4, 750, FLOOR)
+NOTES = Section("Related to this message", Criteria(turns=False), 5, 750, FLOOR, pace=0.5)
+TURNS = Section("Said in earlier conversations", Criteria(turns=True), 4, 750, FLOOR + 0.05)
 LATEST = Section("Latest", Criteria(turns=False), 10, 200, is_ranked=False, after=1000)
 FOR_A_PROMPT = (PINNED, PROFILE, NOTES, TURNS)
 
@@ -62,9 +62,14 @@ async def choose(
 
     taken: set[Ref] = set()
 
+    asked = set(terms(query))
+
+    def says_no_more(entry: Entry) -> bool:
+        return bool(query) and len(entry.text) <= len(query) and asked >= set(terms(entry.text))
+
     def is_news(entry: Entry) -> bool:
         """The model has this conversation's turns, and the prompt itself, in front of it."""
-        is_at_hand = entry.session and (entry.session == conversation or entry.text == query)
+        is_at_hand = entry.session and (entry.session == conversation or says_no_more(entry))
         return not is_at_hand and entry.ref not in taken
 
     new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
@@ -109,7 +114,7 @@ async def _best(
                     call, query, section.most, where, most_reranked=section.most_reranked
                 )
             ).hits
-        hits += [hit for hit in found if hit.relevance >= (section.floor or 0)]
+        hits += found
         if section.floor is None and len(found) < min(count, section.most):
             ranked = {hit.entry.id for hit in found}
             newest = (await memory.listing.page(call, 2 * section.most, None, where)).entries
@@ -117,6 +122,8 @@ async def _best(
             hits += [Hit(entry, 0) for entry in newest if entry.id not in ranked]
     if len(calls) > 1:
         hits.sort(key=lambda hit: -hit.relevance)
+    if hits and section.floor is not None:
+        hits = relevant(hits, query, section.floor)
     return hits[: section.most]
 
 
