@@ -90,6 +90,9 @@ class World:
         self.provisional = set()  # the marks of texts that only an import or a run relies on
         self.excused = set()  # those of texts that the person gave up in some other way
         self.restored = set()  # entries that a backup brought back after they were erased
+        # By verb, the entries that it prefers, since another copy may be removing them.
+        relied_on = set()
+        self.contested = {"record_again": relied_on, "bring_again": relied_on, "erase": set()}
         self.reviews = {}  # by the mark of a review: the entries that were given it
         self.erased, self.brought_back, self.uncertain = set(), set(), set()
 
@@ -97,7 +100,8 @@ class World:
         (verb,) = self.chance.choices(list(self.verbs), self.verbs.values())
         self.copy = copy = self.chance.choice(self.copies)
         self.memory, self.entries = copy.memory, await copy.entries()
-        self.entry = self.chance.choice(self.entries) if self.entries else None
+        contested = [entry for entry in self.entries if entry.ref in self.contested.get(verb, ())]
+        self.entry = self.chance.choice(contested or self.entries) if self.entries else None
         if self.entry or verb in self.without_an_entry:
             space = self.entry.space if self.entry else "default"
             self.person, self.agent = Call(space=space), Call(Caller("tool"), space)
@@ -133,6 +137,7 @@ class World:
         self.copy.facts.append(fact := (await self.memory.entries.record(self.person, new)).entry)
         self.acknowledge(fact)
         self.provisional.add(mark_of(fact.text))
+        self.contested["record_again"].add(fact.ref)
 
     async def take_back(self):
         if self.copy.facts:
@@ -188,6 +193,7 @@ class World:
         other = self.neighbour()
         taken_over = await self.copy.texts_of(other.ref)
         merged = await self.memory.duplicates.merge(self.person, self.entry.id, [other.id])
+        self.contested["erase"].add(other.ref)
         self.copy.merges.append((self.person, merged.undo, other.ref))
         for mark in other.reviewed:
             self.reviews[mark].add(self.entry.ref)
@@ -226,6 +232,7 @@ class World:
         self.copy.imports.append(await attempt(self.copy.app, f"- {text}\n"))
         self.acknowledge(next(e for e in await self.copy.entries() if e.text == text))
         self.provisional.add(mark_of(text))
+        self.contested["record_again"].update(self.holders[mark_of(text)])
 
     async def bring_again(self):
         """A list with a text that is here, and that nobody undoes."""

@@ -303,3 +303,16 @@ async def test_what_an_unanswered_erasure_took_from_the_target_counts_as_unsent(
     await rounds(phone, laptop)
 
     assert (await phone.app.request("store.erase", {"may_lose": 0}))["unsent"] == 1
+
+
+async def test_an_entry_goes_though_its_duplicate_was_forgotten_before_the_erasure():
+    _, laptop, phone = await linked("laptop", "phone")
+    kept, other = await laptop.record("A secret"), await laptop.record("A secret too")
+    await rounds(laptop, phone)
+    await phone.memory.duplicates.merge(PERSON, kept.id, [other.id])
+    await laptop.memory.forget.many(PERSON, [other.id])
+    await erase_all(laptop)
+
+    await phone.round(Answer("erase"))
+
+    assert not is_stored(phone.app.storage, b"secret")

@@ -154,7 +154,11 @@ class Network(World):
             return await carry_out(visit, found, *arguments, **options)
 
         def choosing(question, answer):
-            self.note_answer(choice := choice_for(question, answer), *self.at_stake)
+            states, erasure_ids = self.at_stake
+            entries = [state for state in states if isinstance(state, EntryState)]
+            changed = {each.entry.ref for each in entries if not self.was_seen(each, erasure_ids)}
+            assert question.unsent <= len(changed), "An old entry passes for a new one."
+            self.note_answer(choice := choice_for(question, answer), entries, changed)
             return choice
 
         async def keeping(round_, marks):
@@ -167,19 +171,19 @@ class Network(World):
         patch.setattr(erasing, "_carry_out", carrying_out)
         patch.setattr(erasing, "choice_for", choosing)
 
-    def note_answer(self, choice, states, erasure_ids):
+    def was_seen(self, state, erasure_ids):
+        erased = (self.erasures[id_] for id_ in erasure_ids & self.erasures.keys())
+        seen = (each[key_of(state)] for each in erased if key_of(state) in each)
+        return any(is_same(join(each, state), each) for each in seen)
+
+    def note_answer(self, choice, entries, changed):
         self.events[choice] += 1
-        entries = [state for state in states if isinstance(state, EntryState)]
         if choice == "erase":
             self.excused |= marks_in(entries)
         elif choice == "keep":
             self.brought_back |= {state.entry.ref for state in entries}
         else:
-            erased = [self.erasures[id_] for id_ in erasure_ids & self.erasures.keys()]
-            for state in entries:
-                seen = [each[key_of(state)] for each in erased if key_of(state) in each]
-                if not any(is_same(join(each, state), each) for each in seen):
-                    self.kept.add(state.entry.ref)
+            self.kept |= changed
 
     async def give_up_folder(self, event, but=()):
         """What only the folder had goes with it, apart from what a device has taken along."""

@@ -114,17 +114,23 @@ async def _carry_out(
         await _pass_on(visit, found)
     if not is_member:  # The folder may have some of them, if another device has kept them.
         await visit.start_over()
+    # Before the marks, since one may change the entry that its duplicate was merged into.
+    await _drop(visit, {key: seen for key, seen in gone.items() if key[0] != "space"})
     if choice != "keep" or len(forgotten) <= MOST_UNASKED:
         for some in portions(here.marks):
             await visit.memory.replica.merge(visit.call, some)
         visit.outcome.received += len(forgotten)
-    for portion in portions(sorted(gone, key=lambda key: key[0] == "space")):
-        seen = {key: gone[key] for key in portion}
-        await visit.memory.replica.drop(visit.call, seen, visit.follower)
-        await visit.give_way()
+    await _drop(visit, {key: seen for key, seen in gone.items() if key[0] == "space"})
     visit.outcome.received += sum(key[0] == "entry" for key in gone)
     await (found.note_as_heard if choice == "keep" else found.add_to)(visit.vault)
     return is_asked
+
+
+async def _drop(visit: Visit, gone: Seen) -> None:
+    for portion in portions(list(gone)):
+        seen = {key: gone[key] for key in portion}
+        await visit.memory.replica.drop(visit.call, seen, visit.follower)
+        await visit.give_way()
 
 
 async def _begin(visit: Visit, generation: int) -> None:
