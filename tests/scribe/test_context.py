@@ -17,7 +17,7 @@ QUESTION = "Which word opens the vault?"
 async def test_a_question_needs_no_tool_round(app, page, endpoint):
     entry = await app.record(VAULT)
     await app.record("I am vegetarian", tags=["about-me"])
-    await app.record("The boiler was serviced")
+    await app.record("Our boiler was serviced")
     turn = await page.ask(QUESTION, says(f"Zanzibar [1](entry:{entry['id']})."))
     system, asked = endpoint.bodies[0]["messages"]
     assert f'id {entry["id"]}, version 1: "{VAULT}"' in asked["content"]
