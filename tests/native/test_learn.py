@@ -68,7 +68,8 @@ def test_review_from_a_shell(command):
     command.add(["I live in Bern"])
     assert suggested(command)["I live in Bern"]["supersedes"] == known["id"]
 
-    assert '"supersedes": "' not in command("learn", "--accept").out
+    accepted = command("learn", "--accept")
+    assert '"supersedes": "' not in accepted.out and "Possible replacements" in accepted.err
     assert suggested(command) == {}
     assert len(found(command, "who am I?")) == 3
     assert found(command, "Where can I go for a run?")[0]["text"] == CHATS[0][0]

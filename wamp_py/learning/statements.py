@@ -6,7 +6,7 @@ two clauses, the first is a statement too, in case the whole is judged to be abo
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from wamp_py.language.own_words import own_sentences
 from wamp_py.language.patterns import phrases
@@ -38,6 +38,10 @@ _STATEMENT_FOLLOWS = phrases(r"(?:, | (?:because|since) )(?=(?:i|im|my)\b[^?]*$)
 _FIRST_CLAUSE = phrases(
     r"((?:(?:i|we)\b|(?:my|our) (?:\S+ ){1,3}(?:is|are|has)\b).+?)(?:,|,? and|,? so) i\b"
 )
+_QUALIFIES = phrases(
+    r"(?:except|apart from|unless|but|(?:al)?though|only|not)\b(?! (?:i|we)\b)[^?]*$"
+)
+_TAKES_BACK = phrases(r"(?:\w+,? ){0,2}(?:kidding|joking|jk|not really|typo)\b")
 _GIVEN = phrases(r"(?:since|because|as|given(?: that)?) (?=(?:i|we|my|our)\b)")
 _AS_SOMEONE = phrases(r"(?:as|being) (?=an? |someone )")
 _CONDITION = phrases(r"(?:if|unless|when|whenever|once|while|before|after)\b")
@@ -57,7 +61,7 @@ _NUMBER_OR_CODE = phrases(r"\d(?:[ -]?\d){8}|\b(?:code|password|passphrase) is \
 def statements(message: str) -> list[str]:
     """Whether each is worth keeping is for `judging` to say."""
     found: list[str] = []
-    for sentence in own_sentences(message):
+    for sentence in _with_afterthoughts(own_sentences(message)):
         if not _FIRST_PERSON.search(sentence) and not _STANDING_WISH.match(sentence):
             continue
         if not _TO_BE_FORGOTTEN.search(sentence) and not holds_secret(sentence):
@@ -79,10 +83,24 @@ def is_mention(statement: str, message: str) -> bool:
     return statement in _relatives(message)
 
 
+def _with_afterthoughts(said: Iterable[str]) -> list[str]:
+    """ "Except nuts" stays with the sentence before it, and "Just kidding" takes that back."""
+    whole: list[str] = []
+    for sentence in said:
+        if _TAKES_BACK.match(sentence):
+            del whole[-1:]
+        elif whole and _QUALIFIES.match(sentence) and not _REQUEST_FOLLOWS.match(f" {sentence}"):
+            whole[-1] += f" {sentence}"
+        else:
+            whole.append(sentence)
+    return whole
+
+
 def _stated(sentence: str) -> Iterator[str]:
     is_wish = _STANDING_WISH.match(sentence)
     text = (sentence if is_wish else _without_request(sentence)).rstrip(" .!…-")
-    if text.endswith(("?", ":")) or is_unfinished(text) or len(text) > MAX_FACT:
+    has_ended = "," in text and sentence.endswith(f"{text}.")  # "I'm not deaf, my son is."
+    if text.endswith(("?", ":")) or (is_unfinished(text) and not has_ended) or len(text) > MAX_FACT:
         return
     if " " in text and (is_wish or _FIRST_PERSON.search(text)):
         text = re.sub(r"\b[iI](m|ve)\b", r"I'\1", text)

@@ -85,6 +85,8 @@ async def _run(args: argparse.Namespace) -> None:
             _remark(f"Accepted: {await decisions.accept(texts, secrets.token_hex(8), replaces)}")
         elif not chosen:
             _remark("There is nothing to review.")
+        if pairs := await backend.store.memory.replacements.pending(reading.sources.call):
+            _remark(f"Possible replacements, to decide on under Review in the panel: {len(pairs)}")
         if orphans := await facts.orphans(reading.sources):
             _remark("Learnt from turns that were erased. Decide with --orphans keep or forget:")
             _remark("\n".join(line(fact.to_json()) for fact in orphans))
