@@ -75,7 +75,7 @@ async def test_stored_text_cannot_leave_its_block(app, chat):
 async def test_turns_neither_crowd_out_a_note_nor_echo_the_prompt(app, chat):
     await app.record(KILN)
     turns = [user(f"{KILN}, take {number}") for number in range(20)]
-    await chat.observe(*turns, user("Continue"), conversation="earlier")
+    await chat.observe(*turns, user("Continue"), assistant("Part two"), conversation="earlier")
     assert KILN in texts(await chat.context("Which flag does the kiln deploy need?"))
     assert texts(await chat.context("continue!")) == []
 
@@ -89,3 +89,16 @@ async def test_a_clear_prompt_needs_less_relevance_and_brings_runners_up(app, pr
     hits = [Hit(entry, relevance) for relevance in (0.46, 0.33, 0.2)]
     assert relevant(hits, prompt, FLOOR) == hits[:kept]
     assert relevant(hits[1:], prompt, FLOOR) == []
+
+
+@pytest.mark.parametrize("tokens", [200, 600])
+async def test_one_long_entry_is_cut_to_fit_and_not_left_out(app, chat, tokens):
+    await app.record("我的船停在青岛港的三号码头。" * 80, pinned=True)
+    text = (await chat.context(tokens=tokens))["text"]
+    assert "青岛港" in text and estimated_tokens(text) <= tokens
+
+
+async def test_a_question_comes_with_its_answer_and_without_the_thanks(chat):
+    said = ["Which glue mends a cracked canoe hull?", "Use thickened epoxy."]
+    await chat.observe(user(said[0]), assistant(said[1]), user("thanks"), conversation="earlier")
+    assert texts(await chat.context("Which glue was it for the cracked canoe?")) == said

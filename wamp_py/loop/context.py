@@ -9,7 +9,7 @@ from wamp_py.language.words import terms
 from wamp_py.loop import block
 from wamp_py.loop.fitting import Context, Section, fitted, role_of
 from wamp_py.loop.given import fingerprint
-from wamp_py.loop.relevance import relevant
+from wamp_py.loop.relevance import is_clear, relevant
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
@@ -28,7 +28,9 @@ PINNED = Section("Pinned", Criteria(pinned=True), 100, 600, pace=0.3)
 PROFILE = Section("About the person", Criteria(tags=(profile.TAG,)), 14, 400)
 # These two are kept apart, so that a thousand turns cannot crowd out one note.
 NOTES = Section("Related to this message", Criteria(turns=False), 5, 750, FLOOR, pace=0.5)
-TURNS = Section("Said in earlier conversations", Criteria(turns=True), 4, 750, FLOOR + 0.05)
+TURNS = Section(
+    "Said in earlier conversations", Criteria(turns=True), 4, 750, FLOOR + 0.05, with_replies=True
+)
 LATEST = Section("Latest", Criteria(turns=False), 10, 200, is_ranked=False, after=1000)
 FOR_A_PROMPT = (PINNED, PROFILE, NOTES, TURNS)
 
@@ -67,6 +69,9 @@ async def choose(
     def says_no_more(entry: Entry) -> bool:
         return bool(query) and len(entry.text) <= len(query) and asked >= set(terms(entry.text))
 
+    def may_have_reply(entry: Entry) -> bool:
+        return entry.session != conversation and (not says_no_more(entry) or is_clear(query))
+
     def is_news(entry: Entry) -> bool:
         """The model has this conversation's turns, and the prompt itself, in front of it."""
         is_at_hand = entry.session and (entry.session == conversation or says_no_more(entry))
@@ -77,7 +82,7 @@ async def choose(
     candidates: list[tuple[Section, list[Hit]]] = []
     for section in sections:
         if section.with_replies:  # the very same question, asked before, has a reply too
-            found = await _best(memory, calls, query, section, lambda e: e.session != conversation)
+            found = await _best(memory, calls, query, section, may_have_reply)
             found = _on_their_own(found, query)
             pairs = [each for hit in found for each in (hit, *await _reply_to(memory, call, hit))]
             best = [*{h.entry.text: h for h in pairs if is_news(h.entry)}.values()][: section.most]

@@ -15,6 +15,7 @@ from wamp_py.memory.verbs.recall import Hit
 
 WISHES = "Standing wishes"
 SHORTEST_EXCERPT = 40
+AROUND_A_TEXT = 36  # tokens, for a heading, the date, whose words they are, and quotes
 _WHOSE = {"person": "person", "import": "import", "tool": "agent", "scribe": "agent"}
 
 
@@ -66,7 +67,7 @@ def fitted(
     queue = [
         (s.after + at * s.pace, s, hit) for s, hits in candidates for at, hit in enumerate(hits)
     ]
-    share = room // min(3, len(queue) or 1)  # so that no entry takes all the room
+    share = room // min(3, len(queue) or 1) - AROUND_A_TEXT  # so that no entry takes all the room
     offers = [(_shown(Hit(wish, 0), wish.text, WISHES), wish) for wish in wishes]
     for _, section, hit in sorted(queue, key=lambda each: each[0]):
         offers.append(

@@ -16,7 +16,7 @@ RUNNERS_UP = 0.13  # Once one entry shows that memory knows the subject, notes n
 
 
 def relevant(hits: Sequence[Hit], prompt: str, floor: float) -> list[Hit]:
-    if _is_clear(prompt):
+    if is_clear(prompt):
         floor += FOR_A_CLEAR_PROMPT
     else:
         floor += FOR_ANY_OTHER
@@ -28,7 +28,7 @@ def relevant(hits: Sequence[Hit], prompt: str, floor: float) -> list[Hit]:
     return [h for h in hits if h.relevance >= (floor if h.entry.session else floor - RUNNERS_UP)]
 
 
-def _is_clear(prompt: str) -> bool:
+def is_clear(prompt: str) -> bool:
     if is_long(prompt):
         return False
     has_subject = len(set(terms(prompt))) >= FEWEST_TERMS
