@@ -78,12 +78,19 @@ async def test_a_near_miss_names_what_it_lacks_and_scores_lower(filled):
         assert missed["relevance"] < answered["relevance"]
 
 
+async def test_a_missing_number_is_named_as_the_question_writes_it(filled):
+    app = await filled(["Invoice 2024-013 is paid", "Invoice 2024-031 is paid"])
+    found = await recalled(app, "is invoice 2024-013 paid?")
+    assert [each.get("missing_names") for each in found] == [None, ["2024-013"]]
+
+
 @pytest.mark.parametrize(
     ("query", "exact", "look_alike"),
     [
         ("loom-db-test", "loom-db-test is wiped nightly", "loom-db-live is now wiped never"),
         ("/v1/pots", "The API is at /v1/pots", "The API is at /v2/pots"),
         ("where is MAX_POTS set?", "MAX_POTS is set in base.py", "MAX_PANS is set in prod.py"),
+        ("what is C++ used for?", "We use C++ for the engine", "We use C# for the editor"),
         ("parseKilnLog", "parseKilnLog needs UTC times", "parseLoomLog needs local times"),
         (
             "lock timeout exceeded on orders",
@@ -160,15 +167,20 @@ async def test_a_question_at_the_end_of_a_long_prompt_is_asked_alone(filled):
         ("I live in Oslo", 400, ()),
         ("I live in Oslo", 1, ("d0123",)),
         ("Fix my cover letter: Dear team, I live in Oslo and want the job", 1, ()),
+        ("assistant: Dear team, I live in Oslo and love it", 1, ()),
         ("Translate this into French: I live in Oslo", 1, ()),
     ],
-    ids=["older", "dismissed", "a letter", "an exercise"],
+    ids=["older", "dismissed", "a letter", "an assistant's letter", "an exercise"],
 )
 async def test_the_accepted_fact_comes_before_a_turn(filled, turn, days_ago, marks):
     app = await filled(BACKGROUND)
     entries, now = app.memory.entries, app.memory.clock()
     fact = NewEntry("I live in a small flat in Leeds", ["about-me", "home"], now - 30 * DAY_MS)
-    said = NewEntry(f"user: {turn}", created=now - days_ago * DAY_MS, session="chat")
+    said = NewEntry(
+        turn if turn.startswith("assistant") else f"user: {turn}",
+        created=now - days_ago * DAY_MS,
+        session="chat",
+    )
     _, stored = await entries.record_many(Call(), [fact, said])
     await entries.mark_reviewed(Call(), {stored.id: list(marks)})
     found = await recalled(app, "where do I live?")

@@ -6,9 +6,9 @@ from collections.abc import Callable
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _HAS_HUMP = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _ASCII_WORD = re.compile(r"[A-Za-z][A-Za-z\d]*")
-_JOINED = re.compile(r"[^\W_]+(?:(?:[-_./@]|://|::)[^\W_]+)*")
+_JOINED = re.compile(r"[^\W_]+(?:(?:[-_./@]|://|::)[^\W_]+)*(?:(?:\+\+|#)(?!\w))?")
 # One hyphen is how English joins words, and "e.g" is no file.
-_OF_A_PROGRAM = re.compile(r"[_/@:]|\w\w\.\w|-\w+-|[a-z][a-z][A-Z]|[^\W\d]-?\d")
+_OF_A_PROGRAM = re.compile(r"[_/@:+#]|\w\w\.\w|-\w+-|[a-z][a-z][A-Z]|[^\W\d]-?\d")
 
 
 def identifiers(text: str) -> list[str]:

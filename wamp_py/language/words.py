@@ -28,6 +28,7 @@ _HEBREW_ENDING = "(?<=...)(?:ים|ות)$"  # of a plural
 _HEBREW_FINALS = str.maketrans("ךםןףץ", "כמנפצ")
 _LETTERS = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"  # \w lacks Indic vowel signs
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:[-_./@][a-z0-9]+)*")
+_SIGNED = re.compile(r"(?<=[a-z])(?:\+\+|#)(?![\w+#])")
 _JOINER = re.compile(r"[-_./@]")
 DIGIT = re.compile(r"\d")
 _PIECE = re.compile(r"\d+|\D+")
@@ -78,6 +79,8 @@ def fold(text: str) -> str:
 def plain(text: str) -> str:
     """In lower case, and with each number written in one way."""
     lowered = lower(text)
+    if "++" in lowered or "#" in lowered:  # or "C++" and "C#" would be one word
+        lowered = _SIGNED.sub(lambda sign: "sharp" if sign[0] == "#" else "plusplus", lowered)
     return with_plain_numbers(lowered) if DIGIT.search(lowered) else lowered
 
 

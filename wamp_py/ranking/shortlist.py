@@ -15,6 +15,7 @@ from wamp_py.ports import Vector
 from wamp_py.ranking.arrays import Mask, Rows, Scores, best
 from wamp_py.ranking.keywords import Match
 from wamp_py.ranking.question import Question
+from wamp_py.ranking.traits import BY_ASSISTANT, OF_SELF
 from wamp_py.ranking.weights import Weights
 
 SHORTLIST = 32
@@ -86,10 +87,13 @@ def related_pairs(
     }
 
 
-def is_anothers_words(turn: Candidate, question: Question) -> bool:
-    """Whether a question about the person matched only a text that they pasted or made up."""
+def is_anothers_words(turn: Candidate, traits: int, question: Question) -> bool:
+    """Whether a question about the person matched only a text in which "I" is somebody else."""
     if not (turn.session and turn.held and question.is_about_the_asker):
         return False
+    if traits & BY_ASSISTANT:
+        speaks_to_them = question.is_to_assistant or re.search(r"(?i)\byour?\b", turn.text)
+        return bool(traits & OF_SELF and not speaks_to_them)
     from wamp_py.language.own_words import own_sentences  # kept out of the start-up time
 
     return turn.held.isdisjoint(terms(" ".join(own_sentences(turn.text))))
@@ -117,6 +121,8 @@ def missing_names(candidate: Candidate, question: Question, matches: Sequence[Ma
     ]
     for match in matches:
         if match.is_name and match.written in lacking and match.written not in in_named:
-            written = re.search(re.escape(match.written), question.topic, re.IGNORECASE)
+            written = re.search(
+                r"\W{0,3}".join(map(re.escape, match.written)), question.topic, re.I
+            )
             missing.append(written[0] if written else match.written)
     return list(dict.fromkeys(missing))[:MOST_MISSING]

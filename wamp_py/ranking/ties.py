@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
 from wamp_py.language.replacing import LIKELY, is_denial
+from wamp_py.ranking.fusion import EVEN_ODDS
 from wamp_py.ranking.keywords import Match
 from wamp_py.ranking.question import Question
 from wamp_py.ranking.shortlist import Candidate
@@ -17,7 +18,7 @@ LEADERS = 5  # the entries whose ties are broken
 # The widest gaps in evidence that are a tie.
 SURE_VERSIONS = 0.8
 ASKED_BY_TIME = {"now": 0.0, "earlier": 0.1, "latest": 0.3, "earliest": 0.3}
-FACT_AND_TURN = 0.4  # half of it where they do not resemble each other
+FACT_AND_TURN = 0.45
 QUOTED_WORDS = 3
 STEP = 0.01
 
@@ -75,13 +76,14 @@ class Ties:
         if not (better.session or other.session or odds is None):
             chance = 1 / (1 + math.exp(-odds))
             return max(SURE_VERSIONS * chance, ASKED_BY_TIME[when])
-        if not (better.session and other.is_fact and when in ("now", "latest")):
+        is_on_topic = odds is not None or other.evidence > EVEN_ODDS
+        if not (better.session and other.is_fact and is_on_topic and when in ("now", "latest")):
             return -math.inf
         # A fact that the person accepted stands before a turn, unless that brings later news.
-        if odds is None:
-            return FACT_AND_TURN / 2
-        brings_news = better is new and not better.is_dismissed and odds > LIKELY
-        return -math.inf if brings_news else FACT_AND_TURN
+        is_outdone = better is old or better.is_dismissed
+        brings_news = not is_outdone and odds is not None and odds > LIKELY
+        says_more = odds is None and len(self._lost(better, other)) > 1
+        return -math.inf if brings_news or says_more else FACT_AND_TURN
 
     def _in_order(self, tied: list[Candidate]) -> list[Candidate]:
         notes = [each for each in tied if not each.session]

@@ -23,8 +23,10 @@ from wamp_py.ranking.ties import LEADERS, Odds
 from wamp_py.ranking.traits import ABOUT_THE_PERSON
 
 ACCEPTED_FACT = 0.1  # what a fact gains for having been accepted by the person
-ABOUT_ANOTHER = 0.2  # what "My wife works at Denby" loses for "where do I work?"
-ANOTHERS_WORDS = 0.3  # what is left of a turn that matched on a text which the person only pasted
+ABOUT_ANOTHER = 0.3  # what "My wife works at Denby" loses for "where do I work?"
+ANOTHERS_WORDS = (
+    0.3  # what is left of a turn that matched on a text which is not in the person's voice
+)
 
 
 @dataclass
@@ -48,7 +50,8 @@ async def read_candidates(
     """Best first."""
     index, rows = reading.index, await _best_rows(reading, evidence)
     is_turn = index.columns["session"][rows] != 0
-    is_fact = index.columns["traits"][rows] & ABOUT_THE_PERSON != 0
+    traits = index.columns["traits"][rows]
+    is_fact = traits & ABOUT_THE_PERSON != 0
     holds = shortlist.holdings(clues.matches, rows)
     scores = evidence[rows] - shortlist.loss_for_names(clues.matches, holds, is_turn, model.weights)
     scores += np.float32(ACCEPTED_FACT) * is_fact
@@ -78,7 +81,7 @@ async def read_candidates(
                 is_dismissed(entry),
             )
             each.evidence -= ABOUT_ANOTHER * shortlist.is_about_another(each, clues.question)
-            if shortlist.is_anothers_words(each, clues.question):
+            if shortlist.is_anothers_words(each, int(traits[place]), clues.question):
                 each.evidence, each.is_pasted = (
                     min(each.evidence, ANOTHERS_WORDS * each.evidence),
                     True,

@@ -23,7 +23,7 @@ T = TypeVar("T")
 Due = dict[Work, int]  # the time from which each kind of work is due in a space
 
 # Raise this with any change to the columns, the postings or how text becomes terms.
-INDEX_LAYOUT = 12
+INDEX_LAYOUT = 13
 REPORTED_RESULTS = 10
 
 
