@@ -257,7 +257,8 @@ async def test_entries_of_an_import_without_a_source_are_followed_from_the_next(
     await take(app, VAULT)
     other = LocalApp()
     await bring(other, await export(app, format="csv"))
-    assert (await take(other, VAULT))["imported"] == 0
+    result = await take(other, VAULT)
+    assert (result["imported"], result["followed"], result["changes"]) == (0, 3, True)
     assert figures(await take(other, VAULT | {"Todo.md": "Wax the skis"})) == (0, 1, 0, 0)
 
 

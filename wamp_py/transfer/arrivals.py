@@ -162,6 +162,7 @@ class Arrivals:
                 details = {} if draft.other_wording else draft.metadata
                 metadata = (entry.metadata or {}) | details or None
                 await step.revise(entry, provenance=ours, metadata=metadata)
+                step.counts["followed"] += 1
             elif theirs.get("also") != ours:  # and this one does when the first lets go of it
                 await step.revise(entry, provenance=theirs | {"also": ours})
 

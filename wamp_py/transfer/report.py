@@ -23,6 +23,7 @@ _CHANGES = (
     "revisions",
     "relations",
     "unlinked",
+    "followed",
     "spaces",
     "items",
     "tables",

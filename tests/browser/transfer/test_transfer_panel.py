@@ -70,6 +70,7 @@ def test_preview_import_report_and_undo(ui):
     assert ui.stored()["total"] == 6
     ui.click("Undo import")
     ui.shows("Undone: 6 entries removed.")
+    expect(ui.page.get_by_role("combobox", name="Space")).not_to_have_value("default")
     assert ui.stored()["total"] == 0
 
 
@@ -165,7 +166,8 @@ def test_a_folder_is_compared_with_its_earlier_import(ui, tmp_path):
     ui.shows("The tandem takes 26 inch tubes")
 
 
-def test_a_restore_opens_a_space_with_entries_and_undoing_it_leaves_that(ui):
+def test_a_restore_opens_a_space_with_entries_and_undoing_it_leaves_that(chromium, host):
+    ui = Transfer(chromium.open(host.page()))  # a site of its own, since the choice is remembered
     space = {"kind": "space", "id": "0123456789ab", "name": "Boat"}
     dates = {"created": 1, "updated": 1, "version": 1}
     entry = {"kind": "entry", "space": space["id"], "id": "1-a", "text": "Oars", **dates}

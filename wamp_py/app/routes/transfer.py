@@ -88,7 +88,9 @@ async def undo(app: App, request: Request) -> dict[str, Any]:
     batch = str(request.params.get("batch"))
     before = await app.memory.spaces.names(Call())
     counts = await app.memory.imports.undo(batch)
-    removed = before.keys() - await app.memory.spaces.names(Call())
+    # One with no name may be the site's own, which it goes on using.
+    named = {space for space, name in before.items() if name != space}
+    removed = named.difference(await app.memory.spaces.names(Call()))
     app.emit("imports", {"undone": batch, "removedSpaces": sorted(removed)})
     return counts
 

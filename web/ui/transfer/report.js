@@ -14,6 +14,7 @@ import { filled, t } from "../words.js";
  * @property {number} renamed
  * @property {number} gone
  * @property {number} unlinked
+ * @property {number} followed
  * @property {number} turns
  * @property {string | null} source
  * @property {boolean} isNewSource
@@ -48,6 +49,7 @@ export function counts(report) {
     [report.gone, t("Gone")],
     [report.removed, t("Removed")],
     [report.present, t("Already here")],
+    [report.followed, t("Followed from now on")],
     [report.relations, t("Relations")],
     [report.unlinked, t("Links removed")],
     [report.revisions, t("Revisions")],
