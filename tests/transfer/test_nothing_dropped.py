@@ -105,6 +105,7 @@ def test_a_list(seed):
             [f"Medicine: Metformin\nDose: 500 mg\nTime: {time}" for time in ("08:00", "20:00")],
         ),
         ("Date,Time,What\n2024-03-25,17:05,Dentist", ["Time: 17:05\nWhat: Dentist"]),
+        ("Date,Weight\n2025-01-01,81\n2025-01-08,80", ["Weight: 81", "Weight: 80"]),
         ("Allergic to:\n- peanuts\nLoves:\n- mango", ["Allergic to: peanuts", "Loves: mango"]),
         (
             "# Ana\nAllergic to:\n- peanuts\n\nSails\n# Tom\n- mango",

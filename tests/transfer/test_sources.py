@@ -331,3 +331,39 @@ async def test_the_fixtures_of_exports_that_have_sources_and_details(app, name):
     assert {"file": "Todo.md"} in [record.get("metadata") for record in await records(app)]
     result = await take(app, VAULT | {"People/Zoë.md": "Prefers tea"})
     assert result["isNewSource"] == name.endswith(".csv")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "name"),
+    [
+        (
+            {"Todo.md": "Ship it", "Meet.md": "At nine"},
+            {"Todo.md": "Mow", "Meet.md": "On Monday"},
+            "a.csv",
+        ),
+        (
+            "Drug,Dose\nAspirin,75mg\nRamipril,5mg",
+            "Drug,Dose\nAspirin,300mg\nRamipril,10mg",
+            "a.csv",
+        ),
+        (
+            "Item,Cost\nRent,900\nGas,60\nWater,30\nFood,310",
+            "Item,Cost\nRent,900\nGas,75\nWater,30\nFood,280",
+            "b.csv",
+        ),
+    ],
+    ids=["two people's notes", "two people's tables", "two months"],
+)
+async def test_like_names_alone_do_not_make_one_source(app, first, second, name):
+    await take(app, first, "a.csv")
+    result = await take(app, second, name)
+    assert (result["isNewSource"], result["updated"], result["added"]) == (True, 0, 2)
+
+
+async def test_rows_that_share_their_first_cell_are_told_apart_by_the_others(app):
+    before = "Person,Drug,Dose\nIda,Ramipril,5mg\nIda,Aspirin,75mg\nJon,Aspirin,75mg"
+    after = "Person,Drug,Dose\nIda,Insulin,10u\nIda,Ramipril,10mg\nJan,Aspirin,75mg"
+    await take(app, before, "a.csv", source="Meds")
+    result = await take(app, after, "a.csv", source="Meds")
+    assert figures(result) == (1, 2, 0, 1)
+    assert result["goneSample"][0]["text"].startswith("Ida\nDrug: Aspirin")

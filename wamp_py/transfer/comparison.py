@@ -11,7 +11,7 @@ from wamp_py.memory import limits
 from wamp_py.memory.imports.step import Inventory, Step
 from wamp_py.memory.values.entry import Entry
 from wamp_py.transfer.findings import Draft, Finding, Place, Skip
-from wamp_py.transfer.pairing import ALIKE, LONG_NOTE, Item, Pairing, likeness
+from wamp_py.transfer.pairing import ALIKE, LONG_NOTE, Item, Pairing, cells_apart, likeness
 from wamp_py.transfer.reading import Reading, hashed
 from wamp_py.transfer.revising import as_imported
 
@@ -118,6 +118,11 @@ def _is_the_source(
     """Yes if most of the smaller is surely in the other, or if two of three weaker signs agree."""
     sure = turns + sum(_is_sure(old, new, is_alone=len(pairs) == 1) for old, new in pairs.items())
     likely = turns + sum(_is_likely(old, new) for old, new in pairs.items())
+    rows = [cells_apart(old, new) for old, new in pairs.items() if old.place.kind == "row"]
+    if not has_its_name and sum(lost > 0 for lost, _ in rows) > max(1, min(sizes) // 4):
+        return False  # another month's table, say, in which some figures are the same
+    if not sure and max(sizes) > 1 and (not rows or any(lost for lost, _ in rows)):
+        return False  # only names are alike, as with two people's folders of notes
     has_notes = any(old.place.kind == "note" for old in pairs)
     signs = (
         2 * sure == min(sizes),

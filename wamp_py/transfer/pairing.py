@@ -69,7 +69,7 @@ class Pairing:
                         pairs[index] = found
                         taken.add(found)
                         break
-        for _, index, found in sorted(self._edits(old, pairs, taken)):
+        for *_, index, found in sorted(self._edits(old, pairs, taken)):
             if index not in pairs and found not in taken:
                 pairs[index] = found
                 taken.add(found)
@@ -98,10 +98,10 @@ class Pairing:
 
     def _edits(
         self, old: Sequence[Item], pairs: dict[int, int], taken: set[int]
-    ) -> Iterator[tuple[float, int, int]]:
+    ) -> Iterator[tuple[float, int, int, int]]:
         """Each way in which an item that is left may have been edited, the likeliest lowest."""
         bounds, last = [*sorted(taken), len(self.new)], -1
-        stems = Counter(item.stem for item in old if not item.place.part)
+        names = Counter(_name_of(item, None) for item in old if not item.place.part)
         notes = [index for index in self._notes if index not in taken]
         for index, item in enumerate(old):
             if index in pairs or item.place.kind == "id":
@@ -115,9 +115,9 @@ class Pairing:
                 here, before = after + index - last, bounds[bisect_right(bounds, after)]
                 others = range(max(after + 1, here - _NEARBY), min(before, here + _NEARBY))
             for found in {*named, *others} - taken:
-                is_only_namesake = stems[item.stem] == 1 and {*named} == {found}
+                is_only_namesake = names[_name_of(item, None)] == 1 and {*named} == {found}
                 if _is_an_edit(item, self.new[found], is_only_namesake):
-                    yield -likeness(item, self.new[found]), index, found
+                    yield -likeness(item, self.new[found]), abs(found - index), index, found
 
 
 def likeness(old: Item, new: Item) -> float:
@@ -131,14 +131,22 @@ def likeness(old: Item, new: Item) -> float:
     return max(shares)
 
 
+def cells_apart(old: Item, new: Item) -> tuple[int, int]:
+    """How many cells only the old row has, and how many only the new."""
+    cells = old.cells if new.created else old.cells - {old.created}
+    return len(cells - new.cells), len(new.cells - cells)
+
+
 def _is_an_edit(old: Item, new: Item, is_only_namesake: bool) -> bool:
     if old.place.kind != new.place.kind or old.place.part != new.place.part:
         return False
     if new.created not in (None, old.created):  # with another text too, it is another day's
         return old.place.kind != "note" and old.body == new.body
+    if old.place.kind == "row" and old.place == new.place and is_only_namesake:
+        return True
     if old.place.kind != "note":
-        is_named_alike = old.place.kind == "row" and old.place == new.place
-        return old.place.file == new.place.file and (is_named_alike or likeness(old, new) >= ALIKE)
+        is_one_cell = old.place.kind == "line" or max(cells_apart(old, new)) <= 1
+        return old.place.file == new.place.file and is_one_cell and likeness(old, new) >= ALIKE
     if is_only_namesake and old.place.name == new.place.name:
         return True  # it was moved and rewritten
     names = sorted((set(words_of(each.stem)) for each in (old, new)), key=len)

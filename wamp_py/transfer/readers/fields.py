@@ -138,9 +138,9 @@ def read_fields(
 
     main = first("text", str)
     written = {name: rest[name] for name in text_fields or [main] if name and name in rest}
-    draft = Draft(
-        as_text(written) if len(text_fields) > 1 else as_words([*written.values()]), where
-    )
+    # "81" says nothing without "Weight". One column that the person chose needs no name.
+    is_named = len(text_fields) > (1 if context.hints.text_columns else 0)
+    draft = Draft(as_text(written) if is_named else as_words([*written.values()]), where)
     if main in written:
         del rest[main]
     own_id = str(next((rest[name] for name in rest if name.lower() in ("id", "uuid")), ""))
