@@ -84,6 +84,8 @@ def test_joining_again_does_not_move_a_device_to_an_empty_folder(tmp_path):
     assert not (tmp_path / "typo").exists()
 
     (tmp_path / "folder").rename(tmp_path / "moved")
+    assert "moved or deleted" in laptop.attempt().stderr
+    assert not (tmp_path / "folder").exists()
     laptop.sync("join", "--folder", tmp_path / "moved", link)  # an option may come before the link
     assert "holds nothing" in laptop.attempt("join", link).stderr
     shutil.rmtree(tmp_path / "moved")

@@ -11,7 +11,7 @@ from wamp_py.errors import NotAvailable
 from wamp_py.memory.values.merge import Key
 from wamp_py.packing import Damaged, to_json
 from wamp_py.sync.link import Link
-from wamp_py.sync.ports import Platform
+from wamp_py.sync.ports import Movable, Platform
 
 FORMAT = 2
 BUCKETS = 128
@@ -63,6 +63,9 @@ class SyncFolder:
         if key[0] == "space":
             return SPACES_BUCKET
         return f"{self._hash(b'bucket', to_json(key), 1)[0] % BUCKETS:02x}"
+
+    def is_target_gone(self) -> bool:
+        return isinstance(self._driver, Movable) and self._driver.is_gone()
 
     async def list(self) -> Listing:
         listing = Listing({}, [])

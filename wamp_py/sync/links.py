@@ -122,6 +122,8 @@ class Sync:
             generation, cards = await self._inspect(link, may_be_empty=is_in_place)
             if is_same:
                 await replace(current, link=link.text()).save(self.vault, name)
+                if SyncFolder(link, self.platform).is_target_gone():  # It is to be filled again.
+                    await self.memory.following.leave(follower_of(name))
                 last = await Outcome.load(self.vault, name)
                 if last.error and not last.question and link.text() != current.link:
                     # Other processes wait long after a refused password.

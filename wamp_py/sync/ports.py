@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from wamp_py.sync.link import Target
 
@@ -21,6 +21,13 @@ class Driver(Protocol):
 
     async def delete(self, name: str) -> None:
         """A file that is gone already is no failure."""
+
+
+@runtime_checkable
+class Movable(Protocol):
+    """A driver whose target the person can move away, as a folder's."""
+
+    def is_gone(self) -> bool: ...
 
 
 class Cipher(Protocol):

@@ -4,7 +4,7 @@ A round may stop at any step. What is owed is in memory's outbox until it is at 
 is recorded only after it is merged, and a file is deleted only once another holds all it did.
 """
 
-from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.errors import InvalidInput, NotAvailable, NotFound
 from wamp_py.memory.verbs.following import EVERYTHING, Note
 from wamp_py.sync import erasing
 from wamp_py.sync.folder import DEVICE, Listing, slot_in
@@ -21,6 +21,12 @@ async def listing_of(visit: Visit) -> Listing:
     listing = await visit.folder.list()
     if listing.is_retired:
         raise Retired
+    # Filling a new folder in its place would part this device from the others.
+    if visit.progress.files and not listing.sizes and visit.folder.is_target_gone():
+        raise NotFound(
+            "The target's folder has been moved or deleted. Run `wamp-py sync join --folder PATH` "
+            "with the link, and the path where it is now or is to be filled again."
+        )
     return listing
 
 

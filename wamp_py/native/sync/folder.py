@@ -34,6 +34,9 @@ class FolderDriver:
     async def delete(self, name: str) -> None:
         await self._run(lambda: (self._path / name).unlink(missing_ok=True))
 
+    def is_gone(self) -> bool:
+        return not self._path.parent.exists()
+
     def _list(self) -> dict[str, int | None]:
         self._require_surroundings()
         sizes: dict[str, int | None] = {}

@@ -90,6 +90,7 @@ class PrivacyView extends View {
   async #erase() {
     // The button is there before the view has loaded, as the way out of a store that does not open.
     const now = this.data ?? (await this.request("privacy.show").catch(() => {}));
+    if (!this.getClientRects().length) return; // The person has gone to another view meanwhile.
     if (now?.is_linked) return ask(this, erasing(this, now.sync));
     ask(this, {
       title: t("Erase everything?"),
