@@ -82,6 +82,12 @@ async def test_a_revision_keeps_the_secrets_that_it_was_not_shown(app, before, s
     assert (kept["text"], kept["tags"]) == (after, [KEY, "new"])
 
 
+async def test_a_mask_is_known_in_any_case(app):
+    entry = await app.record(TEXT)
+    await revise(app, entry, text="The till password is [MASKED]")
+    assert (await stored(app, entry))["text"] == "The till password is plum-4412"
+
+
 async def test_so_does_an_entry_that_supersedes(app):
     new = await app.record(
         "The till password is [masked]", supersedes=(await app.record(TEXT))["id"]

@@ -127,6 +127,7 @@ def _looks_drawn(value: str) -> bool:
 
 # Secrets, by where they stand. Each form has a hint, without which it is not tried.
 
+_ARGUMENT = r"""["']?((?<=")[^"\n]{3,200}|(?<=')[^'\n]{3,200}|[^\s"']{3,})"""
 _SETTINGS = [
     (hint, re.compile(form, re.ASCII))
     for hint, form in (
@@ -135,7 +136,7 @@ _SETTINGS = [
             r"(-----BEGIN[A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----"
             r"(?s:(?:(?!-----BEGIN).){0,16000}?-----END [A-Z\d ]{1,50}-----|[\w+/=\s\\]*))",
         ),
-        ("@", r"://[^\s/:@]{0,200}:([^\s/]{1,200})@[\w\[]"),
+        ("@", r"://[^\s/:@]{0,200}:((?!\d+/)[^\s\"',]{1,200}|[^\s/]{1,200})@[\w\[]"),
         ("@", r"://((?=[a-z]{0,40}[A-Z\d])[\w-]{32,200})@"),
         ("#sync=", r"#sync=(\d{1,4}\.[\w-]{20,})"),  # this product's own link
         ("hooks.slack.com", r"hooks\.slack\.com/[a-z]+/([\w/]{20,})"),
@@ -143,8 +144,10 @@ _SETTINGS = [
         ("bearer ", r"(?i)\bbearer ((?=[\w.~+/%-]{0,200}(?:\d|(?-i:[a-z][A-Z])))[\w.~+/%=-]{16,})"),
         ("authorization", r"""(?i)authorization["']?[:=,] ?["']?(?:basic|token) ([\w+/=.-]{8,})"""),
         ("curl ", r"""\bcurl (?s:.){0,300}?(?:-u|--user)[ =]?["']?[^\s:]{0,99}:([^\s"']{3,})"""),
-        ("mysql", r"""\bmysql\w{0,5} (?:.{0,200}? )?-p["']?([^\s"']{3,})"""),
-        ("sshpass", r"""\bsshpass -p ?["']?([^\s"']{3,})"""),
+        ("mysql", rf"\bmysql\w{{0,5}} (?:.{{0,200}}? )?-p{_ARGUMENT}"),
+        ("sshpass", rf"\bsshpass -p ?{_ARGUMENT}"),
+        ("login", rf"\blogin (?:-.{{0,200}}? )?-p[ =]{_ARGUMENT}"),
+        ("password", r"(?i)(?<!\S)((?=\S{0,99}\d)\S{6,100}) (?:as|is) (?:the|my|our) password\b"),
         ("identified by", r"(?i)\bidentified by '([^'\n]{1,200})'"),
     )
 ]
@@ -212,7 +215,8 @@ _VALUE = re.compile(
         (?:[ ](?:for|to|of|on|at)(?:[ ][^\s:=]{1,60}){1,5}?(?=[ ]?[:=]|[ ](?:is|was)\b))?
         (?: (?:[ ](?:is|was))?[ \t]{0,20}(?P<assigned>:=|=>|[:=](?![:=])|(?<![ ])>|value=)
             \*{0,2}[ \t]{0,20}(?:\n[ \t]{0,20}(?=\S{1,200}$))?
-          | (?P<stated>(?:[ ](?:is|was|ist|est|es|now|still|[-–—]|(?:set|changed)[ ]to)){1,3})[ ]
+          | (?P<stated>['’]s|(?:[ ](?:is|was|ist|est|es|now|still|[-–—]|(?:set|changed)[ ]to)){1,3})
+            [ ]
           | (?P<to>[ ]to)?[ ] )
         (?: \\?(?P<quote>["'`“‘]|\*\*)(?P<quoted>[^\n]{1,2000}?)\\?(?:(?P=quote)|[”’])
           | (?P<bare>(?:[^\s<;&,]++|(?!</|[;&,]\w{1,40}[:=])\S){1,200}+) )""",
@@ -272,7 +276,8 @@ def _labelled(text: str, lower: str) -> Iterator[Span]:
         start, value = found.start("quoted"), found["quoted"]
         if value is None:
             start = found.start("bare")
-            clause = _CLAUSE.match(text, start) if label["phrase"] else None
+            is_phrase = label["phrase"] or (label["password"] and _is_words(found))
+            clause = _CLAUSE.match(text, start) if is_phrase else None
             value = (clause[0] if clause else found["bare"]).rstrip(".,;:)}\"'`”")
         if (
             _PLACEHOLDER.match(value)
@@ -282,6 +287,20 @@ def _labelled(text: str, lower: str) -> Iterator[Span]:
             continue
         if value and _is_secret(label, found, value):
             yield start, start + len(value)
+
+
+def _is_words(found: re.Match[str]) -> bool:
+    """Whether a password is three or more words to the clause's end, with no grammar among them."""
+    clause = _CLAUSE.match(found.string, found.start("bare"))
+    words = clause[0].split() if clause and (found["stated"] or found["assigned"]) else []
+    return (
+        len(words) > 2
+        and all(word.rstrip(".,;").isalnum() for word in words)
+        and not any(
+            _STARTS_CLAUSE.match(f"{word} x") or word in ("and", "but", "or", "so", "is")
+            for word in words
+        )
+    )
 
 
 def _is_secret(label: re.Match[str], found: re.Match[str], value: str) -> bool:
@@ -295,10 +314,12 @@ def _is_secret(label: re.Match[str], found: re.Match[str], value: str) -> bool:
         if found["quoted"]:
             return value == value.strip()
         if found["assigned"]:
+            if value in ("required", "optional"):  # as a form or a schema has it
+                return False
             return not (_WORD.fullmatch(value) and _MORE_WORDS.match(found.string, found.end()))
         before = found.string[max(0, found.start() - 40) : found.start()]
         if found["stated"] or (found["to"] and _SETS.search(before)):
-            prose = _STARTS_CLAUSE if label["phrase"] and " " in value else _PROSE
+            prose = _STARTS_CLAUSE if " " in value else _PROSE
             return not prose.match(found.string, found.start("bare"))
         return mixed and len(value) >= 6
     if " " in value:

@@ -1,16 +1,18 @@
 """Puts secrets back into a text that was rewritten by someone who saw them masked."""
 
+import re
 from collections import defaultdict
 
 from wamp_py.errors import InvalidInput
 from wamp_py.language.secrets import MASK, find_secrets
 
+ANY_MASK = re.compile(re.escape(MASK), re.IGNORECASE)  # as a model may copy it
 LEAD_WORDS = 4
 
 
 def unmasked(rewritten: str, original: str) -> str:
     """Raises InvalidInput if a mask cannot be traced, or if its secret would then be shown."""
-    gaps = rewritten.split(MASK)
+    gaps = ANY_MASK.split(rewritten)
     text, placed = gaps[0], []
     for secret, gap in zip(_traced(gaps[:-1], original), gaps[1:], strict=True):
         placed += [(len(text), len(text) + len(secret))] if secret != MASK else []

@@ -6,7 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from wamp_py.errors import PermissionDenied
+from wamp_py.errors import NotAvailable, PermissionDenied
 from wamp_py.memory.limits import MAX_NAME_CHARACTERS
 from wamp_py.memory.values.space import PROJECT_PREFIX
 
@@ -84,4 +84,6 @@ def _git(root: Path, *words: str) -> str:
         )
     except FileNotFoundError:
         return ""
+    except subprocess.TimeoutExpired:
+        raise NotAvailable(f"git did not answer in {root}, so its project is unknown.") from None
     return os.fsdecode(done.stdout).strip()

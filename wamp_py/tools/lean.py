@@ -34,8 +34,11 @@ def lean(result: Result, *, keeps_weak: bool = False) -> Result:
 
 
 def _close_to_best(entries: list[Result]) -> list[Result]:
-    best = max((each.get("relevance", 1) for each in entries), default=0)
-    return [each for each in entries if each.get("relevance", 1) >= best - FAR_BEHIND]
+    """If the person's own turn is among them, so are the replies: one may be what is wanted."""
+    least = max((each.get("relevance", 1) for each in entries), default=0) - FAR_BEHIND
+    close = [each for each in entries if each.get("relevance", 1) >= least]
+    is_asked = any("user" in each.get("tags", ()) for each in close)
+    return [e for e in entries if e in close or (is_asked and "assistant" in e.get("tags", ()))]
 
 
 def _entry(entry: Result) -> Result:

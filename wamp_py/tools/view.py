@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from wamp_py.errors import PermissionDenied
-from wamp_py.language.secrets import MASK, mask_json, mask_text
-from wamp_py.language.unmasking import unmasked
+from wamp_py.language.secrets import mask_json, mask_text
+from wamp_py.language.unmasking import ANY_MASK, unmasked
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import Criteria
@@ -136,7 +136,7 @@ class ToolView:
     async def record(self, given: NewEntry, supersedes: str | None = None) -> Recorded:
         """An entry goes where the one that it supersedes is."""
         call = await self._to_change(supersedes) if supersedes else self.call
-        if supersedes and MASK in given.text:
+        if supersedes and ANY_MASK.search(given.text):
             earlier = await self.memory.listing.get(call, supersedes)
             given = replace(given, text=await self._with_secrets(given.text, earlier))
         done = await self.memory.entries.record(call, given, supersedes)
@@ -147,7 +147,7 @@ class ToolView:
         self, entry_id: str, version: int, text: str | None, tags: list[str] | None, **changes: Any
     ) -> Entry:
         call = await self._to_change(entry_id)
-        if MASK in f"{text}{tags}":
+        if ANY_MASK.search(f"{text}{tags}"):
             stored = await self.memory.listing.get(call, entry_id)
             if stored.version <= version:  # or the write is a retry, or is refused as a conflict
                 text = text and await self._with_secrets(text, stored)

@@ -94,4 +94,5 @@ def test_a_secret_is_masked_for_the_site_and_kept_for_the_owner(url, chromium):
     masked = texts(wamp(page, "getContext", {"categories": ["payment"]}))
     assert masked == ["Booked with card [masked] on 2024-03-15"]
     [entry] = call_tool(page, "list_lore", tags=["payment"])["entries"]
-    assert (entry["text"], entry["author"]) == (text, "app:Trip planner")
+    assert (entry["text"], entry["author"]) == (masked[0], "app:Trip planner")
+    assert text in page.evaluate("async () => (await wampPy.exportFile()).text()")
