@@ -69,24 +69,24 @@ async def test_a_fact_about_the_person_leaves_its_project_through_review(app):
     shared = await app.record("I am left-handed", tags=["about-me"], space=SHOP)
     kept = await app.record("I own the billing code", tags=["about-me"], space=SHOP)
     assert await listed(app, BLOG) == set()
-    waiting = (await app.request("proposals.show"))["facts"]
+    waiting = (await app.request("review.show"))["project_facts"]
     assert [each["project"] for each in waiting] == ["example.org/shop"] * 2
     await decide(app, "fact", shared, True, space=SHOP)
     await decide(app, "fact", kept, False, space=SHOP)
     assert await listed(app, BLOG) == {shared["text"]}
     assert await listed(app, SHOP) == {shared["text"], kept["text"]}
-    assert (await app.request("proposals.show"))["facts"] == []
+    assert (await app.request("review.show"))["project_facts"] == []
 
 
 async def test_a_wish_stands_once_approved_and_only_in_those_words(app):
     wish = await app.record(WISH, tags=["standing-wish"], pinned=True)
     assert await followed(app) == []
-    assert [each["text"] for each in (await app.request("proposals.show"))["wishes"]] == [WISH]
+    assert [each["text"] for each in (await app.request("review.show"))["wishes"]] == [WISH]
     with pytest.raises(Refused, match="reworded"):
         await decide(app, "wish", wish | {"text": "Never push"}, True)
     await decide(app, "wish", wish, True)
     assert await followed(app) == await followed(app, SHOP) == [WISH]
-    assert (await app.request("proposals.show"))["wishes"] == []
+    assert (await app.request("review.show"))["wishes"] == []
 
     await app.record("The logo is green")
     text = await brief(app.store, Call(), 600)
@@ -114,7 +114,7 @@ async def test_a_projects_wish_stays_there_and_ends_when_withdrawn_or_erased(app
 @pytest.mark.parametrize("text", ["Be brief. " * 51, "Be brief\U000e0041"])
 async def test_what_the_person_could_not_take_in_is_no_wish(app, text):
     entry = await app.record(text, tags=["standing-wish"])
-    assert (await app.request("proposals.show"))["wishes"] == []
+    assert (await app.request("review.show"))["wishes"] == []
     with pytest.raises(Refused):
         await decide(app, "wish", entry, True)
 

@@ -14,20 +14,21 @@ from wamp_py.memory.values.space import is_project
 from wamp_py.tools import profile
 
 
-@route
-async def show(app: App, request: Request) -> dict[str, Any]:
-    """Those of the open space. The default space also shows those of every project."""
-    memory, open_space = app.memory, request.call.space
-    found: dict[str, list[dict[str, Any]]] = {"wishes": [], "facts": []}
-    for space, name in (await memory.spaces.names(request.call)).items():
-        if space == open_space or (open_space == DEFAULT_SPACE and is_project(space)):
-            call = replace(request.call, space=space)
-            where = {"space": space, "project": name if is_project(space) else None}
-            wishes = await standing.proposed(memory, app.vault, call)
-            facts = await profile.facts(memory, call) if is_project(space) else []
-            found["wishes"] += [whole(entry) | where for entry in wishes]
-            found["facts"] += [whole(entry) | where for entry in facts]
-    return found
+async def wishes(app: App, call: Call) -> list[Any]:
+    return [
+        whole(entry) | where
+        for each, where in await _spaces(app, call)
+        for entry in await standing.proposed(app.memory, app.vault, each)
+    ]
+
+
+async def facts(app: App, call: Call) -> list[Any]:
+    return [
+        whole(entry) | where
+        for each, where in await _spaces(app, call)
+        if is_project(each.space)
+        for entry in await profile.facts(app.memory, each)
+    ]
 
 
 @route
@@ -49,6 +50,15 @@ async def fact(app: App, request: Request) -> dict[str, Any]:
     else:
         await app.memory.entries.retag(call, [entry.id], remove=[profile.TAG])
     return {}
+
+
+async def _spaces(app: App, call: Call) -> list[tuple[Call, dict[str, Any]]]:
+    """The open space. The default space's Review also shows what waits in every project."""
+    return [
+        (replace(call, space=space), {"space": space, "project": is_project(space) and name})
+        for space, name in (await app.memory.spaces.names(call)).items()
+        if space == call.space or (call.space == DEFAULT_SPACE and is_project(space))
+    ]
 
 
 async def _as_seen(app: App, request: Request) -> tuple[Call, Entry]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from wamp_py.app.app import App
 from wamp_py.app.cards import card
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import Request, proposals, route
 from wamp_py.app.routes.duplicates import likely_pairs
 from wamp_py.learning import facts
 from wamp_py.memory.call import Call
@@ -57,8 +57,10 @@ async def _conflicts(app: App, call: Call) -> list[Any]:
 KINDS: dict[str, Callable[[App, Call], Awaitable[list[Any]]]] = {
     "suggestions": _suggestions,
     "orphans": _orphans,
+    "wishes": proposals.wishes,
+    "project_facts": proposals.facts,
     "conflicts": _conflicts,
     "replacements": _replacements,
     "duplicates": _duplicates,
 }
-ABOUT_ENTRIES = ("conflicts", "replacements", "duplicates")
+ABOUT_ENTRIES = ("wishes", "project_facts", "conflicts", "replacements", "duplicates")

@@ -6,20 +6,26 @@ import { gist } from "../markdown.js";
 import { keepBoth, replace } from "../recall/replacing.js";
 import { drawPairs } from "../views/duplicates.js";
 import { t } from "../words.js";
+import { drawFacts, drawWishes } from "./proposals.js";
 
 /**
  * As wamp_py/app/routes/review.py lists them: the first few of each kind.
  * @typedef {import("../codex/card.js").Entry} Entry
  * @typedef {import("../base.js").WampElement} Element
  * @typedef {object} Guesses
+ * @property {import("./proposals.js").Proposal[]} wishes
+ * @property {import("./proposals.js").Proposal[]} project_facts
  * @property {Entry[]} conflicts
  * @property {Array<{older: Entry, newer: Entry}>} replacements
  * @property {import("../views/duplicates.js").Pair[]} duplicates
- * @property {Record<"conflicts" | "replacements" | "duplicates", number>} totals
+ * @property {Record<string, number>} totals
  */
 
 /** @param {Element} view @param {Guesses} guesses */
-export function drawGuesses(view, { conflicts, replacements, duplicates, totals }) {
+export function drawGuesses(
+  view,
+  { wishes, project_facts, conflicts, replacements, duplicates, totals },
+) {
   const rows = (/** @type {unknown} */ items) => html`<ul class="card rows">${items}</ul>`;
   const pairs = repeat(
     replacements,
@@ -27,6 +33,12 @@ export function drawGuesses(view, { conflicts, replacements, duplicates, totals 
     (pair) => replacement(view, pair),
   );
   return [
+    section(t("Proposed standing wishes"), totals.wishes, rows(drawWishes(view, wishes))),
+    section(
+      t("About you, from projects"),
+      totals.project_facts,
+      rows(drawFacts(view, project_facts)),
+    ),
     section(
       t("Edited in two places"),
       totals.conflicts,
