@@ -93,7 +93,9 @@ def _sessions(files: list[Path], folder_of: Callable[[Path], str | None]) -> Ite
         except (InvalidInput, OSError):
             yield Kept(file, file.name, None)
             continue
-        if session and session.turns:
+        if not session and file.stat().st_size:
+            yield Kept(file, file.name, None)
+        elif session and session.turns:
             yield Kept(file, file.name, session.cwd or folder_of(file))
 
 
