@@ -129,7 +129,7 @@ def test_a_first_import_stays_out_of_the_sample(host, chromium):
     codex.expect_space("Sample")
     codex.click("Import & export")
     file = {"name": "notes.txt", "mimeType": "", "buffer": b"- Likes tea\n- Rows on Sundays"}
-    codex.page.locator("input[type=file]").set_input_files(file)
+    codex.page.locator("input[type=file]:not([webkitdirectory])").set_input_files(file)
     codex.click("Import 2 entries")
     codex.click("Done")
     codex.expect_space("Default")
