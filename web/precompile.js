@@ -10,13 +10,25 @@ const [sources, out, optimize, stdLibURL] = process.argv.slice(2);
 const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONNODEBUGRANGES: "1" } });
 pyodide.FS.writeFile("/sources.zip", readFileSync(sources));
 pyodide.runPython(`
-import marshal
+import ast, marshal
 from importlib.util import MAGIC_NUMBER
 from zipfile import ZipFile
 
+def without_annotations(tree):
+    """Each annotated function has a second one that computes them. Classes keep theirs."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            node.returns = None
+    return tree
+
 with ZipFile("/sources.zip") as sources, ZipFile("/compiled.zip", "w") as compiled:
     for name in sources.namelist():
-        code = compile(sources.read(name), name, "exec", optimize=${Number(optimize)})
+        source = sources.read(name)
+        if name.startswith("wamp_py/"):  # which never reads a function's annotations
+            source = without_annotations(ast.parse(source, name))
+        code = compile(source, name, "exec", optimize=${Number(optimize)})
         # The header's flags, time and size stay zero: there is no source to compare with.
         compiled.writestr(name + "c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
 `);

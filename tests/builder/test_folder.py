@@ -78,6 +78,9 @@ def test_the_pages_python_names_no_module_that_the_build_leaves_out():
                     modules = [alias.name for alias in aliases]
                 case ast.ImportFrom(module=str(module), names=aliases):
                     modules = [f"{module}.{alias.name}" for alias in aliases]
+                case ast.Attribute(value=ast.Attribute(ast.Name("np"), "linalg"), attr=function):
+                    assert function == "norm", name
+                    continue
                 case ast.Attribute(value=ast.Name("np"), attr=module):
                     modules = [f"numpy.{module}"]
                 case _:

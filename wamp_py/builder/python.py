@@ -24,9 +24,10 @@ UNUSED_STDLIB = (
     r"email/(_header_value_parser|headerregistry|contentmanager|policy|mime))[/.]"
 )
 UNUSED_NUMPY = (
-    r"/tests/|_tests\.|/_simd\.|/lapack_lite\.|conftest|/(mrecords|testutils|recfunctions)\.|"
+    r"/tests/|_tests\.|/_simd\.|/linalg/.*\.so$|conftest|/(mrecords|testutils|recfunctions)\.|"
     r"^numpy/(f2py|testing|random|fft|polynomial|distutils|_pyinstaller|core|doc)/"
 )
+FOR_IMPORTS = r"^(chardet|yaml)/"  # downloaded apart from the engine
 
 
 def stdlib_sources() -> Files:
@@ -37,6 +38,7 @@ def library_sources() -> Files:
     return {
         **without(read_zip(NUMPY.fetch(), r"\.py$"), UNUSED_NUMPY),
         "numpy/_core/_add_newdocs.py": b"",  # Only docstrings, which are left out anyway.
+        "numpy/linalg/_umath_linalg.py": b"",  # LAPACK. Of `linalg`, only `norm` works without it.
         **read_zip(MICROPIP.fetch(), r"\.py$"),
         **read_zip(CHARDET.fetch(), r"^chardet/(?!cli|__main__|evaluation).*\.py$"),
         **read_zip(PYYAML.fetch(), r"^yaml/(?!cyaml).*\.py$"),

@@ -49,6 +49,8 @@ def all_files(
     files = without(read_folder(assets["web"]), f"^{HUB_FOLDER}")
     bundle = json.loads(files.pop("bundle.json"))
     libraries = {**read_zip(assets["libraries.zip"]), **python.library_extensions()}
+    at_start = without(libraries, python.FOR_IMPORTS)
+    for_imports = {name: libraries[name] for name in libraries.keys() - at_start.keys()}
     wheel = python.as_wheel(read_zip(assets["wamp_py.zip"]))
 
     def add(name: str, content: bytes, packing: Packing = code_packing) -> list[Part]:
@@ -70,9 +72,10 @@ def all_files(
         "engineFiles": {
             "wasm": add("pyodide", PYODIDE.member("pyodide.asm.wasm")),
             "stdlib": add("stdlib", write_zip(read_zip(assets["stdlib.zip"]))),
-            "packages": add("libraries", write_zip(libraries)),
+            "packages": add("libraries", write_zip(at_start)),
             "wheel": add("wamp_py", write_zip(wheel)),
         },
+        "importFiles": {"packages": add("import-libraries", write_zip(for_imports))},
         "modelFiles": {
             **add_model("model", model_files),
             # Last, since unpacking it would make the line seem slow to web/shim/worker/model.js.

@@ -14,6 +14,12 @@ IS_READY = """async (url) => {
   return registration?.active?.state === "activated";
 }"""
 
+# In Windows' code page and with front matter, so that it takes both chardet and PyYAML.
+IMPORT_A_NOTE = r"""() => {
+  const note = "---\ntags: [places]\n---\nThe café by the château serves crème brûlée.\n";
+  return wampPy.importFile(new File([Uint8Array.from(note, (c) => c.charCodeAt(0))], "note.md"));
+}"""
+
 
 def use(page, host):
     for text in ["Allergic to peanuts", "Prefers a window seat"]:
@@ -50,6 +56,8 @@ def test_the_codex_page_installs_and_every_view_works_offline(serve, launch):
         tab.click()
         expect(tab).to_have_attribute("aria-current", "page")
         expect(page.get_by_text("did not load")).to_have_count(0)
+    assert page.evaluate(IMPORT_A_NOTE)["imported"] == 1
+    assert call_tool(page, "recall_lore", query="café")["entries"][0]["tags"] == ["places"]
     assert chromium.errors == []
 
 

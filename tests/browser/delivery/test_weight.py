@@ -24,6 +24,7 @@ def test_an_empty_store_needs_no_model_and_the_first_entry_brings_it(host, chrom
     assert found == {"ok": True, "space": "default", "entries": []}
     wait_until(page, lambda: any("service-worker" in path for path, _ in host.requests))
     assert model_requests(host) == []
+    assert not any("import-libraries" in path for path, _ in host.requests)
     assert sent(host) < 8e6
 
     assert call_tool(page, "record_lore", text="Allergic to peanuts")["ok"]

@@ -4,6 +4,7 @@ import { codedError, describe } from "../errors.js";
 import { discard, isKept, isShortOfRoom, keepOnly } from "./cache.js";
 import { Database } from "./database.js";
 import { FileSet } from "./files.js";
+import { ImportLibraries } from "./import-libraries.js";
 import { manifest } from "./manifest.js";
 import { Model } from "./model.js";
 import { copyKeys, keepCopies } from "./offline.js";
@@ -43,6 +44,7 @@ export class Engine {
   /** @type {Reranker | undefined} */
   #reranker;
   #failures = 0;
+  importLibraries = new ImportLibraries();
   /** @type {App | undefined} */
   app;
 
@@ -54,6 +56,7 @@ export class Engine {
     this.model = new Model(outlets.report, () => {
       this.app?.model_arrived();
       this.#reranker?.load();
+      this.importLibraries.fetchAhead();
     });
     if (manifest.rerankerFiles.weights) this.#reranker = new Reranker(this.model);
   }
@@ -74,8 +77,8 @@ export class Engine {
     const copies = await keepCopies();
     if (!copies) return; // Until this build is whole, an earlier one may be all that works offline.
     this.#outlets.onCopies(copies);
-    const models = [...this.model.cacheKeys, ...(this.#reranker?.cacheKeys ?? [])];
-    await keepOnly([...this.#files.cacheKeys, ...models, ...copyKeys, SNAPSHOT_KEY]);
+    const owners = [this.#files, this.model, this.#reranker, this.importLibraries];
+    await keepOnly([...owners.flatMap((each) => each?.cacheKeys ?? []), ...copyKeys, SNAPSHOT_KEY]);
   }
 
   async #boot() {
@@ -91,11 +94,11 @@ export class Engine {
     this.model.prepare();
     this.#prepareForOffline();
     try {
-      const pyodide = await startPython(runtime, files, {
-        isNew: this.#files.isDownloading,
-        canKeep: await isKept(this.#files.cacheKeys[0]),
-        snapshot,
-      });
+      const canKeep = await isKept(this.#files.cacheKeys[0]);
+      const isNew = this.#files.isDownloading;
+      const pyodide = await startPython(runtime, files, { isNew, canKeep, snapshot });
+      this.importLibraries.canKeep = canKeep;
+      this.importLibraries.addToPython = (zip) => runtime.addPackages(pyodide, manifest, zip);
       if (isShortOfRoom) await this.#files.forget();
       Reflect.get(pyodide, "_api").on_fatal = this.#outlets.onFatal;
       /** @type {App} */

@@ -48,6 +48,7 @@ const engine = new Engine(self.name, {
   emit(event, data) {
     tellPages({ event, data });
     channel.postMessage({ worker: workerId, event, data });
+    if (event === "changed") engine.importLibraries.fetchAhead();
   },
   report(data) {
     progress[data.phase] = data;
@@ -135,8 +136,7 @@ async function answer(app, port, { id, message, blob, origin, waited = 0 }) {
   const key = `${caller} ${id}`;
   clearTimeout(quiet);
   try {
-    const handling =
-      underWay.get(key) ?? Promise.resolve(app.handle(message, caller, blob, waited));
+    const handling = underWay.get(key) ?? handle(app, message, caller, blob, waited);
     underWay.set(key, handling);
     const [reply, attachment] = await handling;
     port.postMessage({ id, reply, blob: attachment && new Blob(attachment) });
@@ -146,6 +146,18 @@ async function answer(app, port, { id, message, blob, origin, waited = 0 }) {
   underWay.delete(key);
   clearTimeout(quiet);
   quiet = setTimeout(() => engine.model.start(), QUIET_MS);
+}
+
+/**
+ * @param {import("./engine.js").App} app
+ * @param {string} message @param {string} caller @param {Blob | undefined} blob @param {number} waited
+ */
+async function handle(app, message, caller, blob, waited) {
+  if (!blob) return app.handle(message, caller, blob, waited);
+  // The wait counts, so that an import cannot outlast an erase that comes meanwhile.
+  const since = Date.now();
+  await engine.importLibraries.install();
+  return app.handle(message, caller, blob, waited + Math.max(0, Date.now() - since));
 }
 
 if ("onconnect" in self) {

@@ -13,6 +13,7 @@
  * @property {{paths: string[], digest: string}} entryPoints The files whose names never change.
  * @property {string[]} writingTools
  * @property {Record<"wasm" | "stdlib" | "packages" | "wheel", Part[]>} engineFiles
+ * @property {Record<"packages", Part[]>} importFiles
  * @property {Record<"wasm" | "weights" | "tokenizer", Part[]>} modelFiles
  * @property {{id: string, dimensions: number, maxTokens: number, description: object}} model
  * @property {Record<string, Part[]>} rerankerFiles Empty in a build without one.

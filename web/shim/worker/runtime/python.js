@@ -46,6 +46,12 @@ export async function startPython(files, manifest, { isNew, snapshot }) {
   return pyodide;
 }
 
+/** @param {import("pyodide").PyodideAPI} pyodide @param {Manifest} manifest @param {Bytes} zip */
+export function addPackages(pyodide, manifest, zip) {
+  writeFiles(pyodide.FS, filesOf(zip, sitePackages(manifest)));
+  pyodide.pyimport("importlib").invalidate_caches();
+}
+
 /** The function of dot.wat, on this interpreter's memory. @param {object} pyodide */
 export async function dotProducts(pyodide) {
   const { memory } = Reflect.get(pyodide, "_module");
@@ -59,11 +65,10 @@ export async function dotProducts(pyodide) {
  * @param {Bytes[]} zips What goes into site-packages.
  * @param {{snapshot?: Bytes, forSnapshot?: boolean}} options
  */
-function load({ wasm, stdlib }, { pyodideInfo }, zips, options) {
+function load({ wasm, stdlib }, manifest, zips, options) {
   const indexURL = new URL(".", import.meta.url).href;
-  const sitePackages = `/lib/python${pyodideInfo.python.split(".", 2).join(".")}/site-packages`;
   const installed = zips
-    .flatMap((zip) => [...filesOf(zip, sitePackages)])
+    .flatMap((zip) => [...filesOf(zip, sitePackages(manifest))])
     .filter(([path]) => !path.includes(".dist-info/")); // Pyodide takes no snapshot beside one.
   // numpy's libraries are linked before Python runs, so that they lie at the same addresses on
   // every start. A snapshot could not hold numpy otherwise.
@@ -80,23 +85,31 @@ function load({ wasm, stdlib }, { pyodideInfo }, zips, options) {
       indexURL,
       stdLibURL: `${indexURL}stdlib.zip`,
       packageBaseUrl: indexURL, // The default is a CDN.
-      lockFileContents: { info: pyodideInfo, packages: {} },
+      lockFileContents: { info: manifest.pyodideInfo, packages: {} },
       async createPyodideModule(settings) {
         const module = await createPyodideModule(Object.assign(settings, { dynamicLibraries }));
         // Pyodide would copy a snapshot into its initial memory, which is smaller.
         if (options.snapshot) module.growMemory(options.snapshot.length);
         return module;
       },
-      async fsInit(/** @type {any} */ fileSystem) {
-        for (const [path, content] of installed) {
-          fileSystem.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-          fileSystem.writeFile(path, content, { canOwn: true });
-        }
-      },
+      fsInit: async (fileSystem) => writeFiles(fileSystem, installed),
       _makeSnapshot: options.forSnapshot,
       _loadSnapshot: options.snapshot,
     }),
   );
+}
+
+/** @param {Manifest} manifest */
+function sitePackages({ pyodideInfo }) {
+  return `/lib/python${pyodideInfo.python.split(".", 2).join(".")}/site-packages`;
+}
+
+/** @param {any} fileSystem @param {Iterable<[path: string, content: Bytes]>} files */
+function writeFiles(fileSystem, files) {
+  for (const [path, content] of files) {
+    fileSystem.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    fileSystem.writeFile(path, content, { canOwn: true });
+  }
 }
 
 /**
