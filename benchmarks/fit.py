@@ -17,8 +17,8 @@ import numpy as np
 from benchmarks import recall_sets
 from wamp_py.language.replacing import RELATED_COSINE, Signs, signs
 from wamp_py.language.words import latin_share
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.search.embedding import embed, embed_query
-from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.search.rivals import Judge
 from wamp_py.memory.search.scoring import Query, gather, score
 from wamp_py.memory.values.entry import Entry

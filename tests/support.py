@@ -5,6 +5,7 @@ import uuid
 
 from wamp_py.app.app import App
 from wamp_py.app.open_store import OpenStore
+from wamp_py.app.routes import handle
 from wamp_py.memory.clock import system_clock
 from wamp_py.testing import HashingModel, MemoryStorage, MemoryVault
 
@@ -61,7 +62,7 @@ class LocalApp(App):
     ):
         message = {"id": id or uuid.uuid4().hex, "method": method, "params": params}
         message |= {"space": space, "tab": tab}
-        text, chunks = await self.handle(json.dumps(message), origin=origin, blob=blob)
+        text, chunks = await handle(self, json.dumps(message), origin=origin, blob=blob)
         reply = json.loads(text)
         if "error" in reply:
             raise Refused(reply["error"])

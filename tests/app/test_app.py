@@ -6,6 +6,7 @@ import json
 import pytest
 
 from tests.support import ORIGIN, LocalApp, Refused
+from wamp_py.app.routes import handle
 from wamp_py.memory.call import Call
 
 
@@ -26,7 +27,7 @@ async def test_another_origin_reaches_only_the_routes_for_sites(app, method):
 
 @pytest.mark.parametrize("message", ["{", "[]", '{"method": "store.Any"}', '{"method": "a.b"}'])
 async def test_a_malformed_message_gets_a_coded_reply(app, message):
-    reply, _ = await app.handle(message, origin=ORIGIN)
+    reply, _ = await handle(app, message, origin=ORIGIN)
     assert json.loads(reply)["error"]["code"] == "INVALID_INPUT"
 
 

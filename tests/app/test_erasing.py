@@ -7,6 +7,7 @@ import pytest
 
 from tests.memory.helpers import is_stored
 from tests.support import ORIGIN, LocalApp, Refused
+from wamp_py.app.routes import handle
 
 
 @pytest.mark.parametrize("engine", ["the same", "another tab's"])
@@ -45,7 +46,7 @@ async def test_a_call_that_is_still_embedding_stores_nothing(app, model, engine)
 async def test_a_request_that_is_sent_again_after_an_erase_stores_nothing(app):
     await app.request("store.erase")
     message = json.dumps({"id": "1", "method": "entries.add", "params": {"text": "A zebra"}})
-    reply, _ = await app.handle(message, origin=ORIGIN, waited=60_000)
+    reply, _ = await handle(app, message, origin=ORIGIN, waited=60_000)
     assert "erased" in json.loads(reply)["error"]["message"]
 
 

@@ -17,7 +17,7 @@ from wamp_py import (
     open_store,
 )
 from wamp_py.memory.call import Call
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.values.entry import NewEntry
 from wamp_py.native import model
 from wamp_py.native.backend.backend import Backend

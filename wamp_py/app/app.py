@@ -1,22 +1,23 @@
-"""One store as the worker and the hub run it: messages in, replies and events out."""
+"""One store as the worker and the hub run it, with the events that its pages hear."""
 
 import asyncio
-import json
-import traceback
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from wamp_py.app.chores import Chore
 from wamp_py.app.counts import save_counts
 from wamp_py.app.open_store import PARCEL_PREFIX, QUIET_SECONDS, SYNC_PREFIX, OpenStore
-from wamp_py.app.routes import Download, Request, find_route
 from wamp_py.codex.engine import Codex
-from wamp_py.errors import InvalidInput, NotAvailable, WampError
-from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.errors import NotAvailable, WampError
+from wamp_py.memory.call import Call
 from wamp_py.memory.changes import ChangeSet, ImportChange, SettingChange
 from wamp_py.memory.values.turns import KEEP_TURNS, TURN_DAYS
 from wamp_py.ports import Http
+
+if TYPE_CHECKING:
+    from wamp_py.remote.connection import Connection
 
 MIRROR_PREFIX = "mirror:"
 SWITCHES = ("agents", KEEP_TURNS, TURN_DAYS)  # the settings in Privacy
@@ -55,24 +56,15 @@ class App:
             raise NotAvailable("This needs the engine, and this memory is on DynamoDB itself.")
         return self.store.codex
 
-    async def handle(
-        self, message: str, *, origin: str, blob: Any = None, waited: int = 0
-    ) -> tuple[str, list[bytes] | None]:
-        """The reply as JSON, and the chunks of a file if there is one. It never raises.
+    @cached_property
+    def remote(self) -> "Connection":
+        from wamp_py.remote.connection import Connection  # kept out of the start-up time
 
-        `waited` is how many milliseconds ago the page first sent it, if this is a repeat.
-        """
-        try:
-            with self.traffic.request():
-                result = await self._answer(message, origin, blob, self.memory.clock() - waited)
-            result, chunks = result if isinstance(result, Download) else (result, None)
-            return json.dumps({"result": result}), chunks
-        except WampError as error:
-            failure = error
-        except Exception as error:
-            traceback.print_exc()
-            failure = NotAvailable(f"The engine failed with {type(error).__name__}: {error}")
-        return json.dumps({"error": failure.to_json()}), None
+        async def announce(status: dict[str, Any]) -> None:
+            await self.publish("remote", status["enabled"])
+            self.emit("remote", status)
+
+        return Connection(self.vault, self.http, announce)
 
     def hear(self, event: str, data: Any) -> None:
         """An event from another engine on this store."""
@@ -142,30 +134,7 @@ class App:
         await self.store.stop_upkeep()
         await self._counting.stop()
 
-    async def _answer(self, message: str, origin: str, blob: Any, began: int) -> Any:
-        try:
-            asked = json.loads(message)
-        except (ValueError, RecursionError):
-            raise InvalidInput("The request is not JSON, or is nested too deeply.") from None
-        params = asked.get("params") or {} if isinstance(asked, dict) else None
-        if not isinstance(params, dict):
-            raise InvalidInput("A request and its params must be objects.")
-        method = asked.get("method")
-        function = find_route(method, from_site=origin != self.origin)
-        # Ids are the page's to choose, so one origin must not be able to use another's.
-        own = "" if origin == self.origin else origin.replace("/", "")
-        call = Call(
-            space=asked.get("space") or DEFAULT_SPACE,
-            request=f"{own}{asked['id']}" if asked.get("id") else None,
-            tab=str(asked["tab"]) if asked.get("tab") else None,
-            action=method,
-            began=began,
-        )
-        if method != "store.erase":  # the way out of a store that cannot be opened
-            await self._open()
-        return await function(self, Request(params, call, origin, blob))
-
-    async def _open(self) -> None:
+    async def open(self) -> None:
         async with self._opening:
             if not self._opened:
                 await self.store.open()
@@ -174,9 +143,7 @@ class App:
                 self.store.start_sync()
 
     async def _revoke_remote(self) -> None:
-        from wamp_py.app.routes.remote import connection_of
-
-        self._revoking = asyncio.create_task(connection_of(self).disconnect())
+        self._revoking = asyncio.create_task(self.remote.disconnect())
         await asyncio.wait([self._revoking], timeout=REVOKE_SECONDS)
 
     async def _committed(self, changes: ChangeSet) -> None:

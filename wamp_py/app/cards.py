@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from wamp_py.app.routes import Request
+from wamp_py.app.request import Request
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.values.entry import Entry
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from wamp_py.app.app import App
-from wamp_py.app.routes import Request
+from wamp_py.app.request import Request
 from wamp_py.errors import InvalidInput, PermissionDenied
 from wamp_py.scribe import endpoint, site
 from wamp_py.scribe.completions import Client, Descriptor

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 
-from wamp_py.app.routes import Request
+from wamp_py.app.request import Request
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.clock import DAY_MS, DayEdge
 from wamp_py.memory.criteria import Criteria

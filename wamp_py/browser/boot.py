@@ -7,6 +7,7 @@ from pyodide.ffi import to_js
 
 from wamp_py.app.app import App
 from wamp_py.app.open_store import OpenStore
+from wamp_py.app.routes import handle
 from wamp_py.browser.blob import BlobReader
 from wamp_py.browser.http import FetchHttp
 from wamp_py.browser.indexeddb import IndexedDbStorage, IndexedDbVault
@@ -35,7 +36,7 @@ class Bridge:
 
     async def handle(self, message: str, origin: str, blob: Any = None, waited: int = 0) -> Any:
         reader = None if blob is None else BlobReader(blob)
-        reply = await self._app.handle(message, origin=origin, blob=reader, waited=waited)
+        reply = await handle(self._app, message, origin=origin, blob=reader, waited=waited)
         return to_js(reply, create_pyproxies=False)
 
     def hear(self, event: str, data: str) -> None:

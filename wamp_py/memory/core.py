@@ -1,23 +1,19 @@
 """All of memory behind one object."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from wamp_py.codex.engine import Codex, Written
-from wamp_py.codex.errors import DynamoError
 from wamp_py.codex.store.port import Storage
-from wamp_py.errors import NotAvailable
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import Clock, system_clock
 from wamp_py.memory.imports.runs import Imports
 from wamp_py.memory.ports import Tables, VectorSearch
-from wamp_py.memory.search.catalog import Catalog
-from wamp_py.memory.search.local import Indexes, LocalCatalog, LocalTables
-from wamp_py.memory.store import lines, outbox, setup, states
-from wamp_py.memory.store.batches import erase_names
 from wamp_py.memory.store.ledger import Ledger
-from wamp_py.memory.store.view import View
+from wamp_py.memory.store.local import Indexes, LocalCatalog, LocalTables
+from wamp_py.memory.store.view import Catalog
 from wamp_py.memory.verbs.entries import Entries
 from wamp_py.memory.verbs.listing import Listing
 from wamp_py.memory.verbs.recall import Recall
@@ -48,9 +44,7 @@ class MemoryCore:
     def __init__(self, tables: Tables, catalog: Catalog, model: Model, clock: Clock) -> None:
         self.model = model
         self.clock = clock
-        self._ledger = ledger = Ledger(tables, catalog, model, clock, _migrate)
-        ledger.finishing += [states.expunge_erased, lines.repair_successors, erase_names]
-        ledger.finishing.append(outbox.note_changes)  # last, since it reads what the others add
+        self._ledger = ledger = Ledger(tables, catalog, model, clock)
         self.on_access = ledger.on_access
         self.before_commit = ledger.before_commit
         self.on_commit = ledger.on_commit
@@ -64,12 +58,9 @@ class MemoryCore:
     @classmethod
     def outside(cls, tables: Tables, model: Model, clock: Clock = system_clock) -> "MemoryCore":
         """On tables that are not in this process."""
-        from wamp_py.memory.search import backlog
         from wamp_py.memory.search.shortlists import DynamoCatalog
 
-        memory = cls(tables, DynamoCatalog(model), model, clock)
-        memory._ledger.finishing.append(backlog.note)
-        return memory
+        return cls(tables, DynamoCatalog(model), model, clock)
 
     async def open(self) -> None:
         """Make the tables that are missing, and make this model the store's."""
@@ -81,19 +72,7 @@ class MemoryCore:
 
     async def stored_model(self) -> tuple[str, int | None] | None:
         """The id and size of the store's vectors, or None if it is no memory yet. It only reads."""
-        ledger = self._ledger
-
-        async def read() -> tuple[str, int | None] | None:
-            view = View(ledger.tables, ledger.catalog, Call(), self.clock())
-            model = await view.setting("model")
-            return (model, await setup.stored_vector_size(view, model)) if model else None
-
-        try:
-            return await ledger.tables.run(read)
-        except DynamoError as error:
-            if error.type == "ResourceNotFoundException":
-                return None
-            raise NotAvailable(f"The codex refused the request: {error}") from error
+        return await self._ledger.stored_model()
 
     async def admit(self, call: Call) -> None:
         """Count as a read of memory. Raises PermissionDenied if the person allows none."""
@@ -105,9 +84,10 @@ class MemoryCore:
         self._ledger.catalog = CopyCatalog(self._ledger.catalog, copy, self.model)
 
     async def follow_raw_writes(self, call: Call, written: Sequence[Written]) -> None:
-        from wamp_py.memory.verbs.raw_writes import follow_up
+        from wamp_py.memory.store.raw_writes import follow_up
 
-        await follow_up(self._ledger, call, written)
+        write = partial(follow_up, written=written)
+        await self._ledger.write(replace(call, request=None), write, any_format=True)
 
     def backup(self, call: Call, only_space: str | None = None) -> "Backup":
         from wamp_py.memory.verbs.backups import Backup
@@ -185,12 +165,6 @@ class MemoryCore:
         from wamp_py.memory.verbs.replica import Replica
 
         return Replica(self._ledger)
-
-
-async def _migrate(ledger: Ledger) -> None:
-    from wamp_py.memory.store.migrations import migrate  # rarely needed
-
-    await migrate(ledger)
 
 
 def local_memory(

@@ -8,8 +8,8 @@ from wamp_py.codex.errors import DynamoError
 from wamp_py.codex.values.validation import clean_item
 from wamp_py.errors import InvalidInput
 from wamp_py.memory import limits
-from wamp_py.memory.store.items import only_extra
-from wamp_py.memory.values.entry import BACKED_UP
+from wamp_py.memory.store.site_tables import only_extra
+from wamp_py.memory.values.entry import BACKED_UP, LOCAL, STORED
 from wamp_py.memory.values.mark import REACHES
 from wamp_py.memory.values.records import Fields
 
@@ -176,7 +176,7 @@ _MARK_CLOCK = {
     "predecessors": _list_of(_ref),
 }
 
-local_fields = record({"batch": string, "tab": string})
+local_fields = record({name: _BY_KIND[STORED[name]] for name in LOCAL})
 
 KINDS: dict[str, Check] = {
     "space": record(

@@ -23,7 +23,7 @@ class NativeApp(App):
 
     async def __aenter__(self) -> Self:
         await check_pairings(self.store)
-        await self._open()
+        await self.open()
         return self
 
     async def __aexit__(self, *exception: object) -> None:

@@ -3,7 +3,7 @@
 from wamp_py.memory.call import Call
 from wamp_py.memory.search import rivals
 from wamp_py.memory.values.entry import NewEntry
-from wamp_py.memory.verbs.settings import KEPT_APART
+from wamp_py.memory.values.succession import KEPT_APART
 
 CALL = Call()
 LEVELS = [f"The party reached level {number}" for number in (3, 4, 5)]

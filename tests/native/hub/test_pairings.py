@@ -11,6 +11,7 @@ import pytest
 import wamp_py
 from tests.native.hub.running import RunningHub
 from tests.support import FakeClock
+from wamp_py.app.routes import handle
 from wamp_py.native.app import NativeApp
 from wamp_py.native.backend.backend import Backend
 from wamp_py.native.cli import main
@@ -117,7 +118,7 @@ def test_a_browser_that_slept_hears_from_the_hub_before_it_answers_an_agent(hub,
             backend.memory.clock = FakeClock(offset=600_000)
             async with NativeApp(backend) as app:
                 message = {"method": "agents.call", "params": {"name": "list_lore"}}
-                return (await app.handle(json.dumps(message), origin=PAGE))[0]
+                return (await handle(app, json.dumps(message), origin=PAGE))[0]
 
     assert "Written while it slept" in asyncio.run(first_answer())
 

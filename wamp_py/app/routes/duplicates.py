@@ -7,7 +7,7 @@ from wamp_py.app.app import App
 from wamp_py.app.cards import required, whole
 from wamp_py.app.routes import Request, route
 from wamp_py.memory.call import Call
-from wamp_py.memory.verbs.settings import KEPT_APART
+from wamp_py.memory.values.succession import KEPT_APART
 
 MOST_SHOWN = 30
 MOST_KEPT_APART = 1000

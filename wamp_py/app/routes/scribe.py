@@ -20,7 +20,6 @@ from wamp_py.app.chat_client import (
     usable_endpoint,
 )
 from wamp_py.app.routes import Request, route
-from wamp_py.app.routes.remote import connection_of
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import Caller
 from wamp_py.scribe import endpoint, offers, saved, site, transcript
@@ -184,7 +183,7 @@ def _persona(request: Request) -> str:
 
 
 async def _tools(app: App, request: Request) -> list[Descriptor]:
-    remote = (await connection_of(app).status())["enabled"]
+    remote = (await app.remote.status())["enabled"]
     sets = ("lore", "remote") if remote else ("lore",)
     purpose = request.params.get("purpose")
     suffix = f" On this site: {purpose}" if purpose else ""

@@ -28,10 +28,8 @@ async def run_tool(app: App, as_agent: Call, name: Any, arguments: Any) -> Resul
     """As `call_tool`, with the tools that need the app, and with a refusal listed in Privacy."""
 
     async def recall_memcode(view: ToolView, args: Arguments) -> Result:
-        from wamp_py.app.routes.remote import search
-
         await app.memory.admit(view.call)  # the person's switch holds for this tool too
-        return {"results": mask_json(await search(app, args["query"]))}
+        return {"results": mask_json(await app.remote.search(args["query"]))}
 
     others = {"recall_memcode": recall_memcode}
     result = await call_tool(app.memory, as_agent, name, arguments, others)

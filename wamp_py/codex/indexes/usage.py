@@ -1,20 +1,14 @@
 """How many items and bytes a table and each of its indexes hold."""
 
-from typing import NamedTuple
-
 from wamp_py.codex.indexes import watching
 from wamp_py.codex.store.records import Key
 from wamp_py.codex.store.table import Table
+from wamp_py.codex.tables.description import Usage
 from wamp_py.codex.tables.keys import index_key
 from wamp_py.codex.tables.schema import Index, schema_of
 from wamp_py.codex.values import Item
 from wamp_py.codex.values.sizes import item_size
 from wamp_py.codex.values.vectors import NotAVector, read_vector
-
-
-class Usage(NamedTuple):
-    items: int = 0
-    size: int = 0
 
 
 def stored_view(index: Index, item: Item | None) -> Item | None:

@@ -1,11 +1,11 @@
 """Creating, describing, listing and deleting tables. Each takes effect at once."""
 
 from wamp_py.codex.errors import DynamoError, invalid, not_found, unsupported
-from wamp_py.codex.indexes.usage import Usage, UsageCounter
+from wamp_py.codex.indexes.usage import UsageCounter
 from wamp_py.codex.store.database import Context
 from wamp_py.codex.store.table import Table
 from wamp_py.codex.tables.definition import check_definition, is_on_demand
-from wamp_py.codex.tables.description import describe
+from wamp_py.codex.tables.description import Usage, describe
 from wamp_py.codex.tables.schema import INDEX_KINDS
 from wamp_py.codex.values import Json
 

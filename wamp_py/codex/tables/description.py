@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from wamp_py.codex.indexes.usage import Usage
 from wamp_py.codex.tables.definition import is_on_demand
 from wamp_py.codex.tables.schema import GLOBAL, INDEX_KINDS, LOCAL
 from wamp_py.codex.values import Json
@@ -17,6 +17,11 @@ _AS_GIVEN = (
     "KeySchema",
     "OnDemandThroughput",
 )
+
+
+class Usage(NamedTuple):
+    items: int = 0
+    size: int = 0
 
 
 def describe(definition: Json, usage: Mapping[str, Usage], status: str = "ACTIVE") -> Json:

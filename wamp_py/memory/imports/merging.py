@@ -12,8 +12,7 @@ from wamp_py.language.secrets import MASK, mask_json
 from wamp_py.memory.call import IMPORT
 from wamp_py.memory.imports import relating
 from wamp_py.memory.imports.step import ALREADY_HERE, FORGOTTEN_HERE, Step
-from wamp_py.memory.store import history, marks, spaces, states
-from wamp_py.memory.store.schema import META
+from wamp_py.memory.store import format1, history, marks, spaces, states
 from wamp_py.memory.values import records
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.mark import Mark, with_reach
@@ -64,7 +63,7 @@ async def merge_entries(step: Step, saved: Sequence[Fields]) -> list[str]:
     given = await _with_homes(step, saved)
     here = await states.find(plan, [key_of(state) for state in given])
     ids = [state.entry.id for state in given]
-    hints = await plan.get_many(META, marks.hints_partition(step.space), ids)
+    hints = set(await format1.forgotten_ids(plan, step.space, ids))
     new, left_out = [], []
     for theirs in given:
         entry, ours = theirs.entry, here.get(key_of(theirs))

@@ -76,7 +76,7 @@ async def _merge(step: Step, theirs: RelationState, *, has_new_end: bool) -> Non
 
 
 def _joined(step: Step, ours: RelationState, theirs: RelationState) -> RelationState:
-    """Of two sets of properties with the same stamp, as format 1's all have, ours stays."""
+    """Of two sets of properties with the same stamp, or with none, ours stays."""
     is_a_link, theirs = not theirs.binned_by, in_generation_of(theirs, ours)
     if theirs.stamps.get(PROPERTIES, 0) <= ours.stamps.get(PROPERTIES, 0):
         theirs = ours._replace(binned_by=theirs.binned_by, stamps=theirs.stamps)

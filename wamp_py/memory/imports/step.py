@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 
 from wamp_py.memory.call import IMPORT
 from wamp_py.memory.criteria import WITH_SUPERSEDED
-from wamp_py.memory.search.columns import digest
-from wamp_py.memory.store import entries, history, marks, places, spaces, states, undo_rows
+from wamp_py.memory.index.columns import digest
+from wamp_py.memory.store import entries, format1, history, marks, places, spaces, states, undo_rows
 from wamp_py.memory.store.batches import Batch, put_journal_row
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import Item
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.holders import ANYONE, held_by
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import key_of, revived, unbinned
+from wamp_py.memory.values.records import Fields
 from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.values.versions import (
     EntryState,
@@ -120,7 +120,7 @@ class Step:
         away = await places.ids_moved(plan, space)
         elsewhere = (await places.find(plan, [Ref(space, id_) for id_ in away])).values()
         forgotten = [
-            *await marks.hinted_ids(plan, space),
+            *await format1.forgotten_ids(plan, space),
             *(mark.ref.id for mark in await marks.of_home(plan, space) if mark.forgotten),
             *[entry.id async for entry in places.binned(plan, space)],
             *(entry.id for entry in elsewhere if entry.binned_by),
@@ -152,7 +152,7 @@ class Step:
         return found | {ref.id: entry for ref, entry in moved.items()}
 
     async def wherever(self, ref: Ref) -> Entry | None:
-        """Format 1 names another entry by its id alone, though that may lie in another space."""
+        """A record without a clock names another entry by its id, which may be in any space."""
         return await places.find_one(self.plan, ref) or await places.find_by_id(self.plan, ref.id)
 
     async def versions(self, entry: Entry) -> list[Entry]:
@@ -217,7 +217,7 @@ class Step:
         self._notes.setdefault(kind, []).append(key)
         put_journal_row(self.plan, self.batch, f"{self.number:08d}#{kind}", kind, self._notes[kind])
 
-    def journal_item(self, about: Item) -> None:
+    def journal_item(self, about: Fields) -> None:
         """The same, in a row of its own, for a site's item, which may be large."""
         name = f"{self.number:08d}#item#{self.plan.size:04d}"
         put_journal_row(self.plan, self.batch, name, "item", about)

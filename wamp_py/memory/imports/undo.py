@@ -13,10 +13,9 @@ from functools import partial
 import numpy as np
 
 from wamp_py.memory.call import DEFAULT_SPACE, IMPORT, Call
-from wamp_py.memory.changes import ImportChange
 from wamp_py.memory.imports.reverting import revert_entry, revert_relation
 from wamp_py.memory.imports.step import ROWS
-from wamp_py.memory.search.columns import digest
+from wamp_py.memory.index.columns import digest
 from wamp_py.memory.store import (
     batches,
     entries,
@@ -29,11 +28,10 @@ from wamp_py.memory.store import (
     spaces,
     undo_rows,
 )
-from wamp_py.memory.store.batches import BATCHES, CLAIMS, Batch
+from wamp_py.memory.store.batches import Batch
 from wamp_py.memory.store.entries import CLAIMED
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import META
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.registers import next_stamp
@@ -59,11 +57,11 @@ class Removal:
                 self._claims |= dict.fromkeys(claim.ids, claim.batch)
 
         async def take_back(*kinds: str) -> None:
-            for sk, kind, space in reversed(rows):
+            for name, kind, space in reversed(rows):
                 if kind in kinds:
-                    await self._step(space, partial(self._take_back, sk))
+                    await self._step(space, partial(self._take_back, name))
 
-        await take_back("changed", "related", "marked", "item", "merged", "relations", "binned")
+        await take_back("changed", "related", "marked", "item", *migrations.JOURNAL_KINDS)
         for space in await ledger.read(Call(), spaces.names):
             ids, portion = await ledger.read(Call(space=space), self._added)
             for start in range(0, len(ids), portion):
@@ -127,10 +125,10 @@ class Removal:
             if entry.successor and entry.successor.ref in gone and entry.batch != self._batch.id:
                 await succeed(plan, entry, None)
 
-    async def _take_back(self, sk: str, plan: Plan) -> Counts:
+    async def _take_back(self, name: str, plan: Plan) -> Counts:
         """Undo what one row of the journal lists."""
         counts: Counts = Counter()
-        if not (row := await batches.take_journal_row(plan, self._batch.id, sk)):
+        if not (row := await batches.take_journal_row(plan, self._batch.id, name)):
             return counts
         keys = row.keys
         revert = partial(revert_entry, plan, self._batch.id, was_shared=self._was_finished)
@@ -199,15 +197,14 @@ async def drop(ledger: Ledger, batch: Batch, *, with_claims: bool = False) -> No
             return False
         others = [each.at for each in await batches.all_batches(plan) if each.id != batch_id]
         spent = [
-            sk
-            for sk, claim in (await batches.claims(plan)).items()
+            name
+            for name, claim in (await batches.claims(plan)).items()
             if (with_claims and claim.batch == batch_id) or not any(at <= claim.at for at in others)
         ]
-        for sk in spent[:ROWS]:
-            plan.delete(META, CLAIMS, sk)
+        for name in spent[:ROWS]:
+            batches.delete_claim(plan, name)
         if len(spent) <= ROWS:
-            plan.delete(META, BATCHES, batch_id)
-            plan.changes.append(ImportChange(batch_id))
+            batches.delete_batch(plan, batch_id)
         return len(spent) <= ROWS
 
     while not await ledger.write(Call(IMPORT), write):

@@ -1,1 +1,1 @@
-"""Finding entries: the index of each space, embedding and recall."""
+"""The steps of a search: embedding, scoring an index, and reading the best entries."""

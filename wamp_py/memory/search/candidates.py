@@ -6,7 +6,7 @@ import numpy as np
 
 from wamp_py.language.replacing import NEVER
 from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.search.provenance import is_dismissed
 from wamp_py.memory.search.rivals import Judge, kept_apart
 from wamp_py.memory.search.scoring import RULED_OUT

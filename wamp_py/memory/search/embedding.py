@@ -8,12 +8,11 @@ import numpy as np
 
 from wamp_py.codex.store.matrices import rounded
 from wamp_py.errors import NotAvailable
-from wamp_py.memory.values.entry import Embedding, Entry
+from wamp_py.memory.values.entry import PASSAGE_SCALE, Embedding, Entry
 from wamp_py.models import description_of
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.passages import passages, passages_keeping
 
-PASSAGE_SCALE = 254  # int8 steps; no part of a unit vector from a sentence model nears 0.5
 PASSAGE_BYTES = 48 * 1024  # what an item of 400 KB has left beside the longest text and metadata
 TEXTS_AT_ONCE = 16
 

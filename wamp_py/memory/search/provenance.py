@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wamp_py.memory.search.columns import NEVER
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.index.columns import NEVER
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.ranking.arrays import Mask, Rows, Scores, best

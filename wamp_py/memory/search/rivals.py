@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from wamp_py.language.replacing import Signs, odds_of_replacing
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.store.view import View
-from wamp_py.memory.verbs.settings import KEPT_APART
+from wamp_py.memory.values.succession import KEPT_APART
 
 # A word says little when this share of the entries hold it, and at least this many.
 COMMON_SHARE, FEWEST_HOLDERS = 0.12, 8

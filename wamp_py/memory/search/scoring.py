@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wamp_py.language.times import FOR_EVER, Period
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.ports import Vector
 from wamp_py.ranking import fusion
 from wamp_py.ranking.arrays import Mask, Scores

@@ -5,22 +5,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wamp_py.codex.errors import DynamoError
+from wamp_py.memory.index.queries import VectorQuery, Work
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.ports import VectorSearch
-from wamp_py.memory.search import backlog
-from wamp_py.memory.search.catalog import Catalog, VectorQuery, Work
-from wamp_py.memory.search.index import SpaceIndex
-from wamp_py.memory.store import outbox, schema
-from wamp_py.memory.store.items import for_index, is_entry
+from wamp_py.memory.store import backlog, outbox, scans
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import ENTRIES, META
-from wamp_py.memory.store.view import View
+from wamp_py.memory.store.view import Catalog, View
 from wamp_py.ports import Model, Vector
 
 CANDIDATES = 100  # the most that SearchVectors gives
 NEWEST = 10  # added to them, since DynamoDB's index runs a moment behind its table
-# What DynamoDB answers while a vector index is being made, or has yet to become searchable.
-_NO_INDEX_YET = ("ValidationException", "ResourceNotFoundException")
 
 
 async def _shortlist(
@@ -65,7 +59,7 @@ class DynamoCatalog:
     ) -> SpaceIndex:
         waiting = await backlog.noted(view, space, CANDIDATES)
         if waiting is not None:
-            unseen = [*waiting, *await self._newest(view, space)]
+            unseen = [*waiting, *await scans.newest_ids(view, space, NEWEST)]
             if index := await _shortlist(view, space, self._model, query, nearest, unseen):
                 return index
         return await self._whole(view, space)
@@ -82,30 +76,13 @@ class DynamoCatalog:
         """Only a page has a wire view."""
 
     async def _searched(self, view: View, space: str, query: VectorQuery) -> SpaceIndex:
-        request = schema.search_request(space, query.vector, CANDIDATES)
-        try:
-            reply = await view.tables.call(
-                "SearchVectors", request | {"ProjectionExpression": "sk"}
-            )
-        except DynamoError as error:
-            if error.type not in _NO_INDEX_YET:
-                raise
+        nearest = await scans.nearest_ids(view, space, query.vector, CANDIDATES)
+        if nearest is None:
             return await self._whole(view, space)
-        nearest = [result["Item"]["sk"]["S"] for result in reply["SearchResults"]]
         return await self.around(view, space, query, nearest)
 
     async def _whole(self, view: View, space: str) -> SpaceIndex:
-        items = view.query(ENTRIES, schema.partition(space))
-        entries = [for_index(item) async for item in items if is_entry(item)]
-        return SpaceIndex.of(self._model, entries)
-
-    async def _newest(self, view: View, space: str) -> list[str]:
-        ids = []
-        async for item in view.query(ENTRIES, schema.partition(space), reverse=True, page=NEWEST):
-            ids.append(item["sk"]["S"])
-            if len(ids) == NEWEST:
-                break
-        return ids
+        return SpaceIndex.of(self._model, await scans.to_index(view, space))
 
 
 class CopyCatalog:
@@ -137,6 +114,6 @@ class CopyCatalog:
     async def _nearest(self, view: View, space: str, query: VectorQuery) -> list[str] | None:
         if isinstance(view, Plan) or await view.setting("model") != self._model.id:
             return None
-        if await view.first(1, META, outbox.partition(self._copy.role)):
+        if await outbox.waiting(view, self._copy.role, 1):
             return None
         return await self._copy.nearest(space, query.vector, CANDIDATES, query.where.types)

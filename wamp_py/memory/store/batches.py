@@ -96,13 +96,22 @@ def put_batch(plan: Plan, batch: Batch) -> None:
     plan.put(META, schema.key(BATCHES, batch.id) | {"batch": json_value(batch._asdict())})
 
 
+def delete_batch(plan: Plan, batch_id: str) -> None:
+    plan.delete(META, BATCHES, batch_id)
+    plan.changes.append(ImportChange(batch_id))
+
+
+def delete_claim(plan: Plan, name: str) -> None:
+    plan.delete(META, CLAIMS, name)
+
+
 def put_claim(plan: Plan, batch: Batch, step: int, ids: Collection[str]) -> None:
     claim = Claim(batch.id, batch.at, batch.fingerprint, list(ids))
     plan.put(META, schema.key(CLAIMS, f"{batch.id}#{step:08d}") | {"value": json_value(claim)})
 
 
 async def claims(view: View) -> dict[str, Claim]:
-    """By sort key."""
+    """By name."""
     items = await view.all(META, CLAIMS)
     return {item["sk"]["S"]: Claim(*json.loads(item["value"]["S"])) for item in items}
 

@@ -6,7 +6,17 @@ from functools import partial
 from typing import Any
 
 from wamp_py.memory.changes import EntryChange, EntryEvent
-from wamp_py.memory.store import history, marks, outbox, parts, places, relations, schema, spaces
+from wamp_py.memory.store import (
+    format1,
+    history,
+    marks,
+    outbox,
+    parts,
+    places,
+    relations,
+    schema,
+    spaces,
+)
 from wamp_py.memory.store.items import to_item
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN, ENTRIES, META, REVISIONS
@@ -20,8 +30,6 @@ from wamp_py.memory.values.versions import archived, placed, revised
 
 # In front of an entry's `batch`, once somebody relies on it: undoing that import then keeps it.
 CLAIMED = "kept:"
-# Where format 1 kept a binned entry's history and relations, in `codex_bin`.
-FORMAT_1_BUNDLES = ("revisions#", "relations#")
 
 
 async def put(
@@ -144,14 +152,7 @@ async def _delete_history(plan: Plan, space: str, ids: Sequence[str]) -> dict[st
         for row in rows:
             plan.delete(REVISIONS, pk, row["sk"]["S"])
             plan.erased_batches += [row["undo"]["M"]["batch"]["S"]] if "undo" in row else []
-    # An import under format 1 could bring back an entry that was still in the bin.
-    if await plan.first(1, BIN, pk):
-        for key in await plan.get_many(BIN, pk, [places.BINNED_PREFIX + id_ for id_ in ids]):
-            plan.delete(BIN, pk, key)
-        for prefix in FORMAT_1_BUNDLES:
-            for rows in (await parts.rows_of(plan, BIN, space, ids, prefix)).values():
-                for row in rows:
-                    plan.delete(BIN, pk, row["sk"]["S"])
+    await format1.erase_from_bin(plan, space, ids)
     return dates
 
 

@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import groupby
 
-from wamp_py.memory.store import adoptions, parts, schema
+from wamp_py.memory.store import adoptions, format1, parts, schema
 from wamp_py.memory.store.items import CLOCK, attributes_of, json_value, without_clock
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import REVISIONS, Item
 from wamp_py.memory.store.view import View
-from wamp_py.memory.values import clocks, format1
+from wamp_py.memory.values import clocks
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.implied import Implied
 from wamp_py.memory.values.versions import EntryState, Revision
 
 # What reading a row raises if a raw request has spoilt it.
@@ -41,7 +41,7 @@ async def state_of(view: View, entry: Entry) -> EntryState:
 
 
 async def states_of(
-    view: View, entries: Sequence[Entry], spoilt: list[Item] | None = None
+    view: View, entries: Sequence[Entry], spoilt: list[object] | None = None
 ) -> list[EntryState]:
     """The entries with their histories. A row that cannot be read is added to `spoilt`."""
     states = []
@@ -52,8 +52,7 @@ async def states_of(
     return states
 
 
-def from_rows(entry: Entry, rows: Iterable[Item], spoilt: list[Item] | None) -> format1.Upgraded:
-    """Rows of format 1 are read as their migration would leave them."""
+def from_rows(entry: Entry, rows: Iterable[Item], spoilt: list[object] | None) -> Implied:
     current, old = {}, []
     for row in (row for row in rows if "revision" in row):
         try:
@@ -62,21 +61,22 @@ def from_rows(entry: Entry, rows: Iterable[Item], spoilt: list[Item] | None) -> 
             if spoilt is not None:
                 spoilt.append(row)
             continue
-        if is_format_1(row):
+        if format1.is_revision(row):
             old.append(revision)
         else:
             current[revision.id] = revision
-    if not old:
-        return format1.Upgraded(EntryState(entry, current), {})
-    (upgraded, history), ids = format1.upgraded(entry, old)
-    if not (entry.lineage.replaces or entry.lineage.changed):  # or its lineage is its own already
-        stamps = {**upgraded.lineage.stamps, **entry.lineage.stamps}
-        entry = replace(upgraded, lineage=upgraded.lineage._replace(stamps=stamps))
-    return format1.Upgraded(EntryState(entry, {**history, **current}), ids)
+    state = EntryState(entry, current)
+    return format1.with_revisions(state, old) if old else Implied(state, {})
 
 
-def is_format_1(row: Item) -> bool:
-    return "revision" in row and CLOCK not in row["revision"].get("M", {CLOCK: None})
+async def changed_since(view: View, moment: int) -> set[str]:
+    """The ids of the entries in the call's space that have had another version since then."""
+    changed = set()
+    async for row in view.query(REVISIONS, schema.partition(view.call.space)):
+        about = row.get("revision", {}).get("M", {})
+        if "of" in about and float(about.get("replaced", {}).get("N", 0)) > moment:
+            changed.add(about["of"].get("S"))
+    return changed
 
 
 def _from_item(item: Item) -> Revision:

@@ -28,10 +28,14 @@ CLOCK = "wamp_clock"
 PASSAGE_LENGTHS = "wamp_passages"
 VECTOR_ATTRIBUTES = (VECTOR_ATTRIBUTE, "embedded", "passages", PASSAGE_LENGTHS)
 
-# Attributes that are newer than format 1 have a prefix, since a site may have used the plain name.
-_PREFIXED = ("client", "provenance", "reviewed")
+# Every other field's attribute has a prefix, since a site may be using the plain name. Add none.
+_PLAIN = {
+    *("text", "tags", "created", "updated", "version", "author", "editor", "type", "source"),
+    *("origin", "agent", "session", "pinned", "metadata", "position", "expires", "batch", "tab"),
+    *("superseded_at", "supersedes", "superseded_by"),
+}
 _FIELDS = {
-    f"wamp_{name}" if name in _PREFIXED else name: (name, kind)
+    name if name in _PLAIN else f"wamp_{name}": (name, kind)
     for name, kind in STORED.items()
     if kind != "attributes"
 }
@@ -125,14 +129,6 @@ def without_clock(item: Item) -> Entry:
     fields.setdefault("editor", fields.setdefault("author", SITE))
     space = schema.space_of(item)
     return Entry(id=entry_id, space=space, extra=extra, embedding=_embedding(item), **fields)
-
-
-def only_extra(attributes: Item) -> Item | None:
-    """Attributes fit for `Entry.extra`, or None if one of them is a field of an entry."""
-    # A release that knew no clock took it for a site's attribute, and put it in its backups.
-    extra = {name: value for name, value in attributes.items() if name != CLOCK}
-    item = {"text": {"S": "any"}} | extra | schema.key(schema.partition("any"), "any")
-    return extra if without_clock(item).extra == extra else None
 
 
 def json_value(value: Any) -> Item:

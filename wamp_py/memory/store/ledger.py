@@ -1,22 +1,21 @@
 """Every read and write of memory passes here: the person's switch, retries, and one commit."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from wamp_py.codex.errors import DynamoError
 from wamp_py.errors import Conflict, InvalidInput, NotAvailable, PermissionDenied, WampError
 from wamp_py.memory.call import Access, Call
 from wamp_py.memory.changes import ChangeSet
 from wamp_py.memory.clock import Clock
-from wamp_py.memory.store import setup
+from wamp_py.memory.store import backlog, batches, lines, outbox, setup, states
 from wamp_py.memory.store.plan import Action, Plan
 from wamp_py.memory.store.schema import RELATIONS, REVISIONS
-from wamp_py.memory.store.view import View
+from wamp_py.memory.store.tables import Tables
+from wamp_py.memory.store.view import Catalog, View
 from wamp_py.ports import Model
-
-if TYPE_CHECKING:
-    from wamp_py.memory.ports import Tables
-    from wamp_py.memory.search.catalog import Catalog
 
 T = TypeVar("T")
 
@@ -25,23 +24,14 @@ _LOST_A_RACE = ("ConditionalCheckFailed", "TransactionConflict")
 
 
 class Ledger:
-    def __init__(
-        self,
-        tables: "Tables",
-        catalog: "Catalog",
-        model: Model,
-        clock: Clock,
-        migration: Callable[["Ledger"], Awaitable[None]],
-    ) -> None:
+    def __init__(self, tables: Tables, catalog: Catalog, model: Model, clock: Clock) -> None:
         self.tables = tables
         self.catalog = catalog
         self.clock = clock
-        self.finishing: list[Callable[[Plan], Awaitable[object]]] = []  # these add to every plan
         self.on_access: list[Callable[[Call, Access], None]] = []
         self.before_commit: list[Callable[[ChangeSet], Awaitable[None]]] = []
         self.on_commit: list[Callable[[ChangeSet], Awaitable[None]]] = []
         self._model = model
-        self._migration = migration
         self._is_migrated = False
 
     async def open(self) -> None:
@@ -53,10 +43,24 @@ class Ledger:
 
     async def migrate(self) -> None:
         """Bring the store to this release's format. Reading and erasing work without that."""
-        if not self._is_migrated:
-            if await self.read(Call(), setup.needs_migration):
-                await self._migration(self)
-            self._is_migrated = True
+        if not self._is_migrated and await self.read(Call(), setup.needs_migration):
+            from wamp_py.memory.store.migrations import Progress, advance  # rarely needed
+
+            progress: Progress | None = Progress()
+            while progress:
+                step = partial(advance, progress=progress)
+                progress = await self.write(Call(space=progress.space), step, any_format=True)
+                await asyncio.sleep(0)  # lets other calls in
+        self._is_migrated = True
+
+    async def stored_model(self) -> tuple[str, int | None] | None:
+        """Unlike `read`, it never makes a table that is missing."""
+        try:
+            return await self.tables.run(lambda: setup.stored_model(self._view(Call())))
+        except DynamoError as error:
+            if error.type == "ResourceNotFoundException":
+                return None
+            raise NotAvailable(f"The codex refused the request: {error}") from error
 
     async def read(self, call: Call, work: Callable[[View], Awaitable[T]]) -> T:
         async def attempt() -> T:
@@ -93,8 +97,7 @@ class Ledger:
             result = await work(plan)
             if not plan.size and not plan.changes:
                 return result, None
-            for finish in self.finishing:
-                await finish(plan)
+            await _finish(plan)
             changes = ChangeSet(call, plan.changes)
             for listener in self.before_commit:
                 await listener(changes)
@@ -162,6 +165,16 @@ class Ledger:
     def _note(self, call: Call, access: Access) -> None:
         for listener in self.on_access:
             listener(call, access)
+
+
+async def _finish(plan: Plan) -> None:
+    """Add what follows from any write. The notes come last, since they tell of all the rest."""
+    await states.expunge_erased(plan)
+    await lines.repair_successors(plan)
+    await batches.erase_names(plan)
+    await outbox.note_changes(plan)
+    if not plan.catalog.is_in_memory:
+        backlog.note(plan)
 
 
 def _refuse_if_erased_since(plan: Plan) -> None:

@@ -23,15 +23,6 @@ HOMES = "homes"  # a partition that lists the homes with marks, since their spac
 PUBLISHED = "marks_published"  # a setting: other devices may have the marks made by this time
 
 
-def hints_partition(space: str) -> str:
-    """Format 1's list of forgotten ids. It has no dates, so it only serves to warn an import."""
-    return f"forgotten#{space}"
-
-
-async def hinted_ids(view: View, space: str) -> list[str]:
-    return [item["sk"]["S"] for item in await view.all(META, hints_partition(space))]
-
-
 async def find(view: View, keys: Iterable[Key]) -> dict[Key, Mark]:
     found = {}
     for home, wanted in _by_home(keys).items():

@@ -4,16 +4,15 @@ Each commit is whole in itself and can be made twice, so a kill, a full disk or 
 does no harm. A migration finds its work in the stored items, and uses nothing else.
 """
 
-import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from wamp_py.memory.call import Call
+from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.memory.store import (
     entries,
+    format1,
     history,
     parts,
     places,
@@ -23,7 +22,6 @@ from wamp_py.memory.store import (
     undo_rows,
 )
 from wamp_py.memory.store.items import CLOCK, from_item, is_entry, to_item
-from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS, REVISIONS, Item
 from wamp_py.memory.store.setup import MIGRATED
@@ -33,33 +31,33 @@ from wamp_py.memory.values.versions import SET_ASIDE, archived, placed
 
 Migration = Callable[[Plan, Sequence[Item]], Awaitable[None]]
 ROWS_AT_ONCE = 20
+JOURNAL_KINDS = ("merged", "relations", "binned")  # those that `take_back_import` undoes
 
 
-async def migrate(ledger: Ledger) -> None:
-    async def finish(plan: Plan, number: int) -> int:
+class Progress(NamedTuple):
+    number: int = 0  # of the migration under way
+    spaces: Sequence[str] = ()  # that it has yet to finish
+    after: str | None = None  # the last row that it has done in the first of them
+
+    @property
+    def space(self) -> str:
+        return self.spaces[0] if self.spaces else DEFAULT_SPACE
+
+
+async def advance(plan: Plan, progress: Progress) -> Progress | None:
+    """Plan the next commit. Returns None once the last migration has finished."""
+    number, left, after = progress
+    if not left:
+        # The first commit raises the store's format, after which no older engine can write to it.
         done = max(number, await plan.setting(MIGRATED) or 0)
         plan.put_setting(MIGRATED, done)
-        return done
-
-    # The first commit raises the store's format, after which no older engine can write to it.
-    done = await ledger.write(Call(), partial(finish, number=0), any_format=True)
-    for number, (table, step) in enumerate(MIGRATIONS, 1):
-        if number > done:
-            for space in await ledger.read(Call(), spaces.names):
-                await _each_page(ledger, Call(space=space), table, step)
-            done = await ledger.write(Call(), partial(finish, number=number), any_format=True)
-
-
-async def _each_page(ledger: Ledger, call: Call, table: str, step: Migration) -> None:
-    async def write(plan: Plan, after: str | None) -> str | None:
-        count = ROWS_AT_ONCE if plan.tables.most_actions else 10 * ROWS_AT_ONCE
-        rows = await plan.first(count, table, schema.partition(call.space), after=after)
-        await step(plan, rows)
-        return rows[-1]["sk"]["S"] if rows else None
-
-    after = None
-    while after := await ledger.write(call, partial(write, after=after), any_format=True):
-        await asyncio.sleep(0)
+        is_last = done >= len(MIGRATIONS)
+        return None if is_last else Progress(done + 1, list(await spaces.names(plan)))
+    table, migration = MIGRATIONS[number - 1]
+    count = ROWS_AT_ONCE if plan.tables.most_actions else 10 * ROWS_AT_ONCE
+    rows = await plan.first(count, table, schema.partition(progress.space), after=after)
+    await migration(plan, rows)
+    return Progress(number, left, rows[-1]["sk"]["S"]) if rows else Progress(number, left[1:])
 
 
 async def _unpack_the_bin(plan: Plan, rows: Sequence[Item]) -> None:
@@ -67,7 +65,7 @@ async def _unpack_the_bin(plan: Plan, rows: Sequence[Item]) -> None:
     pk = schema.partition(plan.call.space)
     for row in rows:
         sk, inner = row["sk"]["S"], row.get("item", {}).get("M", {})
-        if sk.startswith(entries.FORMAT_1_BUNDLES):
+        if sk.startswith(format1.BUNDLES):
             plan.delete(BIN, pk, sk)
             table = REVISIONS if sk.startswith("revisions#") else RELATIONS
             if "sk" in inner and not await plan.get(table, pk, inner["sk"]["S"]):
@@ -112,7 +110,7 @@ async def _find_successors(plan: Plan, rows: Sequence[Item]) -> None:
 
 async def _compact_history(plan: Plan, rows: Sequence[Item]) -> None:
     """Revisions lose their vectors, long ones become edits, and the entry gains its lineage."""
-    ids = {row["revision"]["M"].get("of", {}).get("S") for row in rows if history.is_format_1(row)}
+    ids = {row["revision"]["M"].get("of", {}).get("S") for row in rows if format1.is_revision(row)}
     owners = await places.occupants(plan, plan.call.space, sorted(ids - {None}))
     stored = await parts.rows_of(plan, REVISIONS, plan.call.space, owners)
     for entry in owners.values():
@@ -121,7 +119,7 @@ async def _compact_history(plan: Plan, rows: Sequence[Item]) -> None:
         history.put(plan, entry, [known[new_id] for new_id in new_ids.values()])
         if any(known[new_id].batch != entry.batch for new_id in new_ids.values()):
             after = entries.touched(after)  # it has been edited since its import
-        for row in filter(history.is_format_1, stored[entry.id]):
+        for row in filter(format1.is_revision, stored[entry.id]):
             _keep_undoable(plan, row, after)
         _rewrite(plan, after)
 

@@ -18,7 +18,7 @@ from wamp_py.memory.changes import (
     SpaceChange,
     TableChange,
 )
-from wamp_py.memory.store import relations, schema, spaces
+from wamp_py.memory.store import format1, relations, schema, spaces
 from wamp_py.memory.store.items import json_value
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import ENTRIES, META, RELATIONS, Item
@@ -109,8 +109,7 @@ def ends_of(relation: RelationState) -> Ends:
 async def followers(view: View) -> dict[str, Interest]:
     """All that the store has, whether or not this process was told of them."""
     return {
-        # Format 1 had these two roles, and did not say what they follow.
-        name: item.get("interest", {}).get("S") or ("graph" if name == "graph" else "entries")
+        name: item.get("interest", {}).get("S") or format1.interest_of(name)
         for item in await view.all(META, FOLLOWERS)
         for name in [item["sk"]["S"]]
     }
@@ -126,6 +125,15 @@ def register(plan: Plan, follower: str, interest: Interest, label: str) -> None:
     about = {"label": {"S": label}, "interest": {"S": interest}}
     plan.put(META, schema.key(FOLLOWERS, follower) | about)
     add(plan, follower, [EVERYTHING])
+
+
+def unregister(plan: Plan, follower: str) -> None:
+    plan.delete(META, FOLLOWERS, follower)
+
+
+def remove(plan: Plan, follower: str, names: Iterable[str]) -> None:
+    for name in names:
+        plan.delete(META, partition(follower), name)
 
 
 async def waiting(view: View, follower: str, limit: int | None = None) -> dict[str, Note]:

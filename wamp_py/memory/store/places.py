@@ -81,6 +81,10 @@ async def binned(view: View, space: str) -> AsyncIterator[Entry]:
             yield entry
 
 
+async def count_binned(view: View, space: str) -> int:
+    return len(await view.all(BIN, schema.partition(space), BINNED_PREFIX))
+
+
 async def ids_moved(view: View, home: str) -> list[str]:
     return [row["sk"]["S"] for row in await view.all(META, pointers_partition(home))]
 
@@ -96,6 +100,6 @@ def from_bin(row: Item) -> Entry | None:
     if not is_entry(item := row.get("item", {}).get("M", {})):
         return None
     entry, at = from_item(item), int(row["forgotten"]["N"])
-    stamps = {BINNED: at, **entry.lineage.stamps}  # format 1 has none
+    stamps = {BINNED: at, **entry.lineage.stamps}  # unless it has a stamp of its own
     lineage = entry.lineage._replace(stamps=stamps)
     return replace(entry, binned_by=row["forgotten_by"]["S"], binned_at=at, lineage=lineage)

@@ -3,20 +3,17 @@
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wamp_py.memory.call import Call
 from wamp_py.memory.changes import Change, SettingChange
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.items import CLOCK, json_value
 from wamp_py.memory.store.schema import BIN, ENTRIES, META, SETTINGS, Item
-from wamp_py.memory.store.view import Span, View, could_be_key
+from wamp_py.memory.store.tables import Tables
+from wamp_py.memory.store.view import Catalog, Span, View, could_be_key
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.merge import Key
-
-if TYPE_CHECKING:
-    from wamp_py.memory.ports import Tables
-    from wamp_py.memory.search.catalog import Catalog
 
 Address = tuple[str, str, str]  # table, pk and sk
 Action = dict[str, dict[str, Any]]  # of TransactWriteItems
@@ -33,7 +30,7 @@ _GUARDS = {
 class Plan(View):
     """Reads see what the plan has written so far. Of two writes to one item the later counts."""
 
-    def __init__(self, tables: "Tables", catalog: "Catalog", call: Call, now: int) -> None:
+    def __init__(self, tables: Tables, catalog: Catalog, call: Call, now: int) -> None:
         super().__init__(tables, catalog, call, now)
         self.changes: list[Change] = []
         self.other_actions: dict[str, Action] = {}  # on a site's own tables, by the item's key

@@ -5,7 +5,7 @@ an end leaves them where they are: whoever reads a relation checks that both end
 """
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -100,6 +100,34 @@ async def in_space(view: View, space: str, ids: Iterable[str]) -> list[Half]:
         rows = await view.get_many(table, schema.partition(space), [prefix + key for key in keys])
         found += halves_in(rows.values())
     return found
+
+
+async def pages(
+    view: View, size: int, entry_id: str = "", direction: str = "both"
+) -> AsyncIterator[list[Half]]:
+    """Those in the call's space, or under one entry of it, without the binned ones."""
+    prefix = entry_id and (f"{entry_id}#" if direction == "both" else f"{entry_id}#{direction}#")
+    pk, after = schema.partition(view.call.space), None
+    while rows := await view.first(size, RELATIONS, pk, prefix, after):
+        yield halves_in(rows)
+        if len(rows) < size:
+            return
+        after = rows[-1]["sk"]["S"]
+
+
+async def page(
+    view: View, space: str, size: int, after: str | None
+) -> tuple[list[RelationState], str | None, int]:
+    """Once for each half; where the next page starts; and how many rows could not be read."""
+    rows = await view.first(size, RELATIONS, schema.partition(space), after=after)
+    found = [half.relation for half in halves_in(rows)]
+    return found, rows[-1]["sk"]["S"] if len(rows) == size else None, len(rows) - len(found)
+
+
+async def binned(view: View, space: str) -> list[Half]:
+    """The outgoing halves of the relations that were themselves forgotten."""
+    rows = await view.all(BIN, schema.partition(space), BINNED_PREFIX)
+    return [half for half in halves_in(rows) if half.is_outgoing]
 
 
 async def put(

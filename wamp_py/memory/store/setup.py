@@ -46,7 +46,12 @@ async def vector_size(view: View) -> int | None:
     return {each["IndexName"]: each["Dimensions"] for each in indexes}.get(schema.VECTOR_INDEX)
 
 
-async def stored_vector_size(view: View, model: str) -> int | None:
+async def stored_model(view: View) -> tuple[str, int | None] | None:
+    model = await view.setting("model")
+    return (model, await _stored_vector_size(view, model)) if model else None
+
+
+async def _stored_vector_size(view: View, model: str) -> int | None:
     """The dimensions of that model's vectors, by the index or else by the first one found."""
     if size := await vector_size(view):
         return size

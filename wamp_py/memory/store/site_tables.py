@@ -1,4 +1,4 @@
-"""A site's own tables, for a backup to read and an import to write."""
+"""What a site stores itself, for a backup to read and an import to write."""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wamp_py.memory.store import schema
-from wamp_py.memory.store.items import json_value
+from wamp_py.memory.store.items import CLOCK, is_entry, json_value, without_clock
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import Item
 from wamp_py.memory.store.view import View
@@ -21,6 +21,36 @@ _INDEX_FIELDS = {
     ),
 }
 _CODEX_KEYS = ["pk", "sk"]
+
+
+async def definitions(view: View) -> list[tuple[str, Fields | None]]:
+    """Of each table that may hold a site's items. The entries' table needs none."""
+    own = [(name, await describe(view, name)) for name in view.tables.site_tables()]
+    return [(schema.ENTRIES, None), *own]
+
+
+async def page(view: View, table: str, size: int, start: Item) -> tuple[list[Item], Item | None]:
+    """The site's items, and where the next page starts, if one does."""
+    body = {"TableName": table, "Limit": size, "ConsistentRead": True}
+    reply = await view.tables.call("Scan", body | ({"ExclusiveStartKey": start} if start else {}))
+    items = [_as_wire(item) for item in reply["Items"] if not is_memorys(table, item)]
+    return items, reply.get("LastEvaluatedKey")
+
+
+def is_reserved(table: str) -> bool:
+    return table in schema.TABLES
+
+
+def is_memorys(table: str, item: Item) -> bool:
+    return table == schema.ENTRIES and is_entry(item)
+
+
+def only_extra(attributes: Item) -> Item | None:
+    """Attributes fit for `Entry.extra`, or None if one of them is a field of an entry."""
+    # A backup may list the clock among them, if its writer took that for a site's attribute.
+    extra = {name: value for name, value in attributes.items() if name != CLOCK}
+    item = {"text": {"S": "any"}} | extra | schema.key(schema.partition("any"), "any")
+    return extra if without_clock(item).extra == extra else None
 
 
 async def describe(view: View, name: str) -> Fields:
@@ -101,10 +131,10 @@ async def key_names(view: View, table: str) -> list[str] | None:
 async def _get(view: View, table: str, key: Item) -> Item | None:
     body = {"TableName": table, "Key": key, "ConsistentRead": True}
     item = (await view.tables.call("GetItem", body)).get("Item")
-    return as_wire(item) if item else None
+    return _as_wire(item) if item else None
 
 
-def as_wire(item: Item) -> Item:
+def _as_wire(item: Item) -> Item:
     """Only the codex table's vectors come packed."""
     return {
         name: {"L": [{"N": str(part)} for part in value["V"]]} if "V" in value else value

@@ -2,11 +2,11 @@
 
 import json
 from itertools import chain, count
-from typing import TYPE_CHECKING
 
 from wamp_py.errors import NotFound
 from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.memory.changes import SpaceChange
+from wamp_py.memory.index.queries import Work
 from wamp_py.memory.store import marks, schema
 from wamp_py.memory.store.items import CLOCK, json_value
 from wamp_py.memory.store.plan import Plan
@@ -17,9 +17,6 @@ from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import Key, revived
 from wamp_py.memory.values.sample import SAMPLE_SPACE
 from wamp_py.memory.values.space import PROJECT_PREFIX, SpaceState, space_ref, was_made_by_person
-
-if TYPE_CHECKING:
-    from wamp_py.memory.search.catalog import Work
 
 # Takes the entries that arrive from another copy for a space that was deleted here.
 RECOVERED_SPACE = "recovered"
@@ -64,7 +61,7 @@ async def ids(view: View, prefix: str = "") -> list[str]:
     return sorted({*listed, *[DEFAULT_SPACE] * DEFAULT_SPACE.startswith(prefix)})
 
 
-async def with_work(view: View, work: "Work", by: int = 0) -> list[str]:
+async def with_work(view: View, work: Work, by: int = 0) -> list[str]:
     """The spaces that upkeep has to visit. Most of an app's many users need none."""
     found = view.catalog.spaces_with(work, by)
     return list(await names(view)) if found is None else found
@@ -106,8 +103,12 @@ async def reopen(plan: Plan, space: SpaceState) -> None:
 
 async def is_empty(view: View, space: str) -> bool:
     """Its bin too."""
-    pk = schema.partition(space)
-    return not (await view.first(1, schema.ENTRIES, pk) or await view.first(1, schema.BIN, pk))
+    has_items = await view.first(1, schema.ENTRIES, schema.partition(space))
+    return not (has_items or await has_binned(view, space))
+
+
+async def has_binned(view: View, space: str) -> bool:
+    return bool(await view.first(1, schema.BIN, schema.partition(space)))
 
 
 def put(plan: Plan, space: SpaceState) -> None:

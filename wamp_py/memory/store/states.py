@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from wamp_py.memory.changes import MarkChange
 from wamp_py.memory.store import (
@@ -16,7 +17,7 @@ from wamp_py.memory.store import (
 )
 from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import ENTRIES
+from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS
 from wamp_py.memory.store.spaces import RECOVERED_SPACE
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, checksum
@@ -27,6 +28,12 @@ from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.versions import EntryState, expunging, placed
 
 PAGE = 500
+_TABLES = (ENTRIES, BIN, RELATIONS)
+
+
+class Cursor(NamedTuple):
+    table: int = 0
+    after: str | None = None
 
 
 async def find(view: View, keys: Sequence[Key]) -> dict[Key, State]:
@@ -44,17 +51,18 @@ async def find(view: View, keys: Sequence[Key]) -> dict[Key, State]:
     return found | await marks.find(view, [key for key in keys if key not in found])
 
 
-async def page_of_keys(
-    view: View, table: str, space: str, after: str
-) -> tuple[list[Key], str | None]:
-    """Of the states that a table holds in a space, and where the next page starts, if one does."""
-    rows = await view.first(PAGE, table, schema.partition(space), after=after)
+async def page_of_keys(view: View, space: str, cursor: Cursor) -> tuple[list[Key], Cursor | None]:
+    """Of the entries and relations in a space, and where the next page starts, if one does."""
+    table = _TABLES[cursor.table]
+    rows = await view.first(PAGE, table, schema.partition(space), after=cursor.after)
     if table == ENTRIES:
         keys: list[Key] = [("entry", from_item(row).ref) for row in rows if is_entry(row)]
     else:
         keys = [("entry", entry.ref) for entry in filter(None, map(places.from_bin, rows))]
         keys += (key_of(half.relation) for half in relations.halves_in(rows))
-    return keys, rows[-1]["sk"]["S"] if rows else None
+    if rows:
+        return keys, cursor._replace(after=rows[-1]["sk"]["S"])
+    return keys, Cursor(cursor.table + 1) if table != _TABLES[-1] else None
 
 
 async def put(plan: Plan, after: State, before: State | None) -> None:

@@ -4,20 +4,19 @@ import asyncio
 import json
 import os
 from collections.abc import AsyncIterator, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from wamp_py.errors import NotFound
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import Calendar
+from wamp_py.memory.index.queries import VectorQuery, Work
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.items import from_item, is_entry
 from wamp_py.memory.store.schema import ENTRIES, META, SETTINGS, Item
+from wamp_py.memory.store.tables import Tables
 from wamp_py.memory.values.entry import Entry
-
-if TYPE_CHECKING:
-    from wamp_py.memory.ports import Tables
-    from wamp_py.memory.search.catalog import Catalog, VectorQuery
-    from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.ports import Vector
 
 KEYS_AT_ONCE = 100
 MAX_KEY_BYTES = 1024
@@ -33,10 +32,30 @@ class Span(NamedTuple):
     last: str = ""
 
 
+class Catalog(Protocol):
+    """Where the index of a space comes from."""
+
+    is_in_memory: bool  # so that looking through a whole space costs next to nothing
+
+    async def index(self, view: "View", space: str, query: VectorQuery | None) -> SpaceIndex:
+        """The whole space; or, given a query, at least the entries which it could find."""
+
+    def known_spaces(self) -> list[str]:
+        """Spaces seen to hold entries, which covers those that only a raw write has made."""
+
+    def spaces_with(self, work: Work, by: int) -> list[str] | None:
+        """Those that have such work by that time, without reading them. None if it cannot tell."""
+
+    def report_search(
+        self, space: str, index: SpaceIndex, vector: Vector, cosines: Vector, seconds: float
+    ) -> None:
+        """Told of each vector search made on an index, for the wire view."""
+
+
 class View:
     """Valid only inside the `Ledger.read` or `Ledger.write` that made it."""
 
-    def __init__(self, tables: "Tables", catalog: "Catalog", call: Call, now: int) -> None:
+    def __init__(self, tables: Tables, catalog: Catalog, call: Call, now: int) -> None:
         self.tables = tables
         self.catalog = catalog
         self.call = call
@@ -136,9 +155,7 @@ class View:
     def sees(self, entry: Entry) -> bool:
         return not entry.binned_by and entry.is_visible(self.call.tab, self.now)
 
-    async def index(
-        self, query: "VectorQuery | None" = None, space: str | None = None
-    ) -> "SpaceIndex":
+    async def index(self, query: VectorQuery | None = None, space: str | None = None) -> SpaceIndex:
         """As the store stands. Unlike other reads, it does not show what a plan has written."""
         return await self.catalog.index(self, space or self.call.space, query)
 

@@ -1,4 +1,4 @@
-"""The `clock` of each kind of value: what merging needs beside format 1's fields, as JSON.
+"""The `clock` of each kind of value: what merging needs beside its plain fields, as JSON.
 
 Items and backups hold the same object. A member that has its usual value is left out.
 """

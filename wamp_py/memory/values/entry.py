@@ -16,6 +16,7 @@ from wamp_py.memory.values.holders import Holders, held_by
 from wamp_py.ports import Vector
 
 DEFAULT_TYPE = "knowledge"
+PASSAGE_SCALE = 254  # int8 steps; no part of a unit vector from a sentence model nears 0.5
 
 Kind = Literal["string", "number", "strings", "flag", "json", "attributes"]
 
@@ -57,7 +58,8 @@ class Lineage(NamedTuple):
 def stored(kind: Kind, default: Any = MISSING, *, stamped: bool = True, local: bool = False) -> Any:
     """Declares a field that is an attribute of the entry's item.
 
-    Unless it is `local`, backups hold it too. If it is `stamped`, it merges by a stamp of its own.
+    This one line is all that items, backups, sync, the merge and Undo need to carry a new field.
+    A `local` one never leaves this device. A `stamped` one merges by a stamp of its own.
     """
     about = {"kind": kind, "stamped": stamped and not local, "local": local}
     if kind == "attributes":
@@ -77,7 +79,7 @@ class Entry:
     updated: int = stored("number", stamped=False)
     version: int = stored("number", 1, stamped=False)  # counts changes in this copy of the store
     author: str = stored("string", "person")  # who made the entry
-    editor: str = stored("string", "person", stamped=False)  # as `writer`, except in format 1
+    editor: str = stored("string", "person", stamped=False)  # `writer`, for readers of items
     type: str = stored("string", DEFAULT_TYPE)
     source: str | None = stored("string", None)
     origin: str | None = stored("string", None)  # with `agent`, the app that wrote it
@@ -169,6 +171,11 @@ class Entry:
         return tuple(rival for rival in self.lineage.rivals if checksum_in(rival) != own)
 
     @property
+    def local(self) -> dict[str, Any]:
+        """The fields that never leave this device."""
+        return {name: getattr(self, name) for name in LOCAL}
+
+    @property
     def next_version(self) -> int:
         return max(self.version, self.highest_version) + 1
 
@@ -196,9 +203,8 @@ STORED: dict[str, Kind] = {
     each.name: each.metadata["kind"] for each in fields(Entry) if each.metadata
 }
 STAMPED = tuple(each.name for each in fields(Entry) if each.metadata.get("stamped"))
-BACKED_UP = {
-    each.name: STORED[each.name] for each in fields(Entry) if each.metadata.get("local") is False
-}
+LOCAL = tuple(each.name for each in fields(Entry) if each.metadata.get("local"))
+BACKED_UP = {name: kind for name, kind in STORED.items() if name not in LOCAL}
 
 
 def as_words(value: object) -> str:

@@ -309,12 +309,11 @@ def _as_local(joined: Entry, ours: Entry) -> Entry:
         joined,
         version=ours.version,
         highest_version=ours.highest_version,
-        batch=ours.batch,
-        tab=ours.tab,
         binned_at=ours.binned_at,
         embedding=ours.embedding if joined.text == ours.text else None,
         superseded_by=ours.superseded_by if same_line else joined.superseded_by,
         superseded_at=ours.superseded_at if same_line else joined.superseded_at,
+        **ours.local,
     )
     if local == ours:
         return ours

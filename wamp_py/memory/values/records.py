@@ -1,6 +1,6 @@
 """States as plain JSON, as docs/import-export.md specifies them for backups.
 
-A record has format 1's fields, and a `clock` with whatever merging needs and cannot work out from
+A record has plain fields, and a `clock` with whatever merging needs and cannot work out from
 those. Most entries need none.
 """
 
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from wamp_py.memory.values import clocks, format1
+from wamp_py.memory.values import clocks, implied
 from wamp_py.memory.values.entry import BACKED_UP, Entry, Ref, checksum, checksum_in
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import State
@@ -27,6 +27,7 @@ Fields = dict[str, Any]
 # Characters of history that an entry's record spells out. The rest follows in `history` records.
 SPELT_OUT = 2**20
 REVISIONS_A_RECORD = 200
+_LISTS = [name for name, kind in BACKED_UP.items() if kind == "strings"]
 
 
 def entry_records(state: EntryState) -> Iterator[tuple[str, Fields]]:
@@ -65,8 +66,7 @@ def entry_from(fields: Fields) -> EntryState:
         known.setdefault("text", written.get("added"))
         known.setdefault("created", fields["created"])
         known.setdefault("editor", known.setdefault("author", "import"))
-        lists = (name for name, kind in BACKED_UP.items() if kind == "strings")
-        known |= {name: tuple(known.get(name, ())) for name in lists}
+        known |= {name: tuple(known.get(name, ())) for name in _LISTS}
         return Entry(id=fields["id"], space=fields["space"], **known)
 
     entry, given = version(fields), fields.get("revisions", ())
@@ -76,7 +76,7 @@ def entry_from(fields: Fields) -> EntryState:
     ]
     if "clock" not in fields or not all("clock" in written for written in given):
         spelt = [each for each, written in zip(revisions, given, strict=True) if "text" in written]
-        return format1.upgraded(entry, spelt).state
+        return implied.with_lineage(entry, spelt).state
     history = {}
     for revision, written in zip(revisions, given, strict=True):
         revision = clocks.into_revision(revision, written["clock"])
@@ -160,12 +160,12 @@ _READERS: Mapping[str, Callable[[Fields], State]] = {
 
 
 def _is_implied(state: EntryState, fields: Fields) -> bool:
-    """Whether format 1's fields alone would be read back as this state."""
+    """Whether the fields without a clock would be read back as this state."""
     entry, history = state
     if not history:
         return not clocks.of_entry(entry)
-    implied = entry_from(fields)
-    return implied.entry == replace(entry, batch=None) and implied.history.keys() == history.keys()
+    read = entry_from(fields)
+    return read.entry == replace(entry, batch=None) and read.history.keys() == history.keys()
 
 
 def _revision_fields(revision: Revision) -> Fields:

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from wamp_py.memory.values.entry import STAMPED, Entry
+from wamp_py.memory.values.entry import STAMPED, STORED, Entry
 
 TEXT = "text"  # its stamp is part of the wording
 TAG = "tag:"
@@ -18,6 +18,7 @@ SPACE, BINNED = PLACEMENT = "space", "binned_by"
 TOUCHED = "touched"
 
 _FIELDS = (*STAMPED, "successor")
+FLAGS = [name for name in STAMPED if STORED[name] == "flag"]
 
 canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
@@ -50,7 +51,7 @@ def fields_from(values: Mapping[str, Any]) -> dict[str, Any]:
     """The inverse of `content_of`, with the tags in the order given."""
     tags = tuple(value for name, value in values.items() if name.startswith(TAG) and value)
     fields = {name: values.get(name) for name in _FIELDS}
-    return fields | {"tags": tags, "pinned": bool(fields["pinned"])}
+    return fields | {name: bool(fields[name]) for name in FLAGS} | {"tags": tags}
 
 
 def subject(register: str) -> str:

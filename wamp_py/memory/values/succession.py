@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from wamp_py.memory.values.entry import Ref, Successor
 
+# The setting that lists the pairs of ids that the person says are both true, oldest choice first.
+KEPT_APART = "kept_apart"
+
 
 class InLine(NamedTuple):
     """An entry's place in a line of facts."""

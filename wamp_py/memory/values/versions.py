@@ -137,7 +137,9 @@ def rewritten_outside(entry: Entry, by: str, *, text: bool, content: bool) -> En
         lineage = _reworded(lineage, entry.text, by, 0)
         lineage = lineage._replace(replaces=inherited + lineage.replaces)
     if content:
-        names = {*registers.content_of(entry), *lineage.stamps, "pinned"}.difference(PLACEMENT)
+        names = {*registers.content_of(entry), *lineage.stamps, *registers.FLAGS}.difference(
+            PLACEMENT
+        )
         lineage = lineage._replace(stamps=restamped(lineage.stamps, names, 0))
     lineage = lineage._replace(changed=(TEXT,) if text else (), changed_by=by)
     return replace(entry, lineage=lineage, editor=lineage.writer, edit=None)

@@ -3,14 +3,19 @@
 import asyncio
 from collections.abc import AsyncIterator
 from functools import partial
-from typing import Any
 
 from wamp_py.errors import NotFound
 from wamp_py.memory.call import Call
-from wamp_py.memory.store import history, marks, places, relations, schema, site_tables, spaces
-from wamp_py.memory.store.items import from_item, is_entry
+from wamp_py.memory.store import (
+    history,
+    marks,
+    places,
+    relations,
+    scans,
+    site_tables,
+    spaces,
+)
 from wamp_py.memory.store.ledger import Ledger
-from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS, Item
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values import records
 from wamp_py.memory.values.mark import Mark, mark_of, with_reach
@@ -70,18 +75,15 @@ class Backup:
 
     async def _entries(self, space: str, *, with_history: bool) -> AsyncIterator[EntryState]:
         async def read(view: View, after: str | None) -> tuple[list[EntryState], str | None, int]:
-            items = await view.first(PAGE, ENTRIES, schema.partition(space), after=after)
-            found = [
-                entry for item in items if is_entry(item) and view.sees(entry := from_item(item))
-            ]
-            found = [entry for entry in found if not is_sample(entry)]
-            spoilt: list[Item] = []
+            found, after = await scans.page(view, space, PAGE, after)
+            found = [entry for entry in found if view.sees(entry) and not is_sample(entry)]
+            spoilt: list[object] = []
             states = (
                 await history.states_of(view, found, spoilt)
                 if with_history
                 else map(EntryState, found)
             )
-            return list(states), items[-1]["sk"]["S"] if len(items) == PAGE else None, len(spoilt)
+            return list(states), after, len(spoilt)
 
         after = None
         while True:
@@ -96,17 +98,18 @@ class Backup:
             await asyncio.sleep(0)  # lets other calls in
 
     async def _relations(self, space: str) -> AsyncIterator[Record]:
-        seen = set()  # each has a row under both of its ends
-        async for items in self._pages("Query", _partition(RELATIONS, space)):
-            halves = relations.halves_in(items)
-            self.damaged += len(items) - len(halves)
-            for relation, _ in halves:
-                if (
-                    self._ids >= {relation.source.id, relation.target.id}
-                    and relation.id not in seen
-                ):
-                    seen.add(relation.id)
-                    yield "relation", records.relation_fields(space, relation)
+        seen, after = set(), None  # each has a row under both of its ends
+        while True:
+            read = partial(relations.page, space=space, size=PAGE, after=after)
+            linked, after, spoilt = await self._ledger.read(Call(), read)
+            self.damaged += spoilt
+            for each in linked:
+                if self._ids >= {each.source.id, each.target.id} and each.id not in seen:
+                    seen.add(each.id)
+                    yield "relation", records.relation_fields(space, each)
+            if not after:
+                return
+            await asyncio.sleep(0)
 
     async def _marks(self, listed: list[str]) -> list[Mark]:
         """Of what somebody chose to forget, whether it is erased or waits in the bin."""
@@ -120,8 +123,7 @@ class Backup:
             return [mark for mark in found if mark.subject != "space" and mark.ref not in back]
 
         async def binned(view: View, space: str) -> list[Mark]:
-            rows = await view.all(BIN, schema.partition(space), relations.BINNED_PREFIX)
-            linked = [half.relation for half in relations.halves_in(rows) if half.is_outgoing]
+            linked = [half.relation for half in await relations.binned(view, space)]
             found = [
                 mark_of(e, "bins", view.now)
                 async for e in places.binned(view, space)
@@ -136,34 +138,15 @@ class Backup:
         return sorted(found, key=lambda mark: (mark.ref, mark.subject))
 
     async def _site_tables(self) -> AsyncIterator[Record]:
-        async def names(view: View) -> list[str]:
-            return view.tables.site_tables()
-
-        for name in [ENTRIES, *await self._ledger.read(Call(), names)]:
-            if name != ENTRIES:
-                yield (
-                    "table",
-                    await self._ledger.read(Call(), partial(site_tables.describe, name=name)),
+        read = partial(self._ledger.read, Call())
+        for table, definition in await read(site_tables.definitions):
+            if definition:
+                yield "table", definition
+            start: Fields | None = {}
+            while start is not None:
+                items, start = await read(
+                    partial(site_tables.page, table=table, size=PAGE, start=start)
                 )
-            async for items in self._pages("Scan", {"TableName": name}):
                 for item in items:
-                    if name != ENTRIES or not is_entry(item):
-                        yield "item", {"table": name, "item": site_tables.as_wire(item)}
-
-    async def _pages(self, target: str, body: dict[str, Any]) -> AsyncIterator[list[Item]]:
-        body = body | {"Limit": PAGE, "ConsistentRead": True}
-        while True:
-            reply = await self._ledger.read(Call(), lambda view: view.tables.call(target, body))
-            yield reply["Items"]
-            if "LastEvaluatedKey" not in reply:
-                return
-            body["ExclusiveStartKey"] = reply["LastEvaluatedKey"]
-            await asyncio.sleep(0)
-
-
-def _partition(table: str, space: str) -> dict[str, Any]:
-    return {
-        "TableName": table,
-        "KeyConditionExpression": "pk = :pk",
-        "ExpressionAttributeValues": {":pk": {"S": schema.partition(space)}},
-    }
+                    yield "item", {"table": table, "item": item}
+                await asyncio.sleep(0)

@@ -8,10 +8,9 @@ from wamp_py.errors import NotFound, PermissionDenied
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.store import entries as stored
-from wamp_py.memory.store import marks, places, relations, schema
+from wamp_py.memory.store import marks, places, relations
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import BIN
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.mark import Reach, mark_of
@@ -54,8 +53,7 @@ class Bin:
 
     async def count(self, call: Call) -> int:
         async def read(view: View) -> int:
-            rows = await view.all(BIN, schema.partition(call.space), places.BINNED_PREFIX)
-            return len(rows) + len(await _relations(view))
+            return await places.count_binned(view, call.space) + len(await _relations(view))
 
         return await self._ledger.read(_as_person(call), read)
 
@@ -124,8 +122,7 @@ async def _entries(view: View) -> list[Binned]:
 
 async def _relations(view: View) -> list[BinnedRelation]:
     calendar = await view.calendar()
-    rows = await view.all(BIN, schema.partition(view.call.space), relations.BINNED_PREFIX)
-    halves = [half for half in relations.halves_in(rows) if half.is_outgoing]
+    halves = await relations.binned(view, view.call.space)
     ends = await places.find(view, (end for half in halves for end in half.relation[:2]))
     found = []
     for half in halves:

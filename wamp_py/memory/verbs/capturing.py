@@ -9,10 +9,10 @@ import numpy as np
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS
+from wamp_py.memory.index.columns import digest
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.limits import LATEST_MS
-from wamp_py.memory.search.columns import digest
 from wamp_py.memory.search.embedding import try_embed
-from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.store import entries, marks, places, spaces
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan

@@ -9,7 +9,7 @@ from wamp_py.errors import InvalidInput
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.store import entries as stored
 from wamp_py.memory.store import history, marks, places, relations, states
 from wamp_py.memory.store.ledger import Ledger

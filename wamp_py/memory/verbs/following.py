@@ -9,9 +9,8 @@ from functools import partial
 from wamp_py.memory.call import Call
 from wamp_py.memory.store import outbox
 from wamp_py.memory.store.ledger import Ledger
-from wamp_py.memory.store.outbox import EVERYTHING, FOLLOWERS, Ends, Interest, Note, Step
+from wamp_py.memory.store.outbox import EVERYTHING, Ends, Interest, Note, Step
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import META
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.merge import Key
@@ -39,7 +38,7 @@ class Following:
 
     async def leave(self, follower: str) -> None:
         async def write(plan: Plan) -> None:
-            plan.delete(META, FOLLOWERS, follower)
+            outbox.unregister(plan, follower)
 
         await self._ledger.write(Call(), write)
         await self.done(follower, list(await self.waiting(follower)))
@@ -62,8 +61,7 @@ class Following:
         """Remove notes that have been acted on."""
 
         async def write(plan: Plan) -> None:
-            for name in names:
-                plan.delete(META, outbox.partition(follower), name)
+            outbox.remove(plan, follower, names)
 
         await self._ledger.write(Call(), write)
 

@@ -7,10 +7,9 @@ from wamp_py.errors import NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.store import entries as stored
-from wamp_py.memory.store import history, lines, places, schema
+from wamp_py.memory.store import history, lines, places
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import REVISIONS
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Embedding, Entry
 from wamp_py.memory.values.versions import (
@@ -127,11 +126,7 @@ async def as_they_stood(view: View, ids: Collection[str], moment: int) -> list[E
 
     Each has the vector of its present text.
     """
-    changed = set()
-    async for row in view.query(REVISIONS, schema.partition(view.call.space)):
-        about = row.get("revision", {}).get("M", {})
-        if "of" in about and float(about.get("replaced", {}).get("N", 0)) > moment:
-            changed.add(about["of"].get("S"))
+    changed = await history.changed_since(view, moment)
     found = []
     for now, known in await history.states_of(view, await view.entries(sorted(changed & set(ids)))):
         stood = [

@@ -7,9 +7,8 @@ import numpy as np
 
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT, NOT_CAPTURED, Criteria
-from wamp_py.memory.search.index import SpaceIndex
-from wamp_py.memory.store import schema
-from wamp_py.memory.store.items import from_item, is_entry
+from wamp_py.memory.index.space_index import SpaceIndex
+from wamp_py.memory.store import scans
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
@@ -108,11 +107,10 @@ async def _newest_first(
     skips_turns = where == NOT_CAPTURED
     has_turns = skips_turns and view.catalog.is_in_memory and (await view.index()).captured().any()
     if where == CURRENT or (skips_turns and not has_turns):
-        pk = schema.partition(view.call.space)
-        async for item in view.query(schema.ENTRIES, pk, after=before, reverse=True, page=page):
-            entry = from_item(item) if is_entry(item) else None
-            is_listed = entry and not (entry.superseded_by or (skips_turns and is_captured(entry)))
-            if entry and is_listed and view.sees(entry):
+        async for entry in scans.newest_first(view, before, page):
+            if view.sees(entry) and not (
+                entry.superseded_by or (skips_turns and is_captured(entry))
+            ):
                 yield entry
         return
     # A Query would decode every entry on its way to the few that meet the criteria.

@@ -9,7 +9,7 @@ from wamp_py.language.words import terms
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT, WITH_SUPERSEDED
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry

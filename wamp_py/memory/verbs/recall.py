@@ -12,10 +12,10 @@ from wamp_py.language.words import latin_share
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT, Criteria
+from wamp_py.memory.index.queries import VectorQuery
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.search.candidates import Reading, read_candidates
-from wamp_py.memory.search.catalog import VectorQuery
-from wamp_py.memory.search.embedding import PASSAGE_SCALE, embed_query, passages_of, try_embed
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.search.embedding import embed_query, passages_of, try_embed
 from wamp_py.memory.search.provenance import (
     learnt_facts,
     lift_successors,
@@ -23,10 +23,10 @@ from wamp_py.memory.search.provenance import (
     superseded,
 )
 from wamp_py.memory.search.scoring import RULED_OUT, Query, gather, score
-from wamp_py.memory.store import schema
+from wamp_py.memory.store import scans
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
-from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.entry import PASSAGE_SCALE, Entry
 from wamp_py.models import description_of
 from wamp_py.ports import Model, Reranker, Vector
 from wamp_py.ranking import long_queries
@@ -242,9 +242,7 @@ class Recall:
 
 
 async def _is_empty(view: View) -> bool:
-    async for _ in view.query(schema.ENTRIES, schema.partition(view.call.space), page=1):
-        return False
-    return True
+    return not await scans.newest_ids(view, view.call.space, 1)
 
 
 def _clues(view: View, index: SpaceIndex, query: Query) -> Clues:

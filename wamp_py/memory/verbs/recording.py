@@ -8,8 +8,8 @@ import numpy as np
 
 from wamp_py.errors import Conflict
 from wamp_py.memory.criteria import NOT_CAPTURED
-from wamp_py.memory.search.catalog import VectorQuery
-from wamp_py.memory.search.columns import digest
+from wamp_py.memory.index.columns import digest
+from wamp_py.memory.index.queries import VectorQuery
 from wamp_py.memory.store import entries as stored
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View

@@ -6,11 +6,10 @@ from typing import Any, Literal, NamedTuple
 from wamp_py.errors import InvalidInput, NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
-from wamp_py.memory.store import entries, marks, places, schema, states
+from wamp_py.memory.store import entries, marks, places, states
 from wamp_py.memory.store import relations as stored
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import RELATIONS
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.mark import Mark, mark_of
@@ -135,8 +134,8 @@ class Relations:
         async def read(view: View) -> Graph:
             graph = Graph([], [])
             ends: dict[object, Entry] = {}
-            for prefix in [""] if among is None else [f"{id_}#out#" for id_ in among]:
-                async for page in _pages(view, prefix):
+            for source in [""] if among is None else filter(None, among):
+                async for page in stored.pages(view, PAGE, source, "out"):
                     linked = [half.relation for half in page if half.is_outgoing]
                     ids = {end.id for each in linked for end in each[:2] if end not in ends}
                     wanted = sorted(ids if among is None else ids.intersection(among))
@@ -179,8 +178,8 @@ async def relate(plan: Plan, relation: RelationState) -> None:
 async def _named(view: View, relation_id: str) -> RelationState:
     halves = await stored.in_space(view, view.call.space, [relation_id])
     if not halves and not view.call.caller.is_agent:  # its source may be in another space
-        rows = await view.all(RELATIONS, schema.partition(view.call.space))
-        halves = [half for half in stored.halves_in(rows) if half.relation.id == relation_id]
+        async for page in stored.pages(view, 10 * PAGE):
+            halves += [half for half in page if half.relation.id == relation_id]
     if not halves or halves[0].relation.binned_by:
         raise NotFound(f"No relation has the id {relation_id[:80]!r} in this space.")
     return halves[0].relation
@@ -190,8 +189,7 @@ async def _steps(
     view: View, start: Entry, direction: Direction, types: Collection[str] = ()
 ) -> AsyncIterator[Related]:
     """To each entry that can be seen, in any space. No more is read than is asked for."""
-    prefix = f"{start.id}#" if direction == "both" else f"{start.id}#{direction}#"
-    async for page in _pages(view, prefix):
+    async for page in stored.pages(view, PAGE, start.id, direction):
         own = [half.relation for half in page if half.end == start.ref]
         own = sorted((r for r in own if not types or r.type in types), key=lambda r: r.created)
         ends = [relation.other_end(start.ref) for relation in own]
@@ -200,13 +198,3 @@ async def _steps(
         for relation, end in zip(own, ends, strict=True):
             if end in others and view.sees(others[end]):
                 yield Related(others[end], relation, "out" if end == relation.target else "in")
-
-
-async def _pages(view: View, prefix: str) -> AsyncIterator[list[stored.Half]]:
-    after = None
-    pk = schema.partition(view.call.space)
-    while rows := await view.first(PAGE, RELATIONS, pk, prefix, after):
-        yield stored.halves_in(rows)
-        if len(rows) < PAGE:
-            return
-        after = rows[-1]["sk"]["S"]

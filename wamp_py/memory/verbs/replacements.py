@@ -8,8 +8,8 @@ import numpy as np
 from wamp_py.language.replacing import LIKELY, RELATED_COSINE
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.search.embedding import try_embed
-from wamp_py.memory.search.index import SpaceIndex
 from wamp_py.memory.search.rivals import Judge, kept_apart
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View

@@ -1,6 +1,6 @@
 """This store as one of several copies: its states go out, and other copies' are merged in."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from wamp_py.memory.store.batches import all_batches
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.outbox import add, changed_key, keys_in_notes
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import BIN, ENTRIES, RELATIONS
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Ref
 from wamp_py.memory.values.mark import Mark
@@ -55,8 +54,11 @@ class Replica:
         await ledger.migrate()
         found: list[Key] = [key_of(each) for each in await ledger.read(Call(), spaces.stored)]
         for space in await ledger.read(Call(), spaces.names):
-            for table in (ENTRIES, BIN, RELATIONS):
-                found += [key async for key in self._keys_in(table, space)]
+            cursor: states.Cursor | None = states.Cursor()
+            while cursor:
+                read = partial(states.page_of_keys, space=space, cursor=cursor)
+                keys, cursor = await ledger.read(Call(), read)
+                found += keys
         for home in await ledger.read(Call(), marks.homes):
             found += map(key_of, await ledger.read(Call(), partial(marks.of_home, home=home)))
         return list(dict.fromkeys(found))
@@ -147,14 +149,6 @@ class Replica:
             return merged
 
         return await self._ledger.write(call, write)
-
-    async def _keys_in(self, table: str, space: str) -> AsyncIterator[Key]:
-        after: str | None = ""
-        while after is not None:
-            read = partial(states.page_of_keys, table=table, space=space, after=after)
-            keys, after = await self._ledger.read(Call(), read)
-            for key in keys:
-                yield key
 
 
 async def _merge(plan: Plan, key: Key, ours: State | None, theirs: State, merged: Merged) -> None:

@@ -10,8 +10,6 @@ from wamp_py.memory.store.plan import Plan
 
 # What the setting `agents` may be. Unset, it is the first.
 AGENT_ACCESS = ("write", "read", "none")
-# The setting that lists the pairs of ids that the person says are both true, oldest choice first.
-KEPT_APART = "kept_apart"
 
 
 class Settings:

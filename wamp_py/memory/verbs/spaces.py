@@ -8,14 +8,13 @@ from wamp_py.errors import InvalidInput, NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.criteria import CURRENT
-from wamp_py.memory.store import entries, marks, places, relations, schema
+from wamp_py.memory.store import marks
 from wamp_py.memory.store import spaces as stored
-from wamp_py.memory.store.items import from_item, is_entry
+from wamp_py.memory.store.emptying import erase_some
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import BIN, ENTRIES, META, RELATIONS, REVISIONS, Item
 from wamp_py.memory.store.view import View
-from wamp_py.memory.values.mark import Mark, mark_of
+from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.registers import next_stamp
 from wamp_py.memory.values.space import SpaceState, new_space_id
 
@@ -89,7 +88,7 @@ class Spaces:
 
         async def write(plan: Plan) -> bool:
             await _require(plan, space)
-            if await _erase_some(plan, space) >= plan.portion:
+            if await erase_some(plan, space) >= plan.portion:
                 return False
             state = await stored.find(plan, space) or SpaceState(space)
             stored.remove(plan, space)
@@ -104,37 +103,6 @@ class Spaces:
         portions = 0
         while not await self._ledger.write(call.step(str(portions)), write, any_format=True):
             portions += 1
-
-
-async def _erase_some(plan: Plan, space: str) -> int:
-    """Returns how many items it met. The entries go first, and then whatever else lies there."""
-    pk, most = schema.partition(space), plan.portion
-    items = await plan.first(most, ENTRIES, pk)
-    held = [from_item(item) for item in items if is_entry(item)]
-    if len(items) < most:
-        rows = await plan.first(most, BIN, pk, places.BINNED_PREFIX)
-        held += filter(None, map(places.from_bin, rows))
-        items += rows
-    await entries.erase(plan, held, "erases")
-    for item in items:
-        plan.delete(ENTRIES, pk, item["sk"]["S"])
-    met = len(items)
-    others = (REVISIONS, pk), (RELATIONS, pk), (BIN, pk), (META, marks.hints_partition(space))
-    for table, partition in others:
-        rows = await plan.first(most - met, table, partition) if met < most else []
-        if table in (RELATIONS, BIN):
-            await _erase_dormant(plan, rows)
-        for item in rows:
-            plan.delete(table, partition, item["sk"]["S"])
-        met += len(rows)
-    return met
-
-
-async def _erase_dormant(plan: Plan, rows: list[Item]) -> None:
-    """A relation that waited here for a missing end may have its other half in another space."""
-    linked = [half.relation for half in relations.halves_in(rows)]
-    await relations.remove(plan, linked)
-    await marks.put(plan, (mark_of(each, "erases", plan.now) for each in linked))
 
 
 async def _require(view: View, space: str) -> None:

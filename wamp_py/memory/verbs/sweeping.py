@@ -5,13 +5,12 @@ from functools import partial
 import numpy as np
 
 from wamp_py.memory.call import Call
+from wamp_py.memory.index.columns import NEVER
 from wamp_py.memory.limits import LATEST_MS
-from wamp_py.memory.search.columns import NEVER
-from wamp_py.memory.store import entries, marks, places, relations, schema, spaces
-from wamp_py.memory.store.batches import BATCHES
+from wamp_py.memory.store import entries, marks, places, relations, spaces
+from wamp_py.memory.store.batches import all_batches
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.store.schema import BIN, META
 from wamp_py.memory.store.view import VISITS, View
 from wamp_py.memory.values.mark import mark_of
 from wamp_py.memory.verbs.bin import Bin
@@ -76,6 +75,8 @@ async def _end_dormant(plan: Plan) -> bool:
 async def _note_visit(plan: Plan, expiring: bool) -> None:
     """Only while something is waiting, so that merely reading a store does not write to it."""
     if visits := (await plan.calendar()).with_today():
-        waiting = [(BIN, schema.partition(space)) for space in await spaces.with_work(plan, "bin")]
-        if expiring or any([await plan.first(1, *each) for each in [*waiting, (META, BATCHES)]]):
+        bins = [
+            await spaces.has_binned(plan, space) for space in await spaces.with_work(plan, "bin")
+        ]
+        if expiring or any(bins) or await all_batches(plan):
             plan.put_setting(VISITS, visits)

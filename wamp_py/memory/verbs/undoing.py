@@ -25,8 +25,7 @@ async def of_entries(view: View, entries: Sequence[Entry]) -> list[Undo]:
         for end in (relation.source, relation.target):
             linked.setdefault(end, []).append(relation)
     return [
-        of_states([state, *linked.get(state.entry.ref, ())])
-        | {"local": {"batch": state.entry.batch, "tab": state.entry.tab}}
+        of_states([state, *linked.get(state.entry.ref, ())]) | {"local": state.entry.local}
         for state in await history.states_of(view, entries)
     ]
 

@@ -7,12 +7,11 @@ from functools import partial
 import numpy as np
 
 from wamp_py.memory.call import Call
+from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.limits import EARLIEST_MS, LATEST_MS
-from wamp_py.memory.search import backlog
 from wamp_py.memory.search.embedding import embed
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.store import backlog, outbox, spaces
 from wamp_py.memory.store import entries as stored
-from wamp_py.memory.store import outbox, spaces
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View

@@ -10,6 +10,7 @@ from starlette.datastructures import UploadFile
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
+from wamp_py.app.routes import handle
 from wamp_py.builder.archives import Files
 from wamp_py.native.app import NativeApp
 from wamp_py.native.hub.bodies import MAX_BODY_BYTES, TooLarge, body_of, check_upload
@@ -64,7 +65,7 @@ async def answer(app: NativeApp, request: Request) -> Response:
 
 async def _answer(app: NativeApp, message: str, upload: Upload | None) -> Response:
     await app.backend.repair()
-    reply, chunks = await app.handle(message, origin=app.origin, blob=upload)
+    reply, chunks = await handle(app, message, origin=app.origin, blob=upload)
     if chunks is None:
         return Response(reply, headers=HEADERS, media_type="application/json")
     return StreamingResponse(iter(chunks), headers=HEADERS | {REPLY_HEADER: reply})

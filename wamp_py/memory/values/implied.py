@@ -1,4 +1,4 @@
-"""Gives an entry of format 1, which has no stamps, the lineage that its history implies.
+"""The lineage that an entry's history implies, so that a backup seldom has to spell it out.
 
 Nothing but the stored content goes in, so two copies of one store come out alike.
 """
@@ -18,12 +18,12 @@ from wamp_py.memory.values.versions import (
 )
 
 
-class Upgraded(NamedTuple):
+class Implied(NamedTuple):
     state: EntryState
     ids: dict[str, str]  # each revision's new id, by the one that it came with
 
 
-def upgraded(entry: Entry, revisions: Iterable[Revision]) -> Upgraded:
+def with_lineage(entry: Entry, revisions: Iterable[Revision]) -> Implied:
     """The revisions must have their whole texts."""
     history: dict[str, Revision] = {}
     ids = {}
@@ -38,7 +38,7 @@ def upgraded(entry: Entry, revisions: Iterable[Revision]) -> Upgraded:
             (kept,) = archived(version, given.replaced, following)
             kept = _from_duplicate(kept, merged_from)._replace(batch=given.batch)
             history[kept.id], ids[given.id] = kept, kept.id
-    return Upgraded(EntryState(current, history), ids)
+    return Implied(EntryState(current, history), ids)
 
 
 def _order(revision: Revision) -> tuple[int, int, str]:

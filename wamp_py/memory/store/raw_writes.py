@@ -1,36 +1,22 @@
 """Takes account of what a raw DynamoDB request has done to entries."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from wamp_py.codex.engine import Written
-from wamp_py.memory.call import Call
 from wamp_py.memory.changes import EntryChange, TableChange
 from wamp_py.memory.store import entries, places, schema
 from wamp_py.memory.store.items import CLOCK, from_item, is_entry
-from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.schema import ENTRIES, Item
 
 
-async def follow_up(ledger: Ledger, call: Call, written: Sequence[Written]) -> None:
+async def follow_up(plan: Plan, written: Sequence[Written]) -> None:
     """Finish the erasing of deleted entries, and count the other writes as changes."""
-    own = [
-        each
-        for each in written
-        if each.table == ENTRIES and each.key[0].startswith(schema.PARTITION_PREFIX)
-    ]
-
-    async def write(plan: Plan) -> None:
-        plan.changes += [TableChange(name) for name in {each.table for each in written}]
-        for _, (pk, sk), before in own:
-            await _one(
-                plan,
-                before if before and is_entry(before) else None,
-                await plan.get(ENTRIES, pk, sk),
-            )
-
-    await ledger.write(replace(call, request=None), write, any_format=True)
+    plan.changes += [TableChange(name) for name in {each.table for each in written}]
+    for table, (pk, sk), before in written:
+        if table == ENTRIES and pk.startswith(schema.PARTITION_PREFIX):
+            earlier = before if before and is_entry(before) else None
+            await _one(plan, earlier, await plan.get(ENTRIES, pk, sk))
 
 
 async def _one(plan: Plan, before: Item | None, item: Item | None) -> None:

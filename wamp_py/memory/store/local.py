@@ -9,9 +9,9 @@ from wamp_py.codex.engine import Codex
 from wamp_py.codex.store.column import VectorColumn
 from wamp_py.codex.store.records import Key, Record
 from wamp_py.codex.store.table import Table
-from wamp_py.memory.search.catalog import VectorQuery, Work
-from wamp_py.memory.search.columns import NEVER
-from wamp_py.memory.search.index import SpaceIndex
+from wamp_py.memory.index.columns import NEVER
+from wamp_py.memory.index.queries import VectorQuery, Work
+from wamp_py.memory.index.space_index import INDEX_LAYOUT, SpaceIndex
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.items import for_index, is_entry
 from wamp_py.memory.store.view import View
@@ -22,8 +22,6 @@ from wamp_py.ranking.arrays import best
 T = TypeVar("T")
 Due = dict[Work, int]  # the time from which each kind of work is due in a space
 
-# Raise this with any change to the columns, the postings or how text becomes terms.
-INDEX_LAYOUT = 13
 REPORTED_RESULTS = 10
 
 

@@ -11,7 +11,7 @@ from wamp_py.memory.store.view import View
 FOLLOWER = "embedding"
 
 
-async def note(plan: Plan) -> None:
+def note(plan: Plan) -> None:
     """Note the entries that a plan writes without a vector."""
     spaces = defaultdict(list)
     for change in ChangeSet(plan.call, plan.changes).of(EntryChange):

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wamp_py.codex.store.column import VectorColumn
+from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS, DayEdge
 from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.search.columns import NEVER, Columns, digest, facts
-from wamp_py.memory.search.embedding import PASSAGE_SCALE
-from wamp_py.memory.store.view import View
-from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.index.columns import NEVER, Columns, digest, facts
+from wamp_py.memory.values.entry import PASSAGE_SCALE, Entry
 from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.values.turns import CAPTURED
 from wamp_py.packing import Buffer, pack, unpack
@@ -24,11 +23,20 @@ from wamp_py.ranking.lexicon import Lexicon
 from wamp_py.ranking.meaning import centre_of, centred_cosines, centred_scales
 from wamp_py.ranking.postings import Postings, term_hash
 
+# Raise this with any change to the columns, the postings or how text becomes terms.
+INDEX_LAYOUT = 13
 CENTRE_SAMPLE = 2000
 # The centre is found again once this share of the vectors has come or gone.
 CENTRE_DRIFT = 0.05
 
 T = TypeVar("T")
+
+
+class Reader(Protocol):
+    """Who looks at the entries, and when."""
+
+    call: Call
+    now: int
 
 
 class _Census(NamedTuple):
@@ -114,14 +122,14 @@ class SpaceIndex:
         found: T = self._derived[make]
         return found
 
-    def admitted(self, view: View, where: Criteria) -> Mask:
-        """The entries that the view's call may see and that meet the criteria, bar their `test`."""
+    def admitted(self, reader: Reader, where: Criteria) -> Mask:
+        """The entries that the reader may see and that meet the criteria, bar their `test`."""
         columns, census = self.columns, self.derived(_census)
         mask: Mask = columns["live"].copy()
-        if census.first_expiry <= view.now:
-            mask &= columns["expires"] > view.now
+        if census.first_expiry <= reader.now:
+            mask &= columns["expires"] > reader.now
         if census.has_tabs:
-            mask &= (columns["tab"] == 0) | (columns["tab"] == digest(view.call.tab))
+            mask &= (columns["tab"] == 0) | (columns["tab"] == digest(reader.call.tab))
         if where.as_of is not None:
             mask &= _after(columns["created"], where.as_of) <= 0
             mask &= _after(columns["superseded_at"], where.as_of) > 0
