@@ -151,7 +151,7 @@ copyMatching("extension", /\.(html|json|png)$/, "extension");
 await bundle({ "hub/page": "hub/page.js" }, { format: "iife" });
 copyMatching("hub", /\.html$/, "hub");
 copyMatching("ui", /\.(html|css|svg|png|webmanifest)$/);
-copyMatching("sdk", /\.d\.ts$|\.schema\.json$/);
+copyMatching("sdk", /\.d\.ts$/);
 writeFileSync(join(out, "words.json"), JSON.stringify(listWords(join(web, "ui")), null, 2));
 
 const license = readFileSync(join(web, "../LICENSE"), "utf8");

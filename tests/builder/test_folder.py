@@ -40,6 +40,8 @@ def worker_of(files):
 
 def test_any_static_host_can_take_it(files):
     assert {"agent-memory.js", "index.html", "sdk.js", "LICENSES.txt"} <= files.keys()
+    assert "ContextOptions" in json.loads(files["wamp.schema.json"])["$defs"]
+    assert "Access key ID" in json.loads(files["words.json"])
     for name, content in files.items():
         assert len(content) <= 25 << 20, name
         assert not re.search(r"\.(mjs|gz)$|(^|/)[_.]", name)

@@ -16,10 +16,10 @@ import pytest
 from tests.sync.rclone import serving
 from wamp_py.errors import InvalidInput, NotAvailable, NotFound, PermissionDenied, StorageFull
 from wamp_py.native.sync.platform import NativePlatform
-from wamp_py.sync.drivers import http, s3, web_driver
+from wamp_py.sync.drivers import http, s3
 from wamp_py.sync.link import Target
 from wamp_py.sync.ports import Reply
-from wamp_py.sync.targets import host_of, target_from
+from wamp_py.sync.targets import host_of, target_from, web_driver
 
 AWS_KEYS = {
     "aws_access_key_id": "KEY",

@@ -146,7 +146,8 @@ async def test_the_eraser_says_that_it_has_left_and_joining_again_makes_nothing_
     await laptop.record("Old")
     await rounds(laptop, phone)
     await erase_all(laptop)
-    assert await laptop.app.request("sync.show") == {"linked": False, "has_erased_all": True}
+    shown = await laptop.app.request("sync.show")
+    assert (shown["linked"], shown["has_erased_all"]) == (False, True)
 
     await laptop.sync.join(link)
     await rounds(laptop, phone, laptop)

@@ -10,13 +10,13 @@ import js
 from pyodide.ffi import JsException, create_proxy, to_js
 
 from wamp_py.browser.http import FetchHttp
-from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.errors import NotAvailable
 from wamp_py.network import NoReply
-from wamp_py.sync.drivers import web_driver
 from wamp_py.sync.drivers.http import CorsRefused
 from wamp_py.sync.link import Target
 from wamp_py.sync.ports import Driver, Reply
-from wamp_py.urls import LOOPBACK, is_url
+from wamp_py.sync.targets import web_driver
+from wamp_py.urls import LOOPBACK
 
 REQUEST_SECONDS = 120
 # A frozen tab keeps its locks. Rounds that overlap only repeat work, so the lock is then taken.
@@ -79,11 +79,6 @@ class WebPlatform:
             raise NotAvailable(
                 "This page is served over plain HTTP, where browsers offer no encryption. "
                 "Sync needs HTTPS, or localhost."
-            )
-        if not is_url(target.address):
-            raise InvalidInput(
-                "This link leads to a folder on a computer, which a browser cannot open. Sync "
-                "through WebDAV or S3, or pair this browser with `wamp-py hub` on that computer."
             )
         return web_driver(target, folder, FetchTransport())
 

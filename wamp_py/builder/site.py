@@ -17,6 +17,8 @@ from wamp_py.builder.parts import Packing, Part, add_parts
 from wamp_py.errors import InvalidInput
 from wamp_py.models import RERANKER, NamedModel
 from wamp_py.native.model import DEFAULT_MODEL
+from wamp_py.protocol.publish import json_schema
+from wamp_py.sync import targets
 from wamp_py.tools import descriptors
 from wamp_py.tools.definitions import TOOLS
 
@@ -95,6 +97,9 @@ def all_files(
                 files[name], TOOLS=descriptors(), VERSION=__version__, SCRIPTS=scripts
             )
     files[scripts["worker"]] = worker
+    words = json.loads(files["words.json"]) | {text: text for text in targets.words()}
+    files["words.json"] = json.dumps(words, ensure_ascii=False, indent=2).encode()
+    files["wamp.schema.json"] = json.dumps(json_schema(), indent=2).encode()
     files[python.WHEEL_NAME] = write_zip(python.as_wheel(python.own_sources()), ZIP_DEFLATED)
     models: list[str | NamedModel] = [model, RERANKER] if reranker else [model]
     files["LICENSES.txt"] = licence_file(bundle["license"], bundle["packages"], models)

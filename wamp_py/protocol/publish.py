@@ -111,7 +111,6 @@ def published_files() -> dict[str, str]:
     return {
         "constants.js": constants(),
         "protocol.d.ts": typescript(),
-        "wamp.schema.json": json.dumps(json_schema(), indent=2) + "\n",
     }
 
 

@@ -40,7 +40,7 @@ class Preset:
 
 
 PRESETS = (
-    Preset("OpenAI", "https://api.openai.com/v1", "gpt-4.1-mini"),
+    Preset("OpenAI", "https://api.openai.com/v1", "gpt-6-luna"),
     Preset(
         "Anthropic",
         "https://api.anthropic.com/v1",

@@ -30,7 +30,7 @@ Kind = Literal[
 MAX_QUOTED = 300
 BUSY_STATUSES = (502, 503, 504, 529)
 DEMANDS: dict[str, dict[str, Any]] = {
-    "reasoning effort": {"reasoning_effort": "none"},  # GPT-5.6 takes tools only with this.
+    "reasoning effort": {"reasoning_effort": "none"},  # OpenAI takes tools only with this.
     " stream": {"stream": False},  # Some accounts and servers may not stream, or not with tools.
 }
 """What to add to a request whose refusal has these words."""

@@ -7,7 +7,7 @@ from wamp_py.sync.departure import unsent
 from wamp_py.sync.link import Link
 from wamp_py.sync.links import OWN, Sync
 from wamp_py.sync.saved import Membership, Outcome, Progress
-from wamp_py.sync.targets import host_of, is_pairing
+from wamp_py.sync.targets import host_of, is_pairing, kind_of
 from wamp_py.sync.visit import counted
 
 LONG_FAILURE_MS = 24 * 3600 * 1000
@@ -25,6 +25,7 @@ async def status_of(sync: Sync, name: str = OWN) -> dict[str, Any]:
         "host": host_of(target),
         "is_pairing": is_pairing(target),
         "has_password": bool(target.password),
+        "new_user": kind_of(target).new_user,
         "joined_by": membership.joined_by,
         "paused": membership.is_paused,
         "erasing": membership.leaves,

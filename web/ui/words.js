@@ -1,5 +1,6 @@
 // The interface's words, which a site may replace with `wampPy.setWords`. Each is named by its
 // English text. The build lists them in words.json, so `t` and `count` must be given literals.
+// The builder adds the texts of sync's forms, which come from Python.
 
 /** @typedef {import("../sdk/wamp-py.js").Words} Words */
 

@@ -13,12 +13,13 @@ from wamp_py.sync.links import OWN, Sync
 from wamp_py.sync.questions import CHOICES, Answer, Question
 from wamp_py.sync.saved import LEFT_KEY
 from wamp_py.sync.status import status_of
-from wamp_py.sync.targets import host_of, origin_of, target_from
+from wamp_py.sync.targets import forms, host_of, kind_of, origin_of, target_from
 
 
 @route
 async def show(app: App, request: Request) -> dict[str, Any]:
     status = await status_of(app.store.syncing.links)
+    status |= {} if status["linked"] else {"kinds": forms()}
     return status | ({"has_erased_all": True} if await app.vault.get(LEFT_KEY) else {})
 
 
@@ -46,6 +47,7 @@ async def inspect(app: App, request: Request) -> dict[str, Any]:
         "host": host_of(link.target),
         "origin": origin_of(link.target),
         "target": link.target.address,
+        "new_user": kind_of(link.target).new_user,
         "entries": await app.memory.replica.size(),
         "readers": [grant["origin"] for grant in grants if grant["read"]],
     }

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wamp_py.memory.call import IMPORT
 from wamp_py.memory.criteria import WITH_SUPERSEDED
 from wamp_py.memory.index.columns import digest
-from wamp_py.memory.store import entries, format1, history, marks, places, spaces, states, undo_rows
+from wamp_py.memory.store import entries, format1, history, marks, places, states, undo_rows
 from wamp_py.memory.store.batches import Batch, put_journal_row
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.values.entry import Entry, Ref
@@ -140,9 +140,6 @@ class Step:
             if (entry := firsts.get(ids[0])) and entry.imported_from:
                 found.setdefault(entry.imported_from, []).extend(ids)
         return found
-
-    async def space_names(self) -> dict[str, str]:
-        return await spaces.names(self.plan)
 
     async def find(self, ids: Sequence[str], space: str | None = None) -> dict[str, Entry]:
         """By id: those in the space, or made in it and moved since. Binned ones too."""

@@ -17,6 +17,7 @@ from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.sync.link import NO_PAGE, Link, Target
 from wamp_py.sync.questions import CHOICES, Answer
+from wamp_py.sync.targets import KINDS
 from wamp_py.urls import is_url
 
 if TYPE_CHECKING:
@@ -53,8 +54,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
             "Without an action it runs one round. The actions:",
             *(f"  {name:9} {summary}" for name, summary in ACTIONS.items()),
             "",
-            "TARGET is a folder, webdav://user@host/path or",
-            f"s3://bucket/prefix?endpoint=URL&region=NAME. Its password goes in {PASSWORD}.",
+            "TARGET is one of:",
+            *(f"  {kind.usage}" for kind in KINDS.values()),
+            f"Its password goes in {PASSWORD}.",
         ]
     )
     parser.add_argument("action", nargs="?", choices=ACTIONS, metavar="ACTION")
@@ -225,7 +227,8 @@ async def _print_link(sync: "Sync", args: argparse.Namespace) -> None:
 def _target(args: argparse.Namespace) -> Target:
     address, password = args.argument, os.environ.get(PASSWORD, "")
     if not is_url(address):
-        if re.match(r"(webdav|s3|https?)(\+\w+)?:", address):  # it would become a local folder
+        schemes = "|".join(name for name, kind in KINDS.items() if kind.driver)
+        if re.match(rf"({schemes}|https?)(\+\w+)?:", address):  # it would become a local folder
             raise InvalidInput(f'Write "://" after "{address.partition(":")[0]}".')
         return _folder(address)
     with suppress(ValueError):  # the driver explains a malformed URL

@@ -14,9 +14,10 @@ from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.sync.folder import FolderDriver
 from wamp_py.network import NoReply
-from wamp_py.sync.drivers import s3, web_driver
+from wamp_py.sync.drivers import s3
 from wamp_py.sync.link import Target
 from wamp_py.sync.ports import Driver, Reply
+from wamp_py.sync.targets import web_driver
 from wamp_py.urls import LOOPBACK, is_url
 
 with needs_extra("sync", "Sync"):

@@ -34,6 +34,18 @@ WRONG_TIME = r"request (has expired|is not (yet )?valid|time)"
 FULL = ("QuotaExceeded", "XMinioStorageFull", "XMinioAdminBucketQuotaExceeded")
 
 
+def from_form(endpoint: str, bucket: str, region: str, user: str, password: str) -> Target:
+    name, _, prefix = bucket.strip("/").partition("/")
+    options = {"endpoint": endpoint, "region": region}
+    query = urlencode({option: value for option, value in options.items() if value}, safe=":/")
+    address = f"s3://{quote(name)}/{quote(prefix)}?{query}".removesuffix("?")
+    return Target(address, password.strip()).with_user(user)
+
+
+def origin_of(address: str) -> str:
+    return "/".join(bucket_url(parse_url(address)).split("/")[:3])
+
+
 def parse_url(address: str) -> ServiceUrl:
     """Its user is the access key's id."""
     return ServiceUrl.parse(address, ["s3"], EXAMPLE, ["endpoint", "region", "poll"])

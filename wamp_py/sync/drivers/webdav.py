@@ -16,9 +16,10 @@ from wamp_py.sync.drivers.http import (
 )
 from wamp_py.sync.link import Target
 from wamp_py.sync.ports import Reply, Transport
-from wamp_py.urls import ServiceUrl, web_schemes
+from wamp_py.urls import LOOPBACK, ServiceUrl, is_url, web_schemes
 
 EXAMPLE = "webdav://user@host/path"
+WEB_EXAMPLE = "https://cloud.example.org/remote.php/dav/files/you/memory"
 SIZES_ONLY = (
     b'<?xml version="1.0"?><propfind xmlns="DAV:"><prop><getcontentlength/></prop></propfind>'
 )
@@ -29,9 +30,26 @@ PAST_THE_TRASH = {"X-NC-Skip-Trashbin": "true"}  # Nextcloud otherwise keeps wha
 _NEXT_PAGE = re.compile(r'<([^<>]*)>[^<]*;\s*rel\s*=\s*"?(?:[\w ]* )?next\b', re.IGNORECASE)
 
 
+def from_form(url: str, user: str, password: str) -> Target:
+    schemes = ["https", "http", *web_schemes("webdav")]
+    given = ServiceUrl.parse(url if is_url(url) else f"webdav://{url}", schemes, WEB_EXAMPLE)
+    usual = "http" if given.host in LOOPBACK else "https"
+    scheme = given.scheme if "webdav" in given.scheme else f"webdav+{given.scheme}"
+    address = f"{scheme.removesuffix(f'+{usual}')}://{given.address}{quote(given.path)}"
+    return Target(address, password or given.password).with_user(user or given.username)
+
+
+def origin_of(address: str) -> str:
+    return _parse_url(address).origin or ""
+
+
+def _parse_url(address: str) -> ServiceUrl:
+    return ServiceUrl.parse(address, web_schemes("webdav"), EXAMPLE, ["poll"])
+
+
 class WebDav:
     def __init__(self, target: Target, folder: str, transport: Transport) -> None:
-        url = ServiceUrl.parse(target.address, web_schemes("webdav"), EXAMPLE, ["poll"])
+        url = _parse_url(target.address)
         if not url.origin:
             raise InvalidInput(f"The URL names no host. Write {EXAMPLE}.")
         self._origin = url.origin

@@ -8,11 +8,11 @@ import { t } from "../words.js";
 /** @typedef {import("../base.js").WampElement} Asker */
 /** @typedef {{is_pairing: boolean} | null} Link The person's own, if there is one. */
 
-/** On S3 a new secret has a new id. @param {string} label @param {string} target */
-const passwordField = (label, target) =>
+/** On S3 a new secret has a new id. @param {string} label @param {string} newUser */
+const passwordField = (label, newUser) =>
   html`${
-    target.startsWith("s3://")
-      ? html`<label class="field">${t("Access key ID")} <input name="user" autocomplete="off" /></label>`
+    newUser
+      ? html`<label class="field">${t(newUser)} <input name="user" autocomplete="off" /></label>`
       : nothing
   }
     <label class="field">${label} <input name="password" type="password" autocomplete="off" /></label>`;
@@ -27,32 +27,32 @@ export const renaming = (asker, name) => ({
   run: (values) => asker.request("sync.rename", values),
 });
 
-/** @param {Asker} asker @param {string} target @returns {Question} */
-export const changingPassword = (asker, target) => ({
+/** @param {Asker} asker @param {string} newUser @returns {Question} */
+export const changingPassword = (asker, newUser) => ({
   title: t("Update the storage password"),
   body: html`<p>${t("Do this on each device. Links that you saved earlier hold the old password.")}</p>
-    ${passwordField(t("New password"), target)}`,
+    ${passwordField(t("New password"), newUser)}`,
   confirm: t("Update"),
   run: (values) => asker.request("sync.password", values),
 });
 
-/** @param {string} target @param {Question["run"]} join @returns {Question} */
-export const joiningWithPassword = (target, join) => ({
+/** @param {string} newUser @param {Question["run"]} join @returns {Question} */
+export const joiningWithPassword = (newUser, join) => ({
   title: t("Join with a new password"),
   body: html`<p>${t("A link holds the password that the storage had when the link was made. If you have changed it since, enter the new one.")}</p>
-    ${passwordField(t("New password"), target)}`,
+    ${passwordField(t("New password"), newUser)}`,
   confirm: t("Join"),
   run: join,
 });
 
 /**
  * @param {Asker} asker
- * @param {string} target
+ * @param {string} newUser
  * @param {boolean} hasPassword
  * @param {() => void} done
  * @returns {Question}
  */
-export const shuttingOut = (asker, target, hasPassword, done) => ({
+export const shuttingOut = (asker, newUser, hasPassword, done) => ({
   title: t("Shut out a lost device?"),
   body: html`<p>
       ${t("This makes a new key. Every other device stops syncing and keeps its changes, until you give it the new link. The lost device keeps what it has, and gets nothing more.")}
@@ -61,7 +61,7 @@ export const shuttingOut = (asker, target, hasPassword, done) => ({
     ${
       hasPassword
         ? html`<p>${t("The old link also holds the storage password. Change that at your provider first, and enter the new one here.")}</p>
-            ${passwordField(t("New password, if you changed it"), target)}`
+            ${passwordField(t("New password, if you changed it"), newUser)}`
         : nothing
     }`,
   confirm: t("Make a new key"),

@@ -25,13 +25,15 @@ import "./share.js";
  */
 
 /**
- * @typedef {object} Status Only the first two are there, unless it is linked.
+ * @typedef {object} Status Only the first three are there, unless it is linked.
  * @property {boolean} linked
+ * @property {import("./setup.js").Kind[]} [kinds] of target, to choose from
  * @property {boolean} [has_erased_all] which ended its link
  * @property {boolean} is_pairing with the hub, which holds the key
  * @property {string} target
  * @property {string} host
  * @property {boolean} has_password
+ * @property {string} new_user the label of the user's name, if a new password comes with one
  * @property {boolean} paused
  * @property {boolean} erasing an erasure on all devices has yet to be sent
  * @property {boolean} running
@@ -157,12 +159,12 @@ class SyncView extends View {
   }
 
   /** @param {Status} status */
-  #devices({ devices, target, has_password, is_pairing }) {
+  #devices({ devices, new_user, has_password, is_pairing }) {
     const shutOut = () => {
       this.sharing = false;
       ask(
         this,
-        shuttingOut(this, target, has_password, () => {
+        shuttingOut(this, new_user, has_password, () => {
           this.sharing = this.isRekeyed = true;
         }),
       );
@@ -205,7 +207,7 @@ class SyncView extends View {
           <h3 id="leave">${t("This device's link")}</h3>
           <p class="muted small">${t("Chats, permissions, keys and settings are never synced.")}</p>
         </div>
-        <button ?hidden=${!status.has_password || isRetired || status.is_pairing} @click=${() => ask(this, changingPassword(this, status.target))}>${t("Update password")}</button>
+        <button ?hidden=${!status.has_password || isRetired || status.is_pairing} @click=${() => ask(this, changingPassword(this, status.new_user))}>${t("Update password")}</button>
         <button class="danger" @click=${() => ask(this, leaving(this))}>${t("Leave sync")}</button>
       </section>`;
   }
@@ -223,7 +225,7 @@ class SyncView extends View {
     if (status.linked) return html`${this.#linked(status)}<slot></slot>`;
     return html`${status.has_erased_all ? notice("info", t("This device left sync when it erased everything on all devices. The others still sync with each other, and their link lets it join again.")) : nothing}
       ${pasteForm(t("Already syncing on another device?"))}
-      <wamp-sync-setup .host=${host} .space=${space}></wamp-sync-setup>
+      <wamp-sync-setup .host=${host} .space=${space} .kinds=${status.kinds}></wamp-sync-setup>
       <slot></slot>`;
   }
 

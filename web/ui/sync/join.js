@@ -9,7 +9,7 @@ import { joiningWithPassword } from "./dialogs.js";
 import { setOffer } from "./offer.js";
 import { allowLocalTarget, isSites, siteWarning } from "./trust.js";
 
-/** @typedef {{host: string, origin: string, target: string, entries: number, readers: string[]}} Preview */
+/** @typedef {{host: string, origin: string, target: string, new_user: string, entries: number, readers: string[]}} Preview */
 
 /** The form in which a link is pasted. @param {string} title */
 export function pasteForm(title) {
@@ -73,7 +73,7 @@ class SyncJoin extends View {
   /** @param {Preview} preview */
   #newPassword(preview) {
     if (this.error?.code !== "PERMISSION_DENIED") return nothing;
-    const question = joiningWithPassword(preview.target, (values) => this.#join(preview, values));
+    const question = joiningWithPassword(preview.new_user, (values) => this.#join(preview, values));
     return html`<button @click=${() => ask(this, question)}>${t("Use a new password")}</button>`;
   }
 

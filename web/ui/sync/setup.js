@@ -4,45 +4,23 @@ import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js
 import { t } from "../words.js";
 import { allowLocalTarget, isHub, siteWarning } from "./trust.js";
 
-/** @typedef {[name: string, label: string, example?: string]} Field */
-
-/** @returns {Record<string, {label: string, hint: string, fields: Field[]}>} */
-const kinds = () => ({
-  folder: {
-    label: t("A folder"),
-    hint: t("One that Dropbox, iCloud Drive or Syncthing carries to your other computers."),
-    fields: [["path", t("Folder"), "~/Dropbox/memory"]],
-  },
-  webdav: {
-    label: "WebDAV",
-    hint: t("Nextcloud, a NAS or any other WebDAV server. Use an app password."),
-    fields: [
-      ["url", t("Address"), "https://cloud.example.org/remote.php/dav/files/you/memory"],
-      ["user", t("User name")],
-      ["password", t("Password")],
-    ],
-  },
-  s3: {
-    label: "S3",
-    hint: t("Cloudflare R2, Amazon S3, MinIO and the like. Use a key for this bucket alone."),
-    fields: [
-      ["endpoint", t("Endpoint"), t("Leave empty for Amazon S3")],
-      ["bucket", t("Bucket"), "bucket/folder"],
-      ["region", t("Region"), "us-east-1"],
-      ["user", t("Access key ID")],
-      ["password", t("Secret access key")],
-    ],
-  },
-});
+/** @typedef {[name: string, label: string, example: string]} Field */
+/** @typedef {{id: string, label: string, hint: string, fields: Field[]}} Kind See sync/targets.py. */
 
 /** Sets up a target on the first device. */
 class SyncSetup extends WampElement {
-  static properties = { kind: { state: true }, stage: { state: true } };
+  static properties = {
+    kinds: { attribute: false },
+    kind: { state: true },
+    stage: { state: true },
+  };
 
   static styles = [baseStyles, css`fieldset .row { gap: 4px 20px; }`];
 
   constructor() {
     super();
+    /** @type {Kind[]} */
+    this.kinds = [];
     this.kind = "";
     /** @type {"" | "busy" | "tested"} */
     this.stage = "";
@@ -74,19 +52,19 @@ class SyncSetup extends WampElement {
   }
 
   /** @param {Field} field */
-  #field([name, label, example = ""]) {
+  #field([name, label, example]) {
     return html`<label class="field">
-      ${label}
+      ${t(label)}
       <input
-        name=${name} type=${name === "password" ? "password" : "text"} placeholder=${example}
+        name=${name} type=${name === "password" ? "password" : "text"} placeholder=${t(example)}
         autocomplete="off" autocapitalize="off" spellcheck="false"
       />
     </label>`;
   }
 
   render() {
-    const offered = Object.entries(kinds()).filter(([id]) => id !== "folder" || isHub(this.host));
-    const [chosen, { hint, fields }] = offered.find(([id]) => id === this.kind) ?? offered[0];
+    const offered = this.kinds.filter(({ id }) => id !== "folder" || isHub(this.host));
+    const { id: chosen, hint, fields } = offered.find(({ id }) => id === this.kind) ?? offered[0];
     return html`<form
       class="card stack" aria-labelledby="title" @submit=${this.#submit} @input=${this.#edited}
     >
@@ -94,17 +72,17 @@ class SyncSetup extends WampElement {
       <fieldset aria-label=${t("Kind of storage")}>
         <div class="row">
           ${offered.map(
-            ([id, { label }]) => html`<label class="choice">
+            ({ id, label }) => html`<label class="choice">
               <input
                 type="radio" name="kind" value=${id}
                 .checked=${id === chosen} @change=${() => this.#choose(id)}
               />
-              ${label}
+              ${t(label)}
             </label>`,
           )}
         </div>
       </fieldset>
-      <p class="muted small">${hint}</p>
+      <p class="muted small">${t(hint)}</p>
       ${keyed(chosen, fields.map(this.#field))} ${siteWarning(this.host)} ${errorNotice(this.error)}
       ${this.stage === "tested" ? notice("success", t("The storage works: a file was written, read back and deleted.")) : nothing}
       ${this.stage === "busy" ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
