@@ -23,9 +23,9 @@ class MemoryStorage:
         self.full = False
 
     async def read(self, first: int, last: int) -> tuple[Head | None, list[tuple[int, bytes]]]:
-        stamps = range(first, min(last, self.head.sequence if self.head else 0) + 1)
+        serials = range(first, min(last, self.head.sequence if self.head else 0) + 1)
         return self.head, [
-            (stamp, self.records[stamp]) for stamp in stamps if stamp in self.records
+            (serial, self.records[serial]) for serial in serials if serial in self.records
         ]
 
     async def segment(self, number: int) -> bytes | None:
@@ -38,8 +38,8 @@ class MemoryStorage:
             raise StorageFull("The store is full. Forget some entries to make room.")
         if commit.wipe:
             self.records, self.segments = {}, {}
-        for stamp in commit.delete:
-            self.records.pop(stamp, None)
+        for serial in commit.delete:
+            self.records.pop(serial, None)
         for number in commit.drop_segments:
             self.segments.pop(number, None)
         self.records.update(commit.put)

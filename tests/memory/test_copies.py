@@ -171,7 +171,7 @@ class World:
 
     async def review(self):
         mark = f"d{len(self.reviews)}"
-        await self.memory.entries.mark_reviewed(self.person, {self.entry.id: [mark]})
+        await self.memory.entries.add_decisions(self.person, {self.entry.id: [mark]})
         self.reviews[mark] = {self.entry.ref}
 
     async def relate(self):

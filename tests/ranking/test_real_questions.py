@@ -182,7 +182,7 @@ async def test_the_accepted_fact_comes_before_a_turn(filled, turn, days_ago, mar
         session="chat",
     )
     _, stored = await entries.record_many(Call(), [fact, said])
-    await entries.mark_reviewed(Call(), {stored.id: list(marks)})
+    await entries.add_decisions(Call(), {stored.id: list(marks)})
     found = await recalled(app, "where do I live?")
     assert found[0]["text"] == fact.text
     is_on_topic = any(each["id"] == stored.id and each["relevance"] > 0.5 for each in found)

@@ -55,7 +55,7 @@ class AgentTools:
 
     async def _suggest(self, view: ToolView, args: Arguments) -> Result:
         memory, call = view.memory, view.call
-        await memory.entries.mark_reviewed(call, {})  # The person's switch holds for this too.
+        await memory.entries.add_decisions(call, {})  # The person's switch holds for this too.
         if not (batch := self._batches.get(args["batch"])):
             raise NotFound("That batch is unknown or already answered. Call read_conversations.")
         reading, facts = self._reading_for(call), args["facts"] or []

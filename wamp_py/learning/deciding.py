@@ -1,6 +1,6 @@
 """The person's decisions on suggestions, and taking them back.
 
-A decision leaves a mark on each turn that the suggestion came from. The marks travel with the
+A decision is noted on each turn that the suggestion came from. Decisions travel with the
 turns, so another device neither learns from those again nor suggests what was dismissed.
 """
 
@@ -21,9 +21,9 @@ from wamp_py.tools import profile
 
 AUTHORS: dict[Method, str] = {"rules": "person", "model": "scribe", "agent": "tool"}
 """Accepting a model's words does not make them the person's."""
-ACCEPTED_MARK, DISMISSED_MARK = "a", "d"
+ACCEPTANCE, DISMISSAL = "a", "d"
 DECIDED = "decided"
-"""As a reader, it has the messages of the scribe's chat that would bear a mark if they could."""
+"""As a reader, it has the messages of the scribe's chat that can carry no decision."""
 RUNS_KEPT = 10
 SOURCES_KEPT = 20
 WRITTEN_AT_ONCE = 100
@@ -93,7 +93,7 @@ class Decisions:
                 facts = await memory.entries.record_many(call, [new[id_] for id_ in ids])
                 stored.update(zip(ids, facts, strict=True))
             outcomes = {id_: stored[id_].id if id_ in stored else str(there[id_]) for id_ in new}
-            await self._settle(some, ACCEPTED_MARK, outcomes)
+            await self._settle(some, ACCEPTANCE, outcomes)
             async with review.editing(self.vault, self._space) as current:
                 for fact in stored.values():
                     run = _run(current, run_id, memory.clock())
@@ -103,7 +103,7 @@ class Decisions:
     async def dismiss(self, ids: Collection[str]) -> list[Suggestion]:
         """Returns what `reopen` needs to take it back."""
         chosen = await self.waiting(set(ids))
-        await self._settle(chosen, DISMISSED_MARK, {each.id: DISMISSED for each in chosen})
+        await self._settle(chosen, DISMISSAL, {each.id: DISMISSED for each in chosen})
         return chosen
 
     async def reopen(self, suggestions: Iterable[Suggestion]) -> None:
@@ -139,27 +139,29 @@ class Decisions:
     def _space(self) -> str:
         return self.sources.call.space
 
-    async def _settle(self, some: list[Suggestion], mark: str, outcomes: dict[str, str]) -> None:
+    async def _settle(
+        self, some: list[Suggestion], decision: str, outcomes: dict[str, str]
+    ) -> None:
         ids = [id_ for each in some for id_ in each.sources]
-        # Noted here first: a mark that this device does not know looks like another's.
+        # Noted here first: a decision that this device does not know looks like another's.
         async with review.editing(self.vault, self._space) as current:
             current.decided |= outcomes
             current.note_read(DECIDED, (id_ for id_ in ids if id_.startswith(CHAT_PREFIX)))
         messages = await self.sources.get(ids)
-        marks: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        decisions: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for each in some:
             for id_ in each.sources:
                 if id_ in messages and not id_.startswith(CHAT_PREFIX):
-                    marks[messages[id_].space][id_].append(mark + each.id)
-        for space, there in marks.items():
-            await self.sources.memory.entries.mark_reviewed(
+                    decisions[messages[id_].space][id_].append(decision + each.id)
+        for space, there in decisions.items():
+            await self.sources.memory.entries.add_decisions(
                 replace(self.sources.call, space=space), there
             )
         async with review.editing(self.vault, self._space) as current:
             for each in some:
                 # One that has gone meanwhile was erased with its source.
                 was_there = current.suggestions.pop(each.id, None)
-                if was_there and each.sources and mark == DISMISSED_MARK:
+                if was_there and each.sources and decision == DISMISSAL:
                     current.dismissed.append(each)
 
 
@@ -190,9 +192,10 @@ def _suggestion(fact: Entry, present: Collection[str]) -> Suggestion:
 
 
 def _is_settled(each: Suggestion, messages: Mapping[str, Message], current: Review) -> bool:
-    """Whether one of its turns has a mark for it, or one that only another device can have made."""
-    marks = {mark[1:] for id_ in each.sources if id_ in messages for mark in messages[id_].reviewed}
-    return each.id in marks or not all(mark in current.decided for mark in marks)
+    """Whether one of its turns has a decision on it, or one that another device must have made."""
+    turns = [messages[id_] for id_ in each.sources if id_ in messages]
+    decided = {decision[1:] for turn in turns for decision in turn.reviewed}
+    return each.id in decided or not all(id_ in current.decided for id_ in decided)
 
 
 def _run(current: Review, run_id: str, now: int) -> Run:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from wamp_py.errors import NotAvailable
 from wamp_py.learning import matching
-from wamp_py.learning.deciding import ACCEPTED_MARK, DISMISSED_MARK
+from wamp_py.learning.deciding import ACCEPTANCE, DISMISSAL
 from wamp_py.learning.judging import embed_all
 from wamp_py.learning.review import DISMISSED, Review, Suggestion
 from wamp_py.learning.sources import Message
@@ -19,12 +19,12 @@ KNOWN_IN_OTHER_WORDS = 500  # the latest dismissals
 def marked_in(messages: Iterable[Message]) -> dict[str, str]:
     """By suggestion, the text of what any device has dismissed from these messages.
 
-    A mark holds no text, so the rules find it again. It is empty for a model's wording.
+    A decision holds no text, so the rules find it again. It is empty for a model's wording.
     """
     dismissed: dict[str, str] = {}
     for message in messages:
-        ids = [mark[1:] for mark in message.reviewed if mark.startswith(DISMISSED_MARK)]
-        if ids := [id_ for id_ in ids if ACCEPTED_MARK + id_ not in message.reviewed]:
+        ids = [decision[1:] for decision in message.reviewed if decision.startswith(DISMISSAL)]
+        if ids := [id_ for id_ in ids if ACCEPTANCE + id_ not in message.reviewed]:
             texts = {matching.digest(text): text for text in statements(message.text)}
             dismissed |= {id_: texts.get(id_) or dismissed.get(id_, "") for id_ in ids}
     return dismissed

@@ -17,7 +17,7 @@ from wamp_py.tools import profile
 SOURCE = "learning"
 OBSERVED = "observed"
 """In a fact's metadata: its turns may expire, and the person need not be asked about that."""
-KEPT_MARK = "k"
+KEEPING = "k"
 LATEST_NOTES = 2000
 
 
@@ -60,21 +60,25 @@ def turns_behind(fact: Entry) -> list[str]:
 async def orphans(sources: Sources) -> list[Entry]:
     """The facts that were learnt from a turn that was erased, until the person keeps them."""
     facts = await profile.facts(sources.memory, sources.call, superseded=True)
-    marks = await _kept_marks(sources, facts)
-    return [fact for fact in facts if fact.id in marks and marks[fact.id] not in fact.reviewed]
+    decisions = await _kept_decisions(sources, facts)
+    return [
+        fact for fact in facts if fact.id in decisions and decisions[fact.id] not in fact.reviewed
+    ]
 
 
 async def keep(sources: Sources, ids: Sequence[str]) -> None:
     memory, call = sources.memory, sources.call
-    marks = await _kept_marks(sources, await memory.listing.get_many(call, ids))
-    await memory.entries.mark_reviewed(call, {id_: [mark] for id_, mark in marks.items()})
+    decisions = await _kept_decisions(sources, await memory.listing.get_many(call, ids))
+    await memory.entries.add_decisions(
+        call, {id_: [decision] for id_, decision in decisions.items()}
+    )
 
 
-async def _kept_marks(sources: Sources, facts: Sequence[Entry]) -> dict[str, str]:
-    """For each fact that has lost sources, the mark that says it is kept in spite of that."""
+async def _kept_decisions(sources: Sources, facts: Sequence[Entry]) -> dict[str, str]:
+    """For each fact that has lost sources, the decision that says it is kept in spite of that."""
     present = await sources.get([id_ for fact in facts for id_ in turns_behind(fact)])
     lost = {fact.id: set(turns_behind(fact)) - present.keys() for fact in facts}
     observed = [fact.id for fact in facts if (fact.metadata or {}).get(OBSERVED)]
     expired = await sources.expired({id_ for fact in observed for id_ in lost[fact]})
     erased = {fact: " ".join(sorted(ids - expired)) for fact, ids in lost.items()}
-    return {fact: KEPT_MARK + matching.digest(ids) for fact, ids in erased.items() if ids}
+    return {fact: KEEPING + matching.digest(ids) for fact, ids in erased.items() if ids}

@@ -17,7 +17,7 @@ class Criteria:
     pinned: bool = False  # only pinned entries
     in_conflict: bool = False  # only entries with two wordings for the person to choose between
     superseded: bool = False  # superseded entries too
-    reviewed: bool = False  # only entries on which the review has left a mark
+    reviewed: bool = False  # only entries that carry a decision from Review
     turns: bool | None = None  # only the turns of conversations, or only the rest
     captured: bool | None = None  # only the turns that `observe` stored, or only the rest
     session: str | None = None

@@ -19,12 +19,12 @@ class Traces:
     def __init__(self, texts: Iterable[str], others: Iterable[str] = ()) -> None:
         texts, others = set(texts), set(others)
         self._quotes = {quote for text in texts for quote in _quotes(text)}
-        self._marks = {mark for text in texts for mark in _marks(text)}
+        self._clues = {clue for text in texts for clue in _clues(text)}
         self._names = {term for text in texts for term in _names(text)}
         for other in others if texts else ():
             words = plain_words(other)
             self._quotes = {quote for quote in self._quotes if quote not in words}
-            self._marks -= _marks(other)
+            self._clues -= _clues(other)
 
     def quoted_in(self, text: str) -> bool:
         words = plain_words(text)
@@ -35,15 +35,15 @@ class Traces:
 
         Words that it may have taken from the `question` do not count.
         """
-        if not self._marks:
+        if not self._clues:
             return False
-        said = _marks(CITATION.sub(" ", text))
-        shared = (said & self._marks) - _marks(question)
-        return len(shared) > 1 or any(self._is_rare(mark) or len(said) == 1 for mark in shared)
+        said = _clues(CITATION.sub(" ", text))
+        shared = (said & self._clues) - _clues(question)
+        return len(shared) > 1 or any(self._is_rare(clue) or len(said) == 1 for clue in shared)
 
-    def _is_rare(self, mark: str) -> bool:
-        is_number = len(mark) > 2 and any(map(str.isdigit, mark))
-        return is_number or " " in mark or len(mark) >= LONG_TERM or mark in self._names
+    def _is_rare(self, clue: str) -> bool:
+        is_number = len(clue) > 2 and any(map(str.isdigit, clue))
+        return is_number or " " in clue or len(clue) >= LONG_TERM or clue in self._names
 
 
 def cited(text: str) -> list[str]:
@@ -63,7 +63,7 @@ def _quotes(text: str) -> list[str]:
     return [f" {' '.join(words[start : start + QUOTE_WORDS])} " for start in starts]
 
 
-def _marks(text: str) -> set[str]:
+def _clues(text: str) -> set[str]:
     """Its terms, and each two that follow one another."""
     found = terms(text)
     return {*found, *map(" ".join, pairwise(found))}

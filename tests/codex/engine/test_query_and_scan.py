@@ -166,6 +166,6 @@ def test_a_query_decodes_only_the_rows_it_returns(filled, monkeypatch, request_)
     table, read = filled.codex.database.state.tables[TABLE], []
     decode = table.at
     monkeypatch.setattr(
-        table, "at", lambda stamp, **how: read.append(stamp) or decode(stamp, **how)
+        table, "at", lambda serial, **how: read.append(serial) or decode(serial, **how)
     )
     assert filled.Query(**request_, Limit=2)["Count"] == len(read) == 2

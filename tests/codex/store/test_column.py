@@ -1,4 +1,4 @@
-"""A column gives each stamp its own vector, however they were added and removed."""
+"""A column gives each serial its own vector, however they were added and removed."""
 
 import numpy as np
 import pytest
@@ -16,15 +16,15 @@ def test_bulk_methods_agree_with_a_plain_matrix(rounded_share, in_order, discard
     matrix = chance.standard_normal((2 * SEGMENT_SIZE + 50, 4), np.float32)
     for row in np.flatnonzero(chance.random(len(matrix)) < rounded_share):
         matrix[row] = rounded(matrix[row])
-    column, stamps = VectorColumn(4), np.arange(len(matrix))
-    column.add_segment(stamps[100:600], *factored(matrix[100:600].copy()))
-    later = stamps[600:] if in_order else chance.permutation([*stamps[:100], *stamps[600:]])
-    for stamp in later.tolist():
-        column.add(stamp, matrix[stamp])
-    for stamp in stamps[chance.random(len(stamps)) < discarded].tolist():
-        column.discard(stamp)
+    column, serials = VectorColumn(4), np.arange(len(matrix))
+    column.add_segment(serials[100:600], *factored(matrix[100:600].copy()))
+    later = serials[600:] if in_order else chance.permutation([*serials[:100], *serials[600:]])
+    for serial in later.tolist():
+        column.add(serial, matrix[serial])
+    for serial in serials[chance.random(len(serials)) < discarded].tolist():
+        column.discard(serial)
 
-    wanted = np.array([each for each in stamps if each in column and chance.random() < asked])
+    wanted = np.array([each for each in serials if each in column and chance.random() < asked])
     np.testing.assert_array_equal(column.take(wanted), matrix[wanted])
     np.testing.assert_allclose(column.dot(matrix[0], wanted), matrix[wanted] @ matrix[0], atol=1e-5)
     lengths = np.square(matrix[wanted]).sum(axis=1)

@@ -51,7 +51,7 @@ async def put(database, **values):
 async def contents(database):
     async def work():
         table = database.state.table("t")
-        return {key[1]: table.at(stamp)["v"]["S"] for key, stamp in table.rows()}
+        return {key[1]: table.at(serial)["v"]["S"] for key, serial in table.rows()}
 
     return await database.run(work)
 

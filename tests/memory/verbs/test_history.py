@@ -69,6 +69,6 @@ async def test_appending_stores_and_embeds_little_more_than_what_was_added(memor
 
 async def test_what_a_review_decided_passes_to_the_duplicate_that_is_kept(memory):
     kept, twin = await record(memory, "I live in Bern"), await record(memory, "Lives in Bern")
-    await memory.entries.mark_reviewed(PERSON, {kept.id: ["k1"], twin.id: ["k2"]})
+    await memory.entries.add_decisions(PERSON, {kept.id: ["k1"], twin.id: ["k2"]})
     await memory.duplicates.merge(PERSON, kept.id, [twin.id])
     assert (await memory.listing.get(PERSON, kept.id)).reviewed == ("k1", "k2")

@@ -12,7 +12,7 @@ def watching(table: Table, name: str, make: Callable[[], W]) -> W:
     """The table's watcher of that name. A new one is first shown every row there is."""
     if name not in table.watchers:
         watcher = make()
-        for key, stamp in table.rows():
-            watcher.added(key, stamp)
+        for key, serial in table.rows():
+            watcher.added(key, serial)
         table.watchers[name] = watcher
     return cast(W, table.watchers[name])

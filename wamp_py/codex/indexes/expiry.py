@@ -31,13 +31,13 @@ class _Deadlines:
     def of(cls, table: Table) -> "_Deadlines":
         return watching(table, "expiry", lambda: cls(table))
 
-    def added(self, key: Key, stamp: int) -> None:
-        value = self._table.at(stamp, packed=True).get(self._attribute, {})
+    def added(self, key: Key, serial: int) -> None:
+        value = self._table.at(serial, packed=True).get(self._attribute, {})
         if "N" in value and (expires := float(value["N"])) > self._now - OLDEST_SECONDS:
             self._deadlines[key] = deadline = max(expires, self._now) + GRACE_SECONDS
             self._earliest = min(self._earliest, deadline)
 
-    def removing(self, key: Key, stamp: int) -> None:
+    def removing(self, key: Key, serial: int) -> None:
         self._deadlines.pop(key, None)
 
     def due(self, now: float) -> list[Key]:

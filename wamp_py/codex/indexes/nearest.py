@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wamp_py.codex.store.column import Stamps, VectorColumn
+from wamp_py.codex.store.column import Serials, VectorColumn
 from wamp_py.ports import Vector
 
 # How far rounding can move an estimate, as a share of the vectors' own scale.
@@ -17,25 +17,25 @@ _BLOCK = 1024
 
 def nearest(
     column: VectorColumn,
-    stamps: Stamps,
+    serials: Serials,
     squared_lengths: Vector,
     query: Vector,
     distance: str,
     count: int,
 ) -> list[tuple[int, float]]:
-    """Stamps with DynamoDB's scores, nearest first; of two alike, the one written first."""
+    """Serials with DynamoDB's scores, nearest first; of two alike, the one written first."""
     with np.errstate(all="ignore"):
-        if len(stamps) > count:
-            products = column.dot(query, stamps)
-            stamps = stamps[_contenders(products, squared_lengths, query, distance, count)]
-        scores = np.empty(len(stamps))
-        for start in range(0, len(stamps), _BLOCK):
+        if len(serials) > count:
+            products = column.dot(query, serials)
+            serials = serials[_contenders(products, squared_lengths, query, distance, count)]
+        scores = np.empty(len(serials))
+        for start in range(0, len(serials), _BLOCK):
             block = slice(start, start + _BLOCK)
-            scores[block] = _scores(column.take(stamps[block]), query, distance)
+            scores[block] = _scores(column.take(serials[block]), query, distance)
     best = np.argsort(-scores if distance == "DOT_PRODUCT" else scores, kind="stable")[:count]
     best = best[np.isfinite(scores[best])]
     rounded = scores[best].clip(-_LARGEST, _LARGEST).astype(np.float32)
-    return list(zip(stamps[best].tolist(), rounded.tolist(), strict=True))
+    return list(zip(serials[best].tolist(), rounded.tolist(), strict=True))
 
 
 def _contenders(

@@ -43,27 +43,27 @@ class SecondaryRows:
     def of(cls, table: Table, index: Index) -> "SecondaryRows":
         return watching(table, f"index:{index.name}", lambda: cls(table, index))
 
-    def added(self, key: Key, stamp: int) -> None:
-        if position := self._position(key, stamp):
+    def added(self, key: Key, serial: int) -> None:
+        if position := self._position(key, serial):
             name, sort = position
             if name not in self.partitions:
                 self.partitions[name] = Partition()
                 self._insert(self.order, name)
-            self.partitions[name].stamps[sort] = stamp
+            self.partitions[name].serials[sort] = serial
             self._insert(self.partitions[name].order, sort)
 
-    def removing(self, key: Key, stamp: int) -> None:
-        if position := self._position(key, stamp):
+    def removing(self, key: Key, serial: int) -> None:
+        if position := self._position(key, serial):
             name, sort = position
             partition = self.partitions[name]
-            del partition.stamps[sort]
+            del partition.serials[sort]
             partition.order.remove(sort)
-            if not partition.stamps:
+            if not partition.serials:
                 del self.partitions[name]
                 self.order.remove(name)
 
-    def _position(self, key: Key, stamp: int) -> Key | None:
-        return position_in(self._index, self._table.at(stamp, packed=True), key)
+    def _position(self, key: Key, serial: int) -> Key | None:
+        return position_in(self._index, self._table.at(serial, packed=True), key)
 
     def _insert(self, order: OrderedKeys, key: str) -> None:
         if self in self._table.watchers.values():

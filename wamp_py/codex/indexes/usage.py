@@ -36,14 +36,14 @@ class UsageCounter:
     def of(cls, table: Table) -> "UsageCounter":
         return watching(table, "usage", lambda: cls(table))
 
-    def added(self, key: Key, stamp: int) -> None:
-        self._count(stamp, 1)
+    def added(self, key: Key, serial: int) -> None:
+        self._count(serial, 1)
 
-    def removing(self, key: Key, stamp: int) -> None:
-        self._count(stamp, -1)
+    def removing(self, key: Key, serial: int) -> None:
+        self._count(serial, -1)
 
-    def _count(self, stamp: int, sign: int) -> None:
-        item = self._table.at(stamp, packed=True)
+    def _count(self, serial: int, sign: int) -> None:
+        item = self._table.at(serial, packed=True)
         indexes = schema_of(self._table).indexes
         views = {"": item} | {name: stored_view(index, item) for name, index in indexes.items()}
         for name, view in views.items():

@@ -57,7 +57,7 @@ class Reader:
             raise invalid(BAD_START)
         return position
 
-    def page(self, stamps: Iterable[int]) -> Json:
+    def page(self, serials: Iterable[int]) -> Json:
         """Limit and the megabyte count what is read, before the filter."""
         containers = [path.attribute for path in self.filter_paths if len(path.steps) > 1]
         check_not_keys(self._schema, containers_in(self._expressions.projection) + containers)
@@ -68,8 +68,8 @@ class Reader:
         items: list[Item] = []
         scanned = size = 0
         reply: Json = {}
-        for stamp in stamps:
-            whole = self._table.at(stamp, packed=self._packed)
+        for serial in serials:
+            whole = self._table.at(serial, packed=self._packed)
             held = index.view(whole) if index else whole
             scanned += 1
             size += item_size(held)

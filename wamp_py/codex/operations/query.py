@@ -54,7 +54,7 @@ def query(context: Context, request: Json) -> Json:
     sorts = partition.order.between(
         stretch.low, stretch.high, inclusive=(True, False), reverse=backwards
     )
-    page = reader.page(map(partition.stamps.__getitem__, sorts))
+    page = reader.page(map(partition.serials.__getitem__, sorts))
     if one_item:  # there can be nothing more, and DynamoDB would refuse the cursor
         page.pop("LastEvaluatedKey", None)
     return page

@@ -22,15 +22,15 @@ def scan(context: Context, request: Json) -> Json:
         )
     rows = reader.rows()
 
-    def stamps() -> Iterator[int]:
+    def serials() -> Iterator[int]:
         for name in rows.order.between(first):
             if total == 1 or _segment_of(name, total) == segment:
                 partition = rows.partitions[name]
                 low = after if name == first else None
                 for sort in partition.order.between(low, inclusive=(False, True)):
-                    yield partition.stamps[sort]
+                    yield partition.serials[sort]
 
-    return reader.page(stamps())
+    return reader.page(serials())
 
 
 def _segment_of(partition: str, total: int) -> int:

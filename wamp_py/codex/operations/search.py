@@ -47,24 +47,24 @@ def search_vectors(context: Context, request: Json) -> Json:
 
     found: list[tuple[int, float]] = []
     if scope := VectorRows.of(table, index).scope(condition.scope):
-        stamps, lengths = scope.stamps, scope.squared_lengths
+        serials, lengths = scope.serials, scope.squared_lengths
         if (mask := condition.mask(scope)) is not None:
-            stamps, lengths = stamps[mask], lengths[mask]
-        found = nearest(scope.column, stamps, lengths, query, distance, count)
+            serials, lengths = serials[mask], lengths[mask]
+        found = nearest(scope.column, serials, lengths, query, distance, count)
 
-    def shown(stamp: int) -> Item:
+    def shown(serial: int) -> Item:
         # Spelling a vector out is slow, so it is done only for a table's other vectors.
-        item = index.view(table.at(stamp, packed=True))
+        item = index.view(table.at(serial, packed=True))
         del item[attribute]
         if not context.in_process and any("V" in value for value in item.values()):
-            item = index.view(table.at(stamp))
+            item = index.view(table.at(serial))
             del item[attribute]
         if attribute in named:
-            vector = table.column(attribute, dimensions).get(stamp)
+            vector = table.column(attribute, dimensions).get(serial)
             item[attribute] = {"V": vector} if context.in_process else to_wire(vector)
         return project(item, expressions.projection)
 
-    results: list[Json] = [{"Item": shown(stamp), "Score": score} for stamp, score in found]
+    results: list[Json] = [{"Item": shown(serial), "Score": score} for serial, score in found]
     reply: Json = {"SearchResults": results}
     if request.get("ReturnConsumedCapacity", "NONE") != "NONE":
         size = query.nbytes + sum(item_size(result["Item"]) for result in results)

@@ -1,4 +1,4 @@
-"""Packed vectors, found by their record's stamp."""
+"""Packed vectors, found by their record's serial."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +10,7 @@ from wamp_py.codex.store.matrices import Multiplier, Values, factored
 from wamp_py.codex.store.records import SEGMENT_BITS, SEGMENT_SIZE
 from wamp_py.ports import Vector
 
-Stamps = NDArray[np.integer[Any]]
+Serials = NDArray[np.integer[Any]]
 Rows = NDArray[np.intp] | slice
 
 _OFFSET = SEGMENT_SIZE - 1
@@ -25,8 +25,8 @@ class _Chunk:
         self.used = len(steps)
         self.live = len(steps)
         self.row_of = np.full(SEGMENT_SIZE, -1, np.intp)
-        self.last_stamp = -1
-        self.is_ordered = True  # whether rows rise with stamps
+        self.last_serial = -1
+        self.is_ordered = True  # whether rows rise with serials
 
     def append(self, vector: Vector) -> None:
         values, (step,) = factored(vector[None])
@@ -46,51 +46,51 @@ class _Chunk:
 
 
 class VectorColumn:
-    """Bulk methods take ascending stamps, all of which must be in the column."""
+    """Bulk methods take ascending serials, all of which must be in the column."""
 
     def __init__(self, dimensions: int) -> None:
         self.dimensions = dimensions
         self._chunks: dict[int, _Chunk] = {}
 
-    def __contains__(self, stamp: int) -> bool:
-        chunk = self._chunks.get(stamp >> SEGMENT_BITS)
-        return chunk is not None and bool(chunk.row_of[stamp & _OFFSET] >= 0)
+    def __contains__(self, serial: int) -> bool:
+        chunk = self._chunks.get(serial >> SEGMENT_BITS)
+        return chunk is not None and bool(chunk.row_of[serial & _OFFSET] >= 0)
 
-    def get(self, stamp: int) -> Vector:
-        chunk = self._chunks[stamp >> SEGMENT_BITS]
-        row = chunk.row_of[stamp & _OFFSET]
+    def get(self, serial: int) -> Vector:
+        chunk = self._chunks[serial >> SEGMENT_BITS]
+        row = chunk.row_of[serial & _OFFSET]
         vector: Vector = chunk.values[row] * chunk.steps[row]
         return vector
 
-    def add(self, stamp: int, vector: Vector) -> None:
-        chunk = self._chunks.get(stamp >> SEGMENT_BITS)
+    def add(self, serial: int, vector: Vector) -> None:
+        chunk = self._chunks.get(serial >> SEGMENT_BITS)
         if chunk is None:
             chunk = _Chunk(np.empty((0, self.dimensions), np.int8), np.empty(0, np.float32))
-            self._chunks[stamp >> SEGMENT_BITS] = chunk
-        chunk.is_ordered &= stamp > chunk.last_stamp
-        chunk.last_stamp = stamp
-        chunk.row_of[stamp & _OFFSET] = chunk.used
+            self._chunks[serial >> SEGMENT_BITS] = chunk
+        chunk.is_ordered &= serial > chunk.last_serial
+        chunk.last_serial = serial
+        chunk.row_of[serial & _OFFSET] = chunk.used
         chunk.append(vector)
 
-    def add_segment(self, stamps: Stamps, values: Values, steps: Vector) -> None:
+    def add_segment(self, serials: Serials, values: Values, steps: Vector) -> None:
         """Adopt the `factored` matrix of a segment that the column holds nothing of yet."""
-        chunk = self._chunks[int(stamps[0]) >> SEGMENT_BITS] = _Chunk(values, steps)
-        chunk.row_of[stamps & _OFFSET] = np.arange(len(stamps))
-        chunk.last_stamp = int(stamps[-1])
+        chunk = self._chunks[int(serials[0]) >> SEGMENT_BITS] = _Chunk(values, steps)
+        chunk.row_of[serials & _OFFSET] = np.arange(len(serials))
+        chunk.last_serial = int(serials[-1])
 
-    def discard(self, stamp: int) -> None:
-        if stamp in self:
-            chunk = self._chunks[stamp >> SEGMENT_BITS]
-            chunk.row_of[stamp & _OFFSET] = -1
+    def discard(self, serial: int) -> None:
+        if serial in self:
+            chunk = self._chunks[serial >> SEGMENT_BITS]
+            chunk.row_of[serial & _OFFSET] = -1
             chunk.live -= 1
             if not chunk.live:
-                del self._chunks[stamp >> SEGMENT_BITS]
+                del self._chunks[serial >> SEGMENT_BITS]
 
-    def dot(self, query: Vector, stamps: Stamps) -> Vector:
+    def dot(self, query: Vector, serials: Serials) -> Vector:
         """Each vector's dot product with `query`."""
         times_query = Multiplier(query.reshape(self.dimensions))
-        products = np.empty(len(stamps), np.float32)
-        for place, chunk, rows in self._blocks(stamps):
+        products = np.empty(len(serials), np.float32)
+        for place, chunk, rows in self._blocks(serials):
             if isinstance(rows, slice) or 3 * len(rows) < chunk.used:
                 found = times_query(chunk.values[rows])
             else:
@@ -98,29 +98,31 @@ class VectorColumn:
             np.multiply(found, chunk.steps[rows], out=products[place])
         return products
 
-    def squared_lengths(self, stamps: Stamps) -> Vector:
-        lengths = np.empty(len(stamps), np.float32)
-        for place, chunk, rows in self._blocks(stamps):
+    def squared_lengths(self, serials: Serials) -> Vector:
+        lengths = np.empty(len(serials), np.float32)
+        for place, chunk, rows in self._blocks(serials):
             vectors = chunk.vectors(rows)
             np.einsum("ij,ij->i", vectors, vectors, out=lengths[place])
         return lengths
 
-    def take(self, stamps: Stamps) -> Vector:
+    def take(self, serials: Serials) -> Vector:
         """A copy of the vectors, one a row."""
-        taken = np.empty((len(stamps), self.dimensions), np.float32)
-        for place, chunk, rows in self._blocks(stamps):
+        taken = np.empty((len(serials), self.dimensions), np.float32)
+        for place, chunk, rows in self._blocks(serials):
             taken[place] = chunk.vectors(rows)
         return taken
 
-    def _blocks(self, stamps: Stamps) -> Iterator[tuple[slice, _Chunk, Rows]]:
-        """Each chunk that holds some of `stamps`, with their place there and their rows in it."""
-        if not len(stamps):
+    def _blocks(self, serials: Serials) -> Iterator[tuple[slice, _Chunk, Rows]]:
+        """Each chunk that holds some of `serials`, with their place there and their rows in it."""
+        if not len(serials):
             return
         numbers = sorted(self._chunks)
-        starts = np.searchsorted(stamps, np.array(numbers, stamps.dtype) << SEGMENT_BITS).tolist()
-        for number, start, stop in zip(numbers, starts, [*starts[1:], len(stamps)], strict=True):
+        starts = np.searchsorted(serials, np.array(numbers, serials.dtype) << SEGMENT_BITS).tolist()
+        for number, start, stop in zip(numbers, starts, [*starts[1:], len(serials)], strict=True):
             if start < stop:
                 chunk = self._chunks[number]
                 is_whole = chunk.is_ordered and stop - start == chunk.used
-                rows = slice(chunk.used) if is_whole else chunk.row_of[stamps[start:stop] & _OFFSET]
+                rows = (
+                    slice(chunk.used) if is_whole else chunk.row_of[serials[start:stop] & _OFFSET]
+                )
                 yield slice(start, stop), chunk, rows

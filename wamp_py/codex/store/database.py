@@ -95,32 +95,32 @@ class Database:
             )
         records, replaced = [], []
         for record in changes.records.values():
-            stamp = state.table(record.table).stamp(record.key)
-            if stamp is not None:
-                replaced.append(stamp)
-            if record.data or stamp is not None:
+            serial = state.table(record.table).serial(record.key)
+            if serial is not None:
+                replaced.append(serial)
+            if record.data or serial is not None:
                 records.append(record)
         if not records:
             return
         # An expired receipt needs no tombstone: an engine that keeps it a while does no harm.
         expired = self._expired_receipts(changes, RECEIPTS_A_COMMIT)
         replaced += expired.values()
-        stamped = dict(enumerate(records, state.sequence + 1))
+        numbered = dict(enumerate(records, state.sequence + 1))
         store_id = self._head.id if self._head else _new_store_id()
         commit = Commit(
             expected=self._head,
             head=Head(FORMAT, store_id, state.sequence + len(records)),
-            put={stamp: encode(record) for stamp, record in stamped.items()},
+            put={serial: encode(record) for serial, record in numbered.items()},
             delete=replaced,
-            drop_segments=sorted({stamp >> SEGMENT_BITS for stamp in replaced}),
+            drop_segments=sorted({serial >> SEGMENT_BITS for serial in replaced}),
             frees_space=frees_space,
         )
         if not await self._storage.commit(commit):
             raise Stale
         for key in expired:
             state.remove(RECEIPTS, key)
-        for stamp, record in stamped.items():
-            state.apply(stamp, record)
+        for serial, record in numbered.items():
+            state.apply(serial, record)
         self._head, state.sequence = commit.head, commit.head.sequence
 
     async def wipe(self) -> None:
@@ -137,11 +137,11 @@ class Database:
         """Remove the records that cannot be read, since nobody can erase them one by one."""
 
         async def discard() -> None:
-            stamps = sorted(self.state.damaged)
-            if self._head and stamps:
-                segments = sorted({stamp >> SEGMENT_BITS for stamp in stamps})
+            serials = sorted(self.state.damaged)
+            if self._head and serials:
+                segments = sorted({serial >> SEGMENT_BITS for serial in serials})
                 commit = Commit(
-                    self._head, self._head, delete=stamps, drop_segments=segments, frees_space=True
+                    self._head, self._head, delete=serials, drop_segments=segments, frees_space=True
                 )
                 if not await self._storage.commit(commit):
                     raise Stale
@@ -160,11 +160,11 @@ class Database:
             tombstones = list(state.tombstones) if is_worth_it else []
             if not head or not (tombstones or len(expired) >= WORTH_PACKING):
                 return
-            stamps = [*expired.values(), *tombstones]
-            segments = sorted({stamp >> SEGMENT_BITS for stamp in stamps})
+            serials = [*expired.values(), *tombstones]
+            segments = sorted({serial >> SEGMENT_BITS for serial in serials})
             # An engine that has yet to read those tombstones can no longer catch up.
             after = head._replace(id=_new_store_id(self.wiped_at)) if tombstones else head
-            commit = Commit(head, after, delete=stamps, drop_segments=segments, frees_space=True)
+            commit = Commit(head, after, delete=serials, drop_segments=segments, frees_space=True)
             if not await self._storage.commit(commit):
                 raise Stale
             self._head = after
@@ -250,14 +250,14 @@ class Database:
 
     def _apply(self, stored: list[tuple[int, bytes]], through: int) -> None:
         records, damaged = _decode_all(stored)
-        for stamp, record in records:
-            self.state.apply(stamp, record)
+        for serial, record in records:
+            self.state.apply(serial, record)
         self.state.damaged.update(damaged)
         self.state.sequence = through
 
     def _frees_space(self, changes: Changes) -> bool:
         return any(
-            not record.data and self.state.table(record.table).stamp(record.key) is not None
+            not record.data and self.state.table(record.table).serial(record.key) is not None
             for record in changes.records.values()
         )
 
@@ -265,19 +265,19 @@ class Database:
         receipts, before = self.state.table(RECEIPTS), self._clock() - RECEIPT_SECONDS
         oldest = islice(receipts.rows(), among)
         return {
-            key: stamp
-            for key, stamp in oldest
-            if receipts.at(stamp)["at"]["JSON"] < before and (RECEIPTS, key) not in changes.records
+            key: serial
+            for key, serial in oldest
+            if receipts.at(serial)["at"]["JSON"] < before and (RECEIPTS, key) not in changes.records
         }
 
 
 def _decode_all(stored: list[tuple[int, bytes]]) -> tuple[list[tuple[int, Record]], list[int]]:
     records, damaged = [], []
-    for stamp, data in stored:
+    for serial, data in stored:
         try:
-            records.append((stamp, decode(data)))
+            records.append((serial, decode(data)))
         except Damaged:
-            damaged.append(stamp)
+            damaged.append(serial)
     return records, damaged
 
 

@@ -12,7 +12,7 @@ from wamp_py.ports import Vector
 # which memory keeps in its items.
 FORMAT = 2
 
-# Records are cached, and their vectors kept, in segments of this many consecutive stamps.
+# Records are cached, and their vectors kept, in segments of this many consecutive serials.
 SEGMENT_BITS = 10
 SEGMENT_SIZE = 1 << SEGMENT_BITS
 

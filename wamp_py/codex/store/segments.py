@@ -29,9 +29,9 @@ class Projection(Protocol):
     def reset(self, table: Table) -> None:
         """Start empty, on this table."""
 
-    def added(self, key: Key, stamp: int) -> None: ...
+    def added(self, key: Key, serial: int) -> None: ...
 
-    def removing(self, key: Key, stamp: int) -> None: ...
+    def removing(self, key: Key, serial: int) -> None: ...
 
     async def pack(self, records: Sequence[tuple[int, Record]]) -> bytes: ...
 
@@ -40,11 +40,11 @@ class Projection(Protocol):
 
 
 class Segment(NamedTuple):
-    through: int  # the last stamp it covers
+    through: int  # the last serial it covers
     damaged: list[int]
     tombstones: list[int]
-    partitions: list[tuple[str, str, list[str], list[int]]]  # table, partition, sorts, stamps
-    columns: list[tuple[str, str, list[int], str]]  # table, attribute, stamps, the values' type
+    partitions: list[tuple[str, str, list[str], list[int]]]  # table, partition, sorts, serials
+    columns: list[tuple[str, str, list[int], str]]  # table, attribute, serials, the values' type
     rows: memoryview
     projected: memoryview
     matrices: list[memoryview]  # each column's values, and then its steps
@@ -52,15 +52,15 @@ class Segment(NamedTuple):
     def load(self, table: Callable[[str], Table]) -> None:
         rows = bytes(self.rows).split(b"\n")
         start = 0
-        for name, partition, sorts, stamps in self.partitions:
-            table(name).add_many(partition, sorts, stamps, rows[start : start + len(sorts)])
+        for name, partition, sorts, serials in self.partitions:
+            table(name).add_many(partition, sorts, serials, rows[start : start + len(sorts)])
             start += len(sorts)
         buffers = iter(self.matrices)
-        for name, attribute, stamps, kind in self.columns:
-            values = np.frombuffer(next(buffers), kind).reshape(len(stamps), -1).copy()
+        for name, attribute, serials, kind in self.columns:
+            values = np.frombuffer(next(buffers), kind).reshape(len(serials), -1).copy()
             steps = np.frombuffer(next(buffers), "<f4").copy()
             column = table(name).column(attribute, values.shape[1])
-            column.add_segment(np.array(stamps), values, steps)
+            column.add_segment(np.array(serials), values, steps)
 
 
 async def pack_segment(
@@ -69,14 +69,14 @@ async def pack_segment(
     damaged: list[int],
     projection: Projection | None,
 ) -> bytes:
-    """Of a tombstone only its stamp is kept, since only an engine that starts anew reads this."""
-    live = [(stamp, record) for stamp, record in records if record.data]
+    """Of a tombstone only its serial is kept, since only an engine that starts anew reads this."""
+    live = [(serial, record) for serial, record in records if record.data]
     partitions: dict[tuple[str, str], list[tuple[int, Record]]] = defaultdict(list)
     columns: dict[tuple[str, str, int], dict[int, Vector]] = defaultdict(dict)
-    for stamp, record in live:
-        partitions[record.table, record.key[0]].append((stamp, record))
+    for serial, record in live:
+        partitions[record.table, record.key[0]].append((serial, record))
         for attribute, vector in record.vectors.items():
-            columns[record.table, attribute, len(vector)][stamp] = vector
+            columns[record.table, attribute, len(vector)][serial] = vector
     projected = b""
     if projection:
         projected = await projection.pack([row for row in live if row[1].table == projection.table])
@@ -85,9 +85,9 @@ async def pack_segment(
         "layout": _layout(projection),
         "through": through,
         "damaged": damaged,
-        "tombstones": [stamp for stamp, record in records if not record.data],
+        "tombstones": [serial for serial, record in records if not record.data],
         "partitions": [
-            [*name, [record.key[1] for _, record in rows], [stamp for stamp, _ in rows]]
+            [*name, [record.key[1] for _, record in rows], [serial for serial, _ in rows]]
             for name, rows in partitions.items()
         ],
         "columns": [

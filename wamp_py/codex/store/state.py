@@ -14,7 +14,7 @@ class State:
         self.sequence = 0
         self.tables: dict[str, Table] = {}  # those that are defined
         self.damaged: set[int] = set()
-        self.tombstones: set[int] = set()  # their stamps
+        self.tombstones: set[int] = set()  # their serials
         self.unpacked: Counter[int] = Counter()  # per segment, the records its cache lacks
         self.removals: Counter[int] = Counter()  # per segment, how many records have left it
         self._projection = projection
@@ -36,31 +36,31 @@ class State:
         item = self.table(RECEIPTS).get(("", token))
         return item and item["note"]["JSON"]
 
-    def apply(self, stamp: int, record: Record) -> None:
+    def apply(self, serial: int, record: Record) -> None:
         self.remove(record.table, record.key)
-        self.unpacked[stamp >> SEGMENT_BITS] += 1
+        self.unpacked[serial >> SEGMENT_BITS] += 1
         if record.data:
-            self.table(record.table).add(stamp, record)
+            self.table(record.table).add(serial, record)
             if self._projection and record.table == self._projection.table:
-                self._projection.added(record.key, stamp)
+                self._projection.added(record.key, serial)
         else:
-            self.tombstones.add(stamp)
+            self.tombstones.add(serial)
         if record.table == DEFINITIONS:
             self._define(record.key[1])
 
     def remove(self, name: str, key: Key) -> None:
         table = self.table(name)
-        stamp = table.stamp(key)
-        if stamp is not None:
+        serial = table.serial(key)
+        if serial is not None:
             if self._projection and name == self._projection.table:
-                self._projection.removing(key, stamp)
-            table.remove(key, stamp)
-            self._note_removal(stamp)
+                self._projection.removing(key, serial)
+            table.remove(key, serial)
+            self._note_removal(serial)
 
     def purge(self, tombstones: list[int]) -> None:
         self.tombstones.difference_update(tombstones)
-        for stamp in tombstones:
-            self._note_removal(stamp)
+        for serial in tombstones:
+            self._note_removal(serial)
 
     def load(self, segment: Segment) -> None:
         segment.load(self.table)
@@ -74,9 +74,9 @@ class State:
                     self._define(name)
         self.sequence = segment.through
 
-    def _note_removal(self, stamp: int) -> None:
-        self.unpacked[stamp >> SEGMENT_BITS] = SEGMENT_SIZE
-        self.removals[stamp >> SEGMENT_BITS] += 1
+    def _note_removal(self, serial: int) -> None:
+        self.unpacked[serial >> SEGMENT_BITS] = SEGMENT_SIZE
+        self.removals[serial >> SEGMENT_BITS] += 1
 
     def _define(self, name: str) -> None:
         item = self.table(DEFINITIONS).get(("", name))

@@ -14,10 +14,10 @@ from wamp_py.codex.store.vector_forms import to_wire
 class Watcher(Protocol):
     """Something derived from a table, such as a secondary index, that follows its writes."""
 
-    def added(self, key: Key, stamp: int) -> None:
+    def added(self, key: Key, serial: int) -> None:
         """Called once the row can be read."""
 
-    def removing(self, key: Key, stamp: int) -> None:
+    def removing(self, key: Key, serial: int) -> None:
         """Called while the row can still be read. A replacement is a removal, then an addition."""
 
 
@@ -68,7 +68,7 @@ class OrderedKeys:
 
 class Partition:
     def __init__(self) -> None:
-        self.stamps: dict[str, int] = {}
+        self.serials: dict[str, int] = {}
         self.order = OrderedKeys()
 
 
@@ -89,29 +89,29 @@ class Table:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def stamp(self, key: Key) -> int | None:
+    def serial(self, key: Key) -> int | None:
         partition = self.partitions.get(key[0])
-        return partition.stamps.get(key[1]) if partition else None
+        return partition.serials.get(key[1]) if partition else None
 
     def get(self, key: Key, *, packed: bool = False) -> Item | None:
         """A fresh copy of the item. Leaving its vectors `packed` is far quicker."""
-        stamp = self.stamp(key)
-        return None if stamp is None else self.at(stamp, packed=packed)
+        serial = self.serial(key)
+        return None if serial is None else self.at(serial, packed=packed)
 
-    def at(self, stamp: int, *, packed: bool = False) -> Item:
-        item: Item = json.loads(expanded(self._rows[stamp]))
+    def at(self, serial: int, *, packed: bool = False) -> Item:
+        item: Item = json.loads(expanded(self._rows[serial]))
         for name, value in item.items():
             if "V" in value:
                 dimensions, spelling = value["V"]
-                vector = self.column(name, dimensions).get(stamp)
+                vector = self.column(name, dimensions).get(serial)
                 item[name] = {"V": vector} if packed else to_wire(vector, spelling)
         return item
 
     def rows(self) -> Iterator[tuple[Key, int]]:
-        """Every key with its stamp, in no promised order."""
+        """Every key with its serial, in no promised order."""
         for name, partition in self.partitions.items():
-            for sort, stamp in partition.stamps.items():
-                yield (name, sort), stamp
+            for sort, serial in partition.serials.items():
+                yield (name, sort), serial
 
     def column(self, attribute: str, dimensions: int) -> VectorColumn:
         """An index made later than a row may add that row's vector itself."""
@@ -124,35 +124,35 @@ class Table:
         self.watchers.clear()
         self.cache.clear()
 
-    def add(self, stamp: int, record: Record) -> None:
+    def add(self, serial: int, record: Record) -> None:
         """The key must be free."""
         partition = self._partition(record.key[0])
-        partition.stamps[record.key[1]] = stamp
+        partition.serials[record.key[1]] = serial
         partition.order.add(record.key[1])
-        self._rows[stamp] = record.data
+        self._rows[serial] = record.data
         for name, vector in record.vectors.items():
-            self.column(name, len(vector)).add(stamp, vector)
+            self.column(name, len(vector)).add(serial, vector)
         for watcher in self.watchers.values():
-            watcher.added(record.key, stamp)
+            watcher.added(record.key, serial)
 
-    def add_many(self, name: str, sorts: list[str], stamps: list[int], rows: list[bytes]) -> None:
+    def add_many(self, name: str, sorts: list[str], serials: list[int], rows: list[bytes]) -> None:
         """Load part of a partition, under free keys, before anything watches."""
         partition = self._partition(name)
-        partition.stamps.update(zip(sorts, stamps, strict=True))
+        partition.serials.update(zip(sorts, serials, strict=True))
         partition.order.extend(sorts)
-        self._rows.update(zip(stamps, rows, strict=True))
+        self._rows.update(zip(serials, rows, strict=True))
 
-    def remove(self, key: Key, stamp: int) -> None:
+    def remove(self, key: Key, serial: int) -> None:
         for watcher in self.watchers.values():
-            watcher.removing(key, stamp)
+            watcher.removing(key, serial)
         partition = self.partitions[key[0]]
-        del partition.stamps[key[1]], self._rows[stamp]
+        del partition.serials[key[1]], self._rows[serial]
         partition.order.remove(key[1])
-        if not partition.stamps:
+        if not partition.serials:
             del self.partitions[key[0]]
             self.order.remove(key[0])
         for column in self._columns.values():
-            column.discard(stamp)
+            column.discard(serial)
 
     def _partition(self, name: str) -> Partition:
         if name not in self.partitions:

@@ -18,7 +18,7 @@ from wamp_py.ranking.traits import ABOUT_THE_PERSON, BY_ASSISTANT
 NEVER = LATEST_MS + 1
 
 TYPES = {
-    "stamp": "<i4",
+    "serial": "<i4",
     "live": "?",
     "embedded": "?",
     "pinned": "?",
@@ -46,10 +46,10 @@ def digest(text: str | None) -> int:
     return int.from_bytes(found, "little", signed=True)
 
 
-def facts(stamp: int, entry: Entry, length: int, traits: int, embedded: bool) -> dict[str, Any]:
+def facts(serial: int, entry: Entry, length: int, traits: int, embedded: bool) -> dict[str, Any]:
     superseded_at = entry.updated if entry.superseded_at is None else entry.superseded_at
     return {
-        "stamp": stamp,
+        "serial": serial,
         "live": True,
         "embedded": embedded,
         "pinned": entry.pinned,
@@ -104,10 +104,10 @@ class Columns:
 
     def keep(self, kept: Mask) -> None:
         self._arrays = {name: self[name][kept] for name in TYPES}
-        self.size = len(self._arrays["stamp"])
+        self.size = len(self._arrays["serial"])
 
     def _make_room(self, count: int) -> None:
-        if self.size + count > len(self._arrays["stamp"]):
+        if self.size + count > len(self._arrays["serial"]):
             capacity = (self.size + count) * 5 // 4 + 16
             for name, kind in TYPES.items():
                 grown = np.empty(capacity, kind)

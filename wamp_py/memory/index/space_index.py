@@ -57,7 +57,7 @@ def _census(index: "SpaceIndex") -> _Census:
 
 
 class SpaceIndex:
-    """Rows are only appended, in the order of their stamps; a removed one is marked dead."""
+    """Rows are only appended, in the order of their serials; a removed one is marked dead."""
 
     def __init__(self, model: Model, vectors: VectorColumn) -> None:
         self.ids: list[str] = []
@@ -79,19 +79,19 @@ class SpaceIndex:
         """A throw-away index, over candidates that were found elsewhere."""
         vectors = VectorColumn(model.dimensions)
         index = cls(model, vectors)
-        for stamp, entry in enumerate(entries):
+        for serial, entry in enumerate(entries):
             if entry.embedding and entry.embedding.model == model.id:
-                vectors.add(stamp, entry.embedding.vector)
-            index.add(stamp, entry)
+                vectors.add(serial, entry.embedding.vector)
+            index.add(serial, entry)
         return index
 
-    def add(self, stamp: int, entry: Entry) -> None:
+    def add(self, serial: int, entry: Entry) -> None:
         row, embedding = len(self.ids), entry.embedding
         embedded = embedding is not None and embedding.model == self._model.id
         self._derived.clear()
         self.ids.append(entry.id)
         length, traits = self.lexicon.add(row, entry.text, (*entry.tags, *_details(entry)))
-        self.columns.append(facts(stamp, entry, length, traits, embedded))
+        self.columns.append(facts(serial, entry, length, traits, embedded))
         self._tags.add(row, {tag.casefold() for tag in entry.tags})
         self._tag_names.update({term_hash(tag.casefold()): tag for tag in entry.tags})
         if embedded and embedding and embedding.passages:
@@ -100,10 +100,10 @@ class SpaceIndex:
         if entry.session:
             self._timeline = None
 
-    def remove(self, stamp: int) -> None:
-        stamps = self.columns["stamp"]
-        row = int(stamps.searchsorted(stamps.dtype.type(stamp)))
-        if row == len(stamps) or stamps[row] != stamp:
+    def remove(self, serial: int) -> None:
+        serials = self.columns["serial"]
+        row = int(serials.searchsorted(serials.dtype.type(serial)))
+        if row == len(serials) or serials[row] != serial:
             return
         self._changes_since_centre += int(self.columns["embedded"][row])
         self.columns["live"][row] = self.columns["embedded"][row] = False
@@ -192,7 +192,7 @@ class SpaceIndex:
         return self._timeline
 
     def vectors_of(self, rows: Rows) -> Vector:
-        return self._vectors.take(self.columns["stamp"][rows])
+        return self._vectors.take(self.columns["serial"][rows])
 
     def centred_vectors(self, rows: Rows) -> Vector:
         """Of unit length, for rows in any order. Zeros for a row that has no vector."""
@@ -207,16 +207,16 @@ class SpaceIndex:
     def centred_cosines(self, vector: Vector, rows: Rows) -> Scores:
         """The rows ascend, and all have vectors."""
         self.derived(SpaceIndex._refresh_centre)
-        products = self._vectors.dot(vector, self.columns["stamp"][rows])
+        products = self._vectors.dot(vector, self.columns["serial"][rows])
         return centred_cosines(products, self.columns["on_centre"][rows], vector, self._centre)
 
     def cosines(self, query: Vector) -> Scores:
         """0 for a row that has no vector."""
-        embedded, stamps = self.columns["embedded"], self.columns["stamp"]
+        embedded, serials = self.columns["embedded"], self.columns["serial"]
         if embedded.all():
-            return self._vectors.dot(query, stamps)
-        cosines = np.zeros(len(stamps), np.float32)
-        cosines[embedded] = self._vectors.dot(query, stamps[embedded])
+            return self._vectors.dot(query, serials)
+        cosines = np.zeros(len(serials), np.float32)
+        cosines[embedded] = self._vectors.dot(query, serials[embedded])
         return cosines
 
     def meaning(self, query: Vector, cosines: Scores) -> Scores:
@@ -283,7 +283,7 @@ class SpaceIndex:
         if unknown.any():
             on_centre[unknown] = 0
             unknown &= embedded
-            on_centre[unknown] = self._vectors.dot(self._centre, self.columns["stamp"][unknown])
+            on_centre[unknown] = self._vectors.dot(self._centre, self.columns["serial"][unknown])
 
     def _drop_dead_rows(self) -> None:
         kept = self.columns["live"].copy()

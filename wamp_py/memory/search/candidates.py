@@ -7,9 +7,9 @@ import numpy as np
 from wamp_py.language.replacing import NEVER
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.index.space_index import SpaceIndex
-from wamp_py.memory.search.provenance import is_dismissed
 from wamp_py.memory.search.rivals import Judge, kept_apart
 from wamp_py.memory.search.scoring import RULED_OUT
+from wamp_py.memory.search.shared_evidence import is_dismissed
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
 from wamp_py.models import Description

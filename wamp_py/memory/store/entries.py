@@ -54,7 +54,7 @@ async def put(
     if before and before.space != entry.space:
         plan.changes.append(EntryChange("moved_out", entry.ref, before.space, before))
     plan.changes.append(EntryChange(event or _event(entry, before), entry.ref, entry.space, entry))
-    if not before or _line(before) != _line(entry):
+    if not before or _chain(before) != _chain(entry):
         _break_chains(plan, [entry, *filter(None, [before])])
     return entry
 
@@ -187,7 +187,7 @@ def _event(entry: Entry, before: Entry | None) -> EntryEvent:
     return "changed" if before.text == entry.text else "reworded"
 
 
-def _line(entry: Entry) -> object:
+def _chain(entry: Entry) -> object:
     return entry.successor, entry.superseded_by, entry.supersedes, entry.binned_by
 
 

@@ -10,7 +10,7 @@ from wamp_py.errors import Conflict, InvalidInput, NotAvailable, PermissionDenie
 from wamp_py.memory.call import Access, Call
 from wamp_py.memory.changes import ChangeSet
 from wamp_py.memory.clock import Clock
-from wamp_py.memory.store import backlog, batches, lines, outbox, setup, states
+from wamp_py.memory.store import backlog, batches, chains, outbox, setup, states
 from wamp_py.memory.store.plan import Action, Plan
 from wamp_py.memory.store.schema import RELATIONS, REVISIONS
 from wamp_py.memory.store.tables import Tables
@@ -170,7 +170,7 @@ class Ledger:
 async def _finish(plan: Plan) -> None:
     """Add what follows from any write. The notes come last, since they tell of all the rest."""
     await states.expunge_erased(plan)
-    await lines.repair_successors(plan)
+    await chains.repair_successors(plan)
     await batches.erase_names(plan)
     await outbox.note_changes(plan)
     if not plan.catalog.is_in_memory:

@@ -90,18 +90,18 @@ class Indexes:
         packed = self._packed.items()
         return loaded + [name for name, parts in packed if any(due[work] <= by for _, due in parts)]
 
-    def added(self, key: Key, stamp: int) -> None:
-        item = self._rows.at(stamp, packed=True)
+    def added(self, key: Key, serial: int) -> None:
+        item = self._rows.at(serial, packed=True)
         if is_entry(item):
-            self.of(key[0]).add(stamp, for_index(item))
+            self.of(key[0]).add(serial, for_index(item))
 
-    def removing(self, key: Key, stamp: int) -> None:
+    def removing(self, key: Key, serial: int) -> None:
         if key[0] in self._spaces or key[0] in self._packed:
-            self.of(key[0]).remove(stamp)
+            self.of(key[0]).remove(serial)
 
     async def pack(self, records: Sequence[tuple[int, Record]]) -> bytes:
         parts: dict[str, SpaceIndex] = {}
-        for count, (stamp, record) in enumerate(records, 1):
+        for count, (serial, record) in enumerate(records, 1):
             item = json.loads(record.data)
             for name, vector in record.vectors.items():
                 if "V" in item[name]:
@@ -110,7 +110,7 @@ class Indexes:
                 if record.key[0] not in parts:
                     vectors = VectorColumn(self._model.dimensions)
                     parts[record.key[0]] = SpaceIndex(self._model, vectors)
-                parts[record.key[0]].add(stamp, for_index(item))
+                parts[record.key[0]].add(serial, for_index(item))
             if count % 32 == 0:
                 await asyncio.sleep(0)  # lets calls in
         named = [[partition, _due(part)] for partition, part in parts.items()]

@@ -212,8 +212,8 @@ def _is_local(plan: Plan, change: Change) -> bool:
     before, after = plan.replaced.get(change.ref), change.entry
     if not before or before.superseded_by == after.superseded_by or plan.archived[change.ref]:
         return change.event == "embedded"
-    line = {"superseded_by": after.superseded_by, "superseded_at": after.superseded_at}
-    return replace(before, **line) == after  # type: ignore[arg-type]
+    chain = {"superseded_by": after.superseded_by, "superseded_at": after.superseded_at}
+    return replace(before, **chain) == after  # type: ignore[arg-type]
 
 
 def _step(plan: Plan, change: EntryChange) -> Step | None:

@@ -96,7 +96,7 @@ class Entry:
     superseded_at: int | None = stored("number", None, stamped=False)
     supersedes: tuple[str, ...] = stored("strings", (), stamped=False)
     superseded_by: str | None = stored("string", None, stamped=False)
-    # Marks of what the person decided about facts learnt from it. They grow, and make no version.
+    # The person's decisions on the facts that were learnt from it. They grow, and make no version.
     reviewed: tuple[str, ...] = stored("strings", (), stamped=False)
     extra: Mapping[str, Any] = stored("attributes")  # others, as DynamoDB JSON
     batch: str | None = stored("string", None, local=True)  # the import that may take it back

@@ -31,7 +31,7 @@ class Mark(NamedTuple):
     # The dates of the entry's versions that it saw. Stamps could not tell: an edit made meanwhile
     # on a slower clock has a lower one.
     versions: tuple[int, ...] = ()
-    # A line of superseded facts goes on through an entry that has been erased.
+    # A chain of superseded facts goes on through an entry that has been erased.
     successor: Successor | None = None
     predecessors: tuple[Ref, ...] = ()
     holders: Holders = ()  # those that a sweep saw

@@ -304,15 +304,15 @@ def _rivals(current: Entry, history: Revisions) -> tuple[str, ...]:
 
 def _as_local(joined: Entry, ours: Entry) -> Entry:
     """The number rises with any change, or a write that expects our version would succeed."""
-    same_line = joined.successor == ours.successor
+    same_chain = joined.successor == ours.successor
     local = replace(
         joined,
         version=ours.version,
         highest_version=ours.highest_version,
         binned_at=ours.binned_at,
         embedding=ours.embedding if joined.text == ours.text else None,
-        superseded_by=ours.superseded_by if same_line else joined.superseded_by,
-        superseded_at=ours.superseded_at if same_line else joined.superseded_at,
+        superseded_by=ours.superseded_by if same_chain else joined.superseded_by,
+        superseded_at=ours.superseded_at if same_chain else joined.superseded_at,
         **ours.local,
     )
     if local == ours:

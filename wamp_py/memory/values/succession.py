@@ -12,24 +12,24 @@ from wamp_py.memory.values.entry import Ref, Successor
 KEPT_APART = "kept_apart"
 
 
-class InLine(NamedTuple):
-    """An entry's place in a line of facts."""
+class InChain(NamedTuple):
+    """An entry's place in a chain of facts."""
 
     is_forgotten: bool  # in the bin, or erased
     successor: Successor | None
 
 
-def superseded_by(ref: Ref, links: Mapping[Ref, InLine]) -> Successor | None:
-    """The first entry down the line that has not been forgotten; None if `ref` is current.
+def superseded_by(ref: Ref, links: Mapping[Ref, InChain]) -> Successor | None:
+    """The first entry down the chain that has not been forgotten; None if `ref` is current.
 
-    `links` must cover that line. An entry that it lacks has yet to arrive, and counts as there.
+    `links` must cover that chain. An entry that it lacks has yet to arrive, and counts as there.
     Two copies can each put the other's fact first. In such a loop the newest entry is current.
     """
     first: Successor | None = None
     step, passed = links[ref].successor, set[Ref]()
     while step and step.ref != ref and step.ref not in passed:
         passed.add(step.ref)
-        link = links.get(step.ref, InLine(False, None))
+        link = links.get(step.ref, InChain(False, None))
         if not link.is_forgotten:
             first = first or step
             if is_newer(step.ref, ref):

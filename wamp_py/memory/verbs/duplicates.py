@@ -136,7 +136,7 @@ class Duplicates:
                 why=MERGED_DUPLICATE,
                 tags=limits.check_tags([tag for entry in everyone for tag in entry.tags]),
                 pinned=any(entry.pinned for entry in everyone),
-                reviewed=tuple(sorted({mark for entry in everyone for mark in entry.reviewed})),
+                reviewed=tuple(sorted({each for entry in everyone for each in entry.reviewed})),
                 metadata=limits.check_metadata(metadata) if metadata else kept.metadata,
                 **_wording(everyone, text),
             )

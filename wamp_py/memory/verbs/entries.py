@@ -11,8 +11,8 @@ from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.search.embedding import try_embed
+from wamp_py.memory.store import chains, places, relations
 from wamp_py.memory.store import entries as stored
-from wamp_py.memory.store import lines, places, relations
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
@@ -225,12 +225,12 @@ class Entries:
 
         return await self._ledger.write(call, write)
 
-    async def mark_reviewed(self, call: Call, marks: Mapping[str, Sequence[str]]) -> None:
+    async def add_decisions(self, call: Call, decisions: Mapping[str, Sequence[str]]) -> None:
         """Add to the `reviewed` of those of these entries that exist."""
 
         async def write(plan: Plan) -> None:
-            for entry in await plan.visible(list(marks)):
-                reviewed = tuple(sorted({*entry.reviewed, *marks[entry.id]}))
+            for entry in await plan.visible(list(decisions)):
+                reviewed = tuple(sorted({*entry.reviewed, *decisions[entry.id]}))
                 if reviewed != entry.reviewed:
                     await stored.put(plan, replace(entry, reviewed=reviewed), entry)
 
@@ -242,7 +242,9 @@ class Entries:
 
         async def write(plan: Plan) -> Moved:
             chosen = await plan.visible(ids) if space != call.space else []
-            older = [each for each in await lines.earlier(plan, chosen) if each.space == call.space]
+            older = [
+                each for each in await chains.earlier(plan, chosen) if each.space == call.space
+            ]
             moving = chosen + older
             if await places.occupants(plan, space, ids_of(moving)):
                 raise Conflict("That space already holds one of these entries. Nothing was moved.")

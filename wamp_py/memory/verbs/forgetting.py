@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wamp_py.memory.call import Call
+from wamp_py.memory.store import chains
 from wamp_py.memory.store import entries as stored
-from wamp_py.memory.store import lines
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
@@ -35,10 +35,10 @@ class Forgetting:
     ) -> Forgotten:
         async def write(plan: Plan) -> Forgotten:
             entry = expect(await plan.entry(entry_id), expected_version)
-            older = await lines.earlier(plan, [entry]) if with_earlier else []
+            older = await chains.earlier(plan, [entry]) if with_earlier else []
             older = [each for each in older if each.space == call.space and plan.sees(each)]
             await stored.forget(plan, [entry, *older])
-            current = await lines.repair_successors(plan)
+            current = await chains.repair_successors(plan)
             return Forgotten(len(older), [each for each in current if each.space == call.space])
 
         async def replay(view: View, note: tuple[int, list[str]]) -> Forgotten:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from wamp_py.errors import NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
+from wamp_py.memory.store import chains, history, places
 from wamp_py.memory.store import entries as stored
-from wamp_py.memory.store import history, lines, places
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
@@ -46,7 +46,7 @@ class History:
         """The entries of its space that this one superseded, and those they did, nearest first."""
 
         async def read(view: View) -> list[Entry]:
-            older = await lines.earlier(view, [await view.entry(entry_id)])
+            older = await chains.earlier(view, [await view.entry(entry_id)])
             return [each for each in older if each.space == call.space and view.sees(each)]
 
         return await self._ledger.read(call, read)
@@ -59,7 +59,7 @@ class History:
             if not (entry.successor and entry.superseded_by):
                 return None
             found = await places.find_one(view, entry.successor.ref)
-            if not found or found.binned_by:  # the line goes on past it
+            if not found or found.binned_by:  # the chain goes on past it
                 return next(iter(await view.visible([entry.superseded_by])), None)
             return found if found.space == call.space or not call.caller.is_agent else None
 

@@ -16,13 +16,13 @@ from wamp_py.memory.index.queries import VectorQuery
 from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.search.candidates import Reading, read_candidates
 from wamp_py.memory.search.embedding import embed_query, passages_of, try_embed
-from wamp_py.memory.search.provenance import (
+from wamp_py.memory.search.scoring import RULED_OUT, Query, gather, score
+from wamp_py.memory.search.shared_evidence import (
     learnt_facts,
     lift_successors,
     share_evidence,
     superseded,
 )
-from wamp_py.memory.search.scoring import RULED_OUT, Query, gather, score
 from wamp_py.memory.store import scans
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.criteria import WITH_SUPERSEDED
-from wamp_py.memory.store import entries, lines, marks, places, relations, spaces, states
+from wamp_py.memory.store import chains, entries, marks, places, relations, spaces, states
 from wamp_py.memory.store.batches import all_batches
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.outbox import add, changed_key, keys_in_notes
@@ -106,7 +106,7 @@ class Replica:
             for space in (each.id for each in found if isinstance(each, SpaceState)):
                 if await spaces.is_empty(plan, space):
                     spaces.remove(plan, space)
-            await lines.repair_successors(plan)
+            await chains.repair_successors(plan)
             plan.known_to[follower] = set(filter(None, map(changed_key, plan.changes)))
 
         await self._ledger.write(call, write)

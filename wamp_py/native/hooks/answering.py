@@ -76,18 +76,18 @@ async def _start(store: OpenStore, call: Call, event: Event) -> str:
         sections=[PINNED, PROFILE, *last],
     )
     if event.compactions:
-        marks = await given.load(store.vault, call.space, event.conversation)
-        marks.append(_COMPACTED.format(event.compactions))
-        await given.save(store.vault, call.space, event.conversation, marks, store.memory.clock())
+        digests = await given.load(store.vault, call.space, event.conversation)
+        digests.append(_COMPACTED.format(event.compactions))
+        await given.save(store.vault, call.space, event.conversation, digests, store.memory.clock())
     return found.text
 
 
 async def _forgot(store: OpenStore, call: Call, event: Event) -> bool:
     """Whether the session has been compacted since it was last given its start."""
-    marks = (
+    digests = (
         await given.load(store.vault, call.space, event.conversation) if event.compactions else None
     )
-    return marks is not None and _COMPACTED.format(event.compactions) not in marks
+    return digests is not None and _COMPACTED.format(event.compactions) not in digests
 
 
 async def _last_session(store: OpenStore, space: str, conversation: str) -> list[Section]:

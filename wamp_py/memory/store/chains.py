@@ -8,7 +8,7 @@ from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.mark import Mark
-from wamp_py.memory.values.succession import InLine, is_newer, superseded_by
+from wamp_py.memory.values.succession import InChain, is_newer, superseded_by
 
 
 async def repair_successors(plan: Plan) -> list[Entry]:
@@ -22,7 +22,7 @@ async def repair_successors(plan: Plan) -> list[Entry]:
         wanted = {ref for each in forgotten for ref in each.predecessors} - affected
     present = [ref for ref, each in known.items() if not _is_forgotten(each)]
     await _read_on(plan, known, present)
-    links = {ref: InLine(_is_forgotten(each), each.successor) for ref, each in known.items()}
+    links = {ref: InChain(_is_forgotten(each), each.successor) for ref, each in known.items()}
     current_again = []
     for ref in sorted(present):
         if isinstance(entry := known[ref], Entry):
@@ -55,7 +55,7 @@ async def earlier(view: View, later: Sequence[Entry]) -> list[Entry]:
 
 
 async def _read_on(view: View, known: dict[Ref, Entry | Mark], starts: Sequence[Ref]) -> None:
-    """Add to `known` each start's line, up to a newer entry that has not been forgotten."""
+    """Add to `known` each start's chain, up to a newer entry that has not been forgotten."""
     walks, passed = {(start, start) for start in starts}, set[tuple[Ref, Ref]]()
     while walks:
         passed |= walks

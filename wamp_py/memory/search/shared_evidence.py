@@ -83,7 +83,7 @@ async def share_evidence(
 
 def is_dismissed(turn: Entry) -> bool:
     """Whether the person turned down a fact that was suggested from it."""
-    return any(mark.startswith("d") for mark in turn.reviewed)
+    return any(decision.startswith("d") for decision in turn.reviewed)
 
 
 def _sources(fact: Entry) -> list[str]:
