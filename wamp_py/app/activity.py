@@ -9,6 +9,7 @@ from wamp_py.memory.clock import Clock
 from wamp_py.ports import Vault
 
 # Each save has a key of its own, so that two processes never overwrite each other's rows.
+# web/shim/worker/first-answers.js saves one too.
 PREFIX = "activity"
 KEPT = 200
 SAVE_WITHIN_SECONDS = 2.0
@@ -19,6 +20,19 @@ SITE = "site"
 SITE_TOOL = Caller("tool", SITE)
 SITE_CODE = Caller("person", SITE)
 NAMES = {SITE_TOOL: "site_tool", SITE_CODE: SITE}
+
+
+def row(call: Call, access: Access, at: int, *, refused: bool = False) -> dict[str, Any]:
+    return {
+        "at": at,
+        "caller": NAMES.get(call.caller, call.caller.author),
+        "client": call.caller.client,
+        "origin": call.caller.origin,
+        "access": access,
+        "action": call.action,
+        "space": call.space,
+        "refused": refused,
+    }
 
 
 class Activity:
@@ -35,16 +49,7 @@ class Activity:
             return
         # One request may read several times and then write; it counts once, as the last.
         request = call.request.partition("/")[0]
-        self._unsaved[request] = {
-            "at": self._clock(),
-            "caller": NAMES.get(call.caller, call.caller.author),
-            "client": call.caller.client,
-            "origin": call.caller.origin,
-            "access": access,
-            "action": call.action,
-            "space": call.space,
-            "refused": refused,
-        }
+        self._unsaved[request] = row(call, access, self._clock(), refused=refused)
         self.saving.within(SAVE_WITHIN_SECONDS)
 
     async def recent(self) -> list[dict[str, Any]]:

@@ -2,7 +2,9 @@
 
 import time
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from wamp_py.packing import to_json
@@ -12,6 +14,18 @@ KEPT_ELEMENTS = 25
 KEPT_CHARACTERS = 2000
 MAX_DEPTH = 40
 
+_is_recorded = ContextVar("is_recorded", default=True)
+
+
+@contextmanager
+def unrecorded() -> Iterator[None]:
+    """For a task that reads ahead, whose requests would bury those that somebody made."""
+    before = _is_recorded.set(False)
+    try:
+        yield
+    finally:
+        _is_recorded.reset(before)
+
 
 class WireLog:
     def __init__(self) -> None:
@@ -19,6 +33,8 @@ class WireLog:
         self._count = 0
 
     def record(self, target: str, request: Any, status: int, reply: Any, seconds: float) -> None:
+        if not _is_recorded.get():
+            return
         self._count += 1
         self._calls.append(
             {

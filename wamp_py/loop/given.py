@@ -36,13 +36,18 @@ async def expire(vault: Vault, now: int) -> None:
 
 
 async def discard(vault: Vault, space: str) -> None:
-    for key in await vault.items(f"{PREFIX}{_digest(space)}/"):
+    for key in await vault.items(prefix(space)):
         await vault.delete(key)
 
 
+def prefix(space: str) -> str:
+    return f"{PREFIX}{_digest(space)}/"
+
+
 def _key(space: str, conversation: str) -> str:
-    return f"{PREFIX}{_digest(space)}/{_digest(conversation)}"
+    """web/shim/worker/first-answers.js makes this key too, and saves under it."""
+    return prefix(space) + _digest(conversation)
 
 
 def _digest(text: str) -> str:
-    return hashlib.blake2s(json.dumps(text).encode(), digest_size=8).hexdigest()
+    return hashlib.sha256(json.dumps(text).encode()).hexdigest()[:16]

@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from wamp_py.memory.call import Call
+from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.criteria import CURRENT, NOT_CAPTURED, Criteria
 from wamp_py.memory.index.space_index import SpaceIndex
+from wamp_py.memory.limits import LATEST_MS
 from wamp_py.memory.store import scans
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
-from wamp_py.memory.values.turns import is_captured
+from wamp_py.memory.values.turns import TURN_DAYS, is_captured
 from wamp_py.ranking.arrays import Mask
 
 
@@ -68,6 +70,23 @@ class Listing:
         async def read(view: View) -> list[int]:
             index = await view.index()
             return [int(np.count_nonzero(index.admitted(view, where))) for where in each_of]
+
+        return await self._ledger.read(call, read)
+
+    async def same_until(self, call: Call) -> int:
+        """Until when every tab finds the same entries in the space, if nothing is written."""
+
+        async def read(view: View) -> int:
+            index = await view.index()
+            columns = index.columns
+            present = columns["live"] & (columns["expires"] > view.now)
+            if columns["tab"][present].any():
+                return view.now
+            until = int(columns["expires"][present].min(initial=LATEST_MS))
+            if days := await view.setting(TURN_DAYS):
+                said = columns["created"][present & index.captured() & ~columns["pinned"]]
+                until = min(until, int(said.min(initial=LATEST_MS)) + days * DAY_MS)
+            return until
 
         return await self._ledger.read(call, read)
 
