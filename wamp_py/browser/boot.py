@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 from pyodide.ffi import to_js
 
 from wamp_py.app.app import App
+from wamp_py.app.first_answers import FirstAnswers
 from wamp_py.app.open_store import OpenStore
 from wamp_py.app.routes import handle
 from wamp_py.browser.blob import BlobReader
 from wamp_py.browser.http import FetchHttp
-from wamp_py.browser.indexeddb import IndexedDbStorage, IndexedDbVault
+from wamp_py.browser.indexeddb import IndexedDbShelf, IndexedDbStorage, IndexedDbVault
 from wamp_py.browser.model import WebModel, WebReranker
 from wamp_py.codex.store import matrices
 
@@ -24,20 +25,28 @@ class Bridge:
     def __init__(self, worker: Any) -> None:
         matrices.kernel = worker.dot
         model = WebModel(worker.model, json.loads(worker.modelManifest))
+        storage = IndexedDbStorage(worker.database, lambda: self._answers.note_commit())
+        store = OpenStore.on(storage, IndexedDbVault(worker.database), model)
+        self._answers: FirstAnswers = FirstAnswers(store, IndexedDbShelf(worker.firstAnswers))
         self._app = App(
-            OpenStore.on(IndexedDbStorage(worker.database), IndexedDbVault(worker.database), model),
+            store,
             http=FetchHttp(),
             origin=worker.origin,
             emit=lambda event, data: worker.emit(event, json.dumps(data)),
         )
-        self._app.store.sync_platform = _sync_platform
+        store.sync_platform = _sync_platform
         if worker.reranker:
             self._app.memory.recall.reranker = WebReranker(worker.reranker)
 
     async def handle(self, message: str, origin: str, blob: Any = None, waited: int = 0) -> Any:
         reader = None if blob is None else BlobReader(blob)
         reply = await handle(self._app, message, origin=origin, blob=reader, waited=waited)
+        if origin == self._app.origin:
+            self.note_request(message)
         return to_js(reply, create_pyproxies=False)
+
+    def note_request(self, message: str) -> None:
+        self._answers.note_request(message)
 
     def hear(self, event: str, data: str) -> None:
         self._app.hear(event, json.loads(data))

@@ -1,6 +1,7 @@
-"""The Storage and Vault ports, on web/shim/worker/database.js."""
+"""The ports on IndexedDB: database.js and first-answers.js in web/shim/worker."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import js
@@ -12,8 +13,9 @@ from wamp_py.errors import NotAvailable
 
 
 class IndexedDbStorage:
-    def __init__(self, database: Any) -> None:
+    def __init__(self, database: Any, on_commit: Callable[[], None]) -> None:
         self._database = database
+        self._on_commit = on_commit
 
     async def read(self, first: int, last: int) -> tuple[Head | None, list[tuple[int, bytes]]]:
         # Floats, because a large int would cross as a BigInt, which is not a valid key.
@@ -48,7 +50,10 @@ class IndexedDbStorage:
             "freesSpace": commit.frees_space,
         }
         converted = to_js(plan, dict_converter=js.Object.fromEntries, create_pyproxies=False)
-        return bool(await settled(self._database.commit(converted)))
+        is_stored = bool(await settled(self._database.commit(converted)))
+        if is_stored and not commit.put_segments:
+            self._on_commit()
+        return is_stored
 
 
 def _decode_head(stored: Any) -> Head | None:
@@ -80,6 +85,17 @@ class IndexedDbVault:
 
     async def delete(self, key: str) -> None:
         await settled(self._database.vaultDelete(key))
+
+
+class IndexedDbShelf:
+    def __init__(self, answers: Any) -> None:
+        self._answers = answers
+
+    async def basis(self, watched: str) -> str:
+        return str(await settled(self._answers.basis(watched)))
+
+    async def leave(self, watched: str, basis: str, answers: dict[str, Any]) -> bool:
+        return bool(await settled(self._answers.leave(watched, basis, json.dumps(answers))))
 
 
 def _decode_value(stored: Any) -> Any:

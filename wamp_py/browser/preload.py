@@ -9,6 +9,7 @@ from importlib import import_module
 # The app imports the last two groups on first use, which is every start.
 for _name in (
     "app.app",
+    "app.first_answers",
     *(f"app.routes.{group}" for group in ("store", "tools")),
     *(f"codex.operations.{group}" for group in ("query", "batches", "tables", "transactions")),
 ):

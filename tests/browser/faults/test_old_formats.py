@@ -15,6 +15,7 @@ from tests.browser.support import all_texts, call_tool, wait_for_model, wait_unt
 from wamp_py.codex.store.records import FORMAT
 
 FIXTURES = Path(__file__).with_name("fixtures")
+FORMATS = ["1", "2", f"{FORMAT}-with-answers"]  # The last is in a database of version 2.
 BETRAYAL = "The innkeeper sold our route to the bandits"
 FILLERS = 32  # Enough for the packed caches to be written too.
 SITE_KEY = {"TableName": "scores", "Key": {"player": {"S": "Ada"}}}
@@ -61,6 +62,7 @@ def write_fixture(page, path):
     wait_for_model(page)
     wait_for_model(page, "ledger")
     wait_until(page, lambda: in_database(page, "return done(store('segments').count())"))
+    wait_until(page, lambda: in_database(page, "return done(store('answers').count())"))
     path.write_bytes(gzip.compress(json.dumps(in_database(page, DUMP)).encode(), mtime=0))
 
 
@@ -68,14 +70,15 @@ def dispatch(page, target, body):
     return page.evaluate("([target, body]) => wampPy.dispatch(target, body)", [target, body])
 
 
-@pytest.mark.parametrize("format_", range(1, FORMAT + 1))
+@pytest.mark.parametrize("format_", FORMATS)
 def test_it_opens_with_all_that_it_held(serve, chromium, format_):
     path = FIXTURES / f"indexeddb-format-{format_}.json.gz"
-    if os.environ.get("WAMP_PY_WRITE_FIXTURE") and format_ == FORMAT and not path.exists():
+    if os.environ.get("WAMP_PY_WRITE_FIXTURE") and format_ == FORMATS[-1] and not path.exists():
         write_fixture(chromium.open(serve().page()), path)
     page = chromium.open(serve().page())
     page.evaluate(RESTORE, json.loads(gzip.decompress(path.read_bytes())))
 
+    assert len(call_tool(page, "list_lore")["entries"]) == 2
     assert all_texts(page) == ["Le camp 北", BETRAYAL]
     assert len(all_texts(page, "ledger")) == FILLERS
     wait_for_model(page)

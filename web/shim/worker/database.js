@@ -18,7 +18,9 @@ import { codedError } from "../errors.js";
  * @property {boolean} freesSpace
  */
 
-const STORES = ["head", "records", "segments", "vault", "reserve"];
+const STORES = ["head", "records", "segments", "vault", "reserve", "answers"];
+// A build that opens version 1 would erase an entry and leave its text in `answers`.
+const VERSION = 2;
 const ONLY = 0; // The key in a store that holds one value.
 const RESERVE_BYTES = 1 << 20;
 const OPEN_MS = 20e3;
@@ -75,10 +77,12 @@ export class Database {
 
   /** @param {Commit} commit */
   commit(commit) {
-    return this.#write(commit.freesSpace, ["head", "records", "segments"], async (store) => {
+    const stores = ["head", "records", "segments", "answers"];
+    return this.write(commit.freesSpace, stores, async (store) => {
       const [head, records, segments] = [store("head"), store("records"), store("segments")];
       if ((await head.get(ONLY)) !== commit.expected) return false;
       await Promise.all([
+        ...(commit.putSegments.length ? [] : [store("answers").clear()]),
         ...(commit.wipe ? [records.clear(), segments.clear()] : []),
         ...commit.delete.map((number) => records.delete(number)),
         ...commit.dropSegments.map((number) => segments.delete(number)),
@@ -111,12 +115,12 @@ export class Database {
 
   /** Revoking a grant and erasing from a saved chat are both writes, and must work when full. */
   vaultSet(/** @type {string} */ key, /** @type {string} */ value) {
-    return this.#write(true, ["vault"], (store) => store("vault").put(value, key));
+    return this.write(true, ["vault"], (store) => store("vault").put(value, key));
   }
 
   /** @param {string} key */
   vaultDelete(key) {
-    return this.#write(true, ["vault"], (store) => store("vault").delete(key));
+    return this.write(true, ["vault"], (store) => store("vault").delete(key));
   }
 
   /**
@@ -128,9 +132,9 @@ export class Database {
    * @param {string[]} stores
    * @param {(store: (name: string) => Writable) => Promise<T>} change
    */
-  async #write(mayUseReserve, stores, change) {
+  async write(mayUseReserve, stores, change) {
     try {
-      return await this.#transact(stores, async (store) => {
+      return await this.transact(stores, async (store) => {
         const reserve = store("reserve");
         const isMissing = !mayUseReserve && !(await reserve.count(ONLY));
         if (isMissing) await reserve.put(incompressible(RESERVE_BYTES), ONLY);
@@ -138,8 +142,8 @@ export class Database {
       });
     } catch (error) {
       if (!mayUseReserve || /** @type {any} */ (error).code !== "STORAGE_FULL") throw error;
-      await this.#transact([], (store) => store("reserve").delete(ONLY));
-      return this.#transact(stores, change);
+      await this.transact([], (store) => store("reserve").delete(ONLY));
+      return this.transact(stores, change);
     }
   }
 
@@ -147,11 +151,12 @@ export class Database {
    * @template T
    * @param {string[]} stores
    * @param {(store: (name: string) => Writable) => Promise<T>} change
+   * @param {IDBTransactionDurability} durability
    */
-  #transact(stores, change) {
+  transact(stores, change, durability = "strict") {
     return this.#use(async (connection) => {
       const names = [...stores, "reserve"];
-      const transaction = connection.transaction(names, "readwrite", { durability: "strict" });
+      const transaction = connection.transaction(names, "readwrite", { durability });
       const changing = change((name) => transaction.objectStore(name));
       // A throw between two requests would otherwise commit the first of them alone.
       changing.catch(() => transaction.abort()).catch(() => {});
@@ -188,10 +193,11 @@ export class Database {
 
   async #connect() {
     let isNew = false;
-    const opening = openDB(this.#name, 1, {
-      upgrade(connection) {
-        isNew = true;
-        for (const name of STORES) connection.createObjectStore(name);
+    const opening = openDB(this.#name, VERSION, {
+      upgrade(connection, oldVersion) {
+        isNew = !oldVersion;
+        const missing = STORES.filter((name) => !connection.objectStoreNames.contains(name));
+        for (const name of missing) connection.createObjectStore(name);
       },
       // Someone is deleting or upgrading the database, and waits for this connection.
       blocking: () => opening.then((connection) => connection.close()),

@@ -4,6 +4,7 @@ import { codedError, describe } from "../errors.js";
 import { discard, isKept, isShortOfRoom, keepOnly } from "./cache.js";
 import { Database } from "./database.js";
 import { FileSet } from "./files.js";
+import { FirstAnswers } from "./first-answers.js";
 import { ImportLibraries } from "./import-libraries.js";
 import { manifest } from "./manifest.js";
 import { Model } from "./model.js";
@@ -17,6 +18,7 @@ import { readSnapshot, SNAPSHOT_KEY, startPython } from "./snapshot.js";
  * @typedef {object} App See wamp_py.browser.boot.
  * @property {(message: string, origin: string, blob?: Blob, waited?: number) => Promise<Reply>} handle
  * @property {(event: string, data: string) => void} hear
+ * @property {(message: string) => void} note_request
  * @property {() => void} model_arrived
  * @property {() => void} came_online
  * @typedef {[reply: string, attachment?: Uint8Array<ArrayBuffer>[]]} Reply
@@ -53,6 +55,7 @@ export class Engine {
     this.#outlets = outlets;
     this.#report = progressReporter("engine", () => this.#files, outlets.report);
     this.#database = new Database(name, () => outlets.emit("reset", {}));
+    this.firstAnswers = new FirstAnswers(this.#database);
     this.model = new Model(outlets.report, () => {
       this.app?.model_arrived();
       this.#reranker?.load();
@@ -104,6 +107,7 @@ export class Engine {
       /** @type {App} */
       const app = pyodide.pyimport("wamp_py.browser.boot").Bridge({
         database: this.#database,
+        firstAnswers: this.firstAnswers,
         dot: await runtime.dotProducts(pyodide),
         model: this.model,
         modelManifest: JSON.stringify(manifest.model),

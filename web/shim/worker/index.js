@@ -24,6 +24,10 @@ const underWay = new Map();
 let quiet;
 /** @type {import("./offline.js").Copies | undefined} */
 let copies;
+/** Once a request waits for the engine, no later one may overtake it. */
+let isEngineAsked = false;
+/** @type {Promise<unknown>} */
+let lookingUp = Promise.resolve();
 const channel = new BroadcastChannel(self.name);
 
 /** @param {object} message */
@@ -94,14 +98,32 @@ function connect(port) {
     engine.model.obey(data.model);
     // A write will need the model, whose download can then overlap Python's start.
     if (!engine.app && isWrite(data.message)) engine.model.want();
+    const reply = engine.app ? undefined : await firstAnswer(data);
     await greeted;
+    if (reply) port.postMessage({ id: data.id, reply });
+    // The engine starts either way, for its upkeep and for the next request.
     welcomed ??= welcome(port);
     // A page that is told of a failed start hangs up, and tries again on a new port.
-    await welcomed.then((app) => answer(app, port, data)).catch(() => {});
+    await welcomed
+      .then((app) => (reply ? app.note_request(data.message) : answer(app, port, data)))
+      .then(startModelWhenQuiet, () => {});
     // Only now, since loading those scripts would hold up the page's first answer.
     if (missedCopies) port.postMessage(offlineMessage(missedCopies));
     missedCopies = undefined;
   };
+}
+
+/** @param {import("../connection.js").Envelope} envelope */
+function firstAnswer({ message, origin }) {
+  const found = lookingUp.then(async () => {
+    const isOwn = !origin || origin === location.origin;
+    const mayHaveOne = isOwn && !isEngineAsked;
+    const reply = mayHaveOne && (await engine.firstAnswers.take(message).catch(() => {}));
+    isEngineAsked ||= !reply && JSON.parse(message).method !== "store.ready";
+    return reply;
+  });
+  lookingUp = found;
+  return found;
 }
 
 /** @param {string} message */
@@ -144,6 +166,9 @@ async function answer(app, port, { id, message, blob, origin, waited = 0 }) {
     port.postMessage({ id, reply: JSON.stringify({ error: describe(error) }) });
   }
   underWay.delete(key);
+}
+
+function startModelWhenQuiet() {
   clearTimeout(quiet);
   quiet = setTimeout(() => engine.model.start(), QUIET_MS);
 }
