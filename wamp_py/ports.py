@@ -11,7 +11,10 @@ Vector = NDArray[np.float32]
 
 
 class Model(Protocol):
-    """Turns text into vectors. Its methods raise NotAvailable when it cannot."""
+    """Turns text into vectors. Its methods raise NotAvailable when it cannot.
+
+    One that embeds several texts side by side says how many in an attribute, `workers`.
+    """
 
     @property
     def id(self) -> str:

@@ -26,6 +26,7 @@ class Traffic:
         self._started: dict[object, float] = {}
         self.idle = asyncio.Event()
         self.idle.set()
+        self.last_answered = time.monotonic()
 
     @contextmanager
     def request(self) -> Iterator[None]:
@@ -38,6 +39,7 @@ class Traffic:
             del self._started[task]
             if not self._started:
                 self.idle.set()
+                self.last_answered = time.monotonic()
 
     @contextmanager
     def aside(self) -> Iterator[None]:
@@ -66,7 +68,7 @@ class Traffic:
 
 
 class BackgroundModel:
-    """Embeds a text only while no request is being answered."""
+    """Embeds only while no request is being answered."""
 
     def __init__(self, model: Model, traffic: Traffic) -> None:
         self._model = model
@@ -89,9 +91,9 @@ class BackgroundModel:
         return await self._model.unavailable()
 
     async def embed(self, texts: Sequence[str]) -> Vector:
-        rows = []
-        for text in texts:
+        rows, step = [], getattr(self._model, "workers", 1)
+        for start in range(0, len(texts), step):
             await asyncio.sleep(0)  # a message may be waiting
             await self._traffic.idle.wait()
-            rows.append(await self._model.embed([text]))
+            rows.append(await self._model.embed(texts[start : start + step]))
         return np.concatenate(rows)

@@ -10,7 +10,7 @@ import numpy as np
 
 from wamp_py.errors import NotAvailable
 from wamp_py.native.model_files import DEFAULT_MODEL, identify, is_downloaded, named_model
-from wamp_py.native.onnx_network import Network
+from wamp_py.native.onnx_network import WORKERS, Network, on_workers
 from wamp_py.ports import Vector
 
 __all__ = ["DEFAULT_MODEL", "OnnxModel"]
@@ -28,6 +28,7 @@ class OnnxModel:
 
     fault = None  # A failure shows when it is asked to load, and each call tries anew.
     waits_for_download = True
+    workers = WORKERS
 
     def __init__(self, source: str | os.PathLike[str] | None = None) -> None:
         self._source = os.fspath(source or DEFAULT_MODEL)
@@ -49,12 +50,11 @@ class OnnxModel:
         return None
 
     async def embed(self, texts: Sequence[str]) -> Vector:
-        rows = np.empty((len(texts), self.dimensions), np.float32)
-        for position, text in enumerate(texts):
-            rows[position] = await asyncio.to_thread(self._encode, text)
-        return rows
+        rows = await on_workers(self._encode, texts)
+        return np.array(rows, np.float32).reshape(len(texts), self.dimensions)
 
     def close(self) -> None:
+        """Let go of the model. Its next use loads it again."""
         self._network = None
 
     def is_downloaded(self) -> bool:

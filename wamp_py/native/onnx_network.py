@@ -1,5 +1,11 @@
 """A model's tokenizer and its ONNX graph, run on one text or one pair of texts."""
 
+import asyncio
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
 import numpy as np
 
 from wamp_py.errors import NotAvailable
@@ -8,6 +14,26 @@ from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import check_onnxruntime
 from wamp_py.native.model_files import find_file, find_weights, name_of
 from wamp_py.ports import Vector
+
+T = TypeVar("T")
+
+# Short texts gain more from a thread each than from several threads on one.
+WORKERS = min(8, os.cpu_count() or 1)
+_workers = ThreadPoolExecutor(WORKERS, "wamp-py-model")
+
+
+async def on_workers(run: Callable[[str], T], texts: Sequence[str]) -> list[T]:
+    """`run` for each text. A worker takes the next that waits, so a long text holds up no other."""
+    results: dict[int, T] = {}
+    waiting = iter(list(enumerate(texts)))
+
+    def work() -> None:
+        for place, text in waiting:
+            results[place] = run(text)
+
+    loop = asyncio.get_running_loop()
+    await asyncio.gather(*(loop.run_in_executor(_workers, work) for _ in texts[:WORKERS]))
+    return [results[place] for place in range(len(texts))]
 
 
 class Network:

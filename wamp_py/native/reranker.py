@@ -2,21 +2,19 @@
 
 import asyncio
 import logging
-import os
 import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.util import find_spec
 from weakref import WeakValueDictionary
 
 from wamp_py.errors import NotAvailable
 from wamp_py.models import RERANKER
 from wamp_py.native.model_files import download, is_downloaded
-from wamp_py.native.onnx_network import Network
+from wamp_py.native.onnx_network import Network, on_workers
 
 RETRY_SECONDS = 600
-MOST_WORKERS = 4
 
 log = logging.getLogger("wamp_py")
 
@@ -28,15 +26,15 @@ class OnnxReranker:
         self._network: Network | None = None
         self._loading = threading.Lock()
         self._next_try = 0.0 if find_spec("onnxruntime") else float("inf")
-        # Short texts gain more from a thread each than from several threads on one.
-        self._workers = ThreadPoolExecutor(min(MOST_WORKERS, os.cpu_count() or 1), "reranker")
 
     async def scores(self, question: str, texts: Sequence[str]) -> list[float] | None:
         if not (network := self._network or await asyncio.to_thread(self._load)):
             return None
-        loop = asyncio.get_running_loop()
-        runs = (loop.run_in_executor(self._workers, network.run, question, each) for each in texts)
-        return [score.item() for score in await asyncio.gather(*runs)]
+        return [score.item() for score in await on_workers(partial(network.run, question), texts)]
+
+    def close(self) -> None:
+        """Let go of the model. Its next use loads it again."""
+        self._network = None
 
     def _load(self) -> Network | None:
         with self._loading:

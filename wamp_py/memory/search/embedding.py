@@ -14,7 +14,7 @@ from wamp_py.ports import Model, Vector
 from wamp_py.ranking.passages import passages, passages_keeping
 
 PASSAGE_BYTES = 48 * 1024  # what an item of 400 KB has left beside the longest text and metadata
-TEXTS_AT_ONCE = 16
+TEXTS_AT_ONCE = 16  # for each of the model's workers
 
 
 def passages_of(model: Model, entry: Entry) -> list[str]:
@@ -59,10 +59,11 @@ async def _unrounded(model: Model, texts: Sequence[str], earlier: Entry | None) 
     usual = [passages(text, most) for text in texts]
     cut = [passages_keeping(text, list(vectors), most) for text in texts] if vectors else usual
     pieces = list(dict.fromkeys(piece for text in cut for piece in text if piece not in vectors))
-    for start in range(0, len(pieces), TEXTS_AT_ONCE):
+    step = TEXTS_AT_ONCE * getattr(model, "workers", 1)
+    for start in range(0, len(pieces), step):
         if start:
             await asyncio.sleep(0)  # lets other calls in
-        some = pieces[start : start + TEXTS_AT_ONCE]
+        some = pieces[start : start + step]
         vectors.update(zip(some, np.asarray(await model.embed(some), np.float32), strict=True))
     embeddings = []
     for text, as_usual in zip(cut, usual, strict=True):

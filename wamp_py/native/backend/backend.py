@@ -16,7 +16,7 @@ from wamp_py.native.api.values import OutOfStep
 from wamp_py.native.backend.codexes import AbsentModel, another_model, connect
 from wamp_py.native.backend.copies import Copy, GraphCopy, VectorCopy
 from wamp_py.native.model import OnnxModel
-from wamp_py.native.reranker import shared_reranker
+from wamp_py.native.reranker import OnnxReranker, shared_reranker
 from wamp_py.native.stores.by_url import open_embedder, open_graph_store, open_vector_store
 from wamp_py.native.stores.embedders import as_model
 from wamp_py.ports import Model
@@ -34,6 +34,7 @@ class Backend:
         self.graph = GraphCopy(memory, graph) if graph else None
         self.copies: list[Copy] = [each for each in (self.vectors, self.graph) if each]
         self.follows_writes = False  # once open; a bulk writer turns it off, and calls `catch_up`
+        self.keeps_models_until = 0.0  # by the monotonic clock, however quiet a server is
         self._closing = AsyncExitStack()
         if self.vectors:
             memory.search_through(self.vectors)
@@ -99,6 +100,13 @@ class Backend:
                     log.warning("The %s store is behind the codex. %s", copy.role, error)
         self.store.look_for_work()
 
+    def let_models_go(self) -> None:
+        """They are most of a server's memory, and load again in under a second."""
+        for model in (self.memory.model, self.memory.recall.reranker):
+            if isinstance(model, OnnxModel | OnnxReranker):
+                model.close()
+        _give_memory_back()
+
     async def close(self) -> None:
         await self.store.stop_upkeep()
         await self._closing.aclose()
@@ -106,8 +114,7 @@ class Backend:
         self.memory.recall.reranker = None
         if self.store.codex:
             self.store.codex.database.unload()
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)  # glibc would keep what was freed
+        _give_memory_back()
 
     async def __aenter__(self) -> Self:
         return self
@@ -144,6 +151,11 @@ class Backend:
                 f"{' '.join(failures)} A later call will repair this.",
                 ids,
             )
+
+
+def _give_memory_back() -> None:
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc would keep what was freed
 
 
 async def _model(

@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import tempfile
+import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -20,6 +21,9 @@ from wamp_py.native.hooks.folder import folder_of, made
 from wamp_py.native.model import OnnxModel
 from wamp_py.native.model_files import is_downloaded
 from wamp_py.native.projects import KeptOut, project_of
+
+# A person waits for each prompt's hook, so the server that answers them keeps its models loaded.
+SESSION_SECONDS = 3600
 
 
 @asynccontextmanager
@@ -55,6 +59,7 @@ async def _serve(
         writer.write(GREETING)
         if line := await reader.readline():
             space, *members = json.loads(line)
+            backend.keeps_models_until = time.monotonic() + SESSION_SECONDS
             with backend.store.traffic.request():
                 reply = await _reply(backend, Event(*members), space)
             writer.write(json.dumps(reply).encode() + b"\n")
