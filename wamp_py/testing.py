@@ -1,4 +1,4 @@
-"""The ports in memory, for tests that need no disk, browser or model download."""
+"""The ports in memory, behind `":memory:"` and `HashEmbedder`. They need no disk or download."""
 
 import copy
 import re

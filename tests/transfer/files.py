@@ -23,7 +23,8 @@ def ms(*parts):
 
 
 def source_of(content, name=""):
-    return Source.of_bytes(content.encode() if isinstance(content, str) else content, name)
+    data = content.encode() if isinstance(content, str) else content
+    return Source(name, len(data), lambda offset, length: data[offset : offset + length])
 
 
 def zipped(members, compression=zipfile.ZIP_DEFLATED):

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.transfer.files import Read, fixture, zipped
+from tests.transfer.files import Read, fixture, source_of, zipped
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.decoding import BLOCK
 from wamp_py.transfer.findings import Draft
@@ -141,7 +141,7 @@ def test_a_chat_export_is_never_held_whole():
     (conversation,) = json.loads(fixture("claude.json"))
     conversation["chat_messages"][0]["text"] = "word " * 10_000
     export = json.dumps([conversation | {"uuid": f"u{number}"} for number in range(400)]).encode()
-    reading = Reading(Source.of_bytes(zipped({"conversations.json": export})), Hints())
+    reading = Reading(source_of(zipped({"conversations.json": export})), Hints())
     tracemalloc.start()
     found = sum(isinstance(finding, Draft) for finding in reading)
     _, peak = tracemalloc.get_traced_memory()

@@ -82,7 +82,8 @@ async def test_found_by_keyword_at_once_and_given_vectors_after_a_restart(app, s
     assert (found["entries"][0]["text"], "degraded" in found) == ("The boiler code is 0451", True)
     await app.close()
     reopened = LocalApp(storage, clock=app.memory.clock)
-    while (await reopened.request("store.status"))["lacking_vectors"]:
+    await reopened.request("store.ready")
+    while await reopened.memory.vectors.lacking():
         await asyncio.sleep(0.01)
     assert "degraded" not in await reopened.tool("recall_lore", query="boiler")
 

@@ -24,7 +24,7 @@ async def test_vectors_are_made_after_an_import_and_not_during_it(app, model, mo
     monkeypatch.setattr(job, "SLICE_SECONDS", -1)
     await bring(app, numbered(200))
     assert embedded == []
-    while (await app.request("store.status"))["lacking_vectors"]:
+    while await app.memory.vectors.lacking():
         await asyncio.sleep(0.01)
     assert len(embedded) == 200
 

@@ -22,10 +22,6 @@ class Source:
         self._done = 0
         self._expected = size
 
-    @classmethod
-    def of_bytes(cls, data: bytes, name: str = "") -> "Source":
-        return cls(name, len(data), lambda offset, length: data[offset : offset + length])
-
     @property
     def progress(self) -> float:
         """How far the latest reading has come, from 0 to 1."""

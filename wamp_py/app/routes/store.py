@@ -5,23 +5,11 @@ from typing import Any
 from wamp_py.app.app import App
 from wamp_py.app.cards import required
 from wamp_py.app.routes import Request, route
-from wamp_py.codex.store.records import FORMAT
 
 
 @route
 async def ready(app: App, request: Request) -> dict[str, Any]:
     return {"mirror": await app.mirror()}
-
-
-@route
-async def status(app: App, request: Request) -> dict[str, Any]:
-    overview = await app.memory.listing.overview(request.call, max_pinned=0)
-    return {
-        "format": FORMAT,
-        "model": app.memory.model.id,
-        "damaged": app.store.damaged,
-        "lacking_vectors": overview.lacking_vectors,
-    }
 
 
 @route
