@@ -84,6 +84,32 @@ const assembleWat = {
   },
 };
 
+/**
+ * Halves Pyodide's script. It has a variable for each of Python's thousands of C functions, though
+ * libraries link against the exports themselves. And a direct `eval`, which nothing here reaches,
+ * keeps any name from being shortened.
+ * @type {esbuild.Plugin}
+ */
+const slimPyodide = {
+  name: "slim-pyodide",
+  setup(build) {
+    build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => {
+      const source = readFileSync(path, "utf8");
+      const naming = /\b(\w+)=Module\["\1"\]=wasmExports\["\w+"\];/g;
+      const loader = readFileSync(join(dirname(path), "pyodide.mjs"), "utf8");
+      /** @type {Map<string, number>} */
+      const mentions = new Map();
+      for (const [word] of (source.replace(naming, "") + loader).matchAll(/\w+/g)) {
+        mentions.set(word, (mentions.get(word) ?? 0) + 1);
+      }
+      const contents = source
+        .replace(naming, (whole, name) => (mentions.get(name) === 1 ? "" : whole)) // Its declaration.
+        .replace(/(?<![\w.])eval\(/g, "(0,eval)(");
+      return { contents };
+    });
+  },
+};
+
 /** @param {string} folder @param {RegExp} pattern */
 function copyMatching(folder, pattern, target = ".") {
   const source = join(web, folder);
@@ -122,9 +148,8 @@ const runtimes = await bundle(
   },
   {
     ...hashed,
-    plugins: [assembleWat],
+    plugins: [assembleWat, slimPyodide],
     external: ["node:*", "ws"],
-    logOverride: { "direct-eval": "silent" },
   },
 );
 await bundle({ worker: "shim/worker/index.js", sdk: "sdk/index.js" });

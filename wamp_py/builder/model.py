@@ -3,8 +3,10 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from wamp_py.builder.cache import cached, digest
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.models import RERANKER
 from wamp_py.native.model_files import DEFAULT_MODEL, find_file, find_weights, identify
@@ -31,6 +33,7 @@ def read_model(source: str) -> ModelFiles:
     if source == DEFAULT_MODEL:
         _check_pinned("weights", weights)
         _check_pinned("tokenizer.json", definition)
+        weights = _coarser(weights)
     try:
         tokenizer = [json.loads(definition), _settings(source, "tokenizer_config.json")]
         config = _settings(source, "config.json")
@@ -53,6 +56,16 @@ def read_reranker() -> ModelFiles:
     definition = json.loads(find_file(RERANKER, ["tokenizer.json"]).read_bytes())
     packed = json.dumps([definition, {}], separators=(",", ":")).encode()
     return ModelFiles(find_weights(RERANKER).read_bytes(), packed, {})
+
+
+def _coarser(weights: bytes) -> bytes:
+    def make(path: Path) -> None:
+        from wamp_py.builder.rounding import coarser  # onnx is slow to import
+
+        path.write_bytes(coarser(weights))
+
+    key = digest(weights, Path(__file__).with_name("rounding.py").read_bytes())
+    return cached(f"models/coarser-{key}.onnx", make).read_bytes()
 
 
 def _settings(source: str, name: str) -> Any:

@@ -16,6 +16,7 @@ from wamp_py.builder.cache import cached, digest
 
 # A part that has arrived is kept, so this is the most that a broken connection costs.
 PART_BYTES = 4 << 20
+CODE_PART_BYTES = 16 << 20  # xz leaves under a quarter, and less the more it sees at once
 GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 Packing = Literal["xz", "gzip", "weights"]
@@ -32,7 +33,8 @@ def add_parts(files: Files, name: str, content: bytes, packing: Packing) -> list
     """Adds the parts to `files`, and describes them in order."""
     if packing == "xz" and not find_spec("_lzma"):  # Python can be compiled without it.
         packing = "gzip"
-    pieces = [content[start : start + PART_BYTES] for start in range(0, len(content), PART_BYTES)]
+    size = CODE_PART_BYTES if packing == "xz" else PART_BYTES
+    pieces = [content[start : start + size] for start in range(0, len(content), size)]
     with ThreadPoolExecutor() as threads:
         return list(threads.map(lambda piece: _add(files, name, piece, packing), pieces))
 
@@ -56,9 +58,9 @@ def _pack(content: bytes, packing: Packing) -> bytes:
         import lzma
 
         # Neither bytecode nor WebAssembly is aligned, which is what `pb` would look for.
-        lzma2 = {"id": lzma.FILTER_LZMA2, "dict_size": PART_BYTES, "pb": 0}
+        lzma2 = {"id": lzma.FILTER_LZMA2, "dict_size": CODE_PART_BYTES, "pb": 0, "lc": 4}
         return lzma.compress(content, check=lzma.CHECK_CRC32, filters=[lzma2])
-    # Short repeats among weights are chance, and cost more to point at than to spell out.
-    strategy = zlib.Z_FILTERED if packing == "weights" else zlib.Z_DEFAULT_STRATEGY
+    # Repeats among weights are chance, and cost more to point at than to spell out.
+    strategy = zlib.Z_HUFFMAN_ONLY if packing == "weights" else zlib.Z_DEFAULT_STRATEGY
     packer = zlib.compressobj(zlib.Z_BEST_COMPRESSION, wbits=GZIP_WINDOW, strategy=strategy)
     return packer.compress(content) + packer.flush()

@@ -29,7 +29,7 @@ def test_an_empty_store_needs_no_model_and_the_first_entry_brings_it(host, chrom
 
     assert call_tool(page, "record_lore", text="Allergic to peanuts")["ok"]
     wait_for_model(page)
-    assert sent(host) < 28e6
+    assert sent(host) < 21e6
 
 
 def test_a_page_that_withholds_the_model_goes_by_keywords_until_another_fetches_it(host, chromium):
@@ -49,7 +49,7 @@ def test_a_page_that_withholds_the_model_goes_by_keywords_until_another_fetches_
     wait_for_model(off)
 
 
-@pytest.mark.parametrize(("cut_every", "ranges"), [(8_000_000, False), (3_000_000, True)])
+@pytest.mark.parametrize(("cut_every", "ranges"), [(8_000_000, False), (2_000_000, True)])
 def test_downloads_go_on_after_the_line_breaks(serve, site, chromium, cut_every, ranges):
     assert not ranges or any(part.stat().st_size > cut_every for part in site.glob("assets/*"))
     host = serve(cut_every=cut_every, ranges=ranges)
