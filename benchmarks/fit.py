@@ -125,7 +125,11 @@ async def change_examples(model, sets):
     for at, pair in enumerate(pairs):
         cosine = float(vectors[2 * at] @ vectors[2 * at + 1])
         examples.append((signs(*pair, cosine, lambda stem: False), at < len(written["changed"])))
-    return [example for example in examples if example[0]]
+    return [
+        ([found.get(sign, 0) for sign in Signs._fields], is_change)
+        for found, is_change in examples
+        if found
+    ]
 
 
 def fit_changes(examples):

@@ -8,7 +8,7 @@ from wamp_py.language.languages import STEMMERS, stem_in
 from wamp_py.language.words import fold, terms
 from wamp_py.ranking.arrays import best
 from wamp_py.ranking.keywords import keyword_scores
-from wamp_py.ranking.lexicon import Lexicon
+from wamp_py.ranking.lexicon import Lexicon, analysed
 from wamp_py.ranking.pairs import close_pairs
 from wamp_py.ranking.passages import passages
 from wamp_py.ranking.postings import Postings
@@ -16,7 +16,9 @@ from wamp_py.ranking.postings import Postings
 
 def scores(texts, query):
     part, lexicon = Lexicon(), Lexicon()
-    lengths = np.array([part.add(row, text)[0] for row, text in enumerate(texts)], np.float32)
+    for row, text in enumerate(texts):
+        part.add(row, analysed(text))
+    lengths = np.array([analysed(text).length for text in texts], np.float32)
     meta, postings = part.packed()
     lexicon.extend(json.loads(json.dumps(meta)), postings, 0)
     return keyword_scores(lexicon, query, lengths, np.ones(len(texts), bool))[0]

@@ -6,9 +6,8 @@ tense, and a few general verbs. So it may suggest and break a tie, but it never 
 
 from collections.abc import Callable
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import dropwhile, filterfalse, product, takewhile
-from operator import mul
 from typing import NamedTuple
 
 from wamp_py.language.capitals import capitalised_words
@@ -57,15 +56,35 @@ class Signs(NamedTuple):
     shared_if_long: float = 4.6
 
 
-class _Statement(NamedTuple):
-    tokens: list[str]
-    stems: list[str]  # in order
-    numbers: frozenset[str]
-    names: frozenset[str]
-    identifiers: frozenset[str]
-    is_english: bool
-    is_event: bool
-    is_denial: bool
+class _Statement:
+    """Of a long text's sentences only one is judged, so the rest is worked out on first need."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.tokens = tokens(plain(text))
+        self.stems = [word.terms[0] for word in words(self.tokens)]  # in order
+        self.distinct = distinct = set(self.stems)
+        self.numbers = {stem for stem in distinct if stem[0].isdigit()}
+        self.is_denial = not _NEGATIONS.isdisjoint(self.tokens)
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {word.terms[0] for word in capitalised_words(self._text)}
+
+    @cached_property
+    def identifiers(self) -> set[str]:
+        return {stem for each in identifiers(self._text) for stem in terms(each)[:1]}
+
+    @cached_property
+    def is_english(self) -> bool:
+        return is_english(self.tokens)
+
+    @cached_property
+    def is_event(self) -> bool:
+        # The verb follows "I" or "we" closely, and a later past form is a participle.
+        reach = 3 if self.tokens[:1] in (["i"], ["we"]) else VERB_REACH
+        verb = next(filter(_is_verb, self.tokens[:reach]), None)
+        return verb is not None and verb not in _PRESENT_VERBS
 
 
 def odds_of_replacing(
@@ -73,7 +92,9 @@ def odds_of_replacing(
 ) -> float:
     """As log-odds. The cosine is centred, and `is_common` knows the stems that many notes hold."""
     found = signs(old, new, cosine, is_common)
-    return NEVER if found is None else sum(map(mul, found, weights))
+    if found is None:
+        return NEVER
+    return float(sum(getattr(weights, sign) * value for sign, value in found.items()))
 
 
 def is_denial(text: str) -> bool:
@@ -82,7 +103,7 @@ def is_denial(text: str) -> bool:
 
 def signs(
     old_text: str, new_text: str, cosine: float, is_common: Callable[[str], bool]
-) -> Signs | None:
+) -> dict[str, float] | None:
     """The value of each, from 0 to 1. None where the newer text cannot be a replacement."""
     longest = max(len(old_text), len(new_text))
     if longest > LONGEST_TEXT or cosine < RELATED_COSINE:
@@ -93,7 +114,7 @@ def signs(
         return None
     if not (old.is_english and new.is_english):
         cosine = min(cosine, 1.5 * pair.share)  # A model may see only that they share a language.
-    found = Signs._make([0] * len(Signs._fields))._replace(
+    found = dict[str, float](
         base=1,
         cosine=min(cosine, HIGH_COSINE),
         shared_commonplaces=pair.share_of_commonplaces,
@@ -104,10 +125,10 @@ def signs(
     )
     if is_long:
         shared = len(pair.shared) + pair.is_recount
-        return found._replace(is_long=1, shared_if_long=min(1, shared / 5))
+        return found | {"is_long": 1, "shared_if_long": min(1, shared / 5)}
     swaps = [] if pair.only_amounts_differ else pair.swaps()
     swaps_last_name = len(swaps) == 1 and pair.before[-1] in old.names.intersection(swaps[0])
-    return found._replace(
+    return found | dict[str, float](
         shared_words=pair.share,
         other_value=pair.only_amounts_differ or swaps_last_name,
         two_differences=len(swaps) > 1,
@@ -121,8 +142,8 @@ class _Pair:
     """How two statements line up, once the commonplaces that both have are left out."""
 
     def __init__(self, old: _Statement, new: _Statement, is_common: Callable[[str], bool]) -> None:
-        common = set(filter(is_common, set(old.stems).intersection(new.stems)))
-        if common.issuperset(old.stems) or common.issuperset(new.stems):
+        common = set(filter(is_common, old.distinct & new.distinct))
+        if common >= old.distinct or common >= new.distinct:
             common = set()
         self._old, self._new, self._unimportant = old, new, common | _OF_NO_TOPIC
         self.before = before = [stem for stem in old.stems if stem not in common]
@@ -130,13 +151,15 @@ class _Pair:
         self.shared = shared = set(before).intersection(after)
         self.share = len(shared - old.numbers) / max(1, len(set(before) - old.numbers))
         self.share_of_commonplaces = len(common) / max(1, min(len(old.stems), len(new.stems)))
-        shorter, longer = sorted((set(each) - _OF_NO_TOPIC for each in (before, after)), key=len)
-        self.denies = old.is_denial != new.is_denial and shorter <= longer
+        self.denies = old.is_denial != new.is_denial and _one_holds_the_other(before, after)
         self.says_since = not _SINCE.isdisjoint(new.tokens)
         self.says_change = not _CHANGING.isdisjoint(set(after) - shared)
         self.is_recount = bool(old.numbers - new.numbers and new.numbers - old.numbers)
         self.only_amounts_differ = self.is_recount and set(before) - old.numbers <= shared
-        self.event_follows = new.is_event and not old.is_event and bool(shared)
+
+    @property
+    def event_follows(self) -> bool:
+        return bool(self.shared) and self._new.is_event and not self._old.is_event
 
     def says_no_more(self) -> bool:
         """Whether the newer one repeats the older, perhaps with a detail."""
@@ -191,33 +214,20 @@ class _Pair:
         return token in STOP_WORDS or self._unimportant.issuperset(terms(token))
 
 
+def _one_holds_the_other(*stems: list[str]) -> bool:
+    shorter, longer = sorted((set(each) - _OF_NO_TOPIC for each in stems), key=len)
+    return shorter <= longer
+
+
 def _likeness(pair: tuple[_Statement, _Statement]) -> int:
     one, other = pair
-    return len(set(one.stems).intersection(other.stems)) + bool(one.numbers and other.numbers)
+    return len(one.distinct & other.distinct) + bool(one.numbers and other.numbers)
 
 
 @lru_cache(maxsize=512)
 def _statements(text: str) -> list[_Statement]:
     parts = sentences(text) if len(text) > SHORT_TEXT else []
-    return [_statement(part) for part in parts or [text]]
-
-
-def _statement(text: str) -> _Statement:
-    said = tokens(plain(text))
-    stems = [word.terms[0] for word in words(said)]
-    # The verb follows "I" or "we" closely, and a later past form is a participle.
-    reach = 3 if said[:1] in (["i"], ["we"]) else VERB_REACH
-    verb = next(filter(_is_verb, said[:reach]), None)
-    return _Statement(
-        tokens=said,
-        stems=stems,
-        numbers=frozenset(stem for stem in stems if stem[0].isdigit()),
-        names=frozenset(word.terms[0] for word in capitalised_words(text)),
-        identifiers=frozenset(stem for each in identifiers(text) for stem in terms(each)[:1]),
-        is_english=is_english(said),
-        is_event=verb is not None and verb not in _PRESENT_VERBS,
-        is_denial=not _NEGATIONS.isdisjoint(said),
-    )
+    return [_Statement(part) for part in parts or [text]]
 
 
 def _is_verb(word: str) -> bool:

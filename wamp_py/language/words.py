@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from wamp_py.language.english import CARDINALS, IRREGULAR, STOP_WORDS
@@ -89,7 +90,7 @@ def tokens(plain_text: str) -> list[str]:
 
 
 def words(some_tokens: list[str]) -> list[Word]:
-    return [word for token in some_tokens for word in _words_of(token)]
+    return list(chain.from_iterable(map(_words_of, some_tokens)))
 
 
 def terms(text: str) -> list[str]:

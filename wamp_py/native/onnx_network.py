@@ -39,8 +39,7 @@ async def on_workers(run: Callable[[str], T], texts: Sequence[str]) -> list[T]:
 class Network:
     """Threads may share one. It raises NotAvailable if it cannot load."""
 
-    def __init__(self, source: str | NamedModel, max_tokens: int, threads: int = 0) -> None:
-        """`threads` work on each run; 0 leaves their number to onnxruntime."""
+    def __init__(self, source: str | NamedModel, max_tokens: int) -> None:
         check_onnxruntime()
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
@@ -52,9 +51,7 @@ class Network:
             tokenizer.truncation = Truncation(max_length=max_tokens)
             self._tokenizer = tokenizer.compile()
             options = onnxruntime.SessionOptions()
-            if threads:
-                options.intra_op_num_threads = threads
-            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            options.intra_op_num_threads = 1
             self._session = onnxruntime.InferenceSession(
                 str(weights), options, providers=["CPUExecutionProvider"]
             )

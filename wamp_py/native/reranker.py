@@ -48,7 +48,7 @@ class OnnxReranker:
 
     def _get_ready(self) -> None:
         try:
-            self._network = Network(RERANKER, RERANKER.description.max_tokens, threads=1)
+            self._network = Network(RERANKER, RERANKER.description.max_tokens)
         except NotAvailable as error:
             self._go_without(error)
 

@@ -21,6 +21,7 @@ from wamp_py.ranking.question import MINOR_WORDS
 
 SATURATION = 1.2  # BM25's k1
 LENGTH_PENALTY = 0.5  # BM25's b
+LONGEST = 3  # usual lengths; or the one long note that holds a word would get nothing for it
 MINOR_WEIGHT = 0.2  # of a word that says little of the topic
 # What a word counts for when it is found by its start, with another ending, or after a repair.
 COMPLETED, RELATED, REPAIRED = 0.9, 0.8, 0.7
@@ -82,7 +83,8 @@ def keyword_scores(
             Match(word.written, word.terms[0], rows, share, is_name, is_identifier, is_minor)
         )
         if holders:
-            damping = lengths[rows] * (SATURATION * LENGTH_PENALTY / usual_length)
+            damping = np.minimum(lengths[rows], LONGEST * usual_length)
+            damping *= SATURATION * LENGTH_PENALTY / usual_length
             damping += SATURATION * (1 - LENGTH_PENALTY)
             scores[rows] += worth * weight * (SATURATION + 1) * (counts / (counts + damping))
     if matches:

@@ -22,7 +22,7 @@ def name_term(stem: str) -> str:
     return f"^{stem}"
 
 
-class _Analysis(NamedTuple):
+class Analysis(NamedTuple):
     terms: bytes  # as `counted` gives them
     spellings: str  # with spaces between them
     language: str | None  # unless it is English
@@ -31,24 +31,25 @@ class _Analysis(NamedTuple):
     traits: int
 
 
-# A new entry is analysed for the index, and soon again for its segment of 1,024 records.
-@lru_cache(maxsize=2048)
-def _remembered(text: str, tags: tuple[str, ...]) -> _Analysis:
+# An entry is analysed again when it gets its vector, and on DynamoDB whenever a search meets it.
+@lru_cache(maxsize=512)
+def _remembered(text: str, tags: tuple[str, ...]) -> Analysis:
     return _analyse(text, tags)
 
 
-def _analysed(text: str, tags: tuple[str, ...]) -> _Analysis:
+def analysed(text: str, tags: tuple[str, ...] = ()) -> Analysis:
     return (_remembered if len(text) <= LONGEST_REMEMBERED else _analyse)(text, tags)
 
 
-def _analyse(text: str, tags: tuple[str, ...]) -> _Analysis:
+def _analyse(text: str, tags: tuple[str, ...]) -> Analysis:
     plain_text = plain(" ".join([text, *tags]))
     all_tokens = tokens(plain_text)
     found, language = words(all_tokens), guess_language(all_tokens)
     terms = [term for word in found for term in word.terms]
     if language and language != ENGLISH:
         terms += filter(None, (term_in(language, word.written) for word in found))
-    terms += (word.terms[0] for word in words(tokens(humps(text).lower())))
+    if parts := humps(text):
+        terms += (word.terms[0] for word in words(tokens(parts.lower())))
     names = [] if language == "german" else capitalised_words(text)  # every noun, in German
     terms += {name_term(word.terms[0]) for word in names}
     labels = []
@@ -63,7 +64,7 @@ def _analyse(text: str, tags: tuple[str, ...]) -> _Analysis:
         spelt = " ".join(fold(w) for w in written if not (is_unspaced(w) or DIGIT.search(w)))
     traits = traits_of(text, all_tokens, bool(names))
     other_language = None if language == ENGLISH else language
-    return _Analysis(counted(terms), spelt, other_language, labels, len(found), traits)
+    return Analysis(counted(terms), spelt, other_language, labels, len(found), traits)
 
 
 class Lexicon:
@@ -75,16 +76,13 @@ class Lexicon:
         self.languages: set[str] = set()  # other than English
         self.episodes: dict[str, set[int]] = {}  # the numbers of each series, such as "session"
 
-    def add(self, row: int, text: str, tags: Sequence[str] = ()) -> tuple[int, int]:
-        """Returns the row's length in words, and its traits."""
-        found = _analysed(text, tuple(tags))
+    def add(self, row: int, found: Analysis) -> None:
         self.postings.add_counted(row, found.terms)
         self.vocabulary.add(found.spellings.split())
         if found.language:
             self.languages.add(found.language)
         for series, number in found.episodes:
             self.episodes.setdefault(series, set()).add(number)
-        return found.length, found.traits
 
     def packed(self) -> tuple[list[Any], Packed]:
         """As JSON and an array."""

@@ -5,8 +5,8 @@ A posting is `hash << 32 | row << 8 | count`. It keeps no word, and loading it i
 
 import zlib
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -29,8 +29,18 @@ def term_hash(term: str) -> int:
 
 def counted(terms: Iterable[str]) -> bytes:
     """The postings of one row, without its number."""
-    postings = [term_hash(t) << 32 | (n if n < 255 else 255) for t, n in Counter(terms).items()]
-    return array("Q", postings).tobytes()
+    postings: dict[str, int] = {}
+    for term in terms:
+        if term not in postings:
+            postings[term] = _first_posting(term)
+        elif postings[term] & 255 < 255:
+            postings[term] += 1
+    return array("Q", postings.values()).tobytes()
+
+
+@lru_cache(maxsize=1 << 13)
+def _first_posting(term: str) -> int:
+    return term_hash(term) << 32 | 1
 
 
 class Postings:

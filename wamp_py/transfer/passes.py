@@ -10,6 +10,7 @@ from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.imports import merging, relating, site_items
 from wamp_py.memory.imports.runs import HEARTBEAT_MS, Batch
 from wamp_py.memory.imports.step import FORGOTTEN_HERE, ROWS, Options, Step
+from wamp_py.memory.values.entry import Embedding
 from wamp_py.memory.values.records import Fields, space_from
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.transfer.arrivals import Arrivals, Placed
@@ -48,18 +49,19 @@ class Pass:
         self._related: set[tuple[str, ...]] = set()
         self._left_out: set[str] = set()
         self._deleted_spaces: set[str] = set()  # those that are to stay so
+        self._embeddings: dict[str, Embedding] = {}  # of the chunk that is being stored
 
     async def run(self, reading: Reading, contents: Contents, expected: int) -> Report:
         """`contents` is what the first reading found, in `expected` entries."""
         self._destinations = Destinations(self._space, await self._memory.spaces.names(Call()))
         self._comparison = await compare(contents, self._options.source, self._in_its_space)
         self._arrivals = Arrivals(self._destinations, self._comparison, self._memory.clock())
-        chunk = Chunk()
+        chunk, most_rows = Chunk(), self._memory.imports.rows_in_a_step
         for finding in reading:
             self.report.note(finding)
             more = Chunk.of(finding, self._destinations.of(finding))
             is_due = self._memory.clock() - self._last_step > HEARTBEAT_MS
-            if is_due or (more and not chunk.absorb(more)):
+            if is_due or (more and not chunk.absorb(more, most_rows)):
                 await self._store(chunk)
                 chunk = more or Chunk()
                 entries = self.report.entries_read
@@ -79,6 +81,8 @@ class Pass:
         kind, place = chunk.kind, chunk.place
         saved = [finding for finding in chunk.findings if isinstance(finding, Saved)]
         fields = [record.fields for record in saved]
+        if self._batch and self._options.with_vectors and (texts := chunk.texts):
+            self._embeddings = await self._memory.vectors.ahead(place, texts)
         if not chunk.findings:
             await self._step(self._space, _nothing)  # keeps the lease
         elif kind == "space":
@@ -216,8 +220,12 @@ class Pass:
         return await self._step(self._space, work)
 
     async def _step(self, space: str, work: Callable[[Step], Awaitable[T]]) -> T:
+        async def run(step: Step) -> T:
+            step.embeddings = self._embeddings
+            return await work(step)
+
         step, result = await self._memory.imports.step(
-            self._batch, space, self._options, self._steps, work, has_entered=space in self._in_file
+            self._batch, space, self._options, self._steps, run, has_entered=space in self._in_file
         )
         self.report.add(step)
         self._steps += 1

@@ -1,6 +1,7 @@
 """The expression language. `read_expressions` turns a request's text into trees ready to run."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from wamp_py.codex.errors import DynamoError, invalid
@@ -45,6 +46,18 @@ def read_expressions(request: Json, *members: str, packed: bool = False) -> Expr
     _check_needed(request, members, present)
     if not present:
         return _NONE
+    if len(present) == 1 and _NAMES not in request and _VALUES not in request:
+        return _without_placeholders(present[0], request[present[0]])
+    return _bound(request, present, packed)
+
+
+@lru_cache(maxsize=32)
+def _without_placeholders(member: str, text: str) -> Expressions:
+    """Such as the condition on each new item of an import."""
+    return _bound({member: text}, [member], packed=False)
+
+
+def _bound(request: Json, present: list[str], packed: bool) -> Expressions:
     binder = _Binder(request, packed)
     conditions: dict[str, Node] = {}
     trees: dict[str, PathTree] = {}

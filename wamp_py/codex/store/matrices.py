@@ -17,6 +17,7 @@ Values = NDArray[Any]  # int8 or float32, with a vector in each row
 _LARGEST = np.float32(127)
 _SHORT_STEP = np.uint32(0xFFFFFF00)  # a step with no more bits, times a byte, fits a float32
 _LARGEST_OF_QUERY = 32767
+_CACHED_ROWS = 256  # as float32, they stay in the processor's cache, and BLAS starts no threads
 _KERNEL_WIDTHS = range(16, 2049, 16)  # a wider row could overflow its sums
 
 # web/shim/worker/runtime/dot.wat. The worker sets it, since Pyodide's numpy has no SIMD.
@@ -47,7 +48,7 @@ class Multiplier:
     """Takes dot products with one query, to within a thousandth of the two lengths' product."""
 
     def __init__(self, query: Vector) -> None:
-        self._query = query
+        self._query = query.astype(np.float32, copy=False)
         self._whole: NDArray[np.int16] | None = None
         if kernel and len(query) in _KERNEL_WIDTHS:
             self._step = float(np.abs(query).max()) / _LARGEST_OF_QUERY
@@ -61,8 +62,12 @@ class Multiplier:
         if kernel and self._whole is not None and values.dtype == np.int8:
             shape = len(values), len(self._whole)
             kernel(_address(values), *shape, self._whole_at, self._step, _address(products))
+        elif not kernel:
+            for start in range(0, len(values), _CACHED_ROWS):
+                some = slice(start, start + _CACHED_ROWS)
+                np.dot(values[some].astype(np.float32, copy=False), self._query, out=products[some])
         else:
-            # Pyodide's numpy has no BLAS, and there einsum is three times as fast as `@`.
+            # Pyodide's numpy has no BLAS, and there einsum is three times as fast as `dot`.
             np.einsum("ij,j->i", values.astype(np.float32, copy=False), self._query, out=products)
         return products
 

@@ -6,18 +6,19 @@ in the same transaction; they are packed again when the engine is idle.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from wamp_py.codex.store.abbreviations import abbreviated
+from wamp_py.codex.store.deflated import deflated, sample_of
 from wamp_py.codex.store.matrices import factored
 from wamp_py.codex.store.records import Key, Record
 from wamp_py.codex.store.table import Table
 from wamp_py.packing import Buffer, Damaged, pack, unpack
 from wamp_py.ports import Vector
 
-LAYOUT = 2
+LAYOUT = 3
 
 
 class Projection(Protocol):
@@ -45,15 +46,20 @@ class Segment(NamedTuple):
     tombstones: list[int]
     partitions: list[tuple[str, str, list[str], list[int]]]  # table, partition, sorts, serials
     columns: list[tuple[str, str, list[int], str]]  # table, attribute, serials, the values' type
+    sample: memoryview
     rows: memoryview
+    ends: memoryview  # of the rows
     projected: memoryview
     matrices: list[memoryview]  # each column's values, and then its steps
 
     def load(self, table: Callable[[str], Table]) -> None:
-        rows = bytes(self.rows).split(b"\n")
-        start = 0
+        joined, sample, start = bytes(self.rows), bytes(self.sample), 0
+        ends = np.frombuffer(self.ends, "<u4").tolist()
+        rows = [joined[first:last] for first, last in pairwise([0, *ends])]
         for name, partition, sorts, serials in self.partitions:
-            table(name).add_many(partition, sorts, serials, rows[start : start + len(sorts)])
+            table(name).add_many(
+                partition, sorts, serials, rows[start : start + len(sorts)], sample
+            )
             start += len(sorts)
         buffers = iter(self.matrices)
         for name, attribute, serials, kind in self.columns:
@@ -95,9 +101,12 @@ async def pack_segment(
             for name, (values, _) in zip(columns, matrices, strict=True)
         ],
     }
-    rows = b"\n".join(record.data for rows in partitions.values() for _, record in rows)
+    plain = [record.data for rows in partitions.values() for _, record in rows]
+    sample = sample_of(plain)
+    rows = [deflated(row, sample) for row in plain]
+    ends = np.cumsum([len(row) for row in rows]).astype("<u4").tobytes()
     buffers = (part.tobytes() for values_and_steps in matrices for part in values_and_steps)
-    return pack(meta, [abbreviated(rows), projected, *buffers])
+    return pack(meta, [sample, b"".join(rows), ends, projected, *buffers])
 
 
 def unpack_segment(packed: Buffer | None, projection: Projection | None) -> Segment | None:
@@ -108,14 +117,16 @@ def unpack_segment(packed: Buffer | None, projection: Projection | None) -> Segm
         return None
     if meta["layout"] != _layout(projection):
         return None
-    rows, projected, *matrices = buffers
+    sample, rows, ends, projected, *matrices = buffers
     return Segment(
         meta["through"],
         meta["damaged"],
-        meta.get("tombstones", []),
+        meta["tombstones"],
         meta["partitions"],
         meta["columns"],
+        sample,
         rows,
+        ends,
         projected,
         matrices,
     )

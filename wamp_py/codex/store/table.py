@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
-from wamp_py.codex.store.abbreviations import expanded
 from wamp_py.codex.store.column import VectorColumn
-from wamp_py.codex.store.records import Item, Key, Record
+from wamp_py.codex.store.deflated import inflated
+from wamp_py.codex.store.records import SEGMENT_BITS, Item, Key, Record
 from wamp_py.codex.store.vector_forms import to_wire
 
 
@@ -84,6 +84,7 @@ class Table:
         self.watchers: dict[str, Watcher] = {}
         self.cache: dict[str, Any] = {}
         self._rows: dict[int, bytes] = {}
+        self._samples: dict[int, bytes] = {}  # by segment, what its rows were deflated against
         self._columns: dict[tuple[str, int], VectorColumn] = {}
 
     def __len__(self) -> int:
@@ -99,7 +100,8 @@ class Table:
         return None if serial is None else self.at(serial, packed=packed)
 
     def at(self, serial: int, *, packed: bool = False) -> Item:
-        item: Item = json.loads(expanded(self._rows[serial]))
+        row = inflated(self._rows[serial], self._samples.get(serial >> SEGMENT_BITS, b""))
+        item: Item = json.loads(row.decode("utf-8", "surrogatepass"))
         for name, value in item.items():
             if "V" in value:
                 dimensions, spelling = value["V"]
@@ -135,11 +137,14 @@ class Table:
         for watcher in self.watchers.values():
             watcher.added(record.key, serial)
 
-    def add_many(self, name: str, sorts: list[str], serials: list[int], rows: list[bytes]) -> None:
+    def add_many(
+        self, name: str, sorts: list[str], serials: list[int], rows: list[bytes], sample: bytes
+    ) -> None:
         """Load part of a partition, under free keys, before anything watches."""
         partition = self._partition(name)
         partition.serials.update(zip(sorts, serials, strict=True))
         partition.order.extend(sorts)
+        self._samples[serials[0] >> SEGMENT_BITS] = sample
         self._rows.update(zip(serials, rows, strict=True))
 
     def remove(self, key: Key, serial: int) -> None:

@@ -32,6 +32,12 @@ class Imports:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
+    @property
+    def rows_in_a_step(self) -> int:
+        from wamp_py.memory.imports.step import rows_in_a_step
+
+        return rows_in_a_step(self._ledger.tables)
+
     async def all(self, call: Call) -> list[Batch]:
         """Those under way and those that can be undone, the latest first."""
         return await self._ledger.read(call, all_batches)

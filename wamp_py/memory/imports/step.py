@@ -1,9 +1,8 @@
 """One transaction of an import: what it may do, what it counts, and how to take it back."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +11,11 @@ from numpy.typing import NDArray
 from wamp_py.memory.call import IMPORT
 from wamp_py.memory.criteria import WITH_SUPERSEDED
 from wamp_py.memory.index.columns import digest
+from wamp_py.memory.ports import Tables
 from wamp_py.memory.store import entries, format1, history, marks, places, states, undo_rows
 from wamp_py.memory.store.batches import Batch, put_journal_row
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.values.entry import Embedding, Entry, Ref
 from wamp_py.memory.values.holders import ANYONE, held_by
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import key_of, revived, unbinned
@@ -32,8 +32,13 @@ from wamp_py.memory.values.versions import (
 )
 
 ROWS = 80  # in one transaction: DynamoDB takes 100, and bookkeeping needs a few
+LOCAL_ROWS = 800  # in the codex, which has no such limit, and where each commit waits for the disk
 ALREADY_HERE = "It is here already"
 FORGOTTEN_HERE = "It was forgotten here"
+
+
+def rows_in_a_step(tables: Tables) -> int:
+    return ROWS if tables.most_actions else LOCAL_ROWS
 
 
 class Options(NamedTuple):
@@ -41,6 +46,7 @@ class Options(NamedTuple):
     skip_forgotten: bool = False  # what was forgotten here stays forgotten
     source: str | None = None  # its name, unless that is to be told from what it shares
     bin_gone: bool = False  # what the source no longer has goes to the bin
+    with_vectors: bool = False  # they are made on the way, for a caller that would wait for them
 
 
 class Inventory(NamedTuple):
@@ -82,6 +88,7 @@ class Step:
         self.news: list[Entry] = []  # what drafts have added or changed
         self.gone: list[Entry] = []  # from their source
         self.claimed: list[str] = []
+        self.embeddings: Mapping[str, Embedding] = {}  # by text, those that were made ahead
         self._notes: dict[str, list[Any]] = {}
 
     def skip(self, reason: str, where: str = "") -> None:
@@ -102,7 +109,7 @@ class Step:
     @property
     def room(self) -> int:
         """How many more rows fit in its transaction."""
-        return ROWS - self.plan.size
+        return rows_in_a_step(self.plan.tables) - self.plan.size
 
     @contextmanager
     def uncounted(self) -> Iterator[None]:
@@ -170,7 +177,8 @@ class Step:
                 # A copy that missed the undoing of an earlier import still names that as a holder.
                 undone = set(before.holders) - {ANYONE} if isinstance(before, Mark) else ()
                 holders = tuple(sorted({*held_by(self.batch), *undone}))
-                entry = replace(state.entry, batch=self.batch, holders=holders)
+                embedding = self.embeddings.get(state.entry.text, state.entry.embedding)
+                entry = state.entry.but(batch=self.batch, holders=holders, embedding=embedding)
                 state = EntryState(entry, self._as_ours(state.history))
                 await states.put_entry(
                     self.plan,

@@ -8,19 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wamp_py.memory.limits import LATEST_MS
-from wamp_py.memory.values.entry import Entry
-from wamp_py.memory.values.repeats import plain_text
 from wamp_py.packing import Buffer
 from wamp_py.ranking.arrays import Mask
-from wamp_py.ranking.conversation import speaker_of
-from wamp_py.ranking.traits import ABOUT_THE_PERSON, BY_ASSISTANT
 
 NEVER = LATEST_MS + 1
 
 TYPES = {
     "serial": "<i4",
     "live": "?",
-    "embedded": "?",
+    "embedded": "?",  # by this engine's model
+    "model": "<u4",  # a hash of the one that made its vector, so that a segment suits any engine
     "pinned": "?",
     "in_conflict": "?",
     "reviewed": "?",
@@ -44,39 +41,6 @@ def digest(text: str | None) -> int:
         return 0
     found = hashlib.blake2s(text.encode("utf-8", "surrogatepass"), digest_size=8).digest()
     return int.from_bytes(found, "little", signed=True)
-
-
-def facts(serial: int, entry: Entry, length: int, traits: int, embedded: bool) -> dict[str, Any]:
-    superseded_at = entry.updated if entry.superseded_at is None else entry.superseded_at
-    return {
-        "serial": serial,
-        "live": True,
-        "embedded": embedded,
-        "pinned": entry.pinned,
-        "in_conflict": bool(entry.conflicts),
-        "reviewed": bool(entry.reviewed),
-        "traits": traits | _standing(entry),
-        "created": entry.created,
-        "expires": NEVER if entry.expires is None else entry.expires,
-        "superseded_at": superseded_at if entry.superseded_by else NEVER,
-        "length": length,
-        "position": (entry.position or 0) & 0xFFFFFFFF,
-        "speaker": speaker_of(entry.text) if entry.session else 0,
-        "on_centre": np.nan,
-        "source": digest(entry.imported_from),
-        "text": digest(plain_text(entry.text)),
-        **{
-            name: digest(getattr(entry, name))
-            for name in ("type", "session", "batch", "tab", "origin", "agent")
-        },
-    }
-
-
-def _standing(entry: Entry) -> int:
-    if not entry.session:
-        return ABOUT_THE_PERSON * ("about-me" in entry.tags)
-    role = (entry.metadata or {}).get("role") or entry.text[:10].lower().partition(":")[0]
-    return BY_ASSISTANT * (role == "assistant")
 
 
 class Columns:

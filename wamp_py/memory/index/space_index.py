@@ -11,7 +11,8 @@ from wamp_py.codex.store.column import VectorColumn
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS, DayEdge
 from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.index.columns import NEVER, Columns, digest, facts
+from wamp_py.memory.index.columns import NEVER, Columns, digest
+from wamp_py.memory.index.rows import Row, row_of
 from wamp_py.memory.values.entry import PASSAGE_SCALE, Entry
 from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.values.turns import CAPTURED
@@ -24,7 +25,7 @@ from wamp_py.ranking.meaning import centre_of, centred_cosines, centred_scales
 from wamp_py.ranking.postings import Postings, term_hash
 
 # Raise this with any change to the columns, the postings or how text becomes terms.
-INDEX_LAYOUT = 13
+INDEX_LAYOUT = 14
 CENTRE_SAMPLE = 2000
 # The centre is found again once this share of the vectors has come or gone.
 CENTRE_DRIFT = 0.05
@@ -82,22 +83,22 @@ class SpaceIndex:
         for serial, entry in enumerate(entries):
             if entry.embedding and entry.embedding.model == model.id:
                 vectors.add(serial, entry.embedding.vector)
-            index.add(serial, entry)
+            index.add(row_of(model, serial, entry))
         return index
 
-    def add(self, serial: int, entry: Entry) -> None:
-        row, embedding = len(self.ids), entry.embedding
-        embedded = embedding is not None and embedding.model == self._model.id
+    def add(self, new: Row) -> None:
+        row = len(self.ids)
         self._derived.clear()
-        self.ids.append(entry.id)
-        length, traits = self.lexicon.add(row, entry.text, (*entry.tags, *_details(entry)))
-        self.columns.append(facts(serial, entry, length, traits, embedded))
-        self._tags.add(row, {tag.casefold() for tag in entry.tags})
-        self._tag_names.update({term_hash(tag.casefold()): tag for tag in entry.tags})
-        if embedded and embedding and embedding.passages:
-            self._keep_passages(row, embedding.passages)
-        self._changes_since_centre += embedded
-        if entry.session:
+        self.ids.append(new.id)
+        self.lexicon.add(row, new.words)
+        self.columns.append(new.facts)
+        if new.tags:
+            self._tags.add(row, {tag.casefold() for tag in new.tags})
+            self._tag_names.update({term_hash(tag.casefold()): tag for tag in new.tags})
+        if new.passages:
+            self._keep_passages(row, new.passages)
+        self._changes_since_centre += new.facts["embedded"]
+        if new.facts["session"]:
             self._timeline = None
 
     def remove(self, serial: int) -> None:
@@ -250,9 +251,12 @@ class SpaceIndex:
         self.lexicon.extend(lexicon, np.frombuffer(words, np.uint64), first_row)
         self._tags.extend(np.frombuffer(tag_postings, np.uint64), first_row)
         self._tag_names.update({term_hash(tag.casefold()): tag for tag in tags})
-        for row, passages in zip(long_rows, rest, strict=False):
-            self._keep_passages(first_row + row, bytes(passages))
         self.columns.extend(rest[len(long_rows) :], len(ids))
+        embedded = self.columns["embedded"][first_row:]
+        embedded[:] = self.columns["model"][first_row:] == term_hash(self._model.id)
+        for row, passages in zip(long_rows, rest, strict=False):
+            if embedded[row]:
+                self._keep_passages(first_row + row, bytes(passages))
         self._changes_since_centre += len(ids)
         self._timeline = None
 
@@ -302,11 +306,3 @@ def _after(moments: NDArray[np.int64], bound: int) -> NDArray[np.int64]:
     if not isinstance(bound, DayEdge):
         return moments - bound
     return moments - np.where(moments % DAY_MS == 0, np.int64(bound.in_utc), np.int64(bound))
-
-
-def _details(entry: Entry) -> list[str]:
-    """An imported row is found by any of its cells, and a note by its properties."""
-    told = (
-        entry.details if entry.metadata and entry.author == "import" and not entry.session else {}
-    )
-    return [words[:1000] for name, words in told.items() if name not in ("file", "id")]

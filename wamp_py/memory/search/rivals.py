@@ -1,6 +1,7 @@
 """Asks the judgement of replacements about the entries of one space."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,16 +14,20 @@ from wamp_py.memory.values.succession import KEPT_APART
 COMMON_SHARE, FEWEST_HOLDERS = 0.12, 8
 
 
+def _commonness(index: SpaceIndex) -> Callable[[str], bool]:
+    live, postings = index.columns["live"], index.lexicon.postings
+    many = max(FEWEST_HOLDERS, COMMON_SHARE * int(np.count_nonzero(live)))
+
+    @lru_cache(maxsize=4096)
+    def is_common(stem: str) -> bool:
+        return bool(np.count_nonzero(live[postings.find(stem)[0]]) >= many)
+
+    return is_common
+
+
 class Judge:
     def __init__(self, index: SpaceIndex, weights: Signs) -> None:
-        live = index.columns["live"]
-        many = max(FEWEST_HOLDERS, COMMON_SHARE * int(np.count_nonzero(live)))
-
-        @cache
-        def is_common(stem: str) -> bool:
-            return bool(np.count_nonzero(live[index.lexicon.postings.find(stem)[0]]) >= many)
-
-        self.is_common, self._weights = is_common, weights
+        self.is_common, self._weights = index.derived(_commonness), weights
 
     def odds(self, old: str, new: str, centred_cosine: float) -> float:
         return odds_of_replacing(old, new, centred_cosine, self.is_common, self._weights)

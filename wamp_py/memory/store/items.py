@@ -12,7 +12,6 @@ import base64
 import json
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from wamp_py.memory.limits import EARLIEST_MS, LATEST_MS
@@ -99,7 +98,7 @@ def from_item(item: Item) -> Entry:
         clock.setdefault("wording", f"{0:013d}-{text_sum}")
     if clock:
         highest = clock.get("highest_version", 0)
-        entry = replace(entry, highest_version=highest, **clocks.entry_fields(entry, clock))
+        entry = entry.but(highest_version=highest, **clocks.entry_fields(entry, clock))
     is_changed = content_sum != _content_sum(item)
     if is_reworded or is_changed:
         return rewritten_outside(entry, SITE, text=is_reworded, content=is_changed)

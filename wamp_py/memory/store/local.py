@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 
 from wamp_py.codex.engine import Codex
 from wamp_py.codex.store.column import VectorColumn
-from wamp_py.codex.store.records import Key, Record
+from wamp_py.codex.store.records import SEGMENT_SIZE, Key, Record
 from wamp_py.codex.store.table import Table
 from wamp_py.memory.index.columns import NEVER
 from wamp_py.memory.index.queries import VectorQuery, Work
+from wamp_py.memory.index.rows import Row, row_of
 from wamp_py.memory.index.space_index import INDEX_LAYOUT, SpaceIndex
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.items import for_index, is_entry
@@ -18,6 +19,7 @@ from wamp_py.memory.store.view import View
 from wamp_py.packing import pack, unpack
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import best
+from wamp_py.ranking.postings import term_hash
 
 T = TypeVar("T")
 Due = dict[Work, int]  # the time from which each kind of work is due in a space
@@ -62,9 +64,9 @@ class Indexes:
     """
 
     table = schema.ENTRIES
+    layout = str(INDEX_LAYOUT)
 
     def __init__(self, model: Model) -> None:
-        self.layout = f"{INDEX_LAYOUT}/{model.id}"
         self._model = model
         self.reset(Table(self.table))
 
@@ -72,6 +74,7 @@ class Indexes:
         self._rows = table
         self._spaces: dict[str, SpaceIndex] = {}
         self._packed: dict[str, list[tuple[bytes, Due]]] = {}  # a part from each segment
+        self._latest: dict[int, Row] = {}  # by serial, kept for the packing of their segment
 
     def of(self, partition: str) -> SpaceIndex:
         if partition not in self._spaces:
@@ -93,31 +96,42 @@ class Indexes:
     def added(self, key: Key, serial: int) -> None:
         item = self._rows.at(serial, packed=True)
         if is_entry(item):
-            self.of(key[0]).add(serial, for_index(item))
+            row = self._latest[serial] = row_of(self._model, serial, for_index(item))
+            self.of(key[0]).add(row)
+            if len(self._latest) > 2 * SEGMENT_SIZE:
+                self._latest = dict(list(self._latest.items())[SEGMENT_SIZE // 2 :])
 
     def removing(self, key: Key, serial: int) -> None:
+        self._latest.pop(serial, None)
         if key[0] in self._spaces or key[0] in self._packed:
             self.of(key[0]).remove(serial)
 
     async def pack(self, records: Sequence[tuple[int, Record]]) -> bytes:
         parts: dict[str, SpaceIndex] = {}
         for count, (serial, record) in enumerate(records, 1):
-            item = json.loads(record.data)
-            for name, vector in record.vectors.items():
-                if "V" in item[name]:
-                    item[name] = {"V": vector}
-            if is_entry(item):
+            if row := self._latest.pop(serial, None) or self._row_in(serial, record):
                 if record.key[0] not in parts:
                     vectors = VectorColumn(self._model.dimensions)
                     parts[record.key[0]] = SpaceIndex(self._model, vectors)
-                parts[record.key[0]].add(serial, for_index(item))
-            if count % 32 == 0:
+                parts[record.key[0]].add(row)
+            if count % 128 == 0:
                 await asyncio.sleep(0)  # lets calls in
-        named = [[partition, _due(part)] for partition, part in parts.items()]
+        named = [
+            [partition, _due(part), [*{*part.columns["model"].tolist()}]]
+            for partition, part in parts.items()
+        ]
         return pack(named, [part.pack() for part in parts.values()])
 
+    def _row_in(self, serial: int, record: Record) -> Row | None:
+        item = json.loads(record.data)
+        for name, vector in record.vectors.items():
+            if "V" in item[name]:
+                item[name] = {"V": vector}
+        return row_of(self._model, serial, for_index(item)) if is_entry(item) else None
+
     def load(self, packed: memoryview) -> None:
-        for (partition, due), part in zip(*unpack(packed), strict=True):
+        for (partition, due, models), part in zip(*unpack(packed), strict=True):
+            due["vectors"] = NEVER if models == [term_hash(self._model.id)] else 0
             if partition in self._spaces:
                 self._spaces[partition].load(part)
             else:

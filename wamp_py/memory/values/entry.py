@@ -6,7 +6,7 @@ import time
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from wamp_py.codex.values.validation import clean_item
 from wamp_py.memory import limits
@@ -115,14 +115,22 @@ class Entry:
     edit: Edit | None = field(default=None, compare=False)  # how history can keep `text`
     embedding: Embedding | None = field(default=None, compare=False, repr=False)
 
-    def __post_init__(self) -> None:
-        if not self.home:
-            object.__setattr__(self, "home", self.space)
-        if self.superseded_by and not self.successor:
-            successor = Successor(Ref(self.home, self.superseded_by), self.superseded_at)
-            object.__setattr__(self, "successor", successor)
-        if not self.lineage.wording:
-            object.__setattr__(self, "lineage", self.first_lineage())
+    if not TYPE_CHECKING:
+        # The generated one sets every field in turn, which took a tenth of an import or a search.
+        # Here a field that is not given reads as the class's default.
+        def __init__(self, **given: Any) -> None:
+            own = vars(self)
+            own.update({"extra": {}, "homes": {}}, **given)
+            if not self.home:
+                own["home"] = self.space
+            if self.superseded_by and not self.successor:
+                own["successor"] = Successor(Ref(self.home, self.superseded_by), self.superseded_at)
+            if not self.lineage.wording:
+                own["lineage"] = self.first_lineage()
+
+    def but(self, **changes: Any) -> "Entry":
+        """As `dataclasses.replace`, for code that runs for each of 100,000 entries."""
+        return Entry(**vars(self) | changes)
 
     def first_lineage(self) -> Lineage:
         """The lineage of an entry of which no earlier version is known, from its content alone."""

@@ -4,7 +4,6 @@ Nothing but the stored content goes in, so two copies of one store come out alik
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from wamp_py.memory.values import registers
@@ -56,7 +55,7 @@ def _replayed(versions: list[Entry]) -> list[Entry]:
             content |= {"text": version.text, "superseded_by": None}
             made = revised(replayed[-1], version.editor, version.updated, **content)
             lineage, edit = made.lineage, made.edit
-        replayed.append(replace(version, lineage=lineage, edit=edit))
+        replayed.append(version.but(lineage=lineage, edit=edit))
     return replayed
 
 

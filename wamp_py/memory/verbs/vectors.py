@@ -3,19 +3,22 @@
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
 from wamp_py.memory.call import Call
+from wamp_py.memory.index.columns import digest
 from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.limits import EARLIEST_MS, LATEST_MS
-from wamp_py.memory.search.embedding import embed
+from wamp_py.memory.search.embedding import embed, try_embed
 from wamp_py.memory.store import backlog, outbox, spaces
 from wamp_py.memory.store import entries as stored
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
-from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.entry import Embedding, Entry
+from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.verbs.following import Following
 from wamp_py.ports import Model
 from wamp_py.ranking.traits import BY_ASSISTANT
@@ -47,6 +50,18 @@ class Vectors:
         async for entries in self._waiting():
             await self._give(model or self._model, entries)
             yield len(entries)
+
+    async def ahead(self, space: str, texts: Sequence[str]) -> dict[str, Embedding]:
+        """For the texts that the space lacks, so that an import writes each entry only once."""
+
+        async def read(view: View) -> list[str]:
+            held = (await view.index()).columns["text"]
+            is_new = np.isin([digest(plain_text(text)) for text in texts], held, invert=True)
+            return list(compress(texts, is_new))
+
+        new = await self._ledger.read(Call(space=space), read)
+        embeddings, _ = await try_embed(self._model, new)
+        return {text: each for text, each in zip(new, embeddings, strict=True) if each}
 
     async def make_all(self) -> None:
         async for _ in self.make():

@@ -24,12 +24,14 @@ from wamp_py.native.cli.store_options import add_store_options, open_from
 from wamp_py.native.connect.clients import CLIENTS
 from wamp_py.native.connect.past import PASTS
 from wamp_py.native.files import source_at
+from wamp_py.native.model import OnnxModel
 from wamp_py.transfer import importing
 from wamp_py.transfer.job import Job
 from wamp_py.transfer.readers.context import Hints
 from wamp_py.transfer.reading import Reading
 from wamp_py.transfer.report import Report, outline
 from wamp_py.transfer.source import Source
+from wamp_py.urls import is_url
 
 _FLAG_FOR_CHOICE = {
     "textColumn": "--text-column chooses the columns of the text",
@@ -139,6 +141,10 @@ async def _import(args: argparse.Namespace, by_space: Mapping[str, Reading]) -> 
     options = Options(args.replace, args.skip_forgotten, args.source, args.bin_gone)
     work = importing.preview if args.preview else importing.import_file
     async with open_from(args) as memory:
+        # With a wait for the network between two commits, the import could be taken for dead.
+        model = memory.model
+        if isinstance(model, OnnxModel) and model.is_downloaded() and not is_url(args.db):
+            options = options._replace(with_vectors=True)
         for space, reading in by_space.items():
             with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
                 job = Job(partial(_show_progress, bar))
