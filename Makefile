@@ -32,7 +32,13 @@ lint: .venv/.dev node_modules/.package-lock.json
 
 bench: .venv/.dev node_modules/.package-lock.json browsers rclone
 	$(BIN)/python -m benchmarks $(if $(DATA),--data "$(DATA)")
-	$(if $(DATA),$(BIN)/python -m benchmarks.recall_natively "$(DATA)")
+	$(BIN)/python -m benchmarks.spaces
+ifneq ($(DATA),)
+	$(BIN)/python -m pip install --quiet --group bench
+	for part in recall_natively natively agents learning context; do \
+	  $(BIN)/python -m benchmarks.$$part "$(DATA)" || exit; \
+	done
+endif
 
 soak: .venv/.dev node_modules/.package-lock.json browsers rclone hosts
 	WAMP_PY_SOAK=1 $(BIN)/python -m pytest --timeout 3600 -m soak

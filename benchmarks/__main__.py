@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks import chart, recall, scale, startup, sync
 from benchmarks.corpus import Corpus
 from benchmarks.peer import Peer
+from benchmarks.rows import number, print_rows, print_table
 from tests.browser.support import Chromium, StaticHost
 from wamp_py.builder.site import build_site
 
@@ -44,16 +45,6 @@ def measure_scale():
         return scale.measure(chromium, serve, corpora)
 
 
-def print_table(header, rows):
-    for cells in [header, ["---"] * len(header), *rows]:
-        print("|", " | ".join(cells), "|")
-    print(flush=True)
-
-
-def number(value, digits):
-    return "" if value is None else f"{value:,.{digits}f}"
-
-
 def recall_cells(score):
     target = "" if score.target is None else f"at least {score.target}"
     target += ", MISSED" if score.target and score.ours < score.target else ""
@@ -64,11 +55,6 @@ def recall_cells(score):
         number(score.orama, 3),
         target,
     ]
-
-
-def speed_cells(row):
-    target = f"at most {row.target:.3g}" + (", MISSED" if row.is_missed else "")
-    return [row.measure, number(row.ours, 1), number(row.baseline, 1), number(row.ratio, 2), target]
 
 
 def main():
@@ -91,7 +77,7 @@ def main():
     for size in sync.SIZES if "sync" in parts else ():
         rows += sync.measure(size)
     if rows:
-        print_table(["Speed", "wamp-py", "Baseline", "Ratio", "Target"], map(speed_cells, rows))
+        print_rows(rows)
     if args.chart:
         found = [
             (s.measure, s.ours, s.orama, ".2f")

@@ -1,4 +1,4 @@
-"""One line of the speed table."""
+"""The lines of a speed table, and printing tables as Markdown."""
 
 from statistics import median
 from typing import NamedTuple
@@ -9,7 +9,7 @@ class Row(NamedTuple):
 
     measure: str
     ours: float
-    target: float
+    target: float | None
     baseline: float | None = None
 
     @property
@@ -18,9 +18,29 @@ class Row(NamedTuple):
 
     @property
     def is_missed(self):
-        return (self.ratio or self.ours) > self.target
+        return self.target is not None and (self.ratio or self.ours) > self.target
 
 
 def timed(title, ours, baseline, target):
     """From two lists of milliseconds."""
     return Row(f"{title} (ms)", median(ours), target, median(baseline))
+
+
+def print_rows(rows):
+    print_table(["Speed", "wamp-py", "Baseline", "Ratio", "Target"], map(_cells, rows))
+
+
+def print_table(header, rows):
+    for cells in [header, ["---"] * len(header), *rows]:
+        print("|", " | ".join(cells), "|")
+    print(flush=True)
+
+
+def number(value, digits):
+    return "" if value is None else f"{value:,.{digits}f}"
+
+
+def _cells(row):
+    target = "" if row.target is None else f"at most {row.target:.3g}"
+    target += ", MISSED" if row.is_missed else ""
+    return [row.measure, number(row.ours, 1), number(row.baseline, 1), number(row.ratio, 2), target]

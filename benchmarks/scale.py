@@ -15,7 +15,7 @@ from tests.browser.support import call_tool, wait_for_model
 from wamp_py.memory.store.schema import search_request
 
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
-HYBRID_TARGETS = {MEDIUM: 0.6, LARGE: 0.2}
+HYBRID_TARGETS = {MEDIUM: 0.5, LARGE: 0.2}
 QUERIES = 101
 OPENINGS = 3
 
@@ -82,7 +82,7 @@ def _opening(chromium, hosts, corpora):
             times[SMALL],
             3,
         ),
-        Row("Peak RSS at 100,000 entries, above that at 1,000 (MB)", more, 150),
+        Row("Peak RSS at 100,000 entries, above that at 1,000 (MB)", more, 120),
     ]
 
 
@@ -120,7 +120,7 @@ def _searching(page, peer, corpus, exact=False):
 def _against_embedding(page, peer, corpus):
     rows = []
     for tool, argument, make, target in (
-        ("recall_lore", "query", corpus.question, 1.6),
+        ("recall_lore", "query", corpus.question, 1.5),
         ("record_lore", "text", corpus.sentence, 2),
     ):
         texts = [make() for _ in range(QUERIES)]

@@ -4,6 +4,7 @@ Each join and import has a new process or browser, and no model, since vectors a
 either way. Natively the target is a folder; Chromium reaches that folder through rclone's WebDAV.
 """
 
+import argparse
 import asyncio
 import json
 import subprocess
@@ -17,7 +18,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import Sentences
-from benchmarks.rows import Row
+from benchmarks.rows import Row, print_rows
 from benchmarks.scale import peak_renderer_mb
 from tests.browser.support import Chromium, StaticHost
 from tests.sync.devices import Device, Shelf
@@ -29,6 +30,7 @@ from wamp_py.memory.values.entry import NewEntry
 from wamp_py.sync.link import Target
 
 SIZES = 10_000, 100_000
+PLATFORMS = "native", "browser"
 SAMPLES = 20  # edits, and erasures; the largest of each counts
 EARLIER_EDITS = 300
 
@@ -36,7 +38,8 @@ JOIN = "(link) => wampPy.joinSync(link)"
 IMPORT = """async (url) => wampPy.importFile(await (await fetch(url)).blob())"""
 
 
-def measure(size, platforms=("native", "browser")):
+def measure(size, platforms=PLATFORMS, other_site=None):
+    """`other_site` is another build, whose import the browser's times are then set against."""
     with TemporaryDirectory() as temporary:
         root = Path(temporary)
         link, rows = asyncio.run(_traffic(size, root))
@@ -46,6 +49,11 @@ def measure(size, platforms=("native", "browser")):
             title = f"First join at {size:,}, against an import, {platform}"
             rows.append(Row(f"{title} (s)", join_s, 1.5, import_s))
             rows.append(Row(f"{title}: peak RSS (MB)", join_mb, 1.3, import_mb))
+        if other_site:
+            other_s, _ = _import_on(other_site, root, size)
+            for name, seconds in (("Import", import_s), ("First join", join_s)):
+                title = f"{name} at {size:,}, against the other build's import (s)"
+                rows.append(Row(title, seconds, 0.33, other_s))
         return rows
 
 
@@ -112,28 +120,40 @@ def _natively(root, link, size):
     return run("join", link.text()), run("import", root / "backup.json")
 
 
-def _in_chromium(root, link, size):
-    def run(name, script, argument):
-        with closing(Chromium(playwright, root / name)) as chromium:
-            page = chromium.open(host.page(model="off"))
-            page.evaluate("wampPy.ready()")
-            started = time.perf_counter()
-            result = page.evaluate(script, argument)
-            assert result.get("received", result.get("imported")) == size, result
-            return time.perf_counter() - started, peak_renderer_mb(chromium)
+def _in_a_page(host, script, argument, size):
+    with (
+        TemporaryDirectory() as profile,
+        sync_playwright() as playwright,
+        closing(Chromium(playwright, Path(profile))) as chromium,
+    ):
+        page = chromium.open(host.page(model="off"))
+        page.evaluate("wampPy.ready()")
+        started = time.perf_counter()
+        result = page.evaluate(script, argument)
+        assert result.get("received", result.get("imported")) == size, result
+        return time.perf_counter() - started, peak_renderer_mb(chromium)
 
+
+def _import_on(site, root, size):
+    with closing(StaticHost(site, csp=None)) as host:
+        backup = host.add("/backup.json", (root / "backup.json").read_bytes())
+        return _in_a_page(host, IMPORT, backup, size)
+
+
+def _in_chromium(root, link, size):
     build_site(root / "site")
     with (
-        sync_playwright() as playwright,
         closing(StaticHost(root / "site", csp=None)) as host,
         serving("webdav", root, "--allow-origin", host.origin, anonymous=True) as server,
     ):
         served = replace(link, target=Target(f"webdav://{server.host}/memory"))
-        backup = host.add("/backup.json", (root / "backup.json").read_bytes())
-        return run("join", JOIN, served.text()), run("import", IMPORT, backup)
+        joined = _in_a_page(host, JOIN, served.text(), size)
+    return joined, _import_on(root / "site", root, size)
 
 
 if __name__ == "__main__":
-    for row in measure(int(sys.argv[1]), sys.argv[2:] or ("native", "browser")):
-        against = f" against {row.baseline:.1f}: {row.ratio:.2f}" if row.baseline else ""
-        print(f"{row.measure}: {row.ours:.2f}{against} (at most {row.target})")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("entries", type=int)
+    parser.add_argument("--against", type=Path, metavar="SITE", help="a folder of another build")
+    args = parser.parse_args()
+    print_rows(measure(args.entries, ["browser"] if args.against else PLATFORMS, args.against))

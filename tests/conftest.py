@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import FakeClock, LocalApp
 from wamp_py.memory.core import local_memory
+from wamp_py.memory.imports import step
 from wamp_py.memory.values import entry
 from wamp_py.testing import HashingModel, MemoryStorage
 
@@ -38,6 +39,12 @@ def seed_ids(monkeypatch):
         monkeypatch.setattr(entry, "_last_tick", 0)
 
     return seed_with
+
+
+@pytest.fixture
+def small_steps(monkeypatch):
+    """An import commits as little at a time as on DynamoDB, so a short file takes several steps."""
+    monkeypatch.setattr(step, "LOCAL_ROWS", step.ROWS)
 
 
 @pytest.fixture

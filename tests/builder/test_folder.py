@@ -23,6 +23,8 @@ from wamp_py.models import NAMED_MODELS
 from wamp_py.native.cli import main
 from wamp_py.native.model_files import DEFAULT_MODEL, find_file
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 INDEX = {site.INDEX: b"{}"}
 

@@ -6,7 +6,11 @@ import subprocess
 from importlib.metadata import files
 from pathlib import Path
 
+import pytest
+
 from wamp_py.builder.downloads import NUMPY
+
+pytestmark = pytest.mark.slow
 
 PYTEST_PACKAGES = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
 RULES = "tests/codex/engine"

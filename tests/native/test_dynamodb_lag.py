@@ -17,6 +17,8 @@ from wamp_py.native.dynamodb_lag import Lag
 from wamp_py.native.dynamodb_server import DynamoServer
 from wamp_py.testing import MemoryStorage
 
+pytestmark = pytest.mark.slow
+
 TABLE = "wamp-py.codex"
 NEVER = 3600
 

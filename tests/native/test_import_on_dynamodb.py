@@ -1,10 +1,13 @@
 import json
 
 import boto3
+import pytest
 
 from tests.transfer.files import FIXTURES
 from tests.transfer.stores import numbered
 from wamp_py.native.cli import main
+
+pytestmark = pytest.mark.slow
 
 
 def test_imports_fit_its_transactions_and_make_no_table_of_a_sites(

@@ -12,6 +12,8 @@ from tests.native.mcp.clients import over_stdio
 from tests.scribe.scripted import ScriptedEndpoint, call, calls, refuses
 from wamp_py.native.cli import main
 
+pytestmark = pytest.mark.slow
+
 CHATS = [
     ["I live in Oslo. Where can I run?", "I am a coach and I live in Rome.", "thanks"],
     ["I play the cello. I have a CSV file to parse", "Use csv.", "We just moved to Bern"],

@@ -7,6 +7,8 @@ import pytest
 import wamp_py
 from wamp_py import InvalidInput, Memory, NotAvailable, NotFound, OutOfStep
 
+pytestmark = pytest.mark.slow
+
 EVERY_MEMORY = "MATCH (m:Memory) RETURN m ORDER BY m.content"
 
 on_dynamodb_too = pytest.mark.parametrize("db", ["sqlite", "dynamodb"], indirect=True)

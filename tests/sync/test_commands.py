@@ -17,6 +17,8 @@ from wamp_py.native.vault import SqliteVault
 from wamp_py.sync.link import Link, Target
 from wamp_py.sync.saved import Membership
 
+pytestmark = pytest.mark.slow
+
 
 def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds

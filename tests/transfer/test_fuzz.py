@@ -13,6 +13,8 @@ from tests.support import LocalApp
 from tests.transfer.files import FIXTURES, fixture, zipped
 from tests.transfer.stores import attempt, export, records, undo
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = 2000 if os.environ.get("WAMP_PY_SOAK") else 25
 SAMPLES = {path.name: path.read_bytes() for path in sorted(FIXTURES.iterdir())}
 CASES = sorted(FIXTURES.with_name("cases").glob("*-a.*"))

@@ -29,7 +29,7 @@ FACTS = numbered(350)  # several chunks
 
 
 @pytest.fixture(autouse=True)
-def give_way_often(monkeypatch):
+def give_way_often(monkeypatch, small_steps):
     monkeypatch.setattr(job, "SLICE_SECONDS", -1)
     monkeypatch.setattr(importing, "POLL_SECONDS", 0)
 

@@ -223,7 +223,7 @@ async def test_an_edited_note_comes_out_of_the_bin_with_its_new_wording(app):
     assert await texts(app) == []
 
 
-async def test_changes_to_many_entries_fit_in_dynamodbs_transactions(app, monkeypatch):
+async def test_changes_to_many_entries_fit_in_dynamodbs_transactions(app, monkeypatch, small_steps):
     sizes, actions = [], Plan.actions
     monkeypatch.setattr(Plan, "actions", lambda plan: sizes.append(plan.size) or actions(plan))
     await bring(app, numbered(90))

@@ -17,7 +17,7 @@ LIST = "- Allergic to peanuts\n- Plays the oboe\n"
 
 
 @pytest.fixture(autouse=True)
-def give_way_often(monkeypatch):
+def give_way_often(monkeypatch, small_steps):
     monkeypatch.setattr(job, "SLICE_SECONDS", -1)
 
 

@@ -18,6 +18,8 @@ from wamp_py.native.cli import main
 from wamp_py.protocol.grants import Grants
 from wamp_py.sync.link import Link
 
+pytestmark = pytest.mark.slow
+
 EXTENSION, PAGE = "chrome-extension://abcdefgh", "https://codex.example"
 
 

@@ -15,6 +15,8 @@ from wamp_py.native.cli import main
 from wamp_py.native.mcp.clients import client_name
 from wamp_py.tools import TOOLS
 
+pytestmark = pytest.mark.slow
+
 
 async def activity(db):
     async with await Backend.open(db, needs_model=False) as backend:

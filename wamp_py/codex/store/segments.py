@@ -6,12 +6,11 @@ in the same transaction; they are packed again when the engine is idle.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from wamp_py.codex.store.deflated import deflated, sample_of
+from wamp_py.codex.store.abbreviations import abbreviated, long_forms
 from wamp_py.codex.store.matrices import factored
 from wamp_py.codex.store.records import Key, Record
 from wamp_py.codex.store.table import Table
@@ -46,20 +45,16 @@ class Segment(NamedTuple):
     tombstones: list[int]
     partitions: list[tuple[str, str, list[str], list[int]]]  # table, partition, sorts, serials
     columns: list[tuple[str, str, list[int], str]]  # table, attribute, serials, the values' type
-    sample: memoryview
+    forms: memoryview  # what the rows' abbreviations stand for
     rows: memoryview
-    ends: memoryview  # of the rows
     projected: memoryview
     matrices: list[memoryview]  # each column's values, and then its steps
 
     def load(self, table: Callable[[str], Table]) -> None:
-        joined, sample, start = bytes(self.rows), bytes(self.sample), 0
-        ends = np.frombuffer(self.ends, "<u4").tolist()
-        rows = [joined[first:last] for first, last in pairwise([0, *ends])]
+        rows, forms = bytes(self.rows).split(b"\n"), bytes(self.forms).splitlines()
+        start = 0
         for name, partition, sorts, serials in self.partitions:
-            table(name).add_many(
-                partition, sorts, serials, rows[start : start + len(sorts)], sample
-            )
+            table(name).add_many(partition, sorts, serials, rows[start : start + len(sorts)], forms)
             start += len(sorts)
         buffers = iter(self.matrices)
         for name, attribute, serials, kind in self.columns:
@@ -101,12 +96,12 @@ async def pack_segment(
             for name, (values, _) in zip(columns, matrices, strict=True)
         ],
     }
-    plain = [record.data for rows in partitions.values() for _, record in rows]
-    sample = sample_of(plain)
-    rows = [deflated(row, sample) for row in plain]
-    ends = np.cumsum([len(row) for row in rows]).astype("<u4").tobytes()
+    rows = [record.data for rows in partitions.values() for _, record in rows]
+    forms = long_forms(rows)
     buffers = (part.tobytes() for values_and_steps in matrices for part in values_and_steps)
-    return pack(meta, [sample, b"".join(rows), ends, projected, *buffers])
+    return pack(
+        meta, [b"\n".join(forms), abbreviated(b"\n".join(rows), forms), projected, *buffers]
+    )
 
 
 def unpack_segment(packed: Buffer | None, projection: Projection | None) -> Segment | None:
@@ -117,16 +112,15 @@ def unpack_segment(packed: Buffer | None, projection: Projection | None) -> Segm
         return None
     if meta["layout"] != _layout(projection):
         return None
-    sample, rows, ends, projected, *matrices = buffers
+    forms, rows, projected, *matrices = buffers
     return Segment(
         meta["through"],
         meta["damaged"],
         meta["tombstones"],
         meta["partitions"],
         meta["columns"],
-        sample,
+        forms,
         rows,
-        ends,
         projected,
         matrices,
     )

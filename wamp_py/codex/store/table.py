@@ -1,12 +1,13 @@
 """A table's rows in memory: JSON bytes, decoded only when asked for."""
 
 import json
+import sys
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
+from wamp_py.codex.store.abbreviations import expanded
 from wamp_py.codex.store.column import VectorColumn
-from wamp_py.codex.store.deflated import inflated
 from wamp_py.codex.store.records import SEGMENT_BITS, Item, Key, Record
 from wamp_py.codex.store.vector_forms import to_wire
 
@@ -84,7 +85,7 @@ class Table:
         self.watchers: dict[str, Watcher] = {}
         self.cache: dict[str, Any] = {}
         self._rows: dict[int, bytes] = {}
-        self._samples: dict[int, bytes] = {}  # by segment, what its rows were deflated against
+        self._forms: dict[int, list[bytes]] = {}  # by segment, what its abbreviations stand for
         self._columns: dict[tuple[str, int], VectorColumn] = {}
 
     def __len__(self) -> int:
@@ -100,7 +101,7 @@ class Table:
         return None if serial is None else self.at(serial, packed=packed)
 
     def at(self, serial: int, *, packed: bool = False) -> Item:
-        row = inflated(self._rows[serial], self._samples.get(serial >> SEGMENT_BITS, b""))
+        row = expanded(self._rows[serial], self._forms.get(serial >> SEGMENT_BITS, ()))
         item: Item = json.loads(row.decode("utf-8", "surrogatepass"))
         for name, value in item.items():
             if "V" in value:
@@ -138,13 +139,14 @@ class Table:
             watcher.added(record.key, serial)
 
     def add_many(
-        self, name: str, sorts: list[str], serials: list[int], rows: list[bytes], sample: bytes
+        self, name: str, sorts: list[str], serials: list[int], rows: list[bytes], forms: list[bytes]
     ) -> None:
         """Load part of a partition, under free keys, before anything watches."""
         partition = self._partition(name)
+        sorts = list(map(sys.intern, sorts))  # an index of the table may hold them too
         partition.serials.update(zip(sorts, serials, strict=True))
         partition.order.extend(sorts)
-        self._samples[serials[0] >> SEGMENT_BITS] = sample
+        self._forms[serials[0] >> SEGMENT_BITS] = forms
         self._rows.update(zip(serials, rows, strict=True))
 
     def remove(self, key: Key, serial: int) -> None:

@@ -1,5 +1,6 @@
 """One space's entries as arrays: which match a filter, and how close each is to a vector."""
 
+import sys
 from collections.abc import Callable, Iterable
 from itertools import compress
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -247,7 +248,7 @@ class SpaceIndex:
         (ids, tags, long_rows, lexicon), (words, tag_postings, *rest) = unpack(packed)
         first_row = len(self.ids)
         self._derived.clear()
-        self.ids += ids
+        self.ids += map(sys.intern, ids)  # as the table does with its keys
         self.lexicon.extend(lexicon, np.frombuffer(words, np.uint64), first_row)
         self._tags.extend(np.frombuffer(tag_postings, np.uint64), first_row)
         self._tag_names.update({term_hash(tag.casefold()): tag for tag in tags})
