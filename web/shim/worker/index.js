@@ -96,8 +96,7 @@ function connect(port) {
     if (data.unlocked) return die();
     if (data.online) return engine.app?.came_online();
     engine.model.obey(data.model);
-    // A write will need the model, whose download can then overlap Python's start.
-    if (!engine.app && isWrite(data.message)) engine.model.want();
+    if (!engine.app) anticipate(data.message);
     const reply = engine.app ? undefined : await firstAnswer(data);
     await greeted;
     if (reply) port.postMessage({ id: data.id, reply });
@@ -126,9 +125,12 @@ function firstAnswer({ message, origin }) {
   return found;
 }
 
-/** @param {string} message */
-function isWrite(message) {
-  return manifest.writingTools.includes(JSON.parse(message).params?.name);
+/** Lets the model's download or start overlap Python's, if the request will need it. */
+function anticipate(/** @type {string} */ message) {
+  const { name, prompt, arguments: args } = JSON.parse(message).params ?? {};
+  const isWrite = manifest.writingTools.includes(name);
+  if (isWrite) engine.model.want();
+  if (isWrite || prompt || args?.query) engine.model.startIfKept();
 }
 
 /** Starts the engine, and brings the page's mirror up to date before its first reply. */

@@ -76,6 +76,11 @@ export class Model {
     return this.prepare();
   }
 
+  /** For a request that will need it: it then starts in the gaps in Python's start. */
+  async startIfKept() {
+    if ((await this.#files.cachedBytes()) === this.#files.total) await this.start();
+  }
+
   /** Why the model cannot be had without waiting for the network, if that is so. */
   get fault() {
     const { loaded, total, isDownloading } = this.#files;

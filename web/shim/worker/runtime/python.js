@@ -106,8 +106,11 @@ function sitePackages({ pyodideInfo }) {
 
 /** @param {any} fileSystem @param {Iterable<[path: string, content: Bytes]>} files */
 function writeFiles(fileSystem, files) {
+  const folders = new Set();
   for (const [path, content] of files) {
-    fileSystem.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    const folder = path.slice(0, path.lastIndexOf("/"));
+    if (!folders.has(folder)) fileSystem.mkdirTree(folder);
+    folders.add(folder);
     fileSystem.writeFile(path, content, { canOwn: true });
   }
 }
