@@ -1,4 +1,4 @@
-"""Start-up time and download size, in Chromium.
+"""Start-up time, a chat's two calls, and download size, in Chromium.
 
 Each run starts a new browser on a profile that has the files cached, once for this product and
 once for a page that only calls stock Pyodide's `loadPyodide()` in a worker. Times run from
@@ -6,14 +6,17 @@ navigation, and are medians. Sizes are from a host with no compression and no ca
 """
 
 import gzip
+import json
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks import recall_sets
 from benchmarks.rows import Row, timed
 from tests.browser.support import Chromium, StaticHost, call_tool, wait_for_model
 from wamp_py.builder.downloads import PYODIDE
@@ -36,11 +39,29 @@ OUR_PAGE = """window.longTasks = [];
 new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((t) => t.duration)))
   .observe({ type: "longtask", buffered: true });
 const [name, query] = decodeURIComponent(location.search.slice(1)).split(":");
-window.measured = wampPy.callTool(name, query ? { query } : {}).then((result) => {
+const asked = name === "context"
+  ? wampPy.context(query, { conversation: crypto.randomUUID() })
+  : wampPy.callTool(name, query ? { query } : {});
+window.measured = asked.then((result) => {
   if (!result.ok || result.degraded || !result.entries.length) throw Error(JSON.stringify(result));
   return performance.now();
 });"""
-LIST, RECALL = "?list_lore", "?recall_lore:who betrayed us"
+TIMED = """async ([method, first, second]) => {
+  const started = performance.now();
+  const result = await wampPy[method](first, second);
+  if (!result.ok || result.degraded) throw Error(JSON.stringify(result));
+  return performance.now() - started;
+}"""
+RECALL = "?recall_lore:who betrayed us"
+# By title: the page's first call, and its target.
+FIRST_CALLS = {
+    "list_lore": ("?list_lore", 0.1),
+    "context with no prompt": ("?context", 0.1),
+    "context for a prompt": ("?context:who betrayed us", 0.55),
+    "recall by meaning": (RECALL, 0.55),
+}
+CHAT_SIZES = (80, 800)  # notes in the store
+EXCHANGES = 25
 ENTRIES = ["The innkeeper sold our route to the bandits"] + [
     f"On day {day} we bought {day + 2} sacks of oats" for day in range(12)
 ]
@@ -55,17 +76,20 @@ def measure(runs: int = 9) -> list[Row]:
             closing(StaticHost(site, headers={"Cache-Control": "max-age=86400"})) as caching,
             closing(Chromium(playwright, Path(folder, "profile"))) as chromium,
         ):
-            return [*_times(chromium, caching, runs), *_sizes(chromium, host)]
+            rows = [*_times(chromium, caching, runs), *_sizes(chromium, host)]
+            return rows + [row for size in CHAT_SIZES for row in _chat(chromium, caching, size)]
 
 
 def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
     ours, stock = _our_page(host), _stock_page(host)
-    _fill(chromium.open(host.page()))
+    _fill(page := chromium.open(host.page()))
+    page.wait_for_timeout(3000)  # The visitor stays a moment after their last entry.
     _time(chromium.open(stock))
+    urls = {"stock": stock} | {title: ours + call for title, (call, _) in FIRST_CALLS.items()}
     samples: dict[str, list[float]] = defaultdict(list)
     long_tasks: list[float] = []
     for _ in range(runs):
-        for name, url in {"stock": stock, "list": ours + LIST, "recall": ours + RECALL}.items():
+        for name, url in urls.items():
             chromium.restart()
             page = chromium.open(url)
             samples[name].append(_time(page))
@@ -76,11 +100,50 @@ def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
 
     stock_times = samples["stock"]
     return [
-        timed("New browser, to the first list_lore", samples["list"], stock_times, 0.6),
-        timed("New browser, to the first recall by meaning", samples["recall"], stock_times, 0.9),
+        *(
+            timed(f"New browser, to the first {title}", samples[title], stock_times, target)
+            for title, (_, target) in FIRST_CALLS.items()
+        ),
         timed("Next page, to the first recall", samples["next page"], stock_times, 0.1),
         timed("Second tab, to the first recall", samples["second tab"], stock_times, 0.1),
         Row("Page tasks over 50 ms during start-up", len(long_tasks), 0),
+    ]
+
+
+def _chat(chromium: Chromium, host: StaticHost, size: int) -> list[Row]:
+    """Each exchange of a chat, in turn with the tool calls that would do its work by hand."""
+    sets = [*recall_sets.hard_notes("tuning"), recall_sets.simple_notes()]
+    notes = list(dict.fromkeys(text.text for each in sets for text in each.texts))
+    questions = [asked.query for each in sets for asked in each.questions]
+    Random(0).shuffle(notes)
+    Random(0).shuffle(questions)
+    stored, replies = notes[:size], notes[-2 * EXCHANGES :]
+    assert len(notes) >= len(stored) + len(replies)
+    chromium.restart()
+    page = chromium.open(host.page(store=f"chat-{size}"))
+    backup = json.dumps([{"text": note} for note in stored])
+    page.evaluate("(notes) => wampPy.importFile(new Blob([notes]))", backup)
+    wait_for_model(page)
+
+    def ms(*call: Any) -> float:
+        return float(page.evaluate(TIMED, call))
+
+    samples: dict[str, list[float]] = defaultdict(list)
+    chat, history = {"conversation": "chat"}, []
+    for _ in range(EXCHANGES):
+        prompt, other = questions.pop(), questions.pop()
+        samples["context"].append(ms("context", prompt, chat))
+        samples["recall"].append(ms("callTool", "recall_lore", {"query": other}))
+        history.append({"role": "user", "content": prompt})
+        history.append({"role": "assistant", "content": replies.pop()})
+        samples["observe"].append(ms("observe", history, chat))
+        by_hand = [ms("callTool", "record_lore", {"text": t}) for t in (other, replies.pop())]
+        samples["record"].append(sum(by_hand))
+    context = samples["context"], samples["recall"]
+    observe = samples["observe"], samples["record"]
+    return [
+        timed(f"context in {size:,} notes, against recall_lore", *context, 2),
+        timed(f"observe in {size:,} notes, against two record_lore", *observe, 2),
     ]
 
 
@@ -97,6 +160,8 @@ def _sizes(chromium: Chromium, host: StaticHost) -> list[Row]:
     empty = sent()
     _fill(page)
     page.evaluate("() => wampPy.open()")
+    page.evaluate("() => wampPy.importFile(new Blob(['- The mule is called Pepper']))")
+    wait_for_model(page)
     everything = empty + sent()
     tag = gzip.compress((host.folder / "agent-memory.js").read_bytes())
     chromium.restart()
@@ -104,7 +169,7 @@ def _sizes(chromium: Chromium, host: StaticHost) -> list[Row]:
     return [
         Row("The script tag, gzipped (KB)", len(tag) / 1e3, 13),
         Row("Listing and searching an empty store, sent (MB)", empty / 1e6, 8),
-        Row("Using everything, sent (MB)", everything / 1e6, 28),
+        Row("Using everything, sent (MB)", everything / 1e6, 21),
         Row("A later visit, sent (KB)", sent() / 1e3, 100),
     ]
 
@@ -123,7 +188,7 @@ def _stock_page(host: StaticHost) -> str:
 
 def _fill(page: Any) -> None:
     for text in ENTRIES:
-        call_tool(page, "record_lore", text=text)
+        call_tool(page, "record_lore", text=text, pinned=text == ENTRIES[0])
     wait_for_model(page)
 
 

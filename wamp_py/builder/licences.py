@@ -5,9 +5,10 @@ from typing import Any
 from wamp_py.builder.archives import read_zip
 from wamp_py.builder.downloads import MICROPIP, WHEELS
 from wamp_py.models import NamedModel
-from wamp_py.native.model_files import named_model
+from wamp_py.native.model_files import DEFAULT_MODEL, named_model
 
 MIT_TERMS = "Permission is hereby granted"
+ROUNDED = "Changes: some weights are rounded more coarsely.\n\n"
 PYTHON_NOTICE = (
     "Copyright (c) 2001 Python Software Foundation; All Rights Reserved.\n"
     "Licensed under the PSF License, version 2: https://docs.python.org/3.14/license.html\n"
@@ -40,7 +41,8 @@ def licence_file(
         notices[f"{package['name']} {package['version']} ({package['license']})"] = terms
     for named in map(named_model, models):
         if named:
-            notices[f"{named.repository} (Apache-2.0)"] = apache
+            changes = ROUNDED if named.repository == DEFAULT_MODEL else ""
+            notices[f"{named.repository} (Apache-2.0)"] = changes + apache
         else:
             notices["The sentence model"] = (
                 "Chosen by whoever built this folder, under its own licence."

@@ -6,7 +6,7 @@ from tests.browser.faults.support import stored_text
 from tests.browser.support import call_tool, wait_for_model, wait_until
 from wamp_py.builder.model import read_model
 from wamp_py.builder.site import build_site
-from wamp_py.native.model_files import DEFAULT_MODEL, WEIGHTS, find_file
+from wamp_py.native.model_files import DEFAULT_MODEL, find_file
 
 CACHED = """async () => {
   const cache = await caches.open((await caches.keys())[0]);
@@ -17,9 +17,7 @@ CACHED = """async () => {
 def another_model(folder):
     """The default model with a note added (ONNX's field 6), which makes it another to us."""
     folder.mkdir()
-    (folder / "model.onnx").write_bytes(
-        find_file(DEFAULT_MODEL, WEIGHTS).read_bytes() + b"\x32\x02v2"
-    )
+    (folder / "model.onnx").write_bytes(read_model(DEFAULT_MODEL).weights + b"\x32\x02v2")
     shutil.copy(find_file(DEFAULT_MODEL, ["tokenizer.json"]), folder)
     return str(folder)
 
