@@ -3,6 +3,7 @@
 /// <reference types="node" />
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { PLAIN } from "./ui/words.js";
 
 const TEXT = String.raw`("(?:[^"\\]|\\.)*")`;
 const CALLS = [
@@ -18,6 +19,6 @@ export function listWords(folder) {
     .map((name) => readFileSync(join(folder, name), "utf8"))
     .flatMap((source) => CALLS.flatMap((call) => [...source.matchAll(call)]))
     .flatMap(([, ...literals]) => literals.map((literal) => JSON.parse(literal)));
-  const words = ["entry", "entries", ...texts].map((text) => [text, text]);
+  const words = ["entry", "entries", ...texts].map((text) => [text, PLAIN.get(text) ?? text]);
   return { lang: "en", ...Object.fromEntries(words) };
 }

@@ -31,7 +31,7 @@ def capture_codex(host: StaticHost, chromium: Chromium) -> None:
     page = codex.page
     expect(codex.button("Clear sample")).to_be_visible()
     wait_for_model(page)
-    page.get_by_role("textbox", name="Message the scribe").fill(QUERIES[1])
+    page.get_by_role("textbox", name="Your message").fill(QUERIES[1])
     codex.click("Send")
     expect(page.get_by_role("list", name="Best matching entries")).to_be_visible()
     codex.click(QUERIES[2])

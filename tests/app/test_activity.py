@@ -7,6 +7,7 @@ import pytest
 from tests.support import ORIGIN, File, Refused
 from wamp_py.app.activity import KEPT, Activity
 from wamp_py.memory.call import Call
+from wamp_py.protocol.grants import Grants
 from wamp_py.testing import MemoryVault
 
 
@@ -65,3 +66,44 @@ async def test_engines_that_save_at_once_keep_each_others_rows_and_old_rows_go(c
         assert actions[:2] == [f"b{number}", f"a{number}"]
         assert len(actions) == min(KEPT, 2 * number + 3)
     assert len(await vault.items("activity")) == KEPT
+
+
+async def test_an_app_is_listed_under_one_name(app):
+    await app.request("wamp.refused", {"capability": "read"})
+    await Grants(app.vault).allow(ORIGIN, "Recipe Box", ["read", "write"])
+    context = {"agentName": "Chef", "contextType": "other", "memories": [{"text": "Likes tea"}]}
+    await app.request("wamp.provide_context", {"context": context})
+    await app.request("wamp.get_context")
+
+    rows = (await app.request("privacy.show"))["activity"]
+    assert [row["caller"] for row in rows] == ["app:Recipe Box"] * 3
+
+
+async def test_the_person_sees_which_entries_each_caller_was_given(app):
+    tea = await app.record("Likes green tea", tags=["about-me"])
+    await app.request("entries.add", {"text": "The boiler is serviced in autumn"})
+    await Grants(app.vault).allow(ORIGIN, "Recipe Box", ["read"])
+
+    await app.tool("recall_lore", query="boiler", limit=1)
+    await app.request("loop.context", {"prompt": "Hello"})
+    await app.request("wamp.get_context", {"options": {"relevanceQuery": "tea", "topK": 1}})
+    preview = await app.request("assistants.preview", {"prompt": "Hello"})
+
+    async def readings():
+        listed = (await app.request("assistants.given"))["readings"]
+        return [(row["caller"], [e["text"][:9] for e in row["entries"]]) for row in listed]
+
+    given = [
+        ("app:Recipe Box", ["Likes gre"]),
+        ("site_tool", ["Likes gre"]),
+        ("tool", ["The boile"]),
+    ]
+    assert await readings() == given
+    assert preview == await app.request("loop.context", {"prompt": "Hello"})
+    shown = await app.request("assistants.show")
+    assert [e["id"] for e in shown["profile"]] == [e["id"] for e in shown["learnt"]] == [tea["id"]]
+
+    await app.request("entries.forget", {"ids": [tea["id"]]})
+    assert "Likes" not in str(await readings())
+    await app.request("privacy.allow_agents", {"agents": "none"})
+    assert (await app.request("assistants.preview", {"prompt": "boiler"}))["refused"]

@@ -7,6 +7,7 @@ from tests.sync.devices import TARGET, Device, Shelf, decrypted, rounds
 from tests.transfer.stores import export
 from wamp_py.app import campaign
 from wamp_py.memory.call import Call
+from wamp_py.memory.criteria import WITH_SUPERSEDED
 from wamp_py.memory.values.sample import SAMPLE_SPACE
 
 IN_SAMPLE = Call(space=SAMPLE_SPACE)
@@ -17,8 +18,9 @@ async def rewrite_a_card(app):
     await app.memory.entries.revise(IN_SAMPLE, card.id, None, text="My own wording")
 
 
-async def test_it_is_seeded_once_into_its_own_space_and_clears_without_a_trace(app):
-    assert await app.request("sample.seed") == {"seeded": True, "alone": True}
+async def test_it_has_a_space_of_its_own_and_clears_without_a_trace(app):
+    await app.request("sample.seed")
+    await app.request("sample.seed")
     assert await texts(app.memory) == []
     listing = await app.request("entries.browse", space=SAMPLE_SPACE)
     assert (listing["samples"], listing["superseded"]) == (len(campaign.NOTES), 1)
@@ -26,31 +28,42 @@ async def test_it_is_seeded_once_into_its_own_space_and_clears_without_a_trace(a
     assert len(graph["edges"]) == len(campaign.RELATIONS)
     assert not (await app.request("privacy.health", space=SAMPLE_SPACE))["has_own_entries"]
 
-    cleared = await app.request("sample.clear", space=SAMPLE_SPACE)
+    await app.request("sample.clear", space=SAMPLE_SPACE)
 
-    assert not (await app.request("sample.seed"))["seeded"]
     assert not any(b"abbey" in record for record in app.storage.records.values())
-    assert list(await app.memory.spaces.names(Call())) == ["default"]
-    await app.request("entries.unforget", cleared, space=SAMPLE_SPACE)
-    again = await app.request("entries.browse", space=SAMPLE_SPACE)
-    assert again["samples"] == listing["samples"]
+    assert list(await app.memory.spaces.names(IN_SAMPLE)) == ["default"]
+    late = await app.tool("record_lore", space=SAMPLE_SPACE, text="From a tab that has not heard")
+    assert "sample has been cleared" in late["error"]["message"]
 
 
-async def test_it_never_joins_a_store_that_is_in_use_or_was_erased(app):
-    await app.record("A real memory", space="shop")
-    assert await app.request("sample.seed") == {"seeded": False, "alone": False}
-    await app.request("store.erase")
-    assert await app.request("sample.seed") == {"seeded": False, "alone": False}
+async def test_it_can_be_tried_again_after_it_was_cleared_or_deleted(app):
+    await app.record("A real memory")
+    for removal in ("sample.clear", "spaces.delete", "sample.clear"):
+        await app.request("sample.seed")
+        listing = await app.request("entries.browse", space=SAMPLE_SPACE)
+        assert listing["samples"] == len(campaign.NOTES)
+        await app.request(removal, space=SAMPLE_SPACE)
+    assert await texts(app.memory) == ["A real memory"]
 
 
-async def test_clearing_moves_what_was_added_or_rewritten_to_the_default_space(app):
+async def test_clearing_moves_only_what_was_added_or_reworded(app):
     await app.request("sample.seed")
     await rewrite_a_card(app)
-    await app.record("My own note", space=SAMPLE_SPACE)
+    _, pinned, retagged, replaced, binned, *_ = await app.memory.listing.all(IN_SAMPLE)
+    await app.memory.entries.revise(IN_SAMPLE, pinned.id, None, pinned=True)
+    await app.memory.entries.retag(IN_SAMPLE, [retagged.id], ["mine"])
+    assert pinned.text not in str(await export(app))
+    await app.tool("record_lore", space=SAMPLE_SPACE, text="My own note", supersedes=replaced.id)
+    slip = await app.tool("record_lore", space=SAMPLE_SPACE, text="A slip")
+    for id_ in (binned.id, slip["entry"]["id"]):
+        await app.tool("forget_lore", space=SAMPLE_SPACE, id=id_)
 
     await app.request("sample.clear", space=SAMPLE_SPACE)
 
-    assert await texts(app.memory) == ["My own note", "My own wording"]
+    kept = await app.memory.listing.all(Call(), WITH_SUPERSEDED)
+    assert [entry.text for entry in kept] == ["My own note", "My own wording"]
+    assert [each.entry.text for each in await app.memory.bin.contents(Call())] == ["A slip"]
+    assert list(await app.memory.spaces.names(Call())) == ["default"]
 
 
 async def test_only_the_persons_words_in_it_are_exported_and_synced():

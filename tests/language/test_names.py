@@ -1,6 +1,6 @@
 import pytest
 
-from wamp_py.language.names import named_in, names_in, together
+from wamp_py.language.names import NameFinder, may_be_one, named_in, names_in, together
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,22 @@ from wamp_py.language.names import named_in, names_in, together
         (["Born at St. Mary's Hospital in St. Ives"], [{"St. Mary's Hospital", "St. Ives"}]),
         (["We took Mira's Skoda"], [{"Mira", "Skoda"}]),
         (["Prefers tea", "Bought a mule. The end", "I said OK"], [set(), set(), set()]),
-        (["Aldric Venn is the mayor", "We saw Venn"], [{"Aldric Venn"}, {"Aldric Venn"}]),
+        (["Aldric Venn is the mayor", "We saw Venn"], [{"Aldric Venn"}, {"Venn"}]),
+        (["Flew to New York", "A train to York"], [{"New York"}, {"York"}]),
+        (["My sister Anna rang", "Ask for Anna Berg"], [{"Anna"}, {"Anna Berg"}]),
+        (
+            ["Lunch with Will", "Will owes me", "Will this do?", "I will"],
+            [{"Will"}] * 2 + [set()] * 2,
+        ),
+        (
+            ["We met April", "June sings", "Due in April", "By 3 May"],
+            [{"April"}, {"June"}, set(), set()],
+        ),
+        (["May I go?", "March 3 is free", "See you next August"], [set()] * 3),
+        (
+            ["She works at IBM", "IBM rang", "Send a PDF", "BACK AT SIX"],
+            [{"IBM"}] * 2 + [set()] * 2,
+        ),
         (["Ask Dr. Okafor", "Captain Rusk left"], [{"Okafor"}, {"Rusk"}]),
         (["Hey Mira, wait", "We owe Mira"], [{"Mira"}, {"Mira"}]),
         (["A book by Ursula Le Guin and Seán O'Brien"], [{"Ursula Le Guin", "Seán O'Brien"}]),
@@ -30,13 +45,19 @@ def test_names_are_found(texts, names):
     assert names_in(texts) == names
 
 
-def test_a_shared_surname_does_not_join_two_people():
-    found = names_in(["We met Tobin Reed", "We met Elsie Reed", "We met Reed"])
-    assert found == [{"Tobin Reed", "Reed"}, {"Elsie Reed", "Reed"}, {"Reed"}]
+def test_a_part_of_a_name_is_only_similar_to_it():
+    assert may_be_one("Reed", "Tobin Reed") and may_be_one("Zoë Hart", "Zoe")
+    assert not may_be_one("Tobin Reed", "Elsie Reed")
+
+
+def test_a_lone_first_word_is_left_for_a_model_to_judge():
+    finder = NameFinder(["Sarah owes me", "Rent is due", "Tea is hot", "I like tea", "Mum rang"])
+    assert finder.doubtful() == ["Rent", "Sarah"]
+    assert finder.names({"Sarah"}) == [{"Sarah"}, set(), set(), set(), set()]
 
 
 def test_a_known_name_counts_at_the_start_of_a_sentence_and_keeps_its_spelling():
-    assert names_in(["Zoe called", "We met Zoe Hart"], known=["Zoë"]) == [{"Zoë"}, {"Zoë"}]
+    assert names_in(["Zoe called", "We met Zoe"], known=["Zoë"]) == [{"Zoë"}, {"Zoë"}]
 
 
 def test_names_that_appear_together_are_counted():

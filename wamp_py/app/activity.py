@@ -1,17 +1,20 @@
 """Who read and wrote lately, for the privacy view. It holds no text, queries included."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from wamp_py.app.chores import Chore
 from wamp_py.memory.call import Access, Call, Caller
 from wamp_py.memory.clock import Clock
+from wamp_py.memory.values.entry import Entry
 from wamp_py.ports import Vault
 
 # Each save has a key of its own, so that two processes never overwrite each other's rows.
 # web/shim/worker/first-answers.js saves one too.
 PREFIX = "activity"
 KEPT = 200
+MOST_GIVEN = 25
 SAVE_WITHIN_SECONDS = 2.0
 
 # The site's own code, through `window.wampPy`. Its tool calls obey the agents' switch. The rest
@@ -35,6 +38,14 @@ def row(call: Call, access: Access, at: int, *, refused: bool = False) -> dict[s
     }
 
 
+def given(entries: Sequence[Entry]) -> dict[str, Any]:
+    """For a row: how many they are, and by space the ids of the first few."""
+    ids: dict[str, list[str]] = {}
+    for entry in entries[:MOST_GIVEN]:
+        ids.setdefault(entry.space, []).append(entry.id)
+    return {"given": ids, "total": len(entries)}
+
+
 class Activity:
     def __init__(self, vault: Vault, clock: Clock) -> None:
         self._clock = clock
@@ -49,8 +60,19 @@ class Activity:
             return
         # One request may read several times and then write; it counts once, as the last.
         request = call.request.partition("/")[0]
-        self._unsaved[request] = row(call, access, self._clock(), refused=refused)
+        noted = row(call, access, self._clock(), refused=refused)
+        self._unsaved[request] = self._unsaved.get(request, {}) | noted
         self.saving.within(SAVE_WITHIN_SECONDS)
+
+    def give(self, call: Call, entries: Sequence[Entry]) -> None:
+        """Note which entries a call's answer holds."""
+        request = (call.request or "").partition("/")[0]
+        if (
+            entries and request not in self._unsaved
+        ):  # it may have been saved while the answer was made
+            self.note(call, "read")
+        if entries and request in self._unsaved:
+            self._unsaved[request] |= given(entries)
 
     async def recent(self) -> list[dict[str, Any]]:
         """The latest first."""

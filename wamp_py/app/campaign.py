@@ -3,10 +3,6 @@
 from typing import NamedTuple
 
 from wamp_py.memory.call import CallerKind
-from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.values.sample import SAMPLE_BATCH
-
-ENTRIES = Criteria(batch=SAMPLE_BATCH, superseded=True)
 
 
 class Note(NamedTuple):

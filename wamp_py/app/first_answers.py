@@ -4,6 +4,7 @@ Every commit drops them all. web/shim/worker/first-answers.js checks the rest be
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple, Protocol
 
@@ -14,6 +15,7 @@ from wamp_py.codex.wire import unrecorded
 from wamp_py.loop import given, standing
 from wamp_py.loop.context import DEFAULT_TOKENS, FOR_A_PROMPT, choose
 from wamp_py.memory.call import Call, Caller
+from wamp_py.memory.values.entry import Entry
 from wamp_py.tools import call_tool
 
 QUIET_SECONDS = 1.0
@@ -55,7 +57,9 @@ class FirstAnswers:
         self._questions: dict[Question, None] = {}  # the latest last
         self._left: set[Question] = set()
         self._basis = ""  # of those that were left
+        self._row: dict[str, Any] = {}  # for Privacy, of the answer that is being made
         self.leaving = Chore(self.leave)
+        store.memory.on_given.append(self._note_given)
 
     def note_request(self, message: str) -> None:
         """What a page asks now, or in this space, it is likely to ask first next time."""
@@ -87,6 +91,10 @@ class FirstAnswers:
         if not answers or await self._shelf.leave(standing.PREFIX, basis, answers):
             self._left.update(due)
 
+    def _note_given(self, call: Call, entries: Sequence[Entry]) -> None:
+        if entries and not call.request and call.action == self._row.get("action"):
+            self._row |= activity.given(entries)
+
     def _plan(self) -> None:
         self.leaving.when_quiet(QUIET_SECONDS, at_most=float("inf"))
 
@@ -101,6 +109,7 @@ class FirstAnswers:
         until = min([await memory.listing.same_until(Call(space=s)) for s in (space, *beside)])
         if until <= memory.clock():
             return None
+        self._row = row = activity.row(call, "read", since)
         if question.caller:
             answer = await self._list(call, question)
         else:
@@ -108,7 +117,7 @@ class FirstAnswers:
         return answer and answer | {
             "since": since,
             "until": until,
-            "activity": activity.row(call, "read", since),
+            "activity": row,
         }
 
     async def _list(self, call: Call, question: Question) -> dict[str, Any] | None:

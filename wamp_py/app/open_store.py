@@ -63,6 +63,7 @@ class OpenStore:
         self._learning = Chore(self._learn)
         self._spoken_in: set[str] = set()  # the spaces that learning has yet to look at
         memory.on_access.append(self.activity.note)
+        memory.on_given.append(self.activity.give)
         memory.before_commit.append(partial(scrub, vault))
         memory.on_commit += [
             partial(scrub, vault),

@@ -5,17 +5,25 @@ One text seldom settles whether its first word is a name, so the texts are read 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from wamp_py.language.capitals import CALENDAR_WORDS
-from wamp_py.language.english import IRREGULAR_VERBS, STOP_WORDS, evident_verbs, word_set
+from wamp_py.language.english import (
+    IRREGULAR_VERBS,
+    MONTHS,
+    RELATIVES,
+    STOP_WORDS,
+    evident_verbs,
+    word_set,
+)
 from wamp_py.language.languages import ENGLISH, function_words, guess_language
 from wamp_py.language.words import fold, is_unspaced, stem
 
 LONGEST_NAME = 4  # words; a longer run of capitals is a heading
+LONGEST_ACRONYM = 6
 MOST_TOGETHER = 12  # a text with more names than this is a list, and links none of them
 
 _LINK = re.compile(r"(?<!!)\[\[([^\[\]|#\n]{1,80})[^\[\]\n]{0,200}\]\]")
@@ -37,6 +45,15 @@ _NEVER_NAMES = (
     STOP_WORDS | CALENDAR_WORDS | _TITLES | word_set("user assistant ok yes hi hey wow thanks")
 )
 _VERBS = word_set("is was has had can will s").union(IRREGULAR_VERBS)
+# Also names, where they have a capital that they would not have as a month or a verb.
+_AMBIGUOUS = word_set("will").union(MONTHS)
+_BEFORE_A_MONTH = word_set(
+    """
+    in of on since until till by from to through during before after between and or for around
+    the this that last next every each early late mid is was it
+    """
+)
+_BEFORE_AN_ACRONYM = word_set("at for from with")
 # German capitalises every noun, and these are the words that a name rather than a noun follows.
 _BEFORE_GERMAN_NAMES = word_set("in nach aus bei von herr frau heisst")
 
@@ -57,24 +74,80 @@ class _Reading(NamedTuple):
     small_words: frozenset[str]
 
 
+class NameFinder:
+    """`known` are names for certain, and keep their spelling."""
+
+    def __init__(self, texts: Sequence[str], known: Sequence[str] = ()) -> None:
+        self._texts, self._known = texts, known
+        self._readings = [_read(text) for text in texts]
+        links = (name for each in self._readings for name in each.links)
+        self._linked = {key: name for name in (*links, *known) if (key := _key(name))}
+        self._runs = runs = [run for each in self._readings for run in each.runs]
+        self._small = frozenset().union(*(each.small_words for each in self._readings))
+        self._whole = {*self._linked, *(_key(" ".join(r.words)) for r in runs if r.is_certain)}
+        tails = (_key(" ".join(_rest_of(run))) for run in runs if not run.is_certain)
+        self._certain = {word for key in (*self._whole, *tails) for word in key}
+        self._subjects = Counter(run.words[0] for run in runs if run.is_subject)
+
+    def doubtful(self) -> list[str]:
+        """The first words that the texts do not settle: subjects, and then the latest, first."""
+        unsettled = [run for run in reversed(self._runs) if not self._is_name(run)]
+        unsettled.sort(key=lambda run: not run.is_subject)
+        firsts = dict.fromkeys(run.words[0] for run in unsettled)
+        return [word for word in firsts if not (self._is_ordinary(word) or word.isupper())]
+
+    def names(self, vouched: Collection[str] = ()) -> list[set[str]]:
+        """For each text, its names. `vouched` are those of the doubtful words that are names."""
+        written = []
+        for each in self._readings:
+            kept = (
+                run.words if run.words[0] in vouched or self._is_name(run) else _rest_of(run)
+                for run in each.runs
+            )
+            written.append([*each.links, *(" ".join(words) for words in kept if words)])
+        for name in self._linked.values():
+            if name == name.lower():  # It has no capital to be found by.
+                for names, text in zip(written, self._texts, strict=True):
+                    names += [name] * holds(text, name)
+        spellings: dict[Key, Counter[str]] = defaultdict(Counter)
+        for name in (name for names in written for name in names):
+            spellings[_key(name)][name] += 1
+        labels = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
+        labels |= self._linked
+        return [{labels[_key(name)] for name in names if _key(name)} for names in written]
+
+    def _is_ordinary(self, word: str) -> bool:
+        return (word := word.lower()) in self._small or word in RELATIVES or _is_past(word)
+
+    def _is_name(self, run: _Run) -> bool:
+        first = run.words[0]
+        if run.is_certain or _key(" ".join(run.words)) in self._linked:
+            return True
+        if first.isupper():
+            return _key(first) in self._whole
+        is_ordinary = self._is_ordinary(first)
+        if _key(first)[0] in self._certain:
+            is_met = len(run.words) > 1 or _key(first) in self._whole
+            return run.is_subject or (is_met and not is_ordinary)
+        is_repeated = len(run.words) > 1 or self._subjects[first] > 1
+        return run.is_subject and not is_ordinary and is_repeated
+
+
 def names_in(texts: Sequence[str], known: Sequence[str] = ()) -> list[set[str]]:
-    """For each text, its names. `known` are names for certain, and keep their spelling."""
-    readings = [_read(text) for text in texts]
-    linked = {_key(name): name for each in readings for name in each.links}
-    linked |= {_key(name): name for name in known}
-    linked.pop((), None)
-    written = [
-        [*each.links, *found]
-        for each, found in zip(readings, _settled(readings, linked), strict=True)
-    ]
-    for name in linked.values():
-        if name == name.lower():  # It has no capital to be found by.
-            edge = "" if is_unspaced(name) else r"\b"
-            pattern = re.compile(f"{edge}{re.escape(name)}{edge}", re.IGNORECASE)
-            for names, text in zip(written, texts, strict=True):
-                names.extend(pattern.findall(text)[:1])
-    labels = _labels(Counter(name for names in written for name in names), linked, known)
-    return [{label for name in names for label in labels.get(_key(name), ())} for names in written]
+    """For each text, the names that the texts alone settle."""
+    return NameFinder(texts, known).names()
+
+
+def holds(text: str, name: str) -> bool:
+    """As whole words. A name in lower case may have capitals in the text."""
+    before, after = ("", "") if is_unspaced(name) else (r"(?<!\w)", r"(?!\w)")
+    return bool(re.search(before + re.escape(name) + after, text, re.I * (name == name.lower())))
+
+
+def may_be_one(name: str, other: str) -> bool:
+    """As "Anna" and "Anna Berg" may. By this test "York" and "New York" may too."""
+    short, long = sorted((_key(name), _key(other)), key=len)
+    return len(short) < len(long) and short in (long[: len(short)], long[-len(short) :])
 
 
 def named_in(query: str, texts: Sequence[str]) -> list[str]:
@@ -88,54 +161,6 @@ def together(names: Sequence[set[str]]) -> Counter[tuple[str, str]]:
     """How many texts hold each pair of names."""
     few = (sorted(each) for each in names if len(each) <= MOST_TOGETHER)
     return Counter(pair for each in few for pair in combinations(each, 2))
-
-
-def _settled(readings: list[_Reading], linked: dict[Key, str]) -> Iterator[list[str]]:
-    """Each text's runs, without a first word that the texts show to be an ordinary one."""
-    runs = [run for each in readings for run in each.runs]
-    small = frozenset().union(*(each.small_words for each in readings))
-    whole = {*linked, *(_key(" ".join(run.words)) for run in runs if run.is_certain)}
-    tails = (_key(" ".join(run.words[1:])) for run in runs if not run.is_certain)
-    certain = {word for key in (*whole, *tails) for word in key}
-    subjects = Counter(run.words[0] for run in runs if run.is_subject)
-
-    def is_name(run: _Run) -> bool:
-        first = run.words[0]
-        if run.is_certain or _key(" ".join(run.words)) in linked:
-            return True
-        is_ordinary = first.lower() in small or _is_past(first.lower())
-        if _key(first)[0] in certain:
-            is_met = len(run.words) > 1 or _key(first) in whole
-            return run.is_subject or (is_met and not is_ordinary)
-        return run.is_subject and not is_ordinary and (len(run.words) > 1 or subjects[first] > 1)
-
-    for each in readings:
-        kept = (run.words if is_name(run) else run.words[1:] for run in each.runs)
-        yield [" ".join(words) for words in kept if words]
-
-
-def _labels(
-    counts: Counter[str], linked: dict[Key, str], known: Sequence[str]
-) -> dict[Key, set[str]]:
-    """What each name is listed under. "Mira" and the one "Mira Voss" are one; two Reeds are not."""
-    spellings: dict[Key, Counter[str]] = defaultdict(Counter)
-    for name, count in counts.items():
-        if key := _key(name):
-            spellings[key][linked.get(key, name)] += count
-    for name in filter(_key, known):
-        spellings[_key(name)][name] += counts.total() + 1
-    longer: dict[Key, list[Key]] = defaultdict(list)
-    for key in spellings:
-        for short in {key[:1], key[-1:]} & spellings.keys() if len(key) > 1 else ():
-            longer[short].append(key)
-    whole = {short: keys[0] for short, keys in longer.items() if len(keys) == 1}
-    for short, key in whole.items():
-        spellings[key] += spellings[short]
-    labels = {key: {spellings[whole.get(key, key)].most_common(1)[0][0]} for key in spellings}
-    for short in longer.keys() - whole.keys():
-        for key in longer[short]:
-            labels[key] |= labels[short]
-    return labels
 
 
 @lru_cache(maxsize=1 << 12)
@@ -155,16 +180,40 @@ def _read(text: str) -> _Reading:
     language = guess_language(lowered) or ENGLISH
     never = _NEVER_NAMES if language == ENGLISH else _NEVER_NAMES | function_words(language)
 
+    is_shouted = not any(map(str.islower, words))
+
     def is_capitalised(at: int) -> bool:
         word = words[at]
-        is_plain = word[0].isupper() and not word.isupper() and not word[-1].isdigit()
-        return is_plain and lowered[at] not in never
+        if word.isupper():
+            is_short = 1 < len(word) <= LONGEST_ACRONYM and word.isalpha()
+            return is_short and not is_shouted and lowered[at] not in never
+        if lowered[at] in _AMBIGUOUS and language == ENGLISH:
+            return word[0].isupper() and is_somebody(at)
+        return word[0].isupper() and not word[-1].isdigit() and lowered[at] not in never
+
+    def neighbours(start: int, end: int) -> tuple[str, str]:
+        """The word before, in the same sentence, and the one straight after."""
+        before = lowered[start - 1] if start else ""
+        is_joined = before in _TITLES or re.fullmatch(r"[,;)]? \(?", gaps[start])
+        owns = end == start + 1 and gaps[end] in ("'", "’")
+        following = lowered[end] if end < len(words) and (owns or gaps[end] == " ") else ""
+        return before if is_joined else "", following
+
+    def is_somebody(at: int) -> bool:
+        """Of "Will" or "April": neither the start of a question nor part of a date."""
+        before, following = neighbours(at, at + 1)
+        if lowered[at] in MONTHS and (
+            before in _BEFORE_A_MONTH or before[:1].isdigit() or following[:1].isdigit()
+        ):
+            return False
+        is_verb = _is_verb(following) and following not in ("this", "us", "his", "its", "s")
+        return bool(before) or (is_verb and words[at + 1].islower())
 
     def goes_on(at: int) -> bool:
         if at >= len(words) or gaps[at] != " ":
             return False
         joins = words[at] in _PARTICLES and gaps[at + 1] == " " and is_capitalised(at + 1)
-        return joins or is_capitalised(at)
+        return joins or (is_capitalised(at) and words[at].isupper() == words[at - 1].isupper())
 
     runs, end = [], 0
     for start in (at for at in range(len(words)) if at >= end and is_capitalised(at)):
@@ -175,16 +224,26 @@ def _read(text: str) -> _Reading:
             while end < len(words) and gaps[end] == " " and is_capitalised(end):
                 end += 1
             continue
-        before = lowered[start - 1] if start else ""
-        is_certain = before in _TITLES or bool(before and re.fullmatch(r"[,;)]? \(?", gaps[start]))
-        owns = end == start + 1 and gaps[end] in ("'", "’")
-        following = lowered[end] if end < len(words) and (owns or gaps[end] == " ") else ""
-        is_subject = following in _VERBS or following.endswith(("s", "ed"))
+        before, following = neighbours(start, end)
+        is_certain, is_subject = bool(before), _is_verb(following)
+        if words[start].isupper():  # "works at IBM", but not "a PDF"
+            is_certain = before in _BEFORE_AN_ACRONYM
+        elif lowered[start] in _AMBIGUOUS:
+            is_certain = True
         if language == "german" and before not in _BEFORE_GERMAN_NAMES:
             is_certain = is_subject = False
         runs.append(_Run(tuple(words[start:end]), is_certain, is_subject))
     links = tuple(name.rpartition("/")[2].strip() for name in _LINK.findall(text))
     return _Reading(links, tuple(runs), frozenset(filter(str.islower, words)))
+
+
+def _rest_of(run: _Run) -> tuple[str, ...]:
+    """The words that have a capital for no other reason than being a name."""
+    return () if run.words[0].isupper() else run.words[1:]
+
+
+def _is_verb(word: str) -> bool:
+    return word in _VERBS or word.endswith(("s", "ed"))
 
 
 def _is_past(word: str) -> bool:

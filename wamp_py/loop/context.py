@@ -96,6 +96,7 @@ async def choose(
                 hits.append(hit)
         candidates.append((section, hits))
     context, entries = fitted(new_wishes, candidates, tokens, if_cut)
+    memory.gave(call, entries)
     return context, list(map(fingerprint, entries))
 
 

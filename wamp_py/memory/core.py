@@ -1,6 +1,6 @@
 """All of memory behind one object."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from wamp_py.memory.ports import Tables, VectorSearch
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.local import Indexes, LocalCatalog, LocalTables
 from wamp_py.memory.store.view import Catalog
+from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.verbs.entries import Entries
 from wamp_py.memory.verbs.listing import Listing
 from wamp_py.memory.verbs.recall import Recall
@@ -39,13 +40,14 @@ if TYPE_CHECKING:
 
 
 class MemoryCore:
-    """Each attribute is a group of verbs. The three lists hold listeners."""
+    """Each attribute is a group of verbs. The four lists hold listeners."""
 
     def __init__(self, tables: Tables, catalog: Catalog, model: Model, clock: Clock) -> None:
         self.model = model
         self.clock = clock
         self._ledger = ledger = Ledger(tables, catalog, model, clock)
         self.on_access = ledger.on_access
+        self.on_given: list[Callable[[Call, Sequence[Entry]], None]] = []
         self.before_commit = ledger.before_commit
         self.on_commit = ledger.on_commit
         self.entries = Entries(ledger, model)
@@ -77,6 +79,11 @@ class MemoryCore:
     async def admit(self, call: Call) -> None:
         """Count as a read of memory. Raises PermissionDenied if the person allows none."""
         await self.settings.get(call, "agents")
+
+    def gave(self, call: Call, entries: Sequence[Entry]) -> None:
+        """Say that the answer to this call holds these entries."""
+        for listener in self.on_given:
+            listener(call, entries)
 
     def search_through(self, copy: VectorSearch) -> None:
         from wamp_py.memory.search.shortlists import CopyCatalog
@@ -134,7 +141,7 @@ class MemoryCore:
     def names(self) -> "Names":
         from wamp_py.memory.verbs.names import Names
 
-        return Names(self._ledger)
+        return Names(self._ledger, self.model)
 
     @cached_property
     def bin(self) -> "Bin":

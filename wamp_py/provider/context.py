@@ -43,6 +43,7 @@ async def read_context(
             hits += [Hit(entry, _given_relevance(entry)) for entry in page.entries]
     hits.sort(key=lambda hit: hit.relevance if query else hit.entry.created, reverse=True)
 
+    memory.gave(call, [hit.entry for hit in hits[:limit]])
     context = _formatted([_masked(hit) for hit in hits[:limit]], options, ranked=bool(query))
     if degraded:
         context["degraded"] = degraded

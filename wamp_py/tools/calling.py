@@ -41,6 +41,9 @@ async def call_tool(
         args, ignored = read_arguments(tools[name].parameters, arguments, _PARAMETERS)
         handler = (others or {}).get(name) or _handler(name)
         result = await handler(view, args)
+        # A result has room for only some of them, and `entry` is the caller's own.
+        told = str({name: value for name, value in result.items() if name != "entry"})
+        memory.gave(view.call, [entry for entry in view.met.values() if repr(entry.id) in told])
         return {"ok": True, "space": call.space, **result, **present(ignored=ignored)}
     except WampError as error:
         failure = {"ok": False, "error": error.to_json()}

@@ -72,11 +72,13 @@ class ToolView:
         self._calls = [replace(call, space=space) for space in self.spaces]
         self._masks = masks or call.caller.is_agent
         self.is_site = bool(call.caller.origin)
+        self.met: dict[str, Entry] = {}  # every entry that has passed through `shown`, by id
 
     def as_json(self, entry: Entry) -> dict[str, Any]:
         return entry.to_json() | ({"metadata": entry.metadata or {}} if self.shows_all else {})
 
     async def shown(self, entry: Entry) -> Entry:
+        self.met[entry.id] = entry
         if not self._masks or (safe := masked(entry)) is entry:
             return entry
         in_full = not self.is_site and await is_read_in_full(self.memory, self.call, entry)

@@ -30,6 +30,7 @@ export function hubHost() {
     if ((known.get("wiped") ?? wiped) !== wiped) tell("reset", {});
     known.set("wiped", wiped);
     tell("published", data.mirror);
+    tell("reconnected", {});
     refresh();
   });
   return host;

@@ -25,7 +25,10 @@ export async function send(message, blob) {
     .then(read)
     .catch(() => {
       const orFile = blob ? " If it is running, choose the file again." : "";
-      throw codedError(`The hub does not answer. Run wamp-py hub, then try again.${orFile}`);
+      const error = codedError(
+        `The hub does not answer. Run wamp-py hub, then try again.${orFile}`,
+      );
+      throw Object.assign(error, { unanswered: true });
     });
   if (error) throw Object.assign(new Error(error.message), error);
   return result;

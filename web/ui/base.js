@@ -1,10 +1,10 @@
-import { LitElement } from "lit";
+import { html, LitElement, nothing } from "lit";
 import { focusedElement, tryFocus } from "./focus.js";
 import { messageStyles } from "./messages.js";
 import { controls } from "./styles/controls.js";
 import { elements } from "./styles/elements.js";
 import { tokens } from "./styles/tokens.js";
-import { worded } from "./words.js";
+import { connected } from "./words.js";
 
 export { icon } from "./icons.js";
 export { emptyState, errorNotice, notice } from "./messages.js";
@@ -121,6 +121,17 @@ export class WampElement extends LitElement {
     return this.#owner?.offers(view) ?? true;
   }
 
+  /** @param {string} view @param {string} [id] what in it to show */
+  go(view, id) {
+    this.emit("wamp-show-view", { view, id });
+  }
+
+  /** A button that leads to another view, if the site shows it. @param {string} view @param {string} label */
+  linkTo(view, label, look = "") {
+    if (!this.offers(view)) return nothing;
+    return html`<button class=${look} @click=${() => this.go(view)}>${label}</button>`;
+  }
+
   /** Where the keyboard goes when its control has gone: the nearest heading that takes it. */
   catchFocus() {
     /** @type {HTMLElement | null} */
@@ -142,14 +153,14 @@ export class WampElement extends LitElement {
 
   connectedCallback() {
     super.connectedCallback();
-    worded.add(this);
+    connected.add(this);
     const { host } = /** @type {ShadowRoot} */ (this.getRootNode());
     if (host instanceof WampElement) this.#owner = host;
   }
 
   disconnectedCallback() {
     super.disconnectedCallback();
-    worded.delete(this);
+    connected.delete(this);
     for (const unsubscribe of this.#subscriptions.splice(0)) unsubscribe();
   }
 }

@@ -78,16 +78,23 @@ export function when(milliseconds) {
   >`;
 }
 
+/** The day that `when` shows, as a date field takes it. @param {number} milliseconds */
+export function dayOf(milliseconds) {
+  const offset = milliseconds % DAY ? new Date(milliseconds).getTimezoneOffset() * MINUTE : 0;
+  return new Date(milliseconds - offset).toJSON()?.slice(0, 10) ?? "";
+}
+
 /** @param {string} author @returns {[name: string, icon: import("./icons.js").IconName]} */
 function describeAuthor(author) {
   if (author === "person") return [t("You"), "person"];
-  if (author === "tool") return [t("Agent tool call"), "spark"];
-  if (author === "site_tool") return [t("Agent tool call by this site"), "spark"];
+  if (author === "tool") return [t("Assistant"), "spark"];
+  if (author === "site_tool") return [t("This site's assistant"), "spark"];
   if (author === "scribe") return [t("Scribe"), "chat"];
   if (author === "import") return [t("Import"), "file"];
   if (author === "elsewhere") return [t("Another device"), "transfer"];
   if (author === "site") return [t("This site's code"), "code"];
-  if (author.startsWith("client:")) return [t("Agent: {name}", { name: author.slice(7) }), "spark"];
+  if (author.startsWith("client:"))
+    return [t("Assistant: {name}", { name: author.slice(7) }), "spark"];
   return [author.startsWith("app:") ? t("App: {name}", { name: author.slice(4) }) : author, "app"];
 }
 
@@ -98,8 +105,11 @@ function describeAuthor(author) {
  */
 export function byline(author, client) {
   const [name, symbol] = describeAuthor(author);
-  return html`<span class="byline">${icon(symbol)} <bdi>${client ? t("Agent: {name}", { name: client }) : name}</bdi></span>`;
+  return html`<span class="byline">${icon(symbol)} <bdi>${client ? t("Assistant: {name}", { name: client }) : name}</bdi></span>`;
 }
+
+/** Who wrote an entry's present wording. @param {{author: string, editor?: string, client?: string}} entry */
+export const writer = ({ author, editor = author, client }) => byline(editor, client);
 
 /** "led_by" as "led by". @param {string} type */
 export function relationName(type) {

@@ -2,7 +2,7 @@ import { css, html, nothing } from "lit";
 import { icon } from "./icons.js";
 import { t } from "./words.js";
 
-/** @typedef {{code?: string, message: string}} Failure */
+/** @typedef {{code?: string, message: string, unanswered?: boolean}} Failure */
 
 const NOTICE_ICONS = /** @type {const} */ ({
   info: "info",

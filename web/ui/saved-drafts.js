@@ -20,5 +20,23 @@ export function savedDrafts({ session }) {
       const others = all().filter((draft) => !named(space, name)(draft));
       session.set("drafts", value ? [...others, { space, name, value }] : others);
     },
+    /** Where both spaces have a draft of one name, the texts are joined. @param {string} from @param {string} to */
+    move(from, to) {
+      for (const { name, value } of all().filter(({ space }) => space === from)) {
+        const there = this.get(to, name);
+        if (name !== "search") this.set(to, name, there ? joined(there, value) : value);
+        this.set(from, name);
+      }
+    },
+  };
+}
+
+/** Two chat messages, or two notes. @param {any} one @param {any} other */
+function joined(one, other) {
+  if (typeof one === "string") return `${one}\n\n${other}`;
+  return {
+    ...other,
+    text: `${one.text}\n\n${other.text}`.trim(),
+    sent: one.sent?.concat(other.sent),
   };
 }

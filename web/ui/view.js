@@ -13,10 +13,10 @@ export const viewStyles = [
     .column {
       display: flex;
       flex-direction: column;
-      gap: 16px;
-      max-width: 760px;
+      gap: 14px;
+      max-width: var(--column);
       margin: 0 auto;
-      padding: var(--column-top) var(--gutter) 88px;
+      padding: var(--column-top) var(--gutter) 40px;
     }
     .heading {
       display: grid;

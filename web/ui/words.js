@@ -4,20 +4,23 @@
 
 /** @typedef {import("../sdk/wamp-py.js").Words} Words */
 
-/** Replacing one of these also renames it in every sentence that is left in English. */
-const NAMES = /(?<![\w/.-])(codex|scribe)(?![\w/-])/gi; // But not in "gpt-5-codex".
+/** The names under which sites replace two words, and what they stand for otherwise. */
+export const PLAIN = new Map([
+  ["Codex", "Entries"],
+  ["Scribe", "Chat"],
+]);
 const PLACE = /\{(\w+)\}/g;
 
 /** @type {Map<string, Words[string]>} */
 let replaced = new Map();
 
-/** The elements to draw again when the words change. @type {Set<import("lit").LitElement>} */
-export const worded = new Set();
+/** Every element that is in a document. @type {Set<import("./base.js").WampElement>} */
+export const connected = new Set();
 
 /** @param {Words} [words] */
 export function useWords(words = {}) {
   replaced = new Map(Object.entries(words));
-  for (const element of worded) element.requestUpdate();
+  for (const element of connected) element.requestUpdate();
 }
 
 /** The language of the words, as a BCP 47 tag. */
@@ -35,20 +38,13 @@ function replacement(english) {
   return typeof text === "string" && text !== english ? text : undefined;
 }
 
-/** @param {string} name as it stands in a sentence */
-function renamed(name) {
-  const chosen = replacement(name[0].toUpperCase() + name.slice(1).toLowerCase());
-  if (name !== name.toLowerCase()) return chosen ?? name;
-  return replacement(name) ?? chosen?.toLowerCase() ?? name;
-}
-
 /**
  * A text in the site's words, with `values` put in its `{places}`.
  * @param {string} english
  * @param {Record<string, string | number>} [values]
  */
 export function t(english, values = {}) {
-  const text = replacement(english) ?? english.replace(NAMES, renamed);
+  const text = replacement(english) ?? PLAIN.get(english) ?? english;
   return text.replace(PLACE, (place, name) =>
     Object.hasOwn(values, name) ? `${values[name]}` : place,
   );

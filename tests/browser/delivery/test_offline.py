@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.panel.driver import Interface
+from tests.browser.panel.driver import WAYS, Interface
 from tests.browser.support import HANG_UP, STRICT_CSP, call_tool, wait_for_model, wait_until
 
 NO_STORE = {"Cache-Control": "no-store"}
@@ -38,11 +38,10 @@ def test_the_codex_page_installs_and_every_view_works_offline(serve, launch):
     host, chromium = serve(headers=NO_STORE), launch()
     chromium.context.add_init_script(NOTE_VIOLATIONS)
     page = chromium.open(host.base)
-    wait_until(page, lambda: call_tool(page, "list_lore")["entries"])
     use(page, host)
     assert page.evaluate("window.violations") == []
     session = chromium.context.new_cdp_session(page)
-    assert session.send("Page.getAppManifest")["manifest"]["name"] == "Memory codex"
+    assert session.send("Page.getAppManifest")["manifest"]["name"] == "Memory"
     assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
 
     host.faults = {"/": HANG_UP}
@@ -50,11 +49,9 @@ def test_the_codex_page_installs_and_every_view_works_offline(serve, launch):
     page = chromium.open(host.base + "?from=home-screen")
     expect(Interface(page).cards.first).to_be_visible()
     assert recalls_by_meaning(page)
-    tabs = page.get_by_role("navigation", name="Views").get_by_role("button")
-    assert tabs.count() > 3
-    for tab in tabs.all():
-        tab.click()
-        expect(tab).to_have_attribute("aria-current", "page")
+    for view in WAYS:
+        Interface(page).go(view)
+        expect(page.locator(f".view.open > wamp-{view}-view")).to_be_visible()
         expect(page.get_by_text("did not load")).to_have_count(0)
     assert page.evaluate(IMPORT_A_NOTE)["imported"] == 1
     assert call_tool(page, "recall_lore", query="café")["entries"][0]["tags"] == ["places"]

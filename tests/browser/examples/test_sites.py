@@ -94,7 +94,7 @@ def test_vite_builds_from_the_npm_package_and_personalises_its_page(example, pub
     press(page, "Review what is remembered")
     ui = Interface(page)
     expect(ui.button("Notes")).to_be_visible()
-    expect(ui.button("Scribe")).to_have_count(0)
+    expect(ui.button("Chat")).to_have_count(0)
     ui.add("Prefers a window seat")
     expect(known).to_have_text(["Prefers a window seat", "Allergic to peanuts"])
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from tests.browser.faults.support import in_database, stored_text
+from tests.browser.panel.driver import Interface
 from tests.browser.support import all_entries, all_texts, call_tool, wait_for_model, wait_until
-from tests.browser.support.wamp import press
 
 WATCH_TRANSACTIONS = """() => {
   const { transaction } = IDBDatabase.prototype;
@@ -76,7 +76,7 @@ def test_an_erased_entry_leaves_no_word_behind(page):
 
     call_tool(page, "forget_lore", id=entry["id"])
     page.get_by_role("button", name="Memory").click()
-    press(page, "Bin")
+    Interface(page).go("bin")
     page.get_by_role("button", name="Empty bin").click()
     page.locator("dialog[open] button.danger").last.click()
     wait_until(page, lambda: "zyxwombat" not in stored_text(page))

@@ -23,8 +23,8 @@ def test_the_person_approves_a_wish_shares_a_fact_and_opens_an_entry_and_a_proje
         page = chromium.open(hub.url)
         ui = Interface(page)
 
-        page.get_by_role("navigation", name="Views").get_by_role("button", name="Review").click()
-        approve = ui.button("Have agents follow it")
+        ui.go("review")
+        approve = ui.button("Have assistants follow it")
         approve.evaluate("(button) => button.click()")  # which is no press
         assert axe_violations(page) == []
         ui.click("Tell every project")
@@ -34,16 +34,16 @@ def test_the_person_approves_a_wish_shares_a_fact_and_opens_an_entry_and_a_proje
         wait_until(page, lambda: WISH in shop.context().text)
 
         ui.space_picker.select_option(label="example.org/acme/shop")
-        ui.click("Rename or delete space")
+        ui.choose("Rename or delete space")
         ui.question.get_by_label("example.org/acme/blog").check()
         ui.click("Save")
         wait_until(page, lambda: "password is [masked]" in shop.context().text)
 
         ui.space_picker.select_option(label="example.org/acme/blog")
-        ui.click("Codex")
-        ui.click("History and relations", ui.card(SECRET))
+        ui.go("codex")
+        ui.choose("History and relations", ui.card(SECRET))
         page.get_by_text("Make this a standing wish").evaluate("(label) => label.click()")
-        page.get_by_role("switch", name="Let agents read this entry in full").click()
+        page.get_by_role("switch", name="Let assistants read this entry in full").click()
         wait_until(page, lambda: SECRET in shop.context().text)
         expect(page.get_by_role("switch", name="Make this a standing wish")).not_to_be_checked()
         assert "standing wishes" not in blog.context().text

@@ -39,7 +39,7 @@ def window_opened_by(ui, button):
 
 
 def ask_to_pair(ui, hub):
-    ui.click("Sync")
+    ui.go("sync")
     ui.page.get_by_label("The hub's port").fill(hub.port)
     return window_opened_by(ui, "Pair with the hub")
 
@@ -72,8 +72,8 @@ def test_a_fact_goes_from_mcp_to_the_person_to_a_browser_agent_and_back(chromium
     site = chromium.open(serve().page(head=""))
     agent = Agent(site)
     assert agent.tools == {}
-    extension.click("Privacy")
-    extension.page.get_by_label("Give agents your memory on a site").fill(site.url)
+    extension.go("privacy")
+    extension.page.get_by_label("Give assistants your memory on a site").fill(site.url)
     consent = window_opened_by(extension, "Choose…")
     expect(consent.text("own scripts can call the same tools")).to_be_visible()
     assert axe_violations(consent.page) == []
@@ -111,22 +111,22 @@ def test_a_codex_page_pairs_once_the_person_agrees_and_until_they_revoke(chromiu
     window_opened_by(codex, "Pair with the hub").click("Pair")
     codex.click("Join")
     expect(codex.text("In sync")).to_be_visible()
-    codex.click("Codex")
+    codex.go("codex")
     expect(codex.card("Plays the cello")).to_be_visible()
 
-    person.click("Sync")
+    person.go("sync")
     expect(person.page.get_by_role("region", name="Paired browsers")).to_contain_text(site.origin)
     assert axe_violations(person.page) == []
     person.click("Revoke")
     person.click("Revoke", person.question)
-    codex.click("Sync")
+    codex.go("sync")
     expect(codex.text("The hub has ended this pairing")).to_be_visible()
 
     ask_to_pair(codex, hub).click("Pair")
     codex.click("Join")
     expect(codex.page.get_by_role("heading", name="In sync", exact=True)).to_be_visible()
     expect(codex.button("Shut out a lost device")).to_be_hidden()
-    person.click("Privacy")
+    person.go("privacy")
     person.click("Erase everything")
     expect(person.question).to_contain_text("There is no link to bring anything back")
     person.page.get_by_label("On all devices", exact=True).check()

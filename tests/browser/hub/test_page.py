@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from playwright.sync_api import expect
 
 import wamp_py
-from tests.browser.panel.driver import Interface
+from tests.browser.panel.driver import WAYS, Interface
 from tests.browser.support import axe_violations, wait_until
 from tests.native.mcp.clients import call_once, over_http
 from tests.scribe.scripted import MODEL, ScriptedEndpoint, call, calls, says
@@ -23,16 +23,16 @@ def test_every_view_works_with_no_engine_in_the_browser(chromium, hub):
 
     with closing(ScriptedEndpoint()) as endpoint:
         endpoint.will(calls(call("record_lore", text="Plays the cello")), says("Noted."))
-        ui.click("Scribe settings")
+        ui.go("scribe").click("Chat settings")
         page.get_by_label("Endpoint URL").fill(endpoint.url)
         page.get_by_label("Model", exact=True).fill(MODEL)
         ui.click("Save")
-        page.get_by_role("textbox", name="Message the scribe").fill("I play the cello")
+        page.get_by_role("textbox", name="Your message").fill("I play the cello")
         ui.click("Send")
         expect(page.get_by_role("log", name="Conversation")).to_contain_text("Noted.")
     expect(ui.card("Plays the cello")).to_be_visible()
 
-    ui.click("Import & export")
+    ui.go("transfer")
     with page.expect_file_chooser() as chooser:
         page.get_by_text("Choose a file").click()
     chooser.value.set_files({"name": "é.md", "mimeType": "", "buffer": "- Aime le thé".encode()})
@@ -45,8 +45,8 @@ def test_every_view_works_with_no_engine_in_the_browser(chromium, hub):
         json.loads(download.value.path().read_bytes()), ensure_ascii=False
     )
 
-    for view in page.get_by_role("navigation", name="Views").get_by_role("button").all():
-        view.click()
+    for view in WAYS:
+        ui.go(view)
         expect(page.locator(".view.open")).to_be_visible()
         expect(page.locator(".notice.error")).to_have_count(0)
     fetched = page.evaluate("performance.getEntriesByType('resource').map((each) => each.name)")
@@ -79,7 +79,7 @@ def test_many_tabs_follow_other_processes_through_a_restart_and_a_new_token(chro
         ui.click("Add entry")
         expect(ui.card("Typed while it was down")).to_be_visible()
 
-        ui.click("Privacy")
+        ui.go("privacy")
         expect(ui.page.get_by_role("region", name="Recent reads")).to_contain_text("Cursor")
         expect(ui.page.get_by_role("region", name="This hub")).to_contain_text(str(hub.db))
         assert axe_violations(ui.page) == []
@@ -129,7 +129,7 @@ def test_the_bin_names_the_client_that_forgot_an_entry(chromium, hub):
 
     as_cursor("forget_lore", id=as_cursor("record_lore", text="Prefers tabs")["entry"]["id"])
     ui = Interface(chromium.open(hub.url))
-    ui.click("Bin")
+    ui.go("bin")
     expect(ui.page.get_by_role("listitem").filter(has_text="Prefers tabs")).to_contain_text(
-        "Agent: Cursor"
+        "Assistant: Cursor"
     )

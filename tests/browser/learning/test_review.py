@@ -40,10 +40,10 @@ def test_from_an_import_to_a_profile(chromium, host):
     page = chromium.open(host.page())
     panel = Chat(page)
     import_chats(page, CHATS)
-    panel.click("Codex")
-    expect(panel.text("4 conversations, kept apart")).to_be_visible()
+    panel.go("codex")
+    expect(panel.text("12 messages in Conversations")).to_be_visible()
     panel.expect_cards()
-    panel.click("Review facts")
+    panel.go("review")
     suggestions = page.get_by_role("list", name="Suggestions").get_by_role("listitem")
     expect(suggestions).to_have_count(5)
     assert axe_violations(page) == []
@@ -97,9 +97,9 @@ def test_every_guess_waits_in_the_review_with_a_count(chromium, host):
         panel.tool("record_lore", text=text)
     wait_for_model(page)
     import_chats(page, {"Moving": ["I live in Bern now, how do I register?"]})
-    panel.click("Codex")
+    panel.go("codex")
     expect(panel.button("Review")).to_have_text("Review 2")
-    panel.click("Review")
+    panel.go("review")
     suggestion = page.get_by_role("listitem", name="I live in Bern now")
     expect(suggestion).to_contain_text("May replace: I live in Oslo")
     assert axe_violations(page) == []
@@ -110,22 +110,19 @@ def test_every_guess_waits_in_the_review_with_a_count(chromium, host):
     current = {entry["text"] for entry in panel.tool("list_lore")["entries"]}
     assert {"I live in Bern now", "My dentist is Dr Amin"} <= current
     assert not {"I live in Oslo", "My dentist is Dr Lee", "Feed the hens at dawn"} & current
-    panel.click("Codex")
-    expect(panel.button("Review")).to_have_count(0)
+    expect(panel.button("Review")).to_have_text("Review")
 
 
 def test_an_edit_outlasts_its_suggestion_and_orphans_are_settled_together(chromium, host):
     page = chromium.open(host.page())
     panel = Chat(page)
     import_chats(page, {"Us": ["I'm vegetarian. I play the cello in a band.", "Good.", "thanks"]})
-    panel.click("Codex")
-    panel.click("Review facts")
+    panel.go("review")
     page.get_by_role("listitem", name="I'm vegetarian").press("e")
     page.get_by_role("textbox", name="The fact").fill("I'm vegetarian, but I eat fish")
 
     other = Chat(chromium.open(host.page()))
-    other.click("Codex")
-    other.click("Review facts")
+    other.go("review")
     other.click("Accept all")
     unsaved = page.get_by_role("region", name="Settled elsewhere while you were editing")
     wording = unsaved.get_by_role("textbox")
@@ -137,7 +134,7 @@ def test_an_edit_outlasts_its_suggestion_and_orphans_are_settled_together(chromi
     expect(unsaved).to_have_count(0)
     assert len(panel.tool("list_lore")["profile"]) == 3
 
-    other.click("Conversations")
+    other.go("conversations")
     other.click("Us")
     other.click("Forget conversation")
     panel.click("Forget all", page.get_by_role("region", name="Learnt from what you erased"))
@@ -154,8 +151,7 @@ def test_the_model_reads_after_a_yes_and_goes_on_after_a_reload(chromium, serve)
         fact = {"text": "Jeg teller meldinger", "sources": ["m1"]}
         held, last = Held(calls(call("suggest_facts", facts=[fact]))), Held()
         endpoint.will(calls(call("suggest_facts", facts=[])), held, last)
-        panel.click("Codex")
-        panel.click("Review facts")
+        panel.go("review")
         panel.click("Let the model read…")
         expect(panel.question).to_contain_text("65 messages")
         expect(panel.question).to_contain_text(endpoint.url.split("/")[2])
@@ -167,7 +163,7 @@ def test_the_model_reads_after_a_yes_and_goes_on_after_a_reload(chromium, serve)
         page.reload()
         held.release()
         panel.click("Memory")
-        panel.click("Review facts")
+        panel.go("review")
         expect(panel.text("read 60 of 65")).to_be_visible()
         expect(page.get_by_role("listitem", name=fact["text"])).to_be_visible()
         wait_until(page, last.asked.is_set)

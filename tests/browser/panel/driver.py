@@ -19,11 +19,33 @@ HOLD = """(route) => {
   };
 }"""
 
+# Each view by its name in `data-views`: its place, and its tab there unless it is the first.
+WAYS = {
+    "codex": ["Entries"],
+    "names": ["Entries", "People and places"],
+    "graph": ["Entries", "Graph"],
+    "bin": ["Entries", "Bin"],
+    "assistants": ["Assistants"],
+    "profile": ["Assistants", "Profile"],
+    "conversations": ["Assistants", "Conversations"],
+    "connect": ["Assistants", "Connect"],
+    "review": ["Review"],
+    "duplicates": ["Review", "Duplicates"],
+    "scribe": ["Chat"],
+    "privacy": ["Settings"],
+    "transfer": ["Settings", "Import & export"],
+    "sync": ["Settings", "Sync"],
+    "wire": ["Settings", "Requests"],
+}
+SPACE_MENU = ("New space", "Rename or delete space", "Try the sample")
+
 
 class Interface:
     def __init__(self, page):
         self.page = page
         self.cards = page.get_by_role("article")
+        self.places = page.get_by_role("navigation", name="Views", exact=True)
+        self.tabs = page.get_by_role("navigation", name="More views")
         self.search_box = page.get_by_role("searchbox", name="Search entries")
         self.composer = page.get_by_role("textbox", name="New entry", exact=True)
         self.note_tags = page.get_by_role("textbox", name="Tags for the new entry")
@@ -39,8 +61,28 @@ class Interface:
     def button(self, name, within=None):
         return (within or self.page).get_by_role("button", name=name, exact=True)
 
+    def control(self, name):
+        """The first button or item of a menu with this name."""
+        return self.button(name).or_(self.page.get_by_role("menuitem", name=name, exact=True)).first
+
     def click(self, name, within=None):
         self.button(name, within).click()
+
+    def go(self, view):
+        for label, within in zip(WAYS[view], (self.places, self.tabs), strict=False):
+            self.click(label, within)
+        return self
+
+    def choose(self, name, card=None):
+        """From a card's menu, or from that of the spaces."""
+        self.click("Manage spaces" if name in SPACE_MENU else "More", card)
+        self.page.get_by_role("menuitem", name=name, exact=True).click()
+
+    def filter(self, name):
+        """Turns a filter on or off, and folds them away again."""
+        self.click("Filters")
+        self.click(name, self.page.get_by_role("search"))
+        self.click("Filters")
 
     @contextmanager
     def timers_stopped(self):
@@ -86,7 +128,7 @@ class Interface:
         expect(self.composer).to_have_value("")
 
     def create_space(self, name):
-        self.click("New space")
+        self.choose("New space")
         self.page.keyboard.type(name)
         self.page.keyboard.press("Enter")
         self.expect_space(name)

@@ -9,12 +9,12 @@ from tests.browser.support import wait_for_model
 
 
 def test_an_added_entry_is_stored_and_shows_its_date_author_and_tags(panel):
-    expect(panel.text("Nothing remembered yet")).to_be_visible()
+    expect(panel.text("One memory for your AI assistants")).to_be_visible()
     panel.add("I wear size 42 shoes", "sizes, shoes")
     panel.record("Prefers delivery on Fridays", when="2024-03-05T12:00:00Z")
 
     expect(panel.card("size 42")).to_contain_text(re.compile(r"Just now\s+You\s+sizes\s*shoes"))
-    expect(panel.card("Fridays")).to_contain_text(re.compile(r"Mar 5, 2024\s+Agent tool call"))
+    expect(panel.card("Fridays")).to_contain_text(re.compile(r"Mar 5, 2024\s+Assistant"))
     assert panel.stored()["I wear size 42 shoes"] == ["sizes", "shoes"]
 
 
@@ -37,7 +37,7 @@ def test_typing_searches_by_meaning_and_tags_filter(panel):
     expect(panel.cards.first).to_contain_text(re.compile(r"\d+% match\s+Peanuts"))
 
     panel.click("Clear search")
-    panel.click("delivery", panel.page.get_by_role("group", name="Filter by tag"))
+    panel.filter("delivery")
     panel.expect_cards("courier", "parcel")
 
 
@@ -84,7 +84,7 @@ def edit_while_an_agent_revises(panel):
 def test_in_a_conflict_the_person_can_keep_their_own(panel):
     edit_while_an_agent_revises(panel)
     panel.click("Keep mine")
-    expect(panel.cards).to_contain_text(re.compile(r"Agent tool call\s+changed by\s+You"))
+    expect(panel.cards).to_contain_text(re.compile(r"Assistant\s+changed by\s+You"))
     assert panel.stored() == {"The meeting is on Tuesday": ["work"]}
 
 
@@ -99,7 +99,7 @@ def test_in_a_conflict_the_person_can_take_the_agents(panel):
     panel.click("Cancel")
 
     panel.page.reload()
-    panel.open_panel().click("History and relations")
+    panel.open_panel().choose("History and relations")
     discarded = panel.page.get_by_role("listitem").filter(has_text="Discarded edit")
     expect(discarded).to_contain_text(re.compile(r"Typed by\s+You\s+The meeting is on Tuesday"))
     panel.click("Restore discarded edit")
@@ -131,23 +131,28 @@ def test_typing_outlives_the_entry_being_forgotten_and_the_panel_closing(panel):
     panel.click("Edit")
     panel.editor.fill("Likes dark green")
     panel.tool("forget_lore", id=entry["id"])
-    expect(panel.text("0 entries")).to_be_visible()
     panel.click("Close")
     panel.open_panel()
+    expect(panel.button("Restore and save")).to_be_visible()
 
-    panel.click("Save")
-    panel.click("Save as a new entry")
+    panel.page.reload()
+    expect(panel.open_panel().editor).to_have_value("Likes dark green")
+    panel.go("bin").click("Restore")
+    expect(panel.go("codex").button("Save")).to_be_visible()
+    panel.tool("forget_lore", id=entry["id"])
+    panel.click("Restore and save")
     expect(panel.editor).to_be_hidden()
-    assert list(panel.stored()) == ["Likes dark green"]
+    (saved,) = panel.tool("list_lore")["entries"]
+    assert (saved["id"], saved["text"]) == (entry["id"], "Likes dark green")
 
 
 def test_a_pinned_entry_comes_first(panel):
     panel.record("Older")
     panel.record("Newer")
-    panel.click("Pin", panel.card("Older"))
+    panel.choose("Pin", panel.card("Older"))
 
     panel.expect_cards("Older", "Newer")
-    expect(panel.button("Pin", panel.card("Older"))).to_have_attribute("aria-pressed", "true")
+    expect(panel.card("Older")).to_contain_text("Pinned")
 
 
 def test_forgetting_erases_at_once_and_can_be_undone(panel):
@@ -201,6 +206,7 @@ def test_selected_entries_are_retagged_moved_and_forgotten(panel):
     select(panel)
     panel.click("Select all")
     panel.click("Forget")
+    panel.click("Forget", panel.question)
     panel.expect_cards()
     expect(panel.text("2 entries forgotten")).to_be_visible()
     panel.page.keyboard.press("Control+z")
@@ -218,7 +224,7 @@ def test_spaces_are_created_remembered_renamed_and_deleted(panel):
     panel.open_panel().expect_space("Work")
     panel.expect_cards("At work")
 
-    panel.click("Rename or delete space")
+    panel.choose("Rename or delete space")
     panel.page.keyboard.type("Office")
     panel.click("Rename", panel.question)
     panel.expect_space("Office")
@@ -227,7 +233,7 @@ def test_spaces_are_created_remembered_renamed_and_deleted(panel):
     panel.record("A slip")
     panel.click("Forget", panel.card("A slip"))
     expect(panel.toast("A slip")).to_be_visible()
-    panel.click("Rename or delete space")
+    panel.choose("Rename or delete space")
     panel.click("Delete space")
     expect(panel.question).to_contain_text("cannot be undone")
     panel.click("Delete space")

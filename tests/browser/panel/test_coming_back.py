@@ -62,7 +62,7 @@ def test_back_shows_nothing_that_was_erased_and_stores_nothing_again(panel):
         expect(panel.card("A late secret")).to_be_visible()
         panel.page.evaluate("wampPy.erase()")
 
-    expect(panel.text("Nothing remembered yet")).to_be_visible()
+    expect(panel.text("One memory for your AI assistants")).to_be_visible()
     expect(panel.text("secret")).to_have_count(0)
     expect(panel.composer).to_have_value("")
     assert wamp(panel.page, "isPermissionGranted") is False
@@ -103,9 +103,9 @@ def test_back_forward_and_reload_keep_to_the_codex_pages_views(module_host, chro
     expect(codex.composer).to_be_visible()
     codex.create_space("Travels")
     codex.record("Went to Oslo")
-    codex.click("Privacy")
-    codex.click("Codex")
-    codex.click("History and relations")
+    codex.go("privacy")
+    codex.go("codex")
+    codex.choose("History and relations")
     page.reload()
     expect(history).to_be_visible()
 
@@ -129,6 +129,6 @@ def test_back_forward_and_reload_keep_to_the_codex_pages_views(module_host, chro
 
 def test_a_sites_panel_leaves_the_address_alone(panel):
     before = panel.page.evaluate("[location.href, history.length]")
-    panel.click("Privacy")
+    panel.go("privacy")
     expect(panel.button("Erase everything")).to_be_visible()
     assert panel.page.evaluate("[location.href, history.length]") == before

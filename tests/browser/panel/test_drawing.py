@@ -57,8 +57,8 @@ def test_the_graph_tells_relations_apart_and_marks_what_is_superseded(panel):
     for source, kind, target in [(ada, "loves", bob), (ada, "employs", bob), (bob, "owes", ada)]:
         panel.relate(source, kind, target)
     panel.record("Robert", supersedes=bob["id"])
-    panel.click("Graph")
-    expect(panel.button("Bob superseded")).to_be_visible()
+    panel.go("graph")
+    expect(panel.button("Bob replaced")).to_be_visible()
     expect(panel.button("Ada")).to_be_visible()
 
     labels = [panel.text(kind).bounding_box() for kind in ("loves", "employs", "owes")]
@@ -73,16 +73,24 @@ def test_the_keyboard_is_never_left_nowhere(panel):
     panel.add("Older")
     expect(panel.composer).to_be_focused()
     panel.add("Newer")
-    pin = panel.button("Pin", panel.card("Older"))
-    for order in [("Older", "Newer"), ("Newer", "Older")]:
-        pin.press("Enter")
-        panel.expect_cards(*order)
-        expect(pin).to_be_focused()
+    more, keyboard = panel.button("More", panel.card("Older")), panel.page.keyboard
 
-    history = panel.button("History and relations", panel.card("Older"))
-    history.press("Enter")
+    def choose(*keys):
+        more.press("Enter")
+        expect(panel.page.get_by_role("menuitem").first).to_be_focused()
+        for key in keys:
+            keyboard.press(key)
+
+    for order in [("Older", "Newer"), ("Newer", "Older")]:
+        choose("Enter")
+        panel.expect_cards(*order)
+        expect(more).to_be_focused()
+    choose("Escape")
+    expect(more).to_be_focused()
+
+    choose("ArrowDown", "Enter")
     panel.button("Back").press("Enter")
-    expect(history).to_be_focused()
+    expect(more).to_be_focused()
 
     panel.button("Select").press("Enter")
     panel.button("Done").press("Enter")

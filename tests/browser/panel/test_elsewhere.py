@@ -17,11 +17,11 @@ def test_history_says_what_happened_and_who_wrote_each_wording(panel):
     (entry,) = panel.tool("list_lore")["entries"]
     panel.tool("revise_lore", id=entry["id"], expected_version=1, text="Pay account 999")
     expect(panel.card("999")).to_be_visible()
-    panel.click("Pin")
-    expect(panel.button("Pin")).to_have_attribute("aria-pressed", "true")
+    panel.choose("Pin")
+    expect(panel.cards).to_contain_text("Pinned")
     expect(panel.cards).to_contain_text(re.compile(r"You\s+changed by\s+Agent"))
 
-    panel.click("History and relations")
+    panel.choose("History and relations")
     versions = panel.page.get_by_role("region", name="History").get_by_role("listitem")
     told = [r"Pinned by\s+You\s+Wording by\s+Agent", r"Reworded by\s+Agent", r"Added by\s+You"]
     expect(versions).to_contain_text([re.compile(each) for each in told])
@@ -45,7 +45,7 @@ def test_two_edits_that_did_not_see_each_other_are_flagged_and_settled(panel):
     panel.tool("revise_lore", id=entry["id"], expected_version=1, text="Meet on Friday")
     assert page.evaluate(RESTORE)
 
-    panel.click("Conflicts")
+    panel.filter("Edited in two places")
     panel.expect_cards("Edited in two places")
     panel.click("Choose a wording")
     expect(page.locator("mark")).to_have_text(["Friday", "Tuesday"])
@@ -54,8 +54,8 @@ def test_two_edits_that_did_not_see_each_other_are_flagged_and_settled(panel):
     expect(page.get_by_role("region", name="Edited in two places")).to_be_hidden()
     assert list(panel.stored()) == ["Meet on Tuesday", "Untouched"]
     panel.click("Back")
-    panel.click("Conflicts")
-    expect(panel.button("Conflicts")).to_be_hidden()
+    panel.click("Edited in two places")
+    expect(panel.button("Edited in two places")).to_be_hidden()
 
 
 def test_a_relation_to_a_moved_entry_names_its_space_and_leads_there(panel):
@@ -70,7 +70,7 @@ def test_a_relation_to_a_moved_entry_names_its_space_and_leads_there(panel):
     panel.click("Move", panel.question)
     expect(panel.toast("Now leading to another space: 1 relation")).to_be_visible()
 
-    panel.click("History and relations", panel.card("Ada"))
+    panel.choose("History and relations", panel.card("Ada"))
     expect(panel.text("In the space “Friends”")).to_be_visible()
     panel.click("Bob")
     panel.expect_space("Friends")
@@ -87,7 +87,8 @@ def test_only_the_tab_that_deleted_a_space_leaves_it(panel, chromium):
     unopened = chromium.open(panel.page.url)
     with other.timers_stopped():
         other.button("Forget").press("Enter")
-        panel.button("Rename or delete space").press("Enter")
+        panel.button("Manage spaces").press("Enter")
+        panel.page.get_by_role("menuitem", name="Rename or delete space").press("Enter")
         panel.button("Delete space").press("Enter")
         expect(panel.question).to_contain_text("cannot be undone")
         panel.button("Delete space").press("Enter")
@@ -117,7 +118,7 @@ def test_erasing_keeps_the_switch_and_stops_a_write_under_way(host, launch):
     chromium.restart()
     page = chromium.open(host.page())
     panel = Interface(page).open_panel()
-    panel.click("Privacy")
+    panel.go("privacy")
     page.evaluate("""() => {
       const memories = Array.from({ length: 40 }, (_, at) => ({ text: `Memory ${at}` }));
       agentMemory.contributeMemory(memories, "shop").then((result) => (window.outcome = result));
@@ -125,8 +126,8 @@ def test_erasing_keeps_the_switch_and_stops_a_write_under_way(host, launch):
     page.get_by_role("radio", name="Read only").check()
     panel.click("Erase everything")
     panel.click("Erase everything", panel.question)
-    expect(panel.text("Nothing remembered yet")).to_be_visible()
-    panel.click("Privacy")
+    expect(panel.text("One memory for your AI assistants")).to_be_visible()
+    panel.go("privacy")
     expect(page.get_by_role("radio", name="Read only")).to_be_checked()
 
     # With the switch and the grant back, only the erasure stands in the write's way.

@@ -25,7 +25,7 @@ DRAWN = """() => {
 
 
 def tabs(page):
-    return page.get_by_role("navigation", name="Views").get_by_role("button")
+    return page.get_by_role("navigation", name="Views", exact=True).get_by_role("button")
 
 
 def test_the_panel_sits_inline_with_the_views_and_words_that_the_site_chose(site_page):
@@ -33,7 +33,7 @@ def test_the_panel_sits_inline_with_the_views_and_words_that_the_site_chose(site
     page.set_viewport_size({"width": 600, "height": 800})
     page.evaluate("keys = []; addEventListener('keydown', ({ key }) => keys.push(key))")
     inline = Interface(page)
-    expect(tabs(page)).to_have_text(["Codex", "Scribe", "Privacy"])
+    expect(tabs(page)).to_have_text(["Entries", "Chat", "Privacy"])
     inline.composer.press_sequentially("Likes basil")
     assert page.evaluate("keys") == []
 
@@ -45,7 +45,7 @@ def test_the_panel_sits_inline_with_the_views_and_words_that_the_site_chose(site
         expect(inline.button(absent)).to_be_hidden()
     assert axe_violations(page) == []
     inline.click("Privacy")
-    expect(inline.text("notebook stays in this browser. Only sync, a helper's")).to_be_visible()
+    expect(inline.text("Your memory stays in this browser")).to_be_visible()
 
     # As a router does: the element is moved, and then another is made.
     page.evaluate("document.body.append(document.querySelector('wamp-memory'))")
@@ -71,7 +71,7 @@ def test_words_json_translates_every_view(panel, site):
         return re.sub(r"(\{\w+\})|([a-z])", lambda found: found[1] or found[2].upper(), text)
 
     english = json.loads((site / "words.json").read_text())
-    words = {text: in_capitals(text) for text in english}
+    words = {name: in_capitals(text) for name, text in english.items()}
     words |= {"lang": "pl", "entries": {"one": "WPIS", "few": "WPISY", "other": "WPISÓW"}}
     page.evaluate("(words) => wampPy.setWords(words)", words)
     expect(panel.text("2 WPISY")).to_be_visible()
@@ -79,17 +79,21 @@ def test_words_json_translates_every_view(panel, site):
 
     untranslated = set()
     for control, drawn in [
+        ("REVIEW", "GUESSES THAT WAIT"),
         ("DUPLICATES", "NO LIKELY DUPLICATES"),
-        ("CODEX", "2 WPISY"),
-        ("BIN", "DAYS LEFT"),
-        ("CODEX", "2 WPISY"),
+        ("ENTRIES", "2 WPISY"),
+        ("FILTERS", "FROM"),
+        ("MORE", "2 WPISY"),
         ("HISTORY AND RELATIONS", "CURRENT"),
+        ("BACK", "2 WPISY"),
+        ("BIN", "DAYS LEFT"),
         ("GRAPH", "FIT"),
-        ("SCRIBE", "TALK TO YOUR MEMORY"),
+        ("ASSISTANTS", "LEARNT LATELY"),
+        ("CHAT", "TALK TO YOUR MEMORY"),
+        ("SETTINGS", "PERSISTENT STORAGE"),
         ("IMPORT & EXPORT", "LAST BACKUP"),
-        ("PRIVACY", "PERSISTENT STORAGE"),
     ]:
-        panel.button(control).first.click()
+        panel.control(control).click()
         expect(page.locator(".view.open").get_by_text(drawn).first).to_be_visible()
         untranslated |= {text for text in page.evaluate(DRAWN) if re.search("[a-z]{3}", text)}
     assert {text for text in untranslated if not text.startswith("space-")} == set()
@@ -109,7 +113,7 @@ def test_the_panel_asks_before_the_model_and_names_its_size(host, chromium):
     expect(question).to_be_hidden()
     assert model_bytes() == 0
 
-    panel.click("Privacy")
+    panel.go("privacy")
     panel.click("Download")
     expect(question).to_be_hidden()
     wait_for_model(panel.page)

@@ -22,8 +22,9 @@ def test_the_panel_seeds_nothing_and_opens_and_closes_by_keyboard(site_page):
     panel.button("Memory").press("Enter")
     drawer = panel.page.get_by_role("dialog", name="Memory")
     expect(drawer).to_be_focused()
-    expect(panel.text("Nothing remembered yet")).to_be_visible()
-    expect(panel.button("Wire")).to_be_hidden()
+    expect(panel.text("One memory for your AI assistants")).to_be_visible()
+    for page_only in ("Try the sample", "Connect an assistant"):
+        expect(panel.button(page_only)).to_be_hidden()
     assert axe_violations(panel.page) == []
 
     panel.composer.press_sequentially("s/n")
@@ -39,6 +40,7 @@ def test_the_site_themes_it_with_custom_properties(site_page, module_host):
     }"""
     panel = with_stylesheet(site_page, module_host, "theme", theme).open_panel()
 
+    panel.composer.fill("Likes purple")
     expect(panel.button("Add entry")).to_have_css("background-color", "rgb(90, 20, 160)")
     expect(panel.composer).to_have_css("color", "rgb(235, 234, 230)")
     expect(panel.composer).to_have_css("font-family", "Arial")
@@ -64,7 +66,7 @@ def test_the_sites_own_css_changes_nothing_in_it(panel, site_page, module_host):
 
     def look(each):
         each.page.emulate_media(reduced_motion="reduce")
-        hint = each.text("Nothing remembered yet")
+        hint = each.text("One memory for your AI assistants")
         return hint.evaluate(styles), hint.bounding_box()
 
     assert look(styled) == look(panel)
@@ -78,19 +80,19 @@ def test_markup_shows_as_text_wherever_it_is_written(panel, module_host):
     panel.tool("forget_lore", id=panel.record(f"{MARKUP} forgotten")["id"])
 
     for view, shown in [
-        ("Bin", MARKUP),
-        ("Graph", "<b>near</b>"),
-        ("Privacy", MARKUP),
-        ("Codex", MARKUP),
+        ("bin", MARKUP),
+        ("graph", "<b>near</b>"),
+        ("privacy", MARKUP),
+        ("codex", MARKUP),
     ]:
-        panel.click(view)
+        panel.go(view)
         expect(panel.page.locator(".view.open").get_by_text(shown).first).to_be_visible()
         expect(panel.page.locator("img, b")).to_have_count(0)
     assert not [path for path, _ in module_host.requests if "planted" in path]
 
 
 def test_changes_during_a_scribe_turn_cost_one_refresh(panel):
-    expect(panel.text("Nothing remembered yet")).to_be_visible()
+    expect(panel.text("One memory for your AI assistants")).to_be_visible()
     app = panel.page.locator("wamp-app")
     turn = "(app, active) => app.emit('wamp-turn', { active })"
     before = app.evaluate("(app) => app.revision")
@@ -115,7 +117,7 @@ def test_a_dropped_file_is_previewed_from_any_view(panel):
     dropped = panel.page.evaluate_handle("new DataTransfer()")
     dropped.evaluate("(data) => data.items.add(new File(['- Likes tea'], 'notes.txt'))")
     panel.search_box.dispatch_event("drop", {"dataTransfer": dropped})
-    expect(panel.page.locator("wamp-transfer").get_by_text("Likes tea")).to_be_visible()
+    expect(panel.page.locator("wamp-transfer-view").get_by_text("Likes tea")).to_be_visible()
 
 
 def test_a_long_list_scrolls_to_its_end_with_few_cards_drawn(panel):

@@ -9,10 +9,10 @@ def test_history_names_who_made_each_revision_and_restores_one(panel):
     panel.add("The code is 1234")
     (entry,) = panel.tool("list_lore")["entries"]
     panel.tool("revise_lore", id=entry["id"], expected_version=1, text="The code is 9999")
-    panel.click("History and relations")
+    panel.choose("History and relations")
 
     revisions = panel.page.get_by_role("region", name="History").get_by_role("listitem")
-    expect(revisions).to_contain_text(["Agent tool call", "You"])
+    expect(revisions).to_contain_text(["Assistant", "You"])
     expect(revisions.last).to_contain_text("The code is 1234")
     panel.click("Restore version 1")
     expect(revisions).to_contain_text(["Version 3, current", "9999", "1234"])
@@ -22,7 +22,7 @@ def test_history_names_who_made_each_revision_and_restores_one(panel):
 def test_relations_are_added_followed_and_deleted(panel):
     flood = panel.record("The cellar flooded")
     panel.record("A pipe burst")
-    panel.click("History and relations", panel.card("pipe"))
+    panel.choose("History and relations", panel.card("pipe"))
     panel.click("Add relation")
     panel.page.get_by_label("Relation type").fill("caused")
     panel.page.get_by_role("radio", name="The cellar flooded").check()
@@ -41,7 +41,7 @@ def test_the_graph_is_explored_from_node_to_entry(panel):
     rain, flood, cat, mouse = map(panel.record, ("Rain", "Flood", "Cat", "Mouse"))
     panel.relate(rain, "causes", flood)
     panel.relate(cat, "chases", mouse)
-    panel.click("Graph")
+    panel.go("graph")
     nodes = panel.page.get_by_role("group", name="Graph of related entries").get_by_role("button")
     expect(nodes).to_have_count(4)
 
@@ -64,7 +64,7 @@ def test_likely_duplicates_are_merged_or_kept_as_the_person_says(panel):
     panel.record("The invoice is due on the 3rd of May")
     panel.record("The invoice is due on the 3rd of May.")
     wait_for_model(panel.page)
-    panel.click("Duplicates")
+    panel.go("duplicates")
     pairs = panel.page.locator("wamp-duplicates-view form")
     expect(pairs).to_have_count(2)
 
@@ -84,16 +84,16 @@ def test_a_superseded_entry_is_out_of_the_way_but_can_be_found(panel):
     panel.record("Moved to York", supersedes=old["id"])
     panel.expect_cards("Moved to York")
 
-    panel.click("Superseded")
+    panel.filter("Replaced")
     panel.expect_cards("Lives in Leeds")
     panel.click("a newer entry")
-    expect(panel.page.get_by_role("region", name="Supersedes")).to_contain_text("Lives in Leeds")
+    expect(panel.page.get_by_role("region", name="Replaces")).to_contain_text("Lives in Leeds")
 
 
 def test_what_an_agent_forgot_waits_in_the_bin(panel):
     for text in ("Wanted", "Unwanted"):
         panel.tool("forget_lore", id=panel.record(text)["id"])
-    panel.click("Bin")
+    panel.go("bin")
     wanted = panel.page.get_by_role("listitem").filter(has_text="Wanted", has_not_text="Unwanted")
     expect(wanted).to_contain_text("30 days left")
 

@@ -31,25 +31,25 @@ def refusal(page, name, **arguments):
 
 def test_the_switch_decides_what_agents_may_do_but_not_the_person(panel):
     page = panel.page
-    panel.click("Privacy")
+    panel.go("privacy")
     page.get_by_role("radio", name="Read only").check()
     wait_until(page, lambda: refusal(page, "record_lore", text="No") == "PERMISSION_DENIED")
     assert refusal(page, "list_lore") is None
 
     page.get_by_role("radio", name="Nothing").check()
     wait_until(page, lambda: refusal(page, "list_lore") == "PERMISSION_DENIED")
-    panel.click("Codex")
+    panel.go("codex")
     panel.add("Still mine")
     expect(panel.card("Still mine")).to_be_visible()
 
-    panel.click("Privacy")
+    panel.go("privacy")
     page.get_by_role("radio", name="Read and write").check()
     wait_until(page, lambda: refusal(page, "record_lore", text="Yes") is None)
 
 
 def test_the_switch_shows_and_keeps_the_last_choice_while_the_engine_is_slow(panel):
     page = panel.page
-    panel.click("Privacy")
+    panel.go("privacy")
     panel.hold("privacy.allow_agents")
     for name in ("Read only", "Nothing", "Read only"):
         page.get_by_role("radio", name=name).check()
@@ -73,17 +73,17 @@ def test_recent_reads_and_writes_name_their_caller_in_words(panel):
     def expect_latest(caller, deed):
         expect(rows.first).to_contain_text(re.compile(rf"{caller}.*\s+{deed}"))
 
-    panel.click("Privacy")
+    panel.go("privacy")
     expect(panel.text("This switch cannot stop this site's own code")).to_be_visible()
     Agent(page).call("record_lore", text="Something")
-    expect_latest("Agent tool call", "Added an entry")
+    expect_latest("Assistant", "Added an entry")
     panel.tool("recall_lore", query="something")
-    expect_latest("Agent tool call by this site", "Searched the entries")
+    expect_latest("This site's assistant", "Searched the entries")
 
     page.get_by_role("radio", name="Nothing").check()
     expect_latest("You", "Changed what agents may do")
     Agent(page).call("record_lore", text="Something else")
-    expect_latest("Agent tool call", "Tried to write, and was denied")
+    expect_latest("Assistant", "Tried to write, and was denied")
     page.evaluate("wampPy.exportFile()")
     expect_latest("This site's code", "Exported the entries")
     page.evaluate("agentMemory.getContext()")
@@ -98,7 +98,7 @@ def test_a_grant_is_listed_and_revoked(panel):
     read = "agentMemory.getContext({}).then((result) => result.success, () => false)"
     assert page.evaluate(read)
 
-    panel.click("Privacy")
+    panel.go("privacy")
     grants = page.get_by_role("region", name="Sites and apps with access")
     expect(grants).to_contain_text("Recipe Box")
     assert page.evaluate(read)
@@ -127,7 +127,7 @@ def test_without_persistent_storage_the_panel_says_so_and_offers_a_backup(panel,
 
     panel.click("Dismiss notice")
     panel.page.reload()
-    panel.open_panel().click("Privacy")
+    panel.open_panel().go("privacy")
     storage = panel.page.get_by_role("region", name="Storage")
     expect(storage).to_contain_text(re.compile(r"\d [kM]B used"))
     expect(storage).to_contain_text("Persistent storage not granted")
@@ -137,7 +137,7 @@ def test_without_persistent_storage_the_panel_says_so_and_offers_a_backup(panel,
 def test_persistent_storage_is_reported_once_granted(panel, persistence):
     persistence("granted")
     panel.add("Worth keeping")
-    panel.click("Privacy")
+    panel.go("privacy")
     expect(panel.text("Persistent storage granted")).to_be_visible()
     expect(panel.text("This browser may clear your memory")).to_be_hidden()
 
@@ -147,7 +147,7 @@ def test_erase_everything_asks_first_and_empties_every_tab(panel, chromium):
     other = Interface(chromium.open(panel.page.url)).open_panel()
     other.expect_cards("A secret")
 
-    panel.click("Privacy")
+    panel.go("privacy")
     panel.click("Erase everything")
     panel.page.keyboard.press("Escape")
     assert list(panel.stored()) == ["A secret"]
@@ -155,7 +155,7 @@ def test_erase_everything_asks_first_and_empties_every_tab(panel, chromium):
     panel.click("Erase everything")
     panel.click("Erase everything", panel.question)
     for tab in (panel, other):
-        expect(tab.text("Nothing remembered yet")).to_be_visible()
+        expect(tab.text("One memory for your AI assistants")).to_be_visible()
     assert panel.stored() == {}
 
 
@@ -170,7 +170,7 @@ def test_a_damaged_record_is_reported_and_the_rest_shows(panel, chromium):
     warning = panel.page.get_by_role("alert").filter(has_text="1 stored record is damaged")
     expect(panel.button("Back up", warning)).to_be_visible()
 
-    panel.click("Privacy")
+    panel.go("privacy")
     panel.click("Remove damaged records")
     panel.click("Remove", panel.question)
     expect(warning).to_be_hidden()

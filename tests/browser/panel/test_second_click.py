@@ -10,7 +10,8 @@ def test_a_double_click_forgets_or_pins_one_entry(panel):
         panel.record(text)
     panel.expect_cards("Cats", "Bees", "Ants")
     panel.double_click(panel.button("Forget", panel.card("Cats")))
-    panel.double_click(panel.button("Pin", panel.card("Ants")))
+    panel.click("More", panel.card("Ants"))
+    panel.double_click(panel.page.get_by_role("menuitem", name="Pin"))
     panel.expect_cards("Ants", "Bees")
     entries = panel.tool("list_lore")["entries"]
     assert [entry["text"] for entry in entries if entry.get("pinned")] == ["Ants"]
@@ -53,7 +54,7 @@ def test_duplicates_show_where_they_differ_and_a_double_click_merges_one_pair(pa
         for ending in ("Pay ten", "Pay nine"):
             panel.record(story + ending)
     wait_for_model(panel.page)
-    panel.click("Duplicates")
+    panel.go("duplicates")
     expect(panel.page.locator("mark")).to_have_text(["nine", "ten"] * 2)
 
     panel.button("Keep both").first.press("Enter")
@@ -73,7 +74,7 @@ def test_a_double_click_deletes_one_relation(panel):
     ada = panel.record("Ada")
     for name in ("Bob", "Cy", "Di"):
         panel.relate(ada, "knows", panel.record(name))
-    panel.click("History and relations", panel.card("Ada"))
+    panel.choose("History and relations", panel.card("Ada"))
     delete = panel.button("Delete relation: knows")
     panel.double_click(delete.first)
     expect(delete).to_have_count(2)
@@ -91,7 +92,7 @@ def test_the_bin_is_counted_and_erases_one_item(panel):
         panel.tool("forget_lore", id=panel.record(text)["id"])
     expect(panel.button("Bin")).to_contain_text("3")
 
-    panel.click("Bin")
+    panel.go("bin")
     items = panel.page.locator("wamp-bin-view").get_by_role("listitem")
     panel.double_click(panel.button("Erase", items.filter(has_text="A secret")))
     expect(panel.question).to_contain_text("A secret")
@@ -100,5 +101,5 @@ def test_the_bin_is_counted_and_erases_one_item(panel):
     assert axe_violations(panel.page) == []
     panel.click("Restore", items.last)
     expect(items).to_contain_text(["A slip"])
-    panel.click("Codex")
+    panel.go("codex")
     expect(panel.button("Bin")).to_contain_text("1")

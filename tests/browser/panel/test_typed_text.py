@@ -147,8 +147,8 @@ def test_the_keys_that_end_composing_text_are_not_shortcuts(panel):
     panel.search_box.dispatch_event("keydown", {**confirming, "key": "Escape"})
     assert panel.search_box.input_value() == "にほん"
 
-    panel.click("Scribe")
-    message = panel.page.get_by_role("textbox", name="Message the scribe")
+    panel.go("scribe")
+    message = panel.page.get_by_role("textbox", name="Your message")
     message.fill("日本")
     message.dispatch_event("keydown", {**confirming, "key": "Enter"})
     assert message.input_value() == "日本"

@@ -4,6 +4,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
+from tests.browser.panel.driver import Interface
 from tests.browser.support import press_to_close
 from tests.browser.support.wamp import press
 from tests.scribe.scripted import MODEL, ScriptedEndpoint, call, calls, says, tool_results
@@ -23,7 +24,7 @@ def test_it_connects_through_its_own_redirect(launch, memcode, tmp_path):
     worker = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
     page = chromium.open(worker.url.replace("background.js", "index.html"))
 
-    press(page, "Privacy")
+    Interface(page).go("privacy")
     with context.expect_page() as opened:
         press(page, "Connect MemCode")
     press_to_close(opened.value, "Authorize")
@@ -35,11 +36,11 @@ def test_it_connects_through_its_own_redirect(launch, memcode, tmp_path):
     with closing(ScriptedEndpoint()) as endpoint:
         endpoint.cors = False  # The extension's host permissions stand in for it.
         endpoint.will(calls(call("recall_memcode", query="drinks")), says("Tea."))
-        press(page, "Scribe settings")
+        Interface(page).go("scribe").click("Chat settings")
         page.get_by_label("Endpoint URL").fill(endpoint.url)
         page.get_by_label("Model", exact=True).fill(MODEL)
         press(page, "Save")
-        page.get_by_label("Message the scribe").fill("What do I drink?")
+        page.get_by_label("Your message").fill("What do I drink?")
         press(page, "Send")
         expect(page.get_by_role("log")).to_contain_text("Tea.")
     assert tool_results(endpoint.bodies[1])[0]["results"][0]["content"] == "Drinks lapsang"

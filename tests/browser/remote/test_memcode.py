@@ -40,7 +40,7 @@ def shared_host(module_serve):
 class Settings(Chat):
     def __init__(self, page):
         super().__init__(page)
-        self.click("Privacy")
+        self.go("privacy")
         self.section = page.get_by_role("region", name="MemCode recall")
         self.switch = page.get_by_role("switch", name="Enable MemCode recall")
 
@@ -52,7 +52,7 @@ class Settings(Chat):
     def switch_on(self):
         self.switch.check()
         self.click("Allow", self.section)
-        expect(self.section).to_contain_text("Agents may search memory.memcode.in")
+        expect(self.section).to_contain_text("Assistants may search memory.memcode.in")
 
     def recall(self):
         return call_tool(self.page, "recall_memcode", query="drinks")
@@ -146,7 +146,7 @@ def test_expiry_and_failures_leave_local_memory_working(settings, memcode):
 def test_the_scribe_passes_results_on_as_untrusted_and_keeps_none(settings):
     settings.sign_in()
     settings.switch_on()
-    settings.click("Scribe")
+    settings.go("scribe")
     with closing(ScriptedEndpoint()) as endpoint:
         endpoint.will(
             calls(call("recall_memcode", query="drinks")),

@@ -23,18 +23,18 @@ def kept_on_device(page):
 class Chat(Interface):
     def __init__(self, page):
         super().__init__(page)
-        self.scribe = page.locator("wamp-scribe")
+        self.scribe = page.locator("wamp-scribe-view")
         self.log = page.get_by_role("log", name="Conversation")
-        self.box = page.get_by_role("textbox", name="Message the scribe")
+        self.box = page.get_by_role("textbox", name="Your message")
         self.open()
 
     def open(self):
         self.click("Memory")
-        self.click("Scribe")
-        expect(self.button("Scribe settings")).to_be_enabled()
+        self.go("scribe")
+        expect(self.button("Chat settings")).to_be_enabled()
 
     def fill_in(self, url, key=None):
-        self.click("Scribe settings")
+        self.click("Chat settings")
         self.scribe.get_by_label("Endpoint URL").fill(url)
         self.scribe.get_by_label("Model", exact=True).fill(MODEL)
         if key:

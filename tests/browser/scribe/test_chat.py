@@ -66,7 +66,7 @@ def test_it_shows_its_calls_runs_them_through_webmcp_and_links_its_answer(chat, 
     assert axe_violations(chat.page) == []
     chat.log.get_by_role("link", name="Show entry 1").press("Enter")
     expect(chat.page.locator("wamp-entry-view")).to_contain_text(BETRAYAL)
-    chat.click("Codex")
+    chat.go("codex")
     chat.expect_cards("Avoid the inn", BETRAYAL)
 
 
@@ -220,15 +220,15 @@ def test_erasing_an_entry_takes_it_out_of_the_chat(chat, endpoint):
     endpoint.will(calls(call("recall_lore", query="vault")), says("Say zanzibar."))
     chat.say("How do I get in?")
     chat.shows("Say zanzibar.")
-    chat.click("Codex")
+    chat.go("codex")
     chat.click("Forget", chat.card("zanzibar"))
-    chat.click("Scribe")
+    chat.go("scribe")
     chat.shows("later erased")
     assert "zanzibar" not in kept_on_device(chat.page)
 
 
 def test_with_no_endpoint_it_searches_remembers_corrects_and_forgets(chat):
-    chat.click("Scribe settings")
+    chat.click("Chat settings")
     chat.click("Remove")
     for text in ("Rope costs two crowns", BETRAYAL, "It rained all week"):
         chat.record(text)
@@ -285,7 +285,7 @@ def test_the_connection_test_names_the_fault(chat, endpoint):
         chat.click("Test connection")
         expect(chat.scribe.locator(".notice")).to_contain_text(words)
 
-    chat.click("Scribe settings")
+    chat.click("Chat settings")
     expect(chat.scribe).to_contain_text("What leaves the page")
     endpoint.will(
         says("OK"),

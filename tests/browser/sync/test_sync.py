@@ -40,7 +40,7 @@ def test_two_profiles_set_up_join_settle_a_conflict_and_erase_all(serve, launch,
     with serving("webdav", tmp_path, host.origin) as server:
         first = Interface(launch().open(host.page(model="off"))).open_panel()
         first.add("Tea at four")
-        first.click("Sync")
+        first.go("sync")
         expect(first.text("could then read, change and erase this memory")).to_be_visible()
         field(first, "Address").fill(f"http://{server.host}/memory")
         field(first, "User name").fill(USER)
@@ -83,7 +83,7 @@ def test_two_profiles_set_up_join_settle_a_conflict_and_erase_all(serve, launch,
         conflict = second.page.get_by_role("region", name="Edited in two places")
         expect(conflict).to_contain_text(re.compile("on Phone.*on Chrome on Linux", re.S))
 
-        first.click("Privacy")
+        first.go("privacy")
         expect(first.text("This memory is synced")).to_be_visible()
         first.click("Erase everything")
         field(first, "On all devices").check()
@@ -91,11 +91,11 @@ def test_two_profiles_set_up_join_settle_a_conflict_and_erase_all(serve, launch,
         wait_until(first.page, lambda: not list(server.files.glob("*/1-*")))
         sync(second.page)
         assert all_texts(second.page) == all_texts(first.page) == []
-        first.click("Sync")
+        first.go("sync")
         expect(first.text("This device left sync when it erased")).to_be_visible()
 
     second.tool("record_lore", text="Written while the storage is down")
-    second.click("Privacy")
+    second.go("privacy")
     second.click("Erase everything")
     field(second, "On this device only").check()
     second.click("Erase everything", second.question)
@@ -124,13 +124,13 @@ def test_the_extension_a_site_and_a_computer_converge_through_s3(serve, launch, 
         assert join(page, link) == {"ok": True, "sent": 1, "received": 2}
         assert join(page, link) == {"ok": True, "sent": 0, "received": 0}
         site = Interface(page).open_panel()
-        site.click("Privacy")
+        site.go("privacy")
         expect(site.text("This site's code joined this memory")).to_be_visible()
 
         codex = Interface(context.new_page())
         codex.page.goto(worker.url.replace("background.js", "index.html"))
         codex.add("From the extension")
-        codex.click("Sync")
+        codex.go("sync")
         field(codex, "Link or recovery code").fill(link)
         codex.click("Continue")
         expect(codex.text("1 entry from this device will be sent")).to_be_visible()
@@ -140,7 +140,7 @@ def test_the_extension_a_site_and_a_computer_converge_through_s3(serve, launch, 
         computer.erase("A secret")
         computer.sync()
         codex.click("Sync now")
-        codex.click("Codex")
+        codex.go("codex")
         everything = ["From the computer", "From the extension", "From the site"]
         codex.expect_cards("From the extension", "From the site", "From the computer")
         sync(page)
@@ -192,7 +192,7 @@ def test_the_panel_takes_a_new_s3_key_with_its_id_to_join_and_later(serve, launc
         ui = Interface(launch().open(host.page(model="off")))
         link = Link.parse(computer.sync("start", server.target.address)[-1])
         outdated = replace(link, target=link.target.with_password("withdrawn", "old-key"))
-        ui.open_panel().click("Sync")
+        ui.open_panel().go("sync")
         field(ui, "Link or recovery code").fill(outdated.text())
         ui.click("Continue")
         ui.click("Join")

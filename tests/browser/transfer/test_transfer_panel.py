@@ -20,7 +20,7 @@ class Transfer:
         self.page = page
         self.card = page.get_by_role("region", name="Import", exact=True)
         self.click("Memory")
-        self.click("Import & export")
+        self.go("transfer")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -39,7 +39,7 @@ class Transfer:
         chooser.value.set_files(file)
 
     def shows(self, text):
-        expect(self.page.locator("wamp-transfer").get_by_text(text)).to_be_visible()
+        expect(self.page.locator("wamp-transfer-view").get_by_text(text)).to_be_visible()
 
     def stored(self):
         return call_tool(self.page, "list_lore")
@@ -109,7 +109,7 @@ def test_the_preview_offers_what_the_file_leaves_open(ui):
 
 def test_a_file_dropped_on_the_panel_is_previewed(ui):
     def drop(*files):
-        ui.click("Codex")
+        ui.go("codex")
         box = ui.page.get_by_role("textbox", name="New entry", exact=True).bounding_box()
         session = ui.page.context.new_cdp_session(ui.page)
         data = {"items": [], "files": list(map(str, files)), "dragOperationsMask": 1}

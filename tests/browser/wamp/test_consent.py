@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.panel.driver import Interface
 from tests.browser.support import axe_violations, call_tool, wait_for_model, wait_until
 from tests.browser.support.wamp import (
     APP,
@@ -61,7 +62,7 @@ def test_reading_is_refused_until_a_real_click_and_again_after_revoking(host, ch
     assert wamp(other, "requestPermission", READ)["isFirstTime"] is False
 
     other.evaluate("wampPy.open()")
-    other.get_by_role("button", name="Privacy").click()
+    Interface(other).go("privacy")
     other.get_by_role("button", name="Revoke").first.click()
     wait_until(page, lambda: len(events()) == 2)
     assert [(kind, detail["domain"], detail["granted"]) for kind, detail in events()] == [
@@ -92,7 +93,7 @@ def test_a_denial_is_remembered_without_downloading_the_engine(host, chromium):
 
     # Once the engine runs, it takes the denial over, and the person can lift it.
     page.evaluate("wampPy.open()")
-    page.get_by_role("button", name="Privacy").click()
+    Interface(page).go("privacy")
     page.get_by_role("button", name="ask again").click()
     expect(page.get_by_role("button", name="ask again")).to_have_count(0)
     assert answer(page, "Allow")["capabilities"] == {"read": True, "write": True}

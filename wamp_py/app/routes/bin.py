@@ -5,6 +5,7 @@ from typing import Any
 
 from wamp_py.app.app import App
 from wamp_py.app.cards import card, required
+from wamp_py.app.consequences import consequences
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict
 from wamp_py.memory.call import Call
@@ -36,7 +37,10 @@ async def restore(app: App, request: Request) -> dict[str, Any]:
     ids = request.params.get("ids")
     if ids is None:
         ids = await _all_ids(app, request.call)
-    return {"count": len(await app.memory.bin.restore(request.call, ids))}
+    binned = await app.memory.bin.contents(request.call)
+    async with consequences(app.memory, [e.entry for e in binned if e.entry.id in ids]) as told:
+        restored = await app.memory.bin.restore(request.call, ids)
+    return {"count": len(restored), **told}
 
 
 @route

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from wamp_py.app import campaign
 from wamp_py.app.app import App
 from wamp_py.app.cards import card, required, split_tags, typed_tags, whole
+from wamp_py.app.consequences import consequences
 from wamp_py.app.days import midnight_utc, typed_day, within
 from wamp_py.app.routes import Request, route
 from wamp_py.errors import Conflict, NotFound
@@ -14,6 +15,7 @@ from wamp_py.language.names import named_in
 from wamp_py.memory.clock import day_of
 from wamp_py.memory.criteria import NOT_CAPTURED, WITH_SUPERSEDED, Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
+from wamp_py.memory.verbs.spaces import SAMPLE_CARDS
 from wamp_py.tools import profile
 from wamp_py.tools.view import let_read_in_full
 
@@ -70,7 +72,8 @@ async def edit(app: App, request: Request) -> dict[str, Any]:
 
     `version` is the last that the person saw. `base` has the text and tags that they began from.
     Gives `entry`; or, with nothing written, `gone` or `theirs` for them to decide on. `theirs`
-    comes with `successor` if it has been superseded, which `reinstate` then takes back.
+    comes with `successor` if it has been superseded, which `reinstate` then takes back. A `day`
+    dates it anew.
     """
     memory, call = app.memory, request.call
     entry_id, seen = required(request, "id", str), required(request, "version", int)
@@ -88,7 +91,10 @@ async def edit(app: App, request: Request) -> dict[str, Any]:
         tags = None
         if "tags" in request.params:
             tags = _retagged(stored.tags, base.tags, required(request, "tags", str))
-        entry = await memory.entries.revise(call, entry_id, stored.version, text=text, tags=tags)
+        created = midnight_utc(day) if (day := typed_day(request, "day")) else None
+        entry = await memory.entries.revise(
+            call, entry_id, stored.version, text=text, tags=tags, created=created
+        )
         if request.params.get("reinstate") and entry.superseded_by:
             entry = await memory.history.reinstate(call.step("reinstate"), entry_id)
     except NotFound:
@@ -135,10 +141,9 @@ async def move(app: App, request: Request) -> dict[str, Any]:
 async def forget(app: App, request: Request) -> dict[str, Any]:
     """`undo` is the only copy that is left, for the page to hold for a few seconds."""
     memory, call, ids = app.memory, request.call, required(request, "ids", list)
-    replaced = [id_ for each in await memory.listing.get_many(call, ids) for id_ in each.supersedes]
-    undo = await memory.forget.many(call, ids)
-    earlier = await memory.listing.get_many(call, replaced)
-    return {"undo": undo, "current_again": [old.text for old in earlier if not old.superseded_by]}
+    async with consequences(memory, await memory.listing.get_many(call, ids)) as told:
+        undo = await memory.forget.many(call, ids)
+    return {"undo": undo, **told}
 
 
 @route
@@ -213,18 +218,18 @@ async def _page(app: App, request: Request) -> dict[str, Any]:
     cursor, limit = request.params.get("cursor"), request.params.get("limit", PAGE)
     all_pinned = replace(where, pinned=True, turns=None, captured=None)
     pinned = (await listing.page(call, MOST_PINNED, where=all_pinned)).entries
-    page = await listing.page(call, limit, cursor, where)
+    page, after = await listing.by_date(call, limit, cursor, where)
     on_top = {entry.id for entry in pinned}
-    entries = [entry for entry in page.entries if entry.id not in on_top]
+    entries = [entry for entry in page if entry.id not in on_top]
     shown = entries if cursor else pinned + entries
-    return {"entries": [card(entry) for entry in shown], "cursor": page.cursor}
+    return {"entries": [card(entry) for entry in shown], "cursor": after}
 
 
 async def _summary(app: App, request: Request) -> dict[str, Any]:
     listing, call = app.memory.listing, request.call
     total, _, tags, _ = await listing.overview(call, max_pinned=0)
     ever, samples, conflicts = await listing.counts(
-        call, WITH_SUPERSEDED, campaign.ENTRIES, replace(WITH_SUPERSEDED, in_conflict=True)
+        call, WITH_SUPERSEDED, SAMPLE_CARDS, replace(WITH_SUPERSEDED, in_conflict=True)
     )
     turns, captured, facts = await listing.counts(
         call, Criteria(turns=True), Criteria(captured=True), Criteria(tags=(profile.TAG,))

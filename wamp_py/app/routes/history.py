@@ -60,21 +60,21 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 @route
 async def version(app: App, request: Request) -> dict[str, Any]:
-    """The entry as it was when an edit began, or None if that is gone.
-
-    Copies of a store number their versions separately, so `updated` is needed too.
-    """
-    memory, call, entry_id = app.memory, request.call, required(request, "id", str)
+    """The entry as it was when an edit began, even if it has since been binned or moved."""
+    history, call = app.memory.history, request.call
     wanted = required(request, "version", int), required(request, "updated", int)
-    try:
-        versions = [await memory.listing.get(call, entry_id)]
-        if (versions[0].version, versions[0].updated) != wanted:
-            earlier = await memory.history.of(call, entry_id)
-            versions = [each.entry for each in earlier if each.was_current]
-    except NotFound:
-        versions = []
-    found = (whole(each) for each in versions if (each.version, each.updated) == wanted)
-    return {"entry": next(found, None)}
+    now = await history.find(call, required(request, "id", str))
+    then = now and await history.as_it_was(call, now, *wanted)
+    return {"entry": then and whole(then)}
+
+
+@route
+async def whereabouts(app: App, request: Request) -> dict[str, Any]:
+    """`place` is "here", "bin" or "gone"."""
+    entry = await app.memory.history.find(request.call, required(request, "id", str))
+    if not entry or entry.space != request.call.space:
+        return {"place": "gone"}
+    return {"place": "bin" if entry.binned_by else "here"}
 
 
 @route
@@ -110,5 +110,7 @@ async def reinstate(app: App, request: Request) -> dict[str, Any]:
 def _version(entry: Entry) -> dict[str, Any]:
     """With what happened to make this version, and who did it. `editor` wrote its text."""
     lineage = entry.lineage
-    about = {"changed": list(lineage.changed), "changed_by": lineage.changed_by}
+    about: dict[str, Any] = {"changed": list(lineage.changed), "changed_by": lineage.changed_by}
+    # `superseded_by` goes when the newer entry is forgotten, which makes no version.
+    about["was_replaced"] = entry.successor is not None
     return whole(entry) | about | ({"device": lineage.device} if lineage.device else {})

@@ -19,7 +19,7 @@ BEFORE_THE_NAME = 100  # characters of a long entry that are shown
 @route
 async def index(app: App, request: Request) -> dict[str, Any]:
     """The commonest first."""
-    found, is_whole = await app.memory.names.all(request.call)
+    found, is_whole, _ = await app.memory.names.all(request.call)
     return {"names": _counted(found)[:MOST_LISTED], "whole": is_whole}
 
 
@@ -27,12 +27,13 @@ async def index(app: App, request: Request) -> dict[str, Any]:
 async def show(app: App, request: Request) -> dict[str, Any]:
     """One name's entries, oldest first, and the names that appear with it."""
     name = required(request, "name", str)
-    found, is_whole = await app.memory.names.of(request.call, name)
+    found, is_whole, similar = await app.memory.names.of(request.call, name)
     return {
         "entries": [
             card(entry, max(0, entry.text.find(name) - BEFORE_THE_NAME)) for entry, _ in found
         ],
         "companions": [each for each in _counted(found) if each["name"] != name][:MOST_COMPANIONS],
+        "similar": [{"name": other} for other in similar[:MOST_COMPANIONS]],
         "whole": is_whole,
     }
 
@@ -41,7 +42,7 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 async def draw(app: App, request: Request) -> dict[str, Any]:
     """As `graph.draw`, with a line between names that share entries."""
     names, centre = app.memory.names, request.params.get("centre")
-    found, _ = await (names.of(request.call, str(centre)) if centre else names.all(request.call))
+    found, *_ = await (names.of(request.call, str(centre)) if centre else names.all(request.call))
     pairs = together([each.names for each in found])
     linked = {name for pair in pairs for name in pair}
     counts = {each["name"]: each["count"] for each in _counted(found) if each["name"] in linked}

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlsplit
 
-from wamp_py.app import campaign
 from wamp_py.app.app import App
 from wamp_py.app.cards import required
 from wamp_py.app.routes import Request, route
@@ -12,6 +12,8 @@ from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.criteria import CURRENT
 from wamp_py.memory.values.turns import KEEP_TURNS, TURN_DAYS
 from wamp_py.memory.verbs.settings import AGENT_ACCESS
+from wamp_py.memory.verbs.spaces import SAMPLE_CARDS
+from wamp_py.protocol.grants import Grants
 
 
 @route
@@ -23,7 +25,7 @@ async def show(app: App, request: Request) -> dict[str, Any]:
             "days": await app.memory.settings.get(request.call, TURN_DAYS) or 0,
             "total": await app.memory.capture.count(request.call),
         },
-        "activity": await app.activity.recent(),
+        "activity": await recent_activity(app),
         "damaged": app.store.damaged,
         "sync": await _sync_summary(app),
         "is_linked": await app.store.is_linked(),  # a hub's pairings count too
@@ -65,13 +67,27 @@ async def turns_older(app: App, request: Request) -> dict[str, Any]:
 @route
 async def health(app: App, request: Request) -> dict[str, Any]:
     """For the notices. Losing the sample would be no loss, so it does not count as entries."""
-    current_samples = replace(campaign.ENTRIES, superseded=False)
+    current_samples = replace(SAMPLE_CARDS, superseded=False)
     total, samples = await app.memory.listing.counts(request.call, CURRENT, current_samples)
     return {
         "has_own_entries": total > samples,
         "damaged": app.store.damaged,
         "sync": await _sync_summary(app),
     }
+
+
+async def recent_activity(app: App) -> list[dict[str, Any]]:
+    """An app may give a different name with each call, or none. It is listed under one."""
+    rows = await app.activity.recent()
+    apps = [row for row in rows if row["caller"].startswith("app:")]
+    names = {row["origin"]: row["caller"] for row in reversed(apps) if not row["refused"]}
+    for grant in await Grants(app.vault).overview() if apps else ():
+        site = "" if grant["spaces"] is None else f" ({urlsplit(grant['origin']).netloc})"
+        names[grant["origin"]] = f"app:{grant['app']}{site}"
+    return [
+        row | {"caller": names.get(row["origin"], row["caller"])} if row in apps else row
+        for row in rows
+    ]
 
 
 def _days(request: Request) -> int:

@@ -5,8 +5,10 @@ from typing import Any
 from wamp_py.app import projects
 from wamp_py.app.app import App
 from wamp_py.app.cards import required
+from wamp_py.app.consequences import consequences
 from wamp_py.app.routes import Request, route
 from wamp_py.memory.call import DEFAULT_SPACE
+from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.space import is_project
 
 
@@ -45,5 +47,7 @@ async def open_to_project(app: App, request: Request) -> dict[str, Any]:
 @route
 async def delete(app: App, request: Request) -> dict[str, Any]:
     """Only the tab that asked opens `next`. Another tab's agent must not write there."""
-    await app.memory.spaces.delete(request.call, request.call.space)
-    return {"next": DEFAULT_SPACE}
+    notes = await app.memory.listing.all(request.call, Criteria(superseded=True, turns=False))
+    async with consequences(app.memory, notes) as told:
+        await app.memory.spaces.delete(request.call, request.call.space)
+    return {"next": DEFAULT_SPACE, **told}

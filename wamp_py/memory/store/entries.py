@@ -72,7 +72,8 @@ async def put_version(plan: Plan, after: Entry, before: Entry) -> Entry:
         device = await plan.setting("device") or ""
         after = replace(after, lineage=after.lineage._replace(device=device))
     history.put(plan, before, archived(before, plan.now, after))
-    return await put(plan, touched(after), before)
+    is_still_a_card = is_sample(before) and after.text == before.text
+    return await put(plan, after if is_still_a_card else touched(after), before)
 
 
 def touched(entry: Entry) -> Entry:

@@ -43,7 +43,7 @@ async def deletion(view: View, space: str) -> Mark | None:
 async def names(view: View) -> dict[str, str]:
     """By id. A site may open any id, so the call's own space exists unless it was deleted."""
     own = view.call.space
-    is_gone = was_made_by_person(own) and await deletion(view, own)
+    is_gone = own == SAMPLE_SPACE or (was_made_by_person(own) and await deletion(view, own))
     ids = [DEFAULT_SPACE, *([] if is_gone else [own]), *view.catalog.known_spaces()]
     found = {space: _unnamed(space) for space in ids}
     taken: set[str] = set()
@@ -93,6 +93,8 @@ async def require(plan: Plan, space: str) -> None:
     """Make the space if it is new. Raises NotFound if it may not come back."""
     if not await plan.get(META, SPACES, space):
         await refuse_if_deleted(plan, space)
+        if space == plan.call.space == SAMPLE_SPACE and plan.call.caller.kind != "import":
+            raise NotFound("The sample has been cleared, so nothing was stored.")
         await reopen(plan, SpaceState(space))
 
 

@@ -1,6 +1,6 @@
 """The sample campaign has a space of its own, and its cards are neither synced nor exported.
 
-What the person adds there, changes or moves out is theirs, and travels like any other entry.
+What the person adds there, rewords or moves out is theirs, and travels like any other entry.
 """
 
 from wamp_py.memory.values.entry import Entry

@@ -102,7 +102,7 @@ class Duplicates:
     async def merge(
         self, call: Call, keep: str, others: Sequence[str], text: str | None = None
     ) -> Merged:
-        """The kept entry gains the others' tags and relations, and their texts join its history."""
+        """It gains the others' tags, relations and earliest date, and their texts as history."""
         if not others or keep in others:
             raise InvalidInput("Merging needs one entry to keep and at least one other.")
 
@@ -135,6 +135,7 @@ class Duplicates:
                 kept.superseding(older),
                 why=MERGED_DUPLICATE,
                 tags=limits.check_tags([tag for entry in everyone for tag in entry.tags]),
+                created=min(entry.created for entry in everyone),
                 pinned=any(entry.pinned for entry in everyone),
                 reviewed=tuple(sorted({each for entry in everyone for each in entry.reviewed})),
                 metadata=limits.check_metadata(metadata) if metadata else kept.metadata,
@@ -225,6 +226,7 @@ async def _take_back(plan: Plan, kept: Entry, back: Sequence[Entry], undo: Undo)
                 "writer": old.writer,
                 "tags": old.tags,
                 "pinned": old.pinned,
+                "created": old.created,
             }
             await stored.revise(
                 plan, kept, metadata=metadata and limits.check_metadata(metadata), **fields

@@ -17,7 +17,6 @@ from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, NewEntry
-from wamp_py.memory.values.relation import RelationState
 from wamp_py.memory.values.versions import placed
 from wamp_py.memory.verbs.recording import add_entries, close_to, supersede, twin_of
 from wamp_py.models import description_of
@@ -131,22 +130,6 @@ class Entries:
 
         return await self._ledger.write(call, write)
 
-    async def seed(
-        self, call: Call, once: str, entries: Sequence[Entry], linked: Sequence[RelationState]
-    ) -> bool:
-        """Fill a store that has no entries, unless the setting `once` says that it was done."""
-
-        async def write(plan: Plan) -> bool:
-            if plan.catalog.known_spaces() or await plan.setting(once):
-                return False
-            plan.put_setting(once, True)
-            await add_entries(plan, entries)
-            for relation in linked:
-                await relations.put(plan, relation)
-            return True
-
-        return await self._ledger.write(call, write)
-
     async def revise(
         self,
         call: Call,
@@ -158,6 +141,7 @@ class Entries:
         tags: Sequence[str] | None = None,
         pinned: bool | None = None,
         metadata: dict[str, Any] | None = None,
+        created: int | None = None,
     ) -> Entry:
         """What is not given is kept. On another version, raises Conflict with the entry."""
         if text is not None and append is not None:
@@ -169,6 +153,8 @@ class Entries:
             changes["pinned"] = pinned
         if metadata is not None:
             changes["metadata"] = limits.check_metadata(metadata) or None
+        if created is not None:
+            changes["created"] = limits.check_time(created, "The date")
         if not changes and text is None and append is None:
             raise InvalidInput("There is nothing to change. Give a text, tags, metadata or a pin.")
 

@@ -11,7 +11,7 @@ from wamp_py.memory.store import entries as stored
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
-from wamp_py.memory.values.entry import Embedding, Entry
+from wamp_py.memory.values.entry import Embedding, Entry, Ref
 from wamp_py.memory.values.versions import (
     SET_ASIDE,
     Revision,
@@ -64,6 +64,31 @@ class History:
             return found if found.space == call.space or not call.caller.is_agent else None
 
         return await self._ledger.read(call, read)
+
+    async def find(self, call: Call, entry_id: str) -> Entry | None:
+        """For the person: also in the bin, or in a space that it has been moved to."""
+        return await self._ledger.read(call, lambda view: places.find_by_id(view, entry_id))
+
+    async def as_it_was(self, call: Call, entry: Entry, version: int, updated: int) -> Entry | None:
+        """Copies of a store number their versions separately, so `updated` is needed too."""
+
+        async def read(view: View) -> Entry | None:
+            _, known = await history.state_of(view, entry)
+            stood = (each for each in known.values() if each.was_current)
+            wanted = (e for e in stood if (e.entry.version, e.entry.updated) == (version, updated))
+            return next((each.entry for each in whole(wanted, known)), None)
+
+        is_current = (entry.version, entry.updated) == (version, updated)
+        return entry if is_current else await self._ledger.read(call, read)
+
+    async def resting_on(self, call: Call, later: Sequence[Entry]) -> list[Entry]:
+        """For the person: the entries of any space that these superseded, and those they did."""
+        return await self._ledger.read(call, lambda view: chains.earlier(view, later))
+
+    async def as_now(self, call: Call, entries: Sequence[Entry]) -> dict[Ref, Entry]:
+        """For the person: those that are still stored, wherever they are."""
+        refs = [entry.ref for entry in entries]
+        return await self._ledger.read(call, lambda view: places.find(view, refs))
 
     async def restore(self, call: Call, entry_id: str, revision_id: str) -> Entry:
         """An earlier text and its tags become a new version, so restoring loses nothing."""

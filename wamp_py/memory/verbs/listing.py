@@ -1,7 +1,7 @@
 """Reading entries without a query: by id, newest first, or as an overview."""
 
 from collections.abc import AsyncIterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -53,6 +53,29 @@ class Listing:
                     return Page(entries, entries[-1].id)
                 entries.append(entry)
             return Page(entries, None)
+
+        return await self._ledger.read(call, read)
+
+    async def by_date(
+        self, call: Call, limit: int, after: Sequence[Any] | None, where: Criteria
+    ) -> tuple[list[Entry], tuple[int, str] | None]:
+        """As `page`, but an entry that has been dated anew stands where its date is now.
+
+        Returns the entries, and while more remain the `after` for those.
+        """
+
+        async def read(view: View) -> tuple[list[Entry], tuple[int, str] | None]:
+            index = await view.index()
+            rows = np.flatnonzero(index.admitted(view, where))
+            keys = zip(index.columns["created"][rows].tolist(), index.ids_of(rows), strict=True)
+            left = sorted((key for key in keys if not after or key < tuple(after)), reverse=True)
+            found: list[Entry] = []
+            for start in range(0, len(left), limit + 1):
+                some = await view.entries([id_ for _, id_ in left[start : start + limit + 1]])
+                found += filter(where.test, some)
+                if len(found) > limit:
+                    return found[:limit], (found[limit - 1].created, found[limit - 1].id)
+            return found, None
 
         return await self._ledger.read(call, read)
 

@@ -1,5 +1,7 @@
 """Spaces keep entries apart. An id is permanent; a name is the person's to change."""
 
+from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -7,16 +9,22 @@ import numpy as np
 from wamp_py.errors import InvalidInput, NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import DEFAULT_SPACE, Call
-from wamp_py.memory.criteria import CURRENT
-from wamp_py.memory.store import marks
+from wamp_py.memory.criteria import CURRENT, Criteria
+from wamp_py.memory.store import entries, marks, places, relations
 from wamp_py.memory.store import spaces as stored
 from wamp_py.memory.store.emptying import erase_some
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.registers import next_stamp
+from wamp_py.memory.values.relation import RelationState
+from wamp_py.memory.values.sample import SAMPLE_BATCH, SAMPLE_SPACE
 from wamp_py.memory.values.space import SpaceState, new_space_id
+from wamp_py.memory.values.versions import placed
+
+SAMPLE_CARDS = Criteria(batch=SAMPLE_BATCH, superseded=True)
 
 
 class Space(NamedTuple):
@@ -74,12 +82,34 @@ class Spaces:
 
         await self._ledger.write(call, write)
 
-    async def remove_if_empty(self, call: Call, space: str) -> None:
-        """Without a mark, so that what was in it can still be put back."""
+    async def fill_sample(self, cards: Sequence[Entry], linked: Sequence[RelationState]) -> None:
+        """Unless its space has cards already."""
 
         async def write(plan: Plan) -> None:
-            if await stored.is_empty(plan, space):
-                stored.remove(plan, space)
+            if (await plan.index()).admitted(plan, SAMPLE_CARDS).any():
+                return
+            await stored.reopen(
+                plan, await stored.find(plan, SAMPLE_SPACE) or SpaceState(SAMPLE_SPACE)
+            )
+            for card in cards:
+                await entries.put(plan, card)
+            for relation in linked:
+                await relations.put(plan, relation)
+
+        await self._ledger.write(Call(space=SAMPLE_SPACE), write)
+
+    async def clear_sample(self, call: Call, is_card: Callable[[Entry], bool]) -> None:
+        """Erase its cards. Its own space goes too, whose other entries move to the default."""
+
+        async def write(plan: Plan) -> None:
+            index = await plan.index()
+            held = await plan.entries(index.ids_of(np.flatnonzero(index.columns["live"])))
+            held += [entry async for entry in places.binned(plan, call.space)]
+            await entries.erase(plan, list(filter(is_card, held)), "erases")
+            if call.space == SAMPLE_SPACE:
+                for entry in filterfalse(is_card, held):
+                    await entries.put(plan, placed(entry, plan.now, space=DEFAULT_SPACE), entry)
+                stored.remove(plan, SAMPLE_SPACE)
 
         await self._ledger.write(call, write)
 

@@ -4,7 +4,7 @@ export const cardStyles = css`
   article.card {
     display: flex;
     gap: 12px;
-    padding: 13px 8px 8px 15px;
+    padding: 13px 6px 6px 15px;
   }
   article.card.editing {
     padding: 12px;
@@ -18,7 +18,7 @@ export const cardStyles = css`
     margin-top: 0.25em;
   }
   article > .stack {
-    --gap: 7px;
+    --gap: 5px;
   }
   .prose {
     padding-right: 8px;
@@ -62,14 +62,11 @@ export const cardStyles = css`
   }
   footer {
     display: flex;
-    flex-wrap: wrap;
     align-items: end;
-    justify-content: end;
     gap: 0 4px;
   }
   footer .meta {
-    flex-basis: 13em;
-    gap: 5px 12px;
+    gap: 4px 10px;
     min-height: 32px;
     padding: 4px 0;
   }
@@ -80,7 +77,9 @@ export const cardStyles = css`
     min-width: 0;
   }
   .tags .chip {
-    font-size: 1em;
+    min-height: 22px;
+    padding: 0 8px;
+    font-size: 0.95em;
   }
   .actions {
     display: flex;
@@ -90,13 +89,10 @@ export const cardStyles = css`
     width: 32px;
     min-height: 32px;
   }
-  .actions button[aria-pressed="true"] .icon {
+  .pinned {
     color: var(--accent);
-    fill: currentColor;
   }
   @media (hover: hover) {
-    article:not(:hover, :focus-within) .actions button:not([aria-pressed="true"]) {
-      opacity: 0.7;
-    }
+    article:not(:hover, :focus-within) .actions { opacity: 0.7; }
   }
 `;

@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { define, errorNotice, icon, WampElement } from "../base.js";
 import { tryFocus } from "../focus.js";
 import { byline, when } from "../format.js";
+import { menuButton } from "../frame/menu.js";
 import { entryText, gist } from "../markdown.js";
 import "../recall/replacing.js";
 import { viewStyles } from "../view.js";
@@ -119,11 +120,6 @@ class Card extends WampElement {
     this.focus();
   }
 
-  #pin() {
-    const { id, pinned } = this.entry;
-    this.change("entries.pin", { id, pinned: !pinned });
-  }
-
   async #forget() {
     const { id, text } = this.entry;
     if (await forget(this, [id], text)) this.emit("wamp-forgotten", { id });
@@ -152,7 +148,7 @@ class Card extends WampElement {
         ${t("{percent}% match", { percent: Math.round(relevance * 100) })}
       </span>`;
     const replaced = html`<span>
-      ${t("Superseded by")}
+      ${t("Replaced by")}
       <button class="link" @click=${this.#showSuccessor}>${t("a newer entry")}</button>
     </span>`;
     const flag = html`<span class="conflict">
@@ -175,20 +171,18 @@ class Card extends WampElement {
   }
 
   #actions() {
+    const { id, pinned, superseded_by } = this.entry;
     /** @param {string} label @param {import("../icons.js").IconName} name @param {() => unknown} act */
     const action = (label, name, act) =>
-      html`<button
-        class="icon-only ${name}"
-        aria-label=${label}
-        title=${label}
-        aria-pressed=${name === "pin" ? this.entry.pinned : nothing}
-        @click=${act}
-      >${icon(name)}</button>`;
+      html`<button class="icon-only ${name}" aria-label=${label} title=${label} @click=${act}>${icon(name)}</button>`;
+    const pin = () => this.change("entries.pin", { id, pinned: !pinned });
+    const menu = menuButton(this, t("More"), () => [
+      [pinned ? t("Unpin") : t("Pin"), "pin", pin],
+      !this.alone && [t("History and relations"), "history", () => this.#show(id)],
+      !superseded_by && [t("Replace"), "replace", () => (this.replacing = true)],
+    ]);
     return html`<div class="actions">
-      ${action(t("Pin"), "pin", this.#pin)} ${action(t("Edit"), "edit", this.#edit)}
-      ${this.entry.superseded_by ? nothing : action(t("Replace"), "replace", () => (this.replacing = !this.replacing))}
-      ${this.alone ? nothing : action(t("History and relations"), "history", () => this.#show(this.entry.id))}
-      ${action(t("Forget"), "bin", this.#forget)}
+      ${action(t("Edit"), "edit", this.#edit)} ${action(t("Forget"), "bin", this.#forget)} ${menu}
     </div>`;
   }
 
@@ -202,7 +196,7 @@ class Card extends WampElement {
     }
     const close = () => {
       this.replacing = false;
-      tryFocus(this.renderRoot.querySelector(".replace"));
+      tryFocus(this.renderRoot.querySelector(".more"));
     };
     return html`<wamp-replace-form
       .host=${host} .space=${space} .entry=${entry} @wamp-replace-done=${close}
@@ -215,8 +209,7 @@ class Card extends WampElement {
     const { text, excerpt } =
       whole?.id === entry.id && whole.version === entry.version ? whole : entry;
     const more = html`<p><button class="link" @click=${this.#expand}>${t("Show all")}</button></p>`;
-    /** @param {string} name */
-    const showName = (name) => this.emit("wamp-show-view", { view: "names", id: name });
+    const showName = (/** @type {string} */ name) => this.go("names", name);
     const openName = this.offers("names") ? showName : undefined;
     return html`<div class="stack spacer">
       ${this.#status(entry)}
@@ -225,6 +218,7 @@ class Card extends WampElement {
       ${entry.source ? sourceLine(entry.source) : nothing} ${errorNotice(this.error)}
       <footer>
         <div class="meta spacer">
+          ${entry.pinned ? html`<span class="pinned">${icon("pin")} ${t("Pinned")}</span>` : nothing}
           ${when(entry.created)} ${writers(entry)}
           <span class="tags">${entry.tags.map((tag) => this.#tag(tag))}</span>
         </div>

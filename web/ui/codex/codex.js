@@ -1,18 +1,18 @@
 import { css, html, nothing } from "lit";
 import { define, emptyState, notice } from "../base.js";
 import "../learning/hint.js";
-import { amount, count } from "../format.js";
-import { leaveSample } from "../frame/sample.js";
-import { ANY_DAY } from "../recall/date-filter.js";
+import { count } from "../format.js";
 import { matchesNotes, weakDivider } from "../recall/matches.js";
 import "../recall/replacing.js";
+import { savedDrafts } from "../saved-drafts.js";
 import { View, viewStyles } from "../view.js";
 import "./card.js";
 import "./composer.js";
 import { draftsOf } from "./drafts.js";
-import "./finder.js";
+import { EVERYTHING, filtersIn, toggledTag } from "./finder.js";
 import "./selection.js";
 import { t } from "../words.js";
+import { introduction, welcome, welcomeStyles } from "./welcome.js";
 import { ListWindow } from "./window.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
@@ -48,36 +48,20 @@ const toggled = (list, item) =>
 class Codex extends View {
   static properties = {
     spaces: { attribute: false },
-    binned: { attribute: false },
-    toReview: { attribute: false },
-    compact: { attribute: false },
-    query: { state: true },
-    tags: { state: true },
-    superseded: { state: true },
-    conflicts: { state: true },
-    days: { state: true },
+    search: { state: true },
     added: { state: true },
     selected: { state: true },
   };
 
   static styles = [
     viewStyles,
+    welcomeStyles,
     css`
-      .toolbar {
-        gap: 0;
-        margin: -2px -6px -10px 2px;
-        font-size: 0.93em;
-      }
-      .toolbar h2 {
-        font: 500 0.93em var(--font);
-        flex: 1 0 auto;
-        letter-spacing: 0;
-      }
-      .toolbar button { padding: 0 7px; }
-      .toolbar button.quiet[aria-pressed="true"]:enabled { background: var(--accent-wash); color: var(--accent); }
-      .notice-text { flex-basis: 10em; }
-      .notice { padding: 6px 8px 6px 14px; }
-      .notice > .icon { margin-top: calc(0.18em + 5px); }
+      .column { gap: 10px; }
+      .toolbar { gap: 0; margin: -4px -8px -8px 2px; font-size: 0.93em; }
+      .toolbar h2 { flex: 1 0 auto; font: 500 0.93em var(--font); letter-spacing: 0; }
+      .toolbar button { padding: 0 8px; }
+      .toolbar button.quiet[aria-pressed="true"]:enabled { color: var(--accent); }
       wamp-selection {
         position: sticky;
         top: 8px;
@@ -89,7 +73,7 @@ class Codex extends View {
     `,
   ];
 
-  inputs = ["query", "tags", "superseded", "conflicts", "days"];
+  inputs = ["search"];
 
   /** How many entries a refresh loads: enough to keep the person's place. */
   #reach = PAGE;
@@ -103,15 +87,7 @@ class Codex extends View {
     super();
     /** @type {import("../frame/spaces.js").Space[]} */
     this.spaces = [];
-    this.binned = 0;
-    this.toReview = 0;
-    this.compact = false;
-    this.query = "";
-    /** @type {string[]} */
-    this.tags = [];
-    this.superseded = false;
-    this.conflicts = false;
-    this.days = ANY_DAY;
+    this.search = EVERYTHING;
     /** The entry just added, and those that it may replace. @type {unknown} */
     this.added = undefined;
     /** Null while not selecting. @type {string[] | null} */
@@ -119,20 +95,8 @@ class Codex extends View {
   }
 
   get #filters() {
-    const { query, tags, superseded, conflicts } = this;
-    return {
-      query: query.trim(),
-      tags,
-      superseded,
-      conflicts,
-      ...this.days,
-      apart: this.offers("conversations"),
-    };
-  }
-
-  get #isFiltered() {
-    const { since, until } = this.days;
-    return this.superseded || this.conflicts || this.tags.length > 0 || Boolean(since || until);
+    const { search } = this;
+    return { ...search, query: search.query.trim(), apart: this.offers("conversations") };
   }
 
   get mayBeStale() {
@@ -149,10 +113,10 @@ class Codex extends View {
   /** @param {import("lit").PropertyValues} changed */
   willUpdate(changed) {
     if (changed.has("space")) {
-      this.#showEverything();
-      this.selected = null;
+      this.search = savedDrafts(this.host).get(this.space, "search") ?? EVERYTHING;
+      [this.added, this.selected] = [undefined, null];
     }
-    if (this.inputs.some((name) => changed.has(name))) {
+    if (changed.has("search")) {
       this.#reach = PAGE;
       // Acting on entries that the person can no longer see would be a surprise.
       this.selected &&= [];
@@ -164,18 +128,16 @@ class Codex extends View {
     }
   }
 
-  #showEverything() {
-    this.query = "";
-    this.tags = [];
-    this.superseded = false;
-    this.conflicts = false;
-    this.days = ANY_DAY;
-    this.added = undefined;
+  /** The tab keeps it for a reload. @param {Partial<import("./finder.js").Search>} changes */
+  #find(changes) {
+    const search = { ...this.search, ...changes };
+    savedDrafts(this.host).set(this.space, "search", (search.query || filtersIn(search)) && search);
+    this.search = search;
   }
 
   /** @param {CustomEvent} event */
   #onAdded({ detail }) {
-    this.#showEverything();
+    this.#find(EVERYTHING);
     this.added = detail;
   }
 
@@ -197,10 +159,13 @@ class Codex extends View {
     }
   }
 
+  /** Weak matches may have nothing to do with the search, so those are ticked one by one. */
   async #selectAll() {
     const { entries = [], cursor } = this.data ?? {};
     const all = cursor && (await this.attempt(() => this.request("entries.ids", this.#filters)));
-    this.selected = cursor ? (all?.ids ?? []) : entries.map(({ id }) => id);
+    this.selected = cursor
+      ? (all?.ids ?? [])
+      : entries.filter(({ weak }) => !weak).map(({ id }) => id);
   }
 
   /** Hands the keyboard to a neighbour before the card goes. @param {CustomEvent} event */
@@ -214,7 +179,7 @@ class Codex extends View {
   /** @param {Listing} data */
   #summary({ entries, query, total, turns, captured, cursor }) {
     if (query) return count(entries.length, "best match", "best matches");
-    if (!this.#isFiltered) return count(total - (this.#filters.apart ? turns : captured));
+    if (!filtersIn(this.search)) return count(total - (this.#filters.apart ? turns : captured));
     return cursor
       ? t("{entries} and more", { entries: count(entries.length) })
       : count(entries.length);
@@ -222,25 +187,9 @@ class Codex extends View {
 
   /** @param {Listing} data */
   #toolbar(data) {
-    /** @param {string} view @param {string} label @param {number} [waiting] */
-    const link = (view, label, waiting) =>
-      html`<button
-        class="quiet"
-        ?hidden=${!this.offers(view)}
-        aria-description=${waiting ? count(waiting) : nothing}
-        @click=${() => this.emit("wamp-show-view", { view })}
-      >${label} ${amount(waiting)}</button>`;
-    const superseded = html`<button
-      class="quiet"
-      aria-pressed=${this.superseded}
-      @click=${() => (this.superseded = !this.superseded)}
-    >${t("Superseded")}</button>`;
-    const conflicts = html`<button
-      class="quiet"
-      aria-pressed=${this.conflicts}
-      aria-description=${count(data.conflicts)}
-      @click=${() => (this.conflicts = !this.conflicts)}
-    >${t("Conflicts")} ${amount(data.conflicts)}</button>`;
+    const isPlain = !data.query && !filtersIn(this.search);
+    const messages = count(data.turns, "message", "messages");
+    const clear = () => this.change("sample.clear", {}, t("Sample cleared"));
     const select = html`<button
       class="quiet"
       aria-pressed=${this.selected !== null}
@@ -248,9 +197,8 @@ class Codex extends View {
     >${t("Select")}</button>`;
     return html`<div class="row toolbar">
       <h2 class="muted spacer" tabindex="-1" aria-live="polite">${this.#summary(data)}</h2>
-      ${data.conflicts || this.conflicts ? conflicts : nothing}
-      ${data.superseded || this.superseded ? superseded : nothing}
-      ${this.compact ? [link("profile", t("Profile")), this.toReview ? link("review", t("Review"), this.toReview) : nothing, link("duplicates", t("Duplicates")), link("bin", t("Bin"), this.binned)] : nothing}
+      ${isPlain && data.turns ? this.linkTo("conversations", t("{messages} in Conversations", { messages }), "quiet") : nothing}
+      ${data.samples ? html`<button class="quiet" @click=${clear}>${t("Clear sample")}</button>` : nothing}
       ${data.entries.length ? select : nothing}
     </div>`;
   }
@@ -258,13 +206,9 @@ class Codex extends View {
   /** @param {Listing} data */
   #list({ query }) {
     if (!this.#shown.length) {
-      return query || this.#isFiltered
+      return query || filtersIn(this.search)
         ? emptyState("search", t("Nothing matches"), t("Try other words, or fewer filters."))
-        : emptyState(
-            "book",
-            t("Nothing remembered yet"),
-            t("What you and your agents record appears here, for you to read, correct or forget."),
-          );
+        : welcome(this, this.spaces);
     }
     const { host, space } = this;
     const selected = new Set(this.selected);
@@ -279,27 +223,6 @@ class Codex extends View {
     );
   }
 
-  #sampleNotice() {
-    const clear = async () => {
-      const { host, space } = this;
-      const cleared = await this.change("sample.clear");
-      if (!cleared) return;
-      leaveSample(host);
-      const undo = async () => {
-        await host.request("entries.unforget", cleared, { space });
-        host.space = space;
-      };
-      this.emit("wamp-toast", { text: t("Sample cleared"), undo });
-    };
-    return notice(
-      "info",
-      this.compact
-        ? t("This is a sample campaign.")
-        : t("This is a sample campaign, so that there is something to search."),
-      html`<button @click=${clear}>${t("Clear sample")}</button>`,
-    );
-  }
-
   #selectionBar() {
     return html`<wamp-selection
       .host=${this.host} .space=${this.space} .spaces=${this.spaces} .ids=${this.selected}
@@ -310,36 +233,28 @@ class Codex extends View {
   }
 
   render() {
-    const { host, space, data } = this;
+    const { host, space, data, search } = this;
+    const isUnused = data && !data.total && !search.query && !filtersIn(search) && !data.superseded;
     return html`<div
       class="column"
       @wamp-added=${this.#onAdded}
       @wamp-offer-done=${() => (this.added = undefined)}
-      @wamp-days=${(/** @type {CustomEvent} */ { detail }) => (this.days = detail)}
-      @wamp-query=${(/** @type {CustomEvent} */ { detail }) => (this.query = detail.query)}
-      @wamp-tag=${(/** @type {CustomEvent} */ { detail }) => (this.tags = toggled(this.tags, detail.tag))}
+      @wamp-search=${(/** @type {CustomEvent} */ { detail }) => this.#find(detail)}
+      @wamp-tag=${(/** @type {CustomEvent} */ { detail }) => this.#find(toggledTag(search, detail.tag))}
       @wamp-select=${(/** @type {CustomEvent} */ { detail }) => (this.selected = toggled(this.selected ?? [], detail.id))}
       @wamp-forgotten=${this.#onForgotten}
     >
-      ${data?.samples ? this.#sampleNotice() : nothing}
-      ${
-        data?.turns || data?.facts
-          ? html`<wamp-learning-hint apart .host=${host} .space=${space} .revision=${this.revision}
-            ></wamp-learning-hint>`
-          : nothing
-      }
+      ${isUnused ? introduction() : nothing}
+      ${data?.turns || data?.facts ? html`<wamp-learning-hint .host=${host} .space=${space} .revision=${this.revision}></wamp-learning-hint>` : nothing}
+      <wamp-finder .search=${search} .listing=${data} ?hidden=${isUnused}></wamp-finder>
       <wamp-composer .host=${host} .space=${space}></wamp-composer>
       <wamp-replace-offer .host=${host} .space=${space} .added=${this.added}></wamp-replace-offer>
-      <wamp-finder
-        .query=${this.query} .chosen=${this.tags}
-        .tags=${data?.tags ?? []} .suggestions=${data?.suggestions.map((query) => t(query)) ?? []}
-      ><wamp-date-filter .days=${this.days} ?hidden=${!data?.total}></wamp-date-filter></wamp-finder>
       ${this.failure()}
-      ${data?.degraded ? notice("info", t(data.degraded)) : nothing} ${data && this.#toolbar(data)}
+      ${data?.degraded ? notice("info", t(data.degraded)) : nothing} ${data && !isUnused ? this.#toolbar(data) : nothing}
       ${data && matchesNotes(this, data)}
       ${this.selected ? this.#selectionBar() : nothing} ${data && this.#list(data)}
     </div>`;
   }
 }
 
-define("wamp-codex", Codex);
+define("wamp-codex-view", Codex);

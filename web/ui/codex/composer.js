@@ -19,6 +19,7 @@ class Composer extends WampElement {
     baseStyles,
     css`
       .box {
+        position: relative;
         border: 1px solid var(--line-strong);
         border-radius: var(--radius);
         background: var(--surface);
@@ -36,8 +37,10 @@ class Composer extends WampElement {
       textarea {
         min-height: 44px;
         max-height: 40vh;
-        padding: 12px 15px 4px;
+        padding: 11px 15px 10px;
       }
+      .box > .icon { position: absolute; top: 14px; left: 13px; color: var(--accent); pointer-events: none; }
+      .box > .icon + textarea { padding-left: 38px; }
       @supports (field-sizing: content) {
         textarea { resize: none; }
       }
@@ -128,11 +131,13 @@ class Composer extends WampElement {
       );
     awaited.delete(id);
     const note = this.#note(space);
-    // Otherwise the store was erased or switched, or another page of this tab has seen to it.
-    if (!note.sent.some((each) => each.id === id)) return;
+    // Otherwise the store was erased or switched, the note moved, or another page saw to it.
+    if (!note.sent.some((each) => each.id === id)) return this.requestUpdate();
     this.#write(space, { sent: note.sent.filter((each) => each.id !== id) });
     if (error) return this.#giveBack(space, { id, text, tags }, error);
 
+    // The date was that entry's, so it goes even if the next has been begun.
+    if (note.day === day) this.#write(space, { day: undefined });
     if (note.text === text)
       this.#write(space, { text: "", tags: note.tags === tags ? "" : note.tags });
     const entry = quoted(text);
@@ -164,22 +169,25 @@ class Composer extends WampElement {
 
   render() {
     const { text, tags, day, sent } = this.#note(this.space);
+    // Not on focus: folding up as a press begins elsewhere would move what it was aimed at.
+    const isBegun = Boolean(text || tags || day !== undefined);
     const dayField = html`<label class="row day small muted">${t("Happened on")}
       <input type="date" name="day" max="2286-01-01" .value=${live(day ?? "")} />
     </label>`;
     return html`<form class="stack" @submit=${this.#add} @keydown=${submitOnShortcut} @input=${this.#onInput}
       @focusin=${() => this.requestUpdate()}>
       <div class="box">
+        ${isBegun ? nothing : icon("plus")}
         <textarea
           name="text"
-          rows="2"
+          rows="1"
           dir="auto"
           aria-label=${t("New entry")}
           placeholder=${t("Write something worth remembering…")}
           .value=${live(text)}
         ></textarea>
         ${day === undefined ? nothing : dayField}
-        <div class="row">
+        <div class="row" ?hidden=${!isBegun}>
           <span class="muted small">${icon("tag")}</span>
           <input
             name="tags"

@@ -9,6 +9,7 @@ import { retyped, typedAlone, typingOver } from "../typing.js";
  * @property {Entry} base the entry as it was when editing began
  * @property {string} text
  * @property {string} tags as typed
+ * @property {string} [day] if the person has chosen another
  */
 
 /**
@@ -16,6 +17,7 @@ import { retyped, typedAlone, typingOver } from "../typing.js";
  * @property {{version: number, updated: number}} base
  * @property {import("../typing.js").Typing} text
  * @property {import("../typing.js").Typing} tags
+ * @property {string} [day]
  */
 
 /** Stands in for an entry that was gone when its draft was restored. */
@@ -74,6 +76,12 @@ class Drafts {
     if (!this.#open.size) removeEventListener("beforeunload", this.#warn);
   }
 
+  /** With every other draft of that space. @param {string} from @param {string} to */
+  move(from, to) {
+    for (const draft of this.#open.values()) if (draft.space === from) draft.space = to;
+    savedDrafts(this.#host).move(from, to);
+  }
+
   /**
    * The entries being edited in a space that a list does not hold.
    * @param {string} space
@@ -101,8 +109,9 @@ class Drafts {
 }
 
 /** @param {Draft} draft @returns {SavedEdit} */
-function toSaved({ base, text, tags }) {
+function toSaved({ base, text, tags, day }) {
   return {
+    day,
     base: { version: base.version, updated: base.updated },
     text: typingOver(base.text, text),
     tags: typingOver(base.tags.join(", "), tags),
@@ -110,19 +119,14 @@ function toSaved({ base, text, tags }) {
 }
 
 /** @param {SavedEdit} saved @param {string} id @param {Entry | null} base */
-function fromSaved({ text, tags }, id, base) {
-  if (!base) return { base: { ...GONE, id }, text: typedAlone(text), tags: typedAlone(tags) };
-  return { base, text: retyped(base.text, text), tags: retyped(base.tags.join(", "), tags) };
+function fromSaved({ text, tags, day }, id, base) {
+  if (!base) return { base: { ...GONE, id }, day, text: typedAlone(text), tags: typedAlone(tags) };
+  return { base, day, text: retyped(base.text, text), tags: retyped(base.tags.join(", "), tags) };
 }
 
 /** @param {Draft} draft */
-export function hasLostItsEntry({ base }) {
-  return base.version === GONE.version;
-}
-
-/** @param {Draft} draft */
-export function isChanged({ base, text, tags }) {
-  return text !== base.text || tags !== base.tags.join(", ");
+export function isChanged({ base, text, tags, day }) {
+  return Boolean(day) || text !== base.text || tags !== base.tags.join(", ");
 }
 
 /** @type {WeakMap<object, Drafts>} */

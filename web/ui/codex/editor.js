@@ -1,11 +1,12 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { define, errorNotice, notice, WampElement } from "../base.js";
-import { byline, when } from "../format.js";
+import { dayOf, when, writer } from "../format.js";
 import { quoted } from "../markdown.js";
 import { viewStyles } from "../view.js";
 import { t } from "../words.js";
-import { draftsOf, hasLostItsEntry, isChanged } from "./drafts.js";
+import { draftsOf, isChanged } from "./drafts.js";
+import { withConsequences } from "./forget.js";
 import { submitOnShortcut } from "./keys.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
@@ -21,7 +22,7 @@ class Editor extends WampElement {
   static properties = {
     draft: { attribute: false },
     clash: { state: true },
-    gone: { state: true },
+    place: { state: true },
   };
 
   static styles = [
@@ -31,6 +32,8 @@ class Editor extends WampElement {
         min-height: 76px;
         max-height: 50vh;
       }
+      .details input { flex: 1 1 9em; width: auto; }
+      .details [name="tags"] { flex-grow: 99; }
       .theirs {
         --gap: 6px;
         max-height: 25vh;
@@ -58,7 +61,21 @@ class Editor extends WampElement {
     this.draft = /** @type {any} */ (undefined);
     /** @type {Clash | null} */
     this.clash = null;
-    this.gone = false;
+    /** Where the entry is now. @type {"here" | "bin" | "gone"} */
+    this.place = "here";
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.listen("changed", () => this.#locate());
+    this.#locate();
+  }
+
+  async #locate() {
+    const { id } = this.draft.base;
+    // Saving says why, if the engine fails.
+    const found = await this.request("history.whereabouts", { id }).catch(() => {});
+    this.place = found?.place ?? this.place;
   }
 
   async focus() {
@@ -72,20 +89,20 @@ class Editor extends WampElement {
   async #save(event) {
     event.preventDefault();
     if (this.#saving) return;
-    const { draft } = this;
-    const { text, tags } = draft;
+    const { draft, place } = this;
+    const { text, tags, day } = draft;
     this.#saving = true;
-    const outcome = await this.attempt(() =>
-      this.gone
-        ? this.request("entries.add", { text, tags })
-        : this.request("entries.edit", { ...this.#whatWasSeen(), text, tags }),
-    );
+    const outcome = await this.attempt(async () => {
+      if (place === "gone") return this.request("entries.add", { text, tags, day });
+      if (place === "bin") await this.#restore();
+      return this.request("entries.edit", { ...this.#whatWasSeen(), text, tags, day });
+    });
     this.#saving = false;
     if (!outcome) return;
     this.clash = outcome.theirs ? outcome : null;
-    this.gone = outcome.gone ?? false;
+    if (outcome.gone) await this.#locate();
     if (!outcome.entry) return;
-    const typedOn = draft.text !== text || draft.tags !== tags;
+    const typedOn = draft.text !== text || draft.tags !== tags || draft.day !== day;
     if (!typedOn) return this.#end(outcome.entry);
     if (outcome.entry.id !== draft.base.id) return;
     // What others changed is now part of the base, and must not look as if it had been taken out.
@@ -93,6 +110,13 @@ class Editor extends WampElement {
     if (draft.tags === tags) draft.tags = outcome.entry.tags.join(", ");
     draftsOf(this.host).keep(Object.assign(draft, { base: outcome.entry }));
     this.requestUpdate();
+  }
+
+  async #restore() {
+    const restored = await this.request("bin.restore", { ids: [this.draft.base.id] });
+    const done = t("Entry restored: {entry}", { entry: quoted(this.draft.text) });
+    this.place = "here";
+    this.emit("wamp-toast", { text: withConsequences(done, restored) });
   }
 
   /** Once the person has seen a clash, saving overrules it. The tags are still merged. */
@@ -144,20 +168,22 @@ class Editor extends WampElement {
     if (!isChanged(this.draft)) this.#leave();
   }
 
-  /** @param {{target: HTMLInputElement & {name: "text" | "tags"}}} event */
+  /** @param {{target: HTMLInputElement & {name: "text" | "tags" | "day"}}} event */
   #onInput({ target }) {
     this.draft[target.name] = target.value;
+    if (this.draft.day === dayOf(this.draft.base.created)) this.draft.day = undefined;
     draftsOf(this.host).keep(this.draft);
   }
 
   /** @param {string} title @param {Entry} entry */
-  #version(title, { text, excerpt, editor, client, author, updated, tags }) {
+  #version(title, entry) {
+    const { text, excerpt, updated, tags } = entry;
     return html`<section class="field" aria-label=${title}>
       <span><strong>${title}</strong></span>
       <div class="theirs stack" tabindex="0">
         <p class="prose" dir="auto">${text}${excerpt ? "…" : nothing}</p>
         <p class="meta">
-          ${byline(editor ?? author, client)} ${when(updated)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
+          ${writer(entry)} ${when(updated)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
         </p>
       </div>
     </section>`;
@@ -167,7 +193,7 @@ class Editor extends WampElement {
   #explain({ theirs, successor }) {
     const whatHappened = successor
       ? t(
-          "A newer entry superseded this one while you were editing. You can keep yours current beside it.",
+          "A newer entry replaced this one while you were editing. You can keep yours current beside it.",
         )
       : t("This entry was changed while you were editing. Choose which to keep.");
     return html`
@@ -181,12 +207,8 @@ class Editor extends WampElement {
   #choices() {
     if (this.clash?.successor) return [t("Use the newer entry"), t("Keep mine current")];
     if (this.clash) return [t("Use theirs"), t("Keep mine")];
-    return [t("Cancel"), this.gone ? t("Save as a new entry") : t("Save")];
-  }
-
-  /** @param {import("lit").PropertyValues} changed */
-  willUpdate(changed) {
-    if (changed.has("draft")) this.gone = hasLostItsEntry(this.draft);
+    const save = { here: t("Save"), bin: t("Restore and save"), gone: t("Save as a new entry") };
+    return [t("Cancel"), save[this.place]];
   }
 
   /** @param {import("lit").PropertyValues} changed */
@@ -196,19 +218,20 @@ class Editor extends WampElement {
   }
 
   render() {
-    const { draft, clash, gone } = this;
+    const { draft, clash, place } = this;
     const [leave, save] = this.#choices();
     return html`<form class="stack" @submit=${this.#save} @keydown=${this.#onKey} @input=${this.#onInput}>
       ${clash ? this.#explain(clash) : nothing}
-      ${gone ? notice("warning", t("This entry was forgotten or moved while you were editing.")) : nothing}
+      ${place === "bin" ? notice("warning", t("An assistant put this entry in the bin while you were editing.")) : nothing}
+      ${place === "gone" ? notice("warning", t("This entry was forgotten or moved while you were editing.")) : nothing}
       <div class="field">
         ${clash ? html`<span><strong>${t("Your version")}</strong></span>` : nothing}
         <textarea name="text" rows="4" dir="auto" aria-label=${t("Entry text")} .value=${live(draft.text)}></textarea>
       </div>
-      <label class="field">
-        <span class="visually-hidden">${t("Entry tags")}</span>
-        <input name="tags" placeholder=${t("Tags, separated by commas")} autocomplete="off" .value=${live(draft.tags)} />
-      </label>
+      <div class="row details">
+        <input name="tags" aria-label=${t("Entry tags")} placeholder=${t("Tags, separated by commas")} autocomplete="off" .value=${live(draft.tags)} />
+        <input type="date" name="day" max="2286-01-01" aria-label=${t("Happened on")} .value=${draft.day ?? (draft.base.created ? dayOf(draft.base.created) : "")} />
+      </div>
       ${errorNotice(this.error)}
       <div class="row end choices">
         <button type="button" class=${clash ? "" : "quiet"} @click=${this.#leave}>${leave}</button>

@@ -13,10 +13,21 @@ export function forget(element, ids, text) {
     ids.length === 1 && text
       ? t("Entry forgotten: {entry}", { entry: quoted(text) })
       : t("{entries} forgotten", { entries: count(ids.length) });
-  /** @param {{current_again: string[]}} result the facts that these had replaced */
-  function done({ current_again: texts }) {
-    const what = texts.length === 1 ? quoted(texts[0]) : count(texts.length);
-    return texts.length ? t("{gone}. Current again: {what}", { gone, what }) : gone;
-  }
+  const done = (/** @type {Consequences} */ result) => withConsequences(gone, result);
   return element.change("entries.forget", { ids }, done, "entries.unforget");
+}
+
+/** @typedef {{current_again?: string[], replaced_again?: string[]}} Consequences Texts of other entries. */
+
+/** Says too which facts have become current, or have stopped being so. @param {string} done @param {Consequences} result */
+export function withConsequences(done, { current_again = [], replaced_again = [] }) {
+  const what = (/** @type {string[]} */ texts) =>
+    texts.length === 1 ? quoted(texts[0]) : count(texts.length);
+  return [
+    done,
+    current_again.length && t("Current again: {what}", { what: what(current_again) }),
+    replaced_again.length && t("Replaced again: {what}", { what: what(replaced_again) }),
+  ]
+    .filter(Boolean)
+    .join(". ");
 }

@@ -86,8 +86,18 @@ class Selection extends WampElement {
     });
   }
 
-  async #forget() {
-    if (await forget(this, this.ids, this.firstText)) this.#done();
+  /** It asks if they are several, since some may be out of sight. */
+  #forget() {
+    const { ids, firstText } = this;
+    const run = async () => (await forget(this, ids, firstText)) && this.#done();
+    if (ids.length === 1) return run();
+    return ask(this, {
+      title: t("Forget {entries}?", { entries: count(ids.length) }),
+      body: t("They are erased, with their history. You can undo that for ten seconds."),
+      confirm: t("Forget"),
+      danger: true,
+      run,
+    });
   }
 
   render() {

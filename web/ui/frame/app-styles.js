@@ -1,15 +1,13 @@
 import { css } from "lit";
 
-/** Three layouts: compact (tabs on top), medium (a sidebar) and wide (the scribe alongside too). */
+/** Compact has the places along the bottom. The others have a sidebar, and wide shows the entries beside the chat. */
 export const appStyles = css`
-  :host {
-    height: 100%;
-  }
+  :host, wamp-scribe-view { height: 100%; }
   .app {
-    --gutter: 14px;
-    --column-top: 16px;
+    --gutter: 16px;
+    --column-top: 14px;
     display: grid;
-    grid-template: "header" auto "main" minmax(0, 1fr) / minmax(0, 1fr);
+    grid-template: "header" auto "main" minmax(0, 1fr) "places" auto / minmax(0, 1fr);
     height: 100%;
     background: var(--background);
     color: var(--text);
@@ -18,31 +16,11 @@ export const appStyles = css`
     scrollbar-color: var(--line-strong) transparent;
     -webkit-font-smoothing: antialiased;
   }
-  .app:not(.compact) {
-    --gutter: 32px;
-    --column-top: 28px;
-    grid-template: "header main" minmax(0, 1fr) / 240px minmax(0, 1fr);
-  }
-
-  header {
-    display: flex;
-    flex-wrap: wrap;
-    grid-area: header;
-    align-items: center;
-    gap: 6px 0;
-    padding: 10px 8px 0 14px;
-    border-bottom: 1px solid var(--line);
-    background: var(--surface);
-  }
-  h1 {
-    display: flex;
-    align-items: center;
-    gap: 9px;
-    margin-right: 14px;
-    font-size: 1.2em;
-  }
+  header { display: flex; grid-area: header; align-items: center; padding: 8px 8px 4px var(--gutter); }
+  h1 { display: flex; align-items: center; gap: 9px; margin-right: 8px; font-size: 1.2em; }
   .mark {
     display: grid;
+    flex: none;
     place-items: center;
     width: 28px;
     height: 28px;
@@ -51,150 +29,70 @@ export const appStyles = css`
     color: var(--on-accent);
     font-size: 15px;
   }
-  wamp-spaces {
-    flex: 1 1 0;
-  }
-  wamp-spaces[inert] {
-    visibility: hidden;
-  }
-  nav {
-    display: flex;
-    width: 100%;
-    margin-left: -4px;
-  }
-  /* Longer words, or more views, than the width holds. */
-  .compact nav {
-    margin-bottom: -1px;
-    overflow: auto hidden;
-    scrollbar-width: thin;
-  }
-  nav button {
-    position: relative;
-    border: 0;
-    background: none;
-    color: var(--muted);
-  }
-  nav button:hover {
-    color: var(--text);
-  }
+  wamp-spaces { flex: 1 1 0; }
+  wamp-spaces[inert] { visibility: hidden; }
 
-  nav .amount {
-    margin-left: auto;
+  nav { display: flex; overflow: auto hidden; scrollbar-width: none; }
+  nav button, nav button:hover { position: relative; border: 0; outline-offset: -2px; background: none; color: var(--muted); }
+  nav button:hover, .tabs [aria-current="page"] { color: var(--text); }
+  nav .amount { padding: 2px 6px; border-radius: 9px; background: var(--wash); font-size: 11px; font-weight: 600; }
+  .places { grid-area: places; }
+  .places button[aria-current="page"] { color: var(--accent); }
+  .places .amount { background: var(--accent); color: var(--on-accent); }
+  .tabs {
+    grid-area: tabs;
+    padding: 0 calc(max(0px, (100% - var(--column)) / 2) + var(--gutter) - 10px);
+    box-shadow: inset 0 -1px var(--line);
+    white-space: nowrap;
   }
+  .tabs button { flex: none; min-height: 40px; padding: 0 10px; }
+  .tabs [aria-current="page"]::after { content: ""; position: absolute; inset: auto 10px 0; border-top: 2px solid var(--accent); }
 
-  .compact nav button {
-    flex: auto;
-    flex-direction: column;
-    justify-content: start;
-    gap: 3px;
-    padding: 7px 3px 9px;
-    background: none;
-    font-size: 0.78em;
-    outline-offset: -2px;
+  .compact {
+    .places { padding-bottom: env(safe-area-inset-bottom); border-top: 1px solid var(--line); background: var(--surface); }
+    .places button { flex: 1; flex-direction: column; gap: 4px; padding: 9px 2px 8px; font-size: 0.76em; }
+    .places .icon { font-size: 19px; }
+    .places .amount { position: absolute; top: 3px; left: calc(50% + 6px); padding: 1px 5px; }
   }
-  .compact nav .icon {
-    font-size: 16px;
-  }
-  .compact nav [aria-current="page"] {
-    color: var(--accent);
-  }
-  .compact nav [aria-current="page"]::after {
-    content: "";
-    position: absolute;
-    inset: auto 8px 0;
-    border-top: 2px solid;
-  }
-
-  .untabbed {
-    display: flex;
-    flex: 100%;
-    flex-wrap: wrap;
-    margin: -5px -8px 0 -14px;
-    padding: 4px 8px;
-    border-top: 1px solid var(--line);
-    font-size: 0.87em;
-  }
-  .untabbed button {
-    padding: 0 8px;
-  }
-  .untabbed button.quiet[aria-current="page"]:enabled {
-    background: var(--accent-wash);
-    color: var(--accent);
-  }
-  /* On the smallest screens, the space's name needs the title's room. */
-  @media (max-width: 380px) {
-    h1 { gap: 0; margin-right: 10px; font-size: 0; }
-  }
-
   .app:not(.compact) {
-    header {
-      flex-flow: column nowrap;
-      align-items: stretch;
-      gap: 18px;
-      padding: 28px 12px 20px;
-      overflow-y: auto;
-      border-right: 1px solid var(--line);
-      border-bottom: 0;
-      background: none;
-    }
-    h1 { margin: 0 8px; font-size: 1.3em; }
-    wamp-spaces { flex: none; margin-left: 4px; }
-    nav { flex-direction: column; gap: 2px; margin: 0; }
-    nav button { justify-content: start; gap: 10px; min-height: 36px; }
-    nav button:hover { background: var(--wash); }
-    nav button[aria-current="page"] { background: var(--accent-wash); color: var(--accent); }
-    nav button.apart { margin-top: 16px; }
+    --gutter: 32px;
+    --column-top: 24px;
+    grid-template: "header main" auto "places main" minmax(0, 1fr) "promise main" auto / 248px minmax(0, 1fr);
+    background: color-mix(in srgb, var(--text) 3%, var(--background));
+    header { flex-direction: column; align-items: stretch; gap: 16px; padding: 20px 12px 12px; }
+    h1 { margin: 0 10px; }
+    wamp-spaces { --picker-grows: 1; flex: none; }
+    .places { flex-direction: column; gap: 2px; padding: 0 12px; overflow: auto; }
+    .places button { flex: none; justify-content: start; gap: 11px; min-height: 38px; font-size: 0.97em; }
+    .places button:hover { background: var(--wash); }
+    .places button[aria-current="page"] { background: var(--accent-wash); }
+    .places .amount { margin-left: auto; }
+    .tabs { padding-top: 14px; }
+    .main { border-left: 1px solid var(--line); }
   }
-  .promise {
-    margin: auto 12px 0;
-    color: var(--muted);
-    font-size: 0.8em;
-  }
+  footer { grid-area: promise; padding: 20px 24px; color: var(--muted); font-size: 0.8em; }
 
   .main {
     display: grid;
     grid-area: main;
-    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    grid-template: "tabs beside" auto "notices beside" auto "view beside" minmax(0, 1fr) "toasts toasts" auto / minmax(0, 1fr) auto;
+    background: var(--background);
   }
-  wamp-notices {
-    grid-area: 1 / 1;
-  }
+  wamp-notices { grid-area: notices; }
   /* Views lie on top of each other: a hidden one keeps its size, and so its scroll position. */
   .view {
     position: relative;
-    grid-area: 2 / 1;
+    grid-area: view;
     overflow: hidden auto;
     overscroll-behavior: var(--overscroll, contain);
     outline-offset: -2px;
   }
-  .view[inert] {
-    visibility: hidden;
-  }
-  .wide .main {
-    grid-template-columns: minmax(0, 1fr) clamp(340px, 28vw, 440px);
-  }
-  .wide .scribe {
-    grid-area: 1 / 2 / 3;
-    border-left: 1px solid var(--line);
-  }
-  wamp-scribe {
-    height: 100%;
-  }
-  wamp-toasts {
-    z-index: 1;
-    grid-area: 2 / 1;
-    align-self: end;
-    margin-bottom: env(safe-area-inset-bottom);
-    pointer-events: none;
-  }
-  wamp-loading {
-    grid-area: 1 / 1 / -1 / -1;
-  }
-  wamp-dialog {
-    display: contents;
-  }
+  .view[inert] { visibility: hidden; }
+  .view.beside { --gutter: 20px; grid-area: beside; width: clamp(380px, 34vw, 520px); border-left: 1px solid var(--line); }
+  /* In a row of their own, where they cover nothing. */
+  wamp-toasts { grid-area: toasts; }
+  wamp-loading { grid-area: view; }
+  wamp-dialog { display: contents; }
   /* A modal dialog lies above the shield. */
-  wamp-shield[raised] ~ wamp-dialog {
-    pointer-events: none;
-  }
+  wamp-shield[raised] ~ wamp-dialog { pointer-events: none; }
 `;

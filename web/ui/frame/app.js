@@ -2,33 +2,26 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { SAMPLE_SPACE } from "../../shim/host.js";
 import { define, icon, WampElement } from "../base.js";
-import { dropped } from "../transfer/folder.js";
-import "../codex/codex.js";
+import { draftsOf } from "../codex/drafts.js";
 import { focusedElement, tryFocus } from "../focus.js";
-import { amount, count } from "../format.js";
-import "../scribe/index.js";
-import { offeredLink, takeLinkFromAddress } from "../sync/offer.js";
+import { takeLinkFromAddress } from "../sync/offer.js";
+import { dropped } from "../transfer/folder.js";
 import { viewStyles } from "../view.js";
 import { address, addressedPlace } from "./address.js";
 import { appStyles } from "./app-styles.js";
 import "./dialog.js";
 import "./loading.js";
+import "./menu.js";
+import { places, tabs } from "./navigation.js";
 import "./notices.js";
 import { Refresher } from "./refresher.js";
-import { showSample } from "./sample.js";
 import "./shield.js";
 import "./spaces.js";
 import "./toasts.js";
-import { language, t, useWords } from "../words.js";
-import { chosenViews, DESTINATIONS, passingView, transferView } from "./views.js";
+import { connected, language, t, useWords } from "../words.js";
+import { chosenViews, drawView, VIEWS } from "./views.js";
 
 const COUNT_AFTER_MS = 600; // so that counting never delays what the person is waiting for
-
-/** @param {number} width @param {boolean} hasScribeBeside the wide layout is for that alone */
-function layoutFor(width, hasScribeBeside) {
-  if (width < 780) return "compact";
-  return width >= 1200 && hasScribeBeside ? "wide" : "medium";
-}
 
 /**
  * The Enter or Escape that ends composing Japanese or Chinese text is not meant for us. Before
@@ -64,9 +57,11 @@ export class App extends WampElement {
   /** Takes the place of the script tag's `data-views`. @type {string | undefined} */
   views = undefined;
 
-  /** The views that the site shows. The first is where the person starts. @type {string[]} */
-  #offered = [];
-  /** Views that stay once opened, as each may be in the middle of something. */
+  /** The views that the site shows. @type {string[]} */
+  offered = [];
+
+  /** The one that the person starts in. */
+  #home = "";
   #opened = new Set();
   /** Where "Back" leads from an entry. */
   #cameFrom = "codex";
@@ -104,6 +99,7 @@ export class App extends WampElement {
     this.#answer("wamp-turn", ({ active }) => this.#refresher.hold("turn", active));
     this.#answer("wamp-toast", (toast) => this.#part("wamp-toasts").show(toast));
     this.#answer("wamp-ask", (question) => this.#part("wamp-dialog").show(question));
+    this.#answer("wamp-menu", (menu) => this.#part("wamp-menu").show(menu));
     this.#answer("wamp-show-view", ({ view, id }) => this.#show(view, id));
     this.#answer("wamp-back", () =>
       this.#show(this.#cameFrom, this.#cameFrom === "names" ? this.#name : this.entryId),
@@ -120,8 +116,9 @@ export class App extends WampElement {
   connectedCallback() {
     super.connectedCallback();
     this.space = this.host.space;
-    if (!this.#offered.length) {
-      this.#offered = chosenViews(this.views ?? this.host.views, this.page);
+    if (!this.#home) {
+      const chosen = chosenViews(this.views ?? this.host.views, this.page);
+      [this.offered, this.#home] = [chosen.offered, chosen.home];
       this.#open(this.#home);
     }
     useWords(this.host.words);
@@ -138,6 +135,7 @@ export class App extends WampElement {
     this.listen("space", () => this.#enter(this.host.space));
     this.listen("reset", () => this.#reset());
     this.listen("resumed", () => this.#resume());
+    this.listen("reconnected", () => this.#reconnect());
     // A site that swaps its body's content puts the panel back later, having missed changes.
     if (this.ready) this.#refresher.now();
     else this.#start();
@@ -154,13 +152,9 @@ export class App extends WampElement {
     return this.#part("wamp-shield");
   }
 
-  get #home() {
-    return this.#offered[0];
-  }
-
   /** @param {string} view */
   offers(view) {
-    return view === "entry" || this.#offered.includes(view);
+    return view === "sample" ? this.sample : view === "entry" || this.offered.includes(view);
   }
 
   catchFocus() {
@@ -182,7 +176,6 @@ export class App extends WampElement {
 
   #start = () =>
     this.attempt(async () => {
-      if (this.sample && !offeredLink()) await showSample(this.host);
       await this.#loadSpaces();
       this.ready = true;
       if (!this.page) return;
@@ -202,9 +195,23 @@ export class App extends WampElement {
       // The toasts of a deleted space quote what has been erased, and can undo nothing.
       if (!this.spaces.some((each) => each.id === id)) this.#part("wamp-toasts").clear(id);
     }
-    this.deletedSpace = this.spaces.some(({ id }) => id === space) ? "" : space;
+    const isGone = !this.spaces.some(({ id }) => id === space);
+    if (isGone && space === SAMPLE_SPACE) return this.#leaveClearedSample();
+    this.deletedSpace = isGone ? space : "";
     // New tabs start in the space that was picked last.
     if (this.host.local.get("space") === this.deletedSpace) this.host.local.set("space");
+  }
+
+  /** It may have been cleared in any tab. What was being written there comes along. */
+  #leaveClearedSample() {
+    draftsOf(this.host).move(SAMPLE_SPACE, "default");
+    this.host.space = "default";
+  }
+
+  /** The hub is back, so nothing may go on saying that it does not answer. */
+  #reconnect() {
+    for (const element of connected) if (element.error?.unanswered) element.error = null;
+    if (!this.ready) this.#start();
   }
 
   #reviewCounter = new Refresher(async () => {
@@ -253,10 +260,7 @@ export class App extends WampElement {
 
   /** @param {number} width */
   #fit(width) {
-    this.layout = layoutFor(width, this.offers("codex") && this.offers("scribe"));
-    if (this.layout !== "wide") return;
-    this.#opened.add("scribe");
-    if (this.view === "scribe") this.#show("codex", "", false);
+    this.layout = width < 780 ? "compact" : width < 1200 ? "medium" : "wide";
   }
 
   /** @param {string} view @param {string} [entryId] @param {boolean} [isStep] as for `address` */
@@ -289,8 +293,7 @@ export class App extends WampElement {
 
   /** @param {string} view @param {string} [entryId] */
   #open(view, entryId = "") {
-    this.view = view === "scribe" && this.layout === "wide" ? "codex" : view;
-    this.entryId = ["entry", "graph", "conversations", "names"].includes(view) ? entryId : "";
+    [this.view, this.entryId] = [view, entryId];
     if (view === "names") this.#name = entryId;
     this.#opened.add(view);
   }
@@ -300,7 +303,7 @@ export class App extends WampElement {
     // The control that led here is gone or hidden, so the keyboard goes on from the new view.
     const moved = !changed.has("ready") && (changed.get("view") || changed.get("entryId"));
     const focused = this.shadowRoot?.activeElement;
-    if (!moved || focused?.closest("header")) return;
+    if (!moved || focused?.closest("header, nav")) return;
     if (!focused && document.activeElement !== document.body) return;
     const isBack = changed.get("view") === "entry" && this.view === this.#cameFrom;
     if (!isBack || !tryFocus(this.#opener)) this.catchFocus();
@@ -323,45 +326,7 @@ export class App extends WampElement {
     const file = dropped(event.dataTransfer);
     this.#show("transfer");
     await this.updateComplete;
-    this.#part("wamp-transfer").takeDropped(file);
-  }
-
-  #navigation() {
-    const listed = DESTINATIONS.filter(
-      ({ name, listed }) => this.offers(name) && (listed?.(this) ?? true),
-    );
-    const view = this.view === "entry" ? this.#cameFrom : this.view;
-    const current = listed.find(({ name }) => name === view)?.name ?? this.#home;
-    const waiting = (/** @type {string} */ name) =>
-      ({ bin: this.binned, review: this.toReview })[name] ?? 0;
-    return html`<nav aria-label=${t("Views")}>
-      ${listed.map(
-        (to) => html`<button
-          class=${to.apart ? "apart" : ""}
-          aria-current=${to.name === current ? "page" : "false"}
-          aria-description=${waiting(to.name) ? count(waiting(to.name), "item", "items") : nothing}
-          ?disabled=${!this.ready}
-          @click=${() => this.#show(to.name)}
-        >${icon(to.icon)} ${to.label()} ${amount(waiting(to.name))}</button>`,
-      )}
-    </nav>`;
-  }
-
-  /** Where the tabs leave some views out, each of those leads to all the others. */
-  #untabbedViews() {
-    const untabbed = DESTINATIONS.filter(
-      ({ name, listed }) => this.offers(name) && listed?.(this) === false,
-    );
-    if (!untabbed.some(({ name }) => name === this.view)) return nothing;
-    return html`<div class="untabbed" role="navigation" aria-label=${t("More views")}>
-      ${untabbed.map(
-        (to) => html`<button
-          class="quiet"
-          aria-current=${to.name === this.view ? "page" : "false"}
-          @click=${() => this.#show(to.name)}
-        >${to.label()}</button>`,
-      )}
-    </div>`;
+    this.#part("wamp-transfer-view").takeDropped(file);
   }
 
   #header() {
@@ -376,45 +341,33 @@ export class App extends WampElement {
         .host=${this.host} .space=${this.space} .spaces=${this.spaces}
         .deleted=${this.deletedSpace === this.space} ?inert=${!this.ready}
       ></wamp-spaces>
-      ${this.closable ? close : nothing} ${this.#navigation()} ${this.#untabbedViews()}
-      ${
-        this.layout === "compact"
-          ? nothing
-          : html`<p class="promise">${t("Kept in this browser.")}<br />${t("No server, no account.")}</p>`
-      }
+      ${this.closable ? close : nothing}
     </header>`;
   }
 
-  /** @param {string} name @param {unknown} content */
-  #layer(name, content) {
-    if (!content || !this.#opened.has(name)) return nothing;
+  /** @param {string} name */
+  #layer(name) {
     const open = name === this.view;
-    const beside = name === "scribe" && this.layout === "wide";
+    // So that the person sees the entries change as they chat.
+    const beside =
+      name === "codex" && this.view === "scribe" && this.layout === "wide" && this.offers(name);
+    if (!beside && !this.#opened.has(name)) return nothing;
     return html`<section
-      class="view ${name} ${open ? "open" : ""}"
+      class="view ${open ? "open" : ""} ${beside ? "beside" : ""}"
       tabindex="-1"
       ?inert=${!open && !beside}
-    >${content}</section>`;
+    >${drawView(this, name)}</section>`;
   }
 
   #views() {
-    const { host, space, spaces, revision } = this;
-    return html`
+    const { host, space, spaces, revision, view } = this;
+    return html`${tabs(this)}
       <wamp-notices
-        .host=${host} .space=${space} .revision=${revision} .view=${this.view}
+        .host=${host} .space=${space} .revision=${revision} .view=${view}
         .otherSpace=${this.deletedSpace === space ? spaces[0] : undefined}
       ></wamp-notices>
-      ${this.#layer(
-        "codex",
-        html`<wamp-codex
-          .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}
-          .binned=${this.binned} .toReview=${this.toReview} .compact=${this.layout === "compact"}
-        ></wamp-codex>`,
-      )}
-      ${this.#layer("transfer", transferView(this))}
-      ${keyed(this.view + this.entryId, this.#layer(this.view, passingView(this)))}
-      ${this.#layer("scribe", html`<wamp-scribe .host=${host} .space=${space}></wamp-scribe>`)}
-    `;
+      ${this.offered.filter((name) => VIEWS[name].stays).map((name) => this.#layer(name))}
+      ${VIEWS[view].stays ? nothing : keyed(view + this.entryId, this.#layer(view))}`;
   }
 
   render() {
@@ -425,11 +378,13 @@ export class App extends WampElement {
       class="app ${this.layout}" lang=${language()} dir="ltr"
       @keydown=${this.#onKey} @dragover=${this.#onDrag} @drop=${this.#onDrag}
     >
-      ${this.#header()}
+      ${this.#header()} ${places(this, this.view === "entry" ? this.#cameFrom : this.view)}
       <div class="main" role=${this.page ? "main" : nothing}>
         ${this.ready ? keyed(this.generation, this.#views()) : loading}
         <wamp-toasts></wamp-toasts>
+        <wamp-menu></wamp-menu>
       </div>
+      <footer ?hidden=${this.layout === "compact"}>${t("Kept in this browser.")}<br />${t("No server, no account.")}</footer>
       <wamp-shield></wamp-shield>
       <wamp-dialog></wamp-dialog>
     </div>`;

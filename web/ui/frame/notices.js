@@ -27,7 +27,7 @@ class Notices extends View {
     viewStyles,
     css`
       .notice {
-        padding: 4px 8px 4px var(--gutter);
+        padding: 2px calc(max(0px, (100% - var(--column)) / 2) + var(--gutter));
         border-width: 0 0 1px;
         border-radius: 0;
         font-size: 0.87em;
@@ -35,7 +35,7 @@ class Notices extends View {
       .notice > .icon { margin-top: calc(0.18em + 6px); }
       .notice-body { flex-wrap: nowrap; }
       .notice-text { padding: 6px 0; }
-      .notice .row { flex: none; gap: 2px; }
+      .notice .row { flex: none; gap: 4px; margin-right: -10px; }
       .question .notice-body { flex-wrap: wrap; }
       .question .row { padding: 4px 0; }
       .model p { padding: 6px var(--gutter); font-size: 0.83em; }
@@ -75,7 +75,7 @@ class Notices extends View {
       this.requestUpdate();
     };
     return html`
-      <button ?hidden=${!this.offers("transfer")} @click=${() => this.emit("wamp-show-view", { view: "transfer" })}>${t("Back up")}</button>
+      ${this.linkTo("transfer", t("Back up"), "link")}
       <button class="icon-only" aria-label=${t("Dismiss notice")} @click=${dismiss}>${icon("close")}</button>
     `;
   }
@@ -103,12 +103,7 @@ class Notices extends View {
   /** @param {Health} health */
   #sync({ sync }) {
     if (!sync?.needs_person || this.view === "sync") return nothing;
-    const look = () => this.emit("wamp-show-view", { view: "sync" });
-    return notice(
-      "warning",
-      t("Sync needs your attention."),
-      html`<button @click=${look}>${t("Open Sync")}</button>`,
-    );
+    return notice("warning", t("Sync needs your attention."), this.linkTo("sync", t("Open Sync")));
   }
 
   /** @param {Health} health */
@@ -161,7 +156,7 @@ class Notices extends View {
     return html`<div class="question">${notice(
       "warning",
       t(
-        "This space was deleted elsewhere, so neither you nor agents in this tab can store anything. Open another.",
+        "This space was deleted elsewhere, so neither you nor assistants in this tab can store anything. Open another.",
       ),
       html`<button @click=${() => (this.host.space = other.id)}>
         ${t("Open “{space}”", { space: spaceName(other) })}

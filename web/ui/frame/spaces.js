@@ -1,13 +1,18 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
+import { SAMPLE_SPACE } from "../../shim/host.js";
 import { baseStyles, define, icon, WampElement } from "../base.js";
+import { withConsequences } from "../codex/forget.js";
 import { t } from "../words.js";
 import { ask } from "./dialog.js";
+import { menuButton } from "./menu.js";
+import { showSample } from "./sample.js";
 
 /**
  * @typedef {object} Space
  * @property {string} id
  * @property {string} name
+ * @property {number} [total] of its current entries
  * @property {string[]} [opened] of a project: the other spaces that its agents may read
  */
 
@@ -30,7 +35,7 @@ function openingFields(others, opened) {
       <input type="checkbox" name="open:${id}" .checked=${opened.includes(id)} /> <span>${name}</span>
     </label>`,
   );
-  const title = t("Agents in this project read your default space, and also:");
+  const title = t("Assistants in this project read your default space, and also:");
   return html`<div class="stack" role="group" aria-label=${title}><p class="muted">${title}</p>${choices}</div>`;
 }
 
@@ -41,33 +46,28 @@ class SpacePicker extends WampElement {
   static styles = [
     baseStyles,
     css`
-      :host {
-        display: flex;
-        align-items: center;
-      }
+      :host { display: flex; align-items: center; justify-content: end; gap: 2px; }
+      /* A select cuts a long name short, so it lies unseen over one that wraps. */
       .picker {
         position: relative;
-        flex: 1;
-        min-width: 0;
-        margin-right: 4px;
-      }
-      select {
-        padding-right: 28px;
-        appearance: none;
-        font-size: 0.93em;
+        display: flex;
+        flex: var(--picker-grows, 0) 1 auto;
+        align-items: center;
+        gap: 6px;
+        min-height: 34px;
+        padding: 4px 8px 4px 12px;
+        border: 1px solid var(--line);
+        border-radius: var(--small-radius);
+        background: var(--surface);
+        font-size: 0.9em;
         font-weight: 500;
-        text-overflow: ellipsis;
-        cursor: pointer;
+        line-height: 1.25;
+        overflow-wrap: anywhere;
       }
-      .picker .icon {
-        position: absolute;
-        top: 50%;
-        right: 8px;
-        translate: 0 -50%;
-        color: var(--muted);
-        pointer-events: none;
-      }
-      button.icon-only { width: 32px; }
+      .picker:has(:focus-visible) { outline: 2px solid var(--accent); }
+      .picker .icon { color: var(--muted); }
+      bdi { flex: auto; max-height: 3.75em; overflow: hidden; }
+      select { position: absolute; inset: 0; height: 100%; opacity: 0; cursor: pointer; }
     `,
   ];
 
@@ -83,7 +83,7 @@ class SpacePicker extends WampElement {
     ask(this, {
       title: t("New space"),
       body: html`<p class="muted">
-          ${t("A space keeps its entries apart. Agents see only the space that is open.")}
+          ${t("A space keeps its entries apart. Assistants see only the space that is open.")}
         </p>
         ${nameField("")}`,
       confirm: t("Create"),
@@ -129,9 +129,16 @@ class SpacePicker extends WampElement {
       confirm: t("Delete space"),
       danger: true,
       run: async () => {
-        this.host.space = (await this.host.request("spaces.delete", {}, { space: space.id })).next;
+        const deleted = await this.host.request("spaces.delete", {}, { space: space.id });
+        this.host.space = deleted.next;
+        this.emit("wamp-toast", { text: withConsequences(t("Space deleted"), deleted) });
       },
     };
+  }
+
+  async #showSample() {
+    await showSample(this);
+    if (this.error) this.emit("wamp-toast", { text: t(this.error.message) });
   }
 
   /** @param {{target: HTMLSelectElement}} event */
@@ -145,19 +152,19 @@ class SpacePicker extends WampElement {
         html`<option value=${id} .selected=${live(id === this.space)}>${spaceName({ id, name })}</option>`,
     );
     const deleted = html`<option disabled .selected=${live(true)}>${t("Deleted space")}</option>`;
-    const edit = t("Rename or delete space");
-    return html`
-      <div class="picker">
+    const open = this.spaces.find(({ id }) => id === this.space);
+    const name = open ? spaceName(open) : this.deleted ? t("Deleted space") : "";
+    const hasSample = this.offers("sample") && this.space !== SAMPLE_SPACE;
+    const menu = menuButton(this, t("Manage spaces"), () => [
+      [t("New space"), "plus", () => this.#create()],
+      !this.deleted && [t("Rename or delete space"), "edit", () => this.#edit()],
+      hasSample && [t("Try the sample"), "book", () => this.#showSample()],
+    ]);
+    return html`<div class="picker">
+        <bdi aria-hidden="true">${name.split(/(?<=\/)/).map((part) => html`${part}<wbr />`)}</bdi> ${icon("down")}
         <select aria-label=${t("Space")} @change=${this.#pick}>${this.deleted ? deleted : nothing}${options}</select>
-        ${icon("down")}
       </div>
-      <button class="icon-only" aria-label=${t("New space")} title=${t("New space")} @click=${this.#create}>
-        ${icon("plus")}
-      </button>
-      <button class="icon-only" aria-label=${edit} title=${edit} ?disabled=${this.deleted} @click=${this.#edit}>
-        ${icon("more")}
-      </button>
-    `;
+      ${menu}`;
   }
 }
 

@@ -22,31 +22,24 @@ export class Toasts extends WampElement {
     css`
       [role="status"] {
         display: grid;
-        justify-items: center;
-        gap: 8px;
-        max-height: min(300px, 36vh);
-        padding: 16px 12px;
+        gap: 1px;
+        max-height: min(132px, 24vh);
         overflow-y: auto;
         scrollbar-width: thin;
-        pointer-events: none;
       }
       .toast {
         display: flex;
         align-items: center;
         gap: 4px;
-        padding: 5px 5px 5px 16px;
-        border-radius: var(--radius);
-        background: var(--text);
-        box-shadow: var(--shadow);
+        padding: 5px calc(max(0px, (100% - var(--column)) / 2) + var(--gutter));
+        background: color-mix(in srgb, var(--text) 92%, var(--background));
         color: var(--background);
         font-size: 0.93em;
         overflow-wrap: anywhere;
-        pointer-events: auto;
-        animation: rise 0.18s ease-out;
       }
       .toast span {
         display: -webkit-box;
-        margin-right: 8px;
+        flex: 1;
         overflow: hidden;
         -webkit-box-orient: vertical;
         -webkit-line-clamp: 3;
@@ -60,10 +53,7 @@ export class Toasts extends WampElement {
         color: inherit;
         font-weight: 600;
       }
-      .toast button.icon-only { background: none; }
-      @keyframes rise {
-        from { translate: 0 10px; }
-      }
+      .toast button.icon-only { margin-right: -10px; background: none; }
     `,
   ];
 

@@ -1,13 +1,18 @@
-import { html } from "lit";
+// The one table of views. A new view is an element, imported here, and a row of VIEWS.
+
+import { html, unsafeStatic } from "lit/static-html.js";
+import "../assistants/connect.js";
+import "../assistants/overview.js";
+import "../codex/codex.js";
 import "../learning/conversations.js";
 import "../learning/profile.js";
 import "../learning/review.js";
 import "../recall/names.js";
 import "../remote/index.js";
+import "../scribe/index.js";
 import "../sync/hub.js";
 import "../sync/index.js";
 import "../transfer/index.js";
-import { heading } from "../view.js";
 import "../views/bin.js";
 import "../views/duplicates.js";
 import "../views/entry.js";
@@ -17,110 +22,86 @@ import "../views/wire.js";
 import { t } from "../words.js";
 
 /** @typedef {import("./app.js").App} App */
+/** @typedef {{label: () => string, icon: import("../icons.js").IconName}} Place */
 
 /**
- * @typedef {object} Destination
- * @property {string} name
- * @property {() => string} label
- * @property {import("../icons.js").IconName} icon
- * @property {(app: App) => boolean} [listed] always, unless this says otherwise
- * @property {boolean} [apart] starts a new group in the sidebar
+ * The five destinations. One that is left with a single view takes that view's name.
+ * @satisfies {Record<string, Place>}
  */
-
-/** Where there is no sidebar, the codex links to these. @param {App} app */
-const needsATab = (app) => app.layout !== "compact" || !app.offers("codex");
-
-/** @type {Destination[]} */
-export const DESTINATIONS = [
-  { name: "codex", label: () => t("Codex"), icon: "book" },
-  {
-    name: "scribe",
-    label: () => t("Scribe"),
-    icon: "chat",
-    listed: (app) => app.layout !== "wide",
-  },
-  { name: "profile", label: () => t("Profile"), icon: "person", listed: needsATab },
-  { name: "review", label: () => t("Review"), icon: "check", listed: needsATab },
-  { name: "conversations", label: () => t("Conversations"), icon: "history", listed: needsATab },
-  { name: "names", label: () => t("People and places"), icon: "tag", listed: needsATab },
-  { name: "graph", label: () => t("Graph"), icon: "graph" },
-  { name: "duplicates", label: () => t("Duplicates"), icon: "copies", listed: needsATab },
-  { name: "bin", label: () => t("Bin"), icon: "bin", listed: needsATab },
-  { name: "transfer", label: () => t("Import & export"), icon: "transfer", apart: true },
-  { name: "sync", label: () => t("Sync"), icon: "cloud" },
-  { name: "privacy", label: () => t("Privacy"), icon: "shield" },
-  { name: "wire", label: () => t("Wire"), icon: "code" },
-];
+export const PLACES = {
+  entries: { label: () => t("Codex"), icon: "book" },
+  assistants: { label: () => t("Assistants"), icon: "spark" },
+  review: { label: () => t("Review"), icon: "inbox" },
+  chat: { label: () => t("Scribe"), icon: "chat" },
+  settings: { label: () => t("Settings"), icon: "settings" },
+};
 
 /**
- * The views that `data-views` asks for, in their usual order. Privacy cannot be left out.
- * @param {string | undefined} wanted
- * @param {boolean} isPage the codex page has the wire view without being asked
+ * @typedef {object} ViewRow
+ * @property {keyof typeof PLACES} [place] without one, only a link leads to it
+ * @property {() => string} [tab] its name within that place
+ * @property {boolean} [leads] alone in its place, it leaves the place its own name
+ * @property {boolean} [stays] once opened, as it may be in the middle of something
+ * @property {boolean} [pageOnly] a site has to ask for it
+ * @property {(app: App) => number} [waiting] how much there waits for the person
+ * @property {(app: App) => unknown} [inside] for its slot
  */
-export function chosenViews(wanted, isPage) {
-  const names = DESTINATIONS.map(({ name }) => name);
-  const asked = (wanted ?? "")
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  for (const name of asked.filter((name) => !names.includes(name))) {
-    console.warn(`wamp-py: data-views has "${name}". Use ${names.join(", ")}.`);
-  }
-  if (!asked.some((name) => names.includes(name))) {
-    return names.filter((name) => isPage || name !== "wire");
-  }
-  return names.filter((name) => name === "privacy" || asked.includes(name));
-}
 
-/** The views that exist only while they show. @param {App} app */
-export function passingView(app) {
-  const { view, host, space, revision, entryId, spaces } = app;
-  switch (view) {
-    case "entry":
-      return html`<wamp-entry-view
-        .host=${host} .space=${space} .revision=${revision} .entryId=${entryId}
-      ></wamp-entry-view>`;
-    case "graph":
-      return html`<wamp-graph-view
-        .host=${host} .space=${space} .revision=${revision} .entryId=${entryId}
-      ></wamp-graph-view>`;
-    case "profile":
-      return html`<wamp-profile-view .host=${host} .space=${space} .revision=${revision}></wamp-profile-view>`;
-    case "review":
-      return html`<wamp-review-view .host=${host} .space=${space} .revision=${revision}></wamp-review-view>`;
-    case "conversations":
-      return html`<wamp-conversations-view
-        .host=${host} .space=${space} .revision=${revision} .entryId=${entryId}
-      ></wamp-conversations-view>`;
-    case "names":
-      return entryId
-        ? html`<wamp-name-view .host=${host} .space=${space} .revision=${revision} .name=${entryId}></wamp-name-view>`
-        : html`<wamp-names-view .host=${host} .space=${space} .revision=${revision}></wamp-names-view>`;
-    case "duplicates":
-      return html`<wamp-duplicates-view
-        .host=${host} .space=${space} .revision=${revision}
-      ></wamp-duplicates-view>`;
-    case "bin":
-      return html`<wamp-bin-view .host=${host} .space=${space} .revision=${revision}></wamp-bin-view>`;
-    case "privacy":
-      return html`<wamp-privacy-view
-        .host=${host} .space=${space} .revision=${revision} .spaces=${spaces}
-      >${host.hub?.privacy(app)}<wamp-remote .host=${host} .space=${space}></wamp-remote></wamp-privacy-view>`;
-    case "sync":
-      return html`<wamp-sync-view .host=${host} .space=${space} .revision=${revision}>
-        ${host.hub?.sync(app) ?? html`<wamp-sync-hub .host=${host} .space=${space} .revision=${revision}></wamp-sync-hub>`}
-      </wamp-sync-view>`;
-    case "wire":
-      return html`<wamp-wire-view .host=${host} .space=${space} .revision=${revision}></wamp-wire-view>`;
-    default:
-      return undefined;
-  }
+/** By its name in `data-views` and in addresses; its element is `wamp-NAME-view`. @type {Record<string, ViewRow>} */
+export const VIEWS = {
+  codex: { place: "entries", tab: () => t("All"), leads: true, stays: true },
+  scribe: { place: "chat", leads: true, stays: true },
+  assistants: { place: "assistants", tab: () => t("Overview"), leads: true },
+  profile: { place: "assistants", tab: () => t("Profile") },
+  review: { place: "review", tab: () => t("To decide"), leads: true, waiting: (a) => a.toReview },
+  conversations: { place: "assistants", tab: () => t("Conversations") },
+  connect: { place: "assistants", tab: () => t("Connect"), pageOnly: true },
+  names: { place: "entries", tab: () => t("People and places") },
+  graph: { place: "entries", tab: () => t("Graph") },
+  duplicates: { place: "review", tab: () => t("Duplicates") },
+  bin: { place: "entries", tab: () => t("Bin"), waiting: (app) => app.binned },
+  privacy: { place: "settings", tab: () => t("Privacy"), inside: insidePrivacy },
+  transfer: { place: "settings", tab: () => t("Import & export"), stays: true },
+  sync: { place: "settings", tab: () => t("Sync"), inside: insideSync },
+  wire: { place: "settings", tab: () => t("Requests"), pageOnly: true },
+  entry: {},
+};
+
+/** @param {App} app */
+function insidePrivacy(app) {
+  const { host, space } = app;
+  return html`${host.hub?.privacy(app)}<wamp-remote .host=${host} .space=${space}></wamp-remote>`;
 }
 
 /** @param {App} app */
-export function transferView({ host, space }) {
-  return html`<div class="column">
-    ${heading(t("Import and export"), t("Back up your memory, or bring it in from somewhere else."))}
-    <wamp-transfer .host=${host} .space=${space}></wamp-transfer>
-  </div>`;
+function insideSync(app) {
+  const { host, space, revision } = app;
+  const pairing = html`<wamp-sync-hub .host=${host} .space=${space} .revision=${revision}></wamp-sync-hub>`;
+  return host.hub?.sync(app) ?? pairing;
+}
+
+/** @param {App} app @param {string} name */
+export function drawView(app, name) {
+  const tag = unsafeStatic(`wamp-${name}-view`);
+  return html`<${tag}
+    .host=${app.host} .space=${app.space} .spaces=${app.spaces} .revision=${app.revision}
+    .entryId=${app.entryId} .toReview=${app.toReview}
+  >${VIEWS[name].inside?.(app)}</${tag}>`;
+}
+
+/**
+ * The views that `data-views` asks for, and the one to start in. Privacy cannot be left out.
+ * @param {string | undefined} wanted
+ * @param {boolean} isPage
+ */
+export function chosenViews(wanted = "", isPage) {
+  const names = Object.keys(VIEWS).filter((name) => VIEWS[name].place);
+  const asked = wanted.toLowerCase().match(/[^\s,]+/g) ?? /** @type {string[]} */ ([]);
+  for (const name of asked.filter((name) => !names.includes(name))) {
+    console.warn(`wamp-py: data-views has "${name}". Use ${names.join(", ")}.`);
+  }
+  const home = names.find((name) => asked.includes(name));
+  const isOffered = (/** @type {string} */ name) =>
+    home ? name === "privacy" || asked.includes(name) : isPage || !VIEWS[name].pageOnly;
+  return { offered: names.filter(isOffered), home: home ?? names[0] };
 }

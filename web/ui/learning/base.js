@@ -1,5 +1,4 @@
 // What the views of learning share.
-import { html, nothing } from "lit";
 import { View } from "../view.js";
 import { t } from "../words.js";
 
@@ -29,17 +28,6 @@ export class LearningView extends View {
   connectedCallback() {
     super.connectedCallback();
     this.listen("learning", ({ space }) => space === this.space && this.reload());
-  }
-
-  /** @param {string} view @param {string} [id] */
-  go(view, id) {
-    this.emit("wamp-show-view", { view, id });
-  }
-
-  /** A button that leads to another view, if the site offers it. @param {string} view @param {string} label */
-  linkTo(view, label) {
-    if (!this.offers(view)) return nothing;
-    return html`<button @click=${() => this.go(view)}>${label}</button>`;
   }
 
   /** Shows a turn in its conversation. @param {string} id */

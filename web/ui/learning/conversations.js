@@ -71,13 +71,13 @@ class ConversationsView extends LearningView {
     const rows = conversations.map(
       ({ id, title, source, created, turns }) => html`<li>
         <button class="link title" dir="auto" @click=${() => this.go("conversations", id)}>${title}</button>
-        <p class="meta">${when(created)} <span>${count(turns, "turn", "turns")}</span> <span>${source}</span></p>
+        <p class="meta">${when(created)} <span>${count(turns, "message", "messages")}</span> <span>${source}</span></p>
       </li>`,
     );
     const hint = t("Chats that you import, or that a site provides, appear here.");
     return html`${heading(
       t("Conversations"),
-      t("Kept apart from your other entries. A search still finds their turns."),
+      t("Kept apart from your other entries. A search still finds their messages."),
       total ? this.linkTo("review", t("Find facts")) : nothing,
     )}
       <wamp-learning-hint .host=${host} .space=${space} .revision=${revision}></wamp-learning-hint>
@@ -105,7 +105,7 @@ class ConversationsView extends LearningView {
     return html`<div class="row">
         <button class="quiet" @click=${() => this.go("conversations")}>${icon("back")} ${t("All conversations")}</button>
       </div>
-      ${heading(title, count(ids.length, "turn", "turns"), erase)}
+      ${heading(title, count(ids.length, "message", "messages"), erase)}
       <ol class="plain stack">
         ${repeat(
           turns,

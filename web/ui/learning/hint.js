@@ -9,26 +9,17 @@ import { goesOn, runJob } from "./job.js";
 
 /**
  * @typedef {object} Status
- * @property {number} conversations
- * @property {number} suggestions
  * @property {number} orphans
  * @property {import("./job.js").Job | null} job
  * @property {{lacks_key: boolean} | null} endpoint
  */
 
 /**
- * Leads from other views to the review. It also takes up a job that a reload interrupted.
+ * Warns of facts whose source has been erased. It also takes up a job that a reload interrupted.
  * @extends {LearningView<Status>}
  */
 class LearningHint extends LearningView {
-  static properties = { apart: { type: Boolean } };
   static styles = [viewStyles, css`:host { display: contents; }`];
-
-  constructor() {
-    super();
-    /** Whether to say that conversations are left out of the list. */
-    this.apart = false;
-  }
 
   async load() {
     /** @type {Status} */
@@ -39,21 +30,10 @@ class LearningHint extends LearningView {
   }
 
   render() {
-    if (!this.data) return nothing;
-    const { conversations, suggestions, orphans } = this.data;
+    if (!this.data?.orphans || !this.offers("review")) return nothing;
+    const facts = count(this.data.orphans, "fact", "facts");
     const review = this.linkTo("review", t("Review facts"));
-    if (orphans && this.offers("review")) {
-      const facts = count(orphans, "fact", "facts");
-      return notice("warning", t("You erased the source of {facts}.", { facts }), review);
-    }
-    if (this.apart && conversations && this.offers("conversations")) {
-      const kept = { conversations: count(conversations, "conversation", "conversations") };
-      const read = this.linkTo("conversations", t("Read"));
-      return notice("info", t("{conversations}, kept apart.", kept), [read, review]);
-    }
-    if (!suggestions || !this.offers("review")) return nothing;
-    const waiting = { suggestions: count(suggestions, "suggestion", "suggestions") };
-    return notice("info", t("{suggestions} to review.", waiting), review);
+    return notice("warning", t("You erased the source of {facts}.", { facts }), review);
   }
 }
 

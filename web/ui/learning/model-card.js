@@ -85,9 +85,7 @@ class ModelCard extends WampElement {
   render() {
     if (this.job) return html`<div class="stack">${this.#progress(this.job)}</div>`;
     if (!this.endpoint) {
-      const hint = t(
-        "A model finds more than the rules, in any language. Set one up for the scribe.",
-      );
+      const hint = t("A model finds more than the rules, in any language. Set one up in Chat.");
       return this.offers("scribe") ? html`<p class="muted small">${hint}</p>` : nothing;
     }
     return html`<div class="stack">

@@ -20,8 +20,6 @@ class ProfileView extends LearningView {
       section { --gap: 4px; }
       li { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 12px; padding: 4px 0; }
       .fact { flex: 1 1 14em; }
-      .fact button.link { color: inherit; font-weight: 400; text-align: start; text-decoration: none; white-space: normal; overflow-wrap: anywhere; }
-      .fact button.link:hover { text-decoration: underline; }
     `,
   ];
 
@@ -37,7 +35,7 @@ class ProfileView extends LearningView {
         >${t("Source")}</button>`;
     return html`<li>
       <span class="fact">
-        <button class="link" dir="auto" @click=${() => this.emit("wamp-show-entry", { id })}>${text}</button>
+        <button class="link text" dir="auto" @click=${() => this.emit("wamp-show-entry", { id })}>${text}</button>
       </span>
       <span class="meta">${source} ${when(created)}</span>
     </li>`;
@@ -67,7 +65,7 @@ class ProfileView extends LearningView {
     return html`<div class="column">
       ${heading(
         t("Profile"),
-        t("What is known about you now. Agents get it when they begin a conversation."),
+        t("What is known about you now. Assistants get it when they begin a conversation."),
         this.linkTo("review", t("Find facts")),
       )}
       <wamp-learning-hint .host=${host} .space=${space} .revision=${revision}></wamp-learning-hint>

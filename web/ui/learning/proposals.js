@@ -12,7 +12,7 @@ import { t } from "../words.js";
 
 /** @param {Element} view @param {Proposal[]} wishes */
 export const drawWishes = (view, wishes) =>
-  draw(view, wishes, "proposals.wish", t("Keep as a note"), t("Have agents follow it"));
+  draw(view, wishes, "proposals.wish", t("Keep as a note"), t("Have assistants follow it"));
 
 /** @param {Element} view @param {Proposal[]} facts */
 export const drawFacts = (view, facts) =>

@@ -332,12 +332,12 @@ class ReviewView extends LearningView {
     return html`<div class="column">
       ${heading(
         t("Review"),
-        t("Guesses that wait for you. No agent sees a suggested fact until you accept it."),
+        t("Guesses that wait for you. No assistant sees a suggested fact until you accept it."),
         this.linkTo("profile", t("Show profile")),
       )}
       ${this.failure()}
-      ${data && [this.#unsavedEdits(data), drawOrphans(this, data.orphans), this.#settings(data)]}
-      ${this.#progress()} ${data && [this.#suggestions(data), drawGuesses(this, data.guesses), this.#runs(data)]}
+      ${data && [this.#unsavedEdits(data), drawOrphans(this, data.orphans)]}
+      ${this.#progress()} ${data && [this.#suggestions(data), drawGuesses(this, data.guesses), this.#runs(data), this.#settings(data)]}
     </div>`;
   }
 }

@@ -53,7 +53,7 @@ export function drawSuggestion(suggestion, { selected, busy, draft }, actions) {
   const methods = {
     rules: nothing,
     model: t("Written by the model"),
-    agent: t("Written by an agent"),
+    agent: t("Written by an assistant"),
   };
   return html`<li class="card stack suggestion" tabindex="0" data-id=${id} aria-label=${text} aria-busy=${busy}
     @keydown=${(/** @type {KeyboardEvent} */ event) => onKey(event, suggestion, actions)}>
@@ -96,7 +96,7 @@ function offer(rival, actions) {
 function quote({ id, text, project }, actions) {
   const link =
     id && html`<button class="link" @click=${() => actions.showTurn(id)}>${t("Source")}</button>`;
-  const origin = project ? t("(in {project})", { project }) : (link ?? t("(said to the scribe)"));
+  const origin = project ? t("(in {project})", { project }) : (link ?? t("(said in Chat)"));
   return html`<blockquote><bdi>${text}</bdi> ${origin}</blockquote>`;
 }
 

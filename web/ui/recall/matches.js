@@ -2,7 +2,6 @@
 import { html, nothing } from "lit";
 import { notice } from "../base.js";
 import { t } from "../words.js";
-import { showName } from "./names.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
 
@@ -15,7 +14,7 @@ const MOST_NAMES = 3;
  */
 export function matchesNotes(element, { entries, names = [] }) {
   const links = (element.offers("names") ? names.slice(0, MOST_NAMES) : []).map(
-    (name) => html`<button class="link" @click=${() => showName(element, name)}>
+    (name) => html`<button class="link" @click=${() => element.go("names", name)}>
       ${t("Everything about {name}", { name })}
     </button>`,
   );

@@ -7,9 +7,9 @@ import { heading, View, viewStyles } from "../view.js";
 import { t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
-/** @typedef {{name: string, count: number}} Name */
+/** @typedef {{name: string, count?: number}} Name */
 /** @typedef {{names: Name[], whole: boolean}} Directory */
-/** @typedef {{entries: Entry[], companions: Name[], whole: boolean}} NamePage */
+/** @typedef {{entries: Entry[], companions: Name[], similar: Name[], whole: boolean}} NamePage */
 
 const FIRST_SHOWN = 150;
 
@@ -25,19 +25,14 @@ const styles = [
   `,
 ];
 
-/** @param {import("../base.js").WampElement} element @param {string} name empty for the list */
-export function showName(element, name) {
-  element.emit("wamp-show-view", { view: "names", id: name });
-}
-
 /** @param {import("../base.js").WampElement} element @param {string} label @param {Name[]} names */
 function chips(element, label, names) {
   return html`<div class="row names" role="group" aria-label=${label}>
     ${names.map(
       (each) => html`<button
         class="chip"
-        aria-description=${count(each.count)}
-        @click=${() => showName(element, each.name)}
+        aria-description=${each.count ? count(each.count) : nothing}
+        @click=${() => element.go("names", each.name)}
       ><bdi>${each.name}</bdi> ${amount(each.count)}</button>`,
     )}
   </div>`;
@@ -47,20 +42,21 @@ function chips(element, label, names) {
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
 /**
- * Every name that the entries of a space hold.
+ * Every name that the entries of a space hold, or with `entryId` the page of that name.
  * @extends {View<Directory>}
  */
 class NamesView extends View {
-  static properties = { typed: { state: true } };
+  static properties = { entryId: { attribute: false }, typed: { state: true } };
   static styles = styles;
 
   constructor() {
     super();
+    this.entryId = "";
     this.typed = "";
   }
 
-  load() {
-    return this.request("names.index");
+  async load() {
+    return this.entryId ? { names: [], whole: true } : this.request("names.index");
   }
 
   /** @param {Directory} data */
@@ -75,7 +71,7 @@ class NamesView extends View {
     const typed = this.typed.trim();
     const matching = names.filter(({ name }) => folded(name).includes(folded(typed)));
     const lookUp = html`<p>
-      <button class="link" @click=${() => showName(this, typed)}>
+      <button class="link" @click=${() => this.go("names", typed)}>
         ${t("Look for {name} in all entries", { name: typed })}
       </button>
     </p>`;
@@ -92,6 +88,9 @@ class NamesView extends View {
   }
 
   render() {
+    const { host, space, revision, entryId } = this;
+    if (entryId)
+      return html`<wamp-name-page .host=${host} .space=${space} .revision=${revision} .name=${entryId}></wamp-name-page>`;
     const waiting = html`<progress aria-label=${t("Reading entries")}></progress>`;
     return html`<div class="column">
       ${heading(t("People and places"), t("Each name opens its entries, in the order of time."))}
@@ -123,16 +122,17 @@ class NameView extends View {
   }
 
   /** @param {NamePage} data */
-  #page({ entries, companions, whole }) {
+  #page({ entries, companions, similar, whole }) {
     if (!entries.length) {
-      return emptyState("search", t("No entry has this name"), t("Try searching the codex."));
+      return emptyState("search", t("No entry has this name"), t("Try a search instead."));
     }
-    const others = html`<section class="stack">
-      <h3>${t("Appears with")}</h3>
-      ${chips(this, t("Appears with"), companions)}
-    </section>`;
+    /** @param {string} title @param {Name[]} names */
+    const others = (title, names) =>
+      names.length
+        ? html`<section class="stack"><h3>${title}</h3>${chips(this, title, names)}</section>`
+        : nothing;
     return html`
-      ${companions.length ? others : nothing}
+      ${others(t("Similar names"), similar)} ${others(t("Appears with"), companions)}
       ${whole ? nothing : notice("info", t("There are earlier entries than these."))}
       ${this.#window.render(
         t("Entries"),
@@ -148,11 +148,11 @@ class NameView extends View {
     const number = data?.entries.length;
     const summary = number ? t("{entries}, oldest first.", { entries: count(number) }) : nothing;
     return html`<div class="column">
-      <button class="quiet back" @click=${() => showName(this, "")}>${icon("back")} ${t("All names")}</button>
+      <button class="quiet back" @click=${() => this.go("names")}>${icon("back")} ${t("All names")}</button>
       ${heading(this.name, summary)} ${this.failure()} ${data && this.#page(data)}
     </div>`;
   }
 }
 
 define("wamp-names-view", NamesView);
-define("wamp-name-view", NameView);
+define("wamp-name-page", NameView);

@@ -111,7 +111,7 @@ class Remote extends WampElement {
     return html`<section class="card stack" aria-labelledby="title">
       <h3 id="title">${t("MemCode recall")}</h3>
       <p class="muted small">
-        ${t("Optional and read-only: agents can also search your MemCode account. Only their query is sent, and what comes back is not stored here.")}
+        ${t("Optional and read-only: assistants can also search your MemCode account. Only their query is sent, and what comes back is not stored here.")}
       </p>
       ${this.status?.connected ? this.#connected(this.status) : this.#disconnected()}
       ${this.error ? errorNotice(this.error) : this.#trouble()}
@@ -155,7 +155,7 @@ class Remote extends WampElement {
         <span>
           ${t("Enable MemCode recall")}
           <span class="muted small">
-            ${enabled ? t("Agents may search {host}.", { host }) : t("Connected. Agents cannot search it yet.")}
+            ${enabled ? t("Assistants may search {host}.", { host }) : t("Connected. Assistants cannot search it yet.")}
           </span>
         </span>
       </label>
@@ -169,7 +169,7 @@ class Remote extends WampElement {
       "info",
       filled(
         t(
-          "Allow agents to contact {host}? Their queries go there, and the results reach the model that they run on.",
+          "Allow assistants to contact {host}? Their queries go there, and the results reach the model that they run on.",
         ),
         { host: html`<strong>${host}</strong>` },
       ),

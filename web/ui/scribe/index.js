@@ -151,7 +151,7 @@ class Scribe extends WampElement {
     const { host, space } = this;
     ask(this, {
       title: t("Clear this chat?"),
-      body: t("Its messages are erased for good. The entries that the scribe saved stay."),
+      body: t("Its messages are erased for good. The entries that it saved stay."),
       confirm: t("Clear"),
       danger: true,
       run: () => host.request("scribe.clear", {}, { space }),
@@ -209,7 +209,7 @@ class Scribe extends WampElement {
     return html`<div class="bar">
         <button type="button" class="icon-only" aria-label=${t("Back to the chat")}
           @click=${() => this.#showSetUp(false)}>${icon("back")}</button>
-        <h2>${t("Set up the scribe")}</h2>
+        <h2>${t("Set up a model")}</h2>
       </div>
       <wamp-scribe-setup .host=${this.host} .space=${this.space} 
         .endpoint=${endpoint?.is_sites ? null : endpoint} .presets=${presets} @wamp-scribe-setup-done=${() => this.#showSetUp(false)}
@@ -231,7 +231,7 @@ class Scribe extends WampElement {
           ? html`<button type="button" class="quiet" @click=${this.#clear}>${t("Clear chat")}</button>`
           : nothing
       }
-      <button type="button" class="icon-only" aria-label=${t("Scribe settings")} title=${t("Scribe settings")}
+      <button type="button" class="icon-only" aria-label=${t("Chat settings")} title=${t("Chat settings")}
         ?disabled=${!this.chat} @click=${() => this.#showSetUp(true)}>${icon("settings")}</button>
     </div>`;
   }
@@ -278,7 +278,7 @@ class Scribe extends WampElement {
     return html`<div class="composer stack">
       ${errorNotice(this.error, stalled ? () => this.#open() : undefined)} ${this.#advice()}
       <form @submit=${this.#send}>
-        <textarea rows="1" aria-label=${t("Message the scribe")} .value=${live(draft)}
+        <textarea rows="1" aria-label=${t("Your message")} .value=${live(draft)}
           placeholder=${t("Ask, or say what to remember")}
           @input=${(/** @type {any} */ event) => this.#keepDraft(this.space, event.target.value)}
           @keydown=${sendOnEnter}></textarea>
@@ -305,10 +305,10 @@ class Scribe extends WampElement {
       const told = site?.standing === "told";
       const where = told
         ? t(
-            "Your messages, your profile and pins, and the entries that the scribe looks up, go to this site's model at {host}.",
+            "Your messages, your profile and pins, and the entries that the chat looks up, go to this site's model at {host}.",
           )
         : t(
-            "Your messages, your profile and pins, and the entries that the scribe looks up, will go to this site's model at {host}.",
+            "Your messages, your profile and pins, and the entries that the chat looks up, will go to this site's model at {host}.",
           );
       const text = html`${filled(where, { host: html`<strong>${endpoint.host}</strong>` })}
         ${link(t("Don't use it"), useSite(false))}`;
@@ -323,11 +323,11 @@ class Scribe extends WampElement {
     if (endpoint) return nothing;
     return notice(
       "info",
-      html`${t("With no model endpoint set, the scribe takes only plain requests.")} ${site?.problem}
+      html`${t("With no model, the chat takes only plain requests.")} ${site?.problem}
       ${link(t("Set up a model"), setUp)}
       ${site?.standing === "declined" ? html` · ${link(t("Use this site's"), useSite(true))}` : nothing}`,
     );
   }
 }
 
-define("wamp-scribe", Scribe);
+define("wamp-scribe-view", Scribe);

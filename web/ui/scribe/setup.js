@@ -138,7 +138,7 @@ class ScribeSetup extends WampElement {
       <div class="card stack small leaves">
         <h3>${t("What leaves the page")}</h3>
         <p>
-          ${t("Your messages, the key, your profile and pins, and the entries that the scribe looks up or writes are sent to the endpoint you set here. The rest of your codex never leaves the page.")}
+          ${t("Your messages, the key, your profile and pins, and the entries that the chat looks up or writes are sent to the endpoint you set here. The rest of your memory never leaves the page.")}
         </p>
       </div>
       ${this.#presetField()}

@@ -7,12 +7,15 @@ export const scribeStyles = css`
     height: 100%;
     min-height: 0;
   }
+  .bar, .log, .composer {
+    --side: calc(max(0px, (100% - var(--column)) / 2) + var(--gutter));
+  }
   .bar {
     display: flex;
     align-items: center;
     gap: 4px;
     min-height: 62px;
-    padding: 8px 10px 8px 16px;
+    padding: 8px calc(var(--side) - 8px) 8px var(--side);
     border-bottom: 1px solid var(--line);
   }
   h2 {
@@ -31,7 +34,7 @@ export const scribeStyles = css`
     overscroll-behavior: contain;
   }
   .log {
-    padding: 16px;
+    padding: 16px var(--side);
     outline-offset: -2px;
   }
 
@@ -194,7 +197,7 @@ export const scribeStyles = css`
 
   .composer {
     --gap: 8px;
-    padding: 4px 16px 16px;
+    padding: 4px var(--side) 16px;
   }
   .composer form {
     display: flex;

@@ -1,7 +1,7 @@
 import { css } from "lit";
 
 /**
- * Buttons: plain, .primary, .quiet, .danger, .icon-only, .link, .chip.
+ * Buttons: plain, .primary, .quiet, .danger, .icon-only, .link, .link.text, .chip.
  * Fields: `<label class="field">Name <input></label>`, `<label class="choice"><input> Name</label>`.
  */
 export const controls = css`
@@ -80,6 +80,9 @@ export const controls = css`
     text-decoration: underline;
     text-underline-offset: 0.15em;
   }
+  button.link.text { color: inherit; font-weight: 400; overflow-wrap: anywhere; }
+  button.link.text:not(:hover) { text-decoration: none; }
+  button.link.small { font-size: 0.87em; }
 
   .chip {
     display: inline-flex;

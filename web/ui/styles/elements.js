@@ -27,8 +27,8 @@ export const elements = css`
     margin: 0;
   }
   h1, h2 {
-    font: 600 1.5em / 1.25 var(--heading-font);
-    letter-spacing: -0.01em;
+    font: 650 1.35em / 1.25 var(--heading-font);
+    letter-spacing: -0.015em;
   }
   h3, h4 {
     font-size: 1em;

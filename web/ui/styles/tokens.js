@@ -16,14 +16,12 @@ const TOKENS = `
     --on-accent: var(--wamp-on-accent, light-dark(#ffffff, #0c201c));
     --danger: var(--wamp-danger, light-dark(#b02e23, #f59a8f));
     --warning: light-dark(#845400, #e9bd68);
-    --radius: var(--wamp-radius, 10px);
+    --radius: var(--wamp-radius, 12px);
     --font: var(--wamp-font, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif);
-    --heading-font: var(
-      --wamp-heading-font,
-      ui-serif, "Iowan Old Style", Charter, "Charis SIL", Cambria, Georgia, serif
-    );
+    --heading-font: var(--wamp-heading-font, var(--font));
     --mono: ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, monospace;
 
+    --column: 780px;
     --wash: color-mix(in srgb, var(--text) 5.5%, transparent);
     --accent-wash: color-mix(in srgb, var(--accent) 11%, transparent);
     --line-strong: color-mix(in srgb, var(--text) 18%, var(--line));

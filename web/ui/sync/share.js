@@ -51,7 +51,7 @@ class SyncShare extends View {
   /** @param {string} link */
   #save(link) {
     const about = t(
-      "This is the recovery code of your synced memory. Keep it secret. To get the memory back, paste it under Sync in the codex, or give it to wamp-py sync join.",
+      "This is the recovery code of your synced memory. Keep it secret. To get the memory back, paste it under Sync in Settings, or give it to wamp-py sync join.",
     );
     const href = URL.createObjectURL(new Blob([`${about}\n\n${link}\n`], { type: "text/plain" }));
     Object.assign(document.createElement("a"), {

@@ -1,11 +1,15 @@
 import { html } from "lit";
 import { define, WampElement } from "../base.js";
+import { heading, viewStyles } from "../view.js";
+import { t } from "../words.js";
 import "./export-card.js";
 import "./import-card.js";
 import "./recent-imports.js";
 
 /** Export, import, and the imports that can still be undone. */
 export class Transfer extends WampElement {
+  static styles = viewStyles;
+
   connectedCallback() {
     super.connectedCallback();
     this.listen("imports", ({ removedSpaces }) => {
@@ -22,7 +26,8 @@ export class Transfer extends WampElement {
 
   render() {
     const { host, space } = this;
-    return html`<div class="stack">
+    return html`<div class="column">
+      ${heading(t("Import and export"), t("Back up your memory, or bring it in from somewhere else."))}
       <wamp-import-card .host=${host} .space=${space}></wamp-import-card>
       <wamp-recent-imports .host=${host} .space=${space}></wamp-recent-imports>
       <wamp-export-card .host=${host} .space=${space}></wamp-export-card>
@@ -30,4 +35,4 @@ export class Transfer extends WampElement {
   }
 }
 
-define("wamp-transfer", Transfer);
+define("wamp-transfer-view", Transfer);

@@ -43,7 +43,7 @@ const writes = () => [
   [t("Reviewed suggested facts"), "learning.accept learning.dismiss learning.undo learning.keep"],
   [t("Accepted facts automatically"), "learning.automate learning.read learning.send learning"],
   [t("Changed the spaces"), "spaces.create spaces.rename spaces.delete"],
-  [t("Changed what agents may do"), "privacy.allow_agents"],
+  [t("Changed what assistants may do"), "privacy.allow_agents"],
   [t("Changed how conversations are kept"), "privacy.keep_turns"],
   [t("Decided on a suggested fact"), "acceptSuggestion dismissSuggestion loop.answer_prompt"],
   [t("Linked this memory to other devices"), "joinSync"],
@@ -64,16 +64,17 @@ function deed({ action, access, refused }) {
   return named ?? (isRead ? t("Read entries") : t("Changed the memory"));
 }
 
+/** @param {Activity} activity */
+export function caller({ caller: who, client, origin }) {
+  // An assistant in the extension is known by the site that it is on. An app has a name of its own.
+  const site = who === "tool" ? origin?.split("://")[1] : undefined;
+  return html`<span title=${origin || nothing}>${byline(who, client ?? site)}</span>`;
+}
+
 /** A row of the list of recent reads and writes. @param {Activity} activity */
 export function activityRow(activity) {
-  const { at, caller, origin, action } = activity;
+  const { at, action } = activity;
   // A site's developer knows tools and methods by these names. The routes' names are nobody's.
   const name = action.includes(".") ? nothing : action;
-  // An agent in the extension is known by the site that it is on. An app has a name of its own.
-  const site = caller === "tool" ? origin?.split("://")[1] : undefined;
-  return html`<li>
-    <span title=${origin || nothing}>${byline(caller, activity.client ?? site)}</span>
-    <span title=${name}>${deed(activity)}</span>
-    ${when(at)}
-  </li>`;
+  return html`<li>${caller(activity)} <span title=${name}>${deed(activity)}</span> ${when(at)}</li>`;
 }

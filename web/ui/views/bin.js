@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { define, emptyState } from "../base.js";
+import { withConsequences } from "../codex/forget.js";
 import { byline, count, relationName, when } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { entryText, quoted } from "../markdown.js";
@@ -26,6 +27,11 @@ class BinView extends View {
 
   load() {
     return this.request("bin.show");
+  }
+
+  /** @param {string} done @param {string[]} [ids] */
+  #restore(done, ids) {
+    this.change("bin.restore", { ids }, (result) => withConsequences(done, result));
   }
 
   /** @param {number} total */
@@ -63,7 +69,7 @@ class BinView extends View {
           <button class="quiet danger" aria-description=${name} @click=${() => this.#erase(id, name)}>
             ${t("Erase")}
           </button>
-          <button aria-description=${name} @click=${() => this.change("bin.restore", { ids: [id] }, restored)}>
+          <button aria-description=${name} @click=${() => this.#restore(restored, [id])}>
             ${t("Restore")}
           </button>
         </div>
@@ -107,7 +113,7 @@ class BinView extends View {
   render() {
     const total = this.data?.total ?? 0;
     const actions = html`
-      <button @click=${() => this.change("bin.restore", {}, t("{items} restored", { items: items(total) }))} ?hidden=${total < 2}>
+      <button @click=${() => this.#restore(t("{items} restored", { items: items(total) }))} ?hidden=${total < 2}>
         ${t("Restore all")}
       </button>
       <button class="danger" @click=${() => this.#empty(total)}>${t("Empty bin")}</button>
@@ -115,7 +121,9 @@ class BinView extends View {
     return html`<div class="column">
       ${heading(
         t("Bin"),
-        t("What an agent forgets waits here for 30 days, where only you can see or restore it."),
+        t(
+          "What an assistant forgets waits here for 30 days, where only you can see or restore it.",
+        ),
         total ? actions : nothing,
       )}
       ${this.failure()} ${this.data && this.#contents(this.data)}

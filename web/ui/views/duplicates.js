@@ -142,7 +142,7 @@ class DuplicatesView extends View {
       ${heading(
         t("Duplicates"),
         t(
-          "Merging keeps one wording with the tags and relations of both. The other goes to its history.",
+          "Merging keeps one wording, with the earlier date and the tags and relations of both. The other goes to its history.",
         ),
       )}
       ${this.failure()} ${this.#pairs()}

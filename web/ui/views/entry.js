@@ -96,7 +96,7 @@ class EntryView extends View {
       differences(one.text, other.text, { fold: true })[0];
     return html`<section class="stack" aria-labelledby="conflict">
       <h3 id="conflict">${t("Edited in two places")}</h3>
-      <p class="muted small">${t("Agents see the current wording. Whichever you choose, the others stay in the history.")}</p>
+      <p class="muted small">${t("Assistants see the current wording. Whichever you choose, the others stay in the history.")}</p>
       ${this.#wording(entry, marked(entry, first), t("Keep the current wording"))}
       ${[...rivals.values()].map((rival) => this.#wording(rival, marked(rival, entry), t("Use this wording")))}
     </section>`;
@@ -122,7 +122,7 @@ class EntryView extends View {
       this.change("history.reinstate", { id }, t("The entry is current again"));
     return notice(
       "info",
-      t("Agents no longer recall this entry, unless they ask about the past."),
+      t("Assistants no longer recall this entry, unless they ask about the past."),
       html`<button @click=${reinstate}>${t("Make current again")}</button>`,
     );
   }
@@ -133,12 +133,12 @@ class EntryView extends View {
     const follow = agentSwitch(
       wish,
       t("Make this a standing wish"),
-      t("Agents on this device are told to follow it, until its wording changes."),
+      t("Assistants on this device are told to follow it, until its wording changes."),
       (yes) => this.change("proposals.wish", { id, text, yes }),
     );
     const read = agentSwitch(
       in_full,
-      t("Let agents read this entry in full"),
+      t("Let assistants read this entry in full"),
       t(
         "It seems to hold a key, a password or a card number, which they otherwise get as “[masked]”. This holds on this device, and never for other sites.",
       ),
@@ -169,15 +169,15 @@ class EntryView extends View {
       return emptyState(
         "bin",
         t("This entry is gone"),
-        t("If an agent forgot it, it waits in the bin."),
+        t("If an assistant forgot it, it waits in the bin."),
       );
     }
     const rest =
       entry &&
       html`${this.#supersededNotice(entry)} ${this.#conflict(entry, history)}
         ${this.#forAgents(entry, detail)}
-        ${this.#links(t("Superseded by"), successor ? [successor] : [])}
-        ${this.#links(t("Supersedes"), supersedes)}
+        ${this.#links(t("Replaced by"), successor ? [successor] : [])}
+        ${this.#links(t("Replaces"), supersedes)}
         <section aria-label=${t("Relations")}>
           <wamp-relations
             .host=${this.host} .space=${this.space} .entryId=${entry.id} .relations=${relations}

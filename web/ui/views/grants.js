@@ -116,7 +116,7 @@ class Grants extends View {
   #tools(origin) {
     const withdraw = () => this.change("grants.withdraw_tools", { origin }, t("The tools are off"));
     return html`<div class="row">
-      <p class="who small">${t("Agents, and the site's scripts, have the memory tools there.")}</p>
+      <p class="who small">${t("Assistants, and the site's scripts, have the memory tools there.")}</p>
       <button class="quiet" @click=${withdraw}>${t("Turn the tools off")}</button>
     </div>`;
   }
@@ -132,7 +132,7 @@ class Grants extends View {
     };
     return html`<form class="row" @submit=${pick}>
       <label class="field who">
-        ${t("Give agents your memory on a site")}
+        ${t("Give assistants your memory on a site")}
         <input name="site" inputmode="url" placeholder="https://example.com" required />
       </label>
       <button>${t("Choose…")}</button>

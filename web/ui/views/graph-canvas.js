@@ -199,7 +199,7 @@ class GraphCanvas extends WampElement {
         x=${-BOX.width / 2} y=${-BOX.height / 2} width=${BOX.width} height=${BOX.height} rx="9"
       ></rect>
       ${lines.map((line, index) => svg`<text y=${11.5 + 15 * index - 7.5 * lines.length}>${line} </text>`)}
-      ${superseded_by && svg`<text class="standing" y=${BOX.height / 2 + 3.5}>${t("superseded")}</text>`}
+      ${superseded_by && svg`<text class="standing" y=${BOX.height / 2 + 3.5}>${t("replaced")}</text>`}
     </g>`;
   }
 

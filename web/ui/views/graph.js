@@ -2,7 +2,6 @@ import { css, html, nothing } from "lit";
 import { define, emptyState } from "../base.js";
 import { count } from "../format.js";
 import { gist } from "../markdown.js";
-import { showName } from "../recall/names.js";
 import { heading, View, viewStyles } from "../view.js";
 import "./graph-canvas.js";
 import { t } from "../words.js";
@@ -88,7 +87,7 @@ class GraphView extends View {
 
   /** @param {string} name */
   #pickedName(name) {
-    const open = html`<button @click=${() => showName(this, name)}>${t("Everything about {name}", { name })}</button>`;
+    const open = html`<button @click=${() => this.go("names", name)}>${t("Everything about {name}", { name })}</button>`;
     return html`<div class="card row">
       ${this.offers("names") ? open : nothing}
       <button class="quiet" @click=${() => this.#draw("names", name)}>${t("Explore from here")}</button>
@@ -97,7 +96,7 @@ class GraphView extends View {
 
   /** @param {Graph} graph */
   #kinds({ ofNames }) {
-    const list = html`<button class="link small" @click=${() => showName(this, "")}>${t("All names")}</button>`;
+    const list = html`<button class="link small" @click=${() => this.go("names")}>${t("All names")}</button>`;
     return html`<div class="row" role="group" aria-label=${t("What to draw")}>
       <button class="chip" aria-pressed=${ofNames} @click=${() => this.#draw("names")}>${t("Names")}</button>
       <button class="chip" aria-pressed=${!ofNames} @click=${() => this.#draw("relations")}>${t("Relations")}</button>
@@ -112,7 +111,7 @@ class GraphView extends View {
     if (ofNames) return this.#pickedName(node.id);
     const { id, text, superseded_by } = node;
     return html`<div class="card stack">
-      ${superseded_by && html`<p class="meta">${t("Superseded by a newer entry")}</p>`}
+      ${superseded_by && html`<p class="meta">${t("Replaced by a newer entry")}</p>`}
       <p class="prose" dir="auto">${gist(text, 600)}</p>
       <div class="row">
         <button @click=${() => this.emit("wamp-show-entry", { id })}>${t("Open entry")}</button>
@@ -132,7 +131,7 @@ class GraphView extends View {
         "graph",
         t("No relations yet"),
         t(
-          "An agent can relate one entry to another, and so can you, from an entry's history and relations.",
+          "An assistant can relate one entry to another, and so can you, from an entry's history and relations.",
         ),
       );
     }

@@ -8,16 +8,18 @@ import { filled, t } from "../words.js";
  * @typedef {object} Change How a version came about.
  * @property {string[]} changed the parts that changed, or why the version is there
  * @property {string} changed_by
+ * @property {boolean} was_replaced even if the newer entry has since been forgotten
  */
 /** @typedef {import("../codex/card.js").Entry & Change} Version */
 /** @typedef {Version & {revision: string, merged: boolean}} Revision */
 
 /** @param {Version} version @param {string} part */
-function changeOf({ pinned, superseded_by }, part) {
+function changeOf({ pinned, was_replaced }, part) {
   if (part === "text") return t("Reworded");
   if (part === "tags") return t("Retagged");
+  if (part === "created") return t("Date changed");
   if (part === "pinned") return pinned ? t("Pinned") : t("Unpinned");
-  if (part === "successor") return superseded_by ? t("Superseded") : t("Made current again");
+  if (part === "successor") return was_replaced ? t("Replaced") : t("Made current again");
   return t("Details changed");
 }
 
@@ -131,7 +133,9 @@ class History extends WampElement {
       <h3 id="title" tabindex="-1">${t("History")}</h3>
       ${errorNotice(this.error)}
       <ol class="plain">
-        <li class="stack">${this.#heading(current, entry)}</li>
+        <li class="stack">${this.#heading(current, entry)}
+          ${entry.was_replaced && !entry.superseded_by ? html`<p class="meta">${t("Current again, since the entry that replaced it was forgotten.")}</p>` : nothing}
+        </li>
         ${this.revisions.map((revision) => this.#revision(revision))}
       </ol>
       ${this.hasMore ? more : nothing}

@@ -23,9 +23,9 @@ import { keptTurns } from "./kept-turns.js";
  */
 
 const accessLevels = () => [
-  ["write", t("Read and write"), t("Agents can recall, record, revise and forget.")],
-  ["read", t("Read only"), t("Agents can recall, but change nothing.")],
-  ["none", t("Nothing"), t("Agents are refused. You still see everything here.")],
+  ["write", t("Read and write"), t("Assistants can recall, add, change and forget.")],
+  ["read", t("Read only"), t("Assistants can recall, but change nothing.")],
+  ["none", t("Nothing"), t("Assistants are refused. You still see everything here.")],
 ];
 const ACTIVITY_SHOWN = 6;
 
@@ -95,7 +95,7 @@ class PrivacyView extends View {
     ask(this, {
       title: t("Erase everything?"),
       body: t(
-        "Every space, entry, chat, permission and key kept here is erased from this browser. Your choice of what agents may do stays. This cannot be undone, so export a backup first if you may want any of it.",
+        "Every space, entry, chat, permission and key kept here is erased from this browser. Your choice of what assistants may do stays. This cannot be undone, so export a backup first if you may want any of it.",
       ),
       confirm: t("Erase everything"),
       danger: true,
@@ -118,7 +118,7 @@ class PrivacyView extends View {
       sync.joined_by ? "warning" : "info",
       text,
       this.offers("sync")
-        ? html`<button @click=${() => this.emit("wamp-show-view", { view: "sync" })}>${t("Open Sync")}</button>`
+        ? this.linkTo("sync", t("Open Sync"))
         : html`<button @click=${() => ask(this, leaving(this))}>${t("Leave sync")}</button>`,
     );
   }
@@ -126,7 +126,7 @@ class PrivacyView extends View {
   /** @param {Privacy} privacy */
   #agents({ agents }) {
     return html`<div class="card stack" role="radiogroup" aria-labelledby="agents">
-      <h3 id="agents">${t("What agents may do")}</h3>
+      <h3 id="agents">${t("What assistants may do")}</h3>
       ${accessLevels().map(
         ([value, label, meaning]) => html`<label class="choice">
           <input
@@ -185,7 +185,7 @@ class PrivacyView extends View {
       </p>
       <div class="row">
         <button @click=${this.#persist}>${t("Ask the browser to keep it")}</button>
-        <button ?hidden=${!this.offers("transfer")} @click=${() => this.emit("wamp-show-view", { view: "transfer" })}>${t("Back up")}</button>
+        ${this.linkTo("transfer", t("Back up"))}
       </div>`;
     return html`<section class="card stack" aria-labelledby="storage">
       <h3 id="storage">${t("Storage")}</h3>
@@ -217,7 +217,7 @@ class PrivacyView extends View {
       ${heading(
         t("Privacy"),
         t(
-          "Your codex stays in this browser. Only sync, a scribe's model or remote recall, if one is set up, is sent anything.",
+          "Your memory stays in this browser. Only sync, the chat's model or remote recall, if one is set up, is sent anything.",
         ),
       )}
       ${this.failure()} ${data && this.#sync(data)} ${data && this.#agents(data)}
@@ -229,7 +229,7 @@ class PrivacyView extends View {
           inExtension
             ? nothing
             : html`<p class="muted small">
-                ${t("Revoking stops only the apps that asked for permission. Agents' tool calls, and this site's own, follow the switch above instead.")}
+                ${t("Revoking stops only the apps that asked for permission. Assistants, and this site's own calls, follow the switch above instead.")}
               </p>`
         }
       </section>

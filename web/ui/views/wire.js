@@ -144,9 +144,9 @@ class WireView extends View {
   render() {
     return html`<div class="column">
       ${heading(
-        t("Wire"),
+        t("Requests"),
         t(
-          "The latest DynamoDB requests that the codex answered, newest first. Vectors are folded.",
+          "The latest DynamoDB requests that your memory answered, newest first. Vectors are folded.",
         ),
         html`<button @click=${() => this.attempt(() => this.request("wire.clear")).then(this.reload)}>${t("Clear")}</button>`,
       )}

@@ -1,0 +1,62 @@
+"""What assistants know, what they have added and been given, and what a prompt would get."""
+
+from dataclasses import asdict
+from typing import Any
+
+from wamp_py.app import loop
+from wamp_py.app.app import App
+from wamp_py.app.cards import card, required
+from wamp_py.app.routes import Request, route
+from wamp_py.app.routes.privacy import recent_activity
+from wamp_py.learning.facts import turns_behind
+from wamp_py.memory.call import Call
+from wamp_py.memory.criteria import Criteria
+from wamp_py.memory.values.entry import Entry
+from wamp_py.tools import profile
+
+MOST_SHOWN = 6  # in each list
+LATEST_NOTES = 500  # among which what was learnt is looked for
+
+
+@route
+async def show(app: App, request: Request) -> dict[str, Any]:
+    memory, call = app.memory, request.call
+    facts = profile.in_turns(await profile.facts(memory, call))
+    notes = (await memory.listing.page(call, LATEST_NOTES, None, Criteria(turns=False))).entries
+    learnt = sorted(filter(_was_learnt, notes), key=lambda entry: -entry.updated)
+    return {
+        "profile": list(map(card, facts[:MOST_SHOWN])),
+        "learnt": list(map(card, learnt[:MOST_SHOWN])),
+    }
+
+
+@route
+async def given(app: App, request: Request) -> dict[str, Any]:
+    """The latest calls that were given entries of this space, with those that are still stored."""
+    readings = [
+        row
+        for row in await recent_activity(app)
+        if row.get("given") and request.call.space in (row["space"], *row["given"])
+    ]
+    return {"readings": [await _with_entries(app, row) for row in readings[: 2 * MOST_SHOWN]]}
+
+
+@route
+async def preview(app: App, request: Request) -> dict[str, Any]:
+    """As `context` gives it to a new conversation. Being the person's call, it is not listed."""
+    if await app.memory.settings.get(request.call, "agents") == "none":
+        return {"text": "", "entries": [], "refused": True}
+    return asdict(await loop.context(app.store, request.call, required(request, "prompt", str)))
+
+
+def _was_learnt(entry: Entry) -> bool:
+    return entry.writer not in ("person", "import") or bool(turns_behind(entry))
+
+
+async def _with_entries(app: App, row: dict[str, Any]) -> dict[str, Any]:
+    entries = [
+        card(entry) | {"space": space}
+        for space, ids in row["given"].items()
+        for entry in await app.memory.listing.get_many(Call(space=space), ids)
+    ]
+    return row | {"entries": entries}
