@@ -33,7 +33,7 @@ RESULTS = 5
 
 def measure(data, size):
     os.environ["PEER_MODEL"] = str(find_weights(DEFAULT_MODEL))
-    os.environ["PEER_TOKENIZER"] = find_file(DEFAULT_MODEL, ["tokenizer.json"])
+    os.environ["PEER_TOKENIZER"] = str(find_file(DEFAULT_MODEL, ["tokenizer.json"]))
     texts = messages(data / "longmemeval/tuning.jsonl.gz", size)
     questions = (q.query for each in recall_sets.locomo(data / "locomo") for q in each.questions)
     asked = iter(dict.fromkeys(questions))  # each once, so that no cache can answer

@@ -21,7 +21,8 @@ def long_forms(rows: Sequence[bytes]) -> list[bytes]:
         for attribute in row.split(_BETWEEN)[1:]:
             by_name[attribute.partition(b'"')[0]].append(attribute.removesuffix(b'"}}'))
     commonest = sorted(by_name.values(), key=len, reverse=True)[: len(_SHORT_FORMS)]
-    return [_BETWEEN + commonprefix(alike) for alike in commonest if len(alike) > 1]  # noqa: RUF071
+    starts = (commonprefix(alike) or b"" for alike in commonest if len(alike) > 1)  # noqa: RUF071
+    return [_BETWEEN + start for start in starts]
 
 
 def abbreviated(rows: bytes, forms: Sequence[bytes]) -> bytes:
