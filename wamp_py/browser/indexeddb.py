@@ -42,7 +42,9 @@ class IndexedDbStorage:
         plan = {
             "expected": commit.expected and json.dumps(commit.expected),
             "head": json.dumps(commit.head),
-            "put": list(commit.put.items()),
+            # In one buffer, since each value handed to JavaScript has its price.
+            "put": b"".join(commit.put.values()),
+            "putSizes": json.dumps([[number, len(each)] for number, each in commit.put.items()]),
             "delete": commit.delete,
             "putSegments": list(commit.put_segments.items()),
             "dropSegments": commit.drop_segments,

@@ -16,7 +16,7 @@ from wamp_py.sync.folder import DEVICE, SyncFolder, slot_in
 T = TypeVar("T")
 GiveWay = Callable[[], Awaitable[object]]
 
-PORTION = 100  # states that are handled before other calls get a turn
+PORTION = 250  # states that are handled before other calls get a turn
 
 
 class Card(NamedTuple):

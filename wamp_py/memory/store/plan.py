@@ -140,11 +140,12 @@ class Plan(View):
         """An import asks for many keys that lie close together, and most of them are not there."""
         if len(sks) < MANY_KEYS or not all(map(could_be_key, sks)):
             return None
-        found = {}
+        # In the codex a key costs less than a row, so there it only pays if none is in between.
+        found, most = {}, len(sks) if self.tables.most_actions else 0
         span = Span(first=min(sks), last=max(sks))
-        async for item in super().query(table, pk, span, page=len(sks) + 1):
+        async for item in super().query(table, pk, span, page=most + 1):
             found[item["sk"]["S"]] = item
-            if len(found) > len(sks):
+            if len(found) > most:
                 return None
         return found
 

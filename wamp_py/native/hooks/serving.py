@@ -17,7 +17,7 @@ from wamp_py.native.backend.backend import Backend
 from wamp_py.native.hooks.answering import answer
 from wamp_py.native.hooks.asking import GREETING, connections, remove
 from wamp_py.native.hooks.events import MAX_EVENT_BYTES, Event
-from wamp_py.native.hooks.folder import folder_of, made
+from wamp_py.native.hooks.folder import folder_of, last_runs, made
 from wamp_py.native.model import OnnxModel
 from wamp_py.native.model_files import is_downloaded
 from wamp_py.native.projects import KeptOut, project_of
@@ -33,7 +33,8 @@ async def answering_hooks(backend: Backend, db: str) -> AsyncIterator[None]:
         if hasattr(socket, "AF_UNIX") and db != ":memory:":
             with suppress(OSError):
                 await _listen(backend, db, closing)
-                closing.callback(asyncio.create_task(_load_models(backend.store)).cancel)
+                if last_runs(db):
+                    closing.callback(asyncio.create_task(_load_models(backend.store)).cancel)
         yield
 
 

@@ -1,6 +1,6 @@
 // IndexedDB, as numbered bytes and one conditional commit. What they mean is Python's business.
 
-import { openDB } from "idb";
+import { openDB, unwrap } from "idb";
 import { codedError } from "../errors.js";
 
 /** @typedef {import("idb").IDBPDatabase} Connection */
@@ -10,7 +10,8 @@ import { codedError } from "../errors.js";
  * @typedef {object} Commit See wamp_py.codex.store.port.
  * @property {string | undefined} expected
  * @property {string} head
- * @property {[number, Uint8Array][]} put
+ * @property {Uint8Array} put The new records, end to end.
+ * @property {string} putSizes Each one's number and size, as JSON.
  * @property {number[]} delete
  * @property {[number, Uint8Array][]} putSegments
  * @property {number[]} dropSegments
@@ -86,7 +87,7 @@ export class Database {
         ...(commit.wipe ? [records.clear(), segments.clear()] : []),
         ...commit.delete.map((number) => records.delete(number)),
         ...commit.dropSegments.map((number) => segments.delete(number)),
-        ...commit.put.map(([number, value]) => records.put(value, number)),
+        putAll(unwrap(records), commit),
         ...commit.putSegments.map(([number, value]) => segments.put(value, number)),
         head.put(commit.head, ONLY),
       ]);
@@ -213,6 +214,19 @@ export class Database {
     if (isNew && this.#hasOpened) this.#onCleared();
     this.#hasOpened = true;
     return connection;
+  }
+}
+
+/**
+ * Without a promise for each record. One that fails aborts the transaction.
+ *
+ * @param {IDBObjectStore} records @param {Commit} commit
+ */
+function putAll(records, { put, putSizes }) {
+  let offset = 0;
+  for (const [number, size] of JSON.parse(putSizes)) {
+    records.put(put.slice(offset, offset + size), number);
+    offset += size;
   }
 }
 
