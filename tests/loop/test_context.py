@@ -102,3 +102,17 @@ async def test_a_question_comes_with_its_answer_and_without_the_thanks(chat):
     said = ["Which glue mends a cracked canoe hull?", "Use thickened epoxy."]
     await chat.observe(user(said[0]), assistant(said[1]), user("thanks"), conversation="earlier")
     assert texts(await chat.context("Which glue was it for the cracked canoe?")) == said
+
+
+@pytest.mark.parametrize(
+    ("said", "prompt", "is_given"),
+    [
+        ("I'm vegetarian.", "Am I vegetarian?", True),
+        ("We have a kayak", "Where can a kayak be launched?", True),
+        ("I'm vegetarian.", "I'm vegetarian, so suggest a vegetarian dinner", False),
+        ("Can I rent a kayak?", "Where can I rent a kayak?", False),
+    ],
+)
+async def test_a_short_fact_is_given_unless_the_prompt_states_it(chat, said, prompt, is_given):
+    await chat.observe(user(said), assistant("Noted."), conversation="earlier")
+    assert (said in texts(await chat.context(prompt))) == is_given

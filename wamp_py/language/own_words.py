@@ -50,6 +50,11 @@ def own_sentences(message: str) -> Iterator[str]:
             yield sentence
 
 
+def tells_of_self(text: str) -> bool:
+    """Whether it is a statement in the first person."""
+    return "?" not in text and bool(_SPEAKER.search(text))
+
+
 def is_role_play(message: str, *, was: bool = False) -> bool:
     """Whether a conversation is a role play from this message of the person's on."""
     opening = message[:LONG_MESSAGE]

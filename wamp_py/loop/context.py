@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile, islice, takewhile
 
 from wamp_py.errors import InvalidInput
+from wamp_py.language.own_words import tells_of_self
 from wamp_py.language.words import terms
 from wamp_py.loop import block
 from wamp_py.loop.fitting import Context, Section, fitted, role_of
@@ -67,7 +68,11 @@ async def choose(
     asked = set(terms(query))
 
     def says_no_more(entry: Entry) -> bool:
-        return bool(query) and len(entry.text) <= len(query) and asked >= set(terms(entry.text))
+        text = entry.text
+        if not query or len(text) > len(query) or not asked >= set(terms(text)):
+            return False
+        # "I'm vegan" has no term that "a vegan dinner" lacks, and yet it says more.
+        return not tells_of_self(text) or text.rstrip(".!").casefold() in query.casefold()
 
     def may_have_reply(entry: Entry) -> bool:
         return entry.session != conversation and (not says_no_more(entry) or is_clear(query))
@@ -91,8 +96,8 @@ async def choose(
         taken.update(hit.entry.ref for hit in best)
         hits = []
         for hit in [await view.shown_hit(hit) for hit in best]:
-            if (mark := fingerprint(hit.entry)) not in seen:
-                seen.add(mark)
+            if (digest := fingerprint(hit.entry)) not in seen:
+                seen.add(digest)
                 hits.append(hit)
         candidates.append((section, hits))
     context, entries = fitted(new_wishes, candidates, tokens, if_cut)
