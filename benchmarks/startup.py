@@ -21,6 +21,7 @@ from benchmarks.rows import Row, timed
 from tests.browser.support import Chromium, StaticHost, call_tool, wait_for_model
 from wamp_py.builder.downloads import PYODIDE
 from wamp_py.builder.site import build_site
+from wamp_py.loop.context import FOR_A_PROMPT
 
 STOCK_FILES = (
     "pyodide.mjs",
@@ -107,7 +108,23 @@ def _times(chromium: Chromium, host: StaticHost, runs: int) -> list[Row]:
         timed("Next page, to the first recall", samples["next page"], stock_times, 0.1),
         timed("Second tab, to the first recall", samples["second tab"], stock_times, 0.1),
         Row("Page tasks over 50 ms during start-up", len(long_tasks), 0),
+        Row("The longest page task, in processor time (ms)", _longest_task(chromium, ours), 50),
     ]
+
+
+def _longest_task(chromium: Chromium, ours: str) -> float:
+    """From a new browser to a search in the panel. It leaves out waiting for a core."""
+    chromium.restart()
+    browser = chromium.context.browser
+    browser.start_tracing(categories=["devtools.timeline", "disabled-by-default-devtools.timeline"])
+    _time(page := chromium.open(ours + RECALL))
+    page.evaluate("() => wampPy.open()")
+    page.get_by_role("searchbox").press_sequentially("sacks of oats", delay=120)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    scripts = (event for event in events if event["name"] == "EvaluateScript")
+    tag = next(event for event in scripts if "agent-memory.js" in str(event["args"]))
+    on_its_thread = (e for e in events if (e["pid"], e["tid"]) == (tag["pid"], tag["tid"]))
+    return float(max(e.get("tdur", 0) for e in on_its_thread if e["name"] == "RunTask") / 1000)
 
 
 def _chat(chromium: Chromium, host: StaticHost, size: int) -> list[Row]:
@@ -142,8 +159,8 @@ def _chat(chromium: Chromium, host: StaticHost, size: int) -> list[Row]:
     context = samples["context"], samples["recall"]
     observe = samples["observe"], samples["record"]
     return [
-        timed(f"context in {size:,} notes, against recall_lore", *context, 2),
-        timed(f"observe in {size:,} notes, against two record_lore", *observe, 2),
+        timed(f"context in {size:,} notes, against recall_lore", *context, len(FOR_A_PROMPT)),
+        timed(f"observe in {size:,} notes, against two record_lore", *observe, 1.2),
     ]
 
 

@@ -38,6 +38,7 @@ def test_the_codex_page_installs_and_every_view_works_offline(serve, launch):
     host, chromium = serve(headers=NO_STORE), launch()
     chromium.context.add_init_script(NOTE_VIOLATIONS)
     page = chromium.open(host.base)
+    wait_until(page, lambda: any("import-libraries" in path for path, _ in host.requests))
     use(page, host)
     assert page.evaluate("window.violations") == []
     session = chromium.context.new_cdp_session(page)

@@ -95,3 +95,16 @@ def test_it_opens_with_all_that_it_held(serve, chromium, format_):
     assert (related["relation"]["type"], related["metadata"]) == ("informs", {"tents": 9})
     assert dispatch(page, "GetItem", SITE_KEY)["body"]["Item"]["best"] == {"N": "12.5"}
     assert call_tool(page, "record_lore", text="And it still takes writes")["ok"]
+
+
+def test_a_full_database_of_version_1_can_still_be_read(host, launch):
+    page = launch().open(host.page(model="off"))
+    session = page.context.new_cdp_session(page)
+    # Chromium remembers the room that was left at the first write, so that must be little.
+    stored = gzip.decompress((FIXTURES / "indexeddb-format-2.json.gz").read_bytes())
+    session.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": 500_000})
+    page.evaluate(RESTORE, json.loads(stored))
+    session.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": 1})
+
+    assert all_texts(page) == ["Le camp 北", BETRAYAL]
+    assert call_tool(page, "record_lore", text="No room")["error"]["code"] == "STORAGE_FULL"

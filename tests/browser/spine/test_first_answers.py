@@ -55,8 +55,7 @@ def test_they_are_masked_listed_given_once_and_end_with_what_they_hold(page, chr
     assert "Yorvik" in first["text"] and "[masked]" in first["text"]
     assert again == {"ok": True, "text": "", "entries": []}
 
-    panel = Interface(page).open_panel()
-    panel.click("Privacy")
+    Interface(page).open_panel().go("privacy")
     rows = page.get_by_role("region", name="Recent reads and writes").get_by_role("listitem")
     expect(rows.filter(has_text="Listed the entries")).to_have_count(1)
     expect(rows.filter(has_text="Read memory for a message")).to_have_count(2)
@@ -77,7 +76,7 @@ def test_they_are_masked_listed_given_once_and_end_with_what_they_hold(page, chr
     assert page.evaluate(OPEN_AS_RELEASED) == "VersionError"
 
     wait_until(page, lambda: in_database(page, COUNT))
-    Interface(page).open_panel().click("Privacy")
+    Interface(page).open_panel().go("privacy")
     page.get_by_role("radio", name="Nothing").check()
     wait_until(page, lambda: not call_tool(page, "list_lore")["ok"])
     page.wait_for_timeout(2000)  # They would have been left by now.

@@ -168,6 +168,8 @@ async function answer(app, port, { id, message, blob, origin, waited = 0 }) {
     port.postMessage({ id, reply: JSON.stringify({ error: describe(error) }) });
   }
   underWay.delete(key);
+  // The interface opens with this, and may be asked to import while offline.
+  if (message.includes('"method":"spaces.show"')) engine.importLibraries.fetchAhead();
 }
 
 function startModelWhenQuiet() {
