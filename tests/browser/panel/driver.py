@@ -96,6 +96,8 @@ class Interface:
 
     def double_click(self, control):
         """Two clicks on one spot, 400 ms apart: long enough for the first to have acted."""
+        # The stopped clock could not cancel the timer that an earlier click has left running.
+        expect(self.page.locator("wamp-shield[raised]")).to_have_count(0)
         control.hover()
         box = control.bounding_box()
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
