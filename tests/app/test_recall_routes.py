@@ -119,6 +119,16 @@ async def test_list_lore_pages_between_two_dates(app):
     assert "Swap" in (await app.tool("list_lore", since="2025", until="2024"))["error"]["message"]
 
 
+async def test_a_name_has_its_own_entries_and_leads_to_similar_names(app):
+    for text in ("A train to York", "Flew to New York", "Taxes are due in April", "An IBM laptop"):
+        await app.record(text)
+
+    york = await app.request("names.show", {"name": "York"})
+    assert (texts(york), york["similar"]) == (["A train to York"], [{"name": "New York"}])
+    for name in ("April", "IBM", "New York"):
+        assert len(texts(await app.request("names.show", {"name": name}))) == 1
+
+
 async def test_names_follow_the_entries(app):
     await app.record("Mira's boat left Saltmarch", when="2024-03-01")
     met = await app.record("We met Mira in Saltmarch", when="2024-01-01")

@@ -56,6 +56,11 @@ def test_a_lone_first_word_is_left_for_a_model_to_judge():
     assert finder.names({"Sarah"}) == [{"Sarah"}, set(), set(), set(), set()]
 
 
+def test_a_known_name_that_is_also_a_month_counts_wherever_it_is_no_date():
+    texts = ["Flowers for April", "April and I swam", "April: call back", "Due in April"]
+    assert names_in(texts, known=["April"]) == [{"April"}] * 3 + [set()]
+
+
 def test_a_known_name_counts_at_the_start_of_a_sentence_and_keeps_its_spelling():
     assert names_in(["Zoe called", "We met Zoe"], known=["Zoë"]) == [{"Zoë"}, {"Zoë"}]
 

@@ -5,7 +5,7 @@ One text seldom settles whether its first word is a name, so the texts are read 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -48,11 +48,9 @@ _VERBS = word_set("is was has had can will s").union(IRREGULAR_VERBS)
 # Also names, where they have a capital that they would not have as a month or a verb.
 _AMBIGUOUS = word_set("will").union(MONTHS)
 _BEFORE_A_MONTH = word_set(
-    """
-    in of on since until till by from to through during before after between and or for around
-    the this that last next every each early late mid is was it
-    """
+    "in on since until till during between the this that last next every each early late mid"
 )
+_BEFORE_EITHER = word_set("of by from to through before after and or for around is was it")
 _BEFORE_AN_ACRONYM = word_set("at for from with")
 # German capitalises every noun, and these are the words that a name rather than a noun follows.
 _BEFORE_GERMAN_NAMES = word_set("in nach aus bei von herr frau heisst")
@@ -79,7 +77,7 @@ class NameFinder:
 
     def __init__(self, texts: Sequence[str], known: Sequence[str] = ()) -> None:
         self._texts, self._known = texts, known
-        self._readings = [_read(text) for text in texts]
+        self._readings = [_read(text, known) for text in texts]
         links = (name for each in self._readings for name in each.links)
         self._linked = {key: name for name in (*links, *known) if (key := _key(name))}
         self._runs = runs = [run for each in self._readings for run in each.runs]
@@ -170,71 +168,89 @@ def _key(name: str) -> Key:
     return tuple(fold(word) if word < "\u0370" else stem(word) for word in words)
 
 
-def _read(text: str) -> _Reading:
-    prose = _NOT_PROSE.sub(" | ", text)
-    found = list(_OWNER_OR_WORD.finditer(prose))
-    words = [each[0] for each in found]
-    lowered = [word.casefold() for word in words]
-    ends = [0, *(each.end() for each in found)]
-    gaps = [prose[end : each.start()] for end, each in zip(ends, found, strict=False)] + ["."]
-    language = guess_language(lowered) or ENGLISH
-    never = _NEVER_NAMES if language == ENGLISH else _NEVER_NAMES | function_words(language)
+def _read(text: str, known: Sequence[str]) -> _Reading:
+    prose = _Prose(text, known)
+    links = tuple(name.rpartition("/")[2].strip() for name in _LINK.findall(text))
+    return _Reading(links, tuple(prose.runs()), frozenset(filter(str.islower, prose.words)))
 
-    is_shouted = not any(map(str.islower, words))
 
-    def is_capitalised(at: int) -> bool:
-        word = words[at]
+class _Prose:
+    """A text's words, and what lies before each."""
+
+    def __init__(self, text: str, known: Sequence[str]) -> None:
+        prose = _NOT_PROSE.sub(" | ", text)
+        found = list(_OWNER_OR_WORD.finditer(prose))
+        ends = [0, *(each.end() for each in found)]
+        self.words = [each[0] for each in found]
+        self._known = known
+        self._lowered = [word.casefold() for word in self.words]
+        self._gaps = [prose[end : each.start()] for end, each in zip(ends, found, strict=False)]
+        self._gaps.append(".")
+        self._language = guess_language(self._lowered) or ENGLISH
+        self._never = _NEVER_NAMES
+        if self._language != ENGLISH:
+            self._never |= function_words(self._language)
+        self._is_shouted = not any(map(str.islower, self.words))
+
+    def runs(self) -> Iterator[_Run]:
+        end = 0
+        for start in range(len(self.words)):
+            if start >= end and self._is_capitalised(start):
+                end = start + 1
+                while self._goes_on(end):
+                    end += 1
+                if end - start <= LONGEST_NAME:
+                    yield self._run(start, end)
+
+    def _run(self, start: int, end: int) -> _Run:
+        before, following = self._neighbours(start, end)
+        is_certain, is_subject = bool(before), _is_verb(following)
+        if self.words[start].isupper():  # "works at IBM", but not "a PDF"
+            is_certain = before in _BEFORE_AN_ACRONYM
+        elif self._lowered[start] in _AMBIGUOUS:
+            is_certain = True
+        if self._language == "german" and before not in _BEFORE_GERMAN_NAMES:
+            is_certain = is_subject = False
+        return _Run(tuple(self.words[start:end]), is_certain, is_subject)
+
+    def _is_capitalised(self, at: int) -> bool:
+        word, lowered = self.words[at], self._lowered[at]
+        if not word[0].isupper():
+            return False
         if word.isupper():
-            is_short = 1 < len(word) <= LONGEST_ACRONYM and word.isalpha()
-            return is_short and not is_shouted and lowered[at] not in never
-        if lowered[at] in _AMBIGUOUS and language == ENGLISH:
-            return word[0].isupper() and is_somebody(at)
-        return word[0].isupper() and not word[-1].isdigit() and lowered[at] not in never
+            is_acronym = 1 < len(word) <= LONGEST_ACRONYM and word.isalpha()
+            return is_acronym and not self._is_shouted and lowered not in self._never
+        if lowered in _AMBIGUOUS and self._language == ENGLISH:
+            return self._is_somebody(at)
+        return not word[-1].isdigit() and lowered not in self._never
 
-    def neighbours(start: int, end: int) -> tuple[str, str]:
+    def _goes_on(self, at: int) -> bool:
+        words, gaps = self.words, self._gaps
+        if gaps[at] != " ":
+            return False
+        if words[at] in _PARTICLES:
+            return gaps[at + 1] == " " and self._is_capitalised(at + 1)
+        return self._is_capitalised(at) and words[at].isupper() == words[at - 1].isupper()
+
+    def _neighbours(self, start: int, end: int) -> tuple[str, str]:
         """The word before, in the same sentence, and the one straight after."""
-        before = lowered[start - 1] if start else ""
+        before, gaps = self._lowered[start - 1] if start else "", self._gaps
         is_joined = before in _TITLES or re.fullmatch(r"[,;)]? \(?", gaps[start])
         owns = end == start + 1 and gaps[end] in ("'", "’")
-        following = lowered[end] if end < len(words) and (owns or gaps[end] == " ") else ""
-        return before if is_joined else "", following
+        return before if is_joined else "", self._lowered[end] if owns or gaps[end] == " " else ""
 
-    def is_somebody(at: int) -> bool:
+    def _is_somebody(self, at: int) -> bool:
         """Of "Will" or "April": neither the start of a question nor part of a date."""
-        before, following = neighbours(at, at + 1)
-        if lowered[at] in MONTHS and (
-            before in _BEFORE_A_MONTH or before[:1].isdigit() or following[:1].isdigit()
-        ):
-            return False
-        is_verb = _is_verb(following) and following not in ("this", "us", "his", "its", "s")
-        return bool(before) or (is_verb and words[at + 1].islower())
-
-    def goes_on(at: int) -> bool:
-        if at >= len(words) or gaps[at] != " ":
-            return False
-        joins = words[at] in _PARTICLES and gaps[at + 1] == " " and is_capitalised(at + 1)
-        return joins or (is_capitalised(at) and words[at].isupper() == words[at - 1].isupper())
-
-    runs, end = [], 0
-    for start in (at for at in range(len(words)) if at >= end and is_capitalised(at)):
-        end = start + 1
-        while end - start <= LONGEST_NAME and goes_on(end):
-            end += 1
-        if end - start > LONGEST_NAME:
-            while end < len(words) and gaps[end] == " " and is_capitalised(end):
-                end += 1
-            continue
-        before, following = neighbours(start, end)
-        is_certain, is_subject = bool(before), _is_verb(following)
-        if words[start].isupper():  # "works at IBM", but not "a PDF"
-            is_certain = before in _BEFORE_AN_ACRONYM
-        elif lowered[start] in _AMBIGUOUS:
-            is_certain = True
-        if language == "german" and before not in _BEFORE_GERMAN_NAMES:
-            is_certain = is_subject = False
-        runs.append(_Run(tuple(words[start:end]), is_certain, is_subject))
-    links = tuple(name.rpartition("/")[2].strip() for name in _LINK.findall(text))
-    return _Reading(links, tuple(runs), frozenset(filter(str.islower, words)))
+        before, following = self._neighbours(at, at + 1)
+        is_known = self.words[at] in self._known
+        if self._lowered[at] in MONTHS:
+            is_dated = before in _BEFORE_A_MONTH or before[:1].isdigit() or following[:1].isdigit()
+            if is_dated or (before in _BEFORE_EITHER and not is_known):
+                return False
+        if before or following in _VERBS or following == "and":
+            return True
+        is_question = following in STOP_WORDS or (following and not self.words[at + 1].islower())
+        return not is_question and (is_known or _is_verb(following))
 
 
 def _rest_of(run: _Run) -> tuple[str, ...]:

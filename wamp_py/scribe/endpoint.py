@@ -192,7 +192,7 @@ async def load(vault: Vault, visit_key: Any = None) -> Endpoint | None:
     if stored is None:
         return None
     if stored["format"] > FORMAT:
-        raise NotAvailable("A newer version of wamp-py set up the scribe. Reload the page.")
+        raise NotAvailable("A newer version of wamp-py set up the chat. Reload the page.")
     endpoint = Endpoint(**stored["endpoint"], context=stored.get("context"))
     match visit_key:
         case {"endpoint": endpoint.id, "key": str(key)} if endpoint.lacks_key:

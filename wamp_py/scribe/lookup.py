@@ -53,7 +53,7 @@ class Lookup:
         if allowed == "none" or (allowed == "read" and access == "write"):
             what = "change" if allowed == "read" else "read or change"
             return PermissionDenied(
-                f"Agents, the scribe among them, may not {what} this memory. "
+                f"Assistants, this chat among them, may not {what} this memory. "
                 "That can be allowed under Privacy."
             )
         return None

@@ -179,7 +179,7 @@ class Scribe:
             if any(earlier["id"] == turn["id"] for earlier in turns):
                 return  # The page sent its request again.
             if working(turns):
-                raise Conflict("The scribe is still answering. Wait for it, or stop it.")
+                raise Conflict("The chat is still answering. Wait for it, or stop it.")
             self._unsaved.pop(space, None)
             turns.append(turn)
 

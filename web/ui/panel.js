@@ -64,10 +64,10 @@ class Panel extends WampElement {
    */
   async open(view) {
     await this.updateComplete;
-    if (view && (view === "entry" || !this.#app.offers(view))) {
+    if (view && !this.#app.offered.includes(view)) {
       throw codedError(`This panel has no view "${view}". See data-views.`, "INVALID_INPUT");
     }
-    if (view) this.#app.emit("wamp-show-view", { view });
+    if (view) this.#app.go(view);
     if (!this.#isOpen) {
       this.#opener = focusedElement();
       if (matchMedia(COVERS_THE_PAGE).matches) this.#drawer.showModal();

@@ -52,6 +52,9 @@ export const viewStyles = [
       top: 8px;
       z-index: 2;
     }
+    .back { align-self: start; margin: 0 0 -6px -8px; padding: 0 8px; }
+    [role="listitem"] { padding-bottom: 8px; }
+    .unseen { overflow-anchor: none; }
     .end {
       justify-content: end;
     }
@@ -66,6 +69,14 @@ export function heading(title, summary, action) {
   </div>`;
 }
 
+/** A card with a title. @param {string} title @param {unknown} content @param {unknown} [action] */
+export function titled(title, content, action) {
+  return html`<section class="card stack" aria-label=${title}>
+    <div class="row"><h3 class="spacer">${title}</h3>${action}</div>
+    ${content}
+  </section>`;
+}
+
 /**
  * An element that shows stored data, and loads it again when `revision` rises.
  * One load runs at a time, so a burst of changes costs two loads and never a queue.
@@ -73,7 +84,12 @@ export function heading(title, summary, action) {
  */
 export class View extends WampElement {
   /** @type {import("lit").PropertyDeclarations} */
-  static properties = { revision: { attribute: false }, data: { state: true } };
+  static properties = {
+    revision: { attribute: false },
+    spaces: { attribute: false },
+    entryId: { attribute: false },
+    data: { state: true },
+  };
 
   /** @type {import("lit").CSSResultGroup} */
   static styles = viewStyles;
@@ -94,6 +110,10 @@ export class View extends WampElement {
   constructor() {
     super();
     this.revision = 0;
+    /** @type {import("./frame/spaces.js").Space[]} */
+    this.spaces = [];
+    /** What the address names after the view, if anything. */
+    this.entryId = "";
     /** @type {Data | undefined} */
     this.data = undefined;
   }

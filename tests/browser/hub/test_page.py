@@ -76,6 +76,7 @@ def test_many_tabs_follow_other_processes_through_a_restart_and_a_new_token(chro
         store.store_memory("Written while it was down")
         hub.start()
         expect(ui.card("Written while it was down")).to_be_visible()
+        expect(ui.text("The hub does not answer")).to_have_count(0)
         ui.click("Add entry")
         expect(ui.card("Typed while it was down")).to_be_visible()
 

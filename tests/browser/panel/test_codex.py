@@ -30,15 +30,20 @@ def test_a_refused_entry_says_why_in_words_and_keeps_the_typing(panel):
 def test_typing_searches_by_meaning_and_tags_filter(panel):
     panel.record("Peanuts give me a dangerous rash", tags=["health"])
     panel.record("The parcel goes to the side door", tags=["delivery"])
-    panel.record("The courier should ring twice", tags=["delivery"])
+    panel.record("The courier should ring twice", tags=["Delivery"])
     wait_for_model(panel.page)
 
     panel.search_box.press_sequentially("food allergies")
     expect(panel.cards.first).to_contain_text(re.compile(r"\d+% match\s+Peanuts"))
 
     panel.click("Clear search")
-    panel.filter("delivery")
+    panel.click("delivery", panel.card("parcel"))
     panel.expect_cards("courier", "parcel")
+    panel.click("Filters")
+    chips = panel.page.get_by_role("group", name="Filter by tag").get_by_role("button")
+    expect(chips).to_have_text(["Delivery 2", "health 1"])
+    chips.first.click()
+    expect(panel.cards).to_have_count(3)
 
 
 def test_text_and_tags_are_edited_in_place_by_keyboard(panel):
@@ -161,6 +166,8 @@ def test_forgetting_erases_at_once_and_can_be_undone(panel):
     panel.expect_cards("Kept")
     assert list(panel.stored()) == ["Kept"]
     expect(panel.button("Edit")).to_be_focused()
+    view, toast = panel.page.locator(".view.open").bounding_box(), panel.toast("").bounding_box()
+    assert view["y"] + view["height"] <= toast["y"] + 1
 
     panel.click("Undo")
     panel.expect_cards("A secret", "Kept")

@@ -86,3 +86,9 @@ def test_dates_weak_matches_and_names(panel):
     panel.click("Saltmarch")
     panel.click("Everything about Saltmarch")
     panel.expect_cards("met Mira")
+
+    panel.go("codex").click("Clear search")
+    for text in ("Ingrid owes me 20 euros", "Rent is due on Friday", "Groceries cost more now"):
+        panel.record(text)
+    names = panel.go("names").page.get_by_role("group", name="Names").get_by_role("button")
+    expect(names).to_have_text(["Mira 2", "Ingrid 1", "Saltmarch 1", "the mill 1"])

@@ -2,7 +2,7 @@ import { css, html, nothing } from "lit";
 import { define, notice } from "../base.js";
 import { count, when, writer } from "../format.js";
 import { gist } from "../markdown.js";
-import { heading, View, viewStyles } from "../view.js";
+import { heading, titled, View, viewStyles } from "../view.js";
 import { caller } from "../views/activity.js";
 import { t } from "../words.js";
 
@@ -82,10 +82,8 @@ class AssistantsView extends View {
 
   /** @param {string} title @param {unknown[]} rows @param {string} ifNone @param {unknown} [action] */
   #section(title, rows, ifNone, action) {
-    return html`<section class="card stack" aria-label=${title}>
-      <div class="row"><h3 class="spacer">${title}</h3>${action}</div>
-      ${rows.length ? html`<ul class="rows">${rows}</ul>` : html`<p class="muted small">${ifNone}</p>`}
-    </section>`;
+    const none = html`<p class="muted small">${ifNone}</p>`;
+    return titled(title, rows.length ? html`<ul class="rows">${rows}</ul>` : none, action);
   }
 
   /** @param {Reading} reading */

@@ -66,28 +66,17 @@ export const cardStyles = css`
     gap: 0 4px;
   }
   footer .meta {
-    gap: 4px 10px;
+    gap: 4px 8px;
     min-height: 32px;
     padding: 4px 0;
   }
-  .tags {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 4px;
-    min-width: 0;
-  }
-  .tags .chip {
+  footer .chip {
     min-height: 22px;
     padding: 0 8px;
     font-size: 0.95em;
   }
   .actions {
     display: flex;
-    font-size: 0.93em;
-  }
-  .actions button.icon-only {
-    width: 32px;
-    min-height: 32px;
   }
   .pinned {
     color: var(--accent);

@@ -220,7 +220,7 @@ class Card extends WampElement {
         <div class="meta spacer">
           ${entry.pinned ? html`<span class="pinned">${icon("pin")} ${t("Pinned")}</span>` : nothing}
           ${when(entry.created)} ${writers(entry)}
-          <span class="tags">${entry.tags.map((tag) => this.#tag(tag))}</span>
+          ${entry.tags.map((tag) => this.#tag(tag))}
         </div>
         ${this.selecting ? nothing : this.#actions()}
       </footer>

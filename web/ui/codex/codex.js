@@ -31,7 +31,7 @@ import { ListWindow } from "./window.js";
  * @property {Array<{tag: string, count: number}>} tags
  * @property {string[]} suggestions
  * @property {string[]} [names] that the query mentions
- * @property {string} [cursor]
+ * @property {unknown} [cursor]
  * @property {string} [degraded]
  */
 
@@ -47,7 +47,6 @@ const toggled = (list, item) =>
  */
 class Codex extends View {
   static properties = {
-    spaces: { attribute: false },
     search: { state: true },
     added: { state: true },
     selected: { state: true },
@@ -67,9 +66,8 @@ class Codex extends View {
         top: 8px;
         z-index: 1;
       }
-      [role="listitem"] { padding-bottom: 8px; contain: content; }
+      [role="listitem"] { contain: content; }
       .weak { padding: 14px 2px 8px; font: 500 0.87em var(--font); }
-      .unseen { overflow-anchor: none; }
     `,
   ];
 
@@ -85,8 +83,6 @@ class Codex extends View {
 
   constructor() {
     super();
-    /** @type {import("../frame/spaces.js").Space[]} */
-    this.spaces = [];
     this.search = EVERYTHING;
     /** The entry just added, and those that it may replace. @type {unknown} */
     this.added = undefined;

@@ -41,7 +41,7 @@ export const appStyles = css`
   .places .amount { background: var(--accent); color: var(--on-accent); }
   .tabs {
     grid-area: tabs;
-    padding: 0 calc(max(0px, (100% - var(--column)) / 2) + var(--gutter) - 10px);
+    padding: 0 calc(var(--side) - 10px);
     box-shadow: inset 0 -1px var(--line);
     white-space: nowrap;
   }
@@ -73,6 +73,7 @@ export const appStyles = css`
   footer { grid-area: promise; padding: 20px 24px; color: var(--muted); font-size: 0.8em; }
 
   .main {
+    --side: calc(max(0px, (100% - var(--column)) / 2) + var(--gutter)); /* to the column */
     display: grid;
     grid-area: main;
     grid-template: "tabs beside" auto "notices beside" auto "view beside" minmax(0, 1fr) "toasts toasts" auto / minmax(0, 1fr) auto;

@@ -152,9 +152,9 @@ export class App extends WampElement {
     return this.#part("wamp-shield");
   }
 
-  /** @param {string} view */
+  /** @param {string} view or "sample" */
   offers(view) {
-    return view === "sample" ? this.sample : view === "entry" || this.offered.includes(view);
+    return view === "sample" ? this.sample : this.offered.includes(view);
   }
 
   catchFocus() {
@@ -191,21 +191,17 @@ export class App extends WampElement {
     const others = this.spaces.filter(({ id }) => id !== space);
     Object.assign(this, { spaces, binned });
     this.#reviewCounter.soon();
-    for (const { id } of others) {
-      // The toasts of a deleted space quote what has been erased, and can undo nothing.
-      if (!this.spaces.some((each) => each.id === id)) this.#part("wamp-toasts").clear(id);
+    const exists = (/** @type {string} */ wanted) => this.spaces.some(({ id }) => id === wanted);
+    // The toasts of a deleted space quote what has been erased, and can undo nothing.
+    for (const { id } of others) if (!exists(id)) this.#part("wamp-toasts").clear(id);
+    if (!exists(SAMPLE_SPACE)) {
+      // Any tab may have cleared it. What was being written there goes where its entries went.
+      draftsOf(this.host).move(SAMPLE_SPACE, "default");
+      if (space === SAMPLE_SPACE) this.host.space = "default";
     }
-    const isGone = !this.spaces.some(({ id }) => id === space);
-    if (isGone && space === SAMPLE_SPACE) return this.#leaveClearedSample();
-    this.deletedSpace = isGone ? space : "";
+    this.deletedSpace = exists(this.space) ? "" : this.space;
     // New tabs start in the space that was picked last.
     if (this.host.local.get("space") === this.deletedSpace) this.host.local.set("space");
-  }
-
-  /** It may have been cleared in any tab. What was being written there comes along. */
-  #leaveClearedSample() {
-    draftsOf(this.host).move(SAMPLE_SPACE, "default");
-    this.host.space = "default";
   }
 
   /** The hub is back, so nothing may go on saying that it does not answer. */
@@ -276,7 +272,7 @@ export class App extends WampElement {
     this.#part("wamp-dialog")?.close();
     this.#cameFrom = from;
     if (id) this.#returnTo(space);
-    if (this.offers(view) && (id || view !== "entry")) this.#open(view, id);
+    if (view === "entry" ? id : this.offered.includes(view)) this.#open(view, id);
     else this.#open(this.#home);
   };
 
@@ -293,7 +289,7 @@ export class App extends WampElement {
 
   /** @param {string} view @param {string} [entryId] */
   #open(view, entryId = "") {
-    [this.view, this.entryId] = [view, entryId];
+    [this.view, this.entryId] = [view, VIEWS[view].hasId ? entryId : ""];
     if (view === "names") this.#name = entryId;
     this.#opened.add(view);
   }

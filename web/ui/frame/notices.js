@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
+import { Remembered } from "../../shim/remembered.js";
 import { define, icon, notice } from "../base.js";
 import { count, size } from "../format.js";
-import { preference } from "../preference.js";
 import { storageState } from "../storage.js";
 import { View, viewStyles } from "../view.js";
 import { t } from "../words.js";
@@ -11,6 +11,9 @@ import { spaceName } from "./spaces.js";
 /** @typedef {{damaged: number, has_own_entries: boolean, persisted: boolean, sync: {needs_person: boolean} | null}} Health */
 
 const REMIND_AFTER_MS = 30 * 86_400_000;
+
+// Not under the store's own prefix, which erasing clears.
+const dismissals = new Remembered("localStorage", "wamp-py-ui:");
 
 /**
  * What the person should know about the store as a whole, above every view.
@@ -27,7 +30,7 @@ class Notices extends View {
     viewStyles,
     css`
       .notice {
-        padding: 2px calc(max(0px, (100% - var(--column)) / 2) + var(--gutter));
+        padding: 2px var(--side);
         border-width: 0 0 1px;
         border-radius: 0;
         font-size: 0.87em;
@@ -71,7 +74,7 @@ class Notices extends View {
   /** @param {string} name */
   #backUpOrDismiss(name) {
     const dismiss = () => {
-      preference(this.host, name).set(Date.now());
+      dismissals.set(`${this.host.store}:${name}`, Date.now());
       this.requestUpdate();
     };
     return html`
@@ -82,7 +85,7 @@ class Notices extends View {
 
   /** @param {string} name */
   #isDismissed(name) {
-    return Date.now() - preference(this.host, name).get() < REMIND_AFTER_MS;
+    return Date.now() - (dismissals.get(`${this.host.store}:${name}`) ?? 0) < REMIND_AFTER_MS;
   }
 
   /** @param {Health} health */

@@ -31,7 +31,7 @@ export class Toasts extends WampElement {
         display: flex;
         align-items: center;
         gap: 4px;
-        padding: 5px calc(max(0px, (100% - var(--column)) / 2) + var(--gutter));
+        padding: 5px var(--side);
         background: color-mix(in srgb, var(--text) 92%, var(--background));
         color: var(--background);
         font-size: 0.93em;

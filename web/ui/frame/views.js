@@ -42,6 +42,7 @@ export const PLACES = {
  * @property {() => string} [tab] its name within that place
  * @property {boolean} [leads] alone in its place, it leaves the place its own name
  * @property {boolean} [stays] once opened, as it may be in the middle of something
+ * @property {boolean} [hasId] it can be about one entry or name
  * @property {boolean} [pageOnly] a site has to ask for it
  * @property {(app: App) => number} [waiting] how much there waits for the person
  * @property {(app: App) => unknown} [inside] for its slot
@@ -54,17 +55,17 @@ export const VIEWS = {
   assistants: { place: "assistants", tab: () => t("Overview"), leads: true },
   profile: { place: "assistants", tab: () => t("Profile") },
   review: { place: "review", tab: () => t("To decide"), leads: true, waiting: (a) => a.toReview },
-  conversations: { place: "assistants", tab: () => t("Conversations") },
+  conversations: { place: "assistants", tab: () => t("Conversations"), hasId: true },
   connect: { place: "assistants", tab: () => t("Connect"), pageOnly: true },
-  names: { place: "entries", tab: () => t("People and places") },
-  graph: { place: "entries", tab: () => t("Graph") },
+  names: { place: "entries", tab: () => t("People and places"), hasId: true },
+  graph: { place: "entries", tab: () => t("Graph"), hasId: true },
   duplicates: { place: "review", tab: () => t("Duplicates") },
   bin: { place: "entries", tab: () => t("Bin"), waiting: (app) => app.binned },
   privacy: { place: "settings", tab: () => t("Privacy"), inside: insidePrivacy },
   transfer: { place: "settings", tab: () => t("Import & export"), stays: true },
   sync: { place: "settings", tab: () => t("Sync"), inside: insideSync },
   wire: { place: "settings", tab: () => t("Requests"), pageOnly: true },
-  entry: {},
+  entry: { hasId: true },
 };
 
 /** @param {App} app */

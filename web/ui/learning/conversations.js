@@ -23,7 +23,7 @@ const MORE = 100;
  * @extends {LearningView<Listing | Conversation>}
  */
 class ConversationsView extends LearningView {
-  static properties = { entryId: { attribute: false }, limit: { state: true } };
+  static properties = { limit: { state: true } };
 
   static styles = [
     viewStyles,
@@ -42,7 +42,6 @@ class ConversationsView extends LearningView {
 
   constructor() {
     super();
-    this.entryId = "";
     this.limit = 0;
   }
 
@@ -102,9 +101,7 @@ class ConversationsView extends LearningView {
   #conversation({ title, ids, turns }) {
     const erase = html`<button class="danger" @click=${() => forget(this, ids)}
       >${t("Forget conversation")}</button>`;
-    return html`<div class="row">
-        <button class="quiet" @click=${() => this.go("conversations")}>${icon("back")} ${t("All conversations")}</button>
-      </div>
+    return html`<button class="quiet back" @click=${() => this.go("conversations")}>${icon("back")} ${t("All conversations")}</button>
       ${heading(title, count(ids.length, "message", "messages"), erase)}
       <ol class="plain stack">
         ${repeat(

@@ -3,6 +3,7 @@ import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { forget } from "../codex/forget.js";
 import { quoted } from "../markdown.js";
+import { titled } from "../view.js";
 import { t } from "../words.js";
 
 /** @typedef {{id: string, text: string}} Item */
@@ -58,8 +59,5 @@ export function drawUnsavedEdits(view, edits, keepDraft) {
 /** @param {string} title @param {unknown[]} rows @param {unknown} [forAll] */
 function section(title, rows, forAll = nothing) {
   if (!rows.length) return nothing;
-  return html`<section class="card stack" aria-label=${title}>
-    <div class="row"><h3 class="spacer">${title}</h3>${forAll}</div>
-    <ul class="rows">${rows}</ul>
-  </section>`;
+  return titled(title, html`<ul class="rows">${rows}</ul>`, forAll);
 }

@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { define, emptyState } from "../base.js";
 import { when } from "../format.js";
-import { heading, viewStyles } from "../view.js";
+import { heading, titled, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { LearningView, topicName } from "./base.js";
 import "./hint.js";
@@ -52,11 +52,11 @@ class ProfileView extends LearningView {
       );
       return emptyState("person", t("No facts about you yet"), hint);
     }
-    return Object.entries(groups).map(
-      ([topic, facts]) => html`<section class="card stack" aria-label=${topicName(topic)}>
-        <h3>${topicName(topic)}</h3>
-        <ul class="plain">${facts.map((fact) => this.#fact(fact))}</ul>
-      </section>`,
+    return Object.entries(groups).map(([topic, facts]) =>
+      titled(
+        topicName(topic),
+        html`<ul class="plain">${facts.map((fact) => this.#fact(fact))}</ul>`,
+      ),
     );
   }
 

@@ -1,7 +1,7 @@
 // What agents propose in Review: standing wishes, and facts about the person that a project holds.
 import { html } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { byline, when } from "../format.js";
+import { when, writer } from "../format.js";
 import { gist } from "../markdown.js";
 import { t } from "../words.js";
 
@@ -25,7 +25,8 @@ export const drawFacts = (view, facts) =>
  */
 function draw(view, proposals, method, no, yes) {
   /** @param {Proposal} proposal */
-  const row = ({ id, space, project, text, created, author, editor = author, client }) => {
+  const row = (proposal) => {
+    const { id, space, project, text, created } = proposal;
     /** @param {boolean} answer */
     const decide = (answer) => (/** @type {MouseEvent} */ event) => {
       const isPress = event.isTrusted && event.detail < 2;
@@ -34,7 +35,7 @@ function draw(view, proposals, method, no, yes) {
     const about = gist(text, 60);
     return html`<li class="stack">
       <p class="prose" dir="auto">${text}</p>
-      <p class="meta">${when(created)} ${byline(editor, client)} <bdi>${project || ""}</bdi></p>
+      <p class="meta">${when(created)} ${writer(proposal)} <bdi>${project || ""}</bdi></p>
       <div class="row end">
         <button class="quiet" aria-description=${about} @click=${decide(false)}>${no}</button>
         <button aria-description=${about} @click=${decide(true)}>${yes}</button>

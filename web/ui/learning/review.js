@@ -7,7 +7,7 @@ import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { endpointParams } from "../scribe/visit-key.js";
 import { isNew, retyped, typedAlone, typingOver } from "../typing.js";
-import { heading, viewStyles } from "../view.js";
+import { heading, titled, viewStyles } from "../view.js";
 import { pairStyles } from "../views/duplicates.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
@@ -299,8 +299,7 @@ class ReviewView extends LearningView {
         <button aria-description=${what} @click=${undo}>${t("Take back")}</button>
       </li>`;
     });
-    const title = t("Recently accepted");
-    return html`<section class="card stack" aria-label=${title}><h3>${title}</h3><ul class="rows">${rows}</ul></section>`;
+    return titled(t("Recently accepted"), html`<ul class="rows">${rows}</ul>`);
   }
 
   /** @param {Review} review */

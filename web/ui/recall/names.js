@@ -17,11 +17,7 @@ const styles = [
   viewStyles,
   css`
     .names { gap: 6px; }
-    .chip { overflow-wrap: anywhere; }
-    .back { align-self: start; margin: 0 0 -6px -8px; padding: 0 8px; }
     h2 { min-width: 0; overflow-wrap: anywhere; }
-    [role="listitem"] { padding-bottom: 8px; }
-    .unseen { overflow-anchor: none; }
   `,
 ];
 
@@ -46,12 +42,11 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
  * @extends {View<Directory>}
  */
 class NamesView extends View {
-  static properties = { entryId: { attribute: false }, typed: { state: true } };
+  static properties = { typed: { state: true } };
   static styles = styles;
 
   constructor() {
     super();
-    this.entryId = "";
     this.typed = "";
   }
 

@@ -7,9 +7,6 @@ export const scribeStyles = css`
     height: 100%;
     min-height: 0;
   }
-  .bar, .log, .composer {
-    --side: calc(max(0px, (100% - var(--column)) / 2) + var(--gutter));
-  }
   .bar {
     display: flex;
     align-items: center;

@@ -14,7 +14,7 @@ export function setOffer(link) {
 /** @param {import("../base.js").WampElement} element @param {string} link */
 export function offerLink(element, link) {
   setOffer(link);
-  element.emit("wamp-show-view", { view: "sync" });
+  element.go("sync");
 }
 
 /** Takes the secret out of the address at once, so that Back and bookmarks do not keep it. */

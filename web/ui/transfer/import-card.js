@@ -280,10 +280,7 @@ export class ImportCard extends WampElement {
 
   /** @param {Report} report */
   #reportStep(report) {
-    const review = html`<button
-      class="primary"
-      @click=${() => this.emit("wamp-show-view", { view: "review" })}
-    >${t("Review what these chats say about you")}</button>`;
+    const review = this.linkTo("review", t("Review what these chats say about you"), "primary");
     return html`${notice(
       "success",
       t("Imported {entries}. Search finds words at once, and meaning shortly.", {
@@ -292,7 +289,7 @@ export class ImportCard extends WampElement {
     )}
       ${destination(report)} ${counts(report)} ${remarks(report)}
       <div class="row">
-        ${report.turns && this.offers("review") ? review : nothing}
+        ${report.turns ? review : nothing}
         <button @click=${this.#close}>${t("Done")}</button>
       </div>`;
   }

@@ -4,7 +4,7 @@ import { define, emptyState, icon, notice } from "../base.js";
 import "../codex/card.js";
 import { draftsOf } from "../codex/drafts.js";
 import { differenceStyles, differences } from "../difference.js";
-import { byline, when } from "../format.js";
+import { when, writer } from "../format.js";
 import { View, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import "./history.js";
@@ -48,15 +48,13 @@ function agentSwitch(isOn, label, hint, set) {
  * @extends {View<Detail>}
  */
 class EntryView extends View {
-  static properties = { entryId: { attribute: false }, pages: { state: true } };
+  static properties = { pages: { state: true } };
 
   static styles = [
     viewStyles,
     differenceStyles,
     css`
-      .back { align-self: start; margin: 0 0 -6px -8px; padding: 0 8px; }
       section, wamp-history { margin-top: 10px; }
-      .link { overflow-wrap: anywhere; }
     `,
   ];
 
@@ -64,7 +62,6 @@ class EntryView extends View {
 
   constructor() {
     super();
-    this.entryId = "";
     /** How much of the history is shown. */
     this.pages = 1;
   }
@@ -103,12 +100,13 @@ class EntryView extends View {
   }
 
   /** @param {Entry & {revision?: string, device?: string}} version @param {unknown} text @param {string} label */
-  #wording({ id, revision, editor, author, client, updated, device }, text, label) {
+  #wording(version, text, label) {
+    const { id, revision, updated, device } = version;
     const settle = () => this.change("history.settle", { id, revision }, t("Wording chosen"));
     return html`<div class="card stack">
       <p class="prose" dir="auto">${text}</p>
       <div class="row end">
-        <p class="meta">${when(updated)} ${byline(editor ?? author, client)} ${device && html`<bdi>${t("on {device}", { device })}</bdi>`}</p>
+        <p class="meta">${when(updated)} ${writer(version)} ${device && html`<bdi>${t("on {device}", { device })}</bdi>`}</p>
         <span class="spacer"></span>
         <button @click=${settle}>${label}</button>
       </div>

@@ -29,8 +29,6 @@ function access({ read, write }) {
  * @extends {View<Granted>}
  */
 class Grants extends View {
-  static properties = { spaces: { attribute: false } };
-
   static styles = [
     viewStyles,
     css`
@@ -40,12 +38,6 @@ class Grants extends View {
       fieldset .row { gap: 4px 16px; }
     `,
   ];
-
-  constructor() {
-    super();
-    /** @type {import("../frame/spaces.js").Space[]} */
-    this.spaces = [];
-  }
 
   connectedCallback() {
     super.connectedCallback();

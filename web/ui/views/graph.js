@@ -20,7 +20,6 @@ import { t } from "../words.js";
  */
 class GraphView extends View {
   static properties = {
-    entryId: { attribute: false },
     centre: { state: true },
     picked: { state: true },
     wanted: { state: true },
@@ -57,7 +56,6 @@ class GraphView extends View {
 
   constructor() {
     super();
-    this.entryId = "";
     this.centre = "";
     this.picked = "";
     /** Until the person chooses, names are drawn where there are no relations. */
@@ -96,11 +94,9 @@ class GraphView extends View {
 
   /** @param {Graph} graph */
   #kinds({ ofNames }) {
-    const list = html`<button class="link small" @click=${() => this.go("names")}>${t("All names")}</button>`;
     return html`<div class="row" role="group" aria-label=${t("What to draw")}>
       <button class="chip" aria-pressed=${ofNames} @click=${() => this.#draw("names")}>${t("Names")}</button>
       <button class="chip" aria-pressed=${!ofNames} @click=${() => this.#draw("relations")}>${t("Relations")}</button>
-      <span class="spacer"></span> ${this.offers("names") ? list : nothing}
     </div>`;
   }
 

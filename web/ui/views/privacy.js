@@ -5,7 +5,7 @@ import { count, size } from "../format.js";
 import { ask } from "../frame/dialog.js";
 import { askToPersist, inExtension, storageState } from "../storage.js";
 import { erasing, leaving } from "../sync/dialogs.js";
-import { heading, View, viewStyles } from "../view.js";
+import { heading, titled, View, viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { activityRow } from "./activity.js";
 import "./grants.js";
@@ -34,7 +34,7 @@ const ACTIVITY_SHOWN = 6;
  * @extends {View<Privacy>}
  */
 class PrivacyView extends View {
-  static properties = { spaces: { attribute: false }, allActivity: { state: true } };
+  static properties = { allActivity: { state: true } };
 
   static styles = [
     viewStyles,
@@ -61,8 +61,6 @@ class PrivacyView extends View {
 
   constructor() {
     super();
-    /** @type {import("../frame/spaces.js").Space[]} */
-    this.spaces = [];
     this.allActivity = false;
   }
 
@@ -151,19 +149,11 @@ class PrivacyView extends View {
   /** @param {Privacy} privacy */
   #activity({ activity }) {
     const shown = this.allActivity ? activity : activity.slice(0, ACTIVITY_SHOWN);
-    const more = html`<button class="link" @click=${() => (this.allActivity = true)}>
-      <span class="small">${t("Show all {number}", { number: activity.length })}</span>
-    </button>`;
-    const rows = shown.map(activityRow);
-    return html`<section class="card stack" aria-labelledby="activity">
-      <h3 id="activity">${t("Recent reads and writes")}</h3>
-      ${
-        rows.length
-          ? html`<ul class="rows activity small">${rows}</ul>`
-          : html`<p class="muted small">${t("Nothing has been read or written yet.")}</p>`
-      }
-      ${shown.length < activity.length ? more : nothing}
-    </section>`;
+    const more = html`<button class="link small" @click=${() => (this.allActivity = true)}>${t("Show all {number}", { number: activity.length })}</button>`;
+    const list = shown.length
+      ? html`<ul class="rows activity small">${shown.map(activityRow)}</ul>`
+      : html`<p class="muted small">${t("Nothing has been read or written yet.")}</p>`;
+    return titled(t("Recent reads and writes"), [list, shown.length < activity.length ? more : ""]);
   }
 
   /** @param {Privacy} privacy */
@@ -187,10 +177,8 @@ class PrivacyView extends View {
         <button @click=${this.#persist}>${t("Ask the browser to keep it")}</button>
         ${this.linkTo("transfer", t("Back up"))}
       </div>`;
-    return html`<section class="card stack" aria-labelledby="storage">
-      <h3 id="storage">${t("Storage")}</h3>
-      ${meter} ${persisted ? kept : atRisk} ${damaged ? this.#damage(damaged) : nothing}
-    </section>`;
+    const damage = damaged ? this.#damage(damaged) : nothing;
+    return titled(t("Storage"), [meter, persisted ? kept : atRisk, damage]);
   }
 
   /** @param {number} damaged */

@@ -26,7 +26,7 @@ const CANDIDATES = 5;
 /** Opens an entry, in whichever space it is. @param {WampElement} owner @param {Anywhere} entry */
 export function entryLink(owner, { id, text, space, space_name }) {
   const where = space && spaceName({ id: space, name: space_name ?? space });
-  return html`<button class="link" @click=${() => owner.emit("wamp-show-entry", { id, space })}>
+  return html`<button class="link text" @click=${() => owner.emit("wamp-show-entry", { id, space })}>
       ${gist(text, 160)}
     </button>
     ${where && html`<p class="meta">${t("In the space “{space}”", { space: where })}</p>`}`;
@@ -44,8 +44,6 @@ class Relations extends WampElement {
     viewStyles,
     css`
       .rows > li { display: flex; align-items: start; gap: 8px; }
-      .rows .link { color: inherit; text-decoration: none; overflow-wrap: anywhere; }
-      .rows .link:hover { color: var(--accent); text-decoration: underline; }
       .type { color: var(--accent); font-weight: 500; }
       .meta { gap: 0 5px; overflow-wrap: anywhere; }
       .title { gap: 0; margin: 0 0 -4px; }
@@ -150,7 +148,7 @@ class Relations extends WampElement {
 
   render() {
     const { relations, candidates } = this;
-    const explore = () => this.emit("wamp-show-view", { view: "graph", id: this.entryId });
+    const explore = () => this.go("graph", this.entryId);
     return html`<div class="stack">
       <div class="row title">
         <h3 class="spacer">${t("Relations")}</h3>
