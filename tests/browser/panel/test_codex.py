@@ -225,6 +225,10 @@ def test_selected_entries_are_retagged_moved_and_forgotten(panel):
 
 def test_spaces_are_created_remembered_renamed_and_deleted(panel):
     panel.record("At home")
+    project = "example.org/acme-industries/warehouse-inventory-service"
+    panel.create_space(project)
+    is_whole = "(name) => name.scrollHeight <= name.clientHeight + 1"
+    assert panel.page.locator("wamp-spaces bdi").evaluate(is_whole)
     panel.create_space("Work")
     panel.add("At work")
     panel.page.reload()

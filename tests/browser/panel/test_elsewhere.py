@@ -19,11 +19,15 @@ def test_history_says_what_happened_and_who_wrote_each_wording(panel):
     expect(panel.card("999")).to_be_visible()
     panel.choose("Pin")
     expect(panel.cards).to_contain_text("Pinned")
-    expect(panel.cards).to_contain_text(re.compile(r"You\s+changed by\s+Agent"))
+    expect(panel.cards).to_contain_text(re.compile(r"You\s+changed by\s+Assistant"))
 
     panel.choose("History and relations")
     versions = panel.page.get_by_role("region", name="History").get_by_role("listitem")
-    told = [r"Pinned by\s+You\s+Wording by\s+Agent", r"Reworded by\s+Agent", r"Added by\s+You"]
+    told = [
+        r"Pinned by\s+You\s+Wording by\s+Assistant",
+        r"Reworded by\s+Assistant",
+        r"Added by\s+You",
+    ]
     expect(versions).to_contain_text([re.compile(each) for each in told])
 
     for version in range(3, 53):

@@ -82,6 +82,7 @@ def test_markup_shows_as_text_wherever_it_is_written(panel, module_host):
     for view, shown in [
         ("bin", MARKUP),
         ("graph", "<b>near</b>"),
+        ("assistants", MARKUP),
         ("privacy", MARKUP),
         ("codex", MARKUP),
     ]:
@@ -116,7 +117,7 @@ def test_a_dropped_file_is_previewed_from_any_view(panel):
     # Playwright cannot drag a file in from the desktop, so this one event is made by hand.
     dropped = panel.page.evaluate_handle("new DataTransfer()")
     dropped.evaluate("(data) => data.items.add(new File(['- Likes tea'], 'notes.txt'))")
-    panel.search_box.dispatch_event("drop", {"dataTransfer": dropped})
+    panel.composer.dispatch_event("drop", {"dataTransfer": dropped})
     expect(panel.page.locator("wamp-transfer-view").get_by_text("Likes tea")).to_be_visible()
 
 

@@ -81,7 +81,7 @@ def test_recent_reads_and_writes_name_their_caller_in_words(panel):
     expect_latest("This site's assistant", "Searched the entries")
 
     page.get_by_role("radio", name="Nothing").check()
-    expect_latest("You", "Changed what agents may do")
+    expect_latest("You", "Changed what assistants may do")
     Agent(page).call("record_lore", text="Something else")
     expect_latest("Assistant", "Tried to write, and was denied")
     page.evaluate("wampPy.exportFile()")
@@ -89,7 +89,7 @@ def test_recent_reads_and_writes_name_their_caller_in_words(panel):
     page.evaluate("agentMemory.getContext()")
     expect_latest("App: http", "Tried to read, and was denied")
     page.get_by_role("radio", name="Read and write").check()
-    expect_latest("You", "Changed what agents may do")
+    expect_latest("You", "Changed what assistants may do")
 
 
 def test_a_grant_is_listed_and_revoked(panel):

@@ -141,6 +141,7 @@ def test_erasing_the_store_reaches_the_draft_of_a_tab_that_was_away(panel, chrom
 
 
 def test_the_keys_that_end_composing_text_are_not_shortcuts(panel):
+    panel.record("Something to search")
     # No browser but Safari sends this event, so it is made by hand.
     confirming = {"keyCode": 229, "isComposing": False, "bubbles": True, "composed": True}
     panel.search_box.fill("にほん")

@@ -8,6 +8,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.panel.driver import Interface
 from tests.browser.support import axe_violations, call_tool
 from tests.transfer.files import FIXTURES, fixture, ms
 from tests.transfer.stores import numbered
@@ -20,7 +21,7 @@ class Transfer:
         self.page = page
         self.card = page.get_by_role("region", name="Import", exact=True)
         self.click("Memory")
-        self.go("transfer")
+        Interface(page).go("transfer")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -109,7 +110,7 @@ def test_the_preview_offers_what_the_file_leaves_open(ui):
 
 def test_a_file_dropped_on_the_panel_is_previewed(ui):
     def drop(*files):
-        ui.go("codex")
+        Interface(ui.page).go("codex")
         box = ui.page.get_by_role("textbox", name="New entry", exact=True).bounding_box()
         session = ui.page.context.new_cdp_session(ui.page)
         data = {"items": [], "files": list(map(str, files)), "dragOperationsMask": 1}

@@ -38,7 +38,7 @@ export function welcome(view, spaces) {
   return html`<div class="ways">
     ${others}
     ${way("spark", t("Connect an assistant"), t("So that it remembers you next time"), "connect")}
-    ${way("upload", t("Bring your chats"), t("From ChatGPT, Claude, Gemini or your notes"), "transfer")}
+    ${way("upload", t("Bring your chats"), t("From ChatGPT, Claude and others"), "transfer")}
     ${view.offers("sample") ? way("book", t("Try the sample"), t("A game's notes, to search and change"), sample) : ""}
   </div>`;
 }

@@ -16,7 +16,7 @@ export const appStyles = css`
     scrollbar-color: var(--line-strong) transparent;
     -webkit-font-smoothing: antialiased;
   }
-  header { display: flex; grid-area: header; align-items: center; padding: 8px 8px 4px var(--gutter); }
+  header { position: relative; display: flex; flex-wrap: wrap; grid-area: header; align-items: center; gap: 6px 0; padding: 8px 8px 4px var(--gutter); }
   h1 { display: flex; align-items: center; gap: 9px; margin-right: 8px; font-size: 1.2em; }
   .mark {
     display: grid;
@@ -29,7 +29,10 @@ export const appStyles = css`
     color: var(--on-accent);
     font-size: 15px;
   }
-  wamp-spaces { flex: 1 1 0; }
+  /* A long name, such as a project's, takes a line of its own. */
+  wamp-spaces { flex: auto; }
+  header:has(> button) { padding-right: 46px; }
+  header > button { position: absolute; inset: 6px 8px auto auto; }
   wamp-spaces[inert] { visibility: hidden; }
 
   nav { display: flex; overflow: auto hidden; scrollbar-width: none; }
@@ -59,7 +62,7 @@ export const appStyles = css`
     --column-top: 24px;
     grid-template: "header main" auto "places main" minmax(0, 1fr) "promise main" auto / 248px minmax(0, 1fr);
     background: color-mix(in srgb, var(--text) 3%, var(--background));
-    header { flex-direction: column; align-items: stretch; gap: 16px; padding: 20px 12px 12px; }
+    header { flex-flow: column nowrap; align-items: stretch; gap: 16px; padding: 20px 12px 12px; }
     h1 { margin: 0 10px; }
     wamp-spaces { --picker-grows: 1; flex: none; }
     .places { flex-direction: column; gap: 2px; padding: 0 12px; overflow: auto; }

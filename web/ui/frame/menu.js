@@ -36,6 +36,8 @@ class Menu extends WampElement {
 
   /** @type {Item[]} */
   #items = [];
+  /** @type {HTMLElement | undefined} */
+  #anchor;
 
   get #list() {
     return /** @type {HTMLElement} */ (this.renderRoot.querySelector("[popover]"));
@@ -43,11 +45,10 @@ class Menu extends WampElement {
 
   /** @param {{anchor: HTMLElement, items: Item[]}} menu */
   async show({ anchor, items }) {
-    this.#items = items;
+    [this.#anchor, this.#items] = [anchor, items];
     this.requestUpdate();
     await this.updateComplete;
     const list = this.#list;
-    anchor.focus(); // Closing gives the keyboard back to where it was, and Safari focuses no button.
     list.togglePopover(true);
     const { top, bottom, right } = anchor.getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height } = list;
@@ -58,6 +59,7 @@ class Menu extends WampElement {
 
   close() {
     this.#list.togglePopover(false);
+    this.#anchor?.focus();
   }
 
   /** @param {KeyboardEvent} event */

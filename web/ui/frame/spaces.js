@@ -66,7 +66,7 @@ class SpacePicker extends WampElement {
       }
       .picker:has(:focus-visible) { outline: 2px solid var(--accent); }
       .picker .icon { color: var(--muted); }
-      bdi { flex: auto; max-height: 3.75em; overflow: hidden; }
+      bdi { flex: auto; max-height: 5em; overflow: hidden; }
       select { position: absolute; inset: 0; height: 100%; opacity: 0; cursor: pointer; }
     `,
   ];

@@ -66,7 +66,7 @@ class History extends WampElement {
         --gap: 4px;
         position: relative;
         margin-left: 5px;
-        padding: 0 0 18px 20px;
+        padding: 0 0 24px 20px;
         border-left: 1px solid var(--line-strong);
       }
       li:last-child { border-color: transparent; }
