@@ -16,6 +16,7 @@ from wamp_py.loop.fitting import Context, Section
 from wamp_py.loop.messages import turns_in
 from wamp_py.memory.call import Access, Call
 from wamp_py.memory.limits import check_name
+from wamp_py.memory.values.turns import Sent
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,17 @@ async def observe(
     *,
     accept: bool = False,
     uses_model: bool = True,
+    sent: Sent | None = None,
 ) -> Observed:
     """Store the turns that are new, and look for facts in them.
 
     Without `uses_model` it only stores. Vectors and facts then come from a later upkeep or Review.
     """
     session = _named(conversation)
-    with _listed(store, call, "observe", "write") as call:
-        new = await store.memory.capture(call, turns_in(messages), session, embed=uses_model)
+    with listed(store, call, "observe", "write") as call:
+        new = await store.memory.capture(
+            call, turns_in(messages), session, embed=uses_model, sent=sent
+        )
     if not uses_model or not new:
         return Observed(len(new), [])
     found = await store.learning.suggest(call, new)
@@ -78,7 +82,7 @@ async def context(
     vault, session = store.vault, _named(conversation)
     before = await given.load(vault, call.space, session) if session else []
     known = [] if fresh else before
-    with _listed(store, call, "context", "read") as call:
+    with listed(store, call, "context", "read") as call:
         spaces = [*spaces, *await projects.beside(store.memory, call.space)]
         chosen, added = await choose(
             store.memory,
@@ -100,7 +104,7 @@ async def decide(
     store: OpenStore, call: Call, suggestion: str, keep: bool, text: str | None = None
 ) -> None:
     """Add a suggested fact to the profile, in `text` if that is given, or dismiss it."""
-    with _listed(store, call, call.action, "write") as call:
+    with listed(store, call, call.action, "write") as call:
         async with store.learning.deciding(call) as decisions:
             if keep:
                 found = await decisions.accept({suggestion: text}, secrets.token_hex(8))
@@ -121,7 +125,7 @@ async def brief(
 
 
 @contextmanager
-def _listed(store: OpenStore, call: Call, action: str, access: Access) -> Iterator[Call]:
+def listed(store: OpenStore, call: Call, action: str, access: Access) -> Iterator[Call]:
     """The call as Privacy lists it, also if the person's switch refuses it."""
     call = replace(call, action=action, request=call.request or secrets.token_hex(16))
     try:

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from wamp_py.errors import NotAvailable
 from wamp_py.learning import matching
 from wamp_py.memory.call import DEFAULT_SPACE
-from wamp_py.memory.values.space import is_project
+from wamp_py.memory.values.space import feeds_default
 from wamp_py.ports import Vault
 
 PREFIX = "learning/"
@@ -43,6 +43,7 @@ class Suggestion:
     replaces: str | None = None
     """The entry or suggestion that a model says it replaces."""
     from_project: bool = False
+    """Or from a chat site. Either way, accepting it takes it to a space that more can read."""
     reopened: bool = False
     """The person took a decision on it back."""
 
@@ -112,7 +113,7 @@ class Review:
 
 def home_of(space: str) -> str:
     """Where what is learnt in a space is reviewed and kept. A fact is not a project's own."""
-    return DEFAULT_SPACE if is_project(space) else space
+    return DEFAULT_SPACE if feeds_default(space) else space
 
 
 async def load(vault: Vault, space: str) -> Review:

@@ -11,7 +11,7 @@ from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.mark import Mark
-from wamp_py.memory.values.space import is_project
+from wamp_py.memory.values.space import feeds_default
 from wamp_py.memory.values.turns import is_captured
 
 _SPEAKER = phrases(r"(user|human|me|assistant|ai|bot|system): ")
@@ -36,11 +36,11 @@ class Sources:
     chat: Callable[[], Awaitable[list[Message]]]
 
     async def calls(self) -> list[Call]:
-        """One for each space that is learnt from. The default space learns from the projects."""
+        """One for each space that is learnt from, which for the default space are several."""
         if self.call.space != DEFAULT_SPACE:
             return [self.call]
-        projects = filter(is_project, await self.memory.spaces.names(self.call))
-        return [self.call, *(replace(self.call, space=project) for project in projects)]
+        others = filter(feeds_default, await self.memory.spaces.names(self.call))
+        return [self.call, *(replace(self.call, space=other) for other in others)]
 
     async def conversation(self, call: Call, ids: Sequence[str]) -> list[Message]:
         """What the person says as themselves in these turns, which are in order."""

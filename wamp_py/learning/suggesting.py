@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wamp_py.learning import matching
 from wamp_py.learning.review import DISMISSED, Method, Review, Suggestion
 from wamp_py.learning.sources import Message
-from wamp_py.memory.values.space import is_project
+from wamp_py.memory.values.space import feeds_default
 
 MAX_SOURCES = 200
 
@@ -29,7 +29,7 @@ class Finding(NamedTuple):
             created=max(source.created for source in self.sources),
             method=method,
             replaces=self.replaces,
-            from_project=all(is_project(source.space) for source in self.sources),
+            from_project=all(feeds_default(source.space) for source in self.sources),
         )
 
 

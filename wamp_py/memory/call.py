@@ -7,7 +7,7 @@ from wamp_py.memory.limits import check_name
 
 DEFAULT_SPACE = "default"
 
-CallerKind = Literal["person", "tool", "scribe", "app", "import"]
+CallerKind = Literal["person", "tool", "scribe", "app", "import", "page"]
 Access = Literal["read", "write"]
 
 

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from wamp_py.memory.verbs.replica import Replica
     from wamp_py.memory.verbs.sweeping import Sweeping
     from wamp_py.memory.verbs.vectors import Vectors
+    from wamp_py.memory.verbs.web import Web
 
 
 class MemoryCore:
@@ -172,6 +173,12 @@ class MemoryCore:
         from wamp_py.memory.verbs.replica import Replica
 
         return Replica(self._ledger)
+
+    @cached_property
+    def web(self) -> "Web":
+        from wamp_py.memory.verbs.web import Web
+
+        return Web(self._ledger)
 
 
 def local_memory(

@@ -11,6 +11,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.pages import is_from_web
 from wamp_py.memory.verbs.recall import Hit
 from wamp_py.protocol import types
 from wamp_py.protocol.types import DEFAULT_TOP_K, MAX_TOP_K, ContextOptions, MemoryContext
@@ -82,6 +83,9 @@ def _masked(hit: Hit) -> types.Memory:
     }
     if entry.metadata is not None:
         shown["metadata"] = mask_json(entry.metadata)
+    if is_from_web(entry):
+        shown["metadata"] = {**shown.get("metadata", {}), "url": shown["source"]}
+        shown["source"] = "browsing"
     return shown
 
 

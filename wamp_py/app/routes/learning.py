@@ -15,7 +15,7 @@ from wamp_py.learning.deciding import Decisions
 from wamp_py.learning.review import CHAT_PREFIX, Suggestion
 from wamp_py.learning.sources import Message, Sources
 from wamp_py.memory.values.entry import Entry
-from wamp_py.memory.values.space import PROJECT_PREFIX
+from wamp_py.memory.values.space import standard_name
 from wamp_py.scribe.endpoint import Endpoint
 from wamp_py.scribe.faults import PageMustAsk
 from wamp_py.scribe.rewriter import ChatRewriter, suggest_facts
@@ -214,7 +214,7 @@ def _quote(message: Message, fact: str, space: str) -> dict[str, Any]:
     end = start + QUOTE_CHARACTERS
     text = "…" * bool(start) + message.text[start:end] + "…" * (end < len(message.text))
     entry_id = None if message.id.startswith(CHAT_PREFIX) else message.id
-    project = None if message.space == space else message.space.removeprefix(PROJECT_PREFIX)
+    project = None if message.space == space else standard_name(message.space)
     return {"id": entry_id, "text": text, "created": message.created, "project": project}
 
 

@@ -12,6 +12,7 @@ from wamp_py.memory.search.scoring import RULED_OUT
 from wamp_py.memory.search.shared_evidence import is_dismissed
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.pages import is_from_web
 from wamp_py.models import Description
 from wamp_py.ranking import shortlist
 from wamp_py.ranking.arrays import Rows, Scores, best
@@ -102,6 +103,7 @@ async def _judged(
         if found.keys() >= set(pair):
             old, new = sorted((found[place] for place in pair), key=lambda each: each.age)
             is_judged = not old.session and {old.id, new.id} not in both_true
+            is_judged &= not any(is_from_web(reading.entries[each.id]) for each in (old, new))
             odds[old.id, new.id] = (
                 judge.odds(old.text, _unsigned(new), cosine) if is_judged else NEVER
             )

@@ -16,7 +16,7 @@ from wamp_py.memory.values import clocks
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import Key, revived
 from wamp_py.memory.values.sample import SAMPLE_SPACE
-from wamp_py.memory.values.space import PROJECT_PREFIX, SpaceState, space_ref, was_made_by_person
+from wamp_py.memory.values.space import SpaceState, space_ref, standard_name, was_made_by_person
 
 # Takes the entries that arrive from another copy for a space that was deleted here.
 RECOVERED_SPACE = "recovered"
@@ -71,7 +71,7 @@ def _unnamed(space: str) -> str:
     """What a space is called until the person names it."""
     if was_made_by_person(space):  # such an id means nothing to them
         return "Unnamed space"
-    return _NAMES.get(space, space.removeprefix(PROJECT_PREFIX))
+    return _NAMES.get(space, standard_name(space))
 
 
 def free_name(name: str, taken: set[str]) -> str:

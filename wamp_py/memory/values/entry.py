@@ -82,7 +82,7 @@ class Entry:
     editor: str = stored("string", "person", stamped=False)  # `writer`, for readers of items
     type: str = stored("string", DEFAULT_TYPE)
     source: str | None = stored("string", None)
-    origin: str | None = stored("string", None)  # with `agent`, the app that wrote it
+    origin: str | None = stored("string", None)  # of the app that wrote it, or the site it is from
     agent: str | None = stored("string", None)
     client: str | None = stored("string", None)  # the MCP client that wrote its text
     session: str | None = stored("string", None)  # with `position`, a turn of a conversation
@@ -291,7 +291,7 @@ class NewEntry:
             batch=self.batch,
             expires=None if self.expires is None else limits.check_time(self.expires, "The expiry"),
             tab=self.tab,
-            origin=call.caller.origin or None if call.caller.kind == "app" else None,
+            origin=call.caller.origin or None if call.caller.kind in ("app", "page") else None,
             agent=limits.check_name(self.agent, "The agent's id") if self.agent else None,
             extra=clean_item(dict(self.extra)),  # spelt as the codex will give it back
             holders=held_by(self.run) if self.run else (),

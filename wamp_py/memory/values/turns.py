@@ -20,6 +20,19 @@ class Turn(NamedTuple):
     text: str
 
 
+class Sent(NamedTuple):
+    """Where the extension saw a message being sent."""
+
+    origin: str
+    address: str
+    id: str  # of that sending. Nobody passes it again, so the same words later are a new turn
+
+    @property
+    def session(self) -> str:
+        named = self.address.encode(errors="replace")
+        return f"site:{hashlib.blake2s(named, digest_size=8).hexdigest()}"
+
+
 def is_captured(entry: Entry) -> bool:
     return bool(entry.session) and entry.type == CAPTURED
 

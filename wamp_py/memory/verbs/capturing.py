@@ -19,7 +19,15 @@ from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, NewEntry, id_on
 from wamp_py.memory.values.mark import Reach
-from wamp_py.memory.values.turns import CAPTURED, KEEP_TURNS, KEY_LENGTH, TURN_DAYS, Turn, turn_keys
+from wamp_py.memory.values.turns import (
+    CAPTURED,
+    KEEP_TURNS,
+    KEY_LENGTH,
+    TURN_DAYS,
+    Sent,
+    Turn,
+    turn_keys,
+)
 from wamp_py.memory.verbs.entries import ids_of
 from wamp_py.memory.verbs.recording import add_entries
 from wamp_py.ports import Model
@@ -32,13 +40,19 @@ class Capturing:
         self._model = model
 
     async def __call__(
-        self, call: Call, turns: Sequence[Turn], session: str | None, *, embed: bool = True
+        self,
+        call: Call,
+        turns: Sequence[Turn],
+        session: str | None,
+        *,
+        embed: bool = True,
+        sent: Sent | None = None,
     ) -> list[Entry]:
         """Store those that the space has never held, and return them.
 
         Without a `session` they join that of a turn that is known, or else begin one.
         """
-        keyed = dict(zip(turn_keys(session, turns), turns, strict=True))
+        keyed = dict(zip(turn_keys(sent.id if sent else session, turns), turns, strict=True))
         embeddings = {}
         if embed:
             keys, _ = await self._ledger.read(call, lambda view: _unseen(view, keyed, session))
@@ -56,6 +70,8 @@ class Capturing:
                     _draft(keyed[key], joined).to_entry(call, said_at),
                     id=id_on(said_at, f"{place_of[key]:06x}{key}"),
                     embedding=embeddings.get(key),
+                    origin=sent.origin if sent else None,
+                    source=sent.address if sent else None,
                 )
                 for key in keys[: plan.portion]
             ]

@@ -17,6 +17,7 @@ from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, NewEntry
+from wamp_py.memory.values.pages import expiry_after_pinning, is_from_web
 from wamp_py.memory.values.versions import placed
 from wamp_py.memory.verbs.recording import add_entries, close_to, supersede, twin_of
 from wamp_py.models import description_of
@@ -174,6 +175,8 @@ class Entries:
         async def write(plan: Plan) -> Entry:
             entry = expect(await plan.entry(entry_id), expected_version)
             vector = {"embedding": embedding} if text_after(entry) == embedded else {}
+            if pinned is not None:
+                changes["expires"] = expiry_after_pinning(entry, pinned, plan.now)
             return await stored.revise(plan, entry, text=text_after(entry), **changes, **vector)
 
         return await self._ledger.write(call, write, note=lambda e: e.id, replay=View.entry)
@@ -235,7 +238,9 @@ class Entries:
             if await places.occupants(plan, space, ids_of(moving)):
                 raise Conflict("That space already holds one of these entries. Nothing was moved.")
             for entry in moving:
-                await stored.put(plan, placed(entry, plan.now, space=space), entry)
+                moved = await stored.put(plan, placed(entry, plan.now, space=space), entry)
+                if is_from_web(moved) and moved.expires:  # the person means to keep it
+                    await stored.revise(plan, moved, expires=None)
             linked = [
                 each
                 for each in await relations.of_entries(

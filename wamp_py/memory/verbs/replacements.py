@@ -7,13 +7,14 @@ import numpy as np
 
 from wamp_py.language.replacing import LIKELY, RELATED_COSINE
 from wamp_py.memory.call import Call
-from wamp_py.memory.criteria import CURRENT
+from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.search.embedding import try_embed
 from wamp_py.memory.search.rivals import Judge, kept_apart
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.pages import WEB_TYPES
 from wamp_py.models import description_of
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import Rows, best
@@ -102,9 +103,8 @@ class Replacements:
 def _notes(view: View, index: SpaceIndex) -> Rows:
     """The current ones that have vectors, in the order in which they were written."""
     columns = index.columns
-    return np.flatnonzero(
-        index.admitted(view, CURRENT) & columns["embedded"] & (columns["session"] == 0)
-    )
+    notes = index.admitted(view, CURRENT) & ~index.admitted(view, Criteria(types=WEB_TYPES))
+    return np.flatnonzero(notes & columns["embedded"] & (columns["session"] == 0))
 
 
 async def _closest(

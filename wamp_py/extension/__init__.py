@@ -1,0 +1,1 @@
+"""The extension's rules: which sites the person has picked, and what is kept of a page."""
