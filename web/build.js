@@ -167,12 +167,26 @@ const callbackPage = readFileSync(join(web, "ui/remote/callback.html"), "utf8");
 writeFileSync(join(out, "oauth-callback.html"), callbackPage.replace("./callback.js", callback));
 
 // Each is one classic script, since content scripts can be neither modules nor split.
-const extension = ["page", "relay", "background", "offscreen", "consent", "codex"];
+const extension = {
+  ...Object.fromEntries(
+    ["page", "relay", "reader", "background", "offscreen", "consent", "codex", "popup"].map(
+      (name) => [name, name],
+    ),
+  ),
+  site: "site/index",
+  picker: "frames/picker",
+  prompt: "frames/prompt",
+};
 await bundle(
-  Object.fromEntries(extension.map((name) => [`extension/${name}`, `extension/${name}.js`])),
+  Object.fromEntries(
+    Object.entries(extension).map(([name, source]) => [
+      `extension/${name}`,
+      `extension/${source}.js`,
+    ]),
+  ),
   { format: "iife" },
 );
-copyMatching("extension", /\.(html|json|png)$/, "extension");
+copyMatching("extension", /\.(html|css|json|png)$/, "extension");
 await bundle({ "hub/page": "hub/page.js" }, { format: "iife" });
 copyMatching("hub", /\.html$/, "hub");
 copyMatching("ui", /\.(html|css|svg|png|webmanifest)$/);

@@ -3,13 +3,15 @@
 
 import { describe } from "../shim/errors.js";
 import { askPerson, settleQuestion } from "./asking.js";
-import { decisionFor } from "./decisions.js";
+import { decisionFor, watchStates } from "./decisions.js";
 import { callEngine } from "./engine.js";
 import { pickSite } from "./picking.js";
+import { rememberPage, rememberSelection } from "./remembering.js";
+import { followPicks, serveOwnScript } from "./sites.js";
 
 const REMEMBER = "remember";
+const REMEMBER_PAGE = "remember-page";
 const PICK = "pick";
-const BADGE_MS = 3000;
 
 /** @type {Promise<string> | undefined} */
 let browserSession;
@@ -46,36 +48,40 @@ async function serveSite({ id, method, params }, { origin = "null", tab, frameId
   return callEngine(method, params, { id, origin, tab: await tabName(tab?.id) });
 }
 
-/** @param {chrome.contextMenus.OnClickData} selection */
-async function remember({ selectionText: text, pageUrl: url }) {
-  const { space } = /** @type {{space?: string}} */ (await chrome.storage.local.get("space"));
-  const { error } = await callEngine("wamp.remember", { text, url }, { space }).catch((thrown) => ({
-    error: describe(thrown),
-  }));
-  await chrome.action.setBadgeBackgroundColor({ color: error ? "#b02e23" : "#17665a" });
-  await chrome.action.setTitle({ title: error ? `Not remembered: ${error.message}` : "" });
-  await chrome.action.setBadgeText({ text: error ? "!" : "✓" });
-  if (!error) setTimeout(() => chrome.action.setBadgeText({ text: "" }), BADGE_MS);
+/** @param {chrome.contextMenus.OnClickData} click @param {chrome.tabs.Tab | undefined} tab */
+function onMenu(click, tab) {
+  if (tab && click.menuItemId === REMEMBER) return rememberSelection(click, tab);
+  if (tab && click.menuItemId === REMEMBER_PAGE) return rememberPage(tab);
+  // On one of the browser's own pages there is no site, and the extension's page can take one.
+  return pickSite(tab?.url ?? "").catch(() => chrome.runtime.openOptionsPage());
 }
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
-  if (message.to !== "background") return false;
-  serveSite(message, sender).then(respond, (error) => respond({ error: describe(error) }));
+  const serve = message.to === "background" ? serveSite : message.to === "sites" && serveOwnScript;
+  if (!serve) return false;
+  serve(message, sender).then(respond, (error) => respond({ error: describe(error) }));
   return true;
 });
 chrome.tabs.onRemoved.addListener(settleQuestion);
-chrome.action.onClicked.addListener(() => chrome.runtime.openOptionsPage());
-chrome.contextMenus.onClicked.addListener((click, tab) => {
-  if (click.menuItemId === REMEMBER) return remember(click);
-  // On one of the browser's own pages there is no site, and the extension's page can take one.
-  return pickSite(tab?.url ?? "").catch(() => chrome.runtime.openOptionsPage());
+chrome.contextMenus.onClicked.addListener(onMenu);
+chrome.commands.onCommand.addListener((command, tab) => {
+  if (tab && command === REMEMBER_PAGE) rememberPage(tab);
+  // On a site that is not picked, nothing listens.
+  else chrome.tabs.sendMessage(tab?.id ?? 0, { command }).catch(() => {});
 });
+watchStates(followPicks);
 chrome.runtime.onInstalled.addListener(async () => {
+  followPicks(); // An update takes away the scripts that were registered.
   await chrome.contextMenus.removeAll();
   chrome.contextMenus.create({ id: REMEMBER, title: "Remember this", contexts: ["selection"] });
   chrome.contextMenus.create({
+    id: REMEMBER_PAGE,
+    title: "Remember this page",
+    documentUrlPatterns: ["http://*/*", "https://*/*"],
+  });
+  chrome.contextMenus.create({
     id: PICK,
-    title: "Give agents my memory on this site…",
+    title: "Give assistants my memory on this site…",
     contexts: ["action"],
   });
 });

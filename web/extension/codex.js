@@ -1,4 +1,11 @@
+import { html } from "lit";
 import { mountPage } from "../ui/page.js";
+import "./card.js";
 import { extensionHost } from "./host.js";
 
-mountPage(extensionHost(), { sample: false });
+const host = extensionHost();
+host.extension = {
+  privacy: ({ space, revision }) =>
+    html`<wamp-sites-card .host=${host} .space=${space} .revision=${revision}></wamp-sites-card>`,
+};
+mountPage(host, { sample: false });

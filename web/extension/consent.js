@@ -3,7 +3,7 @@
 import { askConsent } from "../sdk/dialogs/consent.js";
 import { element, openDialog } from "../sdk/dialogs/dialog.js";
 import { describe } from "../shim/errors.js";
-import { copyDecisions } from "./decisions.js";
+import { copyDecisions, decisionsOf } from "./decisions.js";
 import { extensionHost } from "./host.js";
 import { chosenSpaces, spaceChoices } from "./spaces.js";
 
@@ -37,9 +37,13 @@ async function askForAgents() {
   const warning = "This site's own scripts can call the same tools";
   const dialog = openDialog({
     name: "wamp-consent",
-    title: `Give agents your memory on ${origin}?`,
+    title: `Give assistants your memory on ${origin}?`,
     body: [
-      element("p", {}, "An agent that works in this site's tabs gets tools to read your memory."),
+      element(
+        "p",
+        {},
+        "An assistant that works in this site's tabs gets tools to read your memory.",
+      ),
       element("label", {}, writes, "It may also add, change and forget entries"),
       element(
         "p",
@@ -62,14 +66,14 @@ async function askForAgents() {
   await dialog.closed;
   if (!allowed) return undefined;
   const tools = writes.checked ? "write" : "read";
-  return { app: "Agents' tools", capabilities: [...new Set(["read", tools])], tools };
+  return { app: "Assistants' tools", capabilities: [...new Set(["read", tools])], tools };
 }
 
 async function ask() {
   const decision = await (forAgents ? askForAgents() : askForSite());
   if (decision) {
     await host.request("grants.allow", { origin, ...decision, spaces: chosenSpaces() });
-    await copyDecisions(host.mirror("grants"));
+    await copyDecisions(decisionsOf(host));
   }
   close();
 }

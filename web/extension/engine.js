@@ -2,6 +2,8 @@
 
 import { copyDecisions } from "./decisions.js";
 
+/** @typedef {{result?: any, error?: {code: string, message: string}}} Reply */
+
 /** @type {Promise<void> | undefined} */
 let opening;
 
@@ -18,7 +20,7 @@ async function openOffscreenPage() {
  * @param {string} method
  * @param {unknown} params
  * @param {import("../shim/host.js").RequestOptions} [options]
- * @returns {Promise<{result?: any, error?: {code: string, message: string}}>}
+ * @returns {Promise<Reply>}
  */
 export async function callEngine(method, params, options) {
   opening ??= openOffscreenPage().finally(() => {
@@ -26,7 +28,11 @@ export async function callEngine(method, params, options) {
   });
   await opening;
   const message = { to: "offscreen", method, params, options };
-  const { grants, ...reply } = await chrome.runtime.sendMessage(message);
-  await copyDecisions(grants);
+  const { decisions, ...reply } = await chrome.runtime.sendMessage(message);
+  await copyDecisions(decisions);
   return reply;
 }
+
+/** As options for a call: the space that the extension's page last had open. */
+export const inOpenSpace = () =>
+  /** @type {Promise<{space?: string}>} */ (chrome.storage.local.get("space"));

@@ -1,5 +1,6 @@
 import { describe } from "../shim/errors.js";
 import { createHost } from "../shim/host.js";
+import { decisionsOf } from "./decisions.js";
 
 // Python and the model hold hundreds of megabytes, which a person who is done should get back.
 const IDLE_MS = 5 * 60e3;
@@ -18,7 +19,7 @@ async function answer({ method, params, options }) {
   );
   running -= 1;
   if (!running) idleTimer = window.setTimeout(close, IDLE_MS);
-  return { ...reply, grants: host.mirror("grants") };
+  return { ...reply, decisions: decisionsOf(host) };
 }
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {

@@ -1,13 +1,18 @@
-/**
- * Opens the window in which the person gives agents the tools on a site.
- * @param {string} address Any of the site's, as the person typed it or the browser gave it.
- */
-export async function pickSite(address) {
+/** @param {string} address Any of a site's, as the person typed it or the browser gave it. */
+export function originOf(address) {
   const whole = address.includes("://") ? address.trim() : `https://${address.trim()}`;
-  if (!URL.canParse(whole) || !/^https?:\/\/[^\s/]+(\/|$)/i.test(whole)) {
+  if (!URL.canParse(whole) || !/^https?:\/\/[^\s/*]+(\/|$)/i.test(whole)) {
     throw new Error("That is not the address of a site. Write one such as https://example.com.");
   }
-  const question = JSON.stringify({ origin: new URL(whole).origin, forAgents: true });
+  return new URL(whole).origin;
+}
+
+/**
+ * Opens the window in which the person gives agents the tools on a site.
+ * @param {string} address
+ */
+export async function pickSite(address) {
+  const question = JSON.stringify({ origin: originOf(address), forAgents: true });
   const url = `consent.html?${new URLSearchParams({ question })}`;
   await chrome.windows.create({ url, type: "popup", width: 480, height: 620 });
 }

@@ -5,6 +5,8 @@ import { describe } from "../shim/errors.js";
 
 // A site that opens this window between the two halves of a double click must not get the second.
 const GLANCE_MS = 600;
+/** These hold what is kept from other sites, so only the person's own tick grants one. */
+const CAPTURE_SPACES = ["wamp-py-chats", "wamp-py-browsing"];
 
 /** @type {HTMLInputElement[]} */
 const boxes = [];
@@ -26,7 +28,8 @@ export function spaceChoices(host, origin, allow) {
       new Promise((resolve) => setTimeout(resolve, GLANCE_MS)),
     ]);
     const held = grants.find((/** @type {any} */ grant) => grant.origin === origin)?.spaces;
-    const chosen = held?.length ? held : [host.space];
+    const usual = CAPTURE_SPACES.includes(host.space) ? "default" : host.space;
+    const chosen = held?.length ? held : [usual];
     const labels = spaces.map((/** @type {{id: string, name: string}} */ { id, name }) => {
       const box = element("input", { type: "checkbox", value: id, checked: chosen.includes(id) });
       boxes.push(box);

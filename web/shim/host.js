@@ -30,6 +30,7 @@ import { Remembered } from "./remembered.js";
  * @property {import("../sdk/wamp-py.js").Words} [words] The site's own. Setting them sends `words`.
  * @property {{url?: string, model?: string}} [chat] The chat endpoint that the site offers.
  * @property {Record<"privacy" | "sync", (app: any) => unknown>} [hub] What the hub's page adds to views.
+ * @property {Record<"privacy", (app: any) => unknown>} [extension] And what the extension's page adds.
  * @property {(address: string) => Promise<void>} [pickSite] In the extension: offers agents the tools there.
  * @property {string} base The URL of the built folder, with a trailing slash.
  * @property {(name: string, args: object, options?: ToolOptions) => Promise<any>} runTool

@@ -91,6 +91,7 @@ function describeAuthor(author) {
   if (author === "site_tool") return [t("This site's assistant"), "spark"];
   if (author === "scribe") return [t("Scribe"), "chat"];
   if (author === "import") return [t("Import"), "file"];
+  if (author === "page") return [t("Web page"), "file"];
   if (author === "elsewhere") return [t("Another device"), "transfer"];
   if (author === "site") return [t("This site's code"), "code"];
   if (author.startsWith("client:"))

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import Page, expect
 
+from tests.browser.panel.driver import Interface
 from tests.browser.support import axe_violations, press_to_close, wait_until
 from tests.browser.support.wamp import (
     APP,
@@ -15,30 +16,12 @@ from tests.browser.support.wamp import (
     texts,
     wamp,
 )
-from wamp_py.native.cli import main
 
 SECRET = "The innkeeper sold our route to the bandits"
 
 
 @pytest.fixture(scope="module")
-def module_chromium(module_launch, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("extension")
-    main(["build", str(folder), "--extension"])
-    return module_launch(
-        args=[f"--disable-extensions-except={folder}", f"--load-extension={folder}"],
-        ignore_default_args=["--disable-extensions"],
-    )
-
-
-@pytest.fixture(scope="module")
-def extension_url(module_chromium):
-    context = module_chromium.context
-    worker = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
-    return worker.url.removesuffix("background.js")
-
-
-@pytest.fixture(scope="module")
-def writer(module_chromium, module_serve, extension_url):
+def writer(module_chromium, module_serve, extension):
     """A site that may read and write, and has stored SECRET."""
     site = module_serve()
     page = module_chromium.open(site.page(head=""))
@@ -100,12 +83,12 @@ def stop_service_worker(chromium, page):
 
 
 def test_a_second_site_recalls_only_between_its_grant_and_its_revocation(
-    page, host, chromium, extension_url
+    page, host, chromium, extension
 ):
     assert is_denied(page)
     window, outcome = consent_window(page, {**READ, "domain": "bank.example"})
     expect(window.get_by_role("dialog", name=host.origin)).to_be_visible()
-    assert window.url.startswith(extension_url)
+    assert window.url.startswith(extension.url)
     assert page.get_by_role("button").count() == 0
     expect(window.get_by_role("button", name="Allow")).to_be_enabled()
     assert axe_violations(window) == []
@@ -121,9 +104,9 @@ def test_a_second_site_recalls_only_between_its_grant_and_its_revocation(
     page.goto(host.page(head='<script src="/first.js"></script>'))
     assert page.evaluate("known") is True
 
-    codex = chromium.open(extension_url + "index.html")
+    codex = chromium.open(extension.url + "index.html")
     expect(codex.get_by_text(SECRET)).to_be_visible()
-    codex.get_by_role("button", name="Privacy").click()
+    Interface(codex).go("privacy")
     row = codex.get_by_role("listitem").filter(has_text=host.origin).first
     expect(row).to_contain_text("1 read")
     row.get_by_role("checkbox", name="Default").uncheck()
@@ -184,13 +167,14 @@ def test_it_survives_its_service_worker_being_stopped(page, chromium):
     assert "Step two" not in texts(wamp(chromium.open(page.url), "getContext"))
 
 
-def test_remember_this_stores_the_selection_with_its_address(writer, chromium):
+def test_remember_this_stores_the_selection_with_its_address(writer, chromium, extension):
     page = chromium.open(writer.page(head=""))
     before = texts(wamp(page, "getContext"))
     # No automation can open the browser's own menu, so its event is sent as the browser sends it.
     selection = {"menuItemId": "remember", "selectionText": "Owls hunt by ear", "pageUrl": page.url}
     worker = chromium.context.service_workers[-1]
-    worker.evaluate("(info) => chrome.contextMenus.onClicked.dispatch(info)", selection)
+    click = "(details) => chrome.contextMenus.onClicked.dispatch(...details)"
+    worker.evaluate(click, [selection, extension.tab_of(page)])
 
     wait_until(page, lambda: texts(wamp(page, "getContext")) == ["Owls hunt by ear", *before])
     assert wamp(page, "getContext")["data"]["memories"][0]["source"] == page.url

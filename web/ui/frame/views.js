@@ -71,7 +71,7 @@ export const VIEWS = {
 /** @param {App} app */
 function insidePrivacy(app) {
   const { host, space } = app;
-  return html`${host.hub?.privacy(app)}<wamp-remote .host=${host} .space=${space}></wamp-remote>`;
+  return html`${(host.hub ?? host.extension)?.privacy(app)}<wamp-remote .host=${host} .space=${space}></wamp-remote>`;
 }
 
 /** @param {App} app */
