@@ -19,6 +19,16 @@ async def test_an_entry_that_is_dated_anew_moves_there_on_every_page(app):
     assert (await app.request("history.show", edit))["entry"]["changed"] == ["created"]
 
 
+async def test_pages_pass_over_no_entry_of_a_day_that_has_many(app):
+    for number in range(11):
+        await app.record(f"Note {number}", when=f"2020-01-0{1 + number // 4}")
+    seen, cursor = [], None
+    for _ in range(4):
+        page = await app.request("entries.browse", {"limit": 3, "cursor": cursor})
+        seen, cursor = seen + [entry["text"] for entry in page["entries"]], page["cursor"]
+    assert (seen, cursor) == ([f"Note {number}" for number in reversed(range(11))], None)
+
+
 async def test_a_merge_keeps_the_earlier_date_until_it_is_undone(app):
     old, new = await app.record("Has a cat", when="2020-01-01"), await app.record("Has a cat!")
 

@@ -66,8 +66,12 @@ class Listing:
 
         async def read(view: View) -> tuple[list[Entry], tuple[int, str] | None]:
             index = await view.index()
-            rows = np.flatnonzero(index.admitted(view, where))
-            keys = zip(index.columns["created"][rows].tolist(), index.ids_of(rows), strict=True)
+            among, created = index.admitted(view, where), index.columns["created"]
+            earlier = np.sort(created[among & (created < after[0] if after else True)])
+            if not where.test and len(earlier) > limit:  # so that only a page's keys are sorted
+                among = among & (created >= earlier[-limit - 1])
+            rows = np.flatnonzero(among & (created <= after[0] if after else True))
+            keys = zip(created[rows].tolist(), index.ids_of(rows), strict=True)
             left = sorted((key for key in keys if not after or key < tuple(after)), reverse=True)
             found: list[Entry] = []
             for start in range(0, len(left), limit + 1):
