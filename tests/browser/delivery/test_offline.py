@@ -86,6 +86,6 @@ def test_the_codex_page_at_its_folders_url_without_the_slash(serve, site, chromi
         host.add(f"/{name}/{file.relative_to(site).as_posix()}", file.read_bytes())
     url = host.add(f"/{name}", host.files[f"/{name}/index.html"])
     page = chromium.open(f"{url}?a=b")
-    expect(Interface(page).cards.first).to_be_visible()
+    expect(Interface(page).button("Try the sample")).to_be_visible()
     assert page.url.startswith(f"{url}/?a=b")
     expect(page.locator("body")).to_have_css("margin", "0px")

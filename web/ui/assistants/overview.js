@@ -115,15 +115,13 @@ class AssistantsView extends View {
       this.#preview(event.target.elements.prompt.value);
     };
     const title = t("Try a message");
-    return html`<section class="card stack" aria-label=${title}>
-      <h3>${title}</h3>
-      <p class="muted small">${t("See what an assistant would be told with it. Nothing is sent or kept.")}</p>
+    const trial = html`<p class="muted small">${t("See what an assistant would be told with it. Nothing is sent or kept.")}</p>
       <form class="row" @submit=${submit}>
         <input name="prompt" dir="auto" autocomplete="off" aria-label=${title} placeholder=${t("What shall I cook tonight?")} />
         <button class="primary">${t("Show")}</button>
       </form>
-      <div aria-live="polite">${this.#answer()}</div>
-    </section>`;
+      <div aria-live="polite">${this.#answer()}</div>`;
+    return titled(title, trial);
   }
 
   /** @param {Overview} overview */

@@ -32,7 +32,7 @@ export const appStyles = css`
   /* A long name, such as a project's, takes a line of its own. */
   wamp-spaces { flex: auto; }
   header:has(> button) { padding-right: 46px; }
-  header > button { position: absolute; inset: 6px 8px auto auto; }
+  header > button { position: absolute; inset: 8px 8px auto auto; }
   wamp-spaces[inert] { visibility: hidden; }
 
   nav { display: flex; overflow: auto hidden; scrollbar-width: none; }

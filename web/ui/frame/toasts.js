@@ -37,14 +37,7 @@ export class Toasts extends WampElement {
         font-size: 0.93em;
         overflow-wrap: anywhere;
       }
-      .toast span {
-        display: -webkit-box;
-        flex: 1;
-        overflow: hidden;
-        -webkit-box-orient: vertical;
-        -webkit-line-clamp: 3;
-        line-height: 1.3;
-      }
+      .clamp { flex: 1; line-height: 1.3; }
       .toast button, .toast button.icon-only:not(.primary):hover:enabled {
         flex: none;
         border-color: transparent;
@@ -114,7 +107,7 @@ export class Toasts extends WampElement {
       @click=${() => this.#undo(toast)}
     >${t("Undo")}</button>`;
     return html`<div class="toast">
-      <span>${toast.text}</span>
+      <span class="clamp">${toast.text}</span>
       ${toast.undo && undo}
       <button class="icon-only" aria-label=${t("Dismiss")} @click=${() => this.#dismiss(toast)}>
         ${icon("close")}

@@ -36,6 +36,14 @@ export function keepBoth(element, entries) {
 const described = ({ text, created }) =>
   html`<span class="spacer"><bdi>${gist(text, 140)}</bdi> <span class="muted small">${when(created)}</span></span>`;
 
+/** A form's field that holds the id of one of these. @param {string} name @param {Entry[]} entries */
+export function entryChoices(name, entries) {
+  /** @param {Entry} entry */
+  const choice = (entry) =>
+    html`<label class="choice"><input type="radio" name=${name} value=${entry.id} required /> ${described(entry)}</label>`;
+  return html`<div class="stack" role="radiogroup" aria-label=${t("Other entry")}>${repeat(entries, ({ id }) => id, choice)}</div>`;
+}
+
 const styles = [
   viewStyles,
   css`
@@ -171,15 +179,7 @@ class ReplaceForm extends WampElement {
       <label class="field">${t("Find the entry that this replaces, or that replaces it")}
         <input type="search" autocomplete="off" @input=${this.#find} />
       </label>
-      <div class="stack" role="radiogroup" aria-label=${t("Other entry")}>
-        ${repeat(
-          candidates ?? [],
-          ({ id }) => id,
-          (other) => html`<label class="choice">
-            <input type="radio" name="other" value=${other.id} required /> ${described(other)}
-          </label>`,
-        )}
-      </div>
+      ${entryChoices("other", candidates ?? [])}
       ${candidates?.length === 0 ? html`<p class="muted">${t("No other entry matches.")}</p>` : nothing}
       ${errorNotice(this.error)}
       <div class="row">

@@ -115,6 +115,6 @@ function offerEarlier({ earlier, arguments: { with_earlier } }) {
 /** @param {string} label @param {Source} entry @param {Actions} actions */
 function named(label, { id, text }, actions) {
   return html`<button type="button" class="source again" @click=${() => actions.show(id)}>
-    <strong>${label}</strong> <span class="source-text">${text}</span>
+    <strong>${label}</strong> <span class="source-text clamp">${text}</span>
   </button>`;
 }

@@ -159,11 +159,8 @@ export const scribeStyles = css`
     font-size: 0.9em;
   }
   .source-text {
-    display: -webkit-box;
     flex: 1;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 1;
+    --lines: 1;
   }
   button.source.again {
     align-items: baseline;
@@ -189,7 +186,7 @@ export const scribeStyles = css`
   :is(.matches, .again) .source-text {
     grid-column: 2 / -1;
     color: var(--text);
-    -webkit-line-clamp: 4;
+    --lines: 4;
   }
 
   .composer {

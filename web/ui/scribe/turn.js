@@ -106,7 +106,7 @@ function sources(turn, actions) {
   const row = ({ id, text, created, relevance }, index) => html`<li>
     <button type="button" class="source" @click=${() => actions.show(id)}>
       <span class="citation">${index + 1}</span>
-      <span class="source-text">${text}</span>
+      <span class="source-text clamp">${text}</span>
       ${when(created)}
       ${searched && relevance !== null ? html`<span>${Math.round(relevance * 100)}%</span>` : nothing}
     </button>

@@ -1,6 +1,6 @@
 import { css } from "lit";
 
-/** Plain elements and layout helpers: .stack .row .spacer .muted .small .card .visually-hidden */
+/** Plain elements and layout helpers: .stack .row .spacer .muted .small .clamp .card .visually-hidden */
 export const elements = css`
   :host {
     display: block;
@@ -101,6 +101,7 @@ export const elements = css`
     white-space: pre-wrap;
     overflow-wrap: anywhere;
   }
+  .clamp { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: var(--lines, 3); }
   .card {
     padding: 16px;
     border: 1px solid var(--line);

@@ -86,7 +86,7 @@ export function sample(entries, label) {
   return html`<ul class="plain sample" aria-label=${label}>
     ${entries.map(
       ({ text, tags, created }) => html`<li>
-        <p class="text" dir="auto">${text.replace(/\n\s*\n/g, "\n")}</p>
+        <p class="text clamp" dir="auto">${text.replace(/\n\s*\n/g, "\n")}</p>
         <p class="row muted small">
           ${created === null ? t("No date in the file") : when(created)}
           ${tags.slice(0, 6).map((tag) => html`<span class="chip">${tag}</span>`)}
@@ -131,10 +131,7 @@ export const reportStyles = css`
     overflow-wrap: anywhere;
   }
   .sample .text {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 4;
+    --lines: 4;
     white-space: pre-line;
   }
   .sample .row {

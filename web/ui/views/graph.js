@@ -43,12 +43,6 @@ class GraphView extends View {
         inset: auto calc(var(--gutter) + 10px) calc(var(--gutter) + 10px);
       }
       .picked .card { box-shadow: var(--shadow); }
-      .picked .prose {
-        display: -webkit-box;
-        overflow: hidden;
-        -webkit-box-orient: vertical;
-        -webkit-line-clamp: 3;
-      }
     `,
   ];
 
@@ -108,7 +102,7 @@ class GraphView extends View {
     const { id, text, superseded_by } = node;
     return html`<div class="card stack">
       ${superseded_by && html`<p class="meta">${t("Replaced by a newer entry")}</p>`}
-      <p class="prose" dir="auto">${gist(text, 600)}</p>
+      <p class="prose clamp" dir="auto">${gist(text, 600)}</p>
       <div class="row">
         <button @click=${() => this.emit("wamp-show-entry", { id })}>${t("Open entry")}</button>
         <button class="quiet" @click=${() => (this.centre = id)}>${t("Explore from here")}</button>

@@ -1,10 +1,10 @@
 import { css, html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
 import { define, errorNotice, icon, WampElement } from "../base.js";
 import { inWords } from "../codex/metadata.js";
 import { relationName } from "../format.js";
 import { spaceName } from "../frame/spaces.js";
 import { gist, quoted } from "../markdown.js";
+import { entryChoices } from "../recall/replacing.js";
 import { viewStyles } from "../view.js";
 import { filled, t } from "../words.js";
 
@@ -102,21 +102,9 @@ class Relations extends WampElement {
         <input name="type" required autocomplete="off" placeholder=${t("caused, part of, owns…")} />
       </label>
       <label class="field">${t("Find the other entry")}
-        <input
-          type="search"
-          autocomplete="off"
-          @input=${(/** @type {any} */ { target }) => this.#find(target.value)}
-        />
+        <input type="search" autocomplete="off" @input=${(/** @type {any} */ { target }) => this.#find(target.value)} />
       </label>
-      <div class="stack small" role="radiogroup" aria-label=${t("Other entry")}>
-        ${repeat(
-          candidates,
-          ({ id }) => id,
-          ({ id, text }) => html`<label class="choice">
-            <input type="radio" name="target" value=${id} required /> ${gist(text, 140)}
-          </label>`,
-        )}
-      </div>
+      ${entryChoices("target", candidates)}
       <div class="row end">
         <button type="button" class="quiet" @click=${() => (this.candidates = null)}>${t("Cancel")}</button>
         <button class="primary">${t("Relate")}</button>
