@@ -62,14 +62,9 @@ class HubCard extends View {
   #ways(about) {
     return html`<p class="small">Your memory is kept in <code>${about.place}</code>.</p>
       <ul class="rows small">
-        <li>
-          To add an assistant, run <code>wamp-py connect</code> with its name:
-          <code>claude-desktop</code>, <code>claude-code</code>, <code>cursor</code> or
-          <code>vscode</code>. It works whether or not the hub is running.
-        </li>
         <li class="row">
           <p class="grow">
-            Others connect to <code>${about.mcp}</code> with the agents' token, which opens nothing else.
+            Assistants that <code>wamp-py connect</code> does not know connect to <code>${about.mcp}</code> with the agents' token, which opens nothing else.
           </p>
           <button @click=${() => this.#copySettings(about)}>Copy settings</button>
           <button class="quiet" aria-label="Renew the agents' token" @click=${this.#renewForAgents}>Renew</button>

@@ -227,7 +227,7 @@ def _rewriter(app: App, request: Request, chosen: Endpoint) -> ChatRewriter:
 
 def _needed(chosen: Endpoint | None) -> Endpoint:
     if chosen is None:
-        raise NotAvailable("No model is set up. Set one up in the scribe's settings.")
+        raise NotAvailable("No model is set up. Set one up in Chat.")
     return chosen
 
 
