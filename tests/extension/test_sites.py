@@ -169,6 +169,18 @@ async def test_a_page_that_was_read_lasts_30_days_unless_it_is_pinned_or_moved(a
     assert len(await held(app)) == 1
 
 
+async def test_a_pin_keeps_a_page_on_another_device_too(app, clock):
+    other = LocalApp(clock=clock)
+    await pick(app, NEWS, pages=True)
+    await read(app, "visited", "High water")
+    await bring(other, await export(app))
+    [page] = await held(other, BROWSING_SPACE)
+    await app.request("entries.pin", {"id": page.id, "pinned": True}, space=BROWSING_SPACE)
+    await bring(other, await export(app))
+    clock.advance(days=31)
+    assert [each.id for each in await held(other, BROWSING_SPACE)] == [page.id]
+
+
 async def test_a_pages_text_is_never_a_fact_about_the_person(app):
     await app.record("My dentist is Dr Lee", tags=["about-me"])
     await read(app, "keep_page", "My dentist is Dr Amin", title="")

@@ -126,7 +126,7 @@ class SitesCard extends View {
   /** @param {Sites} data */
   #sites(data) {
     const on = data.sites.flatMap((site) => site.on);
-    return html`${keepingNotice({ ...data, on }, "on the sites below")}
+    return html`${keepingNotice({ ...data, on }, "on the picked sites")}
       <ul class="rows" ?hidden=${!data.sites.length}>${data.sites.map((site) => this.#row(site))}</ul>`;
   }
 

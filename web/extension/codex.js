@@ -6,6 +6,6 @@ import { extensionHost } from "./host.js";
 const host = extensionHost();
 host.extension = {
   privacy: ({ space, revision }) =>
-    html`<wamp-sites-card .host=${host} .space=${space} .revision=${revision}></wamp-sites-card>`,
+    html`<wamp-sites-card slot="sites" .host=${host} .space=${space} .revision=${revision}></wamp-sites-card>`,
 };
 mountPage(host, { sample: false });

@@ -209,7 +209,7 @@ class PrivacyView extends View {
         ),
       )}
       ${this.failure()} ${data && this.#sync(data)} ${data && this.#agents(data)}
-      ${data && keptTurns(this, data.turns)}
+      <slot name="sites"></slot> ${data && keptTurns(this, data.turns)}
       <section class="card stack" aria-labelledby="grants" ?hidden=${Boolean(host.hub)}>
         <h3 id="grants">${t("Sites and apps with access")}</h3>
         <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>
