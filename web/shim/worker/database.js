@@ -152,12 +152,11 @@ export class Database {
    * @template T
    * @param {string[]} stores
    * @param {(store: (name: string) => Writable) => Promise<T>} change
-   * @param {IDBTransactionDurability} durability
    */
-  transact(stores, change, durability = "strict") {
+  transact(stores, change) {
     return this.#use(async (connection) => {
       const names = [...stores, "reserve"];
-      const transaction = connection.transaction(names, "readwrite", { durability });
+      const transaction = connection.transaction(names, "readwrite", { durability: "strict" });
       const changing = change((name) => transaction.objectStore(name));
       // A throw between two requests would otherwise commit the first of them alone.
       changing.catch(() => transaction.abort()).catch(() => {});

@@ -29,7 +29,7 @@ export class FirstAnswers {
 
   /** @param {string} watched A prefix of the vault's keys. */
   basis(watched) {
-    return this.#database.transact(STORES, (store) => basisOf(store, watched), "relaxed");
+    return this.#database.transact(STORES, (store) => basisOf(store, watched));
   }
 
   /** @param {string} watched @param {string} basis @param {string} answers JSON, by request. */
@@ -72,7 +72,7 @@ export class FirstAnswers {
       await vault.put(JSON.stringify([{ ...answer.activity, at }]), `activity:${at}:${uniqueId()}`);
       return answer.reply;
     };
-    return this.#database.transact(STORES, take, "relaxed");
+    return this.#database.transact(STORES, take);
   }
 }
 
