@@ -1,6 +1,7 @@
 """What Privacy lists: the site's own calls, and the calls that were refused."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -107,3 +108,15 @@ async def test_the_person_sees_which_entries_each_caller_was_given(app):
     assert "Likes" not in str(await readings())
     await app.request("privacy.allow_agents", {"agents": "none"})
     assert (await app.request("assistants.preview", {"prompt": "boiler"}))["refused"]
+
+
+async def test_a_fact_from_an_old_chat_was_learnt_when_it_was_accepted(app):
+    said = {"sender": "human", "text": "I'm vegetarian", "created_at": "2020-01-10T12:00:00Z"}
+    chats = [{"uuid": "a", "name": "Dinner", "chat_messages": [said]}]
+    await app.request("site.import_file", blob=File(json.dumps(chats).encode()))
+    await app.record("Likes green tea", when="2021-01-01")
+    await app.request("learning.read")
+    await app.request("learning.accept", {"ids": (await app.request("learning.show"))["ids"]})
+
+    learnt = (await app.request("assistants.show"))["learnt"]
+    assert [entry["text"] for entry in learnt] == ["I'm vegetarian", "Likes green tea"]

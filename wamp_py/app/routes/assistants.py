@@ -8,13 +8,13 @@ from wamp_py.app.app import App
 from wamp_py.app.cards import card, required
 from wamp_py.app.routes import Request, route
 from wamp_py.app.routes.privacy import recent_activity
-from wamp_py.learning.facts import turns_behind
+from wamp_py.learning import review
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.values.entry import Entry
 from wamp_py.tools import profile
 
 MOST_SHOWN = 6  # in each list
+OWN = ("person", "import")
 LATEST_NOTES = 500  # among which what was learnt is looked for
 
 
@@ -23,7 +23,12 @@ async def show(app: App, request: Request) -> dict[str, Any]:
     memory, call = app.memory, request.call
     facts = profile.in_turns(await profile.facts(memory, call))
     notes = (await memory.listing.page(call, LATEST_NOTES, None, Criteria(turns=False))).entries
-    learnt = sorted(filter(_was_learnt, notes), key=lambda entry: -entry.updated)
+    # An accepted fact has the date of the message that it came from, which may be long ago.
+    runs = (await review.load(app.vault, call.space)).runs
+    accepted = {id_: run["at"] for run in runs for id_ in run["facts"]}
+    found = {entry.id: entry for entry in (*notes, *facts)}.values()
+    learnt = [each for each in found if each.id in accepted or each.writer not in OWN]
+    learnt.sort(key=lambda entry: -accepted.get(entry.id, entry.updated))
     return {
         "profile": list(map(card, facts[:MOST_SHOWN])),
         "learnt": list(map(card, learnt[:MOST_SHOWN])),
@@ -47,10 +52,6 @@ async def preview(app: App, request: Request) -> dict[str, Any]:
     if await app.memory.settings.get(request.call, "agents") == "none":
         return {"text": "", "entries": [], "refused": True}
     return asdict(await loop.context(app.store, request.call, required(request, "prompt", str)))
-
-
-def _was_learnt(entry: Entry) -> bool:
-    return entry.writer not in ("person", "import") or bool(turns_behind(entry))
 
 
 async def _with_entries(app: App, row: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 import { css, html, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import { define, notice } from "../base.js";
 import { count, when, writer } from "../format.js";
 import { gist } from "../markdown.js";
@@ -140,15 +141,14 @@ class AssistantsView extends View {
       ),
       this.#section(
         t("Given to assistants"),
-        readings.map((reading) => this.#reading(reading)),
+        readings.map((reading) => keyed(reading.at, this.#reading(reading))),
         t("No assistant has been given an entry of this space lately."),
       ),
     ];
   }
 
   render() {
-    const items = { items: count(this.toReview, "item", "items") };
-    const waiting = t("Waiting for your decision: {items}", items);
+    const waiting = t("Decisions that wait for you: {number}", { number: this.toReview });
     return html`<div class="column">
       ${heading(t("What your assistants know"), t("And what they have done with it lately."))}
       ${this.failure()}

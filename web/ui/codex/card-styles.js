@@ -60,10 +60,9 @@ export const cardStyles = css`
   .metadata dt::after {
     content: ":";
   }
-  footer {
+  footer, .actions {
     display: flex;
     align-items: end;
-    gap: 0 4px;
   }
   footer .meta {
     gap: 4px 8px;
@@ -74,9 +73,6 @@ export const cardStyles = css`
     min-height: 22px;
     padding: 0 8px;
     font-size: 0.95em;
-  }
-  .actions {
-    display: flex;
   }
   .pinned {
     color: var(--accent);

@@ -209,8 +209,7 @@ class Card extends WampElement {
     const { text, excerpt } =
       whole?.id === entry.id && whole.version === entry.version ? whole : entry;
     const more = html`<p><button class="link" @click=${this.#expand}>${t("Show all")}</button></p>`;
-    const showName = (/** @type {string} */ name) => this.go("names", name);
-    const openName = this.offers("names") ? showName : undefined;
+    const openName = this.offers("names") ? this.go.bind(this, "names") : undefined;
     return html`<div class="stack spacer">
       ${this.#status(entry)}
       ${entryText(excerpt ? `${text}…` : text, openName)} ${excerpt ? more : nothing}

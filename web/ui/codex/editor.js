@@ -33,7 +33,7 @@ class Editor extends WampElement {
         max-height: 50vh;
       }
       .details input { flex: 1 1 9em; width: auto; }
-      .details [name="tags"] { flex-grow: 99; }
+      .details [name="tags"] { flex: 99 1 15em; }
       .theirs {
         --gap: 6px;
         max-height: 25vh;

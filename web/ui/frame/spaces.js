@@ -136,11 +136,6 @@ class SpacePicker extends WampElement {
     };
   }
 
-  async #showSample() {
-    await showSample(this);
-    if (this.error) this.emit("wamp-toast", { text: t(this.error.message) });
-  }
-
   /** @param {{target: HTMLSelectElement}} event */
   #pick({ target }) {
     this.host.space = target.value;
@@ -158,7 +153,7 @@ class SpacePicker extends WampElement {
     const menu = menuButton(this, t("Manage spaces"), () => [
       [t("New space"), "plus", () => this.#create()],
       !this.deleted && [t("Rename or delete space"), "edit", () => this.#edit()],
-      hasSample && [t("Try the sample"), "book", () => this.#showSample()],
+      hasSample && [t("Try the sample"), "book", () => showSample(this)],
     ]);
     return html`<div class="picker">
         <bdi aria-hidden="true">${name.split(/(?<=\/)/).map((part) => html`${part}<wbr />`)}</bdi> ${icon("down")}
