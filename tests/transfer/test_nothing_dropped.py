@@ -8,7 +8,7 @@ import random
 import pytest
 
 from tests.transfer.files import Read, zipped
-from tests.transfer.stores import bring
+from tests.transfer.stores import bring, texts
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.dates import written
 
@@ -170,3 +170,15 @@ async def test_a_cell_that_is_not_in_the_text_is_on_the_card_and_finds_its_entry
 def test_a_nested_shape_that_is_not_understood_is_refused(records):
     with pytest.raises(InvalidInput, match="nested in a way that is not understood"):
         Read(json.dumps(records))
+
+
+@pytest.mark.parametrize(
+    ("table", "text"),
+    [
+        ("| Boat | Berth |\n|---|:-:|\n| Tern | East |\n", "Boat: Tern\nBerth: East"),
+        ("Box,Login,Password\nnas,root,in a jar\n", "Box: nas\nLogin: root\nPassword: [masked]"),
+    ],
+)
+async def test_a_header_is_known_by_its_rule_or_by_a_password_column(app, table, text):
+    await bring(app, table, maskSecrets=True)
+    assert await texts(app) == [text]

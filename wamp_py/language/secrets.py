@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from wamp_py.language.tables import cells_under, field_at
+
 MASK = "[masked]"
 
 Span = tuple[int, int]
@@ -36,6 +38,12 @@ def mask_json(value: Any) -> Any:
     return MASK if isinstance(value, int) and _is_card(str(value)) else value
 
 
+def is_label(name: str) -> bool:
+    """Whether a column or a field of this name holds passwords or keys."""
+    label = _LABEL.fullmatch(name.lower())
+    return bool(label and label.lastgroup in ("phrase", "password", "key", "pin"))
+
+
 def find_secrets(text: str) -> list[Span]:
     """Where the secrets lie, in order and without overlap."""
     if len(text) < len("cvv 123"):
@@ -52,7 +60,9 @@ def find_secrets(text: str) -> list[Span]:
         if hint in lower:
             found = form.finditer(text)
             spans += [each.span(1) for each in found if not _PLACEHOLDER.match(each[1])]
-    return _joined([*spans, *_labelled(text, lower)])
+    if labels := sorted(_labels(lower), key=re.Match.start):
+        spans += [*_labelled(text, labels), *_in_fields(text, labels), *_in_columns(text, labels)]
+    return _joined(spans)
 
 
 def _joined(spans: list[Span]) -> list[Span]:
@@ -231,6 +241,10 @@ _STATES = r"""required|expired|changed|missing|needed|saved|stolen|same|due|(?:u
     |optional|empty|different|(?:re)?set|sent"""
 _STARTS_CLAUSE = re.compile(rf"(?:{_GRAMMAR})[ ]", re.VERBOSE)
 _PROSE = re.compile(rf"(?:{_GRAMMAR}|{_STATES})[.,;:!?)]*(?:\s|\Z)", re.VERBOSE)
+_UNFILLED = re.compile(
+    rf"(?i:{_STATES}|yes|no|none|n/a|str|string|true|false) | [*x•…_:?–—-]* | <.*> | \$\{{.*\}}",
+    re.VERBOSE,
+)
 _PATH = re.compile(r"[~.]?/[a-z.]+/|[A-Z]:\\|https?://")
 _CODE = re.compile(
     r"""[A-Za-z_.]+(?:\((?!\d)|\[) | [a-z_]+(?:\.[A-Za-z_]+)+$ | [A-Z]+(?:_[A-Z]+)+$
@@ -243,6 +257,8 @@ _CLAUSE = re.compile(r"\S{1,200}(?:(?<![.,;]) \S{1,200}){0,24}")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
 _WORD = re.compile(r"[^\W\d_][^\W\dA-Z_]*(?:[-'’][a-z]+)?[!?:]?")
 _SETS = re.compile(r"\b(?:chang|updat|(?:re)?set)[^.!?]*$", re.IGNORECASE)
+_IN_RECORD = re.compile(r"\n(?:[\w-]+ )?\Z")
+_TOLD_OTHERWISE = re.compile(rf"""(["'`]).*\1 | \$\{{ | \{{\{{ | {_PATH.pattern}""", re.VERBOSE)
 _MORE_WORDS = re.compile(r" [a-z]+ [a-z]")
 
 
@@ -263,9 +279,9 @@ def _drawn_nearby(text: str, label: re.Match[str]) -> Iterator[Span]:
             yield word.span()
 
 
-def _labelled(text: str, lower: str) -> Iterator[Span]:
+def _labelled(text: str, labels: list[re.Match[str]]) -> Iterator[Span]:
     read_to = 0
-    for label in sorted(_labels(lower), key=re.Match.start):
+    for label in labels:
         if label.start() < read_to:
             continue
         yield from _drawn_nearby(text, label)
@@ -330,6 +346,34 @@ def _is_secret(label: re.Match[str], found: re.Match[str], value: str) -> bool:
     if label["short"]:
         return bool(found["assigned"]) and mixed and len(value) >= 6
     return len(value) >= 12 and (_looks_drawn(value) or bool(mixed and value.isalnum()))
+
+
+def _in_fields(text: str, labels: list[re.Match[str]]) -> Iterator[Span]:
+    """A password on a line of its own, as an imported row has it, runs to the line's end."""
+    for label in labels:
+        if (label["password"] or label["phrase"]) and (field := field_at(text, label.span())):
+            value = text[slice(*field)]
+            is_in_record = _IN_RECORD.search(text, max(0, label.start() - 30), label.start())
+            is_prose = _PROSE.match(value) or len(value.split()) > 4 or ": " in value
+            is_code = _CODE.match(value) or _PLACEHOLDER.match(value)
+            is_plain = _is_filled_in(value) and not _TOLD_OTHERWISE.match(value)
+            if is_plain and (is_in_record or not (is_prose or is_code)):
+                yield field
+
+
+def _in_columns(text: str, labels: list[re.Match[str]]) -> Iterator[Span]:
+    read_to = 0
+    for label in labels:
+        if label.start() >= read_to:
+            read_to = text.find("\n", label.start()) + 1 or len(text)
+            for name, cell in cells_under(text, label.start()):
+                read_to, value = cell[1], text[slice(*cell)]
+                if _is_filled_in(value) and _is_named_secret(name, value):
+                    yield cell
+
+
+def _is_filled_in(value: str) -> bool:
+    return not (_UNFILLED.fullmatch(value) or MASK in value)
 
 
 def _is_named_secret(name: str, value: Any) -> bool:

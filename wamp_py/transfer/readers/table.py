@@ -20,7 +20,7 @@ SUFFIXES = (".csv", ".tsv", ".tab")
 
 _END = "\uffff"  # a last line of our own, which a quote left open swallows
 _NO_TITLE = re.compile(r"^sep=\S?|^```\w*")
-_DECORATION = re.compile(r":?-{2,}:?|```\w*|")
+_DECORATION = re.compile(r":?-+:?|```\w*|")
 
 
 class _Row(NamedTuple):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from wamp_py.language.secrets import is_label
 from wamp_py.transfer.dates import is_date
 from wamp_py.transfer.readers.context import Hints
 from wamp_py.transfer.readers.fields import is_title, is_yes_or_no, role_of, roles_among
@@ -17,6 +18,7 @@ _DELIMITERS = "\t,;|"
 _ROWS_SEEN = 60
 _MOST_COLUMNS = 1000  # a line with more pieces than this is text
 _LATEST_HEADER = 30  # how many rows of title may stand above it
+_RULE = re.compile(r":?-+:?|")  # the cells under a Markdown table's header
 _OTHER_DATES = re.compile("due|deadline|birth|born|expir|until", re.IGNORECASE)
 _FAMILIAR = re.compile(
     r"\b(?:id|e-?mail|phone|tel|telefon|mobile|address|adresse|street|city|stadt|ort|country|zip"
@@ -188,6 +190,9 @@ def _guessed(delimiter: str, rows: Rows, has_header: bool | None) -> Layout:
     """For a table with no header, or with none of the names that we know for its text."""
     first = next(index for index, row in enumerate(rows) if len(row) > 1)
     top, below = rows[first], rows[first + 1 :]
+    if has_header is None and delimiter == "|" and below and all(map(_RULE.fullmatch, below[0])):
+        ruled = _guessed(delimiter, [*rows[: first + 1], *below[1:]], has_header=True)
+        return replace(ruled, header_is_guessed=False)
     numbers = range(max(map(len, rows)))
     dated = [number for number in numbers if holds_dates(below or [top], number)]
 
@@ -200,7 +205,7 @@ def _guessed(delimiter: str, rows: Rows, has_header: bool | None) -> Layout:
     if has_header is None:
         has_header = _is_names(top) and (
             not is_guessed
-            or any(role_of(cell) or is_title(cell) for cell in top)
+            or any(role_of(cell) or is_title(cell) or is_label(cell) for cell in top)
             or any(_stands_out(cell, cells_in(below, number)) for number, cell in enumerate(top))
             or (not dated and max(map(len, top)) * 2 < length(longest))
             or _is_labels(top, below)
