@@ -2,7 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.loop.conftest import assistant, user
+from tests.loop.conftest import Chat, assistant, user
+from tests.memory.helpers import PERSON
 from tests.support import Refused
 from tests.sync.devices import linked, rounds
 from wamp_py.memory.call import Call
@@ -208,3 +209,27 @@ async def test_a_long_history_is_stored_in_portions_that_a_retry_gives_again(app
         assert seen["stored"] == 5
     assert [turn.text for turn in await turns(app)] == [each["content"] for each in HISTORY]
     assert len({turn.session for turn in await turns(app)}) == 1
+
+
+@pytest.mark.parametrize("forgets", [None, 0, 1])
+async def test_what_two_devices_observed_apart_is_stored_once(forgets):
+    _, *devices = await linked("laptop", "phone", "tablet")
+    history = [user("Which tent?"), assistant("The green one."), user("Why?")]
+    for seen, device in enumerate(devices[:2], start=2):
+        device.clock.advance(seconds=seen)
+        await Chat(device.app).observe(*history[:seen], conversation="trip")
+    if forgets is not None:
+        memory = devices[forgets].memory
+        (reply,) = [e for e in await memory.listing.all(PERSON) if "green" in e.text]
+        await memory.forget.many(PERSON, [reply.id])
+
+    await rounds(*devices * 3)
+
+    left = (
+        ["Which tent?", "Why?"]
+        if forgets is not None
+        else ["The green one.", "Which tent?", "Why?"]
+    )
+    for device in devices:
+        assert (await Chat(device.app).observe(*history, conversation="trip"))["stored"] == 0
+        assert sorted(e.text for e in await device.memory.listing.all(PERSON)) == left

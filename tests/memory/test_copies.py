@@ -94,6 +94,9 @@ class World:
         relied_on = set()
         self.contested = {"record_again": relied_on, "bring_again": relied_on, "erase": set()}
         self.reviews = {}  # by the mark of a review: the entries that were given it
+        # A recording that an erasure of its entry had not seen is stored anew.
+        self.repeats = []  # the mark of its text, and the entry as it left it
+        self.erasures_saw = []  # each entry as it was erased
         self.erased, self.brought_back, self.uncertain = set(), set(), set()
 
     async def step(self):
@@ -130,6 +133,7 @@ class World:
     async def record_again(self):
         recorded = await self.memory.entries.record(self.anyone, NewEntry(self.entry.text))
         self.acknowledge(recorded.entry)
+        self.repeats.append((mark_of(self.entry.text), recorded.entry))
         self.provisional.discard(mark_of(self.entry.text))
 
     async def learn(self):
@@ -216,11 +220,23 @@ class World:
     async def empty(self):
         for entry in (await self.copy.binned())[:1]:
             await self.memory.bin.empty(Call(space=entry.space), [entry.id])
-            self.erased.add(entry.ref)
+            self.note_erased([entry])
 
     async def erase(self):
         self.copy.undos.append(await self.memory.forget.many(self.person, [self.entry.id]))
-        self.erased.add(self.entry.ref)
+        self.note_erased([self.entry])
+
+    def note_erased(self, entries):
+        self.erased.update(entry.ref for entry in entries)
+        self.erasures_saw += entries
+
+    def crossed_an_erasure(self, mark):
+        return any(
+            repeat.ref == erased.ref and repeat.repeated > erased.repeated
+            for text, repeat in self.repeats
+            for erased in self.erasures_saw
+            if text == mark
+        )
 
     async def undo(self):
         if self.copy.undos:
@@ -275,7 +291,7 @@ class World:
     async def delete_space(self):
         held = [*self.entries, *await self.copy.binned()]
         await self.memory.spaces.delete(self.person, self.entry.space)
-        self.erased.update(entry.ref for entry in held if entry.space == self.entry.space)
+        self.note_erased([entry for entry in held if entry.space == self.entry.space])
 
     async def trade(self):
         """Some of the states, in any order and in any number of commits."""
@@ -298,7 +314,8 @@ class World:
             if holders.isdisjoint(self.erased) and not is_taken_back and mark not in self.excused:
                 assert mark in present, f"{mark} was lost"
             elif self.authors[mark] <= self.erased and holders.isdisjoint(self.brought_back):
-                assert not is_anywhere(mark), f"{mark} was erased, and is still stored"
+                is_new = self.crossed_an_erasure(mark)
+                assert is_new or not is_anywhere(mark), f"{mark} was erased, and is still stored"
 
     async def check_same(self, devices):
         """Returns the states that they all have."""

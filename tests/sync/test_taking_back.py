@@ -133,3 +133,37 @@ async def test_a_restored_entry_replaces_the_same_fact_on_every_device():
     await settle(laptop, phone)
 
     assert await laptop.texts() == await phone.texts() == ["I live in Bern"]
+
+
+@pytest.mark.parametrize("days_ahead", [0, 2, -2])
+@pytest.mark.parametrize("is_sent_first", [True, False])
+async def test_a_recording_outlives_an_erasure_that_had_not_seen_it(is_sent_first, days_ahead):
+    _, laptop, phone, tablet = await linked("laptop", "phone", "tablet")
+    laptop.clock.advance(seconds=days_ahead * 86_400)
+    old = await laptop.record("The key is under the gnome")
+    await laptop.memory.entries.revise(PERSON, old.id, None, text="Bo has the spare key")
+    await settle(laptop, phone, tablet)
+
+    await laptop.memory.forget.many(PERSON, [old.id])
+    await phone.record("Bo has the spare key", call=AGENT)
+    await rounds(*([phone, tablet] if is_sent_first else []))
+    await settle(laptop, phone, tablet)
+
+    for device in (laptop, phone, tablet):
+        assert await device.texts() == ["Bo has the spare key"]
+        assert not is_stored(device.app.storage, b"gnome")
+
+
+async def test_an_erasure_takes_the_recordings_that_it_has_seen():
+    _, laptop, phone = await linked("laptop", "phone")
+    phone.clock.advance(seconds=2 * 86_400)
+    entry = await laptop.record("Bo has the spare key")
+    await rounds(laptop, phone)
+    await phone.record(entry.text, call=AGENT)
+    await rounds(phone, laptop)
+    assert (await named(laptop, entry.text)).version == entry.version
+
+    await laptop.memory.forget.many(PERSON, [entry.id])
+    await settle(laptop, phone)
+
+    assert await laptop.texts() == await phone.texts() == []

@@ -152,7 +152,7 @@ _LINEAGE = _MERGING | {
 }
 ENTRY_CLOCK = record(
     _LINEAGE
-    | {"home": _name, "homes": _map_of(_name), "successor": _successor}
+    | {"home": _name, "homes": _map_of(_name), "successor": _successor, "repeated": _count}
     | dict.fromkeys(("holders", "expunged"), _list_of(_name))
 )
 _origins = _list_of(_tuple_of(_ref, _count))
@@ -168,6 +168,7 @@ _MARK_CLOCK = {
     "generation": _count,
     "continues": _count,
     "holders": _list_of(_name),
+    "repeated": _count,
     "reviewed": _list_of(string),
     "forgotten": _flag,
     "seen": _map_of(_count),

@@ -173,8 +173,8 @@ def _is_masked(copy: Entry, real: Entry) -> bool:
 
 def _held_like(theirs: EntryState, ours: EntryState) -> EntryState:
     """A backup does not say who holds an entry."""
-    entry = replace(theirs.entry, batch=ours.entry.batch, holders=ours.entry.holders)
-    return theirs._replace(entry=entry)
+    held = {name: getattr(ours.entry, name) for name in ("batch", "holders", "repeated")}
+    return theirs._replace(entry=replace(theirs.entry, **held))
 
 
 def _overruled(state: EntryState, wanted: Entry, now: int) -> EntryState:

@@ -78,6 +78,7 @@ async def _step_back(plan: Plan, entry: Entry, before: Entry) -> None:
         before,
         batch=entry.batch,
         holders=entry.holders,
+        repeated=entry.repeated,
         expunged=entry.expunged,
         lineage=before.lineage._replace(stamps=stamps),
         highest_version=max(entry.version, entry.highest_version),

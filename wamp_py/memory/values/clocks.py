@@ -32,6 +32,7 @@ def of_entry(entry: Entry) -> Members:
             "binned_by": entry.binned_by,
             "edit": entry.edit,
             "holders": entry.holders,
+            "repeated": entry.repeated or None,
             "expunged": entry.expunged,
         },
         {"home": entry.space, "homes": {}, "successor": usual, "holders": (), "expunged": ()},
@@ -51,6 +52,7 @@ def entry_fields(entry: Entry, clock: Members) -> dict[str, Any]:
         "binned_by": clock.get("binned_by"),
         "edit": edit and Edit(edit[0], tuple(map(tuple, edit[1])), edit[2]),
         "holders": tuple(clock.get("holders", ())),
+        "repeated": clock.get("repeated", 0),
         "expunged": tuple(clock.get("expunged", ())),
     }
 
@@ -97,7 +99,7 @@ def of_mark(mark: Mark) -> Members:
 
 def mark_from(subject: Subject, ref: Ref, at: int, clock: Members) -> Mark:
     mark = Mark(subject, ref, clock.get("force", "erases"), at)
-    plain = "generation", "continues", "forgotten", "seen"
+    plain = "generation", "continues", "forgotten", "seen", "repeated"
     return mark._replace(
         **{name: clock[name] for name in plain if name in clock},
         holders=tuple(clock.get("holders", ())),

@@ -101,6 +101,7 @@ class Entry:
     extra: Mapping[str, Any] = stored("attributes")  # others, as DynamoDB JSON
     batch: str | None = stored("string", None, local=True)  # the import that may take it back
     tab: str | None = stored("string", None, local=True)  # only this tab sees it
+    repeated_here: str | None = stored("string", None, local=True)  # see store/repeating.py
 
     home: str = ""  # the space that it was made in; with the id, its identity
     homes: Mapping[str, str] = field(default_factory=dict)  # of `supersedes`, where not `home`
@@ -108,6 +109,7 @@ class Entry:
     binned_by: str | None = None
     lineage: Lineage = Lineage()
     holders: Holders = ()
+    repeated: int = 0  # a stamp that rises when a synced device records its text again
     expunged: tuple[str, ...] = ()  # the ids of revisions that no copy of its history may keep
 
     binned_at: int | None = field(default=None, compare=False)  # by this device's clock

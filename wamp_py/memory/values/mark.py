@@ -37,6 +37,7 @@ class Mark(NamedTuple):
     holders: Holders = ()  # those that a sweep saw
     reviewed: tuple[str, ...] = ()  # of a merged duplicate, whose texts are kept anyway
     continues: int = 0  # as in an entry's `Lineage`
+    repeated: int = 0  # the entry's, so that a device can tell a recording that this did not see
 
 
 def mark_of(
@@ -62,6 +63,7 @@ def mark_of(
             successor=value.successor,
             predecessors=tuple(sorted(value.predecessors)),
             holders=value.holders,
+            repeated=value.repeated,
             continues=value.lineage.continues,
         )
     return with_reach(mark, reach)

@@ -106,7 +106,7 @@ def _shared(state: State) -> object:
         return state
     entry = state.entry
     place = entry.space, entry.binned_by, sorted(entry.predecessors)
-    grown = entry.reviewed, entry.holders, entry.expunged, sorted(state.history)
+    grown = entry.reviewed, entry.holders, entry.repeated, entry.expunged, sorted(state.history)
     return version_id(entry), entry.lineage, place, grown
 
 
@@ -117,7 +117,9 @@ def revived(live: L, mark: Mark, now: int, *, is_withdrawn: bool = False) -> L:
     `is_withdrawn` as a mistake.
     """
     if isinstance(live, EntryState):  # the facts that it had replaced are out of date again
-        live = _reviewed_as(live._replace(entry=live.entry.superseding(mark.predecessors)), mark)
+        entry = live.entry.superseding(mark.predecessors)
+        entry = replace(entry, repeated=max(entry.repeated, mark.repeated))
+        live = _reviewed_as(live._replace(entry=entry), mark)
     if mark.reach == "erases" or isinstance(live, SpaceState):
         generation = max(generation_of(live), mark.generation + 1)
         return in_generation(live, generation, oldest_generation(live) if is_withdrawn else None)
@@ -180,6 +182,7 @@ def _join_marks(one: Mark, other: Mark) -> Mark:
     stronger = max(one, other, key=strength)
     joined = stronger._replace(
         forgotten=one.forgotten or other.forgotten,
+        repeated=max(one.repeated, other.repeated),
         seen=_latest(one.seen, other.seen),
         versions=latest_versions([*one.versions, *other.versions]),
         reviewed=tuple(sorted({*one.reviewed, *other.reviewed})),
@@ -257,6 +260,7 @@ def _join_entries(ours: EntryState, theirs: EntryState) -> EntryState:
         homes=ours.entry.homes,
         reviewed=tuple(sorted({*ours.entry.reviewed, *theirs.entry.reviewed})),
         holders=united(ours.entry.holders, theirs.entry.holders),
+        repeated=max(ours.entry.repeated, theirs.entry.repeated),
         expunged=ours.entry.expunged,
         lineage=current.lineage._replace(stamps=stamps, rivals=_rivals(current, history)),
     )
@@ -317,8 +321,8 @@ def _as_local(joined: Entry, ours: Entry) -> Entry:
     )
     if local == ours:
         return ours
-    if replace(local, holders=ours.holders) == ours:  # a claim changes nothing that a caller sees
-        return local
+    if replace(local, holders=ours.holders, repeated=ours.repeated) == ours:
+        return local  # a claim changes nothing that a caller sees
     return replace(local, version=max(ours.next_version, joined.version))
 
 

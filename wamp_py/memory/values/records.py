@@ -33,8 +33,9 @@ _LISTS = [name for name, kind in BACKED_UP.items() if kind == "strings"]
 def entry_records(state: EntryState) -> Iterator[tuple[str, Fields]]:
     """The kind and fields of each record: the entry's, then any that continue its history."""
     # Whoever imports it becomes its holder.
-    entry = replace(state.entry, holders=()) if state.entry.holders else state.entry
-    history = state.history
+    entry, history = state
+    if entry.holders or entry.repeated:
+        entry = replace(entry, holders=(), repeated=0)
     ordered = oldest_first(history)
     spelt: list[Revision] = []
     room = SPELT_OUT

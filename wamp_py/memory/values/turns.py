@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.repeats import plain_text
 
 KEY_LENGTH = 14
+_OBSERVED_ID = re.compile(rf"\d+-[\da-f]{{{6 + KEY_LENGTH}}}")
 CAPTURED = "chat"  # the type of a turn that `observe` stored, and its first tag
 # The person's settings: False if no turns may be captured, and for how many days they are kept.
 KEEP_TURNS, TURN_DAYS = "keep_turns", "turn_days"
@@ -35,6 +37,11 @@ class Sent(NamedTuple):
 
 def is_captured(entry: Entry) -> bool:
     return bool(entry.session) and entry.type == CAPTURED
+
+
+def key_in(entry_id: str) -> str:
+    """Empty unless the id is that of an observed turn: a date, a place and the key."""
+    return entry_id[-KEY_LENGTH:] if _OBSERVED_ID.fullmatch(entry_id) else ""
 
 
 def turn_keys(session: str | None, turns: Iterable[tuple[str, str]]) -> list[str]:

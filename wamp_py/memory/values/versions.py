@@ -171,6 +171,8 @@ def archived(entry: Entry, replaced: int, following: Entry | None = None) -> lis
         batch=None,
         reviewed=(),
         holders=(),
+        repeated=0,
+        repeated_here=None,
         expunged=(),
         embedding=None,
         **kept,  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.search.embedding import try_embed
-from wamp_py.memory.store import chains, places, relations
+from wamp_py.memory.store import chains, places, relations, repeating
 from wamp_py.memory.store import entries as stored
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
@@ -87,6 +87,8 @@ class Entries:
                 tags = limits.check_tags([*twin.tags, *new.tags])
                 entry = replace(entry, tags=tags, pinned=twin.pinned or new.pinned)
                 entry = await _repeat(plan, twin, entry)
+                if not (new.tab or new.expires or given.run):
+                    entry = await repeating.note(plan, entry)
             else:
                 (entry,) = await add_entries(plan, [entry])
             least = description_of(self._model).similar_cosine

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.criteria import WITH_SUPERSEDED
-from wamp_py.memory.store import chains, entries, marks, places, relations, spaces, states
+from wamp_py.memory.store import (
+    chains,
+    entries,
+    marks,
+    places,
+    relations,
+    repeating,
+    spaces,
+    states,
+    twin_turns,
+)
 from wamp_py.memory.store.batches import all_batches
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.outbox import add, changed_key, keys_in_notes
@@ -143,6 +153,7 @@ class Replica:
                 is_new = key[0] == "entry" and key not in here
                 ours = None if is_new else (await states.find(plan, [key])).get(key)
                 await _merge(plan, key, ours, theirs, merged)
+            merged.ahead.extend(await twin_turns.remove(plan, [offered[k] for k in merged.changed]))
             if follower:
                 plan.known_to[follower] = set(offered)
                 add(plan, follower, keys_in_notes(merged.ahead))
@@ -163,6 +174,8 @@ async def _merge(plan: Plan, key: Key, ours: State | None, theirs: State, merged
             is_ahead |= stored.space != joined.entry.space
         else:
             await states.put(plan, joined, ours)
+            if isinstance(joined, Mark) and isinstance(ours, EntryState):
+                await repeating.rescue(plan, ours.entry, joined)
             if isinstance(joined, Mark) and ours and not isinstance(ours, Mark):
                 # It has been joined to any earlier mark that `ours` had outlived.
                 is_ahead |= (await marks.find(plan, [key]))[key] != joined
