@@ -1,12 +1,15 @@
 """Folders and links of every format keep opening. Never regenerate the fixtures."""
 
+import base64
 import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 from tests.memory.helpers import PERSON, related, texts
+from wamp_py.codex.store.port import Head
 from wamp_py.memory.call import Call
+from wamp_py.memory.record_checks import checked
 from wamp_py.memory.values import records
 from wamp_py.memory.values.entry import Ref
 from wamp_py.memory.values.merge import key_of
@@ -79,3 +82,22 @@ async def test_format_2_opens_with_its_deltas_its_erasure_and_a_sealed_change(tm
         assert (door.text, len(door.expunged)) == ("The door has a code", 1)
         assert road.text.endswith("It ends at the mill.")
         assert len(await memory.history.of(PERSON, road.id)) == 1
+
+
+async def test_a_stored_recording_and_a_stored_source_are_still_known(storage, app):
+    """A phone's store, and the mark of an erasure that saw only the first of its two recordings."""
+    saved = json.loads(FIXTURE.with_name("recorded-again.json").read_text())
+    storage.head = Head(*saved["head"])
+    storage.records = {int(n): base64.b64decode(data) for n, data in saved["records"].items()}
+    mark = records.from_json(checked(saved["mark"]))
+    (before,) = await app.memory.replica.states([key_of(mark)])
+    assert before.entry.repeated > mark.repeated > 0
+
+    await app.memory.replica.merge(PERSON, [mark])
+
+    assert await app.memory.replica.states([key_of(mark)]) == [mark]
+    assert {entry.text: entry.imported_from for entry in await app.memory.listing.all(PERSON)} == {
+        "Bo has the spare key": None,
+        "Plays the oboe": "Hobbies",
+        "Keeps two hives": "Hobbies",
+    }
