@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from onnx import numpy_helper
 
 TABLE = "embeddings.word_embeddings.weight"
-TABLE_STEP = 7
+TABLE_STEP = 4
 # The start and end marks, and ASCII's characters. Their vectors are short, and in every text.
 EXACT_TOKENS = [*range(100, 104), *range(999, 1067)]
-# For a layer's query, key, value, output, and its two wide matrices. 1 leaves it as it is.
-LAYER_STEPS = (7, 7, 1, 1, 3, 1)
+# For a layer's query, key, value, output, and its two wide matrices.
+LAYER_STEPS = (7, 7, 3, 3, 3, 3)
 # These few of the 384 dimensions carry up to half of what goes into a layer's matrices.
 EXACT_DIMENSIONS = [63, 99, 127, 157, 223, 267, 319, 338, 363]
 
