@@ -16,7 +16,7 @@ class Note(NamedTuple):
 
 
 # The first two share no keyword with their answers; the answer to the third has been superseded.
-QUERIES = ("Is anyone injured?", "What do the monsters fear?", "How do we reach the abbey?")
+QUERIES = ("Who got injured?", "What do the monsters fear?", "How do we reach the abbey?")
 
 NOTES = (
     Note(

@@ -75,14 +75,18 @@ class Extension:
 
     def messages(self, origin):
         """What is kept from a site, by each conversation's address."""
-        return {
+        listed = self.request("conversations.show", space=CHATS)
+        kept = {
             each["source"].removeprefix(origin): [
                 turn["text"]
                 for turn in self.request("conversations.read", {"id": each["id"]}, CHATS)["turns"]
             ]
-            for each in self.request("conversations.show", space=CHATS)["conversations"]
+            for each in listed["conversations"]
             if each["source"].startswith(f"{origin}/")
         }
+        # A message may have moved to its conversation's new address between those requests.
+        is_settled = listed == self.request("conversations.show", space=CHATS)
+        return kept if is_settled else self.messages(origin)
 
     def said(self, page, origin, last):
         """All of a site's messages, once the `last` has been kept."""
