@@ -1,6 +1,5 @@
 """Where the worker's JavaScript meets the App."""
 
-import gc
 import json
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +24,6 @@ class Bridge:
 
     def __init__(self, worker: Any) -> None:
         matrices.kernel = worker.dot
-        gc.set_threshold(50_000)  # an import spent a tenth of its time looking for cycles
         model = WebModel(worker.model, json.loads(worker.modelManifest))
         storage = IndexedDbStorage(worker.database, lambda: self._answers.note_commit())
         store = OpenStore.on(storage, IndexedDbVault(worker.database), model)

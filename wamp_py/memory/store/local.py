@@ -25,6 +25,8 @@ T = TypeVar("T")
 Due = dict[Work, int]  # the time from which each kind of work is due in a space
 
 REPORTED_RESULTS = 10
+# Bytes. A large space would for a moment be there twice, and a WebAssembly heap never shrinks.
+WORTH_KEEPING_PACKED = 64 * 1024
 
 
 class LocalTables:
@@ -60,7 +62,7 @@ class LocalTables:
 class Indexes:
     """Every space's index, as a projection of the codex table: raw writes reach it too.
 
-    An index stays packed until its space is used, so a store of many spaces opens quickly.
+    A small index stays packed until its space is used, so a store of many spaces opens quickly.
     """
 
     table = schema.ENTRIES
@@ -132,8 +134,8 @@ class Indexes:
     def load(self, packed: memoryview) -> None:
         for (partition, due, models), part in zip(*unpack(packed), strict=True):
             due["vectors"] = NEVER if models == [term_hash(self._model.id)] else 0
-            if partition in self._spaces:
-                self._spaces[partition].load(part)
+            if partition in self._spaces or len(part) > WORTH_KEEPING_PACKED:
+                self.of(partition).load(part)
             else:
                 self._packed.setdefault(partition, []).append((bytes(part), due))
 
