@@ -187,11 +187,3 @@ async def test_the_accepted_fact_comes_before_a_turn(filled, turn, days_ago, mar
     assert found[0]["text"] == fact.text
     is_on_topic = any(each["id"] == stored.id and each["relevance"] > 0.5 for each in found)
     assert is_on_topic == (":" not in turn)
-
-
-async def test_an_error_of_two_words_is_found_inside_a_log(filled):
-    app = await filled(["Segmentation fault: rebuild after changing Node", *BACKGROUND])
-    steps = [f"[{n}/80] compiled widgets/part_{n}.ts in {n * 7} ms" for n in range(80)]
-    log = "\n".join([*steps[:40], "Segmentation fault", *steps[40:]])
-    first = (await recalled(app, log))[0]
-    assert first["text"].startswith("Segmentation fault") and first["relevance"] > 0.5

@@ -32,13 +32,12 @@ def telling_parts(lexicon: Lexicon, live: Mask, query: str) -> list[str]:
     total, weights = int(np.count_nonzero(live)), {}
     for part in parts:
         held = [lexicon.postings.find(term)[0] for term in set(terms(part))]
-        fewest = 2 if len(held) == 2 else FEWEST_WORDS  # or "Segmentation fault" could never count
-        if sum(len(rows) > 0 for rows in held) < fewest:
+        if sum(len(rows) > 0 for rows in held) < FEWEST_WORDS:
             continue
         rarities = [rarity(len(rows), total) for rows in held]
         rows, places = np.unique(np.concatenate(held), return_inverse=True)
         by_row = np.bincount(places, np.repeat(rarities, list(map(len, held))))
-        by_row *= live[rows] & (np.bincount(places) >= fewest)
+        by_row *= live[rows] & (np.bincount(places) >= FEWEST_WORDS)
         if (share := by_row.max() / sum(rarities)) >= LEAST_SHARE:
             weights[part] = share * by_row.max()
     telling = sorted(weights, key=weights.__getitem__, reverse=True)[:MOST_PARTS]
