@@ -9,11 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wamp_py.language.tables import cells_under, field_at
+from wamp_py.language.tables import Span, cells_under, field_at
 
 MASK = "[masked]"
-
-Span = tuple[int, int]
 
 
 def mask_text(text: str) -> str:

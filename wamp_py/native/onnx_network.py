@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
@@ -19,7 +18,6 @@ T = TypeVar("T")
 
 # Short texts gain more from a thread each than from several threads on one.
 WORKERS = min(8, os.cpu_count() or 1)
-_workers = ThreadPoolExecutor(WORKERS, "wamp-py-model")
 
 
 async def on_workers(run: Callable[[str], T], texts: Sequence[str]) -> list[T]:
@@ -31,8 +29,7 @@ async def on_workers(run: Callable[[str], T], texts: Sequence[str]) -> list[T]:
         for place, text in waiting:
             results[place] = run(text)
 
-    loop = asyncio.get_running_loop()
-    await asyncio.gather(*(loop.run_in_executor(_workers, work) for _ in texts[:WORKERS]))
+    await asyncio.gather(*(asyncio.to_thread(work) for _ in texts[:WORKERS]))
     return [results[place] for place in range(len(texts))]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wamp_py.memory.call import IMPORT
 from wamp_py.memory.criteria import WITH_SUPERSEDED
-from wamp_py.memory.index.columns import digest
+from wamp_py.memory.index.columns import digest, text_digest
 from wamp_py.memory.ports import Tables
 from wamp_py.memory.store import entries, format1, history, marks, places, states, undo_rows
 from wamp_py.memory.store.batches import Batch, put_journal_row
@@ -20,7 +20,6 @@ from wamp_py.memory.values.holders import ANYONE, held_by
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.merge import key_of, revived, unbinned
 from wamp_py.memory.values.records import Fields
-from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.values.versions import (
     EntryState,
     Revisions,
@@ -61,7 +60,7 @@ class Inventory(NamedTuple):
 
     @staticmethod
     def digest_of(text: str) -> int:
-        return digest(plain_text(text))
+        return text_digest(text)
 
     def with_text(self, text: str) -> Sequence[str]:
         return self.by_text.get(self.digest_of(text), ()) if self.by_text else ()

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wamp_py.memory.limits import LATEST_MS
+from wamp_py.memory.values.repeats import plain_text
 from wamp_py.packing import Buffer
 from wamp_py.ranking.arrays import Mask
 
@@ -41,6 +42,11 @@ def digest(text: str | None) -> int:
         return 0
     found = hashlib.blake2s(text.encode("utf-8", "surrogatepass"), digest_size=8).digest()
     return int.from_bytes(found, "little", signed=True)
+
+
+def text_digest(text: str) -> int:
+    """What the column `text` holds, which is the same for texts that count as repeats."""
+    return digest(plain_text(text))
 
 
 class Columns:

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wamp_py.memory.index.columns import NEVER, digest
+from wamp_py.memory.index.columns import NEVER, digest, text_digest
 from wamp_py.memory.values.entry import Entry
-from wamp_py.memory.values.repeats import plain_text
 from wamp_py.ports import Model
 from wamp_py.ranking.conversation import speaker_of
 from wamp_py.ranking.lexicon import Analysis, analysed
@@ -52,7 +51,7 @@ def _facts(serial: int, entry: Entry, words: Analysis, *, embedded: bool) -> dic
         "speaker": speaker_of(entry.text) if entry.session else 0,
         "on_centre": np.nan,
         "source": _name_digest(entry.imported_from),
-        "text": digest(plain_text(entry.text)),
+        "text": text_digest(entry.text),
         **{name: _name_digest(getattr(entry, name)) for name in _NAMES},
     }
 

@@ -12,10 +12,9 @@ from wamp_py.codex.store.column import VectorColumn
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS, DayEdge
 from wamp_py.memory.criteria import Criteria
-from wamp_py.memory.index.columns import NEVER, Columns, digest
+from wamp_py.memory.index.columns import NEVER, Columns, digest, text_digest
 from wamp_py.memory.index.rows import Row, row_of
 from wamp_py.memory.values.entry import PASSAGE_SCALE, Entry
-from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.values.turns import CAPTURED
 from wamp_py.packing import Buffer, pack, unpack
 from wamp_py.ports import Model, Vector
@@ -170,7 +169,7 @@ class SpaceIndex:
         return [self.ids[row] for row in rows.tolist()]
 
     def with_text(self, text: str, among: Mask) -> list[str]:
-        rows = np.flatnonzero(self.columns["text"] == digest(plain_text(text)))
+        rows = np.flatnonzero(self.columns["text"] == text_digest(text))
         return self.ids_of(rows[among[rows]])
 
     def lacking_vectors(self) -> Mask:

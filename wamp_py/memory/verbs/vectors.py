@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from wamp_py.memory.call import Call
-from wamp_py.memory.index.columns import digest
+from wamp_py.memory.index.columns import text_digest
 from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.limits import EARLIEST_MS, LATEST_MS
 from wamp_py.memory.search.embedding import embed, try_embed
@@ -18,7 +18,6 @@ from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Embedding, Entry
-from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.verbs.following import Following
 from wamp_py.ports import Model
 from wamp_py.ranking.traits import BY_ASSISTANT
@@ -56,7 +55,7 @@ class Vectors:
 
         async def read(view: View) -> list[str]:
             held = (await view.index()).columns["text"]
-            is_new = np.isin([digest(plain_text(text)) for text in texts], held, invert=True)
+            is_new = np.isin([text_digest(text) for text in texts], held, invert=True)
             return list(compress(texts, is_new))
 
         new = await self._ledger.read(Call(space=space), read)
