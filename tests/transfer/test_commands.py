@@ -7,6 +7,8 @@ import sys
 import pytest
 
 from tests.transfer.files import FIXTURES, ms
+from tests.transfer.stores import numbered
+from wamp_py.memory.store import batches
 from wamp_py.native.cli import main
 
 # The base install has none of the extras.
@@ -14,6 +16,11 @@ WITHOUT_EXTRAS = """import sys
 sys.modules.update(dict.fromkeys(["onnxruntime", "tokenizers", "mcp", "boto3"]))
 from wamp_py.native.cli import main
 sys.exit(main())"""
+KILLED = """import os
+from wamp_py.memory.imports.runs import Imports
+from wamp_py.native.cli import main
+Imports.end = lambda *_, **__: os._exit(9)
+main()"""
 
 
 @pytest.fixture
@@ -27,6 +34,19 @@ def run(capsys, monkeypatch, tmp_path):
         return (main(list(map(str, words))), *capsys.readouterr())
 
     return run
+
+
+@pytest.mark.slow
+def test_commands_wait_until_a_killed_import_has_been_removed(run, tmp_path, monkeypatch):
+    (tmp_path / "first.txt").write_text("Was here first")
+    (tmp_path / "facts.txt").write_text(numbered(350))
+    run("import", "first.txt")
+    monkeypatch.setattr(batches, "LEASE_MS", 2000)
+    for command in (["export"], ["sync", "start", "folder"]):
+        assert subprocess.call([sys.executable, "-c", KILLED, "import", "facts.txt"]) == 9
+        status, out, err = run(*command)
+        assert (status, err.count("Waiting for an import")) == (0, 1)
+        assert ("Was here first" in out or "Sent 1," in out) and "Fact number" not in out
 
 
 def test_a_dry_run_reads_a_pipe_on_the_base_install():

@@ -23,7 +23,7 @@ from tests.transfer.stores import (
 from wamp_py.memory.call import Call
 from wamp_py.memory.imports import runs
 from wamp_py.memory.store import batches
-from wamp_py.transfer import importing, job
+from wamp_py.transfer import job
 
 FACTS = numbered(350)  # several chunks
 
@@ -31,7 +31,7 @@ FACTS = numbered(350)  # several chunks
 @pytest.fixture(autouse=True)
 def give_way_often(monkeypatch, small_steps):
     monkeypatch.setattr(job, "SLICE_SECONDS", -1)
-    monkeypatch.setattr(importing, "POLL_SECONDS", 0)
+    monkeypatch.setattr(runs, "POLL_SECONDS", 0)
 
 
 async def under_way(app, **params):
@@ -178,6 +178,37 @@ async def test_recovery_removes_a_batch_whose_engine_died(app, monkeypatch):
     while await total(survivor) > 1:  # opening the store was enough
         await asyncio.sleep(0.01)
     assert await texts(survivor) == ["Was here first"]
+
+
+@pytest.mark.parametrize("format", ["wamp", "csv"])
+async def test_an_export_just_after_a_crash_has_none_of_the_import(app, format):
+    await app.record("Was here first")
+    survivor = await crashed(app)
+    exporting = asyncio.create_task(export(survivor, format=format))
+    await asyncio.sleep(0.05)
+    let_the_lease_run_out(app)
+    file = await exporting
+    assert (b"Was here first" in file, b"Fact number" in file) == (True, False)
+
+
+async def test_an_export_has_none_of_an_import_that_begins_during_it_and_is_cancelled(app):
+    await app.record("Was here first")
+    reading = app.memory.backup(Call()).records(entries_only=True)
+    await anext(reading)  # its space
+    task = await under_way(app)
+    first = asyncio.ensure_future(anext(reading))
+    await app.request("transfer.cancel", {"job": "job"})
+    assert not (await task)["ok"]
+    found = [await first, *[record async for record in reading]]
+    assert [fields["text"] for _, fields in found] == ["Was here first"]
+
+
+async def test_a_preview_just_after_a_crash_does_not_count_on_the_import(app):
+    survivor = await crashed(app)
+    previewing = asyncio.create_task(preview(survivor, FACTS))
+    await asyncio.wait([previewing], timeout=0.5)
+    let_the_lease_run_out(app)
+    assert (await previewing)["imported"] == 350
 
 
 async def test_recovery_leaves_a_live_import_alone(app, storage):

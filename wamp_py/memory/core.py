@@ -100,7 +100,7 @@ class MemoryCore:
     def backup(self, call: Call, only_space: str | None = None) -> "Backup":
         from wamp_py.memory.verbs.backups import Backup
 
-        return Backup(self._ledger, call, only_space)
+        return Backup(self._ledger, call, only_space, self.imports.wait)
 
     @cached_property
     def capture(self) -> "Capturing":

@@ -78,8 +78,6 @@ class Export:
                 await self._memory.settings.set(Call(), LAST_BACKUP, self._memory.clock())
 
     async def _records(self) -> AsyncIterator[Saved]:
-        with suppress(WampError):  # half of a dead import is not worth keeping, but the rest is
-            await self._memory.imports.recover()
         async for kind, fields in self._backup.records(entries_only=self._writer is not backup):
             home = fields.get("clock", {}).get("home") if self._writer is not backup else None
             yield Saved(kind, fields | {"made_in": home} if home else fields)

@@ -19,14 +19,13 @@ from wamp_py.transfer.report import Report
 
 Result = dict[str, Any]
 
-POLL_SECONDS = 0.25
-
 
 async def preview(
     memory: MemoryCore, call: Call, reading: Reading, options: Options, job: Job
 ) -> Result:
     """What `import_file` would report, with a sample. Nothing is written."""
     checked, contents = await check(reading, job)
+    await memory.imports.wait(job.wait)
     report = await Pass(memory, call.space, options, job).run(
         reading, contents, checked.entries_read
     )
@@ -58,10 +57,10 @@ async def import_file(
     wanted = Batch(
         batch_id, name, checked.format, owner=os.urandom(8).hex(), fingerprint=fingerprint
     )
-    while not (batch := await memory.imports.begin(call, wanted)):
-        job.show("waiting")
-        job.check()
-        await asyncio.sleep(POLL_SECONDS)
+    batch = None
+    while not batch:
+        await memory.imports.wait(job.wait)
+        batch = await memory.imports.begin(call, wanted)
     if batch.state == "done":
         return Report().to_json() | batch.counts | {"batch": batch.id, "format": batch.format}
     job.show("importing", done=0, entries=0)

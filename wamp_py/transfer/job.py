@@ -36,6 +36,11 @@ class Job:
             self._last_shown = (phase, time.monotonic())
             self._on_progress({"phase": phase, **figures})
 
+    def wait(self) -> None:
+        """Say that it is waiting for another import."""
+        self.show("waiting")
+        self.check()
+
     async def give_way(self) -> None:
         """Call it often. A SharedWorker cannot start a Worker, so recall runs in these gaps."""
         if time.monotonic() - self._slice_started > SLICE_SECONDS:

@@ -1,5 +1,6 @@
 """The life of an import: it begins, commits in steps, and ends, or is taken back."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -24,6 +25,7 @@ __all__ = ["HEARTBEAT_MS", "Batch", "Imports"]
 T = TypeVar("T")
 
 HEARTBEAT_MS = 1000  # an import commits at least this often, and so keeps its lease
+POLL_SECONDS = 0.25
 UNDOABLE_IMPORTS = 10
 UNDOABLE_MS = 30 * DAY_MS
 
@@ -46,9 +48,9 @@ class Imports:
         """None while another is running: a second would count on what the first may take back."""
 
         async def write(plan: Plan) -> Batch | None:
-            others = await all_batches(plan)
-            if any(batch.state != "done" for batch in others):
+            if await batches.is_importing(plan):
                 return None
+            others = await all_batches(plan)
             if earlier := await get_batch(plan, wanted.id):
                 return earlier
             # Claims are told apart by their order, which a clock that was set back must not upset.
@@ -56,8 +58,6 @@ class Imports:
             put_batch(plan, batch := wanted._replace(at=at, beat=plan.now))
             return batch
 
-        if not await self.recover():
-            return None
         return await self._ledger.write(Call(IMPORT, began=call.began), write)
 
     async def step(
@@ -134,6 +134,12 @@ class Imports:
         with suppress(StorageFull):
             batch = await self._ledger.write(Call(IMPORT), write)
         return await Removal(self._ledger, batch).run() if batch else None
+
+    async def wait(self, meanwhile: Callable[[], object] = lambda: None) -> None:
+        """Until each import or undo has ended, or has died and been removed."""
+        while not await self.recover():
+            meanwhile()
+            await asyncio.sleep(POLL_SECONDS)
 
     async def recover(self) -> bool:
         """Remove the imports that died. False while one may still be running: ask again shortly.

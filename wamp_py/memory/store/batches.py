@@ -87,6 +87,11 @@ async def all_batches(view: View) -> list[Batch]:
     return sorted(found, key=lambda batch: batch.at, reverse=True)
 
 
+async def is_importing(view: View) -> bool:
+    """Whether the store holds half of an import, which may yet be rolled back without a trace."""
+    return any(each.state != "done" for each in await all_batches(view))
+
+
 async def get_batch(view: View, batch_id: str) -> Batch | None:
     item = await view.get(META, BATCHES, batch_id)
     return _batch(item) if item else None

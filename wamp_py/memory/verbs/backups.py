@@ -1,10 +1,11 @@
 """Reads the store as the records of a backup, a page at a time so that other calls go on."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
+from typing import TypeVar
 
-from wamp_py.errors import NotFound
+from wamp_py.errors import NotFound, WampError
 from wamp_py.memory.call import Call
 from wamp_py.memory.store import (
     history,
@@ -15,6 +16,7 @@ from wamp_py.memory.store import (
     site_tables,
     spaces,
 )
+from wamp_py.memory.store.batches import is_importing
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values import records
@@ -24,6 +26,7 @@ from wamp_py.memory.values.sample import SAMPLE_SPACE, is_sample
 from wamp_py.memory.values.space import SpaceState
 from wamp_py.memory.values.versions import EntryState
 
+T = TypeVar("T")
 Record = tuple[str, Fields]  # with its kind
 PAGE = 200
 
@@ -31,17 +34,24 @@ PAGE = 200
 class Backup:
     """One reading. It holds no text from the bin, and nothing expired or meant for one tab."""
 
-    def __init__(self, ledger: Ledger, call: Call, only_space: str | None) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        call: Call,
+        only_space: str | None,
+        wait_for_imports: Callable[[], Awaitable[None]],
+    ) -> None:
         self.entries = 0
         self.damaged = 0
         self._ledger = ledger
         self._call = call
         self._only_space = only_space
+        self._wait_for_imports = wait_for_imports
         self._ids: set[str] = set()
 
     async def records(self, *, entries_only: bool) -> AsyncIterator[Record]:
         """With `entries_only`, just the spaces and their entries, without history."""
-        listed = await self._ledger.read(self._call, self._spaces)
+        listed = await self._read(self._spaces, self._call)
         for space in listed:
             if is_named := space.id != SAMPLE_SPACE:
                 yield "space", records.space_fields(space)
@@ -62,6 +72,19 @@ class Backup:
         if self._only_space is None:
             async for record in self._site_tables():
                 yield record
+
+    async def _read(self, work: Callable[[View], Awaitable[T]], call: Call | None = None) -> T:
+        """Between imports, since half of one may yet be rolled back."""
+
+        async def unless_importing(view: View) -> list[T]:
+            return [] if await is_importing(view) else [await work(view)]
+
+        while not (found := await self._ledger.read(call or Call(), unless_importing)):
+            try:
+                await self._wait_for_imports()
+            except WampError:  # a dead one stays in a read-only store, whose rest is worth having
+                return await self._ledger.read(call or Call(), work)
+        return found[0]
 
     async def _spaces(self, view: View) -> list[SpaceState]:
         self.damaged = view.tables.damaged()
@@ -87,7 +110,7 @@ class Backup:
 
         after = None
         while True:
-            states, after, spoilt = await self._ledger.read(Call(), partial(read, after=after))
+            states, after, spoilt = await self._read(partial(read, after=after))
             self.damaged += spoilt
             self.entries += len(states)
             for state in states:
@@ -101,7 +124,7 @@ class Backup:
         seen, after = set(), None  # each has a row under both of its ends
         while True:
             read = partial(relations.page, space=space, size=PAGE, after=after)
-            linked, after, spoilt = await self._ledger.read(Call(), read)
+            linked, after, spoilt = await self._read(read)
             self.damaged += spoilt
             for each in linked:
                 if self._ids >= {each.source.id, each.target.id} and each.id not in seen:
@@ -131,20 +154,19 @@ class Backup:
             ]
             return found + [mark_of(each, "bins", view.now) for each in linked]
 
-        read = partial(self._ledger.read, Call())
+        read = self._read
         homes = await read(marks.homes) if self._only_space is None else listed
         found = [mark for home in homes for mark in await read(partial(erased, home=home))]
         found += [mark for space in listed for mark in await read(partial(binned, space=space))]
         return sorted(found, key=lambda mark: (mark.ref, mark.subject))
 
     async def _site_tables(self) -> AsyncIterator[Record]:
-        read = partial(self._ledger.read, Call())
-        for table, definition in await read(site_tables.definitions):
+        for table, definition in await self._read(site_tables.definitions):
             if definition:
                 yield "table", definition
             start: Fields | None = {}
             while start is not None:
-                items, start = await read(
+                items, start = await self._read(
                     partial(site_tables.page, table=table, size=PAGE, start=start)
                 )
                 for item in items:

@@ -18,7 +18,7 @@ from wamp_py.memory.store import (
     states,
     twin_turns,
 )
-from wamp_py.memory.store.batches import all_batches
+from wamp_py.memory.store.batches import is_importing
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.outbox import add, changed_key, keys_in_notes
 from wamp_py.memory.store.plan import Plan
@@ -45,7 +45,7 @@ class Replica:
 
     async def is_importing(self) -> bool:
         """While it is, no state may go out: the import may yet be rolled back without a mark."""
-        return await self._ledger.read(Call(), _is_importing)
+        return await self._ledger.read(Call(), is_importing)
 
     async def size(self) -> int:
         """How many entries there are outside the bin and the sample."""
@@ -87,7 +87,7 @@ class Replica:
         """As `states`, or None while an import is unfinished."""
 
         async def read(view: View) -> list[State] | None:
-            return None if await _is_importing(view) else await _shared(view, keys)
+            return None if await is_importing(view) else await _shared(view, keys)
 
         await self._ledger.migrate()
         return await self._ledger.read(Call(), read)
@@ -185,10 +185,6 @@ async def _merge(plan: Plan, key: Key, ours: State | None, theirs: State, merged
     if isinstance(theirs, Mark) and isinstance(joined, EntryState):
         # The copy that made the mark has dropped the entry's relations too.
         merged.ahead.extend(map(key_of, await relations.of_entries(plan, [joined.entry])))
-
-
-async def _is_importing(view: View) -> bool:
-    return any(each.state != "done" for each in await all_batches(view))
 
 
 async def _shared(view: View, keys: Sequence[Key]) -> list[State]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from wamp_py.errors import InvalidInput
-from wamp_py.native.cli.store_options import add_store_options, open_from
+from wamp_py.native.cli.store_options import add_store_options, open_from, wait_for_imports
 from wamp_py.transfer.exporting import WRITERS, Export
 
 SQLITE_HEADER = b"SQLite format 3\0"
@@ -45,6 +45,7 @@ async def _export(args: argparse.Namespace) -> None:
     by_extension = {f".{writer.EXTENSION}": name for name, writer in WRITERS.items()}
     format_name = args.format or by_extension.get(Path(args.file).suffix.lower(), "wamp")
     async with open_from(args, create=False) as memory:
+        await wait_for_imports(memory)
         export, size = Export(memory, format_name, args.space), 0
         with _written(args.file) as file:
             async for chunk in export.chunks():

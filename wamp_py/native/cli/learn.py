@@ -19,7 +19,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.values.entry import Entry
 from wamp_py.native.cli.search import line
 from wamp_py.native.cli.space_options import add_space_options, chosen_space
-from wamp_py.native.cli.store_options import add_store_options, open_backend
+from wamp_py.native.cli.store_options import add_store_options, open_backend, wait_for_imports
 from wamp_py.native.http import NativeHttp
 from wamp_py.scribe import endpoint
 from wamp_py.scribe.completions import Client
@@ -60,6 +60,7 @@ def run(args: argparse.Namespace) -> None:
 
 async def _run(args: argparse.Namespace) -> None:
     async with await open_backend(args, create=False) as backend:
+        await wait_for_imports(backend.memory)
         call = Call(space=await chosen_space(args, backend.store.memory))
         learning = backend.store.learning
         reading = learning.reading(call)

@@ -3,8 +3,10 @@
 import argparse
 import os
 import re
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -110,6 +112,13 @@ async def open_from(
                     f"Everything is saved in the codex, but an outside store missed it: {error} "
                     "The next command will repair this."
                 ) from error
+
+
+async def wait_for_imports(memory: "MemoryCore") -> None:
+    """Half of one must not be built on. Only after some seconds can it be told to have died."""
+    say_once = cache(lambda: print("Waiting for an import to end.", file=sys.stderr))
+    with suppress(WampError):  # a read-only store keeps a dead one
+        await memory.imports.wait(say_once)
 
 
 async def make_vectors(memory: "MemoryCore") -> None:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from wamp_py.errors import InvalidInput, NotAvailable
-from wamp_py.native.cli.store_options import add_store_options, open_backend
+from wamp_py.native.cli.store_options import add_store_options, open_backend, wait_for_imports
 from wamp_py.sync.link import NO_PAGE, Link, Target
 from wamp_py.sync.questions import CHOICES, Answer
 from wamp_py.sync.targets import KINDS
@@ -151,6 +151,7 @@ async def _manage(sync: "Sync", args: argparse.Namespace) -> None:
 
 
 async def _round(sync: "Sync", args: argparse.Namespace) -> int:
+    await wait_for_imports(sync.memory)
     answer = Answer(args.answer) if args.answer else None
     outcome = await sync.round(answer=answer, waits_for_undo=args.watch)
     for line in outcome.skipped:
@@ -164,6 +165,7 @@ async def _round(sync: "Sync", args: argparse.Namespace) -> int:
 
 async def _watch(backend: "Backend") -> int:
     """Until it is stopped, which is safe at any step, or until the link or the store is gone."""
+    from wamp_py.app.open_store import if_possible
     from wamp_py.native.hub.pairings import check_pairings
     from wamp_py.native.sqlite import FileGone
     from wamp_py.sync.links import OWN
@@ -179,6 +181,7 @@ async def _watch(backend: "Backend") -> int:
             await asyncio.wait_for(changed.wait(), WATCH_SECONDS)
         changed.clear()
         try:
+            await if_possible(store.memory.imports.recover())  # or a dead one stops all rounds
             is_paused = (await store.syncing.links.membership()).is_paused
             outcome = await Outcome.load(store.vault, OWN)
         except FileGone:
