@@ -1,8 +1,7 @@
 import { css, html, nothing } from "lit";
 import { define } from "../ui/base.js";
 import { count } from "../ui/format.js";
-import { ask } from "../ui/frame/dialog.js";
-import { View, viewStyles } from "../ui/view.js";
+import { View } from "../ui/view.js";
 import { stateOf } from "./decisions.js";
 import { originOf } from "./picking.js";
 import { keepingNotice, switches } from "./switches.js";
@@ -29,15 +28,12 @@ const keptOf = ({ messages, pages }) =>
  * @extends {View<Sites>}
  */
 class SitesCard extends View {
-  static styles = [
-    viewStyles,
-    css`
-      li { --gap: 8px; }
-      .grow { flex: 1 1 14em; overflow-wrap: anywhere; }
-      form.row { align-items: end; }
-      fieldset.row { gap: 4px 16px; }
-    `,
-  ];
+  static styles = css`
+    li { --gap: 8px; }
+    .grow { flex: 1 1 14em; overflow-wrap: anywhere; }
+    form.row { align-items: end; }
+    fieldset.row { gap: 4px 16px; }
+  `;
 
   #onStorage = () => this.reload();
 
@@ -73,7 +69,7 @@ class SitesCard extends View {
 
   /** @param {Site} site */
   #erase(site) {
-    ask(this, {
+    this.ask({
       title: `Erase ${keptOf(site)} from ${new URL(site.origin).host}?`,
       body: "Pinned ones go too, here and on the devices that you sync with. The facts that you kept stay, and Review asks about them.",
       confirm: "Erase",
@@ -96,7 +92,7 @@ class SitesCard extends View {
 
   /** @param {number} number */
   #eraseBookmarks(number) {
-    ask(this, {
+    this.ask({
       title: `Erase ${bookmarks(number)} from your memory?`,
       body: "The browser keeps its own.",
       confirm: "Erase",

@@ -1,24 +1,24 @@
 // The toolbar button's window. It goes by the copy of the picks, so opening it starts no engine.
 
 import { css, html, nothing } from "lit";
-import { baseStyles, define, errorNotice, notice, WampElement } from "../ui/base.js";
+import { define, errorNotice, notice, state, WampElement } from "../ui/base.js";
 import { stateOf, watchStates } from "./decisions.js";
 import { request } from "./deliver.js";
 import { keepingNotice, switches } from "./switches.js";
 
 class Popup extends WampElement {
-  static properties = { state: { state: true }, kept: { state: true } };
+  /** @type {import("./decisions.js").SiteState | undefined} */
+  @state() accessor state;
+  /** How "Remember this page" is going. */
+  @state() accessor kept = "";
 
-  static styles = [
-    baseStyles,
-    css`
-      main { width: 360px; padding: 16px; background: var(--surface); color: var(--text); font: 14px/1.4 var(--font); }
-      h1 { font-size: 1.2em; overflow-wrap: anywhere; }
-      .notice-text { flex-basis: 8em; }
-      .actions { padding-top: 12px; border-top: 1px solid var(--line); }
-      .actions button { flex: auto; padding: 0 8px; white-space: nowrap; }
-    `,
-  ];
+  static styles = css`
+    main { width: 360px; padding: 16px; background: var(--surface); color: var(--text); font: 14px/1.4 var(--font); }
+    h1 { font-size: 1.2em; overflow-wrap: anywhere; }
+    .notice-text { flex-basis: 8em; }
+    .actions { padding-top: 12px; border-top: 1px solid var(--line); }
+    .actions button { flex: auto; padding: 0 8px; white-space: nowrap; }
+  `;
 
   /** @type {chrome.tabs.Tab | undefined} */
   #tab;
@@ -29,10 +29,6 @@ class Popup extends WampElement {
 
   constructor() {
     super();
-    /** @type {import("./decisions.js").SiteState | undefined} */
-    this.state = undefined;
-    /** How "Remember this page" is going. */
-    this.kept = "";
     watchStates(() => this.#refresh());
     chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
       this.#tab = tab;

@@ -1,7 +1,6 @@
 import { css, html, nothing } from "lit";
 import { define, errorNotice } from "../ui/base.js";
-import { ask } from "../ui/frame/dialog.js";
-import { View, viewStyles } from "../ui/view.js";
+import { View } from "../ui/view.js";
 import { keepToken } from "./token.js";
 
 /** @typedef {{place: string, mcp: string, agents_token: string}} About */
@@ -11,13 +10,10 @@ import { keepToken } from "./token.js";
  * @extends {View<About>}
  */
 class HubCard extends View {
-  static styles = [
-    viewStyles,
-    css`
-      code { overflow-wrap: anywhere; }
-      .grow { flex: 1 1 20em; }
-    `,
-  ];
+  static styles = css`
+    code { overflow-wrap: anywhere; }
+    .grow { flex: 1 1 20em; }
+  `;
 
   load() {
     return this.request("hub.show");
@@ -29,7 +25,7 @@ class HubCard extends View {
     const settings = JSON.stringify({ mcpServers: { "wamp-py": server } }, null, 2);
     this.attempt(async () => {
       await navigator.clipboard.writeText(settings);
-      this.emit("wamp-toast", { text: "Copied, with the agents' token" });
+      this.toast("Copied, with the agents' token");
     });
   }
 
@@ -39,9 +35,9 @@ class HubCard extends View {
       const { token } = await this.request("hub.renew", { holder });
       if (holder === "person") await keepToken(token);
       await this.reload();
-      this.emit("wamp-toast", { text: "The token is renewed" });
+      this.toast("The token is renewed");
     };
-    ask(this, { title, body, confirm: "Renew", run });
+    this.ask({ title, body, confirm: "Renew", run });
   }
 
   #renewForAgents = () =>

@@ -1,8 +1,7 @@
 import { css, html, nothing } from "lit";
 import { define, errorNotice } from "../ui/base.js";
 import { when } from "../ui/format.js";
-import { ask } from "../ui/frame/dialog.js";
-import { View, viewStyles } from "../ui/view.js";
+import { View } from "../ui/view.js";
 
 /**
  * @typedef {object} Pairing
@@ -21,7 +20,7 @@ import { View, viewStyles } from "../ui/view.js";
  * @extends {View<Paired>}
  */
 class Pairings extends View {
-  static styles = [viewStyles, css`.who { flex: 1 1 14em; overflow-wrap: anywhere; }`];
+  static styles = css`.who { flex: 1 1 14em; overflow-wrap: anywhere; }`;
 
   connectedCallback() {
     super.connectedCallback();
@@ -34,7 +33,7 @@ class Pairings extends View {
 
   /** @param {Pairing} pairing */
   #revoke({ id }) {
-    ask(this, {
+    this.ask({
       title: "Revoke this pairing?",
       body: "That browser can no longer read or change this memory. It keeps the entries that it already has.",
       confirm: "Revoke",

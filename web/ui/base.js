@@ -1,33 +1,37 @@
 import { html, LitElement, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
 import { focusedElement, tryFocus } from "./focus.js";
 import { messageStyles } from "./messages.js";
 import { controls } from "./styles/controls.js";
 import { elements } from "./styles/elements.js";
+import { layout } from "./styles/layout.js";
+import { markdown } from "./styles/markdown.js";
 import { tokens } from "./styles/tokens.js";
 import { connected } from "./words.js";
 
+export { property, query, state } from "lit/decorators.js";
+export { byId, choice, iconButton, submitted } from "./fields.js";
 export { icon } from "./icons.js";
 export { emptyState, errorNotice, notice } from "./messages.js";
 
 /** @typedef {import("../shim/host.js").Host} Host */
 /** @typedef {import("./messages.js").Failure} Failure */
 
-export const baseStyles = [tokens, elements, controls, messageStyles];
-
-/**
- * The base of every element: it knows the host and the open space, and keeps its last failure.
- * Subclasses set reactive properties in their constructor, as class fields would hide Lit's accessors.
- */
+/** The base of every element: it knows the host and the open space, and keeps its last failure. */
 export class WampElement extends LitElement {
-  /** @type {import("lit").PropertyDeclarations} */
-  static properties = {
-    host: { attribute: false },
-    space: { attribute: false },
-    error: { state: true },
-  };
+  /** Set by the parent before the element is connected. */
+  @property({ attribute: false }) accessor host = /** @type {Host} */ ({});
+  @property({ attribute: false }) accessor space = "";
+  /** @type {Failure | null} */
+  @state() accessor error = null;
+  /** True for the time of `whileBusy`. */
+  @state() accessor busy = false;
 
-  /** @type {import("lit").CSSResultGroup} */
-  static styles = baseStyles;
+  /** Every element has the shared styles, beneath its own. @param {import("lit").CSSResultGroup} [own] */
+  static finalizeStyles(own = []) {
+    const shared = [tokens, elements, controls, messageStyles, markdown, layout];
+    return LitElement.finalizeStyles([shared, own]);
+  }
 
   /** @type {Array<() => void>} */
   #subscriptions = [];
@@ -35,15 +39,6 @@ export class WampElement extends LitElement {
   #owner;
   /** The changes under way, each as its route and parameters. @type {Set<string>} */
   #changing = new Set();
-
-  constructor() {
-    super();
-    /** Set by the parent before the element is connected. @type {Host} */
-    this.host = /** @type {any} */ (undefined);
-    this.space = "";
-    /** @type {Failure | null} */
-    this.error = null;
-  }
 
   /**
    * Calls a route in this element's space.
@@ -71,6 +66,26 @@ export class WampElement extends LitElement {
   }
 
   /**
+   * Runs `work` unless the last is still under way, as when a slow engine makes the person press again.
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  async whileBusy(work) {
+    if (this.busy) return undefined;
+    this.busy = true;
+    try {
+      return await work();
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  /** As `request`, with a failure in `this.error`. @param {string} method @param {Record<string, unknown>} [params] */
+  tryRequest(method, params) {
+    return this.attempt(() => this.request(method, params));
+  }
+
+  /**
    * Makes a change and refreshes the views at once. Gives undefined if it failed, or if the same
    * change is still under way because a slow engine made the person press again.
    * @param {string} method
@@ -83,16 +98,14 @@ export class WampElement extends LitElement {
     const key = JSON.stringify([space, method, params]);
     if (this.#changing.has(key)) return undefined;
     this.#changing.add(key);
-    const result = await this.attempt(() => this.request(method, params));
+    const result = await this.tryRequest(method, params);
     this.#changing.delete(key);
     this.emit("wamp-changed");
     if (result && done) {
-      const undo = undoMethod && (() => host.request(undoMethod, { undo: result.undo }, { space }));
-      this.emit("wamp-toast", {
-        text: typeof done === "string" ? done : done(result),
-        undo,
-        space,
-      });
+      const undo = undoMethod
+        ? () => host.request(undoMethod, { undo: result.undo }, { space })
+        : undefined;
+      this.toast(typeof done === "string" ? done : done(result), { undo, space });
     }
     return result;
   }
@@ -116,6 +129,21 @@ export class WampElement extends LitElement {
     else this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
   }
 
+  /** @param {string} text @param {Omit<import("./frame/toasts.js").Toast, "text">} [undoing] */
+  toast(text, undoing) {
+    this.emit("wamp-toast", { text, ...undoing });
+  }
+
+  /** Puts a question to the person. @param {import("./frame/dialog.js").Question} question */
+  ask(question) {
+    this.emit("wamp-ask", question);
+  }
+
+  /** @param {string} id @param {string} [space] if it is not the open one */
+  showEntry(id, space) {
+    this.emit("wamp-show-entry", { id, space });
+  }
+
   /** Whether the site shows a view, so that a link may lead there. @param {string} view @returns {boolean} */
   offers(view) {
     return this.#owner?.offers(view) ?? true;
@@ -130,6 +158,12 @@ export class WampElement extends LitElement {
   linkTo(view, label, look = "") {
     if (!this.offers(view)) return nothing;
     return html`<button class=${look} @click=${() => this.go(view)}>${label}</button>`;
+  }
+
+  /** Gives the keyboard to a control, once what has changed is drawn. @param {string} selector */
+  async focusOn(selector) {
+    if (this.isUpdatePending) await this.updateComplete;
+    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(selector))?.focus();
   }
 
   /** Where the keyboard goes when its control has gone: the nearest heading that takes it. */

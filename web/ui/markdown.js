@@ -1,6 +1,6 @@
 // Entries and a model's replies are untrusted. Only marked's lexer is used: its tokens become Lit
 // templates, so no string is ever parsed as HTML, and nothing is fetched until a link is clicked.
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { Lexer } from "marked";
 import { opening } from "./format.js";
@@ -198,39 +198,3 @@ function table(token, manner) {
 function decode(text) {
   return text.replace(/&(amp|lt|gt|quot|#39|apos|nbsp);/g, (_, name) => ENTITIES[name]);
 }
-
-/** For what these draw inside an element of the class `markdown`. */
-export const markdownStyles = css`
-  .markdown {
-    overflow-wrap: anywhere;
-
-    :is(p, ul, ol, pre, blockquote, table, h3):not(:first-child) { margin-top: 0.55em; }
-    li > :is(ul, ol):not(:first-child) { margin-top: 0; }
-    :is(ul, ol) { padding-inline-start: 1.9em; }
-    code {
-      padding: 1px 4px;
-      border-radius: 4px;
-      background: var(--wash);
-    }
-    blockquote {
-      margin: 0;
-      padding-inline-start: 12px;
-      border-inline-start: 2px solid var(--line-strong);
-    }
-    hr {
-      border: 0;
-      border-top: 1px solid var(--line);
-    }
-    table {
-      width: 100%;
-      border-collapse: collapse;
-      font-size: 0.93em;
-    }
-    :is(th, td) {
-      padding: 4px 8px 4px 0;
-      border-bottom: 1px solid var(--line);
-      text-align: start;
-      vertical-align: top;
-    }
-  }
-`;

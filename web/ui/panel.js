@@ -1,6 +1,6 @@
 import { css, html } from "lit";
 import { codedError } from "../shim/errors.js";
-import { baseStyles, define, WampElement } from "./base.js";
+import { define, WampElement } from "./base.js";
 import { focusedElement } from "./focus.js";
 import "./frame/app.js";
 import { language, t } from "./words.js";
@@ -9,39 +9,36 @@ const COVERS_THE_PAGE = "(max-width: 520px)";
 
 /** The drawer that holds the interface on a site. Closing hides it, so typing is kept. */
 class Panel extends WampElement {
-  static styles = [
-    baseStyles,
-    css`
-      /* An important rule in here outranks even the site's important ones. */
-      :host {
-        all: initial !important;
-        display: contents !important;
-      }
-      dialog {
-        position: fixed;
-        inset: 0 0 0 auto;
-        width: min(var(--wamp-panel-width, 460px), 100vw);
-        max-width: none;
-        height: 100dvh;
-        max-height: none;
-        margin: 0;
-        padding: 0;
-        overflow: hidden;
-        border: 0;
-        outline: none;
-        background: var(--background);
-        box-shadow: -1px 0 var(--line), var(--shadow);
-        color-scheme: var(--wamp-color-scheme, light dark);
-        animation: slide-in 0.24s cubic-bezier(0.2, 0.8, 0.2, 1);
-      }
-      @keyframes slide-in {
-        from { translate: 100%; }
-      }
-      @media (max-width: 520px) {
-        dialog { width: 100vw; }
-      }
-    `,
-  ];
+  static styles = css`
+    /* An important rule in here outranks even the site's important ones. */
+    :host {
+      all: initial !important;
+      display: contents !important;
+    }
+    dialog {
+      position: fixed;
+      inset: 0 0 0 auto;
+      width: min(var(--wamp-panel-width, 460px), 100vw);
+      max-width: none;
+      height: 100dvh;
+      max-height: none;
+      margin: 0;
+      padding: 0;
+      overflow: hidden;
+      border: 0;
+      outline: none;
+      background: var(--background);
+      box-shadow: -1px 0 var(--line), var(--shadow);
+      color-scheme: var(--wamp-color-scheme, light dark);
+      animation: slide-in 0.24s cubic-bezier(0.2, 0.8, 0.2, 1);
+    }
+    @keyframes slide-in {
+      from { translate: 100%; }
+    }
+    @media (max-width: 520px) {
+      dialog { width: 100vw; }
+    }
+  `;
 
   /** @type {HTMLElement | null} */
   #opener = null;

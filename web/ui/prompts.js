@@ -1,7 +1,7 @@
 // What a page shows while its own chat feeds memory: a notice the first time, and each new fact.
 
 import { css, html, nothing } from "lit";
-import { baseStyles, define, errorNotice, icon, WampElement } from "./base.js";
+import { define, errorNotice, icon, state, WampElement } from "./base.js";
 import { language, t, useWords } from "./words.js";
 
 /** A fact that is left alone still waits in Review. */
@@ -16,47 +16,35 @@ const FACTS_AT_ONCE = 3;
 
 /** It sits at the top, clear of a chat's own input, and never takes the keyboard. */
 class Prompts extends WampElement {
-  static properties = {
-    notice: { state: true },
-    questions: { state: true },
-    editing: { state: true },
-  };
+  /** @type {"" | "kept" | "stopped"} */
+  @state() accessor notice = "";
+  /** @type {Question[]} */
+  @state() accessor questions = [];
+  @state() accessor editing = false;
+  stopKeeping = async () => {};
 
-  static styles = [
-    baseStyles,
-    css`
-      :host { all: initial !important; display: contents !important; }
-      aside {
-        position: fixed;
-        inset: 12px 12px auto auto;
-        z-index: 2147483000;
-        display: grid;
-        gap: 8px;
-        width: min(340px, 100vw - 24px);
-        color-scheme: var(--wamp-color-scheme, light dark);
-        color: var(--text);
-        font: 14px/1.4 var(--font);
-      }
-      .card { --gap: 8px; padding: 12px 14px; box-shadow: var(--shadow); overflow-wrap: anywhere; }
-      .fact { max-height: 20vh; overflow-y: auto; font-weight: 600; }
-      .title { flex-wrap: nowrap; margin: -8px -10px -8px 0; }
-      .actions { justify-content: end; }
-      @media print { aside { display: none; } }
-    `,
-  ];
+  static styles = css`
+    :host { all: initial !important; display: contents !important; }
+    aside {
+      position: fixed;
+      inset: 12px 12px auto auto;
+      z-index: 2147483000;
+      display: grid;
+      gap: 8px;
+      width: min(340px, 100vw - 24px);
+      color-scheme: var(--wamp-color-scheme, light dark);
+      color: var(--text);
+      font: 14px/1.4 var(--font);
+    }
+    .card { --gap: 8px; padding: 12px 14px; box-shadow: var(--shadow); overflow-wrap: anywhere; }
+    .fact { max-height: 20vh; overflow-y: auto; font-weight: 600; }
+    .title { flex-wrap: nowrap; margin: -8px -10px -8px 0; }
+    .actions { justify-content: end; }
+    @media print { aside { display: none; } }
+  `;
 
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
-
-  constructor() {
-    super();
-    /** @type {"" | "kept" | "stopped"} */
-    this.notice = "";
-    /** @type {Question[]} */
-    this.questions = [];
-    this.editing = false;
-    this.stopKeeping = async () => {};
-  }
 
   connectedCallback() {
     super.connectedCallback();
@@ -68,7 +56,7 @@ class Prompts extends WampElement {
   }
 
   /** @param {string} space @param {Fact[]} found */
-  ask(space, found) {
+  add(space, found) {
     const asked = this.questions.flatMap(({ facts }) => facts.map(({ id }) => id));
     const fresh = found.filter(({ id }) => !asked.includes(id));
     while (fresh.length) {
@@ -228,5 +216,5 @@ export function tellOfKeeping(host, stopKeeping) {
 
 /** @param {import("./base.js").Host} host @param {string} space @param {Fact[]} facts */
 export function suggest(host, space, facts) {
-  promptsOn(host).ask(space, facts);
+  promptsOn(host).add(space, facts);
 }

@@ -1,65 +1,8 @@
-import { css, html } from "lit";
-import { baseStyles, errorNotice, notice, WampElement } from "./base.js";
-import { markdownStyles } from "./markdown.js";
+import { html } from "lit";
+import { errorNotice, notice, property, state, WampElement } from "./base.js";
 import { t } from "./words.js";
 
 const POLL_MS = 1500;
-
-/** Layout that the views share: a scrolling column with a heading, and lists of rows. */
-export const viewStyles = [
-  baseStyles,
-  markdownStyles,
-  css`
-    .column {
-      display: flex;
-      flex-direction: column;
-      gap: 14px;
-      max-width: var(--column);
-      margin: 0 auto;
-      padding: var(--column-top) var(--gutter) 40px;
-    }
-    .heading {
-      display: grid;
-      gap: 4px;
-      margin-bottom: 4px;
-    }
-    .meta {
-      display: flex;
-      flex-wrap: wrap;
-      align-items: center;
-      gap: 2px 12px;
-      color: var(--muted);
-      font-size: 0.83em;
-    }
-    .byline {
-      min-width: 0;
-      overflow-wrap: anywhere;
-    }
-    .rows {
-      padding: 0;
-      list-style: none;
-    }
-    .rows > li {
-      padding: 12px 0;
-      border-top: 1px solid var(--line);
-    }
-    .rows > li:last-child {
-      padding-bottom: 0;
-    }
-    /* The control that failed may be far down the list. */
-    .failure {
-      position: sticky;
-      top: 8px;
-      z-index: 2;
-    }
-    .back { align-self: start; margin: 0 0 -6px -8px; padding: 0 8px; }
-    [role="listitem"] { padding-bottom: 8px; }
-    .unseen { overflow-anchor: none; }
-    .end {
-      justify-content: end;
-    }
-  `,
-];
 
 /** @param {string} title @param {unknown} summary @param {unknown} [action] */
 export function heading(title, summary, action) {
@@ -83,16 +26,13 @@ export function titled(title, content, action) {
  * @template Data
  */
 export class View extends WampElement {
-  /** @type {import("lit").PropertyDeclarations} */
-  static properties = {
-    revision: { attribute: false },
-    spaces: { attribute: false },
-    entryId: { attribute: false },
-    data: { state: true },
-  };
-
-  /** @type {import("lit").CSSResultGroup} */
-  static styles = viewStyles;
+  @property() accessor revision = 0;
+  /** @type {import("./frame/spaces.js").Space[]} */
+  @property() accessor spaces = [];
+  /** What the address names after the view, if anything. */
+  @property() accessor entryId = "";
+  /** @type {Data | undefined} */
+  @state() accessor data;
 
   /** The properties that `load` reads, besides the space. @type {string[]} */
   inputs = [];
@@ -106,17 +46,6 @@ export class View extends WampElement {
   #choice;
   /** @type {unknown} */
   #loadError = null;
-
-  constructor() {
-    super();
-    this.revision = 0;
-    /** @type {import("./frame/spaces.js").Space[]} */
-    this.spaces = [];
-    /** What the address names after the view, if anything. */
-    this.entryId = "";
-    /** @type {Data | undefined} */
-    this.data = undefined;
-  }
 
   connectedCallback() {
     super.connectedCallback();

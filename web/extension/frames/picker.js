@@ -1,7 +1,7 @@
 // The picker: what memory holds for a draft. The site gets only what the person inserts.
 
 import { css, html, nothing } from "lit";
-import { baseStyles, define, emptyState, errorNotice, icon, WampElement } from "../../ui/base.js";
+import { define, emptyState, errorNotice, icon, state, WampElement } from "../../ui/base.js";
 import { when } from "../../ui/format.js";
 import { request } from "../deliver.js";
 import { connect, watchSight } from "./frame.js";
@@ -12,32 +12,31 @@ import { connect, watchSight } from "./frame.js";
 const WHOSE = { person: "You", site: "A site", import: "An import" };
 
 class Picker extends WampElement {
-  static properties = { entries: { state: true }, sight: { state: true } };
+  /** @type {Offered[] | undefined} */
+  @state() accessor entries;
+  @state() accessor sight = "new";
 
-  static styles = [
-    baseStyles,
-    css`
-      main {
-        display: grid;
-        grid-template-rows: auto minmax(0, 1fr) auto;
-        height: 100vh;
-        background: var(--surface);
-        color: var(--text);
-        font: 14px/1.4 var(--font);
-      }
-      header, footer { flex-wrap: nowrap; padding: 8px 8px 8px 16px; }
-      header { border-bottom: 1px solid var(--line); }
-      footer { padding: 10px 16px; border-top: 1px solid var(--line); }
-      h1 { font-size: 1.15em; }
-      .list { padding: 12px 16px; overflow-y: auto; }
-      legend { margin-bottom: 2px; font-weight: 600; }
-      .choice { padding: 5px 0; }
-      .choice > span { min-width: 0; }
-      .choice > span > * { display: block; }
-      .choice:not(:has(:checked)) .prose { color: var(--muted); text-decoration: line-through; }
-      [aria-disabled="true"] { opacity: 0.5; cursor: default; }
-    `,
-  ];
+  static styles = css`
+    main {
+      display: grid;
+      grid-template-rows: auto minmax(0, 1fr) auto;
+      height: 100vh;
+      background: var(--surface);
+      color: var(--text);
+      font: 14px/1.4 var(--font);
+    }
+    header, footer { flex-wrap: nowrap; padding: 8px 8px 8px 16px; }
+    header { border-bottom: 1px solid var(--line); }
+    footer { padding: 10px 16px; border-top: 1px solid var(--line); }
+    h1 { font-size: 1.15em; }
+    .list { padding: 12px 16px; overflow-y: auto; }
+    legend { margin-bottom: 2px; font-weight: 600; }
+    .choice { padding: 5px 0; }
+    .choice > span { min-width: 0; }
+    .choice > span > * { display: block; }
+    .choice:not(:has(:checked)) .prose { color: var(--muted); text-decoration: line-through; }
+    [aria-disabled="true"] { opacity: 0.5; cursor: default; }
+  `;
 
   /** @type {Set<Offered>} */
   #unticked = new Set();
@@ -50,9 +49,6 @@ class Picker extends WampElement {
 
   constructor() {
     super();
-    /** @type {Offered[] | undefined} */
-    this.entries = undefined;
-    this.sight = "new";
     addEventListener("keydown", (event) => this.#onKey(event));
     addEventListener("keyup", (event) => this.#onKey(event));
   }

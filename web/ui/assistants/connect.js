@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { define, WampElement } from "../base.js";
 import { inExtension } from "../storage.js";
-import { heading, titled, viewStyles } from "../view.js";
+import { heading, titled } from "../view.js";
 import { t } from "../words.js";
 
 /** @param {string} title @param {string} text @param {unknown} [rest] */
@@ -9,8 +9,6 @@ const way = (title, text, rest) => titled(title, html`<p class="muted small">${t
 
 /** The ways in which an assistant comes to use this memory, as they are from here. */
 class ConnectView extends WampElement {
-  static styles = viewStyles;
-
   render() {
     const { hub } = this.host;
     const sync = html`<p>${this.linkTo("sync", t("Open Sync"))}</p>`;

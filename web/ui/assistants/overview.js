@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { define, notice } from "../base.js";
+import { define, notice, property, state } from "../base.js";
 import { count, when, writer } from "../format.js";
 import { gist } from "../markdown.js";
-import { heading, titled, View, viewStyles } from "../view.js";
+import { heading, titled, View } from "../view.js";
 import { caller } from "../views/activity.js";
 import { t } from "../words.js";
 
@@ -16,34 +16,26 @@ import { t } from "../words.js";
  * @extends {View<Overview>}
  */
 class AssistantsView extends View {
-  static properties = { toReview: { attribute: false }, context: { state: true } };
+  @property() accessor toReview = 0;
+  /** @type {{text: string, entries: Entry[], refused?: boolean} | undefined} */
+  @state() accessor context;
 
-  static styles = [
-    viewStyles,
-    css`
-      section.card { --gap: 8px; }
-      form.row { flex-wrap: nowrap; }
-      li.row { align-items: start; gap: 0 12px; }
-      li > .meta { line-height: 22px; }
-      h3 + .quiet { margin: -6px -10px; }
-      [aria-live] { display: grid; gap: 8px; }
-      .rows > li { padding: 8px 0; }
-      li > .spacer { flex-basis: 16em; }
-      details ul { margin-top: 6px; padding-left: 18px; }
-      summary > span { margin-right: 8px; }
-      pre { margin-top: 8px; }
-    `,
-  ];
+  static styles = css`
+    section.card { --gap: 8px; }
+    form.row { flex-wrap: nowrap; }
+    li.row { align-items: start; gap: 0 12px; }
+    li > .meta { line-height: 22px; }
+    h3 + .quiet { margin: -6px -10px; }
+    [aria-live] { display: grid; gap: 8px; }
+    .rows > li { padding: 8px 0; }
+    li > .spacer { flex-basis: 16em; }
+    details ul { margin-top: 6px; padding-left: 18px; }
+    summary > span { margin-right: 8px; }
+    pre { margin-top: 8px; }
+  `;
 
   /** What the person last tried, if anything. @type {string | undefined} */
   #prompt;
-
-  constructor() {
-    super();
-    this.toReview = 0;
-    /** @type {{text: string, entries: Entry[], refused?: boolean} | undefined} */
-    this.context = undefined;
-  }
 
   get mayBeStale() {
     return true;
@@ -65,13 +57,13 @@ class AssistantsView extends View {
   async #preview(prompt = this.#prompt) {
     this.#prompt = prompt;
     if (prompt === undefined) return;
-    const context = await this.attempt(() => this.request("assistants.preview", { prompt }));
+    const context = await this.tryRequest("assistants.preview", { prompt });
     if (prompt === this.#prompt) this.context = context;
   }
 
   /** @param {Entry} entry */
   #link({ id, space, text }) {
-    const open = () => this.emit("wamp-show-entry", { id, space });
+    const open = () => this.showEntry(id, space);
     return html`<button class="link text" dir="auto" @click=${open}>${gist(text, 200)}</button>`;
   }
 

@@ -1,11 +1,10 @@
 import { html, nothing } from "lit";
-import { define, errorNotice, icon, WampElement } from "../base.js";
+import { define, errorNotice, icon, property, state, WampElement } from "../base.js";
 import { tryFocus } from "../focus.js";
 import { byline, when } from "../format.js";
 import { menuButton } from "../frame/menu.js";
 import { entryText, gist } from "../markdown.js";
 import "../recall/replacing.js";
-import { viewStyles } from "../view.js";
 import { cardStyles } from "./card-styles.js";
 import { draftsOf } from "./drafts.js";
 import "./editor.js";
@@ -51,32 +50,18 @@ function writers({ author, editor = author, client }) {
 
 /** One entry, with all that can be done to it. */
 class Card extends WampElement {
-  static properties = {
-    entry: { attribute: false },
-    selecting: { attribute: false },
-    selected: { attribute: false },
-    alone: { type: Boolean },
-    fixedTags: { type: Boolean, attribute: "fixed-tags" },
-    whole: { state: true },
-    replacing: { state: true },
-  };
+  @property() accessor entry = /** @type {Entry} */ ({});
+  @property() accessor selecting = false;
+  @property() accessor selected = false;
+  /** On the entry's own page, where there is no list to filter and no further detail. */
+  @property({ type: Boolean }) accessor alone = false;
+  /** In a list that tags do not filter. */
+  @property({ type: Boolean, attribute: "fixed-tags" }) accessor fixedTags = false;
+  @state() accessor replacing = false;
+  /** The full text, once asked for. @type {Entry | undefined} */
+  @state() accessor whole;
 
-  static styles = [viewStyles, cardStyles];
-
-  constructor() {
-    super();
-    /** @type {Entry} */
-    this.entry = /** @type {any} */ (undefined);
-    this.selecting = false;
-    this.selected = false;
-    /** On the entry's own page, where there is no list to filter and no further detail. */
-    this.alone = false;
-    /** In a list that tags do not filter. */
-    this.fixedTags = false;
-    this.replacing = false;
-    /** The full text, once asked for. @type {Entry | undefined} */
-    this.whole = undefined;
-  }
+  static styles = cardStyles;
 
   get #drafts() {
     return draftsOf(this.host);
@@ -92,7 +77,7 @@ class Card extends WampElement {
 
   async #fetchWhole() {
     if (!this.entry.excerpt) return this.entry;
-    const found = await this.attempt(() => this.request("entries.get", { id: this.entry.id }));
+    const found = await this.tryRequest("entries.get", { id: this.entry.id });
     return /** @type {Entry | undefined} */ (found?.entry);
   }
 
@@ -127,14 +112,14 @@ class Card extends WampElement {
 
   /** @param {string} id */
   #show(id) {
-    this.emit("wamp-show-entry", { id, space: this.space });
+    this.showEntry(id, this.space);
   }
 
   /** It may have been moved to another space. */
   async #showSuccessor() {
-    const detail = await this.attempt(() => this.request("history.show", { id: this.entry.id }));
+    const detail = await this.tryRequest("history.show", { id: this.entry.id });
     const { id = this.entry.superseded_by, space = this.space } = detail?.successor ?? {};
-    if (detail) this.emit("wamp-show-entry", { id, space });
+    if (detail) this.showEntry(id, space);
   }
 
   /** @param {Entry} entry */

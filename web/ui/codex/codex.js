@@ -1,11 +1,11 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, notice } from "../base.js";
+import { define, emptyState, notice, state } from "../base.js";
 import "../learning/hint.js";
 import { count } from "../format.js";
 import { matchesNotes, weakDivider } from "../recall/matches.js";
 import "../recall/replacing.js";
 import { savedDrafts } from "../saved-drafts.js";
-import { View, viewStyles } from "../view.js";
+import { View } from "../view.js";
 import "./card.js";
 import "./composer.js";
 import { draftsOf } from "./drafts.js";
@@ -46,14 +46,13 @@ const toggled = (list, item) =>
  * @extends {View<Listing>}
  */
 class Codex extends View {
-  static properties = {
-    search: { state: true },
-    added: { state: true },
-    selected: { state: true },
-  };
+  @state() accessor search = EVERYTHING;
+  /** The entry just added, and those that it may replace. @type {unknown} */
+  @state() accessor added;
+  /** Null while not selecting. @type {string[] | null} */
+  @state() accessor selected = null;
 
   static styles = [
-    viewStyles,
     welcomeStyles,
     css`
       .column { gap: 10px; }
@@ -80,15 +79,6 @@ class Codex extends View {
   #shown = [];
   /** @type {ListWindow<Entry>} */
   #window = new ListWindow(this, (end) => this.#extend(end));
-
-  constructor() {
-    super();
-    this.search = EVERYTHING;
-    /** The entry just added, and those that it may replace. @type {unknown} */
-    this.added = undefined;
-    /** Null while not selecting. @type {string[] | null} */
-    this.selected = null;
-  }
 
   get #filters() {
     const { search } = this;
@@ -145,7 +135,7 @@ class Codex extends View {
       return;
     this.#extending = true;
     const more = { ...this.#filters, cursor: data.cursor, limit: 5 * PAGE };
-    const next = await this.attempt(() => this.request("entries.browse", more));
+    const next = await this.tryRequest("entries.browse", more);
     this.#extending = false;
     if (next && data === this.data) {
       this.data = { ...data, entries: [...data.entries, ...next.entries], cursor: next.cursor };
@@ -158,7 +148,7 @@ class Codex extends View {
   /** Weak matches may have nothing to do with the search, so those are ticked one by one. */
   async #selectAll() {
     const { entries = [], cursor } = this.data ?? {};
-    const all = cursor && (await this.attempt(() => this.request("entries.ids", this.#filters)));
+    const all = cursor && (await this.tryRequest("entries.ids", this.#filters));
     this.selected = cursor
       ? (all?.ids ?? [])
       : entries.filter(({ weak }) => !weak).map(({ id }) => id);

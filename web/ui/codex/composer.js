@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { uniqueId } from "../../shim/ids.js";
-import { baseStyles, define, errorNotice, icon, WampElement } from "../base.js";
+import { define, errorNotice, icon, WampElement } from "../base.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { t } from "../words.js";
@@ -15,62 +15,59 @@ const awaited = new Set();
 
 /** Adds an entry. The fields are emptied only once the store has it. */
 class Composer extends WampElement {
-  static styles = [
-    baseStyles,
-    css`
-      .box {
-        position: relative;
-        border: 1px solid var(--line-strong);
-        border-radius: var(--radius);
-        background: var(--surface);
-        box-shadow: 0 1px 2px rgb(0 0 0 / 0.04);
-      }
-      .box:has(textarea:focus-visible, input:focus-visible) {
-        outline: 2px solid var(--accent);
-        outline-offset: -1px;
-      }
-      .box :is(textarea, input), .box :is(textarea, input):focus-visible {
-        border: 0;
-        outline: none;
-        background: none;
-      }
-      textarea {
-        min-height: 44px;
-        max-height: 40vh;
-        padding: 11px 15px 10px;
-      }
-      .box > .icon { position: absolute; top: 14px; left: 13px; color: var(--accent); pointer-events: none; }
-      .box > .icon + textarea { padding-left: 38px; }
-      @supports (field-sizing: content) {
-        textarea { resize: none; }
-      }
-      .row {
-        flex-wrap: nowrap;
-        gap: 0;
-        padding: 0 8px 8px 15px;
-      }
-      input {
-        padding-left: 7px;
-        text-overflow: ellipsis;
-      }
-      @media not (pointer: coarse) {
-        input { font-size: 0.87em; }
-      }
-      button { flex: none; }
-      .icon-only { margin-right: 4px; }
-      .day { padding-bottom: 0; white-space: nowrap; }
-      .day input { width: auto; }
-      .sending {
-        --gap: 4px;
-        overflow: hidden;
-        overflow-wrap: anywhere;
-        animation: unless-quick 0.15s steps(1);
-      }
-      @keyframes unless-quick {
-        from { height: 0; margin-top: -12px; }
-      }
-    `,
-  ];
+  static styles = css`
+    .box {
+      position: relative;
+      border: 1px solid var(--line-strong);
+      border-radius: var(--radius);
+      background: var(--surface);
+      box-shadow: 0 1px 2px rgb(0 0 0 / 0.04);
+    }
+    .box:has(textarea:focus-visible, input:focus-visible) {
+      outline: 2px solid var(--accent);
+      outline-offset: -1px;
+    }
+    .box :is(textarea, input), .box :is(textarea, input):focus-visible {
+      border: 0;
+      outline: none;
+      background: none;
+    }
+    textarea {
+      min-height: 44px;
+      max-height: 40vh;
+      padding: 11px 15px 10px;
+    }
+    .box > .icon { position: absolute; top: 14px; left: 13px; color: var(--accent); pointer-events: none; }
+    .box > .icon + textarea { padding-left: 38px; }
+    @supports (field-sizing: content) {
+      textarea { resize: none; }
+    }
+    .row {
+      flex-wrap: nowrap;
+      gap: 0;
+      padding: 0 8px 8px 15px;
+    }
+    input {
+      padding-left: 7px;
+      text-overflow: ellipsis;
+    }
+    @media not (pointer: coarse) {
+      input { font-size: 0.87em; }
+    }
+    button { flex: none; }
+    .icon-only { margin-right: 4px; }
+    .day { padding-bottom: 0; white-space: nowrap; }
+    .day input { width: auto; }
+    .sending {
+      --gap: 4px;
+      overflow: hidden;
+      overflow-wrap: anywhere;
+      animation: unless-quick 0.15s steps(1);
+    }
+    @keyframes unless-quick {
+      from { height: 0; margin-top: -12px; }
+    }
+  `;
 
   connectedCallback() {
     super.connectedCallback();
@@ -145,9 +142,9 @@ class Composer extends WampElement {
       ? t("That is already here: {entry}", { entry })
       : t("Entry added: {entry}", { entry });
     const typedOn = this.#note(space).text;
-    this.emit("wamp-toast", {
-      text: typedOn ? t("{entry} is stored. What is in the box is not yet.", { entry }) : outcome,
-    });
+    this.toast(
+      typedOn ? t("{entry} is stored. What is in the box is not yet.", { entry }) : outcome,
+    );
     if (space === this.space) this.emit("wamp-added", added);
     this.emit("wamp-changed");
   }
@@ -157,9 +154,7 @@ class Composer extends WampElement {
     const typed = this.#note(space).text;
     if (!typed.includes(text)) this.#write(space, { text: `${text}\n\n${typed}`.trimEnd() });
     if (space !== this.space) {
-      this.emit("wamp-toast", {
-        text: `${t("{entry} was not added.", { entry: quoted(text) })} ${t(error.message)}`,
-      });
+      this.toast(`${t("{entry} was not added.", { entry: quoted(text) })} ${t(error.message)}`);
       return;
     }
     this.error = error;

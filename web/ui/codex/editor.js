@@ -1,9 +1,8 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { define, errorNotice, notice, WampElement } from "../base.js";
+import { define, errorNotice, notice, property, state, WampElement } from "../base.js";
 import { dayOf, when, writer } from "../format.js";
 import { quoted } from "../markdown.js";
-import { viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { draftsOf, isChanged } from "./drafts.js";
 import { withConsequences } from "./forget.js";
@@ -19,51 +18,38 @@ import { submitOnShortcut } from "./keys.js";
 
 /** Edits one draft. It ends, with `wamp-edited`, only when it is stored or the person drops it. */
 class Editor extends WampElement {
-  static properties = {
-    draft: { attribute: false },
-    clash: { state: true },
-    place: { state: true },
-  };
+  @property() accessor draft = /** @type {import("./drafts.js").Draft} */ ({});
+  /** @type {Clash | null} */
+  @state() accessor clash = null;
+  /** Where the entry is now. @type {"here" | "bin" | "gone"} */
+  @state() accessor place = "here";
 
-  static styles = [
-    viewStyles,
-    css`
-      textarea {
-        min-height: 76px;
-        max-height: 50vh;
-      }
-      .details input { flex: 1 1 9em; width: auto; }
-      .details [name="tags"] { flex: 99 1 15em; }
-      .theirs {
-        --gap: 6px;
-        max-height: 25vh;
-        padding: 10px;
-        overflow-y: auto;
-        border-radius: var(--small-radius);
-        background: var(--wash);
-      }
-      /* However long the two versions are, the choice between them stays on screen. */
-      .choices {
-        position: sticky;
-        bottom: 0;
-        margin: -8px 0;
-        padding: 8px 0;
-        background: var(--surface);
-      }
-    `,
-  ];
+  static styles = css`
+    textarea {
+      min-height: 76px;
+      max-height: 50vh;
+    }
+    .details input { flex: 1 1 9em; width: auto; }
+    .details [name="tags"] { flex: 99 1 15em; }
+    .theirs {
+      --gap: 6px;
+      max-height: 25vh;
+      padding: 10px;
+      overflow-y: auto;
+      border-radius: var(--small-radius);
+      background: var(--wash);
+    }
+    /* However long the two versions are, the choice between them stays on screen. */
+    .choices {
+      position: sticky;
+      bottom: 0;
+      margin: -8px 0;
+      padding: 8px 0;
+      background: var(--surface);
+    }
+  `;
 
   #saving = false;
-
-  constructor() {
-    super();
-    /** @type {import("./drafts.js").Draft} */
-    this.draft = /** @type {any} */ (undefined);
-    /** @type {Clash | null} */
-    this.clash = null;
-    /** Where the entry is now. @type {"here" | "bin" | "gone"} */
-    this.place = "here";
-  }
 
   connectedCallback() {
     super.connectedCallback();
@@ -116,7 +102,7 @@ class Editor extends WampElement {
     const restored = await this.request("bin.restore", { ids: [this.draft.base.id] });
     const done = t("Entry restored: {entry}", { entry: quoted(this.draft.text) });
     this.place = "here";
-    this.emit("wamp-toast", { text: withConsequences(done, restored) });
+    this.toast(withConsequences(done, restored));
   }
 
   /** Once the person has seen a clash, saving overrules it. The tags are still merged. */
@@ -146,9 +132,7 @@ class Editor extends WampElement {
     if (this.#saving) return false;
     const { base, text, tags } = this.draft;
     this.#saving = true;
-    const kept = await this.attempt(() =>
-      this.request("history.set_aside", { id: base.id, text, tags }),
-    );
+    const kept = await this.tryRequest("history.set_aside", { id: base.id, text, tags });
     this.#saving = false;
     if (!kept) this.clash = null;
     return Boolean(kept);

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { baseStyles, define, icon, WampElement } from "../base.js";
+import { define, icon, property, state, WampElement } from "../base.js";
 import { amount } from "../format.js";
 import { t } from "../words.js";
 
@@ -29,51 +29,38 @@ export function toggledTag({ tags }, tag) {
 
 /** The search box, with filters that stay folded until wanted. Sends `wamp-search`, with what changed. */
 class Finder extends WampElement {
-  static properties = {
-    search: { attribute: false },
-    listing: { attribute: false },
-    open: { state: true },
-    allTags: { state: true },
-  };
+  @property() accessor search = EVERYTHING;
+  /** @type {import("./codex.js").Listing | undefined} */
+  @property() accessor listing;
+  @state() accessor open = false;
+  @state() accessor allTags = false;
 
-  static styles = [
-    baseStyles,
-    css`
-      search { --gap: 10px; }
-      .box { position: relative; }
-      .box > .icon { position: absolute; top: 50%; left: 13px; translate: 0 -50%; color: var(--muted); }
-      .box input {
-        min-height: 42px;
-        padding: 0 38px 0 39px;
-        border-color: transparent;
-        border-radius: var(--radius);
-        appearance: none;
-        background: var(--wash);
-      }
-      input::-webkit-search-cancel-button { display: none; }
-      .box button { position: absolute; inset: 1px 2px 1px auto; }
-      .row { gap: 6px; }
-      .filters { padding: 0 8px; }
-      .filters[aria-expanded="true"]:enabled, .filters:has(.amount) { background: var(--accent-wash); color: var(--accent); }
-      .card { padding: 12px; }
-      .field { flex: 1 1 9em; max-width: 12em; }
-      /* One sliding line leaves the room to the entries. */
-      .suggestions { flex-wrap: nowrap; margin: -4px; padding: 4px; overflow-x: auto; scrollbar-width: none; }
-      .suggestions .chip { flex: none; border-color: var(--line-strong); background: none; }
-    `,
-  ];
+  static styles = css`
+    search { --gap: 10px; }
+    .box { position: relative; }
+    .box > .icon { position: absolute; top: 50%; left: 13px; translate: 0 -50%; color: var(--muted); }
+    .box input {
+      min-height: 42px;
+      padding: 0 38px 0 39px;
+      border-color: transparent;
+      border-radius: var(--radius);
+      appearance: none;
+      background: var(--wash);
+    }
+    input::-webkit-search-cancel-button { display: none; }
+    .box button { position: absolute; inset: 1px 2px 1px auto; }
+    .row { gap: 6px; }
+    .filters { padding: 0 8px; }
+    .filters[aria-expanded="true"]:enabled, .filters:has(.amount) { background: var(--accent-wash); color: var(--accent); }
+    .card { padding: 12px; }
+    .field { flex: 1 1 9em; max-width: 12em; }
+    /* One sliding line leaves the room to the entries. */
+    .suggestions { flex-wrap: nowrap; margin: -4px; padding: 4px; overflow-x: auto; scrollbar-width: none; }
+    .suggestions .chip { flex: none; border-color: var(--line-strong); background: none; }
+  `;
 
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #pause;
-
-  constructor() {
-    super();
-    this.search = EVERYTHING;
-    /** @type {import("./codex.js").Listing | undefined} */
-    this.listing = undefined;
-    this.open = false;
-    this.allTags = false;
-  }
 
   get #field() {
     return /** @type {HTMLInputElement} */ (this.renderRoot.querySelector("input"));

@@ -1,7 +1,6 @@
 import { css, html } from "lit";
-import { baseStyles, define, errorNotice, WampElement } from "../base.js";
+import { define, errorNotice, property, WampElement } from "../base.js";
 import { count } from "../format.js";
-import { ask } from "../frame/dialog.js";
 import { t } from "../words.js";
 import { forget } from "./forget.js";
 
@@ -18,30 +17,22 @@ function describeMove({ count: moved, relations_apart, successors_apart }) {
 
 /** What can be done to many entries at once. It ends with `wamp-selection-done`. */
 class Selection extends WampElement {
-  static properties = { ids: { attribute: false }, spaces: { attribute: false } };
+  /** @type {string[]} */
+  @property() accessor ids = [];
+  /** Of the first of them, to name it by. @type {string | undefined} */
+  firstText;
+  /** @type {import("../frame/spaces.js").Space[]} */
+  @property() accessor spaces = [];
 
-  static styles = [
-    baseStyles,
-    css`
-      .card {
-        padding: 6px 8px 6px 15px;
-        border-color: var(--line-strong);
-        box-shadow: 0 4px 16px -6px rgb(0 0 0 / 0.2);
-      }
-      .row { gap: 4px 6px; }
-      .spacer { flex: 1 0 auto; gap: 12px; min-height: 34px; }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** @type {string[]} */
-    this.ids = [];
-    /** Of the first of them, to name it by. @type {string | undefined} */
-    this.firstText = undefined;
-    /** @type {import("../frame/spaces.js").Space[]} */
-    this.spaces = [];
-  }
+  static styles = css`
+    .card {
+      padding: 6px 8px 6px 15px;
+      border-color: var(--line-strong);
+      box-shadow: 0 4px 16px -6px rgb(0 0 0 / 0.2);
+    }
+    .row { gap: 4px 6px; }
+    .spacer { flex: 1 0 auto; gap: 12px; min-height: 34px; }
+  `;
 
   #done() {
     this.emit("wamp-selection-done");
@@ -50,7 +41,7 @@ class Selection extends WampElement {
   /** @param {string} method @param {Record<string, string>} values @param {(result: any) => string} done */
   async #apply(method, values, done) {
     const changed = await this.request(method, { ...values, ids: this.ids });
-    this.emit("wamp-toast", { text: done(changed) });
+    this.toast(done(changed));
     this.#done();
   }
 
@@ -61,7 +52,7 @@ class Selection extends WampElement {
     </label>`;
     const first = html`<p class="muted">${t("There is no other space yet. Name one to move them to.")}</p>
       <label class="field">${t("Space name")} <input name="name" required autocomplete="off" /></label>`;
-    ask(this, {
+    this.ask({
       title: t("Move {entries}", { entries: count(this.ids.length) }),
       body: others.length ? choice : first,
       confirm: t("Move"),
@@ -73,7 +64,7 @@ class Selection extends WampElement {
   }
 
   #retag() {
-    ask(this, {
+    this.ask({
       title: t("Retag {entries}", { entries: count(this.ids.length) }),
       body: html`<p class="muted">${t("Separate tags with commas. Other tags stay as they are.")}</p>
         <label class="field">${t("Tags to add")} <input name="added" autocomplete="off" /></label>
@@ -91,7 +82,7 @@ class Selection extends WampElement {
     const { ids, firstText } = this;
     const run = async () => (await forget(this, ids, firstText)) && this.#done();
     if (ids.length === 1) return run();
-    return ask(this, {
+    return this.ask({
       title: t("Forget {entries}?", { entries: count(ids.length) }),
       body: t("They are erased, with their history. You can undo that for ten seconds."),
       confirm: t("Forget"),

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
+import { byId } from "../base.js";
 
 const GUESSED_HEIGHT = 110;
 /** How far past the screen rows are drawn, in pixels. */
@@ -79,7 +79,7 @@ export class ListWindow {
     >${this.#drawn.has(item.id) ? draw(item) : nothing}</div>`;
     return html`<div>
       <div class="unseen"></div>
-      <div role="list" aria-label=${label}>${repeat(near, ({ id }) => id, row)}</div>
+      <div role="list" aria-label=${label}>${byId(near, row)}</div>
       <div class="unseen"></div>
     </div>`;
   }

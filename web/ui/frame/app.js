@@ -1,12 +1,11 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { SAMPLE_SPACE } from "../../shim/host.js";
-import { define, icon, WampElement } from "../base.js";
+import { define, icon, state, WampElement } from "../base.js";
 import { draftsOf } from "../codex/drafts.js";
 import { focusedElement, tryFocus } from "../focus.js";
 import { takeLinkFromAddress } from "../sync/offer.js";
 import { dropped } from "../transfer/folder.js";
-import { viewStyles } from "../view.js";
 import { address, addressedPlace } from "./address.js";
 import { appStyles } from "./app-styles.js";
 import "./dialog.js";
@@ -34,20 +33,23 @@ function keepFromShortcuts(event) {
 
 /** The whole interface: the frame, the open view, and what the views ask of it through events. */
 export class App extends WampElement {
-  static properties = {
-    layout: { state: true },
-    view: { state: true },
-    entryId: { state: true },
-    spaces: { state: true },
-    binned: { state: true },
-    toReview: { state: true },
-    deletedSpace: { state: true },
-    revision: { state: true },
-    ready: { state: true },
-    generation: { state: true },
-  };
+  @state() accessor layout = "compact";
+  @state() accessor view = "codex";
+  @state() accessor entryId = "";
+  /** @type {import("./spaces.js").Space[]} */
+  @state() accessor spaces = [];
+  /** How many entries wait in the open space's bin. */
+  @state() accessor binned = 0;
+  /** How many guesses wait in its review. */
+  @state() accessor toReview = 0;
+  /** A space that was found deleted while it was open. The tab stays there until the person leaves. */
+  @state() accessor deletedSpace = "";
+  @state() accessor revision = 0;
+  @state() accessor ready = false;
+  /** Rises when the store is switched or erased, to rebuild every view from nothing. */
+  @state() accessor generation = 0;
 
-  static styles = [viewStyles, appStyles];
+  static styles = appStyles;
 
   /** True on the codex page, false in a site's panel. */
   page = false;
@@ -79,22 +81,6 @@ export class App extends WampElement {
 
   constructor() {
     super();
-    this.layout = "compact";
-    this.view = "codex";
-    this.entryId = "";
-    /** @type {import("./spaces.js").Space[]} */
-    this.spaces = [];
-    /** How many entries wait in the open space's bin. */
-    this.binned = 0;
-    /** How many guesses wait in its review. */
-    this.toReview = 0;
-    /** A space that was found deleted while it was open. The tab stays there until the person leaves. */
-    this.deletedSpace = "";
-    this.revision = 0;
-    this.ready = false;
-    /** Rises when the store is switched or erased, to rebuild every view from nothing. */
-    this.generation = 0;
-
     this.#answer("wamp-changed", () => this.#refresher.now());
     this.#answer("wamp-turn", ({ active }) => this.#refresher.hold("turn", active));
     this.#answer("wamp-toast", (toast) => this.#part("wamp-toasts").show(toast));

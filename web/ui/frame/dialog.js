@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { baseStyles, define, errorNotice, WampElement } from "../base.js";
+import { define, errorNotice, state, WampElement } from "../base.js";
 import { t } from "../words.js";
 
 /**
@@ -13,43 +13,29 @@ import { t } from "../words.js";
  * @property {{label: string, question: Question}} [instead] a destructive alternative
  */
 
-/** Puts a question to the person. @param {WampElement} asker @param {Question} question */
-export function ask(asker, question) {
-  asker.emit("wamp-ask", question);
-}
-
 export class Dialog extends WampElement {
-  static properties = { question: { state: true }, busy: { state: true } };
+  /** @type {Question | null} */
+  @state() accessor question = null;
 
-  static styles = [
-    baseStyles,
-    css`
-      dialog {
-        width: min(420px, 100vw - 32px);
-        padding: 22px;
-        border: 1px solid var(--line);
-        border-radius: calc(var(--radius) * 1.4);
-        background: var(--surface);
-        box-shadow: var(--shadow);
-        color: inherit;
-        overflow-wrap: anywhere;
-        animation: rise 0.16s ease-out;
-      }
-      ::backdrop { background: rgb(12 14 16 / 0.45); }
-      h2 { font-size: 1.3em; }
-      .row { justify-content: end; margin-top: 8px; }
-      @keyframes rise {
-        from { translate: 0 8px; }
-      }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** @type {Question | null} */
-    this.question = null;
-    this.busy = false;
-  }
+  static styles = css`
+    dialog {
+      width: min(420px, 100vw - 32px);
+      padding: 22px;
+      border: 1px solid var(--line);
+      border-radius: calc(var(--radius) * 1.4);
+      background: var(--surface);
+      box-shadow: var(--shadow);
+      color: inherit;
+      overflow-wrap: anywhere;
+      animation: rise 0.16s ease-out;
+    }
+    ::backdrop { background: rgb(12 14 16 / 0.45); }
+    h2 { font-size: 1.3em; }
+    .row { justify-content: end; margin-top: 8px; }
+    @keyframes rise {
+      from { translate: 0 8px; }
+    }
+  `;
 
   get #dialog() {
     return /** @type {HTMLDialogElement} */ (this.renderRoot.querySelector("dialog"));

@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { baseStyles, define, errorNotice, WampElement } from "../base.js";
+import { define, errorNotice, state, WampElement } from "../base.js";
 import { size } from "../format.js";
 import { filled, t } from "../words.js";
 
@@ -26,32 +26,24 @@ export function downloaded(progress) {
 
 /** What shows until the store is open: the engine's download, or why it did not start. */
 class Loading extends WampElement {
-  static properties = { progress: { state: true } };
+  /** @type {Progress | undefined} */
+  @state() accessor progress;
+  retry = () => {};
 
-  static styles = [
-    baseStyles,
-    css`
-      :host {
-        display: grid;
-        place-items: center;
-        padding: 24px 24px 12vh;
-      }
-      .stack {
-        width: min(100%, 360px);
-        text-align: center;
-      }
-      .notice { text-align: start; }
-      h2 { font-size: 1.3em; }
-      .small { font-variant-numeric: tabular-nums; }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** @type {Progress | undefined} */
-    this.progress = undefined;
-    this.retry = () => {};
-  }
+  static styles = css`
+    :host {
+      display: grid;
+      place-items: center;
+      padding: 24px 24px 12vh;
+    }
+    .stack {
+      width: min(100%, 360px);
+      text-align: center;
+    }
+    .notice { text-align: start; }
+    h2 { font-size: 1.3em; }
+    .small { font-variant-numeric: tabular-nums; }
+  `;
 
   connectedCallback() {
     super.connectedCallback();

@@ -1,5 +1,5 @@
 import { css, html } from "lit";
-import { baseStyles, define, icon, WampElement } from "../base.js";
+import { define, icon, WampElement } from "../base.js";
 
 /** @typedef {[label: string, icon: import("../icons.js").IconName, act: () => unknown]} Item */
 
@@ -15,24 +15,21 @@ export function menuButton(element, label, items) {
 
 /** The one menu, which lies beside whichever button opened it. */
 class Menu extends WampElement {
-  static styles = [
-    baseStyles,
-    css`
-      :host { display: contents; }
-      [popover] {
-        min-width: 200px;
-        margin: 0;
-        padding: 5px;
-        border: 1px solid var(--line);
-        border-radius: var(--radius);
-        background: var(--surface);
-        box-shadow: var(--shadow);
-        color: inherit;
-      }
-      button { display: flex; justify-content: start; gap: 10px; width: 100%; border: 0; outline-offset: -2px; font-weight: 400; }
-      .icon { color: var(--muted); }
-    `,
-  ];
+  static styles = css`
+    :host { display: contents; }
+    [popover] {
+      min-width: 200px;
+      margin: 0;
+      padding: 5px;
+      border: 1px solid var(--line);
+      border-radius: var(--radius);
+      background: var(--surface);
+      box-shadow: var(--shadow);
+      color: inherit;
+    }
+    button { display: flex; justify-content: start; gap: 10px; width: 100%; border: 0; outline-offset: -2px; font-weight: 400; }
+    .icon { color: var(--muted); }
+  `;
 
   /** @type {Item[]} */
   #items = [];

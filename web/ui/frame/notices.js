@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
 import { Remembered } from "../../shim/remembered.js";
-import { define, icon, notice } from "../base.js";
+import { define, icon, notice, property, state } from "../base.js";
 import { count, size } from "../format.js";
 import { storageState } from "../storage.js";
-import { View, viewStyles } from "../view.js";
+import { View } from "../view.js";
 import { t } from "../words.js";
 import { downloadBar, downloaded } from "./loading.js";
 import { spaceName } from "./spaces.js";
@@ -20,41 +20,29 @@ const dismissals = new Remembered("localStorage", "wamp-py-ui:");
  * @extends {View<Health>}
  */
 class Notices extends View {
-  static properties = {
-    view: { attribute: false },
-    otherSpace: { attribute: false },
-    model: { state: true },
-  };
+  /** @type {import("../../shim/host.js").Progress | undefined} */
+  @state() accessor model;
+  /** The open view. */
+  @property() accessor view = "";
+  /** Where to go, if the open space has been deleted. @type {import("./spaces.js").Space | undefined} */
+  @property() accessor otherSpace;
 
-  static styles = [
-    viewStyles,
-    css`
-      .notice {
-        padding: 2px var(--side);
-        border-width: 0 0 1px;
-        border-radius: 0;
-        font-size: 0.87em;
-      }
-      .notice > .icon { margin-top: calc(0.18em + 6px); }
-      .notice-body { flex-wrap: nowrap; }
-      .notice-text { padding: 6px 0; }
-      .notice .row { flex: none; gap: 4px; margin-right: -10px; }
-      .question .notice-body { flex-wrap: wrap; }
-      .question .row { padding: 4px 0; }
-      .model p { padding: 6px var(--gutter); font-size: 0.83em; }
-      .model progress { height: 2px; border-radius: 0; }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** @type {import("../../shim/host.js").Progress | undefined} */
-    this.model = undefined;
-    /** The open view. */
-    this.view = "";
-    /** Where to go, if the open space has been deleted. @type {import("./spaces.js").Space | undefined} */
-    this.otherSpace = undefined;
-  }
+  static styles = css`
+    .notice {
+      padding: 2px var(--side);
+      border-width: 0 0 1px;
+      border-radius: 0;
+      font-size: 0.87em;
+    }
+    .notice > .icon { margin-top: calc(0.18em + 6px); }
+    .notice-body { flex-wrap: nowrap; }
+    .notice-text { padding: 6px 0; }
+    .notice .row { flex: none; gap: 4px; margin-right: -10px; }
+    .question .notice-body { flex-wrap: wrap; }
+    .question .row { padding: 4px 0; }
+    .model p { padding: 6px var(--gutter); font-size: 0.83em; }
+    .model progress { height: 2px; border-radius: 0; }
+  `;
 
   connectedCallback() {
     super.connectedCallback();
@@ -127,7 +115,7 @@ class Notices extends View {
     if (isPutOff && this.view !== "privacy") return nothing;
     const putOff = () => {
       host.session.set("model put off", true);
-      this.emit("wamp-toast", { text: t("You can download it later, under Privacy") });
+      this.toast(t("You can download it later, under Privacy"));
       this.requestUpdate();
     };
     return html`<div class="question">${notice(

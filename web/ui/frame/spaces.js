@@ -1,10 +1,9 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { SAMPLE_SPACE } from "../../shim/host.js";
-import { baseStyles, define, icon, WampElement } from "../base.js";
+import { define, icon, property, WampElement } from "../base.js";
 import { withConsequences } from "../codex/forget.js";
 import { t } from "../words.js";
-import { ask } from "./dialog.js";
 import { menuButton } from "./menu.js";
 import { showSample } from "./sample.js";
 
@@ -41,46 +40,38 @@ function openingFields(others, opened) {
 
 /** Switches, creates, renames and deletes spaces. */
 class SpacePicker extends WampElement {
-  static properties = { spaces: { attribute: false }, deleted: { attribute: false } };
+  /** @type {Space[]} */
+  @property() accessor spaces = [];
+  /** The open space is no longer among them. */
+  @property() accessor deleted = false;
 
-  static styles = [
-    baseStyles,
-    css`
-      :host { display: flex; align-items: center; justify-content: end; gap: 2px; }
-      /* A select cuts a long name short, so it lies unseen over one that wraps. */
-      .picker {
-        position: relative;
-        display: flex;
-        flex: var(--picker-grows, 0) 1 auto;
-        align-items: center;
-        gap: 6px;
-        min-height: 34px;
-        padding: 4px 8px 4px 12px;
-        border: 1px solid var(--line);
-        border-radius: var(--small-radius);
-        background: var(--surface);
-        font-size: 0.9em;
-        font-weight: 500;
-        line-height: 1.25;
-        overflow-wrap: anywhere;
-      }
-      .picker:has(:focus-visible) { outline: 2px solid var(--accent); }
-      .picker .icon { color: var(--muted); }
-      bdi { flex: auto; max-height: 5em; overflow: hidden; }
-      select { position: absolute; inset: 0; height: 100%; opacity: 0; cursor: pointer; }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** @type {Space[]} */
-    this.spaces = [];
-    /** The open space is no longer among them. */
-    this.deleted = false;
-  }
+  static styles = css`
+    :host { display: flex; align-items: center; justify-content: end; gap: 2px; }
+    /* A select cuts a long name short, so it lies unseen over one that wraps. */
+    .picker {
+      position: relative;
+      display: flex;
+      flex: var(--picker-grows, 0) 1 auto;
+      align-items: center;
+      gap: 6px;
+      min-height: 34px;
+      padding: 4px 8px 4px 12px;
+      border: 1px solid var(--line);
+      border-radius: var(--small-radius);
+      background: var(--surface);
+      font-size: 0.9em;
+      font-weight: 500;
+      line-height: 1.25;
+      overflow-wrap: anywhere;
+    }
+    .picker:has(:focus-visible) { outline: 2px solid var(--accent); }
+    .picker .icon { color: var(--muted); }
+    bdi { flex: auto; max-height: 5em; overflow: hidden; }
+    select { position: absolute; inset: 0; height: 100%; opacity: 0; cursor: pointer; }
+  `;
 
   #create() {
-    ask(this, {
+    this.ask({
       title: t("New space"),
       body: html`<p class="muted">
           ${t("A space keeps its entries apart. Assistants see only the space that is open.")}
@@ -96,7 +87,7 @@ class SpacePicker extends WampElement {
   #edit() {
     const open = this.spaces.find(({ id }) => id === this.space);
     if (!open) return;
-    ask(this, {
+    this.ask({
       title: t("Rename space"),
       body: nameField(open.name),
       confirm: t("Rename"),
@@ -131,7 +122,7 @@ class SpacePicker extends WampElement {
       run: async () => {
         const deleted = await this.host.request("spaces.delete", {}, { space: space.id });
         this.host.space = deleted.next;
-        this.emit("wamp-toast", { text: withConsequences(t("Space deleted"), deleted) });
+        this.toast(withConsequences(t("Space deleted"), deleted));
       },
     };
   }

@@ -1,6 +1,6 @@
 import { css, html } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { baseStyles, define, icon, WampElement } from "../base.js";
+import { define, icon, state, WampElement } from "../base.js";
 import { t } from "../words.js";
 
 /**
@@ -15,46 +15,38 @@ const LONG_TEXT = 60; // characters that take longer than that to read
 const UNDO_MS = 10_000;
 
 export class Toasts extends WampElement {
-  static properties = { toasts: { state: true } };
+  /** @type {Toast[]} */
+  @state() accessor toasts = [];
 
-  static styles = [
-    baseStyles,
-    css`
-      [role="status"] {
-        display: grid;
-        gap: 1px;
-        max-height: min(132px, 24vh);
-        overflow-y: auto;
-        scrollbar-width: thin;
-      }
-      .toast {
-        display: flex;
-        align-items: center;
-        gap: 4px;
-        padding: 5px var(--side);
-        background: color-mix(in srgb, var(--text) 92%, var(--background));
-        color: var(--background);
-        font-size: 0.93em;
-        overflow-wrap: anywhere;
-      }
-      .clamp { flex: 1; line-height: 1.3; }
-      .toast button, .toast button.icon-only:not(.primary):hover:enabled {
-        flex: none;
-        border-color: transparent;
-        outline-color: currentColor;
-        background: color-mix(in srgb, currentColor 14%, transparent);
-        color: inherit;
-        font-weight: 600;
-      }
-      .toast button.icon-only { margin-right: -10px; background: none; }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** @type {Toast[]} */
-    this.toasts = [];
-  }
+  static styles = css`
+    [role="status"] {
+      display: grid;
+      gap: 1px;
+      max-height: min(132px, 24vh);
+      overflow-y: auto;
+      scrollbar-width: thin;
+    }
+    .toast {
+      display: flex;
+      align-items: center;
+      gap: 4px;
+      padding: 5px var(--side);
+      background: color-mix(in srgb, var(--text) 92%, var(--background));
+      color: var(--background);
+      font-size: 0.93em;
+      overflow-wrap: anywhere;
+    }
+    .clamp { flex: 1; line-height: 1.3; }
+    .toast button, .toast button.icon-only:not(.primary):hover:enabled {
+      flex: none;
+      border-color: transparent;
+      outline-color: currentColor;
+      background: color-mix(in srgb, currentColor 14%, transparent);
+      color: inherit;
+      font-weight: 600;
+    }
+    .toast button.icon-only { margin-right: -10px; background: none; }
+  `;
 
   /** A way back stays its full time, however many follow it. @param {Toast} toast */
   async show(toast) {

@@ -33,6 +33,6 @@ export class LearningView extends View {
   /** Shows a turn in its conversation. @param {string} id */
   showTurn(id) {
     if (this.offers("conversations")) this.go("conversations", id);
-    else this.emit("wamp-show-entry", { id });
+    else this.showEntry(id);
   }
 }

@@ -1,10 +1,9 @@
 import { css, html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState, icon } from "../base.js";
+import { byId, define, emptyState, icon, state } from "../base.js";
 import { forget } from "../codex/forget.js";
 import { count, when } from "../format.js";
 import { entryText } from "../markdown.js";
-import { heading, viewStyles } from "../view.js";
+import { heading } from "../view.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
 import "./hint.js";
@@ -23,27 +22,19 @@ const MORE = 100;
  * @extends {LearningView<Listing | Conversation>}
  */
 class ConversationsView extends LearningView {
-  static properties = { limit: { state: true } };
+  @state() accessor limit = 0;
 
-  static styles = [
-    viewStyles,
-    css`
-      h2, .title { overflow-wrap: anywhere; }
-      h2.spacer { flex-basis: auto; }
-      button.title { font-weight: 600; text-align: start; white-space: normal; }
-      .turn { --gap: 6px; margin-inline-end: 8%; }
-      .turn.own { margin-inline: 8% 0; background: var(--wash); }
-      .turn[aria-current="true"] { border-color: var(--accent); }
-    `,
-  ];
+  static styles = css`
+    h2, .title { overflow-wrap: anywhere; }
+    h2.spacer { flex-basis: auto; }
+    button.title { font-weight: 600; text-align: start; white-space: normal; }
+    .turn { --gap: 6px; margin-inline-end: 8%; }
+    .turn.own { margin-inline: 8% 0; background: var(--wash); }
+    .turn[aria-current="true"] { border-color: var(--accent); }
+  `;
 
   inputs = ["limit"];
   #hasScrolled = false;
-
-  constructor() {
-    super();
-    this.limit = 0;
-  }
 
   async load() {
     const { entryId: id, limit } = this;
@@ -91,7 +82,7 @@ class ConversationsView extends LearningView {
       aria-current=${place > 0 && id === this.entryId}>
       <p class="meta">
         <strong>${speaker}</strong> <span class="spacer">${when(created)}</span>
-        <button class="link" @click=${() => this.emit("wamp-show-entry", { id })}>${t("Open")}</button>
+        <button class="link" @click=${() => this.showEntry(id)}>${t("Open")}</button>
       </p>
       ${entryText(text)}
     </li>`;
@@ -104,11 +95,7 @@ class ConversationsView extends LearningView {
     return html`<button class="quiet back" @click=${() => this.go("conversations")}>${icon("back")} ${t("All conversations")}</button>
       ${heading(title, count(ids.length, "message", "messages"), erase)}
       <ol class="plain stack">
-        ${repeat(
-          turns,
-          ({ id }) => id,
-          (turn, place) => this.#turn(turn, place),
-        )}
+        ${byId(turns, (turn, place) => this.#turn(turn, place))}
       </ol>
       ${this.#more(turns.length, ids.length)}`;
   }

@@ -61,7 +61,7 @@ function section(title, total, content) {
 function conflict(view, { id, text }) {
   return html`<li class="row">
     <bdi class="spacer">${gist(text, 140)}</bdi>
-    <button aria-description=${gist(text, 60)} @click=${() => view.emit("wamp-show-entry", { id })}
+    <button aria-description=${gist(text, 60)} @click=${() => view.showEntry(id)}
       >${t("Choose a wording")}</button>
   </li>`;
 }

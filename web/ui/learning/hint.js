@@ -2,7 +2,6 @@ import { css, nothing } from "lit";
 import { define, notice } from "../base.js";
 import { count } from "../format.js";
 import { endpointParams } from "../scribe/visit-key.js";
-import { viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
 import { goesOn, runJob } from "./job.js";
@@ -19,7 +18,7 @@ import { goesOn, runJob } from "./job.js";
  * @extends {LearningView<Status>}
  */
 class LearningHint extends LearningView {
-  static styles = [viewStyles, css`:host { display: contents; }`];
+  static styles = css`:host { display: contents; }`;
 
   async load() {
     /** @type {Status} */

@@ -1,30 +1,18 @@
 import { html, nothing } from "lit";
-import { define, errorNotice, notice, WampElement } from "../base.js";
+import { define, errorNotice, notice, property, state, WampElement } from "../base.js";
 import { count } from "../format.js";
-import { ask } from "../frame/dialog.js";
 import { endpointParams } from "../scribe/visit-key.js";
-import { viewStyles } from "../view.js";
 import { t } from "../words.js";
 import { goesOn, runJob } from "./job.js";
 
 /** Has the scribe's model read the conversations: the question first, then the progress. */
 class ModelCard extends WampElement {
-  static properties = {
-    job: { attribute: false },
-    endpoint: { attribute: false },
-    wait: { state: true },
-  };
-  static styles = viewStyles;
-
-  constructor() {
-    super();
-    /** @type {import("./job.js").Job | null} */
-    this.job = null;
-    /** @type {import("../scribe/setup.js").Endpoint | null} */
-    this.endpoint = null;
-    /** The seconds that a rate limit imposes. */
-    this.wait = 0;
-  }
+  /** @type {import("./job.js").Job | null} */
+  @property() accessor job = null;
+  /** @type {import("../scribe/setup.js").Endpoint | null} */
+  @property() accessor endpoint = null;
+  /** The seconds that a rate limit imposes. */
+  @state() accessor wait = 0;
 
   connectedCallback() {
     super.connectedCallback();
@@ -43,12 +31,10 @@ class ModelCard extends WampElement {
 
   async #offer() {
     const { host, space } = this;
-    const estimate = await this.attempt(() =>
-      this.request("learning.estimate", endpointParams(host)),
-    );
+    const estimate = await this.tryRequest("learning.estimate", endpointParams(host));
     if (!estimate) return;
     const { messages, characters, requests, reader, endpoint } = estimate;
-    if (!messages) return this.emit("wamp-toast", { text: t("There is nothing new to read.") });
+    if (!messages) return this.toast(t("There is nothing new to read."));
     const amounts = {
       messages: count(messages, "message", "messages"),
       characters: count(characters, "character", "characters"),
@@ -57,7 +43,7 @@ class ModelCard extends WampElement {
       host: endpoint.host,
     };
     const agreed = { ...endpointParams(host), told: endpoint.url, reader, messages };
-    ask(this, {
+    this.ask({
       title: t("Send your messages to {host}?", amounts),
       body: html`<p>${t("This sends {messages} of yours ({characters}) to {model}, in {requests}.", amounts)}</p>
         <p>${t("Each request also has up to 30 known facts. The assistant's replies stay here, and passwords, keys and card numbers are masked where they can be told.")}</p>`,

@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { define, emptyState } from "../base.js";
 import { when } from "../format.js";
-import { heading, titled, viewStyles } from "../view.js";
+import { heading, titled } from "../view.js";
 import { t } from "../words.js";
 import { LearningView, topicName } from "./base.js";
 import "./hint.js";
@@ -14,14 +14,11 @@ import "./hint.js";
  * @extends {LearningView<Profile>}
  */
 class ProfileView extends LearningView {
-  static styles = [
-    viewStyles,
-    css`
-      section { --gap: 4px; }
-      li { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 12px; padding: 4px 0; }
-      .fact { flex: 1 1 14em; }
-    `,
-  ];
+  static styles = css`
+    section { --gap: 4px; }
+    li { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 12px; padding: 4px 0; }
+    .fact { flex: 1 1 14em; }
+  `;
 
   load() {
     return this.request("learning.profile");
@@ -35,7 +32,7 @@ class ProfileView extends LearningView {
         >${t("Source")}</button>`;
     return html`<li>
       <span class="fact">
-        <button class="link text" dir="auto" @click=${() => this.emit("wamp-show-entry", { id })}>${text}</button>
+        <button class="link text" dir="auto" @click=${() => this.showEntry(id)}>${text}</button>
       </span>
       <span class="meta">${source} ${when(created)}</span>
     </li>`;

@@ -1,13 +1,12 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState } from "../base.js";
+import { byId, define, emptyState, state } from "../base.js";
 import { count, when } from "../format.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { endpointParams } from "../scribe/visit-key.js";
 import { isNew, retyped, typedAlone, typingOver } from "../typing.js";
-import { heading, titled, viewStyles } from "../view.js";
+import { heading, titled } from "../view.js";
 import { pairStyles } from "../views/duplicates.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
@@ -38,14 +37,15 @@ const DRAFT = "suggestion:";
  * @extends {LearningView<Review>}
  */
 class ReviewView extends LearningView {
-  static properties = {
-    selected: { state: true },
-    deciding: { state: true },
-    left: { state: true },
-    limit: { state: true },
-  };
+  /** @type {Set<string>} */
+  @state() accessor selected = new Set();
+  /** The suggestions whose decision the engine has yet to answer. @type {Set<string>} */
+  @state() accessor deciding = new Set();
+  /** How many messages the rules have yet to read, or null until that is known. @type {number | null} */
+  @state() accessor left = null;
+  @state() accessor limit = 0;
+
   static styles = [
-    viewStyles,
     suggestionStyles,
     pairStyles,
     css`
@@ -63,17 +63,6 @@ class ReviewView extends LearningView {
   #hasUnread = false;
   /** The texts that edits were typed over, which may since have gone. @type {Map<string, string>} */
   #suggested = new Map();
-
-  constructor() {
-    super();
-    /** @type {Set<string>} */
-    this.selected = new Set();
-    /** The suggestions whose decision the engine has yet to answer. @type {Set<string>} */
-    this.deciding = new Set();
-    /** How many messages the rules have yet to read, or null until that is known. @type {number | null} */
-    this.left = null;
-    this.limit = 0;
-  }
 
   connectedCallback() {
     super.connectedCallback();
@@ -252,11 +241,7 @@ class ReviewView extends LearningView {
       </div>
       <p class="muted small keys">${t("On a suggestion, A accepts, R replaces, E edits, D dismisses and X selects. The arrow keys move.")}</p>
       <ul class="plain stack" aria-label=${t("Suggestions")}>
-        ${repeat(
-          suggestions,
-          ({ id }) => id,
-          (each) => this.#suggestion(each),
-        )}
+        ${byId(suggestions, (each) => this.#suggestion(each))}
       </ul>
       ${suggestions.length < ids.length ? more : nothing}`;
   }

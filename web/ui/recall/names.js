@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, icon, notice } from "../base.js";
+import { define, emptyState, icon, notice, property, state } from "../base.js";
 import "../codex/card.js";
 import { ListWindow } from "../codex/window.js";
 import { amount, count } from "../format.js";
-import { heading, View, viewStyles } from "../view.js";
+import { heading, View } from "../view.js";
 import { t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -13,13 +13,10 @@ import { t } from "../words.js";
 
 const FIRST_SHOWN = 150;
 
-const styles = [
-  viewStyles,
-  css`
-    .names { gap: 6px; }
-    h2 { min-width: 0; overflow-wrap: anywhere; }
-  `,
-];
+const styles = css`
+  .names { gap: 6px; }
+  h2 { min-width: 0; overflow-wrap: anywhere; }
+`;
 
 /** @param {import("../base.js").WampElement} element @param {string} label @param {Name[]} names */
 function chips(element, label, names) {
@@ -42,13 +39,9 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
  * @extends {View<Directory>}
  */
 class NamesView extends View {
-  static properties = { typed: { state: true } };
-  static styles = styles;
+  @state() accessor typed = "";
 
-  constructor() {
-    super();
-    this.typed = "";
-  }
+  static styles = styles;
 
   async load() {
     return this.entryId ? { names: [], whole: true } : this.request("names.index");
@@ -100,17 +93,13 @@ class NamesView extends View {
  * @extends {View<NamePage>}
  */
 class NameView extends View {
-  static properties = { name: { attribute: false } };
+  @property() accessor name = "";
+
   static styles = styles;
 
   inputs = ["name"];
   /** @type {ListWindow<Entry>} */
   #window = new ListWindow(this, () => {});
-
-  constructor() {
-    super();
-    this.name = "";
-  }
 
   load() {
     return this.request("names.show", { name: this.name });

@@ -1,10 +1,8 @@
 // "This replaces that": the ways in which the person says that a fact has changed.
 import { css, html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
-import { define, errorNotice, notice, WampElement } from "../base.js";
+import { byId, define, errorNotice, notice, property, state, WampElement } from "../base.js";
 import { when } from "../format.js";
 import { gist, quoted } from "../markdown.js";
-import { viewStyles } from "../view.js";
 import { t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -41,31 +39,24 @@ export function entryChoices(name, entries) {
   /** @param {Entry} entry */
   const choice = (entry) =>
     html`<label class="choice"><input type="radio" name=${name} value=${entry.id} required /> ${described(entry)}</label>`;
-  return html`<div class="stack" role="radiogroup" aria-label=${t("Other entry")}>${repeat(entries, ({ id }) => id, choice)}</div>`;
+  return html`<div class="stack" role="radiogroup" aria-label=${t("Other entry")}>${byId(entries, choice)}</div>`;
 }
 
-const styles = [
-  viewStyles,
-  css`
-    :host { display: contents; }
-    .spacer { min-width: 0; overflow-wrap: anywhere; }
-    .row > .spacer { flex-basis: 14em; }
-    .stack { --gap: 8px; }
-    .aside { padding: 8px 10px; border-radius: var(--small-radius); background: var(--wash); }
-    time { white-space: nowrap; }
-  `,
-];
+const styles = css`
+  :host { display: contents; }
+  .spacer { min-width: 0; overflow-wrap: anywhere; }
+  .row > .spacer { flex-basis: 14em; }
+  .stack { --gap: 8px; }
+  .aside { padding: 8px 10px; border-radius: var(--small-radius); background: var(--wash); }
+  time { white-space: nowrap; }
+`;
 
 /** Under the composer: the entries that the one just added resembles. */
 class ReplaceOffer extends WampElement {
-  static properties = { added: { attribute: false } };
-  static styles = styles;
+  /** @type {{entry: Entry, similar: Entry[]} | undefined} */
+  @property() accessor added;
 
-  constructor() {
-    super();
-    /** @type {{entry: Entry, similar: Entry[]} | undefined} */
-    this.added = undefined;
-  }
+  static styles = styles;
 
   connectedCallback() {
     super.connectedCallback();
@@ -99,14 +90,9 @@ class ReplaceOffer extends WampElement {
 
 /** On a search result that a newer entry seems to contradict. It is a guess, for them to settle. */
 class OutdatedMark extends WampElement {
-  static properties = { entry: { attribute: false } };
-  static styles = styles;
+  @property() accessor entry = /** @type {Entry} */ ({});
 
-  constructor() {
-    super();
-    /** @type {Entry} */
-    this.entry = /** @type {any} */ (undefined);
-  }
+  static styles = styles;
 
   render() {
     const { entry } = this;
@@ -127,16 +113,11 @@ class OutdatedMark extends WampElement {
 
 /** On a card: finds the other entry, and asks which replaces which. Sends `wamp-replace-done`. */
 class ReplaceForm extends WampElement {
-  static properties = { entry: { attribute: false }, candidates: { state: true } };
-  static styles = styles;
+  @property() accessor entry = /** @type {Entry} */ ({});
+  /** @type {Entry[] | undefined} */
+  @state() accessor candidates;
 
-  constructor() {
-    super();
-    /** @type {Entry} */
-    this.entry = /** @type {any} */ (undefined);
-    /** @type {Entry[] | undefined} */
-    this.candidates = undefined;
-  }
+  static styles = styles;
 
   get #field() {
     return /** @type {HTMLInputElement} */ (this.renderRoot.querySelector("[type=search]"));
@@ -150,7 +131,7 @@ class ReplaceForm extends WampElement {
   async #find() {
     const query = this.#field.value;
     const params = { id: this.entry.id, query };
-    const found = await this.attempt(() => this.request("replacing.candidates", params));
+    const found = await this.tryRequest("replacing.candidates", params);
     if (found && this.#field.value === query) this.candidates = found.entries;
   }
 

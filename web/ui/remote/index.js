@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { define, errorNotice, notice, state, WampElement } from "../base.js";
 import { filled, t } from "../words.js";
 import { signIn } from "./sign-in.js";
 
@@ -15,28 +15,18 @@ const stages = () => ({
 
 /** The MemCode settings: connecting, and apart from that, the switch for recall. */
 class Remote extends WampElement {
-  static properties = {
-    status: { state: true },
-    stage: { state: true },
-    approving: { state: true },
-    revoked: { state: true },
-  };
+  /** @type {Status | null} */
+  @state() accessor status = null;
+  /** @type {import("./sign-in.js").Stage | null} */
+  @state() accessor stage = null;
+  @state() accessor approving = false;
+  /** After a disconnect, whether MemCode confirmed it. @type {boolean | null} */
+  @state() accessor revoked = null;
 
-  static styles = [baseStyles, css`.choice .muted { display: block; }`];
+  static styles = css`.choice .muted { display: block; }`;
 
   /** @type {AbortController | undefined} */
   #signingIn;
-
-  constructor() {
-    super();
-    /** @type {Status | null} */
-    this.status = null;
-    /** @type {import("./sign-in.js").Stage | null} */
-    this.stage = null;
-    this.approving = false;
-    /** After a disconnect, whether MemCode confirmed it. @type {boolean | null} */
-    this.revoked = null;
-  }
 
   connectedCallback() {
     super.connectedCallback();
@@ -83,20 +73,20 @@ class Remote extends WampElement {
   /** @param {boolean} on */
   #switched(on) {
     this.approving = on;
-    if (!on) this.attempt(() => this.request("remote.disable"));
+    if (!on) this.tryRequest("remote.disable");
   }
 
   /** @param {boolean} approved */
   async #answer(approved) {
     const params = { approved_host: this.status?.host };
-    if (approved) await this.attempt(() => this.request("remote.enable", params));
+    if (approved) await this.tryRequest("remote.enable", params);
     this.approving = false;
     this.#focusControl();
   }
 
   async #disconnect() {
     this.approving = false;
-    const outcome = await this.attempt(() => this.request("remote.disconnect"));
+    const outcome = await this.tryRequest("remote.disconnect");
     this.revoked = outcome?.revoked ?? null;
     this.#focusControl();
   }

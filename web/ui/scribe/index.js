@@ -1,10 +1,16 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
-import { repeat } from "lit/directives/repeat.js";
-import { baseStyles, define, emptyState, errorNotice, icon, notice, WampElement } from "../base.js";
-import { ask } from "../frame/dialog.js";
-import { markdownStyles } from "../markdown.js";
+import {
+  byId,
+  define,
+  emptyState,
+  errorNotice,
+  icon,
+  notice,
+  state,
+  WampElement,
+} from "../base.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { runTurn } from "./run-turn.js";
 import "./setup.js";
@@ -30,27 +36,19 @@ const FOLLOW_WITHIN = 60;
 
 /** The chat. It draws what the engine has saved, so it can be made anew on any page. */
 class Scribe extends WampElement {
-  static properties = {
-    chat: { state: true },
-    streamed: { state: true },
-    settingUp: { state: true },
-  };
-  static styles = [baseStyles, markdownStyles, scribeStyles];
+  /** @type {Chat | null} */
+  @state() accessor chat = null;
+  /** @type {Streamed | null} */
+  @state() accessor streamed = null;
+  @state() accessor settingUp = false;
+
+  static styles = scribeStyles;
 
   #sending = false;
   #refreshes = 0;
   #runs = 0;
   #following = true;
   #resizes = new ResizeObserver(() => this.#follow());
-
-  constructor() {
-    super();
-    /** @type {Chat | null} */
-    this.chat = null;
-    /** @type {Streamed | null} */
-    this.streamed = null;
-    this.settingUp = false;
-  }
 
   connectedCallback() {
     super.connectedCallback();
@@ -129,7 +127,7 @@ class Scribe extends WampElement {
     this.#focus("textarea");
     // While the site's endpoint is in force, the notice above the box says where the words go.
     const where = { ...endpointParams(this.host), told: this.chat?.endpoint?.url };
-    const reply = await this.attempt(() => this.request(method, { ...where, ...params }));
+    const reply = await this.tryRequest(method, { ...where, ...params });
     if (reply?.working) this.#run(space);
     return reply !== undefined;
   }
@@ -149,7 +147,7 @@ class Scribe extends WampElement {
 
   #clear() {
     const { host, space } = this;
-    ask(this, {
+    this.ask({
       title: t("Clear this chat?"),
       body: t("Its messages are erased for good. The entries that it saved stay."),
       confirm: t("Clear"),
@@ -240,7 +238,7 @@ class Scribe extends WampElement {
     const turns = this.chat?.turns ?? [];
     /** @type {import("./turn.js").Actions} */
     const actions = {
-      show: (id) => this.emit("wamp-show-entry", { id, space: this.space }),
+      show: (id) => this.showEntry(id, this.space),
       decide: (decision) => this.#act("scribe.decide", decision),
       save: (turn, replaces) => this.#act("scribe.save", { turn, replaces }),
       resume: () => this.#act("scribe.resume"),
@@ -256,7 +254,7 @@ class Scribe extends WampElement {
     return html`<div class="log" role="log" aria-label=${t("Conversation")} tabindex="0"
       @scroll=${this.#scrolled}>
       ${this.chat && !turns.length ? this.#welcome(this.chat) : nothing}
-      ${repeat(turns, (turn) => turn.id, draw)}
+      ${byId(turns, draw)}
     </div>`;
   }
 

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { define, errorNotice, notice, property, state, WampElement } from "../base.js";
 import { t } from "../words.js";
 import { reachEndpoint } from "./local-network.js";
 import { endpointParams, keepVisitKey } from "./visit-key.js";
@@ -31,44 +31,31 @@ const BLANK = {
 
 /** The form that names the scribe's endpoint. It sends `wamp-scribe-setup-done` when finished. */
 class ScribeSetup extends WampElement {
-  static properties = {
-    endpoint: { attribute: false },
-    presets: { attribute: false },
-    form: { state: true },
-    verdict: { state: true },
-  };
+  /** @type {Endpoint | null} */
+  @property() accessor endpoint = null;
+  /** @type {Preset[]} */
+  @property() accessor presets = [];
+  @state() accessor form = BLANK;
+  /** @type {{ok: boolean, message: string} | "testing" | null} */
+  @state() accessor verdict = null;
 
-  static styles = [
-    baseStyles,
-    css`
-      :host { scroll-padding-bottom: 80px; }
-      form { --gap: 14px; padding: 16px 16px 0; }
-      .actions {
-        position: sticky;
-        bottom: 0;
-        margin-inline: -16px;
-        padding: 12px 16px;
-        border-top: 1px solid var(--line);
-        background: var(--background);
-      }
-      .pair { display: grid; grid-template-columns: 1fr 1fr; gap: 12px; }
-      .leaves { --gap: 4px; background: var(--wash); border: 0; padding: 12px; }
-    `,
-  ];
+  static styles = css`
+    :host { scroll-padding-bottom: 80px; }
+    form { --gap: 14px; padding: 16px 16px 0; }
+    .actions {
+      position: sticky;
+      bottom: 0;
+      margin-inline: -16px;
+      padding: 12px 16px;
+      border-top: 1px solid var(--line);
+      background: var(--background);
+    }
+    .pair { display: grid; grid-template-columns: 1fr 1fr; gap: 12px; }
+    .leaves { --gap: 4px; background: var(--wash); border: 0; padding: 12px; }
+  `;
 
   /** Counts edits and tests, so that a slow test cannot pass judgement on newer settings. */
   #revision = 0;
-
-  constructor() {
-    super();
-    /** @type {Endpoint | null} */
-    this.endpoint = null;
-    /** @type {Preset[]} */
-    this.presets = [];
-    this.form = BLANK;
-    /** @type {{ok: boolean, message: string} | "testing" | null} */
-    this.verdict = null;
-  }
 
   connectedCallback() {
     super.connectedCallback();

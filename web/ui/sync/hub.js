@@ -1,8 +1,8 @@
 // Pairing with `wamp-py hub` on this computer. web/hub/pair.js is the other end.
 
 import { css, html, nothing } from "lit";
-import { define, errorNotice, notice } from "../base.js";
-import { View, viewStyles } from "../view.js";
+import { define, errorNotice, notice, state } from "../base.js";
+import { View } from "../view.js";
 import { t } from "../words.js";
 import { offerLink } from "./offer.js";
 
@@ -13,16 +13,11 @@ const ASK_MS = 250;
 
 /** @extends {View<Status>} */
 class SyncHub extends View {
-  static properties = { waiting: { state: true } };
+  @state() accessor waiting = false;
 
-  static styles = [viewStyles, css`.row { align-items: end; } input { width: 7em; }`];
+  static styles = css`.row { align-items: end; } input { width: 7em; }`;
 
   #attempt = new AbortController();
-
-  constructor() {
-    super();
-    this.waiting = false;
-  }
 
   connectedCallback() {
     super.connectedCallback();

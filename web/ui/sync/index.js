@@ -1,9 +1,8 @@
 import { css, html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { define, errorNotice, notice } from "../base.js";
+import { define, errorNotice, notice, state } from "../base.js";
 import { count, when } from "../format.js";
-import { ask } from "../frame/dialog.js";
-import { heading, View, viewStyles } from "../view.js";
+import { heading, View } from "../view.js";
 import { filled, t } from "../words.js";
 import { changingPassword, leaving, removing, renaming, shuttingOut } from "./dialogs.js";
 import { pasteForm } from "./join.js";
@@ -44,34 +43,25 @@ import "./share.js";
 
 /** @extends {View<Status>} */
 class SyncView extends View {
-  static properties = {
-    sharing: { state: true },
-    isRekeyed: { state: true },
-    busy: { state: true },
-  };
+  /** Whether the link is shown. */
+  @state() accessor sharing = false;
+  @state() accessor isRekeyed = false;
 
-  static styles = [
-    viewStyles,
-    css`
-      .column { gap: 12px; overflow-wrap: anywhere; }
-      .heading { margin-bottom: 8px; }
-      .grow { flex: 1 1 16em; }
-      .device { flex: 1; min-width: 0; }
-      dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 16px; margin: 0; }
-      dt { color: var(--muted); }
-      dd { margin: 0; }
-      summary { cursor: pointer; }
-    `,
-  ];
+  static styles = css`
+    .column { gap: 12px; overflow-wrap: anywhere; }
+    .heading { margin-bottom: 8px; }
+    .grow { flex: 1 1 16em; }
+    .device { flex: 1; min-width: 0; }
+    dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 16px; margin: 0; }
+    dt { color: var(--muted); }
+    dd { margin: 0; }
+    summary { cursor: pointer; }
+  `;
 
   #offered = () => this.requestUpdate();
 
   constructor() {
     super();
-    /** Whether the link is shown. */
-    this.sharing = false;
-    this.isRekeyed = false;
-    this.busy = false;
     this.addEventListener("wamp-sync-started", () => {
       this.sharing = true;
       this.reload();
@@ -162,8 +152,7 @@ class SyncView extends View {
   #devices({ devices, new_user, has_password, is_pairing }) {
     const shutOut = () => {
       this.sharing = false;
-      ask(
-        this,
+      this.ask(
         shuttingOut(this, new_user, has_password, () => {
           this.sharing = this.isRekeyed = true;
         }),
@@ -175,8 +164,8 @@ class SyncView extends View {
           <p><strong><bdi>${name}</bdi></strong></p>
           <p class="meta">${here ? t("This device") : html`<span>${filled(t("Last change: {time}"), { time: when(at) })}</span>`}</p>
         </div>
-        ${here ? html`<button class="quiet" @click=${() => ask(this, renaming(this, name))}>${t("Rename")}</button>` : nothing}
-        ${here || is_pairing ? nothing : html`<button class="quiet" aria-description=${name} @click=${() => ask(this, removing(this, { id, name }))}>${t("Remove")}</button>`}
+        ${here ? html`<button class="quiet" @click=${() => this.ask(renaming(this, name))}>${t("Rename")}</button>` : nothing}
+        ${here || is_pairing ? nothing : html`<button class="quiet" aria-description=${name} @click=${() => this.ask(removing(this, { id, name }))}>${t("Remove")}</button>`}
       </li>`,
     );
     return html`<section class="card stack" aria-labelledby="devices">
@@ -207,8 +196,8 @@ class SyncView extends View {
           <h3 id="leave">${t("This device's link")}</h3>
           <p class="muted small">${t("Chats, permissions, keys and settings are never synced.")}</p>
         </div>
-        <button ?hidden=${!status.has_password || isRetired || status.is_pairing} @click=${() => ask(this, changingPassword(this, status.new_user))}>${t("Update password")}</button>
-        <button class="danger" @click=${() => ask(this, leaving(this))}>${t("Leave sync")}</button>
+        <button ?hidden=${!status.has_password || isRetired || status.is_pairing} @click=${() => this.ask(changingPassword(this, status.new_user))}>${t("Update password")}</button>
+        <button class="danger" @click=${() => this.ask(leaving(this))}>${t("Leave sync")}</button>
       </section>`;
   }
 

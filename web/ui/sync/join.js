@@ -1,9 +1,8 @@
 import { css, html, nothing } from "lit";
-import { define, errorNotice } from "../base.js";
+import { define, errorNotice, property } from "../base.js";
 import { count } from "../format.js";
-import { ask } from "../frame/dialog.js";
 import { leaveSample } from "../frame/sample.js";
-import { View, viewStyles } from "../view.js";
+import { View } from "../view.js";
 import { filled, t } from "../words.js";
 import { joiningWithPassword } from "./dialogs.js";
 import { setOffer } from "./offer.js";
@@ -33,20 +32,12 @@ export function pasteForm(title) {
  * @extends {View<Preview>}
  */
 class SyncJoin extends View {
-  static properties = { link: { attribute: false }, busy: { state: true } };
+  @property() accessor link = "";
 
-  static styles = [
-    viewStyles,
-    css`ul { display: grid; gap: 6px; margin: 0; padding-left: 1.2em; overflow-wrap: anywhere; }`,
-  ];
+  static styles =
+    css`ul { display: grid; gap: 6px; margin: 0; padding-left: 1.2em; overflow-wrap: anywhere; }`;
 
   inputs = ["link"];
-
-  constructor() {
-    super();
-    this.link = "";
-    this.busy = false;
-  }
 
   load() {
     return this.request("sync.inspect", { link: this.link });
@@ -74,7 +65,7 @@ class SyncJoin extends View {
   #newPassword(preview) {
     if (this.error?.code !== "PERMISSION_DENIED") return nothing;
     const question = joiningWithPassword(preview.new_user, (values) => this.#join(preview, values));
-    return html`<button @click=${() => ask(this, question)}>${t("Use a new password")}</button>`;
+    return html`<button @click=${() => this.ask(question)}>${t("Use a new password")}</button>`;
   }
 
   /** @param {Preview} preview */

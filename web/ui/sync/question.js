@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { define, errorNotice, notice, WampElement } from "../base.js";
+import { define, errorNotice, notice, property, WampElement } from "../base.js";
 import { count } from "../format.js";
 import { t } from "../words.js";
 
@@ -7,17 +7,11 @@ import { t } from "../words.js";
 
 /** A round that has stopped, because going on would erase too much. */
 class SyncQuestion extends WampElement {
-  static properties = { question: { attribute: false }, busy: { state: true } };
+  /** @type {Question} */
+  @property() accessor question = { about: "many", entries: 0, unsent: 0 };
 
   /** Of the link, unless it is the person's own. */
   name = "";
-
-  constructor() {
-    super();
-    /** @type {Question} */
-    this.question = { about: "many", entries: 0, unsent: 0 };
-    this.busy = false;
-  }
 
   /** @param {string} answer @param {string} label */
   #choice(answer, label) {

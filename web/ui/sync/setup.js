@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { define, errorNotice, notice, property, state, WampElement } from "../base.js";
 import { t } from "../words.js";
 import { allowLocalTarget, isHub, siteWarning } from "./trust.js";
 
@@ -9,22 +9,13 @@ import { allowLocalTarget, isHub, siteWarning } from "./trust.js";
 
 /** Sets up a target on the first device. */
 class SyncSetup extends WampElement {
-  static properties = {
-    kinds: { attribute: false },
-    kind: { state: true },
-    stage: { state: true },
-  };
+  /** @type {Kind[]} */
+  @property() accessor kinds = [];
+  @state() accessor kind = "";
+  /** @type {"" | "busy" | "tested"} */
+  @state() accessor stage = "";
 
-  static styles = [baseStyles, css`fieldset .row { gap: 4px 20px; }`];
-
-  constructor() {
-    super();
-    /** @type {Kind[]} */
-    this.kinds = [];
-    this.kind = "";
-    /** @type {"" | "busy" | "tested"} */
-    this.stage = "";
-  }
+  static styles = css`fieldset .row { gap: 4px 20px; }`;
 
   /** @param {SubmitEvent} event */
   async #submit(event) {

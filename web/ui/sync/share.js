@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { encode } from "uqr";
 import { define, errorNotice, notice } from "../base.js";
-import { View, viewStyles } from "../view.js";
+import { View } from "../view.js";
 import { t } from "../words.js";
 import { isSites } from "./trust.js";
 
@@ -26,14 +26,11 @@ function qrCode(text) {
  * @extends {View<Shared>}
  */
 class SyncShare extends View {
-  static styles = [
-    viewStyles,
-    css`
-      .sides { align-items: start; gap: 16px; }
-      .sides > .stack { flex: 1 1 16em; min-width: 0; }
-      .qr { width: 240px; border-radius: var(--small-radius); background: #fff; fill: #000; shape-rendering: crispEdges; }
-    `,
-  ];
+  static styles = css`
+    .sides { align-items: start; gap: 16px; }
+    .sides > .stack { flex: 1 1 16em; min-width: 0; }
+    .qr { width: 240px; border-radius: var(--small-radius); background: #fff; fill: #000; shape-rendering: crispEdges; }
+  `;
 
   /** The address of the extension or the hub opens nothing on another device. */
   load() {
@@ -44,7 +41,7 @@ class SyncShare extends View {
   #copy(link) {
     this.attempt(async () => {
       await navigator.clipboard.writeText(link);
-      this.emit("wamp-toast", { text: t("Link copied") });
+      this.toast(t("Link copied"));
     });
   }
 

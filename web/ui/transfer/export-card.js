@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { define, errorNotice, icon, notice, WampElement } from "../base.js";
+import { define, errorNotice, icon, notice, state, WampElement } from "../base.js";
 import { count, when } from "../format.js";
 import { filled, t } from "../words.js";
 
@@ -22,21 +22,10 @@ function download(blob, name) {
 }
 
 class ExportCard extends WampElement {
-  /** @type {import("lit").PropertyDeclarations} */
-  static properties = {
-    lastBackup: { state: true },
-    busy: { state: true },
-    saved: { state: true },
-  };
-
-  constructor() {
-    super();
-    /** Undefined until it is known. @type {number | null | undefined} */
-    this.lastBackup = undefined;
-    this.busy = false;
-    /** @type {{name: string, entries: number, damaged: number} | undefined} */
-    this.saved = undefined;
-  }
+  /** Undefined until it is known. @type {number | null | undefined} */
+  @state() accessor lastBackup;
+  /** @type {{name: string, entries: number, damaged: number} | undefined} */
+  @state() accessor saved;
 
   connectedCallback() {
     super.connectedCallback();
@@ -45,7 +34,7 @@ class ExportCard extends WampElement {
   }
 
   async #load() {
-    this.lastBackup = (await this.attempt(() => this.request("transfer.overview")))?.lastBackup;
+    this.lastBackup = (await this.tryRequest("transfer.overview"))?.lastBackup;
   }
 
   /** @param {SubmitEvent} event */
@@ -55,7 +44,7 @@ class ExportCard extends WampElement {
     const params = { format: form.get("format"), space: form.has("alone") ? this.space : null };
     this.busy = true;
     this.saved = undefined;
-    const file = await this.attempt(() => this.request("transfer.export_file", params));
+    const file = await this.tryRequest("transfer.export_file", params);
     this.busy = false;
     if (!file) return;
     download(new Blob([file.blob], { type: file.type }), file.name);

@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { baseStyles, define, errorNotice, icon, notice, WampElement } from "../base.js";
+import { define, errorNotice, icon, notice, state, WampElement } from "../base.js";
 import { count, size } from "../format.js";
 import { leaveSample } from "../frame/sample.js";
 import { savedDrafts } from "../saved-drafts.js";
@@ -29,19 +29,19 @@ const phases = () => ({
 
 /** From a file to its preview, then progress, then the report. */
 export class ImportCard extends WampElement {
-  /** @type {import("lit").PropertyDeclarations} */
-  static properties = {
-    file: { state: true },
-    options: { state: true },
-    report: { state: true },
-    progress: { state: true },
-    finished: { state: true },
-    message: { state: true },
-    dragging: { state: true },
-  };
+  /** @type {File | null} */
+  @state() accessor file = null;
+  /** @type {import("./options.js").Options} */
+  @state() accessor options = {};
+  /** @type {Report | null} */
+  @state() accessor report = null;
+  /** @type {Progress | null} */
+  @state() accessor progress = null;
+  @state() accessor finished = false;
+  @state() accessor message = "";
+  @state() accessor dragging = false;
 
   static styles = [
-    baseStyles,
     pickerStyles,
     reportStyles,
     optionStyles,
@@ -55,21 +55,6 @@ export class ImportCard extends WampElement {
   #pasted;
   /** Those of every preview of this file, so that any can be taken back. @type {import("./options.js").Choices} */
   #choices = {};
-
-  constructor() {
-    super();
-    /** @type {File | null} */
-    this.file = null;
-    /** @type {import("./options.js").Options} */
-    this.options = {};
-    /** @type {Report | null} */
-    this.report = null;
-    /** @type {Progress | null} */
-    this.progress = null;
-    this.finished = false;
-    this.message = "";
-    this.dragging = false;
-  }
 
   connectedCallback() {
     super.connectedCallback();

@@ -1,6 +1,6 @@
 import { html } from "lit";
 import { define, WampElement } from "../base.js";
-import { heading, viewStyles } from "../view.js";
+import { heading } from "../view.js";
 import { t } from "../words.js";
 import "./export-card.js";
 import "./import-card.js";
@@ -8,8 +8,6 @@ import "./recent-imports.js";
 
 /** Export, import, and the imports that can still be undone. */
 export class Transfer extends WampElement {
-  static styles = viewStyles;
-
   connectedCallback() {
     super.connectedCallback();
     this.listen("imports", ({ removedSpaces }) => {

@@ -1,35 +1,20 @@
 import { css, html, nothing } from "lit";
-import { baseStyles, define, errorNotice, notice, WampElement } from "../base.js";
+import { define, errorNotice, notice, state, WampElement } from "../base.js";
 import { count, when } from "../format.js";
-import { ask } from "../frame/dialog.js";
 import { filled, t } from "../words.js";
 
 /** @typedef {{batch: string, name: string, format: string, at: number, imported: number, state: string}} Batch */
 
 /** The imports that can be undone, and any that is still running, in this tab or another. */
 class RecentImports extends WampElement {
-  /** @type {import("lit").PropertyDeclarations} */
-  static properties = {
-    batches: { state: true },
-    busy: { state: true },
-    outcome: { state: true },
-  };
+  /** @type {Batch[]} */
+  @state() accessor batches = [];
+  @state() accessor outcome = "";
 
-  static styles = [
-    baseStyles,
-    css`
-      li { overflow-wrap: anywhere; }
-      li + li { margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--line); }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** @type {Batch[]} */
-    this.batches = [];
-    this.busy = false;
-    this.outcome = "";
-  }
+  static styles = css`
+    li { overflow-wrap: anywhere; }
+    li + li { margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--line); }
+  `;
 
   connectedCallback() {
     super.connectedCallback();
@@ -60,7 +45,7 @@ class RecentImports extends WampElement {
           { entries: count(batch.imported) },
         )
       : t("This takes back all that was imported from {file}. What you have edited since is kept.");
-    ask(this, {
+    this.ask({
       title: done ? t("Undo this import?") : t("Stop this import?"),
       body: filled(body, { file: html`<bdi>${name}</bdi>` }),
       confirm: done ? t("Undo import") : t("Stop import"),
@@ -74,7 +59,7 @@ class RecentImports extends WampElement {
   async #undo({ batch }) {
     this.busy = true;
     this.outcome = "";
-    const undone = await this.attempt(() => this.request("transfer.undo", { batch }));
+    const undone = await this.tryRequest("transfer.undo", { batch });
     this.busy = false;
     this.renderRoot.querySelector("h3")?.focus();
     if (!undone) return;

@@ -1,11 +1,9 @@
 import { css, html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState } from "../base.js";
+import { byId, define, emptyState } from "../base.js";
 import { withConsequences } from "../codex/forget.js";
 import { byline, count, relationName, when } from "../format.js";
-import { ask } from "../frame/dialog.js";
 import { entryText, quoted } from "../markdown.js";
-import { heading, View, viewStyles } from "../view.js";
+import { heading, View } from "../view.js";
 import { filled, t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -15,15 +13,13 @@ import { filled, t } from "../words.js";
 
 /** @param {number} number of entries and relations */
 const items = (number) => count(number, "item", "items");
-/** @param {Waiting} item */
-const idOf = ({ id }) => id;
 
 /**
  * What agents forgot, until the person restores or erases it.
  * @extends {View<Bin>}
  */
 class BinView extends View {
-  static styles = [viewStyles, css`.actions { flex: 1 0 auto; }`];
+  static styles = css`.actions { flex: 1 0 auto; }`;
 
   load() {
     return this.request("bin.show");
@@ -36,7 +32,7 @@ class BinView extends View {
 
   /** @param {number} total */
   #empty(total) {
-    ask(this, {
+    this.ask({
       title: t("Empty the bin?"),
       body: t("This erases {items} for good.", { items: items(total) }),
       confirm: t("Empty bin"),
@@ -47,7 +43,7 @@ class BinView extends View {
 
   /** @param {string} id @param {string} name */
   #erase(id, name) {
-    ask(this, {
+    this.ask({
       title: t("Erase this for good?"),
       body: t("{item} is erased, and cannot be restored.", { item: name }),
       confirm: t("Erase"),
@@ -103,8 +99,8 @@ class BinView extends View {
     const unseen = total - entries.length - relations.length;
     return html`
       <ul class="plain stack">
-        ${repeat(entries, idOf, (entry) => this.#entry(entry))}
-        ${repeat(relations, idOf, (relation) => this.#relation(relation))}
+        ${byId(entries, (entry) => this.#entry(entry))}
+        ${byId(relations, (relation) => this.#relation(relation))}
       </ul>
       ${unseen ? html`<p class="muted small">${t("And {items} more.", { items: items(unseen) })}</p>` : nothing}
     `;

@@ -6,7 +6,7 @@ import { differenceStyles, differences } from "../difference.js";
 import { byline, count, when } from "../format.js";
 import { quoted } from "../markdown.js";
 import { keepBoth, replace } from "../recall/replacing.js";
-import { heading, View, viewStyles } from "../view.js";
+import { heading, View } from "../view.js";
 import { t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -107,7 +107,7 @@ function drawPair(view, pair) {
  * @extends {View<Comparison>}
  */
 class DuplicatesView extends View {
-  static styles = [viewStyles, pairStyles];
+  static styles = pairStyles;
 
   get mayBeStale() {
     return Boolean(this.data?.waiting);

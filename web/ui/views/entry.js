@@ -1,11 +1,11 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { define, emptyState, icon, notice } from "../base.js";
+import { define, emptyState, icon, notice, state } from "../base.js";
 import "../codex/card.js";
 import { draftsOf } from "../codex/drafts.js";
 import { differenceStyles, differences } from "../difference.js";
 import { when, writer } from "../format.js";
-import { View, viewStyles } from "../view.js";
+import { View } from "../view.js";
 import { t } from "../words.js";
 import "./history.js";
 import { entryLink } from "./relations.js";
@@ -48,10 +48,10 @@ function agentSwitch(isOn, label, hint, set) {
  * @extends {View<Detail>}
  */
 class EntryView extends View {
-  static properties = { pages: { state: true } };
+  /** How much of the history is shown. */
+  @state() accessor pages = 1;
 
   static styles = [
-    viewStyles,
     differenceStyles,
     css`
       section, wamp-history { margin-top: 10px; }
@@ -59,12 +59,6 @@ class EntryView extends View {
   ];
 
   inputs = ["entryId", "pages"];
-
-  constructor() {
-    super();
-    /** How much of the history is shown. */
-    this.pages = 1;
-  }
 
   async load() {
     await draftsOf(this.host).restore(this.space);

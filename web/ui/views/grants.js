@@ -2,7 +2,7 @@ import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { define, errorNotice } from "../base.js";
 import { count, when } from "../format.js";
-import { View, viewStyles } from "../view.js";
+import { View } from "../view.js";
 import { t } from "../words.js";
 
 /**
@@ -29,15 +29,12 @@ function access({ read, write }) {
  * @extends {View<Granted>}
  */
 class Grants extends View {
-  static styles = [
-    viewStyles,
-    css`
-      li { --gap: 8px; overflow-wrap: anywhere; }
-      .who { flex: 1 1 14em; }
-      form.row { align-items: end; margin-top: 16px; }
-      fieldset .row { gap: 4px 16px; }
-    `,
-  ];
+  static styles = css`
+    li { --gap: 8px; overflow-wrap: anywhere; }
+    .who { flex: 1 1 14em; }
+    form.row { align-items: end; margin-top: 16px; }
+    fieldset .row { gap: 4px 16px; }
+  `;
 
   connectedCallback() {
     super.connectedCallback();

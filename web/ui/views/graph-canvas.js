@@ -1,6 +1,5 @@
 import { css, html, nothing, svg } from "lit";
-import { repeat } from "lit/directives/repeat.js";
-import { baseStyles, define, icon, WampElement } from "../base.js";
+import { byId, define, icon, property, state, WampElement } from "../base.js";
 import { count, opening, relationName } from "../format.js";
 import { gist } from "../markdown.js";
 import { t } from "../words.js";
@@ -26,88 +25,76 @@ function labelLines(text) {
 
 /** Draws nodes and edges, to be dragged and zoomed. Sends `wamp-pick` with a node's id. */
 class GraphCanvas extends WampElement {
-  static properties = {
-    graph: { attribute: false },
-    picked: { attribute: false },
-    camera: { state: true },
-  };
+  /** @type {{nodes: Node[], edges: Edge[]}} */
+  @property() accessor graph = { nodes: [], edges: [] };
+  @property() accessor picked = "";
+  @state() accessor camera = { x: 0, y: 0, scale: 1 };
 
-  static styles = [
-    baseStyles,
-    css`
-      :host {
-        position: relative;
-        overflow: clip;
-        border: 1px solid var(--line);
-        border-radius: var(--radius);
-        background: var(--surface);
-      }
-      .canvas {
-        position: absolute;
-        width: 100%;
-        height: 100%;
-        cursor: grab;
-        touch-action: none;
-        user-select: none;
-      }
-      text { font-size: 12px; text-anchor: middle; }
-      .edge path { fill: none; stroke: var(--line-strong); stroke-width: 1.25; marker-end: url(#arrow); }
-      .edge.undirected path { marker-end: none; }
-      marker path { fill: var(--muted); }
-      .edge text {
-        fill: var(--muted);
-        stroke: var(--surface);
-        stroke-width: 6px;
-        stroke-linejoin: round;
-        paint-order: stroke;
-        font-size: 11px;
-      }
-      .edge.near path { stroke: var(--accent); }
-      .edge.near text { fill: var(--accent); font-weight: 500; }
-      .node { fill: var(--text); cursor: pointer; outline: none; }
-      .node rect {
-        fill: color-mix(in srgb, var(--accent) 8%, var(--surface));
-        stroke: color-mix(in srgb, var(--accent) 35%, var(--surface));
-      }
-      .node.far { fill: var(--muted); }
-      .node.far rect { fill: var(--surface); stroke: var(--line); }
-      .node.superseded { fill: var(--muted); }
-      .node.superseded rect { fill: var(--surface); stroke: var(--muted); stroke-dasharray: 4 3; }
-      .node .standing {
-        fill: var(--muted);
-        stroke: var(--surface);
-        stroke-width: 5px;
-        paint-order: stroke;
-        font-size: 10px;
-      }
-      .node:hover rect { stroke: var(--accent); }
-      .node[aria-pressed="true"] { fill: var(--on-accent); }
-      .node[aria-pressed="true"] rect { fill: var(--accent); }
-      .node:focus-visible rect { stroke: var(--text); stroke-width: 2; }
-      .zoom {
-        position: absolute;
-        inset: 8px 8px auto auto;
-        gap: 0;
-        border: 1px solid var(--line);
-        border-radius: var(--small-radius);
-        background: var(--surface);
-      }
-    `,
-  ];
+  static styles = css`
+    :host {
+      position: relative;
+      overflow: clip;
+      border: 1px solid var(--line);
+      border-radius: var(--radius);
+      background: var(--surface);
+    }
+    .canvas {
+      position: absolute;
+      width: 100%;
+      height: 100%;
+      cursor: grab;
+      touch-action: none;
+      user-select: none;
+    }
+    text { font-size: 12px; text-anchor: middle; }
+    .edge path { fill: none; stroke: var(--line-strong); stroke-width: 1.25; marker-end: url(#arrow); }
+    .edge.undirected path { marker-end: none; }
+    marker path { fill: var(--muted); }
+    .edge text {
+      fill: var(--muted);
+      stroke: var(--surface);
+      stroke-width: 6px;
+      stroke-linejoin: round;
+      paint-order: stroke;
+      font-size: 11px;
+    }
+    .edge.near path { stroke: var(--accent); }
+    .edge.near text { fill: var(--accent); font-weight: 500; }
+    .node { fill: var(--text); cursor: pointer; outline: none; }
+    .node rect {
+      fill: color-mix(in srgb, var(--accent) 8%, var(--surface));
+      stroke: color-mix(in srgb, var(--accent) 35%, var(--surface));
+    }
+    .node.far { fill: var(--muted); }
+    .node.far rect { fill: var(--surface); stroke: var(--line); }
+    .node.superseded { fill: var(--muted); }
+    .node.superseded rect { fill: var(--surface); stroke: var(--muted); stroke-dasharray: 4 3; }
+    .node .standing {
+      fill: var(--muted);
+      stroke: var(--surface);
+      stroke-width: 5px;
+      paint-order: stroke;
+      font-size: 10px;
+    }
+    .node:hover rect { stroke: var(--accent); }
+    .node[aria-pressed="true"] { fill: var(--on-accent); }
+    .node[aria-pressed="true"] rect { fill: var(--accent); }
+    .node:focus-visible rect { stroke: var(--text); stroke-width: 2; }
+    .zoom {
+      position: absolute;
+      inset: 8px 8px auto auto;
+      gap: 0;
+      border: 1px solid var(--line);
+      border-radius: var(--small-radius);
+      background: var(--surface);
+    }
+  `;
 
   /** @type {Map<string, import("./graph-layout.js").Point>} */
   #places = new Map();
   /** @type {Route[]} */
   #routes = [];
   #shape = "";
-
-  constructor() {
-    super();
-    /** @type {{nodes: Node[], edges: Edge[]}} */
-    this.graph = { nodes: [], edges: [] };
-    this.picked = "";
-    this.camera = { x: 0, y: 0, scale: 1 };
-  }
 
   /** A refresh that changes no node or edge leaves the picture where the person put it. */
   willUpdate() {
@@ -217,11 +204,7 @@ class GraphCanvas extends WampElement {
         <svg x="50%" y="50%" overflow="visible">
           <g transform="scale(${camera.scale}) translate(${-camera.x} ${-camera.y})">
             ${this.#routes.map((route) => this.#edge(route))}
-            ${repeat(
-              graph.nodes,
-              ({ id }) => id,
-              (node) => this.#node(node, near.size > 0 && !near.has(node.id)),
-            )}
+            ${byId(graph.nodes, (node) => this.#node(node, near.size > 0 && !near.has(node.id)))}
           </g>
         </svg>
       </svg>

@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState } from "../base.js";
+import { define, emptyState, state } from "../base.js";
 import { count } from "../format.js";
 import { gist } from "../markdown.js";
-import { heading, View, viewStyles } from "../view.js";
+import { heading, View } from "../view.js";
 import "./graph-canvas.js";
 import { t } from "../words.js";
 
@@ -19,42 +19,30 @@ import { t } from "../words.js";
  * @extends {View<Graph>}
  */
 class GraphView extends View {
-  static properties = {
-    centre: { state: true },
-    picked: { state: true },
-    wanted: { state: true },
-  };
+  @state() accessor centre = "";
+  @state() accessor picked = "";
+  /** Until the person chooses, names are drawn where there are no relations. */
+  @state() accessor wanted = "";
 
-  static styles = [
-    viewStyles,
-    css`
-      :host { height: 100%; }
-      .column {
-        position: relative;
-        gap: 12px;
-        max-width: 1100px;
-        height: 100%;
-        min-height: 520px;
-        padding-bottom: var(--gutter);
-      }
-      wamp-graph-canvas { flex: 1; }
-      .picked {
-        position: absolute;
-        inset: auto calc(var(--gutter) + 10px) calc(var(--gutter) + 10px);
-      }
-      .picked .card { box-shadow: var(--shadow); }
-    `,
-  ];
+  static styles = css`
+    :host { height: 100%; }
+    .column {
+      position: relative;
+      gap: 12px;
+      max-width: 1100px;
+      height: 100%;
+      min-height: 520px;
+      padding-bottom: var(--gutter);
+    }
+    wamp-graph-canvas { flex: 1; }
+    .picked {
+      position: absolute;
+      inset: auto calc(var(--gutter) + 10px) calc(var(--gutter) + 10px);
+    }
+    .picked .card { box-shadow: var(--shadow); }
+  `;
 
   inputs = ["centre", "wanted"];
-
-  constructor() {
-    super();
-    this.centre = "";
-    this.picked = "";
-    /** Until the person chooses, names are drawn where there are no relations. */
-    this.wanted = "";
-  }
 
   /** @param {import("lit").PropertyValues} changed */
   willUpdate(changed) {
@@ -104,7 +92,7 @@ class GraphView extends View {
       ${superseded_by && html`<p class="meta">${t("Replaced by a newer entry")}</p>`}
       <p class="prose clamp" dir="auto">${gist(text, 600)}</p>
       <div class="row">
-        <button @click=${() => this.emit("wamp-show-entry", { id })}>${t("Open entry")}</button>
+        <button @click=${() => this.showEntry(id)}>${t("Open entry")}</button>
         <button class="quiet" @click=${() => (this.centre = id)}>${t("Explore from here")}</button>
       </div>
     </div>`;

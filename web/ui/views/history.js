@@ -1,7 +1,6 @@
 import { css, html, nothing } from "lit";
-import { define, errorNotice, WampElement } from "../base.js";
+import { define, errorNotice, property, WampElement } from "../base.js";
 import { byline, when } from "../format.js";
-import { viewStyles } from "../view.js";
 import { filled, t } from "../words.js";
 
 /**
@@ -53,52 +52,39 @@ function titleOf({ merged, changed, version }) {
 
 /** An entry's versions, newest first. It sends `wamp-more` for earlier ones. */
 class History extends WampElement {
-  static properties = {
-    entry: { attribute: false },
-    revisions: { attribute: false },
-    hasMore: { attribute: false },
-  };
+  @property() accessor entry = /** @type {Version} */ ({});
+  /** @type {Revision[]} */
+  @property() accessor revisions = [];
+  @property() accessor hasMore = false;
 
-  static styles = [
-    viewStyles,
-    css`
-      li {
-        --gap: 4px;
-        position: relative;
-        margin-left: 5px;
-        padding: 0 0 24px 20px;
-        border-left: 1px solid var(--line-strong);
-      }
-      li:last-child { border-color: transparent; }
-      li::before {
-        content: "";
-        position: absolute;
-        top: 0;
-        left: -6px;
-        width: 11px;
-        height: 11px;
-        border: 2px solid var(--line-strong);
-        border-radius: 50%;
-        background: var(--background);
-      }
-      li:first-child::before {
-        border-color: var(--accent);
-        background: var(--accent);
-      }
-      li .row { flex-wrap: nowrap; min-height: 34px; margin: -12px 0 -6px; }
-      ol { margin-top: 8px; }
-      strong { color: var(--text); }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** @type {Version} */
-    this.entry = /** @type {any} */ (undefined);
-    /** @type {Revision[]} */
-    this.revisions = [];
-    this.hasMore = false;
-  }
+  static styles = css`
+    li {
+      --gap: 4px;
+      position: relative;
+      margin-left: 5px;
+      padding: 0 0 24px 20px;
+      border-left: 1px solid var(--line-strong);
+    }
+    li:last-child { border-color: transparent; }
+    li::before {
+      content: "";
+      position: absolute;
+      top: 0;
+      left: -6px;
+      width: 11px;
+      height: 11px;
+      border: 2px solid var(--line-strong);
+      border-radius: 50%;
+      background: var(--background);
+    }
+    li:first-child::before {
+      border-color: var(--accent);
+      background: var(--accent);
+    }
+    li .row { flex-wrap: nowrap; min-height: 34px; margin: -12px 0 -6px; }
+    ol { margin-top: 8px; }
+    strong { color: var(--text); }
+  `;
 
   /** @param {string} title @param {Version} version @param {unknown} [action] */
   #heading(title, version, action) {

@@ -3,7 +3,6 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { count } from "../format.js";
-import { ask } from "../frame/dialog.js";
 import { t } from "../words.js";
 
 /**
@@ -22,7 +21,7 @@ const messages = (number) => count(number, "message", "messages");
 
 /** Asks first if that would erase anything now. @param {View} view @param {number} days */
 async function keepFor(view, days) {
-  const overdue = await view.attempt(() => view.request("privacy.turns_older", { days }));
+  const overdue = await view.tryRequest("privacy.turns_older", { days });
   if (!overdue?.count) return view.change("privacy.keep_turns", { days });
   view.requestUpdate();
   confirmErasing(view, overdue.count, { days });
@@ -30,7 +29,7 @@ async function keepFor(view, days) {
 
 /** @param {View} view @param {number} number @param {Record<string, unknown>} params */
 function confirmErasing(view, number, params) {
-  ask(view, {
+  view.ask({
     title: t("Erase {messages}?", { messages: messages(number) }),
     body: t(
       "They are erased from every space, and from the devices that you sync with. Pinned messages, and the facts that you kept, stay.",

@@ -1,11 +1,10 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { define, icon, notice } from "../base.js";
+import { define, icon, notice, state } from "../base.js";
 import { count, size } from "../format.js";
-import { ask } from "../frame/dialog.js";
 import { askToPersist, inExtension, storageState } from "../storage.js";
 import { erasing, leaving } from "../sync/dialogs.js";
-import { heading, titled, View, viewStyles } from "../view.js";
+import { heading, titled, View } from "../view.js";
 import { t } from "../words.js";
 import { activityRow } from "./activity.js";
 import "./grants.js";
@@ -34,35 +33,27 @@ const ACTIVITY_SHOWN = 6;
  * @extends {View<Privacy>}
  */
 class PrivacyView extends View {
-  static properties = { allActivity: { state: true } };
+  @state() accessor allActivity = false;
 
-  static styles = [
-    viewStyles,
-    css`
-      .column { gap: 12px; }
-      .heading { margin-bottom: 8px; }
-      .choice .muted { display: block; }
-      .activity > li {
-        display: grid;
-        grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) auto;
-        align-items: baseline;
-        gap: 12px;
-        padding: 8px 0;
-        overflow-wrap: anywhere;
-      }
-      .activity time { display: block; min-width: 4.5em; color: var(--muted); text-align: end; }
-      .grow { flex: 1 1 18em; }
-      .turns { align-items: end; }
-      .kept { color: var(--accent); }
-      .at-risk, .refused { color: var(--warning); }
-      .link { align-self: start; }
-    `,
-  ];
-
-  constructor() {
-    super();
-    this.allActivity = false;
-  }
+  static styles = css`
+    .column { gap: 12px; }
+    .heading { margin-bottom: 8px; }
+    .choice .muted { display: block; }
+    .activity > li {
+      display: grid;
+      grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) auto;
+      align-items: baseline;
+      gap: 12px;
+      padding: 8px 0;
+      overflow-wrap: anywhere;
+    }
+    .activity time { display: block; min-width: 4.5em; color: var(--muted); text-align: end; }
+    .grow { flex: 1 1 18em; }
+    .turns { align-items: end; }
+    .kept { color: var(--accent); }
+    .at-risk, .refused { color: var(--warning); }
+    .link { align-self: start; }
+  `;
 
   get mayBeStale() {
     return true;
@@ -81,7 +72,7 @@ class PrivacyView extends View {
     const text = (await askToPersist())
       ? t("The browser will keep your memory")
       : t("The browser declined. Bookmarking or installing this site can change its mind.");
-    this.emit("wamp-toast", { text });
+    this.toast(text);
     this.emit("wamp-changed");
   }
 
@@ -89,8 +80,8 @@ class PrivacyView extends View {
     // The button is there before the view has loaded, as the way out of a store that does not open.
     const now = this.data ?? (await this.request("privacy.show").catch(() => {}));
     if (!this.getClientRects().length) return; // The person has gone to another view meanwhile.
-    if (now?.is_linked) return ask(this, erasing(this, now.sync));
-    ask(this, {
+    if (now?.is_linked) return this.ask(erasing(this, now.sync));
+    this.ask({
       title: t("Erase everything?"),
       body: t(
         "Every space, entry, chat, permission and key kept here is erased from this browser. Your choice of what assistants may do stays. This cannot be undone, so export a backup first if you may want any of it.",
@@ -117,7 +108,7 @@ class PrivacyView extends View {
       text,
       this.offers("sync")
         ? this.linkTo("sync", t("Open Sync"))
-        : html`<button @click=${() => ask(this, leaving(this))}>${t("Leave sync")}</button>`,
+        : html`<button @click=${() => this.ask(leaving(this))}>${t("Leave sync")}</button>`,
     );
   }
 
@@ -185,7 +176,7 @@ class PrivacyView extends View {
   #damage(damaged) {
     const records = count(damaged, "damaged record", "damaged records");
     const remove = () =>
-      ask(this, {
+      this.ask({
         title: t("Remove {records}?", { records }),
         body: t("Whatever is left of their text is erased. Nothing that can be read is touched."),
         confirm: t("Remove"),

@@ -1,11 +1,10 @@
 import { css, html, nothing } from "lit";
-import { define, errorNotice, icon, WampElement } from "../base.js";
+import { define, errorNotice, icon, property, state, WampElement } from "../base.js";
 import { inWords } from "../codex/metadata.js";
 import { relationName } from "../format.js";
 import { spaceName } from "../frame/spaces.js";
 import { gist, quoted } from "../markdown.js";
 import { entryChoices } from "../recall/replacing.js";
-import { viewStyles } from "../view.js";
 import { filled, t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -26,7 +25,7 @@ const CANDIDATES = 5;
 /** Opens an entry, in whichever space it is. @param {WampElement} owner @param {Anywhere} entry */
 export function entryLink(owner, { id, text, space, space_name }) {
   const where = space && spaceName({ id: space, name: space_name ?? space });
-  return html`<button class="link text" @click=${() => owner.emit("wamp-show-entry", { id, space })}>
+  return html`<button class="link text" @click=${() => owner.showEntry(id, space)}>
       ${gist(text, 160)}
     </button>
     ${where && html`<p class="meta">${t("In the space “{space}”", { space: where })}</p>`}`;
@@ -34,32 +33,20 @@ export function entryLink(owner, { id, text, space, space_name }) {
 
 /** An entry's relations: follow, delete, or add one. */
 class Relations extends WampElement {
-  static properties = {
-    entryId: { attribute: false },
-    relations: { attribute: false },
-    candidates: { state: true },
-  };
+  @property() accessor entryId = "";
+  /** @type {Relation[]} */
+  @property() accessor relations = [];
+  /** Entries to relate to; null while the form is closed. @type {Entry[] | null} */
+  @state() accessor candidates = null;
 
-  static styles = [
-    viewStyles,
-    css`
-      .rows > li { display: flex; align-items: start; gap: 8px; }
-      .type { color: var(--accent); font-weight: 500; }
-      .meta { gap: 0 5px; overflow-wrap: anywhere; }
-      .title { gap: 0; margin: 0 0 -4px; }
-      .title button { padding: 0 8px; }
-      .choice { overflow-wrap: anywhere; }
-    `,
-  ];
-
-  constructor() {
-    super();
-    this.entryId = "";
-    /** @type {Relation[]} */
-    this.relations = [];
-    /** Entries to relate to; null while the form is closed. @type {Entry[] | null} */
-    this.candidates = null;
-  }
+  static styles = css`
+    .rows > li { display: flex; align-items: start; gap: 8px; }
+    .type { color: var(--accent); font-weight: 500; }
+    .meta { gap: 0 5px; overflow-wrap: anywhere; }
+    .title { gap: 0; margin: 0 0 -4px; }
+    .title button { padding: 0 8px; }
+    .choice { overflow-wrap: anywhere; }
+  `;
 
   #focusAdd() {
     /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".add"))?.focus();
@@ -77,7 +64,7 @@ class Relations extends WampElement {
   /** @param {string} query */
   async #find(query) {
     const params = { query: query.trim(), limit: CANDIDATES + 1 };
-    const found = await this.attempt(() => this.request("entries.browse", params));
+    const found = await this.tryRequest("entries.browse", params);
     /** @type {HTMLInputElement | null} */
     const field = this.renderRoot.querySelector("[type=search]");
     if (!found || (field?.value ?? "") !== query) return;

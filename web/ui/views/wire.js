@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState, icon } from "../base.js";
+import { define, emptyState, icon, state } from "../base.js";
 import { dateFormat } from "../format.js";
-import { heading, View, viewStyles } from "../view.js";
+import { heading, View } from "../view.js";
 import { t } from "../words.js";
 
 /**
@@ -31,50 +31,42 @@ function pretty(body) {
  * @extends {View<Log>}
  */
 class WireView extends View {
-  static properties = { opened: { state: true } };
+  /** Only the bodies of these calls are drawn. @type {Set<number>} */
+  @state() accessor opened = new Set();
 
-  static styles = [
-    viewStyles,
-    css`
-      ol.card { padding: 0; overflow: hidden; }
-      li + li { border-top: 1px solid var(--line); }
-      summary {
-        display: flex;
-        align-items: center;
-        gap: 10px;
-        padding: 8px 14px 8px 10px;
-        font-size: 0.87em;
-        font-variant-numeric: tabular-nums;
-        outline-offset: -2px;
-        white-space: nowrap;
-      }
-      summary::-webkit-details-marker { display: none; }
-      summary:hover { background: var(--wash); }
-      summary .icon { color: var(--muted); }
-      [open] > summary .icon { rotate: 90deg; }
-      summary code { overflow: hidden; font-size: 0.95em; text-overflow: ellipsis; }
-      .failed { color: var(--danger); }
-      .ms { min-width: 4em; text-align: end; }
-      .bodies {
-        display: grid;
-        grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr));
-        gap: 10px;
-        padding: 4px 14px 14px;
-      }
-      .distances { grid-column: 1 / -1; }
-      h3 { margin-bottom: 4px; color: var(--muted); font-size: 0.83em; }
-      pre { max-height: 380px; overflow: auto; font-size: 0.78em; }
-      @media (max-width: 480px) {
-        .at { display: none; }
-      }
-    `,
-  ];
-
-  constructor() {
-    super();
-    /** Only the bodies of these calls are drawn. @type {Set<number>} */
-    this.opened = new Set();
-  }
+  static styles = css`
+    ol.card { padding: 0; overflow: hidden; }
+    li + li { border-top: 1px solid var(--line); }
+    summary {
+      display: flex;
+      align-items: center;
+      gap: 10px;
+      padding: 8px 14px 8px 10px;
+      font-size: 0.87em;
+      font-variant-numeric: tabular-nums;
+      outline-offset: -2px;
+      white-space: nowrap;
+    }
+    summary::-webkit-details-marker { display: none; }
+    summary:hover { background: var(--wash); }
+    summary .icon { color: var(--muted); }
+    [open] > summary .icon { rotate: 90deg; }
+    summary code { overflow: hidden; font-size: 0.95em; text-overflow: ellipsis; }
+    .failed { color: var(--danger); }
+    .ms { min-width: 4em; text-align: end; }
+    .bodies {
+      display: grid;
+      grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr));
+      gap: 10px;
+      padding: 4px 14px 14px;
+    }
+    .distances { grid-column: 1 / -1; }
+    h3 { margin-bottom: 4px; color: var(--muted); font-size: 0.83em; }
+    pre { max-height: 380px; overflow: auto; font-size: 0.78em; }
+    @media (max-width: 480px) {
+      .at { display: none; }
+    }
+  `;
 
   get mayBeStale() {
     return true;
@@ -148,7 +140,7 @@ class WireView extends View {
         t(
           "The latest DynamoDB requests that your memory answered, newest first. Vectors are folded.",
         ),
-        html`<button @click=${() => this.attempt(() => this.request("wire.clear")).then(this.reload)}>${t("Clear")}</button>`,
+        html`<button @click=${() => this.tryRequest("wire.clear").then(this.reload)}>${t("Clear")}</button>`,
       )}
       ${this.failure()} ${this.data && this.#calls(this.data.calls)}
     </div>`;
