@@ -12,6 +12,11 @@ class AssetsHook(BuildHookInterface[Any]):
             return
         sys.path.insert(0, self.root)
         from wamp_py.builder.assets import find_assets
+        from wamp_py.errors import WampError
 
-        for name, path in find_assets().items():
+        try:
+            assets = find_assets()
+        except WampError as error:  # such as a missing Node, which a traceback would bury
+            raise SystemExit(f"wamp-py: {error}") from None
+        for name, path in assets.items():
             build_data["force_include"][str(path)] = f"wamp_py/builder/prebuilt/{name}"

@@ -18,7 +18,7 @@ from wamp_py.memory.clock import system_clock
 from wamp_py.memory.core import local_memory
 from wamp_py.memory.values.entry import NewEntry
 from wamp_py.models import NAMED_MODELS
-from wamp_py.native.model import DEFAULT_MODEL
+from wamp_py.native.model_files import DEFAULT_MODEL
 from wamp_py.testing import HashingModel, MemoryStorage
 
 TURNS_IN_A_SESSION = 25

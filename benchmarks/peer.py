@@ -7,7 +7,7 @@ from tests.browser.support import ROOT
 from wamp_py.builder.downloads import ONNXRUNTIME
 from wamp_py.builder.model import read_model
 from wamp_py.language.english import STOP_WORDS
-from wamp_py.native.model import DEFAULT_MODEL
+from wamp_py.native.model_files import DEFAULT_MODEL
 
 BUNDLE = ["npx", "esbuild", "benchmarks/web/peer.js", "--bundle", "--format=esm"]
 

@@ -23,12 +23,12 @@ if TYPE_CHECKING:
     )
     from wamp_py.loop.fitting import Context
     from wamp_py.native.api.blocking import BlockingStore, open_store
-    from wamp_py.native.api.opening import open_async_store
-    from wamp_py.native.api.protocols import Embedder, GraphStore, UnifiedStore, VectorStore
-    from wamp_py.native.api.values import Filter, Memory, OutOfStep, Relation, SearchParams
+    from wamp_py.native.api.unified import UnifiedStore, open_async_store
     from wamp_py.native.stores.by_url import open_embedder, open_graph_store, open_vector_store
     from wamp_py.native.stores.embedders import HashEmbedder
     from wamp_py.native.stores.in_memory import InMemoryGraphStore, InMemoryVectorStore
+    from wamp_py.native.stores.interfaces import Embedder, GraphStore, VectorStore
+    from wamp_py.native.stores.values import Filter, Memory, OutOfStep, Relation, SearchParams
 
 __all__ = [
     "BlockingStore",
@@ -63,13 +63,13 @@ __all__ = [
 
 _HOMES = (
     "errors",
-    "native.api.values",
-    "native.api.protocols",
-    "native.stores.by_url",
+    "native.stores.values",
+    "native.stores.interfaces",
     "native.stores.embedders",
     "native.stores.in_memory",
-    "native.api.opening",
+    "native.stores.by_url",
     "native.api.blocking",
+    "app.loop",
 )
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name

@@ -7,7 +7,7 @@ from pathlib import Path
 from wamp_py._version import __version__
 from wamp_py.builder.archives import Files, without
 from wamp_py.builder.site import EXTENSION_FOLDER, all_files, write_folder
-from wamp_py.native.model import DEFAULT_MODEL
+from wamp_py.native.model_files import DEFAULT_MODEL
 
 SITE_ONLY = (
     r"^(agent-memory\.js|sdk\.js|service-worker\.js|oauth-callback\.html|icon-\d+\.png)$|"

@@ -8,7 +8,7 @@ from wamp_py.app.app import App
 from wamp_py.app.chores import Chore
 from wamp_py.native.backend.backend import Backend
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.hub.pairings import check_pairings
+from wamp_py.native.sync.pairings import check_pairings
 
 with needs_extra("mcp", "Serving MCP"):
     from wamp_py.native.http import NativeHttp

@@ -1,5 +1,6 @@
 """Makes the endpoint as slow to be ready as Amazon DynamoDB, where the engine is ready at once."""
 
+import math
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
@@ -50,9 +51,7 @@ class Lagging:
 
     def _is_within(self, stages: int, table: str, index: str | None = None) -> bool:
         seconds = stages * (self._lag.vector_index if index else self._lag.table)
-        return (table, index) in self._made and time.monotonic() < self._made[
-            table, index
-        ] + seconds
+        return time.monotonic() < self._made.get((table, index), -math.inf) + seconds
 
     def _deleting(self, table: str) -> list[Json]:
         since, index = self._deleted.get(table, (None, {}))

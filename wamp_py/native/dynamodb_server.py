@@ -31,7 +31,7 @@ _LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?", re.IG
 class DynamoServer(ThreadingHTTPServer):
     """Listens once made, and answers during `serve_forever`. Port 0 picks a free one.
 
-    Each connection has a thread, and all hand their requests to one engine on one event loop.
+    Each connection has a thread, and they take turns at one engine.
     """
 
     request_queue_size = 128
@@ -40,8 +40,7 @@ class DynamoServer(ThreadingHTTPServer):
         codex = Codex(storage)
         self._engine = Lagging(codex.dispatch, lag) if lag else codex
         self._loop = asyncio.new_event_loop()
-        self._engine_thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._engine_thread.start()
+        self._turn = threading.Lock()
         super().__init__((ADDRESS, port), _Handler)
 
     @property
@@ -49,17 +48,15 @@ class DynamoServer(ThreadingHTTPServer):
         return f"http://{ADDRESS}:{self.server_address[1]}"
 
     def dispatch(self, target: str, body: Any) -> tuple[int, dict[str, Any]]:
-        answer = self._engine.dispatch(target, body)
-        return asyncio.run_coroutine_threadsafe(answer, self._loop).result()
+        with self._turn:
+            return self._loop.run_until_complete(self._engine.dispatch(target, body))
 
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # HTTPServer's own would wait on a reverse DNS look-up
 
     def server_close(self) -> None:
         super().server_close()
-        if not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._loop.stop)
-            self._engine_thread.join()
+        with self._turn:
             self._loop.close()
 
 

@@ -28,9 +28,7 @@ def folder_of(name: str, files: Mapping[str, Path]) -> Folder:
 def _file(path: Path) -> Source:
     def read(offset: int, length: int) -> bytes:
         try:
-            with path.open(
-                "rb"
-            ) as file:  # each time, since a folder may have too many to hold open
+            with path.open("rb") as file:  # each time: a folder may have too many to hold open
                 file.seek(offset)
                 return file.read(length)
         except OSError as error:

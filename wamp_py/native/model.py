@@ -13,8 +13,6 @@ from wamp_py.native.model_files import DEFAULT_MODEL, identify, is_downloaded, n
 from wamp_py.native.onnx_network import WORKERS, Network, on_workers
 from wamp_py.ports import Vector
 
-__all__ = ["DEFAULT_MODEL", "OnnxModel"]
-
 FIRST_WAIT_SECONDS = 2.0
 ON_ITS_WAY = "The model is being downloaded."
 

@@ -1,5 +1,6 @@
 """A loopback server for a built folder."""
 
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -33,10 +34,8 @@ class _Handler(SimpleHTTPRequestHandler):
         super().end_headers()
 
     def handle(self) -> None:
-        try:
+        with suppress(ConnectionError):  # The page was closed in mid-download.
             super().handle()
-        except ConnectionError:
-            return  # The page was closed in mid-download.
 
     def log_message(self, format: str, *args: Any) -> None:
         """A line for each file would bury the address."""

@@ -7,13 +7,12 @@ import os
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.call import DEFAULT_SPACE
-from wamp_py.native.api.opening import open_async_store
-from wamp_py.native.api.protocols import Embedder, GraphStore, UnifiedStore, VectorStore
-from wamp_py.native.api.unified import CodexStore
+from wamp_py.native.api.unified import UnifiedStore, open_async_store
+from wamp_py.native.stores.interfaces import Embedder, GraphStore, VectorStore
 
 if TYPE_CHECKING:
     from langgraph.store.base import BaseStore
@@ -27,8 +26,7 @@ def _blocking(
 ) -> Callable[Concatenate["BlockingStore", P], T]:
     @functools.wraps(method)
     def call(self: "BlockingStore", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        result: T = self._wait(getattr(self._store, method.__name__)(*args, **kwargs))
-        return result
+        return self._wait(method(self._store, *args, **kwargs))
 
     return call
 
@@ -64,9 +62,7 @@ class BlockingStore:
         """This memory as the `store` of a LangGraph graph, blocking or asynchronous."""
         from wamp_py.native.api.langgraph import LangGraphStore
 
-        return LangGraphStore(
-            functools.partial(cast(CodexStore, self._store).core, searching=True), self._submit
-        )
+        return LangGraphStore(functools.partial(self._store._core, searching=True), self._submit)
 
     spaces = _blocking(UnifiedStore.spaces)
     delete_space = _blocking(UnifiedStore.delete_space)

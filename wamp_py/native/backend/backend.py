@@ -11,14 +11,14 @@ from typing import Self
 from wamp_py.app.open_store import OpenStore
 from wamp_py.errors import NotFound, WampError
 from wamp_py.memory.changes import ChangeSet, EntryChange, RelationChange
-from wamp_py.native.api.protocols import Embedder, GraphStore, VectorStore
-from wamp_py.native.api.values import OutOfStep
 from wamp_py.native.backend.codexes import AbsentModel, another_model, connect
-from wamp_py.native.backend.copies import Copy, GraphCopy, VectorCopy
+from wamp_py.native.backend.copies import GraphCopy, VectorCopy
 from wamp_py.native.model import OnnxModel
 from wamp_py.native.reranker import OnnxReranker, shared_reranker
 from wamp_py.native.stores.by_url import open_embedder, open_graph_store, open_vector_store
 from wamp_py.native.stores.embedders import as_model
+from wamp_py.native.stores.interfaces import Embedder, GraphStore, VectorStore
+from wamp_py.native.stores.values import OutOfStep
 from wamp_py.ports import Model
 
 log = logging.getLogger("wamp_py")
@@ -32,7 +32,7 @@ class Backend:
         self.memory = memory = store.memory
         self.vectors = VectorCopy(memory, vectors) if vectors else None
         self.graph = GraphCopy(memory, graph) if graph else None
-        self.copies: list[Copy] = [each for each in (self.vectors, self.graph) if each]
+        self.copies = [each for each in (self.vectors, self.graph) if each]
         self.follows_writes = False  # once open; a bulk writer turns it off, and calls `catch_up`
         self.keeps_models_until = 0.0  # by the monotonic clock, however quiet a server is
         self._closing = AsyncExitStack()

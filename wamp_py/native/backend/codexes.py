@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wamp_py.app.open_store import OpenStore
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.memory.core import MemoryCore
+from wamp_py.native.paths import IN_MEMORY
 from wamp_py.native.sqlite import SqliteStorage
 from wamp_py.native.vault import SqliteVault
 from wamp_py.ports import Model, Vector
@@ -18,8 +19,6 @@ from wamp_py.urls import is_url
 
 if TYPE_CHECKING:
     from wamp_py.sync.ports import Platform
-
-IN_MEMORY = ":memory:"
 
 
 class AbsentModel(NamedTuple):

@@ -3,10 +3,9 @@
 import asyncio
 import logging
 import os
-from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from wamp_py.errors import InvalidInput, NotAvailable, NotFound, WampError
 from wamp_py.memory.call import Call
@@ -14,12 +13,13 @@ from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.relation import relation_id
 from wamp_py.memory.verbs.following import Ends, Interest, Note
-from wamp_py.native.api.protocols import GraphStore, OutsideStore, VectorStore
-from wamp_py.native.api.values import Memory, Relation, SearchParams
+from wamp_py.native.stores.interfaces import GraphStore, OutsideStore, VectorStore
+from wamp_py.native.stores.values import Memory, Relation, SearchParams
 from wamp_py.ports import Vector
 
 K = TypeVar("K")
 V = TypeVar("V")
+S = TypeVar("S", bound=OutsideStore, covariant=True)
 
 log = logging.getLogger("wamp_py")
 
@@ -37,14 +37,14 @@ def as_memory(entry: Entry, relevance: float | None = None) -> Memory:
     )
 
 
-class Copy(ABC):
+class Copy(Generic[S]):
     """The codex and the store both keep its label, `<codex>/<copy>/<model>`."""
 
     role: str
     interest: Interest
-    store: OutsideStore
 
-    def __init__(self, memory: MemoryCore) -> None:
+    def __init__(self, memory: MemoryCore, store: S) -> None:
+        self.store = store
         self.has_failed = False
         self._memory = memory
         self._lock = asyncio.Lock()
@@ -75,9 +75,8 @@ class Copy(ABC):
         model = await self._model_id() if isinstance(self, VectorCopy) else ""
 
         def new_label(before: str) -> str:
-            return (
-                f"{before.partition('/')[0] or os.urandom(8).hex()}/{os.urandom(4).hex()}/{model}"
-            )
+            codex = before.partition("/")[0] or os.urandom(8).hex()
+            return f"{codex}/{os.urandom(4).hex()}/{model}"
 
         if held is not None and not (expected and held.split("/")[0] == expected.split("/")[0]):
             raise InvalidInput(
@@ -108,17 +107,12 @@ class Copy(ABC):
 
         await _until_still(read, write)
 
-    @abstractmethod
-    def _holds(self, entry: Entry, model: str) -> bool: ...
+    def _holds(self, entry: Entry, model: str) -> bool:
+        return True
 
 
-class VectorCopy(Copy):
+class VectorCopy(Copy[VectorStore]):
     role, interest = "vector", "entries"
-    store: VectorStore
-
-    def __init__(self, memory: MemoryCore, store: VectorStore) -> None:
-        super().__init__(memory)
-        self.store = store
 
     async def nearest(
         self, space: str, vector: Vector, count: int, types: Sequence[str]
@@ -141,16 +135,8 @@ class VectorCopy(Copy):
         return bool(entry.embedding and entry.embedding.model == model and not entry.superseded_by)
 
 
-class GraphCopy(Copy):
+class GraphCopy(Copy[GraphStore]):
     role, interest = "graph", "graph"
-    store: GraphStore
-
-    def __init__(self, memory: MemoryCore, store: GraphStore) -> None:
-        super().__init__(memory)
-        self.store = store
-
-    def _holds(self, entry: Entry, model: str) -> bool:
-        return True
 
     async def _refresh(self, note: Note) -> None:
         async def read() -> dict[Ends, Relation | None]:

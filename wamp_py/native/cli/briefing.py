@@ -1,8 +1,6 @@
 """`wamp-py briefing`: what a model should know at the start of a session."""
 
 import argparse
-import asyncio
-import sys
 from pathlib import Path
 
 from wamp_py.app.loop import brief
@@ -20,9 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_options(parser)
 
 
-def run(args: argparse.Namespace) -> None:
-    # A hook reads UTF-8 from a pipe, whatever Windows' code page is.
-    sys.stdout.buffer.write(f"{asyncio.run(_read(args))}\n".encode())
+async def run(args: argparse.Namespace) -> None:
+    print(await _read(args))
 
 
 async def _read(args: argparse.Namespace) -> str:

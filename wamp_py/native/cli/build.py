@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wamp_py.builder.extension import build_extension
 from wamp_py.builder.site import build_site
-from wamp_py.native.model import DEFAULT_MODEL
+from wamp_py.native.model_files import DEFAULT_MODEL
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,13 +11,18 @@ from pathlib import Path
 
 from wamp_py.errors import NotAvailable, NotFound
 from wamp_py.memory.call import DEFAULT_SPACE
+from wamp_py.native.backend.backend import Backend
 from wamp_py.native.cli import main
 from wamp_py.native.cli.store_options import add_store_options
+from wamp_py.native.cli.terminal import remark
 from wamp_py.native.cli.tool_options import add_tool_options, chosen_tools
 from wamp_py.native.connect import config_file
 from wamp_py.native.connect.clients import CLIENTS, Client
+from wamp_py.native.connect.past import PASTS
 from wamp_py.native.connect.settings import Command, Setting
 from wamp_py.native.extras import check_onnxruntime, needs_extra
+from wamp_py.native.model_files import download, missing_models
+from wamp_py.native.paths import in_full
 from wamp_py.urls import is_url
 
 KEPT_BY_TOOLS = "What is kept: the notes that {0} chooses to record{1}."
@@ -52,20 +57,18 @@ def run(args: argparse.Namespace) -> None:
         _print(_wanted(client, args))
         return
     refuse_while_running(client)
-    remark = asyncio.run(_try_store(args))
+    about_space = asyncio.run(_try_store(args))
     wanted = _wanted(client, args)
     changes = config_file.connect(wanted)
-    for file, backup in changes:
-        print(
-            f"Added wamp-py to {file}."
-            + (f" As it was, it is now {backup.name}." if backup else "")
-        )
+    for file, backup in changes.items():
+        earlier = f" As it was, it is now {backup.name}." if backup else ""
+        print(f"Added wamp-py to {file}.{earlier}")
     if not changes:
         print(f"{client.title} is connected already, in {client.server.file()}.")
     has_hooks = bool(client.hooks and not args.no_hooks)
     by_project = bool(client.project and not _fixed_space(args))
     kept = KEPT_BY_HOOKS if has_hooks else KEPT_BY_TOOLS
-    print(f"It uses the memory in {_db(args)}.{remark}")
+    print(f"It uses the memory in {in_full(args.db)}.{about_space}")
     print(kept.format(client.title, ", each in its project" * by_project) + BY_PROJECT * by_project)
     _fetch_models(args)
     if has_hooks:
@@ -84,15 +87,14 @@ def refuse_while_running(client: Client) -> None:
 
 
 def _wanted(client: Client, args: argparse.Namespace) -> list[tuple[Setting, Command | None]]:
-    program, store = _program(), _store_options(args)
-    space = ["--space", fixed] if (fixed := _fixed_space(args)) else []
+    program, store, space = _program(), _store_options(args), _fixed_space(args)
     server = [*program, "mcp", "--tools", args.tools, *store, *(space or client.project)]
     hook = None if args.no_hooks else [*program, "hook", *store, *space]
     return list(zip(client.settings, (server, hook), strict=False))
 
 
-def _fixed_space(args: argparse.Namespace) -> str | None:
-    return str(args.space) if args.no_project or args.space != DEFAULT_SPACE else None
+def _fixed_space(args: argparse.Namespace) -> list[str]:
+    return ["--space", args.space] if args.no_project or args.space != DEFAULT_SPACE else []
 
 
 def _print(wanted: list[tuple[Setting, Command | None]]) -> None:
@@ -106,8 +108,6 @@ def _print(wanted: list[tuple[Setting, Command | None]]) -> None:
 
 async def _try_store(args: argparse.Namespace) -> str:
     """Open it as the server will. Outside services are left out: their keys may be elsewhere."""
-    from wamp_py.native.backend.backend import Backend  # --help need not wait for numpy
-
     if not Path(args.db).expanduser().exists() or is_url(args.model or ""):
         return ""
     async with await Backend.open(args.db, model=args.model, reembed=args.reembed) as backend:
@@ -120,30 +120,25 @@ async def _try_store(args: argparse.Namespace) -> str:
 
 def _fetch_models(args: argparse.Namespace) -> None:
     """Hugging Face's library shows the progress. Without them memory works, by keywords."""
-    from wamp_py.native.model_files import download, missing_models
-
     try:
         if not is_url(args.model):
             check_onnxruntime()
     except NotAvailable as error:
-        print(error, file=sys.stderr)
+        remark(error)
         return
     for model in missing_models(args.model, reranker=args.reranker):
         print(f"Downloading the model {model.repository}.", flush=True)
         try:
             download(model)
         except NotAvailable as error:
-            print(f"{error} The server will try again by itself.", file=sys.stderr)
+            remark(f"{error} The server will try again by itself.")
             return
 
 
 def _offer_import(client: Client, args: argparse.Namespace) -> None:
-    from wamp_py.native.connect.past import PASTS
-
     if not (count := len(PASTS[args.client].sessions())):
         return
-    space = ["--space", fixed] if (fixed := _fixed_space(args)) else []
-    words = ["import", "--from", args.client, *_store_options(args), *space]
+    words = ["import", "--from", args.client, *_store_options(args), *_fixed_space(args)]
     print(f"Past sessions of {client.title}: {count:,}.")
     with suppress(EOFError):
         asks = sys.stdin.isatty() and sys.stdout.isatty()
@@ -163,18 +158,10 @@ def _store_options(args: argparse.Namespace) -> list[str]:
     """Spelt out, since the client has neither this shell's variables nor its working folder."""
     is_folder = args.model and not is_url(args.model) and Path(args.model).expanduser().is_dir()
     options = {
-        "--db": _db(args),
-        "--model": _absolute(args.model) if is_folder else args.model,
+        "--db": in_full(args.db),
+        "--model": in_full(args.model) if is_folder else args.model,
         "--vectors": args.vectors,
         "--graph": args.graph,
     }
     words = [word for name, value in options.items() if value for word in (name, value)]
     return words if args.reranker else [*words, "--no-reranker"]
-
-
-def _db(args: argparse.Namespace) -> str:
-    return str(args.db) if is_url(args.db) or args.db == ":memory:" else _absolute(args.db)
-
-
-def _absolute(path: str) -> str:
-    return str(Path(path).expanduser().absolute())

@@ -1,10 +1,7 @@
 """`wamp-py export [FILE]`: a backup, or the entries as Markdown or CSV."""
 
 import argparse
-import asyncio
-import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +9,8 @@ from typing import IO
 
 from wamp_py.errors import InvalidInput
 from wamp_py.native.cli.store_options import add_store_options, open_from, wait_for_imports
+from wamp_py.native.cli.terminal import remark
+from wamp_py.native.paths import replacing
 from wamp_py.transfer.exporting import WRITERS, Export
 
 SQLITE_HEADER = b"SQLite format 3\0"
@@ -28,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_options(parser)
 
 
-def run(args: argparse.Namespace) -> None:
+async def run(args: argparse.Namespace) -> None:
     if Path(args.file).resolve() == Path(args.db).expanduser().resolve():
         raise InvalidInput(f"{args.file} is the memory itself. Export to another file.")
     if Path(args.file).is_dir() and args.file != "-":
@@ -38,10 +37,6 @@ def run(args: argparse.Namespace) -> None:
             f"{args.file} is a database, and was left as it is. FILE is where the export goes; "
             "name the memory to export with --db."
         )
-    asyncio.run(_export(args))
-
-
-async def _export(args: argparse.Namespace) -> None:
     by_extension = {f".{writer.EXTENSION}": name for name, writer in WRITERS.items()}
     format_name = args.format or by_extension.get(Path(args.file).suffix.lower(), "wamp")
     async with open_from(args, create=False) as memory:
@@ -58,7 +53,7 @@ async def _export(args: argparse.Namespace) -> None:
                 )
         await export.note_saved()
     damaged = f", damaged records left out {export.damaged:,}" if export.damaged else ""
-    print(f"Exported: entries {export.entries:,}{damaged}", file=sys.stderr)
+    remark(f"Exported: entries {export.entries:,}{damaged}")
 
 
 def _is_database(path: Path) -> bool:
@@ -88,14 +83,7 @@ def _written(name: str) -> Iterator[IO[bytes]]:
         with path.open("wb") as file:
             yield file
     else:
-        target = path.resolve()
-        if not target.parent.is_dir():
+        if not path.resolve().parent.is_dir():
             raise InvalidInput(f"There is no folder {path.parent}. Make it first.")
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".wamp-py-") as folder:
-            partial = Path(folder, target.name)
-            partial.touch(0o600)
-            with partial.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(target)
+        with replacing(path) as file:
+            yield file

@@ -1,12 +1,10 @@
 """`wamp-py hub`: the codex page and MCP over HTTP, for the native store."""
 
 import argparse
-import asyncio
 import os
 import sys
 import threading
 import webbrowser
-from pathlib import Path
 
 from wamp_py.errors import NotAvailable
 from wamp_py.native.cli.space_options import space_to_serve
@@ -14,6 +12,7 @@ from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.native.cli.tool_options import add_tool_options, chosen_tools
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.hub.home import HOLDERS, Tokens, home_of
+from wamp_py.native.paths import in_full
 from wamp_py.urls import is_url
 
 DEFAULT_PORT = 9267  # web/ui/sync/hub.js knows it too
@@ -31,11 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_options(parser)
 
 
-def run(args: argparse.Namespace) -> None:
-    asyncio.run(_serve(args))
-
-
-async def _serve(args: argparse.Namespace) -> None:
+async def run(args: argparse.Namespace) -> None:
     with needs_extra("mcp", "The hub"):  # --help works without it
         from wamp_py.builder.hub import hub_files
         from wamp_py.native.hooks.serving import answering_hooks
@@ -57,7 +52,7 @@ async def _serve(args: argparse.Namespace) -> None:
 
     with listener:
         files = hub_files()
-        place = "Amazon DynamoDB" if is_url(args.db) else str(Path(args.db).expanduser().absolute())
+        place = "Amazon DynamoDB" if is_url(args.db) else in_full(args.db)
         async with await open_backend(args, create=True) as backend, HubApp(backend, home) as app:
             mcp = MemoryServer(app, await space_to_serve(args.space, app.memory), tools)
             hub = Hub(app, mcp, listener=listener, files=files, home=home, place=place)

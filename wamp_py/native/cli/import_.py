@@ -1,10 +1,8 @@
 """`wamp-py import FILE` or `FOLDER`: a backup, another product's export, notes or a table."""
 
 import argparse
-import asyncio
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -21,6 +19,7 @@ from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.imports.step import Options
 from wamp_py.native.cli.import_from import past_readings
 from wamp_py.native.cli.store_options import add_store_options, open_from
+from wamp_py.native.cli.terminal import printable, remark
 from wamp_py.native.connect.clients import CLIENTS
 from wamp_py.native.connect.past import PASTS
 from wamp_py.native.files import source_at
@@ -42,7 +41,6 @@ _FLAG_FOR_CHOICE = {
     "maskSecrets": "--mask-secrets masks keys and passwords",
     "intoThisSpace": "--space puts every entry into one space",
 }
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -80,17 +78,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_options(parser)
 
 
-def run(args: argparse.Namespace) -> None:
+async def run(args: argparse.Namespace) -> None:
     if args.undo and (args.dry_run or args.preview):
         raise InvalidInput(
             "--dry-run and --preview are for a file, and cannot be used with --undo."
         )
     if args.undo:
-        asyncio.run(_undo(args))
-        return
+        return await _undo(args)
     if args.client:
-        _import_past(args)
-        return
+        return await _import_past(args)
     hints = Hints(
         args.date_order,
         args.encoding,
@@ -105,15 +101,13 @@ def run(args: argparse.Namespace) -> None:
     try:
         with _opened(args.file) as source:
             reading = Reading(source, hints)
-            asyncio.run(_dry_run(reading) if args.dry_run else _import(args, {space: reading}))
+            await (_dry_run(reading) if args.dry_run else _import(args, {space: reading}))
     except InvalidInput as error:
         flag = " Use --date-order dmy or mdy." if error.code == "AMBIGUOUS_DATES" else ""
-        raise InvalidInput(_printable(f"{error}{flag}")) from error
-    except BrokenPipeError:  # as after `| head`; Python would complain again on its way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise InvalidInput(printable(f"{error}{flag}")) from error
 
 
-def _import_past(args: argparse.Namespace) -> None:
+async def _import_past(args: argparse.Namespace) -> None:
     """Each project is an import of its own. What was forgotten here stays forgotten."""
     if args.replace:
         raise InvalidInput("--replace is for a file, and cannot be used with --from.")
@@ -121,10 +115,10 @@ def _import_past(args: argparse.Namespace) -> None:
     readings = past_readings(args)
     if args.dry_run:
         for space, reading in readings.items():
-            print(f"For {_printable(space)}:", file=sys.stderr)
-            asyncio.run(_dry_run(reading))
+            remark(f"For {printable(space)}:")
+            await _dry_run(reading)
     elif readings:
-        asyncio.run(_import(args, readings))
+        await _import(args, readings)
 
 
 async def _dry_run(reading: Reading) -> None:
@@ -150,7 +144,7 @@ async def _import(args: argparse.Namespace, by_space: Mapping[str, Reading]) -> 
                 job = Job(partial(_show_progress, bar))
                 result = await work(memory, Call(space=space), reading, options, job)
             _print_remarks(result)
-            print(*map(_printable, _summary(result, args)), sep="\n", flush=True)
+            print(*map(printable, _summary(result, args)), sep="\n", flush=True)
 
 
 def _show_progress(bar: "tqdm[Any]", progress: dict[str, Any]) -> None:
@@ -191,17 +185,12 @@ async def _undo(args: argparse.Namespace) -> None:
 def _print_remarks(report: dict[str, Any]) -> None:
     for label, key in (("Note", "notices"), ("Skipped", "reasons")):
         for sentence in report[key]:
-            print(f"{label}: {_printable(sentence)}", file=sys.stderr)
+            remark(f"{label}: {printable(sentence)}")
     offers = [
         _FLAG_FOR_CHOICE[each["option"]] for each in report["choices"] if each["value"] is not True
     ]
     if offers:
-        print(f"For this file, {'; '.join(offers)}.", file=sys.stderr)
-
-
-def _printable(message: str) -> str:
-    """Messages quote the file, whose control codes must not reach the terminal."""
-    return _CONTROL.sub(" ", message)
+        remark(f"For this file, {'; '.join(offers)}.")
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """`wamp-py import --from CLIENT`: a coding agent's past sessions and memories, by project."""
 
 import argparse
-import sys
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
 from wamp_py.memory.call import DEFAULT_SPACE
+from wamp_py.native.cli.terminal import remark
 from wamp_py.native.connect.clients import CLIENTS
 from wamp_py.native.connect.past import EVERYWHERE, PASTS
 from wamp_py.native.files import folder_of
@@ -23,7 +23,7 @@ def past_readings(args: argparse.Namespace) -> dict[str, Reading]:
     for file, name, folder in PASTS[args.client].everything():
         if folder is None:
             advice = "Import it by its path, with --space."
-            print(f"Skipped: {file}, whose project cannot be told. {advice}", file=sys.stderr)
+            remark(f"Skipped: {file}, whose project cannot be told. {advice}")
             continue
         try:
             space = DEFAULT_SPACE if folder == EVERYWHERE else project(folder)
@@ -32,7 +32,7 @@ def past_readings(args: argparse.Namespace) -> dict[str, Reading]:
             continue
         files[args.space or space][name] = file
     if kept_out:
-        print(f"Files of folders that are kept out of memory: {kept_out:,}.", file=sys.stderr)
+        remark(f"Files of folders that are kept out of memory: {kept_out:,}.")
     if not files:
         print(f"{title} has no sessions or memory files to import.")
     hints = Hints(only_my_messages=args.only_my_messages, mask_secrets=True, into_this_space=True)

@@ -1,7 +1,6 @@
 """`wamp-py learn`: find facts about the person in their conversations, and review them."""
 
 import argparse
-import asyncio
 import json
 import math
 import os
@@ -17,9 +16,9 @@ from wamp_py.learning.reading import Reading
 from wamp_py.learning.review import Suggestion
 from wamp_py.memory.call import Call
 from wamp_py.memory.values.entry import Entry
-from wamp_py.native.cli.search import line
 from wamp_py.native.cli.space_options import add_space_options, chosen_space
 from wamp_py.native.cli.store_options import add_store_options, open_backend, wait_for_imports
+from wamp_py.native.cli.terminal import line, remark
 from wamp_py.native.http import NativeHttp
 from wamp_py.scribe import endpoint
 from wamp_py.scribe.completions import Client
@@ -52,16 +51,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_options(parser)
 
 
-def run(args: argparse.Namespace) -> None:
+async def run(args: argparse.Namespace) -> None:
     if bool(args.endpoint) != bool(args.chat_model):
         raise InvalidInput("--endpoint and --chat-model go together.")
-    asyncio.run(_run(args))
-
-
-async def _run(args: argparse.Namespace) -> None:
     async with await open_backend(args, create=False) as backend:
         await wait_for_imports(backend.memory)
-        call = Call(space=await chosen_space(args, backend.store.memory))
+        call = Call(space=await chosen_space(args, backend.memory))
         learning = backend.store.learning
         reading = learning.reading(call)
         if args.undo:
@@ -75,7 +70,7 @@ async def _run(args: argparse.Namespace) -> None:
         decisions = reading.decisions
         chosen = _chosen(await decisions.waiting(), args.accept or args.dismiss)
         if args.dismiss:
-            return _remark(f"Dismissed: {len(await decisions.dismiss(args.dismiss))}")
+            return remark(f"Dismissed: {len(await decisions.dismiss(args.dismiss))}")
         only_adds = args.accept == [] or args.keep_both
         rivals = {} if only_adds else await decisions.rivals(chosen)
         for each in chosen:
@@ -83,14 +78,14 @@ async def _run(args: argparse.Namespace) -> None:
         if args.accept is not None:
             texts = {each.id: None for each in chosen}
             replaces = {id_: entry.id for id_, entry in rivals.items()}
-            _remark(f"Accepted: {await decisions.accept(texts, secrets.token_hex(8), replaces)}")
+            remark(f"Accepted: {await decisions.accept(texts, secrets.token_hex(8), replaces)}")
         elif not chosen:
-            _remark("There is nothing to review.")
-        if pairs := await backend.store.memory.replacements.pending(reading.sources.call):
-            _remark(f"Possible replacements, to decide on under Review in the panel: {len(pairs)}")
+            remark("There is nothing to review.")
+        if pairs := await backend.memory.replacements.pending(reading.sources.call):
+            remark(f"Possible replacements, to decide on under Review in the panel: {len(pairs)}")
         if orphans := await facts.orphans(reading.sources):
-            _remark("Learnt from turns that were erased. Decide with --orphans keep or forget:")
-            _remark("\n".join(line(fact.to_json()) for fact in orphans))
+            remark("Learnt from turns that were erased. Decide with --orphans keep or forget:")
+            remark("\n".join(line(each.text, each.created, each.tags) for each in orphans))
         return None
 
 
@@ -105,7 +100,7 @@ async def _read_by_rules(learning: Learning, call: Call) -> None:
 async def _read_by_model(reading: Reading, args: argparse.Namespace) -> None:
     async def on_wait(seconds: float) -> None:
         if seconds:
-            _remark(f"The endpoint is busy. Trying again in {math.ceil(seconds)} s.")
+            remark(f"The endpoint is busy. Trying again in {math.ceil(seconds)} s.")
 
     form = {"url": args.endpoint, "model": args.chat_model, "key": os.environ.get(KEY_VARIABLE)}
     chosen = endpoint.from_form(form, None)
@@ -114,7 +109,7 @@ async def _read_by_model(reading: Reading, args: argparse.Namespace) -> None:
     messages, characters, requests = await by_model.estimate(reading, rewriter)
     if not messages:
         return
-    _remark(
+    remark(
         f"This sends {messages:,} of your messages ({characters:,} characters) and some known "
         f"facts to {chosen.model} at {chosen.host}. Requests: {requests:,}."
     )
@@ -137,7 +132,7 @@ async def _undo(reading: Reading) -> None:
     runs = (await review.load(reading.vault, reading.space)).runs
     if not runs:
         raise NotFound("Nothing has been accepted that could be taken back.")
-    _remark(f"Back in review: {await reading.decisions.undo(runs[-1]['id'])}")
+    remark(f"Back in review: {await reading.decisions.undo(runs[-1]['id'])}")
 
 
 async def _settle_orphans(reading: Reading, *, keep: bool) -> None:
@@ -146,7 +141,7 @@ async def _settle_orphans(reading: Reading, *, keep: bool) -> None:
         await facts.keep(reading.sources, ids)
     elif ids:
         await reading.sources.memory.forget.many(reading.sources.call, ids)
-    _remark(f"{'Kept' if keep else 'Forgotten'}: {len(ids)}")
+    remark(f"{'Kept' if keep else 'Forgotten'}: {len(ids)}")
 
 
 def _chosen(waiting: list[Suggestion], ids: list[str] | None) -> list[Suggestion]:
@@ -161,8 +156,4 @@ def _print(each: Suggestion, rival: Entry | None, *, as_json: bool) -> None:
         print(json.dumps(shown | {"supersedes": rival.id if rival else None}))
     else:
         text = each.text + (f" (replaces: {rival.text})" if rival else "")
-        print(f"{each.id}  {line({'text': text, 'tags': [], 'created': each.created})}")
-
-
-def _remark(text: str) -> None:
-    print(text, file=sys.stderr)
+        print(f"{each.id}  {line(text, each.created)}")

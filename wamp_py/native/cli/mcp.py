@@ -1,7 +1,6 @@
 """`wamp-py mcp`: the MCP server over stdio."""
 
 import argparse
-import asyncio
 
 from wamp_py.native.cli.space_options import space_to_serve
 from wamp_py.native.cli.store_options import add_store_options, open_backend
@@ -13,11 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_options(parser)
 
 
-def run(args: argparse.Namespace) -> None:
-    asyncio.run(_serve(args))
-
-
-async def _serve(args: argparse.Namespace) -> None:
+async def run(args: argparse.Namespace) -> None:
     from wamp_py.native.app import NativeApp  # --help works without the extra
     from wamp_py.native.hooks.serving import answering_hooks
     from wamp_py.native.mcp.server import MemoryServer

@@ -2,14 +2,12 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wamp_py.errors import NotFound
 from wamp_py.memory.call import DEFAULT_SPACE
+from wamp_py.memory.core import MemoryCore
 from wamp_py.native.cli.store_options import expanded
-
-if TYPE_CHECKING:
-    from wamp_py.memory.core import MemoryCore
+from wamp_py.native.projects import project_of
 
 
 def add_space_options(parser: argparse.ArgumentParser, *, projects: bool = True) -> None:
@@ -26,16 +24,14 @@ def add_space_options(parser: argparse.ArgumentParser, *, projects: bool = True)
         )
 
 
-async def chosen_space(args: argparse.Namespace, memory: "MemoryCore") -> str:
+async def chosen_space(args: argparse.Namespace, memory: MemoryCore) -> str:
     """The id of the project, or of a space that exists."""
-    from wamp_py.native.projects import project_of  # --help need not wait for numpy
-
     if getattr(args, "project", None) is None:
         return await memory.spaces.find(args.space)
     return project_of(args.project)
 
 
-async def space_to_serve(named: str, memory: "MemoryCore") -> str:
+async def space_to_serve(named: str, memory: MemoryCore) -> str:
     """A server's space may be new: its first entry makes it."""
     try:
         return await memory.spaces.find(named)

@@ -73,7 +73,7 @@ def expanded(path: str) -> str:
 async def open_backend(
     args: argparse.Namespace, *, create: bool, needs_model: bool = True
 ) -> "Backend":
-    from wamp_py.native.backend.backend import Backend  # --help need not wait for numpy
+    from wamp_py.native.backend.backend import Backend  # which a hook seldom needs
 
     if not create and not is_url(args.db):
         if not (file := Path(args.db).expanduser()).exists():

@@ -166,8 +166,8 @@ async def _round(sync: "Sync", args: argparse.Namespace) -> int:
 async def _watch(backend: "Backend") -> int:
     """Until it is stopped, which is safe at any step, or until the link or the store is gone."""
     from wamp_py.app.open_store import if_possible
-    from wamp_py.native.hub.pairings import check_pairings
     from wamp_py.native.sqlite import FileGone
+    from wamp_py.native.sync.pairings import check_pairings
     from wamp_py.sync.links import OWN
     from wamp_py.sync.saved import Outcome
 

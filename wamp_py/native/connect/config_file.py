@@ -1,37 +1,33 @@
 """Changes a client's configuration file: whole or not at all, and after making a backup."""
 
-import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import NamedTuple
 
 from wamp_py.errors import InvalidInput
 from wamp_py.native.connect.settings import Command, Setting
+from wamp_py.native.paths import replacing
 
 _BACKUP = ".wamp-py.bak"  # a name of our own, since disconnecting removes them
 
 
-class Change(NamedTuple):
-    file: Path
-    backup: Path | None = None
+def connect(wanted: Sequence[tuple[Setting, Command | None]]) -> dict[Path, Path | None]:
+    """Give each setting its command, or with None take it out. One bad file changes none.
 
-
-def connect(wanted: Sequence[tuple[Setting, Command | None]]) -> list[Change]:
-    """Give each setting its command, or with None take it out. One bad file changes none."""
+    Returns the files that changed, each with its backup.
+    """
     texts: dict[Path, str] = {}
     for setting, command in wanted:
         with reading(file := setting.file()) as stored:
             text = texts.get(file, stored)
             texts[file] = setting.added(text, command) if command else setting.removed(text)
-    changes = []
+    changes = {}
     for file, text in texts.items():
         if text != _text_of(file):
-            changes.append(Change(file, _back_up(file) if file.exists() else None))
-            _replace(file.resolve(), text.encode())  # a link into a folder of dotfiles stays a link
+            changes[file] = _back_up(file) if file.exists() else None
+            _replace(file, text.encode())
     return changes
 
 
@@ -46,13 +42,13 @@ def disconnect(settings: Sequence[Setting]) -> list[Path]:
         text, backups = _text_of(file), _backups(file)
         origins = [each for each in backups if _leads_to(each, ours, text)]
         if origins:
-            _replace(file.resolve(), origins[-1].read_bytes())
+            _replace(file, origins[-1].read_bytes())
         elif _leads_to(None, ours, text) and not file.is_symlink():
             file.unlink()
         else:
             for setting in ours:
                 text = setting.removed(text)
-            _replace(file.resolve(), text.encode())
+            _replace(file, text.encode())
             continue
         for backup in backups:
             if backup in origins[-1:] or _is_ours(backup, ours):
@@ -111,16 +107,6 @@ def _back_up(file: Path) -> Path:
 
 
 def _replace(file: Path, content: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with NamedTemporaryFile(dir=file.parent, prefix=file.name, delete=False) as temporary:
-        written = Path(temporary.name)
-    try:
-        with written.open("wb") as out:
-            out.write(content)
-            out.flush()
-            os.fsync(out.fileno())
-        if file.exists():
-            shutil.copymode(file, written)
-        written.replace(file)
-    finally:
-        written.unlink(missing_ok=True)
+    file.resolve().parent.mkdir(parents=True, exist_ok=True)
+    with replacing(file, keeps_mode=True) as written:
+        written.write(content)

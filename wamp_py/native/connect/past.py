@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 
 from wamp_py.errors import InvalidInput
 from wamp_py.native.connect.clients import claude_folder, claude_state, codex_folder, gemini_folder
-
-# TMP from wamp_py.native.files import source_at
 from wamp_py.native.files import source_at
 from wamp_py.transfer.readers.transcripts import session_in
 

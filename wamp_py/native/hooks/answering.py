@@ -39,9 +39,7 @@ async def answer(store: OpenStore, event: Event, space: str) -> str:
     call = Call(Caller("tool", client=TITLES[event.client]), space, began=store.memory.clock())
     prompt, blocks = typed(event.prompt), []
     with suppress(PermissionDenied):  # the person's switches, which Privacy shows
-        if event.moment == "start" or (
-            event.moment == "prompt" and await _forgot(store, call, event)
-        ):
+        if event.moment == "start" or await _forgot(store, call, event):
             blocks.append(await _start(store, call, event))
         if event.moment == "prompt" and prompt:
             await _make_last_vectors(store)
@@ -54,9 +52,7 @@ async def answer(store: OpenStore, event: Event, space: str) -> str:
                 sections=[_NOTES, _TURNS] if _says_something(prompt) else [_NOTES],
             )
             blocks.append(found.text)
-        if (
-            prompt or event.reply
-        ):  # a reply's event may lack the prompt, so each is kept as it comes
+        if prompt or event.reply:  # a reply's event may lack the prompt, so each is kept at once
             said = [
                 {"role": "user", "content": prompt},
                 {"role": "assistant", "content": event.reply},
@@ -84,10 +80,10 @@ async def _start(store: OpenStore, call: Call, event: Event) -> str:
 
 async def _forgot(store: OpenStore, call: Call, event: Event) -> bool:
     """Whether the session has been compacted since it was last given its start."""
-    digests = (
-        await given.load(store.vault, call.space, event.conversation) if event.compactions else None
-    )
-    return digests is not None and _COMPACTED.format(event.compactions) not in digests
+    if event.moment != "prompt" or not event.compactions:
+        return False
+    digests = await given.load(store.vault, call.space, event.conversation)
+    return _COMPACTED.format(event.compactions) not in digests
 
 
 async def _last_session(store: OpenStore, space: str, conversation: str) -> list[Section]:

@@ -3,18 +3,16 @@
 A hook may not complain, so this is where `wamp-py doctor` hears of it. It holds no prompt.
 """
 
-import hashlib
 from contextlib import suppress
 from pathlib import Path
+
+from wamp_py.native.paths import folder_beside
 
 FAULT = "fault.txt"
 
 
 def folder_of(db: str) -> Path:
-    if "://" in db or db == ":memory:":
-        return Path.home() / ".wamp-py" / f"{hashlib.sha256(db.encode()).hexdigest()[:16]}.hooks"
-    file = Path(db).expanduser().resolve()
-    return file.with_name(f"{file.name}.hooks")
+    return folder_beside(db, ".hooks")
 
 
 def made(folder: Path) -> Path:

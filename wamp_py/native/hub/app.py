@@ -6,7 +6,7 @@ from typing import Any, Self
 from wamp_py.app.open_store import if_possible
 from wamp_py.native.app import NativeApp
 from wamp_py.native.backend.backend import Backend
-from wamp_py.native.hub.pairings import Pairings
+from wamp_py.native.sync.pairings import Pairings
 
 
 class HubApp(NativeApp):

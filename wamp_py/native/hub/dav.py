@@ -12,8 +12,8 @@ from wamp_py.native.hub.app import HubApp
 from wamp_py.native.hub.bodies import TooLarge, body_of
 from wamp_py.native.hub.guards import refusal
 from wamp_py.native.hub.home import is_same
-from wamp_py.native.hub.pairings import Pairing
 from wamp_py.native.sync.folder import FolderDriver
+from wamp_py.native.sync.pairings import Pairing
 
 ROUTE = "/sync/{pairing}/{path:path}"
 METHODS = ["OPTIONS", "PROPFIND", "GET", "PUT", "DELETE"]

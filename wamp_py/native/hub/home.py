@@ -3,14 +3,13 @@
 They are kept outside the store, so that they outlive "Erase everything" and stay out of its copies.
 """
 
-import hashlib
 import hmac
 import secrets
 from pathlib import Path
 from typing import Literal, get_args
 
 from wamp_py.errors import InvalidInput
-from wamp_py.urls import is_url
+from wamp_py.native.paths import folder_beside
 
 Holder = Literal["person", "agents"]
 HOLDERS: tuple[Holder, ...] = get_args(Holder)
@@ -19,10 +18,7 @@ HOLDERS: tuple[Holder, ...] = get_args(Holder)
 def home_of(db: str) -> Path:
     if db == ":memory:":
         raise InvalidInput("No other program could share :memory:. Name a file with --db.")
-    if is_url(db):
-        return Path.home() / ".wamp-py" / f"{hashlib.sha256(db.encode()).hexdigest()[:16]}.hub"
-    file = Path(db).expanduser().resolve()
-    return file.with_name(f"{file.name}.hub")
+    return folder_beside(db, ".hub")
 
 
 def is_same(given: str, secret: str) -> bool:

@@ -12,8 +12,7 @@ from wamp_py.memory.call import Call, Caller
 from wamp_py.native.app import NativeApp
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.mcp.clients import SHOW_STRUCTURE, client_name
-from wamp_py.native.mcp.folder import Folder
+from wamp_py.native.mcp.clients import SHOW_STRUCTURE, Folder, client_name
 from wamp_py.native.mcp.texts import PROMPTS, RESOURCES, Text, instructions
 from wamp_py.native.model import OnnxModel
 from wamp_py.native.projects import KeptOut

@@ -2,9 +2,9 @@
 
 import os
 
-from wamp_py.native.api.protocols import Embedder, GraphStore, VectorStore
 from wamp_py.native.model import OnnxModel
 from wamp_py.native.stores.embedders import ModelEmbedder
+from wamp_py.native.stores.interfaces import Embedder, GraphStore, VectorStore
 from wamp_py.urls import is_url
 
 

@@ -1,22 +1,18 @@
 """The public Embedder interface and memory's Model port, each in terms of the other."""
 
 from collections.abc import Sequence
-from typing import Self
 
 from wamp_py.errors import NotAvailable
-from wamp_py.native.api.protocols import Embedder
+from wamp_py.native.stores.interfaces import Embedder
 from wamp_py.native.stores.vectors import unit_rows
 from wamp_py.ports import Model, Vector
 from wamp_py.testing import HashingModel
 
 
-class ModelEmbedder:
+class ModelEmbedder(Embedder):
     def __init__(self, model: Model) -> None:
         self.model = model
         self.id = model.id
-
-    async def generate_embedding(self, text: str) -> list[float]:
-        return (await self.generate_embeddings([text]))[0]
 
     async def generate_embeddings(self, texts: Sequence[str]) -> list[list[float]]:
         embeddings: list[list[float]] = (await self.model.embed(texts)).tolist()
@@ -39,12 +35,6 @@ class EmbedderModel:
         self.fault: str | None = None
         self._embedder = embedder
 
-    @classmethod
-    async def probe(cls, embedder: Embedder) -> Self:
-        """Only an answer tells the size of an endpoint's vectors."""
-        (row,) = unit_rows([await embedder.generate_embedding("dimensions")], None)
-        return cls(embedder, len(row))
-
     async def unavailable(self) -> None:
         return None
 
@@ -64,4 +54,6 @@ async def as_model(embedder: Embedder) -> Model:
     # A subclass may embed in its own way.
     if isinstance(embedder, ModelEmbedder) and type(embedder) in (ModelEmbedder, HashEmbedder):
         return embedder.model
-    return await EmbedderModel.probe(embedder)
+    # Only an answer tells the size of an endpoint's vectors.
+    (row,) = unit_rows([await embedder.generate_embedding("dimensions")], None)
+    return EmbedderModel(embedder, len(row))

@@ -1,12 +1,22 @@
 """What the graph stores share: the properties that a query sees, and the walk."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wamp_py.errors import InvalidInput
+from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.memory.verbs.relations import MAX_DEPTH
-from wamp_py.native.api.values import Memory, Relation
-from wamp_py.native.stores.documents import check_limit, check_list, document, to_json
+from wamp_py.native.stores.interfaces import GraphStore
+from wamp_py.native.stores.values import (
+    Direction,
+    Memory,
+    Relation,
+    check_limit,
+    check_list,
+    document,
+    to_json,
+)
 
 
 def node_properties(memory: Memory) -> dict[str, Any]:
@@ -39,20 +49,32 @@ def check_walk(relation_types: Sequence[str], limit: int, direction: str, depth:
         raise InvalidInput(f"`depth` is from 1 to {MAX_DEPTH}.")
 
 
-async def walk(
-    start: str,
-    neighbours: Callable[[list[str]], Awaitable[list[Memory]]],
-    *,
-    limit: int,
-    depth: int,
-) -> list[Memory]:
-    """Breadth first, so that a cycle ends and the nearest come first."""
-    found: dict[str, Memory] = {}
-    frontier = [start]
-    for _ in range(depth):
-        reached = {memory.id: memory for memory in await neighbours(frontier)}
-        frontier = sorted(reached.keys() - found.keys() - {start})
-        found |= {id: reached[id] for id in frontier}
-        if not frontier or len(found) >= limit:
-            break
-    return list(found.values())[:limit]
+class WalkedGraph(GraphStore):
+    @abstractmethod
+    async def _neighbours(
+        self, ids: list[str], types: Sequence[str], direction: Direction, space: str
+    ) -> list[Memory]: ...
+
+    async def find_related(
+        self,
+        id: str,
+        relation_types: Sequence[str] = (),
+        limit: int = 5,
+        *,
+        direction: Direction = "out",
+        depth: int = 1,
+        space: str = DEFAULT_SPACE,
+    ) -> list[Memory]:
+        """Breadth first, so that a cycle ends and the nearest come first."""
+        check_walk(relation_types, limit, direction, depth)
+        await self.get_memory(id, space=space)
+        found: dict[str, Memory] = {}
+        frontier = [id]
+        for _ in range(depth):
+            neighbours = await self._neighbours(frontier, relation_types, direction, space)
+            reached = {memory.id: memory for memory in neighbours}
+            frontier = sorted(reached.keys() - found.keys() - {id})
+            found |= {each: reached[each] for each in frontier}
+            if not frontier or len(found) >= limit:
+                break
+        return list(found.values())[:limit]

@@ -6,10 +6,23 @@ from dataclasses import replace
 from typing import Any
 
 from wamp_py.memory.call import DEFAULT_SPACE
-from wamp_py.native.api.values import Direction, Memory, Relation, SearchParams
 from wamp_py.native.stores import cypher
-from wamp_py.native.stores.documents import document, from_document, missing, with_ids
-from wamp_py.native.stores.graphs import check_walk, node_properties, relation_properties, walk
+from wamp_py.native.stores.graphs import (
+    WalkedGraph,
+    node_properties,
+    relation_properties,
+)
+from wamp_py.native.stores.interfaces import VectorStore
+from wamp_py.native.stores.values import (
+    Direction,
+    Memory,
+    Relation,
+    SearchParams,
+    document,
+    from_document,
+    missing,
+    with_ids,
+)
 from wamp_py.native.stores.vectors import metadata_test, relevance, unit_rows
 from wamp_py.ports import Vector
 
@@ -38,16 +51,13 @@ class _Documents:
         """Its contents stay, so that a test can open it again."""
 
 
-class InMemoryVectorStore(_Documents):
+class InMemoryVectorStore(_Documents, VectorStore):
     """A VectorStore with exact search."""
 
     def __init__(self) -> None:
         super().__init__()
         self._vectors: dict[Key, Vector] = {}
         self._dimensions: int | None = None
-
-    async def store_memory(self, memory: Memory) -> str:
-        return (await self.store_memories([memory]))[0]
 
     async def store_memories(self, memories: Sequence[Memory]) -> list[str]:
         if not memories:
@@ -92,16 +102,13 @@ class InMemoryVectorStore(_Documents):
         self._documents, self._vectors, self._dimensions, self._label = {}, {}, dimensions, label
 
 
-class InMemoryGraphStore(_Documents):
+class InMemoryGraphStore(_Documents, WalkedGraph):
     """A GraphStore. Its queries are a part of Cypher, so they run on Neo4j unchanged."""
 
     def __init__(self) -> None:
         super().__init__()
         self._relations: dict[Edge, Properties] = {}
         self._touching: defaultdict[Key, set[Edge]] = defaultdict(set)
-
-    async def store_memory(self, memory: Memory) -> str:
-        return (await self.store_memories([memory]))[0]
 
     async def store_memories(self, memories: Sequence[Memory]) -> list[str]:
         memories = with_ids(memories)
@@ -127,27 +134,15 @@ class InMemoryGraphStore(_Documents):
     ) -> None:
         self._remove(((space, source), (space, target), relation_type))
 
-    async def find_related(
-        self,
-        id: str,
-        relation_types: Sequence[str] = (),
-        limit: int = 5,
-        *,
-        direction: Direction = "out",
-        depth: int = 1,
-        space: str = DEFAULT_SPACE,
+    async def _neighbours(
+        self, ids: list[str], types: Sequence[str], direction: Direction, space: str
     ) -> list[Memory]:
-        async def neighbours(ids: list[str]) -> list[Memory]:
-            return [
-                from_document(self._documents[other])
-                for node in ids
-                for (_, _, relation_type), other in self._leaving((space, node), direction)
-                if not relation_types or relation_type in relation_types
-            ]
-
-        check_walk(relation_types, limit, direction, depth)
-        await self.get_memory(id, space=space)
-        return await walk(id, neighbours, limit=limit, depth=depth)
+        return [
+            from_document(self._documents[other])
+            for node in ids
+            for (_, _, relation_type), other in self._leaving((space, node), direction)
+            if not types or relation_type in types
+        ]
 
     async def query_graph(
         self, query: str, params: Mapping[str, Any] | None = None

@@ -7,11 +7,21 @@ from typing import Any
 
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.memory.call import DEFAULT_SPACE
-from wamp_py.native.api.values import Direction, Memory, Relation
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.stores.documents import from_document, missing, with_ids
-from wamp_py.native.stores.graphs import check_walk, node_properties, relation_properties, walk
+from wamp_py.native.stores.graphs import (
+    WalkedGraph,
+    node_properties,
+    relation_properties,
+)
+from wamp_py.native.stores.values import (
+    Direction,
+    Memory,
+    Relation,
+    from_document,
+    missing,
+    with_ids,
+)
 from wamp_py.urls import ServiceUrl
 
 with needs_extra("neo4j", "A graph on Neo4j"):
@@ -54,8 +64,8 @@ ANY_MEMORY = "MATCH (m:Memory) RETURN m.id LIMIT 1"
 DELETE_SOME = "MATCH (m:Memory) WITH m LIMIT 5000 DETACH DELETE m"
 
 
-class Neo4jGraphStore:
-    """A GraphStore. Credentials come from the URL, or NEO4J_USERNAME and NEO4J_PASSWORD."""
+class Neo4jGraphStore(WalkedGraph):
+    """Credentials come from the URL, or NEO4J_USERNAME and NEO4J_PASSWORD."""
 
     def __init__(self, url: str) -> None:
         parsed = ServiceUrl.parse(url, SCHEMES, EXAMPLE)
@@ -74,16 +84,13 @@ class Neo4jGraphStore:
             notifications_min_severity="OFF",
         )
 
-    async def store_memory(self, memory: Memory) -> str:
-        return (await self.store_memories([memory]))[0]
-
     async def store_memories(self, memories: Sequence[Memory]) -> list[str]:
         nodes = [node_properties(memory) for memory in with_ids(memories)]
         if not self._has_schema:
             for statement in SCHEMA:
-                await self._write(statement)
+                await self._run(statement)
             self._has_schema = True
-        await self._write(STORE, nodes=nodes)
+        await self._run(STORE, nodes=nodes)
         return [node["id"] for node in nodes]
 
     async def get_memory(self, id: str, *, space: str = DEFAULT_SPACE) -> Memory:
@@ -92,10 +99,10 @@ class Neo4jGraphStore:
         raise missing(id)
 
     async def delete_memory(self, id: str, *, space: str = DEFAULT_SPACE) -> None:
-        await self._write(DELETE, id=id, space=space)
+        await self._run(DELETE, id=id, space=space)
 
     async def create_relation(self, relation: Relation) -> None:
-        made = await self._write(
+        made = await self._run(
             RELATE,
             source=relation.source,
             target=relation.target,
@@ -110,27 +117,13 @@ class Neo4jGraphStore:
     async def delete_relation(
         self, source: str, target: str, relation_type: str, *, space: str = DEFAULT_SPACE
     ) -> None:
-        await self._write(UNRELATE, source=source, target=target, type=relation_type, space=space)
+        await self._run(UNRELATE, source=source, target=target, type=relation_type, space=space)
 
-    async def find_related(
-        self,
-        id: str,
-        relation_types: Sequence[str] = (),
-        limit: int = 5,
-        *,
-        direction: Direction = "out",
-        depth: int = 1,
-        space: str = DEFAULT_SPACE,
+    async def _neighbours(
+        self, ids: list[str], types: Sequence[str], direction: Direction, space: str
     ) -> list[Memory]:
-        async def neighbours(ids: list[str]) -> list[Memory]:
-            nodes = await self._read(
-                NEIGHBOURS[direction], ids=ids, types=list(relation_types), space=space
-            )
-            return [from_document(node) for node in nodes]
-
-        check_walk(relation_types, limit, direction, depth)
-        await self.get_memory(id, space=space)
-        return await walk(id, neighbours, limit=limit, depth=depth)
+        nodes = await self._read(NEIGHBOURS[direction], ids=ids, types=list(types), space=space)
+        return [from_document(node) for node in nodes]
 
     async def query_graph(
         self, query: str, params: Mapping[str, Any] | None = None
@@ -143,9 +136,8 @@ class Neo4jGraphStore:
             ) as session:
                 # Not every server enforces read access, so this is never committed.
                 transaction = await session.begin_transaction()
-                result = await (
-                    await transaction.run(query, encodable(dict(params or {})))
-                ).to_eager_result()
+                running = await transaction.run(query, encodable(dict(params or {})))
+                result = await running.to_eager_result()
                 await transaction.rollback()
         if result.summary.counters.contains_updates:
             raise InvalidInput("A graph query may only read. Write through the store's methods.")
@@ -164,24 +156,24 @@ class Neo4jGraphStore:
 
     async def reset(self, label: str) -> None:
         while await self._read(ANY_MEMORY):
-            await self._write(DELETE_SOME)
-        await self._write(SET_LABEL, label=label)
+            await self._run(DELETE_SOME)
+        await self._run(SET_LABEL, label=label)
 
     async def close(self) -> None:
         await self._driver.close()
 
     async def _read(self, statement: str, **params: Any) -> list[Any]:
-        return await self._run(statement, params, neo4j.RoutingControl.READ)
-
-    async def _write(self, statement: str, **params: Any) -> list[Any]:
-        return await self._run(statement, params, neo4j.RoutingControl.WRITE)
+        return await self._run(statement, neo4j.RoutingControl.READ, **params)
 
     async def _run(
-        self, statement: str, params: Mapping[str, Any], access: neo4j.RoutingControl
+        self,
+        statement: str,
+        access: neo4j.RoutingControl = neo4j.RoutingControl.WRITE,
+        **params: Any,
     ) -> list[Any]:
         with self._explained():
             result = await self._driver.execute_query(
-                statement, encodable(dict(params)), routing_=access, database_=self._database
+                statement, encodable(params), routing_=access, database_=self._database
             )
         return [value for record in result.records for value in record]
 

@@ -10,10 +10,17 @@ from typing import Any, cast
 
 from wamp_py.errors import InvalidInput, NotAvailable, WampError
 from wamp_py.memory.call import DEFAULT_SPACE
-from wamp_py.native.api.values import Memory, SearchParams
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.stores.documents import document, from_document, missing, with_ids
+from wamp_py.native.stores.interfaces import VectorStore
+from wamp_py.native.stores.values import (
+    Memory,
+    SearchParams,
+    document,
+    from_document,
+    missing,
+    with_ids,
+)
 from wamp_py.native.stores.vectors import metadata_test, relevance, unit_rows
 from wamp_py.urls import ServiceUrl, web_schemes
 
@@ -27,8 +34,8 @@ LABEL = "wamp-py"
 POINTS_A_REQUEST = 64
 
 
-class QdrantVectorStore:
-    """A VectorStore. A server's key comes from QDRANT_API_KEY."""
+class QdrantVectorStore(VectorStore):
+    """A server's key comes from QDRANT_API_KEY."""
 
     def __init__(self, url: str) -> None:
         parsed = ServiceUrl.parse(url, SCHEMES, EXAMPLE)
@@ -45,9 +52,6 @@ class QdrantVectorStore:
                 self._client = AsyncQdrantClient(
                     self._place, api_key=key, check_compatibility=False
                 )
-
-    async def store_memory(self, memory: Memory) -> str:
-        return (await self.store_memories([memory]))[0]
 
     async def store_memories(self, memories: Sequence[Memory]) -> list[str]:
         if not memories:

@@ -8,8 +8,7 @@ import numpy as np
 
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.metadata_filters import matcher
-from wamp_py.native.api.values import Filter, SearchParams
-from wamp_py.native.stores.documents import check_limit, check_list
+from wamp_py.native.stores.values import Filter, SearchParams, check_limit, check_list
 from wamp_py.ports import Vector
 
 

@@ -1,4 +1,4 @@
-"""The checks of `wamp-py doctor`. Each says what it found and, if that is wrong, what to do."""
+"""What a check found and, if that is wrong, what to do."""
 
 from datetime import datetime
 from typing import Literal, NamedTuple

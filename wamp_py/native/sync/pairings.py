@@ -1,7 +1,7 @@
 """The browsers that sync with the hub.
 
 Each has a folder, which is the target of a link with a key of its own. The hub's store syncs with
-the folder directly, and the browser through `dav.py`.
+the folder directly, and the browser through `hub/dav.py`.
 """
 
 import json
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from wamp_py.app.open_store import OpenStore, if_possible
 from wamp_py.errors import InvalidInput, NotAvailable, NotFound
-from wamp_py.native.hub.home import home_of
+from wamp_py.native.paths import folder_beside
 from wamp_py.native.vault import SqliteVault
 from wamp_py.sync.link import Target
 from wamp_py.sync.status import status_of
@@ -125,4 +125,5 @@ class Pairings:
 async def check_pairings(store: OpenStore) -> None:
     """Before rounds run by themselves, since the store's file may have been copied or moved."""
     if isinstance(store.vault, SqliteVault) and await store.is_linked():
-        await if_possible(Pairings(store, home_of(str(store.vault.file.path))).match_links())
+        home = folder_beside(str(store.vault.file.path), ".hub")
+        await if_possible(Pairings(store, home).match_links())

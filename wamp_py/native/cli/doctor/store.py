@@ -10,17 +10,14 @@ from wamp_py.errors import NotFound, WampError
 from wamp_py.memory.call import Call
 from wamp_py.memory.values.turns import KEEP_TURNS
 from wamp_py.native.backend.backend import Backend
+from wamp_py.native.cli.doctor.finding import Finding, when
 from wamp_py.native.cli.store_options import open_backend
-from wamp_py.native.doctor import Finding, when
 from wamp_py.native.hooks.folder import last_fault, last_runs
 from wamp_py.native.model_files import missing_models
+from wamp_py.native.paths import in_full
 from wamp_py.urls import is_url
 
 SWITCH = "That is set under Privacy in `wamp-py hub`."
-
-
-def name_of(db: str) -> str:
-    return db if is_url(db) else str(Path(db).expanduser().absolute())
 
 
 def models(options: argparse.Namespace) -> Iterator[Finding]:
@@ -39,7 +36,7 @@ async def examine(
     options: argparse.Namespace, spaces: Collection[str]
 ) -> list[tuple[str, Finding]]:
     """By subject. `spaces` are those that clients were told to use. It makes no store."""
-    name, hooks = name_of(options.db), [("Hooks", each) for each in _hooks(options.db)]
+    name, hooks = in_full(options.db), [("Hooks", each) for each in _hooks(options.db)]
     if not is_url(name) and (finding := _file(Path(name))):
         return [("Store", finding), *hooks]
     try:

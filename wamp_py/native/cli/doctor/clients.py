@@ -11,12 +11,12 @@ from pathlib import Path
 from wamp_py._version import __version__
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.values.space import PROJECT_PREFIX
+from wamp_py.native.cli.doctor.finding import Finding, when
 from wamp_py.native.cli.store_options import add_store_options
 from wamp_py.native.connect.clients import CLIENTS, Client
 from wamp_py.native.connect.config_file import reading
 from wamp_py.native.connect.json_text import value_at
 from wamp_py.native.connect.settings import NAME, Command, Hooks, places_of_hooks
-from wamp_py.native.doctor import Finding, when
 from wamp_py.native.hooks.events import TITLES
 from wamp_py.native.hooks.folder import last_runs
 from wamp_py.native.projects import KeptOut, project_of
