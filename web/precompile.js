@@ -26,7 +26,8 @@ def without_annotations(tree):
 with ZipFile("/sources.zip") as sources, ZipFile("/compiled.zip", "w") as compiled:
     for name in sources.namelist():
         source = sources.read(name)
-        if name.startswith("wamp_py/"):  # which never reads a function's annotations
+        # Of our own functions, only the routes have their annotations read.
+        if name.startswith("wamp_py/") and not name.startswith("wamp_py/app/routes/"):
             source = without_annotations(ast.parse(source, name))
         code = compile(source, name, "exec", optimize=${Number(optimize)})
         # The header's flags, time and size stay zero: there is no source to compare with.

@@ -1,12 +1,8 @@
-"""What the panel's routes share: how an entry is shown, and how typed values are read."""
+"""What the panel's routes share: how an entry is shown, and how typed tags are read."""
 
-from typing import Any, TypeVar
+from typing import Any
 
-from wamp_py.app.request import Request
-from wamp_py.errors import InvalidInput
 from wamp_py.memory.values.entry import Entry
-
-T = TypeVar("T")
 
 EXCERPT_CHARACTERS = 600
 
@@ -32,17 +28,6 @@ def card(entry: Entry, focus: int = 0) -> dict[str, Any]:
         return shown
     part = entry.text[focus : focus + EXCERPT_CHARACTERS].strip()
     return shown | {"text": f"…{part}" if focus else part, "excerpt": True}
-
-
-def required(request: Request, name: str, kind: type[T]) -> T:
-    value = request.params.get(name)
-    if not isinstance(value, kind):
-        raise InvalidInput(f"{request.call.action} needs `{name}`, as {kind.__name__}.")
-    return value
-
-
-def typed_tags(request: Request, name: str) -> list[str]:
-    return split_tags(str(request.params.get(name) or ""))
 
 
 def split_tags(typed: str) -> list[str]:

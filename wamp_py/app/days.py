@@ -3,14 +3,12 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 
-from wamp_py.app.request import Request
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.clock import DAY_MS, DayEdge
 from wamp_py.memory.criteria import Criteria
 
 
-def typed_day(request: Request, name: str) -> date | None:
-    typed = request.params.get(name)
+def typed_day(typed: str | None) -> date | None:
     try:
         return date.fromisoformat(typed) if typed else None
     except (TypeError, ValueError) as error:

@@ -1,21 +1,39 @@
-"""What a page may ask of the worker. The method `group.verb` is `verb` in the module `group`."""
+"""What a page may ask of the worker. The method `group.verb` is `verb` in the module `group`.
+
+A route's positional parameters take, by their types, the App, its MemoryCore, the Call or the whole
+Request. Its keyword-only ones are the page's params, each checked against its type.
+"""
 
 import json
 import re
 import traceback
 from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib import import_module
-from typing import Any, TypeVar, overload
+from inspect import Parameter, signature
+from typing import Any, TypeVar, get_args, get_origin, overload
 
 from wamp_py.app.app import App
 from wamp_py.app.request import Download, Request
 from wamp_py.errors import InvalidInput, NotAvailable, PermissionDenied, WampError
 from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.core import MemoryCore
 
-__all__ = ["Download", "Request", "find_route", "handle", "route"]
+__all__ = [
+    "App",
+    "Call",
+    "Download",
+    "MemoryCore",
+    "Reply",
+    "Request",
+    "find_route",
+    "handle",
+    "route",
+]
 
+Reply = dict[str, Any]  # JSON; a route that returns None answers with an empty one
 Route = Callable[[App, Request], Awaitable[Any]]
-R = TypeVar("R", bound=Route)
+R = TypeVar("R", bound=Callable[..., Awaitable[Any]])
 
 _ROUTES: dict[str, tuple[Route, bool]] = {}
 
@@ -28,7 +46,8 @@ def route(function: R | None = None, /, *, sites: bool = False) -> R | Callable[
     """Marks a method. Only with `sites` may an origin other than the app's own call it."""
 
     def register(function: R) -> R:
-        _ROUTES[f"{function.__module__}.{function.__name__}"] = function, sites
+        bound = partial(_call, function, list(signature(function).parameters.values()))
+        _ROUTES[f"{function.__module__}.{function.__name__}"] = bound, sites
         return function
 
     return register(function) if function else register
@@ -94,3 +113,30 @@ async def _answer(app: App, message: str, origin: str, blob: Any, began: int) ->
     if method != "store.erase":  # the way out of a store that cannot be opened
         await app.open()
     return await function(app, Request(params, call, origin, blob))
+
+
+async def _call(
+    function: Callable[..., Awaitable[Any]], wanted: list[Parameter], app: App, request: Request
+) -> Any:
+    by_type = {App: app, MemoryCore: app.memory, Call: request.call, Request: request}
+    arguments = {
+        each.name: _param(request, each)
+        if each.kind is each.KEYWORD_ONLY
+        else by_type[each.annotation]
+        for each in wanted
+    }
+    result = await function(**arguments)
+    return {} if result is None else result
+
+
+def _param(request: Request, wanted: Parameter) -> Any:
+    """A null counts as left out. What a list or an object holds is for the route to check."""
+    value, hint = request.params.get(wanted.name), wanted.annotation
+    if value is None and wanted.default is not wanted.empty:
+        return wanted.default
+    if wanted.default is None and hint is not Any:
+        hint, _ = get_args(hint)
+    kind = object if hint is Any else get_origin(hint) or hint
+    if not isinstance(value, kind):
+        raise InvalidInput(f"{request.call.action} needs `{wanted.name}`, as {kind.__name__}.")
+    return value

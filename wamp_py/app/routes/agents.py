@@ -2,10 +2,10 @@
 
 import asyncio
 from dataclasses import replace
+from typing import Any
 
-from wamp_py.app.app import App
 from wamp_py.app.open_store import if_possible
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Call, Request, route
 from wamp_py.app.routes.tools import note_if_refused
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Caller
@@ -21,17 +21,15 @@ _ROUNDS: set[asyncio.Task[None]] = set()
 
 
 @route(sites=True)
-async def call(app: App, request: Request) -> Result:
+async def call(app: App, request: Request, call: Call, *, name: Any, arguments: Any) -> Result:
     """The grant is checked again at the end, so that revoking also withholds an answer."""
-    name, grants = request.params.get("name"), Grants(app.vault)
-    tool = LORE.get(str(name))
+    grants, tool = Grants(app.vault), LORE.get(str(name))
     writes = bool(tool and tool.effect != "reads")
-    as_agent = replace(request.call, caller=Caller("tool", origin=request.origin))
+    as_agent = replace(call, caller=Caller("tool", origin=request.origin))
     try:
         spaces = await grants.spaces_for_tools(request.origin, writes=writes)
         as_agent = replace(as_agent, space=spaces[0])
         await _hear_from_the_hub(app)
-        arguments = request.params.get("arguments")
         result = await call_tool(app.memory, as_agent, name, arguments, {}, LORE, beside=spaces)
         if await grants.spaces_for_tools(request.origin, writes=False) != spaces:
             raise PermissionDenied("The person changed this site's spaces during the call.")

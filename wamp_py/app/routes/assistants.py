@@ -4,12 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from wamp_py.app import loop
-from wamp_py.app.app import App
-from wamp_py.app.cards import card, required
-from wamp_py.app.routes import Request, route
+from wamp_py.app.cards import card
+from wamp_py.app.routes import App, Call, Reply, route
 from wamp_py.app.routes.privacy import recent_activity
 from wamp_py.learning import review
-from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import Criteria
 from wamp_py.tools import profile
 
@@ -19,10 +17,9 @@ LATEST_NOTES = 500  # among which what was learnt is looked for
 
 
 @route
-async def show(app: App, request: Request) -> dict[str, Any]:
-    memory, call = app.memory, request.call
-    facts = profile.in_turns(await profile.facts(memory, call))
-    notes = (await memory.listing.page(call, LATEST_NOTES, None, Criteria(turns=False))).entries
+async def show(app: App, call: Call) -> Reply:
+    facts = profile.in_turns(await profile.facts(app.memory, call))
+    notes = (await app.memory.listing.page(call, LATEST_NOTES, None, Criteria(turns=False))).entries
     # An accepted fact has the date of the message that it came from, which may be long ago.
     runs = (await review.load(app.vault, call.space)).runs
     accepted = {id_: run["at"] for run in runs for id_ in run["facts"]}
@@ -36,25 +33,25 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def given(app: App, request: Request) -> dict[str, Any]:
+async def given(app: App, call: Call) -> Reply:
     """The latest calls that were given entries of this space, with those that are still stored."""
     readings = [
         row
         for row in await recent_activity(app)
-        if row.get("given") and request.call.space in (row["space"], *row["given"])
+        if row.get("given") and call.space in (row["space"], *row["given"])
     ]
     return {"readings": [await _with_entries(app, row) for row in readings[: 2 * MOST_SHOWN]]}
 
 
 @route
-async def preview(app: App, request: Request) -> dict[str, Any]:
+async def preview(app: App, call: Call, *, prompt: str) -> Reply:
     """As `context` gives it to a new conversation. Being the person's call, it is not listed."""
-    if await app.memory.settings.get(request.call, "agents") == "none":
+    if await app.memory.settings.get(call, "agents") == "none":
         return {"text": "", "entries": [], "refused": True}
-    return asdict(await loop.context(app.store, request.call, required(request, "prompt", str)))
+    return asdict(await loop.context(app.store, call, prompt))
 
 
-async def _with_entries(app: App, row: dict[str, Any]) -> dict[str, Any]:
+async def _with_entries(app: App, row: dict[str, Any]) -> Reply:
     entries = [
         card(entry) | {"space": space}
         for space, ids in row["given"].items()

@@ -1,14 +1,11 @@
 """What agents forgot in the open space."""
 
 import math
-from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.cards import card, required
+from wamp_py.app.cards import card
 from wamp_py.app.consequences import consequences
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import Call, MemoryCore, Reply, route
 from wamp_py.errors import Conflict
-from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.verbs.bin import Binned, BinnedRelation
 
@@ -16,9 +13,9 @@ MOST_SHOWN = 200
 
 
 @route
-async def show(app: App, request: Request) -> dict[str, Any]:
-    contents = await app.memory.bin.contents(request.call)
-    linked = await app.memory.bin.relations(request.call)
+async def show(memory: MemoryCore, call: Call) -> Reply:
+    contents = await memory.bin.contents(call)
+    linked = await memory.bin.relations(call)
     return {
         "entries": [card(each.entry) | _waiting(each) for each in contents[:MOST_SHOWN]],
         "relations": [
@@ -32,37 +29,36 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def restore(app: App, request: Request) -> dict[str, Any]:
+async def restore(memory: MemoryCore, call: Call, *, ids: list[str] | None = None) -> Reply:
     """The entries and relations in `ids`, or all."""
-    ids = request.params.get("ids")
     if ids is None:
-        ids = await _all_ids(app, request.call)
-    binned = await app.memory.bin.contents(request.call)
-    async with consequences(app.memory, [e.entry for e in binned if e.entry.id in ids]) as told:
-        restored = await app.memory.bin.restore(request.call, ids)
+        ids = await _all_ids(memory, call)
+    binned = await memory.bin.contents(call)
+    async with consequences(memory, [e.entry for e in binned if e.entry.id in ids]) as told:
+        restored = await memory.bin.restore(call, ids)
     return {"count": len(restored), **told}
 
 
 @route
-async def erase(app: App, request: Request) -> dict[str, Any]:
-    return {"count": await app.memory.bin.empty(request.call, required(request, "ids", list))}
+async def erase(memory: MemoryCore, call: Call, *, ids: list[str]) -> Reply:
+    return {"count": await memory.bin.empty(call, ids)}
 
 
 @route
-async def empty(app: App, request: Request) -> dict[str, Any]:
+async def empty(memory: MemoryCore, call: Call, *, total: int | None = None) -> Reply:
     """With the `total` that the person agreed to, it spares what they have not seen."""
-    ids = await _all_ids(app, request.call)
-    if "total" in request.params and len(ids) > required(request, "total", int):
+    ids = await _all_ids(memory, call)
+    if total is not None and len(ids) > total:
         raise Conflict("More has come into the bin, so nothing was erased. Look at it first.")
-    return {"count": await app.memory.bin.empty(request.call, ids)}
+    return {"count": await memory.bin.empty(call, ids)}
 
 
-async def _all_ids(app: App, call: Call) -> list[str]:
-    entries, linked = await app.memory.bin.contents(call), await app.memory.bin.relations(call)
+async def _all_ids(memory: MemoryCore, call: Call) -> list[str]:
+    entries, linked = await memory.bin.contents(call), await memory.bin.relations(call)
     return [*(each.entry.id for each in entries), *(each.relation.id for each in linked)]
 
 
-def _waiting(binned: Binned | BinnedRelation) -> dict[str, Any]:
+def _waiting(binned: Binned | BinnedRelation) -> Reply:
     return {
         "forgotten": binned.forgotten,
         "forgotten_by": binned.forgotten_by,

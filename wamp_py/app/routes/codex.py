@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Reply, Request, route
 from wamp_py.codex.engine import Written
 
 
 @route
-async def dispatch(app: App, request: Request) -> dict[str, Any]:
-    target, body = str(request.params.get("target")), request.params.get("body")
+async def dispatch(app: App, request: Request, *, target: Any, body: Any) -> Reply:
     written: list[Written] = []
     status, reply = await app.codex.dispatch(
-        target, body, request=request.call.request, tell=written.extend
+        str(target), body, request=request.call.request, tell=written.extend
     )
     if written:
         await app.memory.follow_raw_writes(request.call, written)

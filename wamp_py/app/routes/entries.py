@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wamp_py.app import campaign
-from wamp_py.app.app import App
-from wamp_py.app.cards import card, required, split_tags, typed_tags, whole
+from wamp_py.app.cards import card, split_tags, whole
 from wamp_py.app.consequences import consequences
 from wamp_py.app.days import midnight_utc, typed_day, within
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import Call, MemoryCore, Reply, Request, route
 from wamp_py.errors import Conflict, NotFound
 from wamp_py.language.names import named_in
 from wamp_py.memory.clock import day_of
@@ -32,34 +31,35 @@ ENOUGH_TO_SEARCH = 5
 
 
 @route
-async def browse(app: App, request: Request) -> dict[str, Any]:
+async def browse(
+    memory: MemoryCore, request: Request, *, query: str = "", cursor: Any = None, limit: int = PAGE
+) -> Reply:
     """The best matches of a query, or else a page: pinned entries first, then the newest."""
-    listing = await (_matches if request.params.get("query") else _page)(app, request)
-    if request.params.get("cursor"):  # the summary came with the first page
-        return listing
-    return listing | await _summary(app, request)
+    memory, call, where = memory, request.call, _filter(request.params)
+    if query:
+        return await _matches(memory, call, where, query) | await _summary(memory, call)
+    page = await _page(memory, call, where, cursor, limit)
+    return page if cursor else page | await _summary(memory, call)
 
 
 @route
-async def ids(app: App, request: Request) -> dict[str, Any]:
+async def ids(memory: MemoryCore, request: Request) -> Reply:
     """Of every entry that the filters let through."""
-    found = await app.memory.listing.all(request.call, _filter(request))
+    found = await memory.listing.all(request.call, _filter(request.params))
     return {"ids": [entry.id for entry in found]}
 
 
 @route
-async def get(app: App, request: Request) -> dict[str, Any]:
-    entry = await app.memory.listing.get(request.call, required(request, "id", str))
-    return {"entry": whole(entry)}
+async def get(memory: MemoryCore, call: Call, *, id: str) -> Reply:
+    return {"entry": whole(await memory.listing.get(call, id))}
 
 
 @route
-async def add(app: App, request: Request) -> dict[str, Any]:
+async def add(memory: MemoryCore, call: Call, *, text: str, tags: str = "", day: str = "") -> Reply:
     """`day` dates it, if not today. `similar` are the earlier notes that it may replace."""
-    day = typed_day(request, "day")
-    created = midnight_utc(day) if day and day != day_of(app.memory.clock()) else None
-    draft = NewEntry(required(request, "text", str), typed_tags(request, "tags"), created)
-    recorded = await app.memory.entries.record(request.call, draft)
+    date = typed_day(day)
+    created = midnight_utc(date) if date and date != day_of(memory.clock()) else None
+    recorded = await memory.entries.record(call, NewEntry(text, split_tags(tags), created))
     entry = recorded.entry
     earlier = [e for e, _ in recorded.similar if not e.session and e.created <= entry.created]
     similar = [] if recorded.duplicate else [card(each) for each in earlier]
@@ -67,7 +67,18 @@ async def add(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def edit(app: App, request: Request) -> dict[str, Any]:
+async def edit(
+    memory: MemoryCore,
+    call: Call,
+    *,
+    id: str,
+    version: int,
+    text: str,
+    tags: str | None = None,
+    day: str = "",
+    base: Any = None,
+    reinstate: bool = False,
+) -> Reply:
     """Saves what the person changed, and keeps what others changed meanwhile.
 
     `version` is the last that the person saw. `base` has the text and tags that they began from.
@@ -75,81 +86,68 @@ async def edit(app: App, request: Request) -> dict[str, Any]:
     comes with `successor` if it has been superseded, which `reinstate` then takes back. A `day`
     dates it anew.
     """
-    memory, call = app.memory, request.call
-    entry_id, seen = required(request, "id", str), required(request, "version", int)
-    text = required(request, "text", str)
-    try:
-        stored = await memory.listing.get(call, entry_id)
-        base = _base(request, stored)
-        if text == base.text:
-            text = stored.text
-        is_reworded = stored.text not in (base.text, text)
-        is_superseded = bool(stored.superseded_by) and not base.superseded
-        if stored.version != seen and (is_reworded or is_superseded):
-            newer = await memory.history.successor(call, entry_id) if is_superseded else None
-            return {"theirs": whole(stored), "successor": newer and card(newer)}
-        tags = None
-        if "tags" in request.params:
-            tags = _retagged(stored.tags, base.tags, required(request, "tags", str))
-        created = midnight_utc(day) if (day := typed_day(request, "day")) else None
-        entry = await memory.entries.revise(
-            call, entry_id, stored.version, text=text, tags=tags, created=created
-        )
-        if request.params.get("reinstate") and entry.superseded_by:
-            entry = await memory.history.reinstate(call.step("reinstate"), entry_id)
-    except NotFound:
-        return {"gone": True}
-    except Conflict as conflict:
-        if conflict.current is None:
-            raise
-        return await edit(app, request)  # it changed again since it was read
-    return {"entry": whole(entry)}
+    created = midnight_utc(date) if (date := typed_day(day)) else None
+    while True:
+        try:
+            stored = await memory.listing.get(call, id)
+            began = _base(base, stored)
+            wording = stored.text if text == began.text else text
+            is_reworded = stored.text not in (began.text, wording)
+            is_superseded = bool(stored.superseded_by) and not began.superseded
+            if stored.version != version and (is_reworded or is_superseded):
+                newer = await memory.history.successor(call, id) if is_superseded else None
+                return {"theirs": whole(stored), "successor": newer and card(newer)}
+            merged = None if tags is None else _retagged(stored.tags, began.tags, tags)
+            entry = await memory.entries.revise(
+                call, id, stored.version, text=wording, tags=merged, created=created
+            )
+            if reinstate and entry.superseded_by:
+                entry = await memory.history.reinstate(call.step("reinstate"), id)
+            return {"entry": whole(entry)}
+        except NotFound:
+            return {"gone": True}
+        except Conflict as conflict:
+            if conflict.current is None:  # otherwise it changed again since it was read
+                raise
 
 
 @route
-async def pin(app: App, request: Request) -> dict[str, Any]:
-    entry_id, pinned = required(request, "id", str), required(request, "pinned", bool)
-    await app.memory.entries.revise(request.call, entry_id, None, pinned=pinned)
-    return {}
+async def pin(memory: MemoryCore, call: Call, *, id: str, pinned: bool) -> None:
+    await memory.entries.revise(call, id, None, pinned=pinned)
 
 
 @route
-async def in_full(app: App, request: Request) -> dict[str, Any]:
+async def in_full(memory: MemoryCore, call: Call, *, id: str, allowed: bool) -> None:
     """Lets agents read the entry with its secrets, or takes that back."""
-    entry = await app.memory.listing.get(request.call, required(request, "id", str))
-    allowed = required(request, "allowed", bool)
-    await let_read_in_full(app.memory, request.call, entry, allowed=allowed)
-    return {}
+    entry = await memory.listing.get(call, id)
+    await let_read_in_full(memory, call, entry, allowed=allowed)
 
 
 @route
-async def retag(app: App, request: Request) -> dict[str, Any]:
-    added, removed = typed_tags(request, "added"), typed_tags(request, "removed")
-    chosen = required(request, "ids", list)
-    return {"count": await app.memory.entries.retag(request.call, chosen, added, removed)}
+async def retag(
+    memory: MemoryCore, call: Call, *, ids: list[str], added: str = "", removed: str = ""
+) -> Reply:
+    return {"count": await memory.entries.retag(call, ids, split_tags(added), split_tags(removed))}
 
 
 @route
-async def move(app: App, request: Request) -> dict[str, Any]:
-    chosen, space = required(request, "ids", list), required(request, "to", str)
-    moved = await app.memory.entries.move(request.call, chosen, space)
+async def move(memory: MemoryCore, call: Call, *, ids: list[str], to: str) -> Reply:
+    moved = await memory.entries.move(call, ids, to)
     apart = {"relations_apart": moved.relations, "successors_apart": moved.successors}
     return {"count": moved.entries, **apart}
 
 
 @route
-async def forget(app: App, request: Request) -> dict[str, Any]:
+async def forget(memory: MemoryCore, call: Call, *, ids: list[str]) -> Reply:
     """`undo` is the only copy that is left, for the page to hold for a few seconds."""
-    memory, call, ids = app.memory, request.call, required(request, "ids", list)
     async with consequences(memory, await memory.listing.get_many(call, ids)) as told:
         undo = await memory.forget.many(call, ids)
     return {"undo": undo, **told}
 
 
 @route
-async def unforget(app: App, request: Request) -> dict[str, Any]:
-    back = await app.memory.forget.undo(request.call, required(request, "undo", list))
-    return {"count": len(back)}
+async def unforget(memory: MemoryCore, call: Call, *, undo: list[Any]) -> Reply:
+    return {"count": len(await memory.forget.undo(call, undo))}
 
 
 class _Base(NamedTuple):
@@ -158,8 +156,8 @@ class _Base(NamedTuple):
     superseded: bool
 
 
-def _base(request: Request, stored: Entry) -> _Base:
-    match request.params.get("base"):
+def _base(given: Any, stored: Entry) -> _Base:
+    match given:
         case {"text": str(text), "tags": list(tags), **rest}:
             return _Base(text, [str(tag) for tag in tags], bool(rest.get("superseded_by")))
     return _Base(None, stored.tags, False)
@@ -175,33 +173,32 @@ def _retagged(stored: Sequence[str], before: Sequence[str], typed: str) -> list[
     return [*remaining, *(tag for tag in after if tag not in pieces)]
 
 
-def _filter(request: Request) -> Criteria:
-    return within(_kinds(request), typed_day(request, "since"), typed_day(request, "until"))
+def _filter(params: dict[str, Any]) -> Criteria:
+    return within(_kinds(params), typed_day(params.get("since")), typed_day(params.get("until")))
 
 
-def _kinds(request: Request) -> Criteria:
-    where = Criteria(tags=tuple(request.params.get("tags") or ()))
-    if request.params.get("conflicts"):
+def _kinds(params: dict[str, Any]) -> Criteria:
+    where = Criteria(tags=tuple(params.get("tags") or ()))
+    if params.get("conflicts"):
         where = replace(where, in_conflict=True, superseded=True)
-    if request.params.get("superseded"):
+    if params.get("superseded"):
         return replace(where, superseded=True, test=lambda entry: bool(entry.superseded_by))
-    is_plain_list = not (where.tags or where.in_conflict or request.params.get("query"))
+    is_plain_list = not (where.tags or where.in_conflict or params.get("query"))
     if not is_plain_list:
         return where
     # With no view of conversations, captured turns are still found by their tag or by a search.
-    return replace(where, turns=False) if request.params.get("apart") else NOT_CAPTURED
+    return replace(where, turns=False) if params.get("apart") else NOT_CAPTURED
 
 
-async def _matches(app: App, request: Request) -> dict[str, Any]:
-    query = required(request, "query", str)
-    found = await app.memory.recall(request.call, query, MOST_MATCHES, _filter(request))
+async def _matches(memory: MemoryCore, call: Call, where: Criteria, query: str) -> Reply:
+    found = await memory.recall(call, query, MOST_MATCHES, where)
     hits = [
         hit
         for rank, hit in enumerate(found.hits)
         if rank < FEWEST_MATCHES or hit.relevance >= POOR_MATCH
     ]
     ids = [hit.newer for hit in hits if hit.newer]
-    newer = await app.memory.listing.get_many(request.call, ids) if ids else []
+    newer = await memory.listing.get_many(call, ids) if ids else []
     cards: dict[str | None, dict[str, Any]] = {entry.id: card(entry) for entry in newer}
     entries = [
         card(hit.entry, hit.focus)
@@ -213,25 +210,22 @@ async def _matches(app: App, request: Request) -> dict[str, Any]:
     return {"entries": entries, "names": names, "degraded": found.degraded}
 
 
-async def _page(app: App, request: Request) -> dict[str, Any]:
-    call, where, listing = request.call, _filter(request), app.memory.listing
-    cursor, limit = request.params.get("cursor"), request.params.get("limit", PAGE)
+async def _page(memory: MemoryCore, call: Call, where: Criteria, cursor: Any, limit: int) -> Reply:
     all_pinned = replace(where, pinned=True, turns=None, captured=None)
-    pinned = (await listing.page(call, MOST_PINNED, where=all_pinned)).entries
-    page, after = await listing.by_date(call, limit, cursor, where)
+    pinned = (await memory.listing.page(call, MOST_PINNED, where=all_pinned)).entries
+    page, after = await memory.listing.by_date(call, limit, cursor, where)
     on_top = {entry.id for entry in pinned}
     entries = [entry for entry in page if entry.id not in on_top]
     shown = entries if cursor else pinned + entries
     return {"entries": [card(entry) for entry in shown], "cursor": after}
 
 
-async def _summary(app: App, request: Request) -> dict[str, Any]:
-    listing, call = app.memory.listing, request.call
-    total, _, tags, _ = await listing.overview(call, max_pinned=0)
-    ever, samples, conflicts = await listing.counts(
+async def _summary(memory: MemoryCore, call: Call) -> Reply:
+    total, _, tags, _ = await memory.listing.overview(call, max_pinned=0)
+    ever, samples, conflicts = await memory.listing.counts(
         call, WITH_SUPERSEDED, SAMPLE_CARDS, replace(WITH_SUPERSEDED, in_conflict=True)
     )
-    turns, captured, facts = await listing.counts(
+    turns, captured, facts = await memory.listing.counts(
         call, Criteria(turns=True), Criteria(captured=True), Criteria(tags=(profile.TAG,))
     )
     general = QUERIES if total >= ENOUGH_TO_SEARCH else ()

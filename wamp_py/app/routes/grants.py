@@ -1,9 +1,7 @@
 """The person's decisions about sites. Each route answers with the list as it then stands."""
 
-from typing import Any
-
-from wamp_py.app.app import MIRROR_PREFIX, App
-from wamp_py.app.routes import Request, route
+from wamp_py.app.app import MIRROR_PREFIX
+from wamp_py.app.routes import App, Reply, Request, route
 from wamp_py.errors import InvalidInput, StorageFull
 from wamp_py.memory.limits import MAX_NAME_CHARACTERS
 from wamp_py.protocol.grants import Decision, Grants
@@ -16,7 +14,7 @@ def _parse(request: Request) -> tuple[str, str, Decision]:
     return origin, decision.get("app", origin)[:MAX_NAME_CHARACTERS], decision
 
 
-async def _published(app: App) -> dict[str, Any]:
+async def _published(app: App) -> Reply:
     grants = Grants(app.vault)
     mirror = await grants.mirror()
     try:
@@ -29,12 +27,12 @@ async def _published(app: App) -> dict[str, Any]:
 
 
 @route
-async def list(app: App, request: Request) -> dict[str, Any]:
+async def list(app: App) -> Reply:
     return {"grants": await Grants(app.vault).overview()}
 
 
 @route
-async def allow(app: App, request: Request) -> dict[str, Any]:
+async def allow(app: App, request: Request) -> Reply:
     origin, name, decision = _parse(request)
     # Otherwise another site would read whichever space its message named.
     if origin != app.origin and "spaces" not in decision:
@@ -46,27 +44,27 @@ async def allow(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def deny(app: App, request: Request) -> dict[str, Any]:
+async def deny(app: App, request: Request) -> Reply:
     origin, name, decision = _parse(request)
     await Grants(app.vault).deny(origin, name, decision.get("when"))
     return await _published(app)
 
 
 @route
-async def revoke(app: App, request: Request) -> dict[str, Any]:
+async def revoke(app: App, request: Request) -> Reply:
     origin, _, decision = _parse(request)
     await Grants(app.vault).revoke(origin, decision.get("capability"))
     return await _published(app)
 
 
 @route
-async def withdraw_tools(app: App, request: Request) -> dict[str, Any]:
+async def withdraw_tools(app: App, request: Request) -> Reply:
     await Grants(app.vault).withdraw_tools(_parse(request)[0])
     return await _published(app)
 
 
 @route
-async def choose_spaces(app: App, request: Request) -> dict[str, Any]:
+async def choose_spaces(app: App, request: Request) -> Reply:
     origin, _, decision = _parse(request)
     await Grants(app.vault).choose_spaces(origin, decision.get("spaces", []))
     return await _published(app)

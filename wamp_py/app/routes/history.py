@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.cards import card, required, typed_tags, whole
-from wamp_py.app.routes import Request, route
+from wamp_py.app.cards import card, split_tags, whole
+from wamp_py.app.routes import App, Call, MemoryCore, Reply, route
 from wamp_py.errors import NotFound
 from wamp_py.loop import standing
 from wamp_py.memory.values.entry import Entry
@@ -14,21 +13,21 @@ PAGE = 50
 
 
 @route
-async def show(app: App, request: Request) -> dict[str, Any]:
+async def show(app: App, call: Call, *, id: str, cursor: str | None = None) -> Reply:
     """Its history comes a page at a time: pass the `cursor` of one page to get the next."""
-    memory, call, entry_id = app.memory, request.call, required(request, "id", str)
+    memory = app.memory
     try:
-        entry = await memory.listing.get(call, entry_id)
-        revisions = await memory.history.of(call, entry_id, PAGE + 1, request.params.get("cursor"))
-        superseded = await memory.history.replaced_by(call, entry_id)
-        successor = await memory.history.successor(call, entry_id)
-        related = await memory.relations.of(call, entry_id)
+        entry = await memory.listing.get(call, id)
+        revisions = await memory.history.of(call, id, PAGE + 1, cursor)
+        superseded = await memory.history.replaced_by(call, id)
+        successor = await memory.history.successor(call, id)
+        related = await memory.relations.of(call, id)
     except NotFound:
         return {"entry": None}
     names = await memory.spaces.names(call)
     holds_secret = masked(entry) is not entry
 
-    def card_anywhere(other: Entry) -> dict[str, Any]:
+    def card_anywhere(other: Entry) -> Reply:
         elsewhere = {"space": other.space, "space_name": names.get(other.space, other.space)}
         return card(other) | (elsewhere if other.space != call.space else {})
 
@@ -59,55 +58,48 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def version(app: App, request: Request) -> dict[str, Any]:
+async def version(memory: MemoryCore, call: Call, *, id: str, version: int, updated: int) -> Reply:
     """The entry as it was when an edit began, even if it has since been binned or moved."""
-    history, call = app.memory.history, request.call
-    wanted = required(request, "version", int), required(request, "updated", int)
-    now = await history.find(call, required(request, "id", str))
-    then = now and await history.as_it_was(call, now, *wanted)
+    now = await memory.history.find(call, id)
+    then = now and await memory.history.as_it_was(call, now, version, updated)
     return {"entry": then and whole(then)}
 
 
 @route
-async def whereabouts(app: App, request: Request) -> dict[str, Any]:
+async def whereabouts(memory: MemoryCore, call: Call, *, id: str) -> Reply:
     """`place` is "here", "bin" or "gone"."""
-    entry = await app.memory.history.find(request.call, required(request, "id", str))
-    if not entry or entry.space != request.call.space:
+    entry = await memory.history.find(call, id)
+    if not entry or entry.space != call.space:
         return {"place": "gone"}
     return {"place": "bin" if entry.binned_by else "here"}
 
 
 @route
-async def set_aside(app: App, request: Request) -> dict[str, Any]:
+async def set_aside(
+    memory: MemoryCore, call: Call, *, id: str, text: str, tags: str | None = None
+) -> None:
     """Keeps a draft that the person has given up in the entry's history."""
-    entry_id, text = required(request, "id", str), required(request, "text", str)
-    tags = typed_tags(request, "tags") if "tags" in request.params else None
-    await app.memory.history.set_aside(request.call, entry_id, text, tags)
-    return {}
+    typed = None if tags is None else split_tags(tags)
+    await memory.history.set_aside(call, id, text, typed)
 
 
 @route
-async def settle(app: App, request: Request) -> dict[str, Any]:
+async def settle(memory: MemoryCore, call: Call, *, id: str, revision: str | None = None) -> None:
     """Ends a conflict with the text of `revision`, or else with the current one."""
-    revision = required(request, "revision", str) if request.params.get("revision") else None
-    await app.memory.history.settle(request.call, required(request, "id", str), revision)
-    return {}
+    await memory.history.settle(call, id, revision)
 
 
 @route
-async def restore(app: App, request: Request) -> dict[str, Any]:
-    entry_id, revision = required(request, "id", str), required(request, "revision", str)
-    await app.memory.history.restore(request.call, entry_id, revision)
-    return {}
+async def restore(memory: MemoryCore, call: Call, *, id: str, revision: str) -> None:
+    await memory.history.restore(call, id, revision)
 
 
 @route
-async def reinstate(app: App, request: Request) -> dict[str, Any]:
-    await app.memory.history.reinstate(request.call, required(request, "id", str))
-    return {}
+async def reinstate(memory: MemoryCore, call: Call, *, id: str) -> None:
+    await memory.history.reinstate(call, id)
 
 
-def _version(entry: Entry) -> dict[str, Any]:
+def _version(entry: Entry) -> Reply:
     """With what happened to make this version, and who did it. `editor` wrote its text."""
     lineage = entry.lineage
     about: dict[str, Any] = {"changed": list(lineage.changed), "changed_by": lineage.changed_by}

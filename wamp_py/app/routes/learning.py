@@ -4,16 +4,14 @@ import secrets
 from dataclasses import asdict
 from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.cards import card, required
+from wamp_py.app.cards import card
 from wamp_py.app.chat_client import client_for, endpoint_in_force, usable_endpoint
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Call, Reply, Request, route
 from wamp_py.app.routes.duplicates import keep_pair_apart
 from wamp_py.errors import Conflict, InvalidInput, NotAvailable
 from wamp_py.learning import by_model, facts, review
-from wamp_py.learning.deciding import Decisions
 from wamp_py.learning.review import CHAT_PREFIX, Suggestion
-from wamp_py.learning.sources import Message, Sources
+from wamp_py.learning.sources import Message
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.space import standard_name
 from wamp_py.scribe.endpoint import Endpoint
@@ -27,13 +25,14 @@ QUOTE_CHARACTERS = 240
 
 
 @route
-async def profile(app: App, request: Request) -> dict[str, Any]:
-    stored, sources = await profiles.facts(app.memory, request.call), _sources(app, request)
+async def profile(app: App, call: Call) -> Reply:
+    stored = await profiles.facts(app.memory, call)
+    sources = app.store.learning.reading(call).sources
     present = await sources.get([id_ for fact in stored for id_ in facts.turns_behind(fact)])
 
-    def shown(fact: Entry) -> dict[str, Any]:
+    def shown(fact: Entry) -> Reply:
         turns = (present[id_] for id_ in reversed(facts.turns_behind(fact)) if id_ in present)
-        here = (turn.id for turn in turns if turn.space == request.call.space)
+        here = (turn.id for turn in turns if turn.space == call.space)
         return card(fact) | {"turn": next(here, None)}
 
     groups = profiles.grouped(stored).items()
@@ -41,23 +40,24 @@ async def profile(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def status(app: App, request: Request) -> dict[str, Any]:
-    decisions, chosen = _decisions(app, request), await endpoint_in_force(app, request)
+async def status(app: App, request: Request, call: Call) -> Reply:
+    decisions = app.store.learning.reading(call).decisions
+    chosen = await endpoint_in_force(app, request)
     return {
-        "conversations": len(await app.memory.listing.conversations(request.call)),
+        "conversations": len(await app.memory.listing.conversations(call)),
         "suggestions": len(await decisions.waiting()),
         "orphans": len(await facts.orphans(decisions.sources)),
-        "job": (await review.load(app.vault, request.call.space)).job,
+        "job": (await review.load(app.vault, call.space)).job,
         "endpoint": chosen and chosen.public(),
     }
 
 
 @route
-async def show(app: App, request: Request) -> dict[str, Any]:
+async def show(app: App, request: Request, call: Call, *, limit: int = 0) -> Reply:
     """The newest suggestions, and the ids of them all."""
-    decisions = _decisions(app, request)
+    decisions = app.store.learning.reading(call).decisions
     waiting = (await decisions.waiting())[::-1]
-    current = await review.load(app.vault, request.call.space)
+    current = await review.load(app.vault, call.space)
     chosen = await endpoint_in_force(app, request)
     runs = []
     for run in reversed(current.runs):
@@ -65,11 +65,11 @@ async def show(app: App, request: Request) -> dict[str, Any]:
             runs.append(
                 {"id": run["id"], "at": run["at"], "count": len(kept), "first": kept[0].text}
             )
-    shown = waiting[: max(SHOWN, request.params.get("limit") or 0)]
+    shown = waiting[: max(SHOWN, limit)]
     said = await decisions.sources.get([id_ for each in shown for id_ in each.sources[-QUOTES:]])
     rivals = await decisions.rivals(shown)
     return {
-        "suggestions": [_described(each, said, rivals, request.call.space) for each in shown],
+        "suggestions": [_described(each, said, rivals, call.space) for each in shown],
         "ids": [each.id for each in waiting],
         "orphans": [card(fact) for fact in await facts.orphans(decisions.sources)],
         "runs": runs,
@@ -80,77 +80,81 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def read(app: App, request: Request) -> dict[str, Any]:
+async def read(app: App, call: Call) -> Reply:
     """One step of reading by rules. The page calls it until none are left."""
-    left = await app.store.learning.step_by_rules(request.call)
+    left = await app.store.learning.step_by_rules(call)
     if left:
         return {"left": left}
-    await app.store.learning.accept_if_automatic(request.call, _run_id(request))
-    return _changed(app, request, left=0)
+    await app.store.learning.accept_if_automatic(call, _run_id(call))
+    return _changed(app, call, left=0)
 
 
 @route
-async def accept(app: App, request: Request) -> dict[str, Any]:
+async def accept(
+    app: App,
+    call: Call,
+    *,
+    ids: list[str],
+    edits: dict[str, str] | None = None,
+    replaces: dict[str, str] | None = None,
+    beside: dict[str, str] | None = None,
+) -> Reply:
     """Takes `ids`, and `edits` with the person's own texts.
 
     By suggestion, `replaces` names the entry that it supersedes, and `beside` one that stays true.
     """
-    edits, replaces, beside = (
-        required(request, name, dict) if name in request.params else {}
-        for name in ("edits", "replaces", "beside")
-    )
-    texts = {id_: edits.get(id_) for id_ in _ids(request)}
-    run_id = _run_id(request)
-    async with app.store.learning.deciding(request.call) as decisions:
-        count = await decisions.accept(texts, run_id, replaces)
-    decided = (await review.load(app.vault, request.call.space)).decided if beside else {}
+    texts = {id_: (edits or {}).get(id_) for id_ in map(str, ids)}
+    run_id, beside = _run_id(call), beside or {}
+    async with app.store.learning.deciding(call) as decisions:
+        count = await decisions.accept(texts, run_id, replaces or {})
+    decided = (await review.load(app.vault, call.space)).decided if beside else {}
     for id_ in beside.keys() & decided.keys():
-        await keep_pair_apart(app, decisions.sources.call, [decided[id_], beside[id_]])
-    return _changed(app, request, count=count, undo=run_id)
+        await keep_pair_apart(app.memory, decisions.sources.call, [decided[id_], beside[id_]])
+    return _changed(app, call, count=count, undo=run_id)
 
 
 @route
-async def undo(app: App, request: Request) -> dict[str, Any]:
-    async with app.store.learning.deciding(request.call) as decisions:
-        count = await decisions.undo(required(request, "undo", str))
-    return _changed(app, request, count=count)
+async def undo(app: App, call: Call, *, undo: str) -> Reply:
+    async with app.store.learning.deciding(call) as decisions:
+        count = await decisions.undo(undo)
+    return _changed(app, call, count=count)
 
 
 @route
-async def dismiss(app: App, request: Request) -> dict[str, Any]:
-    async with app.store.learning.deciding(request.call) as decisions:
-        dismissed = await decisions.dismiss(_ids(request))
-    return _changed(app, request, count=len(dismissed), undo=list(map(asdict, dismissed)))
+async def dismiss(app: App, call: Call, *, ids: list[str]) -> Reply:
+    async with app.store.learning.deciding(call) as decisions:
+        dismissed = await decisions.dismiss(list(map(str, ids)))
+    return _changed(app, call, count=len(dismissed), undo=list(map(asdict, dismissed)))
 
 
 @route
-async def reopen(app: App, request: Request) -> dict[str, Any]:
+async def reopen(app: App, call: Call, *, undo: list[Any]) -> Reply:
     try:
-        dismissed = [Suggestion(**each) for each in required(request, "undo", list)]
+        dismissed = [Suggestion(**each) for each in undo]
     except TypeError:
         raise InvalidInput("`undo` must be what learning.dismiss gave.") from None
-    await _decisions(app, request).reopen(dismissed)
-    return _changed(app, request)
+    await app.store.learning.reading(call).decisions.reopen(dismissed)
+    return _changed(app, call)
 
 
 @route
-async def keep(app: App, request: Request) -> dict[str, Any]:
+async def keep(app: App, call: Call, *, ids: list[str]) -> Reply:
     """Keeps facts whose source has been erased."""
-    await facts.keep(_sources(app, request), _ids(request))
-    return _changed(app, request)
+    await facts.keep(app.store.learning.reading(call).sources, list(map(str, ids)))
+    return _changed(app, call)
 
 
 @route
-async def automate(app: App, request: Request) -> dict[str, Any]:
-    async with review.editing(app.vault, request.call.space) as current:
-        current.automatic = required(request, "automatic", bool)
-    run_id = _run_id(request)
-    count = await app.store.learning.accept_if_automatic(request.call, run_id)
-    return _changed(app, request, count=count, undo=run_id)
+async def automate(app: App, call: Call, *, automatic: bool) -> Reply:
+    async with review.editing(app.vault, call.space) as current:
+        current.automatic = automatic
+    run_id = _run_id(call)
+    count = await app.store.learning.accept_if_automatic(call, run_id)
+    return _changed(app, call, count=count, undo=run_id)
 
 
 @route
-async def estimate(app: App, request: Request) -> dict[str, Any]:
+async def estimate(app: App, request: Request) -> Reply:
     """What `begin` would send, and where. Nothing is sent."""
     chosen = _needed(await endpoint_in_force(app, request))
     reading = app.store.learning.reading(request.call)
@@ -159,20 +163,20 @@ async def estimate(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def begin(app: App, request: Request) -> dict[str, Any]:
+async def begin(app: App, request: Request, *, reader: Any, messages: int) -> Reply:
     """Takes the `reader` and `messages` of the estimate that the person has agreed to."""
     rewriter = _rewriter(app, request, _needed(await usable_endpoint(app, request)))
-    if request.params.get("reader") != rewriter.id:
+    if reader != rewriter.id:
         raise Conflict("The model has been changed meanwhile, so nothing was sent. Start again.")
     reading = app.store.learning.reading(request.call)
-    await by_model.begin(reading, rewriter, required(request, "messages", int))
-    return _changed(app, request)
+    await by_model.begin(reading, rewriter, messages)
+    return _changed(app, request.call)
 
 
 @route
-async def send(app: App, request: Request) -> dict[str, Any]:
+async def send(app: App, request: Request, call: Call) -> Reply:
     """Sends one batch. The page calls it for as long as there is a `job` with no `problem`."""
-    learning, call = app.store.learning, request.call
+    learning = app.store.learning
     rewriter = _rewriter(app, request, _needed(await usable_endpoint(app, request)))
     async with learning.lock("sending", call):
         begun = (await review.load(app.vault, call.space)).job
@@ -182,18 +186,18 @@ async def send(app: App, request: Request) -> dict[str, Any]:
             return {"ask_access": need.url}
     if begun:
         await learning.accept_if_automatic(call, begun["id"])
-    return _changed(app, request, job=job)
+    return _changed(app, call, job=job)
 
 
 @route
-async def cancel(app: App, request: Request) -> dict[str, Any]:
-    await by_model.cancel(app.store.learning.reading(request.call))
-    return _changed(app, request)
+async def cancel(app: App, call: Call) -> Reply:
+    await by_model.cancel(app.store.learning.reading(call))
+    return _changed(app, call)
 
 
 def _described(
     each: Suggestion, said: dict[str, Message], rivals: dict[str, Entry], space: str
-) -> dict[str, Any]:
+) -> Reply:
     quoted = (said[id_] for id_ in each.sources[-QUOTES:] if id_ in said)
     return {
         "id": each.id,
@@ -207,7 +211,7 @@ def _described(
     }
 
 
-def _quote(message: Message, fact: str, space: str) -> dict[str, Any]:
+def _quote(message: Message, fact: str, space: str) -> Reply:
     """The part of the message around the fact's words."""
     found = message.text.casefold().find(fact.casefold()[:20])
     start = found - 40 if found > QUOTE_CHARACTERS // 2 else 0
@@ -231,22 +235,10 @@ def _needed(chosen: Endpoint | None) -> Endpoint:
     return chosen
 
 
-def _decisions(app: App, request: Request) -> Decisions:
-    return app.store.learning.reading(request.call).decisions
+def _run_id(call: Call) -> str:
+    return call.request or secrets.token_hex(8)
 
 
-def _sources(app: App, request: Request) -> Sources:
-    return app.store.learning.reading(request.call).sources
-
-
-def _ids(request: Request) -> list[str]:
-    return [str(id_) for id_ in required(request, "ids", list)]
-
-
-def _run_id(request: Request) -> str:
-    return request.call.request or secrets.token_hex(8)
-
-
-def _changed(app: App, request: Request, **result: Any) -> dict[str, Any]:
-    app.emit("learning", {"space": request.call.space})
+def _changed(app: App, call: Call, **result: Any) -> Reply:
+    app.emit("learning", {"space": call.space})
     return result

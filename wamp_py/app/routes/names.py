@@ -3,9 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.cards import card, required
-from wamp_py.app.routes import Request, route
+from wamp_py.app.cards import card
+from wamp_py.app.routes import Call, MemoryCore, Reply, route
 from wamp_py.language.names import together
 from wamp_py.memory.verbs.names import Mention
 
@@ -17,17 +16,16 @@ BEFORE_THE_NAME = 100  # characters of a long entry that are shown
 
 
 @route
-async def index(app: App, request: Request) -> dict[str, Any]:
+async def index(memory: MemoryCore, call: Call) -> Reply:
     """The commonest first."""
-    found, is_whole, _ = await app.memory.names.all(request.call)
+    found, is_whole, _ = await memory.names.all(call)
     return {"names": _counted(found)[:MOST_LISTED], "whole": is_whole}
 
 
 @route
-async def show(app: App, request: Request) -> dict[str, Any]:
+async def show(memory: MemoryCore, call: Call, *, name: str) -> Reply:
     """One name's entries, oldest first, and the names that appear with it."""
-    name = required(request, "name", str)
-    found, is_whole, similar = await app.memory.names.of(request.call, name)
+    found, is_whole, similar = await memory.names.of(call, name)
     return {
         "entries": [
             card(entry, max(0, entry.text.find(name) - BEFORE_THE_NAME)) for entry, _ in found
@@ -39,10 +37,9 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def draw(app: App, request: Request) -> dict[str, Any]:
+async def draw(memory: MemoryCore, call: Call, *, centre: str = "") -> Reply:
     """As `graph.draw`, with a line between names that share entries."""
-    names, centre = app.memory.names, request.params.get("centre")
-    found, *_ = await (names.of(request.call, str(centre)) if centre else names.all(request.call))
+    found, *_ = await (memory.names.of(call, centre) if centre else memory.names.all(call))
     pairs = together([each.names for each in found])
     linked = {name for pair in pairs for name in pair}
     counts = {each["name"]: each["count"] for each in _counted(found) if each["name"] in linked}

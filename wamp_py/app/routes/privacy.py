@@ -4,9 +4,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
-from wamp_py.app.app import App
-from wamp_py.app.cards import required
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Call, MemoryCore, Reply, route
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.criteria import CURRENT
@@ -17,13 +15,13 @@ from wamp_py.protocol.grants import Grants
 
 
 @route
-async def show(app: App, request: Request) -> dict[str, Any]:
+async def show(app: App, call: Call) -> Reply:
     return {
-        "agents": await app.memory.settings.get(request.call, "agents") or AGENT_ACCESS[0],
+        "agents": await app.memory.settings.get(call, "agents") or AGENT_ACCESS[0],
         "turns": {
-            "keep": await app.memory.settings.get(request.call, KEEP_TURNS) is not False,
-            "days": await app.memory.settings.get(request.call, TURN_DAYS) or 0,
-            "total": await app.memory.capture.count(request.call),
+            "keep": await app.memory.settings.get(call, KEEP_TURNS) is not False,
+            "days": await app.memory.settings.get(call, TURN_DAYS) or 0,
+            "total": await app.memory.capture.count(call),
         },
         "activity": await recent_activity(app),
         "damaged": app.store.damaged,
@@ -33,42 +31,43 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def allow_agents(app: App, request: Request) -> dict[str, Any]:
-    await app.memory.settings.set(request.call, "agents", required(request, "agents", str))
+async def allow_agents(app: App, call: Call, *, agents: str) -> None:
+    await app.memory.settings.set(call, "agents", agents)
     await app.publish_refusal()
-    return {}
 
 
 @route
-async def keep_turns(app: App, request: Request) -> dict[str, Any]:
+async def keep_turns(
+    app: App,
+    call: Call,
+    *,
+    keep: bool | None = None,
+    days: int | None = None,
+    erase_since: int | None = None,
+) -> None:
     """Sets whether to `keep` conversations and for how many `days`, or erases the latest."""
-    call, params = request.call, request.params
-    if "keep" in params:
-        await app.memory.settings.set(
-            call.step("keep"), KEEP_TURNS, required(request, "keep", bool)
-        )
+    if keep is not None:
+        await app.memory.settings.set(call.step("keep"), KEEP_TURNS, keep)
         await app.publish_refusal()
-    if "days" in params:
-        await app.memory.settings.set(call.step("days"), TURN_DAYS, _days(request))
+    if days is not None:
+        await app.memory.settings.set(call.step("days"), TURN_DAYS, _checked(days))
         await app.store.expire_turns()
-    if "erase_since" in params:
-        await app.memory.capture.erase(call, required(request, "erase_since", int))
-    return {}
+    if erase_since is not None:
+        await app.memory.capture.erase(call, erase_since)
 
 
 @route
-async def turns_older(app: App, request: Request) -> dict[str, Any]:
+async def turns_older(memory: MemoryCore, call: Call, *, days: int) -> Reply:
     """How many turns keeping them for only this many `days` would erase now."""
-    days = _days(request)
-    until = app.memory.clock() - days * DAY_MS
-    return {"count": await app.memory.capture.count(request.call, until) if days else 0}
+    until = memory.clock() - _checked(days) * DAY_MS
+    return {"count": await memory.capture.count(call, until) if days else 0}
 
 
 @route
-async def health(app: App, request: Request) -> dict[str, Any]:
+async def health(app: App, call: Call) -> Reply:
     """For the notices. Losing the sample would be no loss, so it does not count as entries."""
     current_samples = replace(SAMPLE_CARDS, superseded=False)
-    total, samples = await app.memory.listing.counts(request.call, CURRENT, current_samples)
+    total, samples = await app.memory.listing.counts(call, CURRENT, current_samples)
     return {
         "has_own_entries": total > samples,
         "damaged": app.store.damaged,
@@ -90,8 +89,8 @@ async def recent_activity(app: App) -> list[dict[str, Any]]:
     ]
 
 
-def _days(request: Request) -> int:
-    if (days := required(request, "days", int)) < 0:
+def _checked(days: int) -> int:
+    if days < 0:
         raise InvalidInput("`days` is a number of days, or 0 to keep turns until they are erased.")
     return days
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.cards import required, whole
-from wamp_py.app.routes import Request, route
+from wamp_py.app.cards import whole
+from wamp_py.app.routes import App, Call, MemoryCore, route
 from wamp_py.errors import Conflict
 from wamp_py.loop import standing
-from wamp_py.memory.call import DEFAULT_SPACE, Call
+from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.space import is_project
 from wamp_py.tools import profile
@@ -32,24 +31,28 @@ async def facts(app: App, call: Call) -> list[Any]:
 
 
 @route
-async def wish(app: App, request: Request) -> dict[str, Any]:
+async def wish(
+    app: App, call: Call, *, id: str, yes: bool, text: str = "", space: str = ""
+) -> None:
     """Makes an entry a standing wish in the wording `text`, or ends that."""
-    call, entry = await _as_seen(app, request)
-    decide = standing.approve if required(request, "yes", bool) else standing.withdraw
+    call = replace(call, space=space or call.space)
+    entry = await _as_seen(app.memory, call, id, text if yes else None)
+    decide = standing.approve if yes else standing.withdraw
     await decide(app.memory, app.vault, call, entry)
     app.emit("changed", {"spaces": [call.space]})
-    return {}
 
 
 @route
-async def fact(app: App, request: Request) -> dict[str, Any]:
+async def fact(
+    memory: MemoryCore, call: Call, *, id: str, yes: bool, text: str = "", space: str = ""
+) -> None:
     """Moves a fact about the person to the default space, or leaves it as the project's note."""
-    call, entry = await _as_seen(app, request)
-    if required(request, "yes", bool):
-        await app.memory.entries.move(call, [entry.id], DEFAULT_SPACE)
+    call = replace(call, space=space or call.space)
+    entry = await _as_seen(memory, call, id, text if yes else None)
+    if yes:
+        await memory.entries.move(call, [entry.id], DEFAULT_SPACE)
     else:
-        await app.memory.entries.retag(call, [entry.id], remove=[profile.TAG])
-    return {}
+        await memory.entries.retag(call, [entry.id], remove=[profile.TAG])
 
 
 async def _spaces(app: App, call: Call) -> list[tuple[Call, dict[str, Any]]]:
@@ -61,9 +64,8 @@ async def _spaces(app: App, call: Call) -> list[tuple[Call, dict[str, Any]]]:
     ]
 
 
-async def _as_seen(app: App, request: Request) -> tuple[Call, Entry]:
-    call = replace(request.call, space=request.params.get("space") or request.call.space)
-    entry = await app.memory.listing.get(call, required(request, "id", str))
-    if required(request, "yes", bool) and entry.text != required(request, "text", str):
+async def _as_seen(memory: MemoryCore, call: Call, entry_id: str, text: str | None) -> Entry:
+    entry = await memory.listing.get(call, entry_id)
+    if text not in (None, entry.text):
         raise Conflict("It was reworded a moment ago. Read it again, and then decide.")
-    return call, entry
+    return entry

@@ -2,38 +2,34 @@
 
 from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Reply, route
 
 
 @route
-async def status(app: App, request: Request) -> dict[str, Any]:
+async def status(app: App) -> Reply:
     return await app.remote.status()
 
 
 @route
-async def begin(app: App, request: Request) -> dict[str, Any]:
-    return {"url": await app.remote.begin(str(request.params.get("redirect_uri")))}
+async def begin(app: App, *, redirect_uri: str) -> Reply:
+    return {"url": await app.remote.begin(redirect_uri)}
 
 
 @route
-async def finish(app: App, request: Request) -> dict[str, Any]:
-    await app.remote.finish(str(request.params.get("callback")))
-    return {}
+async def finish(app: App, *, callback: str) -> None:
+    await app.remote.finish(callback)
 
 
 @route
-async def enable(app: App, request: Request) -> dict[str, Any]:
-    await app.remote.enable(request.params.get("approved_host"))
-    return {}
+async def enable(app: App, *, approved_host: Any) -> None:
+    await app.remote.enable(approved_host)
 
 
 @route
-async def disable(app: App, request: Request) -> dict[str, Any]:
+async def disable(app: App) -> None:
     await app.remote.disable()
-    return {}
 
 
 @route
-async def disconnect(app: App, request: Request) -> dict[str, Any]:
+async def disconnect(app: App) -> Reply:
     return {"revoked": await app.remote.disconnect()}

@@ -4,28 +4,26 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
-from wamp_py.app.app import App
 from wamp_py.app.cards import card
-from wamp_py.app.routes import Request, proposals, route
+from wamp_py.app.routes import App, Call, Reply, proposals, route
 from wamp_py.app.routes.duplicates import likely_pairs
 from wamp_py.learning import facts
-from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import WITH_SUPERSEDED
 
 MOST_SHOWN = 30  # of each kind
 
 
 @route
-async def show(app: App, request: Request) -> dict[str, Any]:
+async def show(app: App, call: Call) -> Reply:
     """The guesses about stored entries. `learning.show` has the suggested facts."""
-    found = {name: await KINDS[name](app, request.call) for name in ABOUT_ENTRIES}
+    found = {name: await KINDS[name](app, call) for name in ABOUT_ENTRIES}
     totals = {name: len(items) for name, items in found.items()}
     return {name: items[:MOST_SHOWN] for name, items in found.items()} | {"totals": totals}
 
 
 @route
-async def count(app: App, request: Request) -> dict[str, Any]:
-    return {"count": sum([len(await find(app, request.call)) for find in KINDS.values()])}
+async def count(app: App, call: Call) -> Reply:
+    return {"count": sum([len(await find(app, call)) for find in KINDS.values()])}
 
 
 async def _suggestions(app: App, call: Call) -> list[Any]:
@@ -45,7 +43,7 @@ async def _duplicates(app: App, call: Call) -> list[Any]:
     """A pair that may also be a replacement is asked about once, as that."""
     pending = await app.memory.replacements.pending(call)
     asked = {frozenset((older.id, newer.id)) for older, newer in pending}
-    pairs = await likely_pairs(app, call)
+    pairs = await likely_pairs(app.memory, call)
     return [pair for pair in pairs if {each["id"] for each in pair["entries"]} not in asked]
 
 

@@ -1,12 +1,10 @@
 """The sample campaign, which only the codex page asks for."""
 
 from dataclasses import replace
-from typing import Any
 
 from wamp_py.app import campaign
-from wamp_py.app.app import App
-from wamp_py.app.routes import Request, route
-from wamp_py.memory.call import Call, Caller
+from wamp_py.app.routes import Call, MemoryCore, route
+from wamp_py.memory.call import Caller
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.values.relation import RelationState
@@ -16,22 +14,20 @@ TEXTS = {note.text for note in campaign.NOTES}
 
 
 @route
-async def seed(app: App, request: Request) -> dict[str, Any]:
-    entries = _entries(Call(space=SAMPLE_SPACE), app.memory.clock())
+async def seed(memory: MemoryCore) -> None:
+    entries = _entries(Call(space=SAMPLE_SPACE), memory.clock())
     linked = [
         RelationState(one.ref, other.ref, kind, {}, max(one.created, other.created), one.author)
         for source, kind, target in campaign.RELATIONS
         for one, other in [(entries[source], entries[target])]
     ]
-    await app.memory.spaces.fill_sample(list(entries.values()), linked)
-    return {}
+    await memory.spaces.fill_sample(list(entries.values()), linked)
 
 
 @route
-async def clear(app: App, request: Request) -> dict[str, Any]:
+async def clear(memory: MemoryCore, call: Call) -> None:
     """What the person added or reworded moves to the default space."""
-    await app.memory.spaces.clear_sample(request.call, _is_card)
-    return {}
+    await memory.spaces.clear_sample(call, _is_card)
 
 
 def _is_card(entry: Entry) -> bool:

@@ -10,8 +10,7 @@ from functools import cache, partial
 from typing import Any
 
 from wamp_py.app import loop
-from wamp_py.app.app import App
-from wamp_py.app.cards import card, required
+from wamp_py.app.cards import card
 from wamp_py.app.chat_client import (
     client_for,
     endpoint_in_force,
@@ -19,7 +18,7 @@ from wamp_py.app.chat_client import (
     site_offer,
     usable_endpoint,
 )
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Call, Reply, Request, route
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import Caller
 from wamp_py.scribe import endpoint, offers, saved, site, transcript
@@ -32,24 +31,24 @@ from wamp_py.tools import descriptors
 
 
 @route
-async def chat(app: App, request: Request) -> dict[str, Any]:
+async def chat(app: App, request: Request, call: Call) -> Reply:
     chosen = await endpoint_in_force(app, request)
-    turns = await saved.load(app.vault, request.call.space)
+    turns = await saved.load(app.vault, call.space)
     described = [transcript.describe(turn) for turn in turns]
     if turns and offers.has_offer(turns[-1]):
-        offer = await offers.offer_after(turns[-1], Lookup(app.memory, request.call))
+        offer = await offers.offer_after(turns[-1], Lookup(app.memory, call))
         described[-1]["offer"] = offer._asdict() | {"resembles": list(map(card, offer.resembles))}
     return {
         "endpoint": chosen and chosen.public(),
         "site": await site_offer(app, request),
         "presets": [preset.public() for preset in endpoint.PRESETS],
         "turns": described,
-        "streamed": _scribe(app).streamed(request.call.space),
+        "streamed": _scribe(app).streamed(call.space),
     }
 
 
 @route
-async def configure(app: App, request: Request) -> dict[str, Any]:
+async def configure(app: App, request: Request) -> Reply:
     chosen = endpoint.from_form(request.params, await own_endpoint(app, request))
     await endpoint.save(app.vault, chosen)
     app.emit("scribe", {})
@@ -57,25 +56,23 @@ async def configure(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def unconfigure(app: App, request: Request) -> dict[str, Any]:
+async def unconfigure(app: App) -> Reply:
     await endpoint.remove(app.vault)
     app.emit("scribe", {})
     return {"visit_key": None}
 
 
 @route
-async def use_site(app: App, request: Request) -> dict[str, Any]:
+async def use_site(app: App, call: Call, *, use: bool = False) -> None:
     """Declines the site's endpoint, or takes that back."""
-    declined = request.params.get("use") is not True
-    await site.set_declined(app.vault, declined)
-    if declined:
-        await _scribe(app).stop(request.call.space)
+    await site.set_declined(app.vault, not use)
+    if not use:
+        await _scribe(app).stop(call.space)
     app.emit("scribe", {})
-    return {}
 
 
 @route
-async def test(app: App, request: Request) -> dict[str, Any]:
+async def test(app: App, request: Request) -> Reply:
     """Tries the form as it stands, without saving it."""
     proposed = endpoint.from_form(request.params, await own_endpoint(app, request))
     try:
@@ -85,8 +82,7 @@ async def test(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def say(app: App, request: Request) -> dict[str, Any]:
-    call, text = request.call, request.params.get("text")
+async def say(app: App, request: Request, call: Call, *, text: Any) -> Reply:
     turn_id = call.request or secrets.token_hex(8)
     if await usable_endpoint(app, request) is None:
         scribe, lookup = _scribe(app), Lookup(app.memory, call)
@@ -98,16 +94,14 @@ async def say(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def save(app: App, request: Request) -> dict[str, Any]:
+async def save(app: App, call: Call, *, turn: str, replaces: str | None = None) -> Reply:
     """Takes the offer of the last `turn`, in place of the entry that `replaces` names, if any."""
-    call, turn_id = request.call, required(request, "turn", str)
-    replaces = required(request, "replaces", str) if request.params.get("replaces") else None
-    await _scribe(app).take_offer(call.space, turn_id, replaces, call.tab, Lookup(app.memory, call))
+    await _scribe(app).take_offer(call.space, turn, replaces, call.tab, Lookup(app.memory, call))
     return {"working": True}
 
 
 @route
-async def advance(app: App, request: Request) -> dict[str, Any]:
+async def advance(app: App, request: Request) -> Reply:
     """The next tool call for the page to run, or None. It may wait long for the model."""
     space, chosen = request.call.space, await usable_endpoint(app, request)
     client = client_for(app, request, chosen, await _tools(app, request)) if chosen else None
@@ -129,44 +123,33 @@ async def advance(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def report(app: App, request: Request) -> dict[str, Any]:
-    result = request.params.get("result")
-    if not isinstance(result, dict):
-        raise InvalidInput("`result` must be the tool's result object.")
-    await _scribe(app).report(request.call.space, str(request.params.get("key")), result)
-    return {}
+async def report(app: App, call: Call, *, key: str, result: dict[str, Any]) -> None:
+    await _scribe(app).report(call.space, key, result)
 
 
 @route
-async def decide(app: App, request: Request) -> dict[str, Any]:
-    params = request.params
-    await _scribe(app).decide(
-        request.call.space,
-        str(params.get("key")),
-        allow=params.get("allow") is True,
-        with_earlier=params.get("with_earlier") is True,
-        tab=request.call.tab,
-    )
+async def decide(
+    app: App, call: Call, *, key: str, allow: bool = False, with_earlier: bool = False
+) -> Reply:
+    await _scribe(app).decide(call.space, key, allow=allow, with_earlier=with_earlier, tab=call.tab)
     return {"working": True}
 
 
 @route
-async def resume(app: App, request: Request) -> dict[str, Any]:
+async def resume(app: App, request: Request) -> Reply:
     await usable_endpoint(app, request)
     await _scribe(app).resume(request.call.space, request.call.tab)
     return {"working": True}
 
 
 @route
-async def stop(app: App, request: Request) -> dict[str, Any]:
-    await _scribe(app).stop(request.call.space)
-    return {}
+async def stop(app: App, call: Call) -> None:
+    await _scribe(app).stop(call.space)
 
 
 @route
-async def clear(app: App, request: Request) -> dict[str, Any]:
-    await _scribe(app).clear(request.call.space)
-    return {}
+async def clear(app: App, call: Call) -> None:
+    await _scribe(app).clear(call.space)
 
 
 @cache

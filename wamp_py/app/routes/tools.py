@@ -4,11 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from wamp_py.app.activity import SITE_TOOL
-from wamp_py.app.app import App
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Call, route
 from wamp_py.errors import PermissionDenied
 from wamp_py.language.secrets import mask_json
-from wamp_py.memory.call import Access, Call, Caller
+from wamp_py.memory.call import Access, Caller
 from wamp_py.tools import TOOLS, Tool, call_tool
 from wamp_py.tools.lore import Arguments
 from wamp_py.tools.results import Result
@@ -18,10 +17,9 @@ CALLERS = {"scribe": Caller("scribe"), "site": SITE_TOOL}
 
 
 @route
-async def call(app: App, request: Request) -> Result:
-    params = request.params
-    as_agent = replace(request.call, caller=CALLERS.get(str(params.get("caller")), Caller("tool")))
-    return await run_tool(app, as_agent, params.get("name"), params.get("arguments"))
+async def call(app: App, call: Call, *, name: Any, arguments: Any, caller: Any) -> Result:
+    as_agent = replace(call, caller=CALLERS.get(str(caller), Caller("tool")))
+    return await run_tool(app, as_agent, name, arguments)
 
 
 async def run_tool(app: App, as_agent: Call, name: Any, arguments: Any) -> Result:

@@ -4,10 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from wamp_py.app.app import App
-from wamp_py.app.routes import Download, Request, route
+from wamp_py.app.routes import App, Call, Download, MemoryCore, Reply, Request, route
 from wamp_py.errors import InvalidInput, WampError
-from wamp_py.memory.call import Call
 from wamp_py.memory.imports.step import Options
 from wamp_py.transfer import importing
 from wamp_py.transfer.exporting import LAST_BACKUP, Export
@@ -32,12 +30,12 @@ _JOBS: WeakKeyDictionary[App, dict[str, Job]] = WeakKeyDictionary()
 
 
 @route
-async def overview(app: App, request: Request) -> dict[str, Any]:
-    batches = await app.memory.imports.all(request.call)
-    entries, _ = await app.memory.listing.page(request.call, 1)
+async def overview(memory: MemoryCore, call: Call) -> Reply:
+    batches = await memory.imports.all(call)
+    entries, _ = await memory.listing.page(call, 1)
     return {
         "isEmpty": not entries,
-        "lastBackup": await app.memory.settings.get(request.call, LAST_BACKUP),
+        "lastBackup": await memory.settings.get(call, LAST_BACKUP),
         "imports": [
             {
                 "batch": batch.id,
@@ -53,9 +51,8 @@ async def overview(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def export_file(app: App, request: Request) -> Download:
-    format_name, space = request.params.get("format") or "wamp", request.params.get("space")
-    export = Export(app.memory, format_name, space, open_space=request.call.space)
+async def export_file(app: App, call: Call, *, format: Any, space: Any) -> Download:
+    export = Export(app.memory, format or "wamp", space, open_space=call.space)
     chunks = [chunk async for chunk in export.chunks()]
     await export.note_saved()
     app.emit("backup", {})
@@ -64,12 +61,12 @@ async def export_file(app: App, request: Request) -> Download:
 
 
 @route
-async def preview(app: App, request: Request) -> dict[str, Any]:
+async def preview(app: App, request: Request) -> Reply:
     return await _run(importing.preview, app, request)
 
 
 @route
-async def import_file(app: App, request: Request) -> dict[str, Any]:
+async def import_file(app: App, request: Request) -> Reply:
     try:
         return await _run(importing.import_file, app, request)
     finally:
@@ -77,15 +74,13 @@ async def import_file(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def cancel(app: App, request: Request) -> dict[str, Any]:
-    if job := _JOBS.get(app, {}).get(str(request.params.get("job"))):
-        job.cancel()
-    return {}
+async def cancel(app: App, *, job: str) -> None:
+    if running := _JOBS.get(app, {}).get(job):
+        running.cancel()
 
 
 @route
-async def undo(app: App, request: Request) -> dict[str, Any]:
-    batch = str(request.params.get("batch"))
+async def undo(app: App, *, batch: str) -> Reply:
     before = await app.memory.spaces.names(Call())
     counts = await app.memory.imports.undo(batch)
     # One with no name may be the site's own, which it goes on using.
@@ -95,9 +90,7 @@ async def undo(app: App, request: Request) -> dict[str, Any]:
     return counts
 
 
-async def _run(
-    work: Callable[..., Awaitable[dict[str, Any]]], app: App, request: Request
-) -> dict[str, Any]:
+async def _run(work: Callable[..., Awaitable[dict[str, Any]]], app: App, request: Request) -> Reply:
     """A failure is a result too, in the shape that `importFile` promises."""
     params, blob = request.params, request.blob
     name = str(params.get("job") or request.call.request)

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Call, MemoryCore, Reply, Request, route
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Access, Caller
 from wamp_py.memory.limits import MAX_SOURCE_CHARACTERS
@@ -32,35 +31,35 @@ def _note_refusal(app: App, request: Request, access: Access) -> None:
 
 
 @route(sites=True)
-async def get_context(app: App, request: Request) -> MemoryContext:
+async def get_context(app: App, request: Request, *, options: Any) -> MemoryContext:
     with _provider(app, request, "read") as provider:
-        return await provider.get_context(request.params.get("options"))
+        return await provider.get_context(options)
 
 
 @route(sites=True)
-async def provide_context(app: App, request: Request) -> ContextProvisionResult:
-    context, options = request.params.get("context"), request.params.get("options")
+async def provide_context(
+    app: App, request: Request, *, context: Any, options: Any
+) -> ContextProvisionResult:
     with _provider(app, request, "write") as provider:
         return await provider.provide_context(context, options)
 
 
 @route(sites=True)
-async def contribute_memory(app: App, request: Request) -> ContextProvisionResult:
-    memories, source = request.params.get("memories"), request.params.get("source")
+async def contribute_memory(
+    app: App, request: Request, *, memories: Any, source: Any
+) -> ContextProvisionResult:
     with _provider(app, request, "write") as provider:
         return await provider.contribute_memory(memories, source)
 
 
 @route
-async def refused(app: App, request: Request) -> dict[str, Any]:
+async def refused(app: App, request: Request, *, capability: Any) -> None:
     """The page has turned down a call that lacked a grant, and the person should see that."""
-    _note_refusal(app, request, "read" if request.params.get("capability") == "read" else "write")
-    return {}
+    _note_refusal(app, request, "read" if capability == "read" else "write")
 
 
 @route
-async def remember(app: App, request: Request) -> dict[str, Any]:
+async def remember(memory: MemoryCore, call: Call, *, text: str = "", url: str = "") -> Reply:
     """The extension's "Remember this": the person's own entry, with the page's address."""
-    address = str(request.params.get("url", ""))[:MAX_SOURCE_CHARACTERS]
-    draft = NewEntry(request.params.get("text", ""), source=address)
-    return {"entry": (await app.memory.entries.record(request.call, draft)).entry.to_json()}
+    draft = NewEntry(text, source=url[:MAX_SOURCE_CHARACTERS])
+    return {"entry": (await memory.entries.record(call, draft)).entry.to_json()}

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from wamp_py.app.app import App
-from wamp_py.app.routes import Request, route
+from wamp_py.app.routes import App, Call, Reply, Request, route
 
 
 @route
-async def show(app: App, request: Request) -> dict[str, Any]:
+async def show(app: App, request: Request, call: Call) -> Reply:
     """Newest first."""
     calls = [
         call | {"tables": _tables(call["request"]), "distances": _distances(call["reply"])}
@@ -17,9 +16,8 @@ async def show(app: App, request: Request) -> dict[str, Any]:
 
 
 @route
-async def clear(app: App, request: Request) -> dict[str, Any]:
+async def clear(app: App) -> None:
     app.codex.wire.clear()
-    return {}
 
 
 def _tables(body: Any) -> list[str]:

@@ -39,7 +39,7 @@ class ConversationsView extends LearningView {
   async load() {
     const { entryId: id, limit } = this;
     const conversation = id && (await this.request("conversations.read", { id, limit }));
-    return conversation || this.request("conversations.show", { limit });
+    return conversation.ids ? conversation : this.request("conversations.show", { limit });
   }
 
   updated() {
