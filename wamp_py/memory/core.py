@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from wamp_py.codex.engine import Codex, Written
 from wamp_py.codex.store.port import Storage
@@ -22,7 +23,6 @@ from wamp_py.memory.verbs.settings import Settings
 from wamp_py.memory.verbs.spaces import Spaces
 from wamp_py.ports import Model
 
-# These are imported on first use, since each module adds to the time a page waits for its list.
 if TYPE_CHECKING:
     from wamp_py.memory.verbs.backups import Backup
     from wamp_py.memory.verbs.bin import Bin
@@ -40,8 +40,32 @@ if TYPE_CHECKING:
     from wamp_py.memory.verbs.web import Web
 
 
+def _on_first_use(module: str, name: str, *, with_model: bool = False) -> Any:
+    """Each module that is imported adds to the time a page waits for its list."""
+
+    def make(core: "MemoryCore") -> Any:
+        group = getattr(import_module(f"wamp_py.memory.verbs.{module}"), name)
+        return group(core._ledger, core.model) if with_model else group(core._ledger)
+
+    return cached_property(make)
+
+
 class MemoryCore:
     """Each attribute is a group of verbs. The four lists hold listeners."""
+
+    capture: "Capturing" = _on_first_use("capturing", "Capturing", with_model=True)
+    forget: "Forgetting" = _on_first_use("forgetting", "Forgetting")
+    history: "History" = _on_first_use("history", "History")
+    relations: "Relations" = _on_first_use("relations", "Relations")
+    duplicates: "Duplicates" = _on_first_use("duplicates", "Duplicates", with_model=True)
+    replacements: "Replacements" = _on_first_use("replacements", "Replacements", with_model=True)
+    names: "Names" = _on_first_use("names", "Names", with_model=True)
+    bin: "Bin" = _on_first_use("bin", "Bin")
+    vectors: "Vectors" = _on_first_use("vectors", "Vectors", with_model=True)
+    sweep: "Sweeping" = _on_first_use("sweeping", "Sweeping")
+    following: "Following" = _on_first_use("following", "Following")
+    replica: "Replica" = _on_first_use("replica", "Replica")
+    web: "Web" = _on_first_use("web", "Web")
 
     def __init__(self, tables: Tables, catalog: Catalog, model: Model, clock: Clock) -> None:
         self.model = model
@@ -101,84 +125,6 @@ class MemoryCore:
         from wamp_py.memory.verbs.backups import Backup
 
         return Backup(self._ledger, call, only_space, self.imports.wait)
-
-    @cached_property
-    def capture(self) -> "Capturing":
-        from wamp_py.memory.verbs.capturing import Capturing
-
-        return Capturing(self._ledger, self.model)
-
-    @cached_property
-    def forget(self) -> "Forgetting":
-        from wamp_py.memory.verbs.forgetting import Forgetting
-
-        return Forgetting(self._ledger)
-
-    @cached_property
-    def history(self) -> "History":
-        from wamp_py.memory.verbs.history import History
-
-        return History(self._ledger)
-
-    @cached_property
-    def relations(self) -> "Relations":
-        from wamp_py.memory.verbs.relations import Relations
-
-        return Relations(self._ledger)
-
-    @cached_property
-    def duplicates(self) -> "Duplicates":
-        from wamp_py.memory.verbs.duplicates import Duplicates
-
-        return Duplicates(self._ledger, self.model)
-
-    @cached_property
-    def replacements(self) -> "Replacements":
-        from wamp_py.memory.verbs.replacements import Replacements
-
-        return Replacements(self._ledger, self.model)
-
-    @cached_property
-    def names(self) -> "Names":
-        from wamp_py.memory.verbs.names import Names
-
-        return Names(self._ledger, self.model)
-
-    @cached_property
-    def bin(self) -> "Bin":
-        from wamp_py.memory.verbs.bin import Bin
-
-        return Bin(self._ledger)
-
-    @cached_property
-    def vectors(self) -> "Vectors":
-        from wamp_py.memory.verbs.vectors import Vectors
-
-        return Vectors(self._ledger, self.model)
-
-    @cached_property
-    def sweep(self) -> "Sweeping":
-        from wamp_py.memory.verbs.sweeping import Sweeping
-
-        return Sweeping(self._ledger)
-
-    @cached_property
-    def following(self) -> "Following":
-        from wamp_py.memory.verbs.following import Following
-
-        return Following(self._ledger)
-
-    @cached_property
-    def replica(self) -> "Replica":
-        from wamp_py.memory.verbs.replica import Replica
-
-        return Replica(self._ledger)
-
-    @cached_property
-    def web(self) -> "Web":
-        from wamp_py.memory.verbs.web import Web
-
-        return Web(self._ledger)
 
 
 def local_memory(
