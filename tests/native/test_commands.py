@@ -79,7 +79,12 @@ def in_a_new_process(*words, before="", **environment):
 def test_any_letter_is_printed_under_a_windows_code_page():
     with wamp_py.open_store(os.environ["WAMP_PY_DB"]) as store:
         store.store_memory("Born in Łódź")
+        store.space("Łódź").store_memory("The mill burned")
     assert "Born in Łódź" in in_a_new_process("search", "born", PYTHONIOENCODING="cp1252")[0]
+    _, remark = in_a_new_process(
+        "search", "mill", "--tag", "x", "--space", "Łódź", PYTHONIOENCODING="cp1252"
+    )
+    assert '"Łódź" matches' in remark
 
 
 def test_without_onnxruntime_recall_goes_by_keywords_and_says_so():

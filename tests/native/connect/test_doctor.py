@@ -31,6 +31,13 @@ def test_a_good_set_up_has_no_problem_and_nothing_is_made(problems, tmp_path):
     assert problems() == "" and not list(tmp_path.rglob("*.db*"))
 
 
+def test_one_store_may_be_spelt_in_two_ways_as_on_windows(problems, home):
+    main(["connect", "claude-code"])
+    hooks = home / ".claude" / "settings.json"
+    hooks.write_text(hooks.read_text().replace("/default.db", "//default.db"))
+    assert "//default.db" in hooks.read_text() and problems() == ""
+
+
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [

@@ -28,8 +28,8 @@ async def _examine(args: argparse.Namespace) -> list[tuple[str, Finding]]:
     used = [*(options for each in connections for options in each.stores), args]
     by_file = {in_full(each.db): each for each in reversed(used)}
     findings = [("Models", finding) for finding in store.models(used[0])]
-    for options in by_file.values():
-        spaces = {each.space for each in used[:-1] if each.db == options.db and each.space}
+    for file, options in by_file.items():
+        spaces = {each.space for each in used[:-1] if in_full(each.db) == file and each.space}
         findings += await store.examine(options, spaces)
     findings += [(each.title, finding) for each in connections for finding in each.findings]
     if not connections:

@@ -19,6 +19,7 @@ from wamp_py.native.connect.json_text import value_at
 from wamp_py.native.connect.settings import NAME, Command, Hooks, places_of_hooks
 from wamp_py.native.hooks.events import TITLES
 from wamp_py.native.hooks.folder import last_runs
+from wamp_py.native.paths import in_full
 from wamp_py.native.projects import KeptOut, project_of
 
 START_SECONDS = 30
@@ -73,7 +74,7 @@ def _examine(name: str, client: Client, stores: list[argparse.Namespace]) -> Ite
         yield Finding("problem", f"{client.server.file()} has no server named {NAME}. {again}")
     else:
         yield Finding("ok", f"Connected, in {client.server.file()}.")
-    if len({each.db for each in stores}) > 1:
+    if len({in_full(each.db) for each in stores}) > 1:
         yield Finding("problem", f"Its server and its hooks use different stores. {again}")
     if client.hooks and not any(hooks):
         yield Finding("note", f"It has no hooks, so it keeps only what it records. {again}")
