@@ -13,7 +13,7 @@ dist: .venv/.base node_modules/.package-lock.json
 	rm -rf dist
 	$(BIN)/python -m pip install --quiet --group dist
 	$(BIN)/python -m build --sdist --wheel --outdir dist
-	$(BIN)/python -m wamp_py.builder.release dist
+	$(BIN)/python -m scripts.release dist
 
 quick: lint
 	$(BIN)/python -m pytest -n 2 --dist loadfile --ignore tests/browser -m "not slow"

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from scripts.release import npm_version
 from tests.manual import FENCED, PAGES, ROOT, read, sample, samples
-from wamp_py.builder.npm import npm_version
 
 LINK = re.compile(r"\]\((?!\w+:)([^)\s]+)\)")
 

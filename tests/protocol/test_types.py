@@ -1,15 +1,14 @@
 import json
-from pathlib import Path
 
 import jsonschema
 import pytest
 
+from scripts.generate import ROOT, generated_files
+from wamp_py.builder.schema import json_schema
 from wamp_py.errors import InvalidInput
-from wamp_py.protocol.publish import json_schema, published_files
 from wamp_py.protocol.types import ContextOptions, WebAgentContext
 from wamp_py.protocol.validation import validate
 
-SDK = Path(__file__).parents[2] / "web" / "sdk"
 CONTEXT = {"agentId": "a", "agentName": "A", "contextType": "task", "memories": [{"text": "x"}]}
 
 
@@ -52,7 +51,7 @@ def test_null_and_unknown_members_count_as_absent():
     assert json.dumps(validate(options, ContextOptions, "options")) == '{"topK": 5}'
 
 
-@pytest.mark.parametrize("name", published_files())
-def test_published_files_are_current(name):
-    """If this fails, run `python -m wamp_py.protocol.publish web/sdk`."""
-    assert (SDK / name).read_text(encoding="utf-8") == published_files()[name]
+@pytest.mark.parametrize("name", generated_files())
+def test_generated_files_are_current(name):
+    """If this fails, run `python -m scripts.generate`."""
+    assert (ROOT / name).read_text(encoding="utf-8") == generated_files()[name]

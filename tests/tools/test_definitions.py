@@ -1,6 +1,5 @@
 import asyncio
 import os
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -9,7 +8,6 @@ from hypothesis import strategies as st
 
 from tests.support import LocalApp
 from wamp_py.tools import TOOLS
-from wamp_py.tools.reference import reference
 
 LOCAL_TOOLS = [name for name, tool in TOOLS.items() if tool.set != "remote"]
 
@@ -58,7 +56,3 @@ def test_no_arguments_make_a_tool_throw(name, data):
 
     result = asyncio.run(call())
     assert result["ok"] or result["error"]["code"] in ("INVALID_INPUT", "NOT_FOUND", "CONFLICT")
-
-
-def test_the_manual_shows_the_current_table():
-    assert (Path(__file__).parents[2] / "docs/tools.md").read_text().endswith(reference())

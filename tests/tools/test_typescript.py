@@ -4,11 +4,10 @@ import shutil
 import subprocess
 from typing import Literal, get_args, get_origin, is_typeddict
 
+from scripts.tool_outputs import OUTPUTS
 from tests.manual import ROOT
 from wamp_py.protocol.validation import members_of, shape_of
 from wamp_py.tools.definitions import TOOLS
-from wamp_py.tools.outputs import OUTPUTS
-from wamp_py.tools.typescript import typescript
 
 # tsc also fails where an expected error does not occur.
 CALLS = """
@@ -49,7 +48,9 @@ wampPy.exportFile({ format: "pdf" });
 def check(value, hint, path):
     if is_typeddict(hint):
         members = members_of(hint)
-        assert hint.__required_keys__ <= value.keys() <= members.keys(), f"{path}: see outputs.py"
+        assert hint.__required_keys__ <= value.keys() <= members.keys(), (
+            f"{path}: see tool_outputs.py"
+        )
         for name, member in value.items():
             check(member, members[name].hint, f"{path}.{name}")
     elif get_origin(hint) is list:
@@ -59,11 +60,6 @@ def check(value, hint, path):
         assert value in get_args(hint), path
     else:
         assert isinstance(value, int | float if hint is float else get_origin(hint) or hint), path
-
-
-def test_the_published_types_are_up_to_date():
-    stale = "Run `python -m wamp_py.tools.typescript > web/sdk/tools.d.ts`."
-    assert (ROOT / "web/sdk/tools.d.ts").read_text("utf-8") == typescript(), stale
 
 
 def test_strict_typescript_takes_right_calls_and_refuses_wrong_ones(tmp_path):

@@ -9,9 +9,9 @@ from wamp_py.app.app import App
 from wamp_py.app.first_answers import FirstAnswers
 from wamp_py.app.open_store import OpenStore
 from wamp_py.app.routes import handle
-from wamp_py.browser.blob import BlobReader
 from wamp_py.browser.http import FetchHttp
 from wamp_py.browser.indexeddb import IndexedDbShelf, IndexedDbStorage, IndexedDbVault
+from wamp_py.browser.interop import BlobReader
 from wamp_py.browser.model import WebModel, WebReranker
 from wamp_py.codex.store import matrices
 

@@ -6,8 +6,9 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 import js
-from pyodide.ffi import JsException, create_proxy, to_js
+from pyodide.ffi import JsException, create_proxy
 
+from wamp_py.browser.interop import js_object
 from wamp_py.network import NoReply, origin_of
 from wamp_py.ports import Response
 
@@ -87,7 +88,7 @@ async def _fetching(url: str, options: dict[str, Any]) -> AsyncIterator[Any]:
     private = {"credentials": "omit", "referrerPolicy": "no-referrer", "cache": "no-store"}
     init = {**options, **private, "signal": controller.signal}
     try:
-        reply = await js.fetch(url, to_js(init, dict_converter=js.Object.fromEntries))
+        reply = await js.fetch(url, js_object(init))
         if reply.type == "opaqueredirect":
             raise NoReply(url, "redirect")
         yield reply

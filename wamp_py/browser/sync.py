@@ -10,6 +10,7 @@ import js
 from pyodide.ffi import JsException, create_proxy, to_js
 
 from wamp_py.browser.http import FetchHttp
+from wamp_py.browser.interop import js_object
 from wamp_py.errors import NotAvailable
 from wamp_py.network import NoReply
 from wamp_py.sync.drivers.http import CorsRefused
@@ -97,7 +98,7 @@ class WebPlatform:
             return released.promise
 
         def request(**options: Any) -> None:
-            asked = js.navigator.locks.request(f"{js.name} sync", _object(options), hold)
+            asked = js.navigator.locks.request(f"{js.name} sync", js_object(options), hold)
             asked.catch(lambda _: None)  # it was given up, or taken away
 
         try:
@@ -122,12 +123,8 @@ class WebPlatform:
 async def _aes_gcm(verb: str, key: bytes, nonce: bytes, data: bytes, about: bytes) -> bytes:
     subtle = js.crypto.subtle
     imported = await subtle.importKey("raw", to_js(key), "AES-GCM", False, to_js([verb]))
-    algorithm = _object({"name": "AES-GCM", "iv": nonce, "additionalData": about})
+    algorithm = js_object({"name": "AES-GCM", "iv": nonce, "additionalData": about})
     return bytes((await getattr(subtle, verb)(algorithm, imported, to_js(data))).to_bytes())
-
-
-def _object(members: dict[str, Any]) -> Any:
-    return to_js(members, dict_converter=js.Object.fromEntries)
 
 
 def _named(names: dict[str, str], agent: str, otherwise: str = "a device") -> str:

@@ -1,16 +1,11 @@
 """Archives and folders as dictionaries from path to content."""
 
-import gzip
 import io
 import re
-import tarfile
-from collections.abc import Container
 from pathlib import Path
 from zipfile import ZIP_STORED, ZipFile, ZipInfo
 
 Files = dict[str, bytes]
-
-TAR_TIME = 946_684_800  # The year 2000: fixed, and late enough for tools that go on to make a zip.
 
 
 def read_zip(source: Path | bytes, matching: str = "") -> Files:
@@ -28,18 +23,6 @@ def write_zip(files: Files, compression: int = ZIP_STORED) -> bytes:
             entry.create_system, entry.external_attr = 3, 0o644 << 16
             archive.writestr(entry, files[name], compression)
     return buffer.getvalue()
-
-
-def write_tarball(files: Files, programs: Container[str] = ()) -> bytes:
-    """A gzipped tar, in which `programs` are executable."""
-    buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w") as archive:
-        for name in sorted(files):
-            entry = tarfile.TarInfo(name)
-            entry.size, entry.mode = len(files[name]), 0o755 if name in programs else 0o644
-            entry.mtime = TAR_TIME
-            archive.addfile(entry, io.BytesIO(files[name]))
-    return gzip.compress(buffer.getvalue(), mtime=0)
 
 
 def read_folder(folder: Path, pattern: str = "*") -> Files:

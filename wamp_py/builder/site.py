@@ -14,10 +14,10 @@ from wamp_py.builder.downloads import ONNXRUNTIME, PYODIDE
 from wamp_py.builder.licences import licence_file
 from wamp_py.builder.model import ModelFiles, read_model, read_reranker
 from wamp_py.builder.parts import Packing, Part, add_parts
+from wamp_py.builder.schema import json_schema
 from wamp_py.errors import InvalidInput
 from wamp_py.models import RERANKER, NamedModel
 from wamp_py.native.model_files import DEFAULT_MODEL
-from wamp_py.protocol.publish import json_schema
 from wamp_py.sync import targets
 from wamp_py.tools import descriptors
 from wamp_py.tools.definitions import TOOLS

@@ -99,18 +99,18 @@ def _string(value: Any) -> str:
     return value
 
 
-def _integer(value: Any) -> int:
+def _number(value: Any) -> float:
     number = _parsed(value)
-    if isinstance(number, bool) or not isinstance(number, int | float) or number != int(number):
+    if isinstance(number, bool) or not isinstance(number, int | float) or not math.isfinite(number):
         raise ValueError
-    return int(number)
+    return number
 
 
 def _at_least(least: int) -> Callable[[Any], int]:
     def read(value: Any) -> int:
-        if (number := _integer(value)) < least:
+        if (number := _number(value)) < least or number != int(number):
             raise ValueError
-        return number
+        return int(number)
 
     return read
 
@@ -145,19 +145,12 @@ def _objects(value: Any) -> list[dict[str, Any]]:
 
 def _start(value: Any) -> int:
     """A date or time with no zone is in UTC."""
-    if not isinstance(value, str) or re.fullmatch(r"-?\d+(\.\d+)?", value.strip()):
-        number = _parsed(value)
-        if isinstance(value, str) and len(value.strip()) == 4:
-            return _start(f"{value.strip()}-01-01")
-        if (
-            isinstance(number, bool)
-            or not isinstance(number, int | float)
-            or not math.isfinite(number)
-        ):
-            raise ValueError
-        return check_time(number, "A date")
-    text = value.strip()
-    moment = datetime.fromisoformat(f"{text}-01" if len(text) == len("2026-01") else text)
+    text = value.strip() if isinstance(value, str) else ""
+    if _is_days(value):
+        text = f"{text}-01-01"[: len("2026-01-01")]
+    elif not text or re.fullmatch(r"-?\d+(\.\d+)?", text):
+        return check_time(_number(value), "A date")
+    moment = datetime.fromisoformat(text)
     since_epoch = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC)
     return check_time(since_epoch // timedelta(milliseconds=1), "A date")
 

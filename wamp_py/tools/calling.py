@@ -12,12 +12,17 @@ from wamp_py.tools import lore, unified
 from wamp_py.tools.arguments import read_arguments
 from wamp_py.tools.definitions import TOOLS, Tool
 from wamp_py.tools.lore import Arguments
-from wamp_py.tools.results import Result, present, shown
+from wamp_py.tools.results import Result, present
 from wamp_py.tools.view import ToolView
 
 Handler = Callable[[ToolView, Arguments], Awaitable[Result]]
 
 _PARAMETERS = {name for tool in TOOLS.values() for name in tool.parameters}
+_HANDLERS: dict[str, Handler] = {
+    name: getattr(lore if tool.set == "lore" else unified, name)
+    for name, tool in TOOLS.items()
+    if tool.set != "remote"
+}
 
 
 async def call_tool(
@@ -35,11 +40,11 @@ async def call_tool(
     view = ToolView(memory, replace(call, action=str(name)), beside, shows_all=shows_all)
     try:
         if not isinstance(name, str) or name not in tools:
-            raise InvalidInput(
-                f"There is no tool {str(name)[:60]!r}. Use one of {', '.join(tools)}."
-            )
+            names = ", ".join(tools)
+            raise InvalidInput(f"There is no tool {str(name)[:60]!r}. Use one of {names}.")
         args, ignored = read_arguments(tools[name].parameters, arguments, _PARAMETERS)
-        handler = (others or {}).get(name) or _handler(name)
+        if not (handler := (others or {}).get(name) or _HANDLERS.get(name)):
+            raise NotAvailable("Remote recall is not switched on here.")
         result = await handler(view, args)
         # A result has room for only some of them, and `entry` is the caller's own.
         told = str({name: value for name, value in result.items() if name != "entry"})
@@ -48,20 +53,5 @@ async def call_tool(
     except WampError as error:
         failure = {"ok": False, "error": error.to_json()}
         if isinstance(error, Conflict) and isinstance(error.current, Entry):
-            failure["current"] = shown(view.as_json(await view.shown(error.current)))
+            failure["current"] = view.excerpt(await view.shown(error.current))
         return failure
-
-
-def _handler(name: str) -> Handler:
-    handler: Handler
-    match TOOLS[name].set:
-        case "lore":
-            handler = getattr(lore, name)
-        case "unified":
-            handler = getattr(unified, name)
-        case "wamp":
-            # Imported on need: the protocol's types are not worth a slower start.
-            from wamp_py.tools.context import get_user_memory_context as handler
-        case _:
-            raise NotAvailable("Remote recall is not switched on here.")
-    return handler

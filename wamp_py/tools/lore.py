@@ -19,7 +19,6 @@ from wamp_py.tools.results import (
     part,
     present,
     relevance,
-    shown,
     standing,
 )
 from wamp_py.tools.view import ToolView
@@ -39,9 +38,9 @@ async def record_lore(view: ToolView, args: Arguments) -> Result:
         metadata=args.get("metadata"),
     )
     done = await view.record(draft, args["supersedes"])
-    similar = [shown(view.as_json(entry)) | relevance(cosine) for entry, cosine in done.similar]
+    similar = [view.excerpt(entry) | relevance(cosine) for entry, cosine in done.similar]
     notes = present(duplicate=done.duplicate, degraded=done.degraded)
-    return fitted("similar", similar, {"entry": shown(view.as_json(done.entry)), **notes})
+    return fitted("similar", similar, {"entry": view.excerpt(done.entry), **notes})
 
 
 async def recall_lore(view: ToolView, args: Arguments) -> Result:
@@ -49,11 +48,9 @@ async def recall_lore(view: ToolView, args: Arguments) -> Result:
     if where == CURRENT and asks_for_profile(args["query"]):
         facts = profile.in_turns(await _facts(view))[: args["limit"]]
         if facts:
-            return fitted(
-                "entries", [shown(view.as_json(fact)) | relevance(1) for fact in facts], {}
-            )
+            return fitted("entries", [view.excerpt(fact) | relevance(1) for fact in facts], {})
     hits, degraded = await view.recall(args["query"], args["limit"], where)
-    entries = [shown(view.as_json(hit.entry), hit.focus) | standing(hit) for hit in hits]
+    entries = [view.excerpt(hit.entry, hit.focus) | standing(hit) for hit in hits]
     return fitted("entries", entries, present(degraded=degraded))
 
 
@@ -79,7 +76,7 @@ async def list_lore(view: ToolView, args: Arguments) -> Result:
     beside = {} if cursor else await _orientation(view, where)
     if fault := view.memory.model.fault:
         beside["degraded"] = f"The list is complete, but recall goes by keywords for now. {fault}"
-    result = fitted("entries", [shown(view.as_json(entry)) for entry in page.entries], beside)
+    result = fitted("entries", [view.excerpt(entry) for entry in page.entries], beside)
     if page.cursor or len(result["entries"]) < len(page.entries):
         result["cursor"] = prefix + result["entries"][-1]["id"]
     elif prefix == NOTES_AFTER and not where.tags and (await view.page(1, None, turns)).entries:
@@ -97,7 +94,7 @@ async def revise_lore(view: ToolView, args: Arguments) -> Result:
         pinned=args["pinned"],
         metadata=args.get("metadata"),
     )
-    return {"entry": shown(view.as_json(entry))}
+    return {"entry": view.excerpt(entry)}
 
 
 async def forget_lore(view: ToolView, args: Arguments) -> Result:
@@ -109,7 +106,7 @@ async def forget_lore(view: ToolView, args: Arguments) -> Result:
     earlier, current = await view.forget(
         args["id"], args["expected_version"], with_earlier=bool(args["with_earlier"])
     )
-    current_again = [shown(view.as_json(entry)) for entry in current]
+    current_again = [view.excerpt(entry) for entry in current]
     return fitted("current_again", current_again, present(earlier_forgotten=earlier))
 
 
@@ -137,7 +134,7 @@ async def _orientation(view: ToolView, where: Criteria) -> Result:
         total = len((await view.page(overview.total or 1, None, where)).entries)
         overview = overview._replace(total=total, pinned=list(filter(where.test, overview.pinned)))
     tags = [{"tag": tag, "count": count} for tag, count in overview.tags[:COMMONEST_TAGS]]
-    pinned = [shown(view.as_json(entry)) for entry in overview.pinned]
+    pinned = [view.excerpt(entry) for entry in overview.pinned]
     about = profile.summary(await _facts(view), MAX_RESULT * 5 // 16)
     return fitted(
         "pinned", pinned, {"total": overview.total, "tags": tags, **about}, MAX_RESULT * 5 // 8

@@ -1,4 +1,4 @@
-"""The five unified tools: the same entries, seen with their type, metadata and relations."""
+"""The same entries, seen with their type, metadata and relations, or as WAMP's context."""
 
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
@@ -52,6 +52,18 @@ async def memory_unified_get_related(view: ToolView, args: Arguments) -> Result:
         limit=args["limit"],
     )
     return _counted([_with_relation(view, each) for each in related], {})
+
+
+async def get_user_memory_context(view: ToolView, args: Arguments) -> Result:
+    from wamp_py.provider.context import read_context  # WAMP's types are not worth a slower start
+
+    options = {name: value for name, value in args.items() if value is not None}
+    context: Result = dict(await read_context(view.memory, view.call, options, view.spaces))
+    memories = [shown(each) for each in context.pop("memories")]
+    degraded = context.pop("degraded", None)
+    context = fitted("memories", memories, context)
+    more = context.pop("more", False)
+    return {"context": context, **present(more=more, degraded=degraded)}
 
 
 def _as_memory(view: ToolView, entry: Entry) -> Result:

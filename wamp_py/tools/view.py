@@ -20,6 +20,7 @@ from wamp_py.memory.verbs.forgetting import Forgotten
 from wamp_py.memory.verbs.listing import Overview, Page
 from wamp_py.memory.verbs.recall import Found, Hit
 from wamp_py.memory.verbs.relations import Related
+from wamp_py.tools.results import Result, shown
 
 IN_FULL = "in_full"  # the setting that lists the entries that the person lets agents read unmasked
 
@@ -76,6 +77,9 @@ class ToolView:
 
     def as_json(self, entry: Entry) -> dict[str, Any]:
         return entry.to_json() | ({"metadata": entry.metadata or {}} if self.shows_all else {})
+
+    def excerpt(self, entry: Entry, focus: int = 0) -> Result:
+        return shown(self.as_json(entry), focus)
 
     async def shown(self, entry: Entry) -> Entry:
         self.met[entry.id] = entry
@@ -173,12 +177,8 @@ class ToolView:
         """The one that this client is answering: its hook stored it, and it would come first."""
         if not (client := self.call.caller.client):
             return None
-        latest = (
-            await self.memory.listing.page(self.call, 1, None, Criteria(captured=True))
-        ).entries
-        return next(
-            (each for each in latest if each.client == client and "user" in each.tags), None
-        )
+        latest = await self.memory.listing.page(self.call, 1, None, Criteria(captured=True))
+        return next((e for e in latest.entries if e.client == client and "user" in e.tags), None)
 
     async def _with_secrets(self, text: str, earlier: Entry) -> str:
         """An agent's wording, with what was masked in the `earlier` one put back."""

@@ -9,11 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from scripts.release import npm_version, write_release
 from tests.browser.support import call_tool, wait_for_model
 from wamp_py import __version__
 from wamp_py.builder.archives import read_folder
-from wamp_py.builder.npm import npm_version
-from wamp_py.builder.release import write_release
 from wamp_py.builder.site import INDEX, write_folder
 
 

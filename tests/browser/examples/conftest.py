@@ -6,8 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from scripts.release import write_npm_package
 from tests.manual import ROOT, sample
-from wamp_py.builder.npm import write_npm_package
 from wamp_py.native.static_server import static_server
 
 LEFT_BY_A_RUN = shutil.ignore_patterns("agent-memory", "node_modules", "dist", "site", "*.whl")

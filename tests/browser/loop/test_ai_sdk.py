@@ -6,10 +6,10 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
+from scripts.release import write_npm_package
 from tests.browser.examples.conftest import install
 from tests.browser.support import call_tool, wait_until
 from tests.scribe.scripted import ScriptedEndpoint, says
-from wamp_py.builder.npm import write_npm_package
 
 
 def bundled(site, folder):

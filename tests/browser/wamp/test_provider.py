@@ -5,7 +5,7 @@ import pytest
 
 from tests.browser.support import call_tool, wait_for_model
 from tests.browser.support.wamp import answer, record_events, texts, wamp
-from wamp_py.protocol.publish import json_schema
+from wamp_py.builder.schema import json_schema
 
 AGENT = {"agentId": "trips", "agentName": "Trip planner", "contextType": "task"}
 

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from wamp_py.browser.client import discovery, page
 from wamp_py.browser.client.helpers import now_ms
-from wamp_py.browser.client.providers import MockProvider, Provider
+from wamp_py.browser.client.providers import MockProvider, Provider, Result
 from wamp_py.errors import InvalidInput
 from wamp_py.protocol.types import (
     AgentType,
@@ -23,8 +23,6 @@ from wamp_py.protocol.types import (
     WebAgentContext,
     WebAgentContextOptions,
 )
-
-Result = TypeVar("Result", bound=Mapping[str, Any])
 
 log = logging.getLogger(__name__)
 

@@ -1,8 +1,8 @@
 """What a client can talk to: a provider in the page, or sample memories."""
 
 import re
-from collections.abc import Sequence
-from typing import Any, cast
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar, cast
 
 from wamp_py.browser.client import page
 from wamp_py.browser.client.helpers import now_ms
@@ -18,10 +18,11 @@ from wamp_py.protocol.types import (
     Memory,
     NewMemory,
     PermissionResult,
-    ProtocolError,
     WebAgentContext,
     WebAgentContextOptions,
 )
+
+Result = TypeVar("Result", bound=Mapping[str, Any])
 
 
 class Provider:
@@ -34,20 +35,29 @@ class Provider:
         return False
 
     async def request_permission(self, app_info: AppInfo) -> PermissionResult:
-        return _refused(_ABSENT)
+        refused: PermissionResult = {"granted": False, "isFirstTime": False, "permissions": []}
+        return await self._call(refused, "requestPermission", app_info)
 
     async def get_context(self, options: ContextOptions) -> ContextResult:
-        return {"success": False, "error": _ABSENT, "metadata": self._metadata(options)}
+        failed: ContextResult = {"success": False, "metadata": self._metadata(options)}
+        return await self._call(failed, "getContext", options)
 
     async def provide_context(
         self, context: WebAgentContext, options: WebAgentContextOptions
     ) -> ContextProvisionResult:
-        return await self.contribute_memory(context["memories"], context.get("agentName", ""))
+        failed = _written(context["memories"], success=False)
+        return await self._call(failed, "provideContext", context, options)
 
     async def contribute_memory(
         self, memories: Sequence[NewMemory], source: str
     ) -> ContextProvisionResult:
-        return _unwritten(_ABSENT, len(memories))
+        failed = _written(memories, success=False)
+        return await self._call(failed, "contributeMemory", list(memories), source)
+
+    async def _call(self, failed: Result, method: str, *arguments: object) -> Result:
+        """The provider's result, or else `failed` with an error."""
+        absent = "No memory provider is in this page. Add one, or use mock_mode."
+        return _with_error(failed, "NOT_AVAILABLE", absent)
 
     def _metadata(self, options: ContextOptions) -> ContextMetadata:
         return {
@@ -76,37 +86,16 @@ class PageProvider(Provider):
     def is_granted(self, capability: Capability | None = None) -> bool:
         return bool(self._provider.isPermissionGranted(None, capability))
 
-    async def request_permission(self, app_info: AppInfo) -> PermissionResult:
-        result, error = await self._call("requestPermission", app_info)
-        return _refused(error) if error else result
-
-    async def get_context(self, options: ContextOptions) -> ContextResult:
-        result, error = await self._call("getContext", options)
-        if error:
-            return {"success": False, "error": error, "metadata": self._metadata(options)}
-        return cast(ContextResult, result)
-
-    async def provide_context(
-        self, context: WebAgentContext, options: WebAgentContextOptions
-    ) -> ContextProvisionResult:
-        result, error = await self._call("provideContext", context, options)
-        return _unwritten(error, len(context["memories"])) if error else result
-
-    async def contribute_memory(
-        self, memories: Sequence[NewMemory], source: str
-    ) -> ContextProvisionResult:
-        result, error = await self._call("contributeMemory", list(memories), source)
-        return _unwritten(error, len(memories)) if error else result
-
-    async def _call(self, method: str, *arguments: object) -> tuple[Any, ProtocolError | None]:
+    async def _call(self, failed: Result, method: str, *arguments: object) -> Result:
         try:
             crossed = [page.to_page(argument) for argument in arguments]
         except (TypeError, ValueError) as error:
-            return None, _error("INVALID_OPTIONS", f"The arguments must be JSON: {error}.")
+            return _with_error(failed, "INVALID_OPTIONS", f"The arguments must be JSON: {error}.")
         try:
-            return page.from_page(await getattr(page.registry(), method)(*crossed, self.id)), None
+            answer = await getattr(page.registry(), method)(*crossed, self.id)
+            return cast(Result, page.from_page(answer))
         except Exception as error:  # someone else's registry may throw anything
-            return None, _error("PROVIDER_ERROR", str(error))
+            return _with_error(failed, "PROVIDER_ERROR", str(error))
 
 
 class MockProvider(Provider):
@@ -138,18 +127,16 @@ class MockProvider(Provider):
         memories = ranked[: options.get("topK", DEFAULT_TOP_K)]
         return {"success": True, "data": {"memories": memories}, "metadata": metadata}
 
+    async def provide_context(
+        self, context: WebAgentContext, options: WebAgentContextOptions
+    ) -> ContextProvisionResult:
+        return await self.contribute_memory(context["memories"], context.get("agentName", ""))
+
     async def contribute_memory(
         self, memories: Sequence[NewMemory], source: str
     ) -> ContextProvisionResult:
         self._keep(memories, source)
-        return {
-            "success": True,
-            "processed": True,
-            "acknowledged": True,
-            "memoriesAccepted": len(memories),
-            "memoriesRejected": 0,
-            "storageLocation": "memory",
-        }
+        return _written(memories, success=True) | {"storageLocation": "memory"}
 
     def _keep(self, memories: Sequence[NewMemory], source: str) -> None:
         defaults = {"relevance": 0.8, "timestamp": now_ms(), "source": source}
@@ -167,23 +154,16 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.casefold()))
 
 
-def _error(code: ErrorCode, message: str) -> ProtocolError:
-    return {"code": code, "message": message, "recoverable": code != "PROVIDER_ERROR"}
+def _with_error(failed: Result, code: ErrorCode, message: str) -> Result:
+    error = {"code": code, "message": message, "recoverable": code != "PROVIDER_ERROR"}
+    return cast(Result, {**failed, "error": error})
 
 
-def _refused(error: ProtocolError) -> PermissionResult:
-    return {"granted": False, "isFirstTime": False, "permissions": [], "error": error}
-
-
-def _unwritten(error: ProtocolError, count: int) -> ContextProvisionResult:
+def _written(memories: Sequence[NewMemory], *, success: bool) -> ContextProvisionResult:
     return {
-        "success": False,
-        "processed": False,
-        "acknowledged": False,
-        "memoriesAccepted": 0,
-        "memoriesRejected": count,
-        "error": error,
+        "success": success,
+        "processed": success,
+        "acknowledged": success,
+        "memoriesAccepted": len(memories) if success else 0,
+        "memoriesRejected": 0 if success else len(memories),
     }
-
-
-_ABSENT = _error("NOT_AVAILABLE", "No memory provider is in this page. Add one, or use mock_mode.")
