@@ -12,7 +12,8 @@ from typing import Any
 Buffer = bytes | bytearray | memoryview
 
 _WORD = struct.Struct("<I")
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 class Damaged(ValueError):
@@ -22,6 +23,11 @@ class Damaged(ValueError):
 def to_json(value: Any) -> bytes:
     # JavaScript strings may hold half a surrogate pair, and must come back as they went in.
     return _encode(value).encode("utf-8", "surrogatepass")
+
+
+def from_json(written: Buffer) -> Any:
+    """Of what `to_json` gave."""
+    return _decode(str(written, "utf-8", "surrogatepass"))[0]
 
 
 def pack(meta: Any, buffers: Sequence[bytes] = ()) -> bytes:
@@ -36,7 +42,7 @@ def unpack(packed: Buffer) -> tuple[Any, list[memoryview]]:
     if len(view) < 2 * _WORD.size or _WORD.unpack_from(view)[0] != zlib.crc32(view[_WORD.size :]):
         raise Damaged("the checksum does not match")
     offset = 2 * _WORD.size + _WORD.unpack_from(view, _WORD.size)[0]
-    meta, lengths = json.loads(bytes(view[2 * _WORD.size : offset]))
+    meta, lengths = from_json(view[2 * _WORD.size : offset])
     buffers = []
     for length in lengths:
         buffers.append(view[offset : offset + length])

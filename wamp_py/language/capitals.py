@@ -5,7 +5,7 @@ import re
 from wamp_py.language.english import MONTHS, WEEKDAYS
 from wamp_py.language.words import Word, plain, tokens, words
 
-_INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,;)] )[^\W\d_a-z][^\W\d_]+")
+_INSIDE_A_SENTENCE = re.compile(r"[^a-z \W\d_](?<=[\w,;)] .)[^\W\d_]+")
 CALENDAR_WORDS = frozenset([*MONTHS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)])
 
 

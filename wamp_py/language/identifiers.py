@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_HAS_HUMP = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
+_HAS_HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|[A-Z][a-z]{2})")  # a capital is quick to look for
 _ASCII_WORD = re.compile(r"[A-Za-z][A-Za-z\d]*")
 _JOINED = re.compile(r"[^\W_]+(?:(?:[-_./@]|://|::)[^\W_]+)*(?:(?:\+\+|#)(?!\w))?")
 # One hyphen is how English joins words, and "e.g" is no file.

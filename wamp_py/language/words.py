@@ -145,7 +145,7 @@ def _any_token() -> re.Pattern[str]:
     return re.compile(f"[{_UNSPACED}]+|{_LETTERS}(?:[-_./@]{_LETTERS})*")
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def _words_of(token: str) -> tuple[Word, ...]:
     if is_unspaced(token):
         runs = re.findall(_SCRIPT_RUN, re.sub(_UNSPACED_STOP_WORDS, " ", token))

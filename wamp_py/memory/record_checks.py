@@ -28,6 +28,7 @@ def of_type(kind: type, described: str) -> Check:
 
 string = of_type(str, "a string")
 an_object = of_type(dict, "an object")
+_whole = of_type(int, "a whole number")
 _flag = of_type(bool, "true or false")
 
 
@@ -40,21 +41,25 @@ def item(value: Any, name: str) -> Any:
 
 def record(checks: Mapping[str, Check], *required: str) -> Check:
     """Gives the fields that this release knows."""
+    named = [(field, f'"{field}"', each) for field, each in checks.items()]
 
     def check(value: Any, name: str) -> Fields:
-        an_object(value, name)
-        fields = {field: value[field] for field in checks if value.get(field) is not None}
+        given = an_object(value, name).get
         for field in required:
-            if field not in fields:
+            if given(field) is None:
                 raise InvalidInput(f'"{field}" is missing.')
-        return {field: checks[field](given, f'"{field}"') for field, given in fields.items()}
+        return {
+            field: each(member, quoted)
+            for field, quoted, each in named
+            if (member := given(field)) is not None
+        }
 
     return check
 
 
 def _between(low: int, high: int) -> Check:
     def check(value: Any, name: str) -> Any:
-        if not low <= of_type(int, "a whole number")(value, name) <= high:
+        if not low <= _whole(value, name) <= high:
             raise InvalidInput(f"{name} is out of range.")
         return value
 

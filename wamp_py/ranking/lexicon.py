@@ -10,7 +10,7 @@ from wamp_py.language.languages import ENGLISH, guess_language
 from wamp_py.language.numbers import other_spellings
 from wamp_py.language.words import DIGIT, fold, is_unspaced, plain, term_in, tokens, words
 from wamp_py.ranking import episodes
-from wamp_py.ranking.postings import Packed, Postings, counted
+from wamp_py.ranking.postings import Packed, Postings, hashed
 from wamp_py.ranking.traits import traits_of
 from wamp_py.ranking.vocabulary import Vocabulary
 
@@ -23,7 +23,7 @@ def name_term(stem: str) -> str:
 
 
 class Analysis(NamedTuple):
-    terms: bytes  # as `counted` gives them
+    terms: bytes  # as `hashed` gives them
     spellings: str  # with spaces between them
     language: str | None  # unless it is English
     episodes: Sequence[tuple[str, int]]
@@ -43,28 +43,41 @@ def analysed(text: str, tags: tuple[str, ...] = ()) -> Analysis:
 
 def _analyse(text: str, tags: tuple[str, ...]) -> Analysis:
     plain_text = plain(" ".join([text, *tags]))
-    all_tokens = tokens(plain_text)
-    found, language = words(all_tokens), guess_language(all_tokens)
-    terms = [term for word in found for term in word.terms]
+    said = tokens(plain_text)
+    terms, lengths, spellings = zip(*map(_indexed, said or [""]), strict=True)
+    language, more = guess_language(said), list[str]()
     if language and language != ENGLISH:
-        terms += filter(None, (term_in(language, word.written) for word in found))
+        more += filter(None, (term_in(language, word.written) for word in words(said)))
     if parts := humps(text):
-        terms += (word.terms[0] for word in words(tokens(parts.lower())))
+        more += (word.terms[0] for word in words(tokens(parts.lower())))
     names = [] if language == "german" else capitalised_words(text)  # every noun, in German
-    terms += {name_term(word.terms[0]) for word in names}
+    more += {name_term(word.terms[0]) for word in names}
     labels = []
     if DIGIT.search(plain_text):
-        terms += other_spellings(plain_text).difference(terms)
+        if numbers := other_spellings(plain_text):
+            more += numbers.difference(more, *(word.terms for word in words(said)))
         labels = list(episodes.labels(text, tags))
-        terms += (episodes.term(series, number) for series, number in labels)
-    written = {word.written for word in found}
-    if plain_text.isascii():
-        spelt = " ".join(filter(str.isalpha, written))
-    else:
-        spelt = " ".join(fold(w) for w in written if not (is_unspaced(w) or DIGIT.search(w)))
-    traits = traits_of(text, all_tokens, bool(names))
-    other_language = None if language == ENGLISH else language
-    return Analysis(counted(terms), spelt, other_language, labels, len(found), traits)
+        more += (episodes.term(series, number) for series, number in labels)
+    return Analysis(
+        b"".join(terms) + hashed(more),
+        " ".join(spellings),
+        None if language == ENGLISH else language,
+        labels,
+        sum(lengths),
+        traits_of(text, said, bool(names)),
+    )
+
+
+@lru_cache(maxsize=1 << 15)
+def _indexed(token: str) -> tuple[bytes, int, str]:
+    """Its terms, how many words it is, and the spellings that a query may be completed to."""
+    found = words([token]) if token else []
+    spelt = (word.written for word in found if not word.is_compound)
+    return (
+        hashed(term for word in found for term in word.terms),
+        len(found),
+        " ".join(fold(each) for each in spelt if not (is_unspaced(each) or DIGIT.search(each))),
+    )
 
 
 class Lexicon:
@@ -77,7 +90,7 @@ class Lexicon:
         self.episodes: dict[str, set[int]] = {}  # the numbers of each series, such as "session"
 
     def add(self, row: int, found: Analysis) -> None:
-        self.postings.add_counted(row, found.terms)
+        self.postings.add_hashed(row, found.terms)
         self.vocabulary.add(found.spellings.split())
         if found.language:
             self.languages.add(found.language)

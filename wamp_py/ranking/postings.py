@@ -6,7 +6,6 @@ A posting is `hash << 32 | row << 8 | count`. It keeps no word, and loading it i
 import zlib
 from array import array
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -27,20 +26,9 @@ def term_hash(term: str) -> int:
     return zlib.crc32(term.encode("utf-8", "surrogatepass"))
 
 
-def counted(terms: Iterable[str]) -> bytes:
-    """The postings of one row, without its number."""
-    postings: dict[str, int] = {}
-    for term in terms:
-        if term not in postings:
-            postings[term] = _first_posting(term)
-        elif postings[term] & 255 < 255:
-            postings[term] += 1
-    return array("Q", postings.values()).tobytes()
-
-
-@lru_cache(maxsize=1 << 13)
-def _first_posting(term: str) -> int:
-    return term_hash(term) << 32 | 1
+def hashed(terms: Iterable[str]) -> bytes:
+    """The form in which a row's terms are added. Two of these can be joined."""
+    return array("I", map(term_hash, terms)).tobytes()
 
 
 class Postings:
@@ -54,10 +42,11 @@ class Postings:
         self._waiting: dict[int, bytes] = {}  # by row
 
     def add(self, row: int, terms: Iterable[str]) -> None:
-        self.add_counted(row, counted(terms))
+        """Each term as often as the row has it."""
+        self.add_hashed(row, hashed(terms))
 
-    def add_counted(self, row: int, postings: bytes) -> None:
-        self._waiting[row] = postings
+    def add_hashed(self, row: int, terms: bytes) -> None:
+        self._waiting[row] = terms
         if len(self._waiting) >= _MOST_WAITING:
             self._sort_waiting()
 
@@ -116,10 +105,12 @@ class Postings:
     def _sort_waiting(self) -> None:
         if waiting := self._waiting:
             self._waiting = {}
-            postings = np.frombuffer(b"".join(waiting.values()), np.uint64)
+            hashes = np.frombuffer(b"".join(waiting.values()), np.uint32)
             rows = np.array(list(waiting), np.uint64) << np.uint64(8)
-            lengths = [len(each) // postings.itemsize for each in waiting.values()]
-            self._append(np.sort(postings | rows.repeat(lengths)))
+            lengths = [len(each) // hashes.itemsize for each in waiting.values()]
+            uses = hashes.astype(np.uint64) << np.uint64(32) | rows.repeat(lengths)
+            postings, counts = np.unique(uses, return_counts=True)
+            self._append(postings | np.minimum(counts, 255).astype(np.uint64))
 
     def _append(self, postings: Packed) -> None:
         if len(postings):

@@ -13,6 +13,7 @@ from wamp_py.packing import Buffer
 from wamp_py.ranking.arrays import Mask
 
 NEVER = LATEST_MS + 1
+_MOST_WAITING = 256  # rows
 
 TYPES = {
     "serial": "<i4",
@@ -51,35 +52,42 @@ def text_digest(text: str) -> int:
 
 class Columns:
     def __init__(self) -> None:
-        self.size = 0
         self._arrays = {name: np.empty(0, kind) for name, kind in TYPES.items()}
+        self._used = dict(self._arrays)  # views, without the room to grow
+        self._waiting: list[dict[str, Any]] = []  # numpy takes many rows as quickly as one
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        return self._arrays[name][: self.size]
+        if self._waiting:
+            self._take_waiting()
+        return self._used[name]
 
     def append(self, row: dict[str, Any]) -> None:
-        self._make_room(1)
-        for name, value in row.items():
-            self._arrays[name][self.size] = value
-        self.size += 1
+        self._waiting.append(row)
+        if len(self._waiting) >= _MOST_WAITING:
+            self._take_waiting()
 
-    def extend(self, buffers: Sequence[Buffer], count: int) -> None:
-        self._make_room(count)
+    def extend(self, buffers: Sequence[Buffer]) -> None:
+        self._take_waiting()
         for (name, kind), buffer in zip(TYPES.items(), buffers, strict=True):
-            self._arrays[name][self.size : self.size + count] = np.frombuffer(buffer, kind)
-        self.size += count
+            self._grow(name, np.frombuffer(buffer, kind))
 
     def buffers(self) -> list[bytes]:
         return [self[name].tobytes() for name in TYPES]
 
     def keep(self, kept: Mask) -> None:
         self._arrays = {name: self[name][kept] for name in TYPES}
-        self.size = len(self._arrays["serial"])
+        self._used = dict(self._arrays)
 
-    def _make_room(self, count: int) -> None:
-        if self.size + count > len(self._arrays["serial"]):
-            capacity = (self.size + count) * 5 // 4 + 16
-            for name, kind in TYPES.items():
-                grown = np.empty(capacity, kind)
-                grown[: self.size] = self[name]
-                self._arrays[name] = grown
+    def _take_waiting(self) -> None:
+        rows, self._waiting = self._waiting, []
+        for name in TYPES if rows else ():
+            self._grow(name, [row[name] for row in rows])
+
+    def _grow(self, name: str, values: Sequence[Any] | NDArray[Any]) -> None:
+        used = self._used[name]
+        size = len(used) + len(values)
+        if size > len(self._arrays[name]):
+            self._arrays[name] = np.empty(size + size // 8 + 16, used.dtype)
+            self._arrays[name][: len(used)] = used
+        self._arrays[name][len(used) : size] = values
+        self._used[name] = self._arrays[name][:size]

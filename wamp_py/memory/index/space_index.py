@@ -25,7 +25,7 @@ from wamp_py.ranking.meaning import centre_of, centred_cosines, centred_scales
 from wamp_py.ranking.postings import Postings, term_hash
 
 # Raise this with any change to the columns, the postings or how text becomes terms.
-INDEX_LAYOUT = 14
+INDEX_LAYOUT = 15
 CENTRE_SAMPLE = 2000
 # The centre is found again once this share of the vectors has come or gone.
 CENTRE_DRIFT = 0.05
@@ -251,7 +251,7 @@ class SpaceIndex:
         self.lexicon.extend(lexicon, np.frombuffer(words, np.uint64), first_row)
         self._tags.extend(np.frombuffer(tag_postings, np.uint64), first_row)
         self._tag_names.update({term_hash(tag.casefold()): tag for tag in tags})
-        self.columns.extend(rest[len(long_rows) :], len(ids))
+        self.columns.extend(rest[len(long_rows) :])
         embedded = self.columns["embedded"][first_row:]
         embedded[:] = self.columns["model"][first_row:] == term_hash(self._model.id)
         for row, passages in zip(long_rows, rest, strict=False):

@@ -63,14 +63,16 @@ def entry_from(fields: Fields) -> EntryState:
     """The inverse of `entry_records`, once the later records' revisions are added to the first."""
 
     def version(written: Fields) -> Entry:
-        known = {name: written[name] for name in BACKED_UP if written.get(name) is not None}
+        known = {n: value for n, value in written.items() if n in BACKED_UP and value is not None}
         known.setdefault("text", written.get("added"))
         known.setdefault("created", fields["created"])
         known.setdefault("editor", known.setdefault("author", "import"))
-        known |= {name: tuple(known.get(name, ())) for name in _LISTS}
+        known |= {name: tuple(known[name]) for name in _LISTS if name in known}
         return Entry(id=fields["id"], space=fields["space"], **known)
 
     entry, given = version(fields), fields.get("revisions", ())
+    if not given and "clock" not in fields:
+        return EntryState(entry, {})
     revisions = [
         Revision(str(number), version(written), written["replaced"], written.get("merged_from"))
         for number, written in enumerate(given)

@@ -20,7 +20,7 @@ TOUCHED = "touched"
 _FIELDS = (*STAMPED, "successor")
 FLAGS = [name for name in STAMPED if STORED[name] == "flag"]
 
-canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+canonical = json.JSONEncoder(sort_keys=True, check_circular=False, separators=(",", ":")).encode
 
 
 def next_stamp(last: int, now: int) -> int:
