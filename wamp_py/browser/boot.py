@@ -41,8 +41,6 @@ class Bridge:
     async def handle(self, message: str, origin: str, blob: Any = None, waited: int = 0) -> Any:
         reader = None if blob is None else BlobReader(blob)
         reply = await handle(self._app, message, origin=origin, blob=reader, waited=waited)
-        if origin == self._app.origin:
-            self.note_request(message)
         return to_js(reply, create_pyproxies=False)
 
     def note_request(self, message: str) -> None:

@@ -30,15 +30,16 @@ def unrecorded() -> Iterator[None]:
 class WireLog:
     def __init__(self) -> None:
         self._calls: deque[dict[str, Any]] = deque(maxlen=KEPT_CALLS)
-        self._count = 0
+        self.count = 0
 
     def record(self, target: str, request: Any, status: int, reply: Any, seconds: float) -> None:
+        """The reply may be a function that makes it, since few calls are ever looked at."""
         if not _is_recorded.get():
             return
-        self._count += 1
+        self.count += 1
         self._calls.append(
             {
-                "number": self._count,
+                "number": self.count,
                 "at": int(time.time() * 1000),
                 "target": target,
                 "request": _shortened(request),
@@ -66,6 +67,10 @@ class WireLog:
 
         self._calls = deque(filter(is_clean, self._calls), maxlen=KEPT_CALLS)
 
+    def drop_after(self, count: int) -> None:
+        while self._calls and self._calls[-1]["number"] > count:
+            self._calls.pop()
+
     def clear(self) -> None:
         self._calls.clear()
 
@@ -88,6 +93,8 @@ def _cut(values: list[Any]) -> Any:
 def _folded(value: Any, depth: int = 0) -> Any:
     if depth > MAX_DEPTH:
         return "[nested too deeply]"
+    if callable(value):
+        value = value()
     if isinstance(value, dict):
         return {name: _folded(member, depth + 1) for name, member in value.items()}
     if isinstance(value, list):

@@ -67,7 +67,7 @@ def keyword_scores(
     usual_length = max(
         1.0, float(np.einsum("i,i", lengths, live) if total < len(live) else lengths.sum()) / total
     )
-    search, matches, query_weight = _Search(lexicon, live, query), [], 0.0
+    search, matches, all_counts, query_weight = _Search(lexicon, live, query), [], [], 0.0
     for word in search.words:
         rows, counts, holders, worth = search.find(word)
         if word.is_compound and not (holders or DIGIT.search(word.written)):
@@ -82,14 +82,18 @@ def keyword_scores(
         matches.append(
             Match(word.written, word.terms[0], rows, share, is_name, is_identifier, is_minor)
         )
-        if holders:
-            damping = np.minimum(lengths[rows], LONGEST * usual_length)
-            damping *= SATURATION * LENGTH_PENALTY / usual_length
-            damping += SATURATION * (1 - LENGTH_PENALTY)
-            scores[rows] += worth * weight * (SATURATION + 1) * (counts / (counts + damping))
+        all_counts.append(counts)
+    matches = [match._replace(share=match.share / query_weight) for match in matches]
     if matches:
-        scores /= query_weight
-    return scores, [match._replace(share=match.share / query_weight) for match in matches]
+        rows = np.concatenate([match.rows for match in matches])
+        counts = np.concatenate(all_counts, dtype=np.float32)
+        damping = np.minimum(lengths.take(rows), LONGEST * usual_length)
+        damping *= SATURATION * LENGTH_PENALTY / usual_length
+        damping += SATURATION * (1 - LENGTH_PENALTY)
+        most = np.array([(SATURATION + 1) * match.share for match in matches], np.float32)
+        most = most.repeat(list(map(len, all_counts)))
+        np.add.at(scores, rows, most * counts / (counts + damping))
+    return scores, matches
 
 
 class _Search:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from wamp_py.language.english import word_set
+from wamp_py.language.identifiers import identifiers
 from wamp_py.language.times import Period, named_periods
 from wamp_py.ranking.traits import HAS_NAME, TELLS_TIME
 
@@ -53,6 +54,7 @@ _FOR_PROFILE = (
 class Question(NamedTuple):
     text: str
     topic: str  # the text without a period that it names
+    identifiers: list[str]  # of the topic
     periods: list[Period]
     offset_ms: int  # how far the person's zone is ahead of UTC
     names_last_sitting: bool
@@ -79,6 +81,7 @@ def understand(text: str, now: datetime) -> Question:
     return Question(
         text=text,
         topic=topic,
+        identifiers=identifiers(topic),
         periods=periods,
         offset_ms=offset // timedelta(milliseconds=1),
         names_last_sitting=bool(re.search(_LAST_SITTING, said)),

@@ -8,11 +8,10 @@ from itertools import compress
 import numpy as np
 
 from wamp_py.language.english import RELATIVES
-from wamp_py.language.identifiers import identifiers
 from wamp_py.language.replacing import RELATED_COSINE
 from wamp_py.language.words import terms
 from wamp_py.ports import Vector
-from wamp_py.ranking.arrays import Mask, Rows, Scores, best
+from wamp_py.ranking.arrays import Mask, Rows, Scores
 from wamp_py.ranking.keywords import Match
 from wamp_py.ranking.question import Question
 from wamp_py.ranking.traits import BY_ASSISTANT, OF_SELF
@@ -56,9 +55,9 @@ def holdings(matches: Sequence[Match], rows: Rows) -> Mask:
     return holds
 
 
-def held_stems(matches: Sequence[Match], holds: Mask) -> list[frozenset[str]]:
+def held_stems(matches: Sequence[Match], holds: Mask, places: list[int]) -> list[frozenset[str]]:
     stems = [match.stem for match in matches]
-    return [frozenset(compress(stems, each)) for each in holds.T.tolist()]
+    return [frozenset(compress(stems, each)) for each in holds.T[places].tolist()]
 
 
 def loss_for_names(
@@ -80,10 +79,12 @@ def related_pairs(
     cosines = np.einsum("ik,jk->ij", vectors[leaders], vectors)
     cosines *= np.where(is_turn[leaders, None], is_fact, ~is_turn)
     cosines[np.arange(len(leaders)), leaders] = 0
+    closest = cosines.argsort(kind="stable")[:, : -MOST_RELATED - 1 : -1].tolist()
     return {
-        (min(leader, other), max(leader, other)): float(line[other])
-        for leader, line in zip(leaders.tolist(), cosines, strict=True)
-        for other in best(line, MOST_RELATED, RELATED_COSINE).tolist()
+        (min(leader, other), max(leader, other)): line[other]
+        for leader, line, others in zip(leaders.tolist(), cosines.tolist(), closest, strict=True)
+        for other in others
+        if line[other] > RELATED_COSINE
     }
 
 
@@ -109,18 +110,18 @@ def is_about_another(note: Candidate, question: Question) -> bool:
 
 def missing_names(candidate: Candidate, question: Question, matches: Sequence[Match]) -> list[str]:
     """The question's names and identifiers that the entry lacks, as the question writes them."""
-    lacking = {each.written for each in matches if each.stem not in candidate.held}
-    if not lacking:
+    named = question.identifiers
+    lacking = [each for each in matches if each.stem not in candidate.held]
+    if not (lacking and (named or any(each.is_name for each in lacking))):
         return []
-    named = identifiers(question.topic)
     text, in_named = candidate.text.casefold(), " ".join(named).casefold()
     missing = [
         each
         for each in named
         if each.casefold() not in text and not candidate.held.issuperset(terms(each))
     ]
-    for match in matches:
-        if match.is_name and match.written in lacking and match.written not in in_named:
+    for match in lacking:
+        if match.is_name and match.written not in in_named:
             written = re.search(
                 r"\W{0,3}".join(map(re.escape, match.written)), question.topic, re.I
             )

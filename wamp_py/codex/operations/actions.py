@@ -4,6 +4,8 @@ An action is checked in three steps, since a transaction reports each step's fau
 by itself when it is made, against its table in `locate`, and against the stored item in `perform`.
 """
 
+from collections.abc import Sequence
+
 from wamp_py.codex.errors import DynamoError, invalid, invalid_parameter
 from wamp_py.codex.expressions import read_expressions
 from wamp_py.codex.expressions.conditions import holds
@@ -20,6 +22,12 @@ from wamp_py.codex.values.sizes import MAX_ITEM_BYTES, item_size
 from wamp_py.codex.values.validation import clean_item
 
 CONDITION_FAILED = "The conditional request failed"
+
+
+def whole_items(context: Context, name: str, keys: Sequence[Item]) -> list[Item]:
+    """For memory's own reads, which name distinct keys and no expression, and are very many."""
+    table, schema = find_table(context, name)
+    return [item for key in keys if (item := table.get(locate(schema, key), packed=True))]
 
 
 class Action:

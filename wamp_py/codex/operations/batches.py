@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from wamp_py.codex.errors import invalid
-from wamp_py.codex.operations.actions import Action, Delete, Get, Put, Write
+from wamp_py.codex.operations.actions import Action, Delete, Get, Put, Write, whole_items
 from wamp_py.codex.operations.capacity import Meter
 from wamp_py.codex.store.database import Context
-from wamp_py.codex.tables.keys import KEY_MISMATCH, has_keys, locate
-from wamp_py.codex.tables.schema import find_table
-from wamp_py.codex.values import Item, Json
+from wamp_py.codex.tables.keys import KEY_MISMATCH, has_keys
+from wamp_py.codex.values import Json
 from wamp_py.codex.values.sizes import item_size
 
 MAX_REPLY_BYTES = 16 * 1024 * 1024
@@ -17,7 +16,7 @@ MAX_REPLY_BYTES = 16 * 1024 * 1024
 def batch_get_item(context: Context, request: Json) -> Json:
     wanted: Json = request["RequestItems"]
     if context.in_process:
-        found = {name: _whole_items(context, name, each["Keys"]) for name, each in wanted.items()}
+        found = {name: whole_items(context, name, each["Keys"]) for name, each in wanted.items()}
         return {"Responses": found, "UnprocessedKeys": {}}
     reads = [
         (name, Get(context, {**options, "TableName": name, "Key": key}))
@@ -50,12 +49,6 @@ def batch_write_item(context: Context, request: Json) -> Json:
     for action in writes:
         action.perform(meter)
     return {"UnprocessedItems": {}} | meter.for_many_tables()
-
-
-def _whole_items(context: Context, name: str, keys: Sequence[Item]) -> list[Item]:
-    """Memory's own batches name distinct keys and no expression, and every search makes one."""
-    table, schema = find_table(context, name)
-    return [item for key in keys if (item := table.get(locate(schema, key), packed=True))]
 
 
 def _read_write(context: Context, table: str, entry: Json) -> Write:

@@ -2,13 +2,16 @@
 
 from wamp_py.codex.errors import invalid
 from wamp_py.codex.expressions.paths import project
-from wamp_py.codex.operations.actions import Delete, Get, Put, Update, Write
+from wamp_py.codex.operations.actions import Delete, Get, Put, Update, Write, whole_items
 from wamp_py.codex.operations.capacity import Meter
 from wamp_py.codex.store.database import Context
 from wamp_py.codex.values import Json
 
 
 def get_item(context: Context, request: Json) -> Json:
+    if context.in_process:
+        found = whole_items(context, request["TableName"], [request["Key"]])
+        return {"Item": found[0]} if found else {}
     action, meter = Get(context, request), Meter(request)
     action.locate()
     item = action.perform(meter)

@@ -42,7 +42,7 @@ class State:
         if record.data:
             self.table(record.table).add(serial, record)
             if self._projection and record.table == self._projection.table:
-                self._projection.added(record.key, serial)
+                self._projection.added(serial, record)
         else:
             self.tombstones.add(serial)
         if record.table == DEFINITIONS:

@@ -1,6 +1,5 @@
 """A table's rows in memory: JSON bytes, decoded only when asked for."""
 
-import json
 import sys
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator
@@ -10,6 +9,7 @@ from wamp_py.codex.store.abbreviations import expanded
 from wamp_py.codex.store.column import VectorColumn
 from wamp_py.codex.store.records import SEGMENT_BITS, Item, Key, Record
 from wamp_py.codex.store.vector_forms import to_wire
+from wamp_py.packing import from_json
 
 
 class Watcher(Protocol):
@@ -102,7 +102,7 @@ class Table:
 
     def at(self, serial: int, *, packed: bool = False) -> Item:
         row = expanded(self._rows[serial], self._forms.get(serial >> SEGMENT_BITS, ()))
-        item: Item = json.loads(row.decode("utf-8", "surrogatepass"))
+        item: Item = from_json(row)
         for name, value in item.items():
             if "V" in value:
                 dimensions, spelling = value["V"]

@@ -25,9 +25,7 @@ from wamp_py.ranking.traits import ABOUT_THE_PERSON
 
 ACCEPTED_FACT = 0.1  # what a fact gains for having been accepted by the person
 ABOUT_ANOTHER = 0.3  # what "My wife works at Denby" loses for "where do I work?"
-ANOTHERS_WORDS = (
-    0.3  # what is left of a turn that matched on a text which is not in the person's voice
-)
+ANOTHERS_WORDS = 0.3  # what is left of a turn that matched on words which are not the person's
 
 
 @dataclass
@@ -63,30 +61,30 @@ async def read_candidates(
         cosines = shortlist.related_pairs(index.centred_vectors(rows), leaders, is_turn, is_fact)
     wanted = {*(order if will_rerank else leaders).tolist(), *(p for pair in cosines for p in pair)}
 
-    ids, held = index.ids_of(rows), shortlist.held_stems(clues.matches, holds)
-    await reading.read([ids[place] for place in wanted])
-    in_time = sum(fit[rows] for fit in (clues.in_period, clues.in_episode) if fit is not None)
-    in_time = np.broadcast_to(in_time, len(rows))
+    places = [place for place in order.tolist() if place in wanted]
+    ids = index.ids_of(rows[places])
+    await reading.read(ids)
+    fits = [fit[rows] for fit in (clues.in_period, clues.in_episode) if fit is not None]
     found = {}
-    for place in order.tolist():
-        if place in wanted and (entry := reading.entries.get(ids[place])):
+    for place, id_, held in zip(
+        places, ids, shortlist.held_stems(clues.matches, holds, places), strict=True
+    ):
+        if entry := reading.entries.get(id_):
             each = found[place] = Candidate(
                 entry.id,
                 entry.text,
                 entry.created,
                 float(scores[place]),
-                held[place],
-                float(in_time[place]),
+                held,
+                float(sum(fit[place] for fit in fits)),
                 entry.session,
                 bool(is_fact[place]),
                 is_dismissed(entry),
             )
             each.evidence -= ABOUT_ANOTHER * shortlist.is_about_another(each, clues.question)
             if shortlist.is_anothers_words(each, int(traits[place]), clues.question):
-                each.evidence, each.is_pasted = (
-                    min(each.evidence, ANOTHERS_WORDS * each.evidence),
-                    True,
-                )
+                each.evidence = min(each.evidence, ANOTHERS_WORDS * each.evidence)
+                each.is_pasted = True
     odds = await _judged(reading, found, cosines, model) if cosines else {}
     return sorted(found.values(), key=lambda each: -each.evidence), odds
 

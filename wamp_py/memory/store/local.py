@@ -1,7 +1,6 @@
 """The tables and catalog on the engine in this process, where a whole space is ranked at once."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
@@ -16,7 +15,7 @@ from wamp_py.memory.index.space_index import INDEX_LAYOUT, SpaceIndex
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.items import for_index, is_entry
 from wamp_py.memory.store.view import View
-from wamp_py.packing import pack, unpack
+from wamp_py.packing import from_json, pack, unpack
 from wamp_py.ports import Model, Vector
 from wamp_py.ranking.arrays import best
 from wamp_py.ranking.postings import term_hash
@@ -38,6 +37,9 @@ class LocalTables:
 
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         return await self._codex.database.run(work)
+
+    async def run_search(self, work: Callable[[], Awaitable[T]]) -> T:
+        return await self._codex.read(work)
 
     async def call(
         self, target: str, body: dict[str, Any], receipt: tuple[str, Any] | None = None
@@ -95,11 +97,10 @@ class Indexes:
         packed = self._packed.items()
         return loaded + [name for name, parts in packed if any(due[work] <= by for _, due in parts)]
 
-    def added(self, key: Key, serial: int) -> None:
-        item = self._rows.at(serial, packed=True)
-        if is_entry(item):
-            row = self._latest[serial] = row_of(self._model, serial, for_index(item))
-            self.of(key[0]).add(row)
+    def added(self, serial: int, record: Record) -> None:
+        if row := self._row_in(serial, record):
+            self._latest[serial] = row
+            self.of(record.key[0]).add(row)
             if len(self._latest) > 2 * SEGMENT_SIZE:
                 self._latest = dict(list(self._latest.items())[SEGMENT_SIZE // 2 :])
 
@@ -125,7 +126,7 @@ class Indexes:
         return pack(named, [part.pack() for part in parts.values()])
 
     def _row_in(self, serial: int, record: Record) -> Row | None:
-        item = json.loads(record.data)
+        item = from_json(record.data)
         for name, vector in record.vectors.items():
             if "V" in item[name]:
                 item[name] = {"V": vector}
@@ -172,9 +173,14 @@ class LocalCatalog:
         self, space: str, index: SpaceIndex, vector: Vector, cosines: Vector, seconds: float
     ) -> None:
         rows = best(cosines, REPORTED_RESULTS)
-        results = [
-            {"Item": schema.key(schema.partition(space), entry_id), "Score": round(1 - cosine, 6)}
-            for entry_id, cosine in zip(index.ids_of(rows), cosines[rows].tolist(), strict=True)
-        ]
+        ids, found = index.ids_of(rows), cosines[rows]
+
+        def reply() -> dict[str, Any]:
+            results = [
+                {"Item": schema.key(schema.partition(space), id_), "Score": round(1 - cosine, 6)}
+                for id_, cosine in zip(ids, found.tolist(), strict=True)
+            ]
+            return {"SearchResults": results}
+
         request = schema.search_request(space, vector, len(cosines))
-        self._codex.wire.record("SearchVectors", request, 200, {"SearchResults": results}, seconds)
+        self._codex.wire.record("SearchVectors", request, 200, reply, seconds)

@@ -210,7 +210,7 @@ class Recall:
                 best = await best_of(Reading(view, then, where, limit, pool), then.columns["live"])
             return best._replace(waiting=int(np.count_nonzero(admitted & index.lacking_vectors())))
 
-        return await self._ledger.read(call, read)
+        return await self._ledger.read(call, read, is_search=True)
 
     async def _vector_of(self, query: str) -> Vector:
         """The last few are kept: a search is often asked again, as for another space."""

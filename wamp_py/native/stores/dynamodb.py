@@ -64,6 +64,8 @@ class DynamoTables:
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         return await work()
 
+    run_search = run
+
     def site_tables(self) -> list[str]:
         return []
 

@@ -104,12 +104,20 @@ function connect(port) {
     welcomed ??= welcome(port);
     // A page that is told of a failed start hangs up, and tries again on a new port.
     await welcomed
-      .then((app) => (reply ? app.note_request(data.message) : answer(app, port, data)))
+      .then(async (app) => {
+        if (!reply) await answer(app, port, data);
+        if (callerOf(data) === location.origin) app.note_request(data.message);
+      })
       .then(startModelWhenQuiet, () => {});
     // Only now, since loading those scripts would hold up the page's first answer.
     if (missedCopies) port.postMessage(offlineMessage(missedCopies));
     missedCopies = undefined;
   };
+}
+
+/** @param {import("../connection.js").Envelope} envelope */
+function callerOf({ origin }) {
+  return (trustsRelays && origin) || location.origin;
 }
 
 /** @param {import("../connection.js").Envelope} envelope */
@@ -155,8 +163,9 @@ async function welcome(/** @type {Port} */ port) {
  * @param {Port} port
  * @param {import("../connection.js").Envelope} envelope
  */
-async function answer(app, port, { id, message, blob, origin, waited = 0 }) {
-  const caller = (trustsRelays && origin) || location.origin;
+async function answer(app, port, envelope) {
+  const { id, message, blob, waited = 0 } = envelope;
+  const caller = callerOf(envelope);
   const key = `${caller} ${id}`;
   clearTimeout(quiet);
   try {
