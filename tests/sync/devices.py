@@ -5,6 +5,7 @@ from contextlib import nullcontext
 
 from tests.memory.helpers import record, texts
 from tests.support import FakeClock, LocalApp
+from wamp_py.errors import NotAvailable
 from wamp_py.native.sync.platform import NativeCipher
 from wamp_py.sync.folder import SyncFolder
 from wamp_py.sync.link import Target
@@ -12,7 +13,8 @@ from wamp_py.sync.links import OWN
 from wamp_py.sync.status import status_of
 from wamp_py.testing import HashingModel
 
-TARGET = Target("/memory")
+TARGET = Target("webdav://localhost/memory")
+FOLDER = Target("/memory")  # which a program carries to the other devices, sooner or later
 
 
 class Shelf:
@@ -22,6 +24,7 @@ class Shelf:
         self.files = {}
         self.requests = []  # the verb, and the bytes that it moved
         self.fault = None  # raised by each write
+        self.is_down = False  # so that not even a listing works
 
     def names(self, slot=""):
         return [at for at in self.files if slot in at[1]]
@@ -35,6 +38,8 @@ class ShelfDriver:
         self.shelf, self.folder = shelf, folder
 
     async def list(self):
+        if self.shelf.is_down:
+            raise NotAvailable("The target is down.")
         self.shelf.requests.append(("list", 0))
         return {n: len(c) for (folder, n), c in self.shelf.files.items() if folder == self.folder}
 
@@ -101,11 +106,11 @@ class Device:
         return outcome
 
 
-async def linked(*names):
+async def linked(*names, target=TARGET):
     """A shelf, and devices that have all joined through it."""
     shelf = Shelf()
     first, *others = (Device(shelf, name) for name in names)
-    link = await first.sync.start(TARGET)
+    link = await first.sync.start(target)
     await first.round()
     for other in others:
         await other.sync.join(link)

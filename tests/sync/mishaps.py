@@ -1,6 +1,6 @@
 """A bad network, and storage that may be killed at any write, for the simulation."""
 
-from tests.sync.devices import ShelfDriver
+from tests.sync.devices import TARGET, ShelfDriver
 from wamp_py.errors import NotAvailable
 from wamp_py.testing import MemoryStorage, MemoryVault
 
@@ -50,6 +50,8 @@ class BadNetwork(ShelfDriver):
 
     async def list(self):
         listing = await self.request(super().list)
+        if self.world.target == TARGET:
+            return listing
         listings = self.world.listings[self.folder]
         listings.append(listing)
         if self.world.happens(0.1):  # it lags

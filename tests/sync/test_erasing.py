@@ -1,9 +1,11 @@
 """Erasing everything on one device or on all, and shutting a device out."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.memory.helpers import PERSON, is_stored
-from tests.sync.devices import TARGET, Device, decrypted, linked, rounds
+from tests.sync.devices import FOLDER, TARGET, Device, decrypted, linked, rounds
 from tests.transfer.stores import bring, export
 from wamp_py.errors import NotAvailable
 from wamp_py.sync.questions import Answer
@@ -236,6 +238,7 @@ async def test_erasing_this_device_first_sends_what_is_waiting():
 
     assert await phone.app.request("store.erase") == {"unsent": 0}
 
+    assert phone.app.vault.values == {}
     await laptop.round()
     assert await laptop.texts() == ["The last words"]
 
@@ -295,6 +298,76 @@ async def test_a_file_that_reaches_the_old_folder_late_is_deleted_unread(cleaner
 
     assert "old key" not in await decrypted(shelf, old)
     assert await laptop.texts() == await phone.texts() == []
+
+
+@pytest.mark.parametrize("params", [{}, {"may_lose": 0}])
+@pytest.mark.parametrize("carried", [["laptop", "phone"], ["laptop"], ["phone"]])
+async def test_a_device_that_has_not_heard_of_a_new_key_loses_nothing_by_erasing(carried, params):
+    """The `carried` devices have the target as a folder, and any other reaches it as a server."""
+    shelf, laptop, phone = await linked("laptop", "phone")
+    old = await laptop.sync.link()
+    for device in (laptop, phone):
+        if device.sync.platform.device_name in carried:
+            await device.sync.join(replace(old, target=FOLDER))
+    await rounds(laptop, phone)
+    before = dict(shelf.files)
+    new = await laptop.sync.new_key()
+    await laptop.round()
+    after, shelf.files = shelf.files, before
+
+    await phone.record("The last words")
+    await rounds(phone, phone)
+    assert await phone.app.request("store.erase", params) == {"unsent": 0}
+    assert "last" not in str(phone.app.vault.values)
+    shelf.files |= after
+    await laptop.round()
+    assert await decrypted(shelf, old) == '[{"format": 1}]'
+
+    await phone.sync.join(new)
+    await rounds(phone, laptop)
+    assert await laptop.texts() == ["The last words"]
+
+
+@pytest.mark.parametrize("is_offline", [False, True])
+async def test_what_reaches_a_server_just_before_its_folder_is_retired_is_not_lost(is_offline):
+    shelf, laptop, phone = await linked("laptop", "phone")
+    new = await laptop.sync.new_key()
+    await phone.record("The last words")
+    await phone.round()
+    shelf.is_down = is_offline
+
+    await phone.app.erase()
+    shelf.is_down = False
+    await laptop.round()
+
+    await phone.sync.join(new)
+    await rounds(phone, laptop)
+    assert await laptop.texts() == ["The last words"]
+
+
+async def test_a_device_that_erases_itself_before_it_has_filled_its_new_folder_keeps_all_sealed():
+    shelf, laptop = await linked("laptop")
+    await laptop.record("Precious")
+    await laptop.sync.new_key()
+    shelf.fault = NotAvailable("Offline.")
+
+    assert await laptop.app.erase() == 1
+
+
+async def test_a_sealed_change_is_sent_though_the_card_that_names_its_key_comes_late():
+    shelf, laptop, phone = await linked("laptop", "phone")
+    await laptop.record("Sent")
+    new = await laptop.sync.new_key()
+    await laptop.round()
+    await phone.record("The last words")
+    await phone.app.erase()
+    late = {at: shelf.files.pop(at) for at in shelf.names("device")}
+
+    await phone.sync.join(new)
+    await phone.round()
+    shelf.files |= late
+    await rounds(phone, phone)
+    assert await phone.texts() == ["Sent", "The last words"]
 
 
 async def test_what_an_unanswered_erasure_took_from_the_target_counts_as_unsent():

@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from tests.memory.helpers import is_stored, states_of
+from tests.memory.helpers import PERSON, is_stored, states_of
 from tests.memory.test_copies import VERBS, Copy, World, mark_of, wordings
-from tests.sync.devices import TARGET, Device, Shelf, decrypted
+from tests.sync.devices import FOLDER, TARGET, Device, Shelf, decrypted
 from tests.sync.mishaps import BadNetwork, Killed, MortalStorage, MortalVault, SteadyClock
 from wamp_py.errors import NotAvailable, WampError
 from wamp_py.memory.clock import DAY_MS
@@ -37,7 +37,7 @@ MIXES = (
     {"leave": 1, "lose_files": 0.3},
     {"leave": 1, "erase_here": 2},
     {"leave": 1, "erase_all": 1},
-    {"new_key": 1, "erase_here": 1},
+    {"new_key": 3, "erase_here": 1},
     {"leave": 1, "erase_here": 1, "erase_all": 1, "new_key": 1, "lose_files": 0.3},
 )
 
@@ -126,6 +126,7 @@ class Network(World):
         super().__init__(seed)
         self.verbs = VERBS | {"trade": 8} | MIXES[seed % len(MIXES)]
         self.shelf, self.is_calm, self.is_rekeying = Shelf(), True, False
+        self.target = (FOLDER, FOLDER, TARGET)[seed % 3]  # A server's listings do not lag.
         self.listings, self.delayed, self.old_copies = defaultdict(list), [], []
         self.copies = [Node(self, number, skew) for number, skew in enumerate(SKEWS)]
         self.hub, self.browser = self.copies[-2:]
@@ -185,24 +186,24 @@ class Network(World):
         else:
             self.kept |= changed
 
-    async def give_up_folder(self, event, but=()):
-        """What only the folder had goes with it, apart from what a device has taken along."""
+    async def give_up_folder(self, event):
+        """What only the folder had goes with it. A new key is no excuse for that."""
         self.events[event] += 1
         heard = [await erasures.heard(node.vault) for node in self.copies]
         self.missed |= self.announced - set.intersection(*heard)
         for node, states in self.entrusted:
-            if event != "the pairing ends" or node is self.browser:
-                self.let_go(states, but)
+            if event == "lost files" or (event == "the pairing ends" and node is self.browser):
+                self.let_go(states)
 
-    def let_go(self, states, but=()):
-        self.excused |= marks_in(states) - marks_in(but)
+    def let_go(self, states):
+        self.excused |= marks_in(states)
         self.brought_back |= {state.ref for state in states if isinstance(state, Mark)}
 
     def happens(self, probability):
         return not self.is_calm and self.chance.random() < probability
 
     async def link_all(self):
-        self.link, self.pairing = await self.copies[0].sync.start(TARGET), None
+        self.link, self.pairing = await self.copies[0].sync.start(self.target), None
         for node in self.copies:
             await self.rejoin(node)
             assert not await node.rounds()
@@ -212,7 +213,7 @@ class Network(World):
         """With the present link, if it has another or none. A hub that has lost it pairs anew."""
         with node.busy(), suppress(WampError):
             if node is self.hub and PAIRING not in await node.sync.names():
-                self.pairing = await node.sync.start(TARGET, PAIRING)
+                self.pairing = await node.sync.start(FOLDER, PAIRING)
             link = self.pairing if node is self.browser else self.link
             if link and await node.link() != link:
                 has_been_revoked = node is self.browser and await node.sync.names()
@@ -254,8 +255,15 @@ class Network(World):
             await self.give_up_folder("the pairing ends")
         if not is_retired:  # which keeps all that it has
             self.entrusted.append((node, states))
-            if link not in (self.link, self.pairing):
+            if node is self.browser and link != self.pairing:  # which has ended for good
                 self.let_go(states)
+
+    async def log_out(self):
+        """A last text, and an erasure that may cross a new key."""
+        self.copy = self.chance.choice(self.copies)
+        self.memory, self.anyone = self.copy.memory, PERSON
+        await self.record()
+        await self.erase_here()
 
     async def erase_all(self):
         if await self.may_depart(node := self.copy):
@@ -290,8 +298,10 @@ class Network(World):
                 new = await node.sync.new_key()
                 self.old_links.append(self.link)
                 self.link = new
-                await self.give_up_folder("a new key", but=await states_of(node.memory))
+                await self.give_up_folder("a new key")
             self.is_rekeying = False
+            if self.happens(0.5):
+                await self.log_out()
 
     async def lose_files(self):
         self.shelf.files = dict(self.chance.choice([{}, *self.old_copies]))

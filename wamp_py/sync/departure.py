@@ -5,12 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from wamp_py.errors import WampError
-from wamp_py.memory.values.merge import Key, key_of
+from wamp_py.memory.values.merge import Key, State, key_of
 from wamp_py.memory.verbs.following import EVERYTHING
 from wamp_py.sync import erasing, parcels
 from wamp_py.sync.erasures import Erasures
 from wamp_py.sync.files import portions
-from wamp_py.sync.folder import SyncFolder
 from wamp_py.sync.links import Sync
 from wamp_py.sync.saved import OWN, Membership, Outcome, Progress
 from wamp_py.sync.visit import counted, follower_of
@@ -26,7 +25,9 @@ async def send_all(sync: Sync) -> None:
     with suppress(WampError, TimeoutError):
         async with asyncio.timeout(LAST_SEND_SECONDS):
             for name in sorted(await sync.names(), key=lambda name: name == OWN):
-                await sync.round(name, waits_for_undo=False)
+                outcome = await sync.round(name, waits_for_undo=False)
+                if not outcome.error and (await Progress.load(sync.vault, name)).unconfirmed:
+                    await sync.round(name, waits_for_undo=False)
 
 
 async def unsent(sync: Sync, name: str = OWN) -> list[Key]:
@@ -38,12 +39,8 @@ async def unsent(sync: Sync, name: str = OWN) -> list[Key]:
     # What reached a retired folder late, or an erased generation, has been deleted unread.
     last, progress = await Outcome.load(sync.vault, name), await Progress.load(sync.vault, name)
     is_erased = progress.waits_since or (last.question and last.question["about"] == "everything")
-    if (
-        last.is_retired
-        or is_erased
-        or EVERYTHING in notes
-        or not await following.label(follower_of(name))
-    ):
+    has_begun = await following.label(follower_of(name)) == (await sync.folder(name)).name
+    if last.is_retired or is_erased or EVERYTHING in notes or not has_begun:
         return await replica.shared(await replica.keys())
     return await replica.shared(list({key: None for note in notes for key in note.keys}))
 
@@ -58,15 +55,17 @@ async def alone(sync: Sync, *, keeps_unsent: bool) -> AsyncIterator[int]:
     with suppress(WampError):  # The store may be unreadable.
         for name in await sync.names():
             await sync.say_farewell(name)
-        states = []
-        for portion in portions(await unsent(sync)):
-            states += await sync.memory.replica.states(portion)
+        owed = await unsent(sync)
+        states = await _states(sync, owed)
         count = counted([key_of(state) for state in states])
-        is_erasing = (await Membership.load(sync.vault, OWN)).erased_at
-        if keeps_unsent and (states or is_erasing):
+        sealed = [
+            *(states if keeps_unsent else ()),
+            *await _states(sync, await _unconfirmed(sync, owed)),
+        ]
+        is_erasing = keeps_unsent and (await Membership.load(sync.vault, OWN)).erased_at
+        if sealed or is_erasing:
             erasure = await Erasures.load(sync.vault) if is_erasing else None
-            folder = SyncFolder(await sync.link(), sync.platform)
-            parcel = await parcels.pack(folder, states, erasure)
+            parcel = await parcels.pack(await sync.folder(), sealed, erasure)
         for name in list(parcel):
             await sync.vault.set(name, parcel[name])
             del parcel[name]
@@ -74,8 +73,20 @@ async def alone(sync: Sync, *, keeps_unsent: bool) -> AsyncIterator[int]:
         for name in await sync.names():
             await sync.vault.delete(Membership.key(name))
     yield count
-    for name, sealed in parcel.items():  # There was no room for it before.
-        await sync.vault.set(name, sealed)
+    for name, value in parcel.items():  # There was no room for it before.
+        await sync.vault.set(name, value)
+
+
+async def _unconfirmed(sync: Sync, owed: list[Key]) -> list[Key]:
+    """Apart from those that are `owed`, what was sent and could yet be lost to a new key."""
+    if not (buckets := set((await Progress.load(sync.vault, OWN)).unconfirmed)):
+        return []
+    folder, keys = await sync.folder(), set(await sync.memory.replica.keys()).difference(owed)
+    return sorted(key for key in keys if folder.bucket_of(key) in buckets)
+
+
+async def _states(sync: Sync, keys: list[Key]) -> list[State]:
+    return [state for some in portions(keys) for state in await sync.memory.replica.states(some)]
 
 
 @asynccontextmanager

@@ -28,6 +28,7 @@ class Card(NamedTuple):
     knows_erasures: bool = False  # the folder has a list of them
     has_left: bool = False
     old_keys: Sequence[str] = ()  # those that this link's key replaced, in hexadecimal
+    may_miss: bool = False  # it may make a new key without having seen the latest files
 
 
 class File(NamedTuple):
@@ -96,4 +97,5 @@ def _card(content: dict[str, Any]) -> Card:
         bool(content.get("knows_erasures")),
         bool(content["has_left"]),
         [bytes.fromhex(key).hex() for key in content.get("old_keys", ())],
+        bool(content.get("may_miss")),
     )

@@ -11,7 +11,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.packing import Damaged
 from wamp_py.ports import Vault
-from wamp_py.sync import devices, erasing, erasures, parcels, rekeying
+from wamp_py.sync import devices, erasing, erasures, rekeying
 from wamp_py.sync.drivers.http import Busy, CredentialsRefused
 from wamp_py.sync.files import Card, GiveWay, read_file
 from wamp_py.sync.folder import DEVICE, PROBE, SyncFolder
@@ -61,6 +61,9 @@ class Sync:
 
     async def link(self, name: str = OWN) -> Link:
         return Link.parse((await self.membership(name)).link)
+
+    async def folder(self, name: str = OWN) -> SyncFolder:
+        return SyncFolder(await self.link(name), self.platform)
 
     async def device(self) -> devices.Device:
         return await devices.load(self.vault, self.platform)
@@ -145,7 +148,7 @@ class Sync:
             async with limit:
                 self._rounds.add(limit)
                 async with self._lock, self.platform.lock():
-                    return await self._round(name, answer, waits_for_undo)
+                    return await self._round(name, answer, waits_for_undo=waits_for_undo)
         except TimeoutError:
             if not limit.expired():
                 raise
@@ -175,9 +178,10 @@ class Sync:
                 "This browser is paired with the hub, which holds the key. To shut out a device, "
                 "open Sync on the hub's page."
             )
-        if error := (await self.round(name)).error:
-            raise NotAvailable(f"A new key needs a whole round first. {error['message']}")
         async with self.alone():
+            for _ in range(2):  # The first warns the others, as `Visit.confirm` explains.
+                if error := (await self._round(name, may_miss=True)).error:
+                    raise NotAvailable(f"A new key needs a whole round first. {error['message']}")
             old, progress = await self.membership(name), await Progress.load(self.vault, name)
             link = Link.new(Link.parse(old.link).target)
             await replace(old, link=link.text(), old_links=[old.link]).save(self.vault, name)
@@ -228,7 +232,14 @@ class Sync:
         for listener in self.on_change:
             listener()
 
-    async def _round(self, name: str, answer: Answer | None, waits_for_undo: bool) -> Outcome:
+    async def _round(
+        self,
+        name: str,
+        answer: Answer | None = None,
+        *,
+        waits_for_undo: bool = True,
+        may_miss: bool = False,
+    ) -> Outcome:
         membership = await self.membership(name)
         last = await Outcome.load(self.vault, name)
         outcome = Outcome(succeeded_at=last.succeeded_at, is_retired=last.is_retired)
@@ -237,12 +248,10 @@ class Sync:
             if outcome.is_retired:  # even if the file that said so has been deleted
                 raise Retired
             visit = await self._visit(name, outcome)
+            visit.may_miss |= may_miss
             await rekeying.retire(membership, self.platform)
-            if visit.progress.is_joining:
-                link = Link.parse(membership.link)
-                for key in (link.key, *map(bytes.fromhex, membership.old_keys)):
-                    await parcels.unpack(visit, SyncFolder(replace(link, key=key), self.platform))
-                membership = await self.membership(name)
+            await rekeying.take_up_keys(visit, self.platform)
+            membership = await self.membership(name)
             if membership.erased_at and not await self._erase_all(visit, membership):
                 return outcome
             await run_round(visit, answer, waits_for_undo=waits_for_undo)
@@ -267,14 +276,17 @@ class Sync:
     async def _visit(self, name: str, outcome: Outcome) -> Visit:
         memory, vault, device = self.memory, self.vault, await self.device()
         membership = await self.membership(name)
+        link = Link.parse(membership.link)
         await devices.sign_edits(memory, device)
         return Visit(
             name=name,
             memory=memory,
             vault=vault,
-            folder=SyncFolder(Link.parse(membership.link), self.platform),
+            folder=SyncFolder(link, self.platform),
             device=device,
             old_keys=membership.earlier_keys(),
+            # Nothing tells how far behind a carried folder is. A pairing never gets a new key.
+            may_miss=name == OWN and not is_url(link.target.address),
             progress=await Progress.load(vault, name),
             outcome=outcome,
             give_way=self.give_way,

@@ -1,4 +1,4 @@
-"""Changes that could not be sent before the store was erased, sealed with the link's key.
+"""Changes that might be lost with the store when it is erased, sealed with the link's key.
 
 The key goes with the store, so a parcel can only be opened by joining that link again.
 """
@@ -12,7 +12,7 @@ from wamp_py.errors import InvalidInput
 from wamp_py.memory.record_checks import checked
 from wamp_py.memory.values import records
 from wamp_py.memory.values.merge import State
-from wamp_py.sync.erasures import Erasures
+from wamp_py.sync.erasures import HEARD_KEY, Erasures
 from wamp_py.sync.files import portions
 from wamp_py.sync.folder import SyncFolder
 from wamp_py.sync.saved import PARCEL_PREFIX, Membership
@@ -35,6 +35,10 @@ async def unpack(visit: Visit, folder: SyncFolder) -> None:
     """Into the store, which then owes them like any change of its own."""
     for name, sealed in (await visit.vault.items(f"{PARCEL_PREFIX}{folder.name}:")).items():
         content = await folder.unseal(name, base64.b64decode(sealed))
+        if not visit.progress.is_joining:  # It may hold what an erasure on all devices has taken.
+            await visit.vault.delete(HEARD_KEY)
+            visit.progress.is_joining = True
+            await visit.start_over()
         if content["erasure"]:
             await Erasures.from_json(content["erasure"]).add_to(visit.vault)
             await Membership.update(visit.vault, visit.name, erased_at=visit.memory.clock())

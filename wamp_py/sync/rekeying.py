@@ -2,6 +2,7 @@
 
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.clock import DAY_MS
+from wamp_py.sync import parcels
 from wamp_py.sync.folder import RETIRED, Listing, SyncFolder, slot_in
 from wamp_py.sync.link import Link
 from wamp_py.sync.ports import Platform
@@ -26,6 +27,21 @@ async def retire(membership: Membership, platform: Platform) -> None:
     for old in membership.old_links:
         folder = _folder(membership, Link.parse(old).key.hex(), platform)
         await _mark(folder, await folder.list())
+
+
+async def take_up_keys(visit: Visit, platform: Platform) -> None:
+    """Open the parcels of this key and the earlier ones. The card that names those may be late."""
+    membership = await Membership.load(visit.vault, visit.name)
+    named = {key for card in visit.progress.known_cards().values() for key in card.old_keys}
+    keys = sorted(named.union(visit.old_keys))
+    if visit.progress.is_joining or keys != visit.old_keys:
+        for key in (Link.parse(membership.link).key.hex(), *keys):
+            await parcels.unpack(visit, _folder(membership, key, platform))
+    if keys != visit.old_keys:
+        visit.old_keys = keys
+        await Membership.update(
+            visit.vault, visit.name, old_keys=keys, rekeyed_at=visit.memory.clock()
+        )
 
 
 async def empty_old_folders(visit: Visit, platform: Platform) -> None:

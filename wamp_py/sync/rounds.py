@@ -59,6 +59,7 @@ async def _exchange(
 
     notes = await _notes(visit)
     owed = sending.without_held(notes) if waits_for_undo else dict(notes)
+    await visit.confirm(key for note in owed.values() for key in note.keys)
     # A later note may tell of a change that was made after the merge.
     for name in earlier.keys() & owed.keys():
         owed[name] = owed[name].without(receiving.settled)

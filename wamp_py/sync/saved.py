@@ -75,6 +75,7 @@ class Progress(Saved):
     files: dict[str, int] = field(default_factory=dict)  # the sizes of those merged in full
     obsolete: list[str] = field(default_factory=list)  # files to delete
     untidy: list[str] = field(default_factory=list)  # buckets that may still hold erased text
+    unconfirmed: list[str] = field(default_factory=list)  # buckets; see `Visit.confirm`
     cards: dict[str, list[Any]] = field(default_factory=dict)  # by file
     erasures: dict[str, list[str]] = field(default_factory=dict)  # their ids, by file
     last_wrote: dict[str, int] = field(default_factory=dict)  # by device

@@ -135,11 +135,12 @@ class Sending:
         return {"states": written} | ({"deltas": kept} if kept else {})
 
     def _smaller(self, names: list[str]) -> list[str]:
-        """Without the files that dwarf the rest, so that small edits never rewrite a large one."""
-        sizes = self._progress.files
-        chosen = sorted(names, key=sizes.__getitem__)
-        while len(chosen) > 2 and sizes[chosen[-1]] > 2 * sum(sizes[n] for n in chosen[:-1]):
-            chosen.pop()
+        """Up to the first file that dwarfs them, so that small edits leave large files alone."""
+        sizes, chosen = self._progress.files, list[str]()
+        for name in sorted(names, key=sizes.__getitem__):
+            if len(chosen) >= 2 and sizes[name] > 2 * sum(sizes[each] for each in chosen):
+                break
+            chosen.append(name)
         return chosen
 
     async def _read(self, names: list[str]) -> list[File]:

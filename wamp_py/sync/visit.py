@@ -1,6 +1,6 @@
 """What the steps of one round share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +12,7 @@ from wamp_py.ports import Vault
 from wamp_py.sync import devices
 from wamp_py.sync.devices import Device
 from wamp_py.sync.files import Card, File, GiveWay, read_file
-from wamp_py.sync.folder import DEVICE, SyncFolder
+from wamp_py.sync.folder import DEVICE, SyncFolder, slot_in
 from wamp_py.sync.saved import Outcome, Progress
 
 
@@ -33,6 +33,7 @@ class Visit:
     folder: SyncFolder
     device: Device
     old_keys: list[str]
+    may_miss: bool  # as on its card
     progress: Progress
     outcome: Outcome
     give_way: GiveWay
@@ -87,12 +88,28 @@ class Visit:
         """Unless the one that is there says the same."""
         progress = self.progress
         unread = sorted(self.unreadable | (self.missing & self.missed_before))
-        card = Card(*self.device[:2], unread, bool(progress.erasures), has_left, self.old_keys)
+        about = bool(progress.erasures), has_left, self.old_keys, self.may_miss and not has_left
+        card = Card(*self.device[:2], unread, *about)
         own = {name: c for name, c in progress.known_cards().items() if c.device == card.device}
         if list(own.values()) != [card]:
             progress.cards[await self.write(DEVICE, card._asdict(), list(own))] = list(card)
             for name in own:
                 progress.drop(name, delete=True)
+            await self.save()
+
+    async def confirm(self, sending: Iterable[Key]) -> None:
+        """Note which buckets a new key could still lose, since it deletes late files unread.
+
+        A device says on its card that it may miss files, and then reads the folder before it makes
+        a key. So what was sent is safe once a later listing shows no such card.
+        """
+        progress = self.progress
+        buckets = set(map(self.folder.bucket_of, sending))
+        has_all_cards = DEVICE not in map(slot_in, self.unreadable | self.missing)
+        if not has_all_cards or any(card.may_miss for card in progress.known_cards().values()):
+            buckets.update(progress.unconfirmed)
+        if sorted(buckets) != progress.unconfirmed:
+            progress.unconfirmed = sorted(buckets)
             await self.save()
 
     async def delete_obsolete(self, among: Collection[str] | None = None) -> None:
