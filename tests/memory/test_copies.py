@@ -75,6 +75,10 @@ def mark_of(text):
     return text.split()[-1]
 
 
+def is_one_life(one, other):
+    return (one.ref, one.lineage.generation) == (other.ref, other.lineage.generation)
+
+
 class World:
     """The model is `holders`, and what has happened to each of those entries."""
 
@@ -231,11 +235,12 @@ class World:
         self.erasures_saw += entries
 
     def crossed_an_erasure(self, mark):
+        """Whether it was recorded again, and no erasure of that generation had seen this."""
         return any(
-            repeat.ref == erased.ref and repeat.repeated > erased.repeated
+            saw and repeat.repeated > max(saw)
             for text, repeat in self.repeats
-            for erased in self.erasures_saw
             if text == mark
+            for saw in [[e.repeated for e in self.erasures_saw if is_one_life(e, repeat)]]
         )
 
     async def undo(self):
@@ -314,7 +319,7 @@ class World:
             if holders.isdisjoint(self.erased) and not is_taken_back and mark not in self.excused:
                 assert mark in present, f"{mark} was lost"
             elif self.authors[mark] <= self.erased and holders.isdisjoint(self.brought_back):
-                is_new = self.crossed_an_erasure(mark)
+                is_new = self.crossed_an_erasure(mark) and mark in present
                 assert is_new or not is_anywhere(mark), f"{mark} was erased, and is still stored"
 
     async def check_same(self, devices):

@@ -5,6 +5,7 @@ import os
 from tests.memory.helpers import PERSON, states_of
 from tests.sync.devices import Device, ShelfDriver, decrypted, linked, rounds
 from wamp_py.memory.values.merge import is_same
+from wamp_py.sync import folder
 
 
 async def append(device, entry, line=None):
@@ -39,6 +40,18 @@ async def test_each_appended_line_sends_under_4_kb_and_the_others_send_nothing_b
     await tablet.sync.join(await laptop.sync.link())
     assert (await tablet.round()).sent == 0
     assert await are_alike(laptop, phone, tablet)
+
+
+async def test_a_line_does_not_rewrite_two_large_files_of_a_similar_size(monkeypatch):
+    monkeypatch.setattr(folder, "BUCKETS", 1)
+    shelf, laptop = await linked("laptop")
+    for _ in range(2):
+        entry = await journal(laptop)
+    for _ in range(10):
+        shelf.requests.clear()
+        await append(laptop, entry)
+        await laptop.round()
+        assert sum(size for verb, size in shelf.requests if verb == "put") < 4000
 
 
 async def test_a_delta_waits_for_the_file_that_it_follows():

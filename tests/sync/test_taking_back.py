@@ -5,6 +5,7 @@ import pytest
 from tests.memory.helpers import AGENT, PERSON, is_stored
 from tests.sync.devices import Device, decrypted, linked, rounds
 from tests.transfer.stores import bring, export, numbered, undo
+from wamp_py.memory.imports import step
 from wamp_py.sync.questions import Answer
 
 LIST = "- Allergic to penicillin\n- Likes green tea\n"
@@ -167,3 +168,38 @@ async def test_an_erasure_takes_the_recordings_that_it_has_seen():
     await settle(laptop, phone)
 
     assert await laptop.texts() == await phone.texts() == []
+
+
+async def test_a_second_erasure_takes_the_recording_that_outlived_the_first():
+    shelf, laptop, phone, tablet = await linked("laptop", "phone", "tablet")
+    entry = await laptop.record("Bo has the spare key")
+    await rounds(laptop, phone, tablet)
+    await laptop.memory.forget.many(PERSON, [entry.id])
+    await phone.record(entry.text, call=AGENT)
+    await rounds(phone, tablet)
+    await tablet.memory.forget.many(PERSON, [entry.id])
+
+    await settle(laptop, phone, tablet)
+
+    assert not any(is_stored(each.app.storage, b"spare") for each in (laptop, phone, tablet))
+    assert "spare" not in await decrypted(shelf, await laptop.sync.link())
+
+
+async def test_undoing_an_import_that_named_no_holders_only_bins_what_it_did_not_see(monkeypatch):
+    """Release 0.1 named none, so it cannot be told whether another device relies on an entry."""
+    _, laptop, phone = await linked("laptop", "phone")
+    monkeypatch.setattr(step, "held_by", lambda _: ())
+    result = await bring(laptop.app, LIST)
+    await rounds(laptop, phone)
+    await phone.record("Likes green tea")
+    await rounds(phone, laptop)
+    allergy = await named(phone, "Allergic to penicillin")
+    await phone.memory.entries.revise(PERSON, allergy.id, None, text="Allergic to nuts")
+
+    await undo(laptop.app, result)
+    await settle(laptop, phone)
+
+    for device in (laptop, phone):
+        assert await device.texts() == ["Likes green tea"]
+        (binned,) = await device.memory.bin.contents(PERSON)
+        assert binned.entry.text == "Allergic to nuts"

@@ -6,11 +6,12 @@ hold if the text becomes a new entry. No clocks are compared: the mark says whic
 
 from dataclasses import replace
 
-from wamp_py.memory.store import entries, outbox
+from wamp_py.memory.store import entries, outbox, places
 from wamp_py.memory.store.plan import Plan
-from wamp_py.memory.values.entry import Entry, new_id
+from wamp_py.memory.values.entry import Entry, Ref, new_id
 from wamp_py.memory.values.mark import Mark
 from wamp_py.memory.values.registers import next_stamp
+from wamp_py.memory.values.versions import short_hash
 
 
 async def note(plan: Plan, entry: Entry) -> Entry:
@@ -41,3 +42,19 @@ async def rescue(plan: Plan, erased: Entry, mark: Mark) -> None:
             embedding=erased.embedding,
         )
         await entries.put(plan, anew)
+        plan.put_setting(_setting_for(mark), [int(stamp), anew.home, anew.id])
+
+
+async def withdraw(plan: Plan, mark: Mark) -> None:
+    """Erase what was rescued from one erasure, if a second one had seen that recording."""
+    if mark.reach == "erases" and mark.repeated and (was := await plan.setting(_setting_for(mark))):
+        stamp, *ref = was
+        if stamp <= mark.repeated:
+            plan.put_setting(_setting_for(mark), None)
+            await entries.erase(
+                plan, list((await places.find(plan, [Ref(*ref)])).values()), "erases"
+            )
+
+
+def _setting_for(mark: Mark) -> str:
+    return f"rescued#{short_hash([mark.ref, mark.generation])}"

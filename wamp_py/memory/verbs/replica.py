@@ -176,6 +176,8 @@ async def _merge(plan: Plan, key: Key, ours: State | None, theirs: State, merged
             await states.put(plan, joined, ours)
             if isinstance(joined, Mark) and isinstance(ours, EntryState):
                 await repeating.rescue(plan, ours.entry, joined)
+            elif isinstance(joined, Mark):
+                await repeating.withdraw(plan, joined)
             if isinstance(joined, Mark) and ours and not isinstance(ours, Mark):
                 # It has been joined to any earlier mark that `ours` had outlived.
                 is_ahead |= (await marks.find(plan, [key]))[key] != joined
