@@ -15,6 +15,12 @@ async def test_an_entry_that_is_dated_anew_moves_there_on_every_page(app):
     page = await app.request("entries.browse", {"limit": 2})
     assert [entry["text"] for entry in page["entries"]] == ["d", "a"]
     assert await listed(app, limit=2, cursor=page["cursor"]) == ["c", "b"]
+    first_two = await app.tool("list_lore", limit=2)
+    await app.memory.forget.one(Call(), first_two["entries"][0]["id"])
+    rest = await app.tool("list_lore", cursor=first_two["cursor"])
+    assert [entry["text"] for entry in first_two["entries"] + rest["entries"]] == [*"dacb"]
+    after_its_id = await app.memory.listing.page(Call(), 5, first["id"])
+    assert [entry.text for entry in after_its_id.entries] == ["c", "b"]
     assert await listed(app, since="2022-03-01", until="2022-12-31") == ["a"]
     assert (await app.request("history.show", edit))["entry"]["changed"] == ["created"]
 

@@ -35,6 +35,31 @@ async def test_any_part_of_a_history_adds_only_what_is_new(app, chat, conversati
     assert len({turn.session for turn in await turns(app)}) == 1
 
 
+@pytest.mark.parametrize(("width", "step"), [(2, 1), (4, 2), (5, 2)])
+async def test_a_sliding_window_stores_each_repeated_turn_once(app, chat, width, step):
+    history = [user("Plan my week")]
+    history += [each for day in range(5) for each in (assistant(f"Day {day}?"), user("yes"))]
+    for end in range(1, len(history) + 1, step):
+        window = history[max(0, end - width) : end]
+        await chat.observe(*window, conversation="c")
+        assert (await chat.observe(*window, conversation="c"))["stored"] == 0
+    assert (await chat.observe(*history, conversation="c"))["stored"] == 0
+    assert [turn.text for turn in await turns(app)] == [each["content"] for each in history]
+
+    await app.memory.forget.one(Call(), (await turns(app))[-1].id)
+    assert (await chat.observe(*history[-2:], conversation="c"))["stored"] == 0
+
+
+@pytest.mark.parametrize("front", [[user("A summary")], [HISTORY[1], user("no, edited")]])
+async def test_what_a_chat_puts_ahead_of_known_turns_does_not_repeat_them(chat, front):
+    history = [*HISTORY[:4], user("Go on")]
+    await chat.observe(*history, conversation="c")
+    stored = [
+        (await chat.observe(*front, *history[3:], conversation="c"))["stored"] for _ in range(2)
+    ]
+    assert stored == [1, 0]
+
+
 async def test_the_same_words_in_another_conversation_are_another_turn(chat):
     for conversation in "ab":
         assert (await chat.observe(user("hello"), conversation=conversation))["stored"] == 1

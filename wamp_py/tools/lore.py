@@ -10,6 +10,7 @@ from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.metadata_filters import matcher
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.values.relation import ID_PREFIX
+from wamp_py.memory.verbs.listing import cursor_after
 from wamp_py.ranking.question import asks_for_profile
 from wamp_py.tools import profile
 from wamp_py.tools.results import (
@@ -78,7 +79,7 @@ async def list_lore(view: ToolView, args: Arguments) -> Result:
         beside["degraded"] = f"The list is complete, but recall goes by keywords for now. {fault}"
     result = fitted("entries", [view.excerpt(entry) for entry in page.entries], beside)
     if page.cursor or len(result["entries"]) < len(page.entries):
-        result["cursor"] = prefix + result["entries"][-1]["id"]
+        result["cursor"] = prefix + cursor_after(page.entries[len(result["entries"]) - 1])
     elif prefix == NOTES_AFTER and not where.tags and (await view.page(1, None, turns)).entries:
         result["cursor"] = TURNS_AFTER
     return result

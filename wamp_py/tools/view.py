@@ -17,7 +17,7 @@ from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.verbs.entries import Recorded
 from wamp_py.memory.verbs.forgetting import Forgotten
-from wamp_py.memory.verbs.listing import Overview, Page
+from wamp_py.memory.verbs.listing import Overview, Page, cursor_after
 from wamp_py.memory.verbs.recall import Found, Hit
 from wamp_py.memory.verbs.relations import Related
 from wamp_py.tools.results import Result, shown
@@ -116,7 +116,7 @@ class ToolView:
         pages = [await self.memory.listing.page(call, limit, cursor, where) for call in self._calls]
         entries = _newest_first(entry for page in pages for entry in page.entries)
         has_more = len(entries) > limit or any(page.cursor for page in pages)
-        cursor = entries[limit - 1].id if has_more else None
+        cursor = cursor_after(entries[limit - 1]) if has_more else None
         return Page(await self._all_shown(entries[:limit]), cursor)
 
     async def overview(self, where: Criteria) -> Overview:
@@ -206,4 +206,4 @@ class ToolView:
 
 
 def _newest_first(entries: Iterable[Entry]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: entry.id, reverse=True)
+    return sorted(entries, key=lambda entry: (entry.created, entry.id), reverse=True)

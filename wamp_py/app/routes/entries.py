@@ -32,7 +32,12 @@ ENOUGH_TO_SEARCH = 5
 
 @route
 async def browse(
-    memory: MemoryCore, request: Request, *, query: str = "", cursor: Any = None, limit: int = PAGE
+    memory: MemoryCore,
+    request: Request,
+    *,
+    query: str = "",
+    cursor: str | None = None,
+    limit: int = PAGE,
 ) -> Reply:
     """The best matches of a query, or else a page: pinned entries first, then the newest."""
     memory, call, where = memory, request.call, _filter(request.params)
@@ -210,10 +215,12 @@ async def _matches(memory: MemoryCore, call: Call, where: Criteria, query: str) 
     return {"entries": entries, "names": names, "degraded": found.degraded}
 
 
-async def _page(memory: MemoryCore, call: Call, where: Criteria, cursor: Any, limit: int) -> Reply:
+async def _page(
+    memory: MemoryCore, call: Call, where: Criteria, cursor: str | None, limit: int
+) -> Reply:
     all_pinned = replace(where, pinned=True, turns=None, captured=None)
     pinned = (await memory.listing.page(call, MOST_PINNED, where=all_pinned)).entries
-    page, after = await memory.listing.by_date(call, limit, cursor, where)
+    page, after = await memory.listing.page(call, limit, cursor, where)
     on_top = {entry.id for entry in pinned}
     entries = [entry for entry in page if entry.id not in on_top]
     shown = entries if cursor else pinned + entries

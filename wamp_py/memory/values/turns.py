@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from wamp_py.memory.values.entry import Entry
@@ -12,6 +12,7 @@ from wamp_py.memory.values.repeats import plain_text
 
 KEY_LENGTH = 14
 _OBSERVED_ID = re.compile(rf"\d+-[\da-f]{{{6 + KEY_LENGTH}}}")
+_AT_END = 0x800000  # added to the place of a turn that no known turn followed when it was passed
 CAPTURED = "chat"  # the type of a turn that `observe` stored, and its first tag
 # The person's settings: False if no turns may be captured, and for how many days they are kept.
 KEEP_TURNS, TURN_DAYS = "keep_turns", "turn_days"
@@ -20,6 +21,24 @@ KEEP_TURNS, TURN_DAYS = "keep_turns", "turn_days"
 class Turn(NamedTuple):
     role: str  # "user" or "assistant"
     text: str
+
+
+class Held(NamedTuple):
+    """A turn that is stored."""
+
+    id: str
+    position: int
+    created: int
+
+    @property
+    def key(self) -> str:
+        return self.id[-KEY_LENGTH:]
+
+    def is_surely_after(self, other: "Held") -> bool:
+        """An edit, or a summary that a chat puts in front, is stored later but stands earlier."""
+        is_later = self.position > other.position and self.created >= other.created
+        place = key_in(self.id) and int(self.id[-6 - KEY_LENGTH : -KEY_LENGTH], 16)
+        return is_later and bool(place and place & _AT_END)
 
 
 class Sent(NamedTuple):
@@ -44,18 +63,30 @@ def key_in(entry_id: str) -> str:
     return entry_id[-KEY_LENGTH:] if _OBSERVED_ID.fullmatch(entry_id) else ""
 
 
-def turn_keys(session: str | None, turns: Iterable[tuple[str, str]]) -> list[str]:
-    """For each role and text, the end of its entry's id, which outlives the entry in its mark.
+def id_ending(place: int, key: str, *, is_at_end: bool) -> str:
+    return f"{place + _AT_END * is_at_end:06x}{key}"
+
+
+def turn_keys(session: str | None, turns: Sequence[Turn], held: Mapping[str, Held]) -> list[str]:
+    """For each turn, the end of its entry's id, which outlives the entry in its mark.
 
     A key holds no position or date, since a caller may pass any part of a conversation. It does
-    count repeats, so the second "yes" of a history is a turn of its own.
+    count repeats, so the second "yes" of a history is a turn of its own. If the first has slid out
+    of `turns`, it is counted where it is `held` ahead of a turn that the second follows.
     """
-    repeats = Counter[tuple[str, str]]()
-    keys = []
-    for role, text in turns:
-        said = role, plain_text(text)
-        keys.append(turn_key(session, *said, repeats[said]))
-        repeats[said] += 1
+    repeats, keys = Counter[str](), list[str]()
+    firsts = [turn_key(session, *turn) for turn in turns]
+    opening = min(held.values(), key=lambda each: each.position, default=None)
+    has_slid = session and opening and opening.key not in firsts
+    previous: Held | None = None
+    for turn, first in zip(turns, firsts, strict=True):
+        while True:
+            key = turn_key(session, *turn, repeats[first]) if repeats[first] else first
+            repeats[first] += 1
+            if not (has_slid and previous and key in held and previous.is_surely_after(held[key])):
+                break
+        keys.append(key)
+        previous = held.get(key, previous)
     return keys
 
 

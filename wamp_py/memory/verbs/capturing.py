@@ -1,8 +1,8 @@
 """Storing the turns of a conversation that is going on, each once and for all."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -24,8 +24,10 @@ from wamp_py.memory.values.turns import (
     KEEP_TURNS,
     KEY_LENGTH,
     TURN_DAYS,
+    Held,
     Sent,
     Turn,
+    id_ending,
     turn_keys,
 )
 from wamp_py.memory.verbs.entries import ids_of
@@ -52,30 +54,29 @@ class Capturing:
 
         Without a `session` they join that of a turn that is known, or else begin one.
         """
-        keyed = dict(zip(turn_keys(sent.id if sent else session, turns), turns, strict=True))
         embeddings = {}
         if embed:
-            keys, _ = await self._ledger.read(call, lambda view: _unseen(view, keyed, session))
-            texts = [keyed[key].text for key in keys]
+            unseen, _ = await self._ledger.read(
+                call, lambda view: _unseen(view, turns, session, sent)
+            )
+            texts = [turn.text for turn in unseen.values()]
             made = (await try_embed(self._model, texts))[0] if texts else ()
-            embeddings = dict(zip(keys, made, strict=True))
-
-        place_of = {key: place for place, key in enumerate(keyed)}
+            embeddings = dict(zip(texts, made, strict=True))
 
         async def write(plan: Plan) -> tuple[list[Entry], bool]:
-            keys, joined = await _unseen(plan, keyed, session)
+            unseen, joined = await _unseen(plan, turns, session, sent)
             said_at = min(plan.now, call.began or plan.now)
             new = [
                 replace(
-                    _draft(keyed[key], joined).to_entry(call, said_at),
-                    id=id_on(said_at, f"{place_of[key]:06x}{key}"),
-                    embedding=embeddings.get(key),
+                    _draft(turn, joined).to_entry(call, said_at),
+                    id=id_on(said_at, ending),
+                    embedding=embeddings.get(turn.text),
                     origin=sent.origin if sent else None,
                     source=sent.address if sent else None,
                 )
-                for key in keys[: plan.portion]
+                for ending, turn in islice(unseen.items(), plan.portion)
             ]
-            return await add_entries(plan, new), len(keys) > len(new)
+            return await add_entries(plan, new), len(unseen) > len(new)
 
         async def replay(view: View, note: tuple[list[str], bool]) -> tuple[list[Entry], bool]:
             return await view.entries(note[0]), note[1]
@@ -153,9 +154,9 @@ def _draft(turn: Turn, session: str) -> NewEntry:
 
 
 async def _unseen(
-    view: View, keyed: Mapping[str, Turn], session: str | None
-) -> tuple[list[str], str]:
-    """The keys of the turns to store, and the session that they belong to."""
+    view: View, turns: Sequence[Turn], session: str | None, sent: Sent | None
+) -> tuple[dict[str, Turn], str]:
+    """The turns to store, by the endings of their ids, and the session that they belong to."""
     if await view.setting(KEEP_TURNS) is False:
         raise PermissionDenied(
             "The person has turned off the keeping of conversations. "
@@ -164,14 +165,21 @@ async def _unseen(
     index = await view.index()
     sessions = index.columns["session"]
     among = sessions == digest(session) if session else sessions != 0
-    ids = index.ids_of(np.flatnonzero(among & index.columns["live"]))
-    held = {key: id_ for id_ in ids if (key := id_[-KEY_LENGTH:]) in keyed}
-    missing = [key for key in keyed if key not in held]
-    gone = await _gone(view, missing) if missing else set()
+    rows = np.flatnonzero(among & index.columns["live"])
+    columns = (index.columns[name][rows].tolist() for name in ("position", "created"))
+    held = {each.key: each for each in map(Held, index.ids_of(rows), *columns)}
+    keys = turn_keys(sent.id if sent else session, turns, held)
+    missing = [key for key in keys if key not in held]
+    new = set(missing) - await _gone(view, missing) if missing else set()
     if not session:
-        latest = await view.entries([held[key] for key in keyed if key in held][-1:])
-        session = (latest and latest[0].session) or f"{CAPTURED}:{next(iter(keyed), '')}"
-    return [key for key in missing if key not in gone], session
+        latest = await view.entries([held[key].id for key in keys if key in held][-1:])
+        session = (latest and latest[0].session) or f"{CAPTURED}:{next(iter(keys), '')}"
+    last_known = max((place for place, key in enumerate(keys) if key not in new), default=-1)
+    return {
+        id_ending(place, key, is_at_end=place > last_known): turns[place]
+        for place, key in enumerate(keys)
+        if key in new
+    }, session
 
 
 async def _gone(view: View, keys: Collection[str]) -> set[str]:

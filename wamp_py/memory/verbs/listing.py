@@ -1,7 +1,8 @@
 """Reading entries without a query: by id, newest first, or as an overview."""
 
+import re
 from collections.abc import AsyncIterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,10 +18,13 @@ from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.turns import TURN_DAYS, is_captured
 from wamp_py.ranking.arrays import Mask
 
+Place = tuple[int, str]  # where an entry stands in a list: its date, and then its id
+ID_DATE_DIGITS = 13
+
 
 class Page(NamedTuple):
     entries: list[Entry]
-    cursor: str | None  # while more remain; any entry's id serves as the cursor after it
+    cursor: str | None  # while more remain
 
 
 class Overview(NamedTuple):
@@ -44,42 +48,16 @@ class Listing:
     async def page(
         self, call: Call, limit: int = 20, cursor: str | None = None, where: Criteria = CURRENT
     ) -> Page:
-        """Newest first."""
+        """Newest first. An entry's id serves as a cursor too."""
 
         async def read(view: View) -> Page:
             entries: list[Entry] = []
-            async for entry in _newest_first(view, where, cursor, limit + 1):
+            before = await _place_of(view, cursor) if cursor else None
+            async for entry in _newest_first(view, where, before, limit + 1):
                 if len(entries) == limit:
-                    return Page(entries, entries[-1].id)
+                    return Page(entries, cursor_after(entries[-1]))
                 entries.append(entry)
             return Page(entries, None)
-
-        return await self._ledger.read(call, read)
-
-    async def by_date(
-        self, call: Call, limit: int, after: Sequence[Any] | None, where: Criteria
-    ) -> tuple[list[Entry], tuple[int, str] | None]:
-        """As `page`, but an entry that has been dated anew stands where its date is now.
-
-        Returns the entries, and while more remain the `after` for those.
-        """
-
-        async def read(view: View) -> tuple[list[Entry], tuple[int, str] | None]:
-            index = await view.index()
-            among, created = index.admitted(view, where), index.columns["created"]
-            earlier = np.sort(created[among & (created < after[0] if after else True)])
-            if not where.test and len(earlier) > limit:  # so that only a page's keys are sorted
-                among = among & (created >= earlier[-limit - 1])
-            rows = np.flatnonzero(among & (created <= after[0] if after else True))
-            keys = zip(created[rows].tolist(), index.ids_of(rows), strict=True)
-            left = sorted((key for key in keys if not after or key < tuple(after)), reverse=True)
-            found: list[Entry] = []
-            for start in range(0, len(left), limit + 1):
-                some = await view.entries([id_ for _, id_ in left[start : start + limit + 1]])
-                found += filter(where.test, some)
-                if len(found) > limit:
-                    return found[:limit], (found[limit - 1].created, found[limit - 1].id)
-            return found, None
 
         return await self._ledger.read(call, read)
 
@@ -136,10 +114,10 @@ class Listing:
         async def read(view: View) -> Overview:
             index = await view.index()
             admitted = index.admitted(view, where)
-            pinned = _newest_ids(index, admitted & index.columns["pinned"])[:max_pinned]
+            pinned = _latest(index, admitted & index.columns["pinned"], None, max_pinned)
             return Overview(
                 total=int(np.count_nonzero(admitted)),
-                pinned=await view.entries(pinned),
+                pinned=await view.entries([id_ for _, id_ in pinned]),
                 tags=index.tag_counts(admitted),
                 lacking_vectors=int(np.count_nonzero(admitted & index.lacking_vectors())),
             )
@@ -147,28 +125,59 @@ class Listing:
         return await self._ledger.read(call, read)
 
 
+def cursor_after(entry: Entry) -> str:
+    return f"{entry.created}/{entry.id}"
+
+
+async def _place_of(view: View, cursor: str) -> Place:
+    if dated := re.fullmatch(r"(-?[0-9]{1,16})/(.+)", cursor, re.DOTALL):
+        return int(dated[1]), dated[2]
+    if found := await view.entries([cursor]):
+        return found[0].created, cursor
+    return int(made[0]) if (made := re.match("[0-9]{1,16}", cursor)) else LATEST_MS, cursor
+
+
 async def _newest_first(
-    view: View, where: Criteria, before: str | None, page: int
+    view: View, where: Criteria, before: Place | None, page: int
 ) -> AsyncIterator[Entry]:
-    skips_turns = where == NOT_CAPTURED
-    has_turns = skips_turns and view.catalog.is_in_memory and (await view.index()).captured().any()
-    if where == CURRENT or (skips_turns and not has_turns):
-        async for entry in scans.newest_first(view, before, page):
-            if view.sees(entry) and not (
-                entry.superseded_by or (skips_turns and is_captured(entry))
-            ):
+    if await _suits_a_query(view, where):
+        async for entry in scans.newest_first(view, before[1] if before else None, page):
+            is_left_out = entry.superseded_by or (where == NOT_CAPTURED and is_captured(entry))
+            if view.sees(entry) and not is_left_out:
                 yield entry
         return
-    # A Query would decode every entry on its way to the few that meet the criteria.
     index = await view.index()
-    ids = _newest_ids(index, index.admitted(view, where))
+    admitted = index.admitted(view, where)
+    while places := _latest(index, admitted, before, page):
+        for entry in filter(where.test, await view.entries([id_ for _, id_ in places])):
+            yield entry
+        before, page = places[-1], 2 * page
+
+
+async def _suits_a_query(view: View, where: Criteria) -> bool:
+    """A Query goes by id, and decodes every entry on its way to those that meet the criteria."""
+    if where not in (CURRENT, NOT_CAPTURED):
+        return False
+    if not view.catalog.is_in_memory:  # where the index would cost a read of the whole space
+        return True
+    index = await view.index()
+    return index.derived(_ids_tell_dates) and (where == CURRENT or not index.captured().any())
+
+
+def _ids_tell_dates(index: SpaceIndex) -> bool:
+    """An id starts with its entry's date, until that is edited."""
+    starts = np.array(index.ids, f"U{ID_DATE_DIGITS}").view(np.int32).reshape(-1, ID_DATE_DIGITS)
+    dates = (starts - ord("0")) @ 10 ** np.arange(ID_DATE_DIGITS, dtype=np.int64)[::-1]
+    return bool((dates == index.columns["created"])[index.columns["live"]].all())
+
+
+def _latest(index: SpaceIndex, among: Mask, before: Place | None, count: int) -> list[Place]:
+    created = index.columns["created"]
     if before:
-        ids = [id_ for id_ in ids if id_ < before]
-    for start in range(0, len(ids), page):
-        for entry in await view.entries(ids[start : start + page]):
-            if where.test is None or where.test(entry):
-                yield entry
-
-
-def _newest_ids(index: SpaceIndex, among: Mask) -> list[str]:
-    return sorted(index.ids_of(np.flatnonzero(among)), reverse=True)
+        among = among & (created <= before[0])
+    earlier = created[among & (created < before[0])] if before else created[among]
+    if len(earlier) > count:  # so that only a page's places are sorted
+        among = among & (created >= np.partition(earlier, -count - 1)[-count - 1])
+    rows = np.flatnonzero(among)
+    places = zip(created[rows].tolist(), index.ids_of(rows), strict=True)
+    return sorted((each for each in places if not before or each < before), reverse=True)[:count]
