@@ -30,6 +30,14 @@ def from_json(written: Buffer) -> Any:
     return _decode(str(written, "utf-8", "surrogatepass"))[0]
 
 
+def parsed(text: str | bytes, otherwise: Any = None) -> Any:
+    """Text from outside as JSON, or `otherwise` if it is none."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return otherwise
+
+
 def pack(meta: Any, buffers: Sequence[bytes] = ()) -> bytes:
     header = to_json([meta, [len(buffer) for buffer in buffers]])
     body = b"".join([_WORD.pack(len(header)), header, *buffers])

@@ -3,7 +3,6 @@
 Models type loosely, so "5" is 5, a JSON string or comma list is an array, and "null" is absent.
 """
 
-import json
 import math
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.clock import DayEdge
 from wamp_py.memory.limits import MAX_RESULTS, check_time
+from wamp_py.packing import parsed
 
 MOST_IGNORED = 5
 _NOTHING = ("null", "None", "undefined")  # as JSON, Python and JavaScript print it
@@ -87,10 +87,7 @@ def _is_absent(value: Any, parameter: Parameter) -> bool:
 
 
 def _parsed(value: Any) -> Any:
-    try:
-        return json.loads(value) if isinstance(value, str) else value
-    except (ValueError, RecursionError):
-        return value
+    return parsed(value, value) if isinstance(value, str) else value
 
 
 def _string(value: Any) -> str:

@@ -8,8 +8,7 @@ from wamp_py.errors import InvalidInput, WampError
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.transfer.dates import written
-from wamp_py.transfer.findings import Saved
-from wamp_py.transfer.writers import backup, markdown, table
+from wamp_py.transfer.writers import Records, backup, markdown, table
 
 WRITERS = {"wamp": backup, "markdown": markdown, "csv": table}
 LAST_BACKUP = "last_backup"
@@ -55,13 +54,10 @@ class Export:
         return self._backup.damaged
 
     async def chunks(self) -> AsyncIterator[bytes]:
-        records = self._records()
-        is_backup = self._writer is backup
-        text = (
-            backup.write(records, self._memory.clock())
-            if is_backup
-            else self._writer.write(records)
-        )
+        if self._writer is backup:
+            text = backup.write(self._backup.records(entries_only=False), self._memory.clock())
+        else:
+            text = self._writer.write(self._entries())
         pieces, size = [], 0
         async for piece in text:
             pieces.append(piece)
@@ -77,10 +73,10 @@ class Export:
             with suppress(WampError):
                 await self._memory.settings.set(Call(), LAST_BACKUP, self._memory.clock())
 
-    async def _records(self) -> AsyncIterator[Saved]:
-        async for kind, fields in self._backup.records(entries_only=self._writer is not backup):
-            home = fields.get("clock", {}).get("home") if self._writer is not backup else None
-            yield Saved(kind, fields | {"made_in": home} if home else fields)
+    async def _entries(self) -> Records:
+        async for kind, fields in self._backup.records(entries_only=True):
+            home = fields.get("clock", {}).get("home")
+            yield kind, fields | {"made_in": home} if home else fields
 
 
 def _encoded(pieces: list[str]) -> bytes:

@@ -132,11 +132,8 @@ class JsonStream:
     def _drop_trailing_comma(self, fault: int) -> bool:
         """Python 3.13 and later point at the comma, and earlier ones at the bracket after it."""
         comma = self._text.rfind(",", self._at, fault + 1)
-        if (
-            comma < 0
-            or not (found := _TRAILING_COMMA.match(self._text, comma))
-            or found.end() <= fault
-        ):
+        found = comma >= 0 and _TRAILING_COMMA.match(self._text, comma)
+        if not found or found.end() <= fault:
             return False
         self._text = f"{self._text[:comma]} {self._text[comma + 1 :]}"
         return True

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 
 from wamp_py import HashEmbedder, open_store
 from wamp_py.native.cli import main
-from wamp_py.native.connect import clients
+from wamp_py.native.connect import clients, settings
 from wamp_py.native.connect.json_text import value_at, with_value, without_value
 
 
@@ -216,6 +216,15 @@ def test_on_windows_claude_desktop_reads_its_packages_folder(home, monkeypatch):
     assert file().parent == home / "AppData/Roaming/Claude"
     (package := home / "AppData/Local/Packages/Claude_pzs8sxrjxfjjc").mkdir(parents=True)
     assert file().parent == package / "LocalCache/Roaming/Claude"
+
+
+def test_on_windows_a_hook_is_quoted_for_any_of_its_shells(monkeypatch):
+    monkeypatch.setattr(settings, "sys", SimpleNamespace(platform="win32", maxsize=2**31))
+    hooks = clients.CLIENTS["claude-code"].hooks
+    text = hooks.added("", [r"C:\Łódź\wamp-py.exe", "hook", "--db", r"C:\O'Brien\R&D.db"])
+    line = value_at(text, ["hooks", "Stop"])[0]["hooks"][0]["command"]
+    assert line == 'C:/Łódź/wamp-py.exe hook --db "C:/O\'Brien/R&D.db"'
+    assert hooks.command(text)[-1] == "C:/O'Brien/R&D.db"
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,12 @@
 """Whether an item meets a condition. A missing or mistyped operand makes a test false."""
 
 import binascii
-import operator
-from collections.abc import Callable
 
 from wamp_py.codex.expressions.paths import lookup
-from wamp_py.codex.expressions.syntax import Call, Literal, Node, Path
+from wamp_py.codex.expressions.syntax import ORDERINGS, Call, Literal, Node, Path
 from wamp_py.codex.values import SCALAR_TYPES, SET_TYPES, Item, Value, type_of
 from wamp_py.codex.values.ordering import equal, sort_key
 from wamp_py.codex.values.sizes import binary_size
-
-_ORDERINGS: dict[str, Callable[[str, str], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 
 def holds(condition: Node, item: Item) -> bool:
@@ -40,7 +31,7 @@ def holds(condition: Node, item: Item) -> bool:
         return found != (name == "<>")
     if name == "BETWEEN":
         return _ordered(">=", subject, others[0]) and _ordered("<=", subject, others[1])
-    if name in _ORDERINGS:
+    if name in ORDERINGS:
         return _ordered(name, subject, others[0])
     return others[0] is not None and _FUNCTIONS[name](subject, others[0])
 
@@ -68,7 +59,7 @@ def _ordered(comparator: str, left: Value, right: Value | None) -> bool:
     kind = type_of(left)
     if right is None or kind not in SCALAR_TYPES or kind not in right:
         return False
-    return _ORDERINGS[comparator](sort_key(left), sort_key(right))
+    return bool(ORDERINGS[comparator](sort_key(left), sort_key(right)))
 
 
 def _begins_with(whole: Value, prefix: Value) -> bool:

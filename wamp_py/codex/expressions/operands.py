@@ -3,7 +3,7 @@
 from wamp_py.codex.expressions.syntax import (
     COMPARATORS,
     CONDITION_FUNCTIONS,
-    UPDATE_FUNCTIONS,
+    FUNCTIONS,
     Call,
     ExpressionError,
     Literal,
@@ -13,7 +13,6 @@ from wamp_py.codex.expressions.syntax import (
 from wamp_py.codex.values import SCALAR_TYPES, SET_TYPES, TYPES, Value, type_of
 from wamp_py.codex.values.ordering import sort_key
 
-_OPERAND_COUNTS = {**CONDITION_FUNCTIONS, **UPDATE_FUNCTIONS}
 _NEEDS_PATH = {"attribute_exists", "attribute_not_exists", "if_not_exists"}
 _RESULT_TYPES = {"size": "N", "list_append": "L"}
 _ACCEPTED_TYPES: dict[str, tuple[str, ...]] = {
@@ -38,7 +37,7 @@ _LONG_TYPE_NAMES = {
 
 def check_operands(call: Call) -> None:
     name, operands = call.name, call.operands
-    if call.is_function and len(operands) != _OPERAND_COUNTS[name]:
+    if call.is_function and len(operands) != FUNCTIONS[name]:
         raise ExpressionError(
             "Incorrect number of operands for operator or function; "
             f"operator or function: {name}, number of operands: {len(operands)}"

@@ -1,4 +1,4 @@
-"""The one parser. It knows the grammar alone: see `rules` and `binding` for the rest.
+"""The one parser. It knows the grammar alone: see `rules` and `operands` for the rest.
 
 condition  = term {("AND" | "OR") term}             AND binds tighter
 term       = {"NOT"} (comparison | function | "(" condition ")")

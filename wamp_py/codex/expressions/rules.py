@@ -7,6 +7,7 @@ from wamp_py.codex.expressions.reserved import RESERVED_WORDS
 from wamp_py.codex.expressions.syntax import (
     CONDITION_FUNCTIONS,
     CONNECTIVES,
+    FUNCTIONS,
     PREDICATES,
     UPDATE_FUNCTIONS,
     UPDATE_VERBS,
@@ -24,7 +25,6 @@ MAX_EXPRESSION_BYTES = 4096
 MAX_OPERATORS = 300
 MAX_IN_OPERANDS = 100
 
-_FUNCTIONS = {**CONDITION_FUNCTIONS, **UPDATE_FUNCTIONS}
 _NOT_OPERATORS = ("UPDATE", "PROJECT", *UPDATE_VERBS)
 
 
@@ -61,7 +61,7 @@ def _check_functions(tree: Node, allowed: dict[str, int], place: str) -> None:
     for call in _calls(tree):
         if not call.is_function or call.name in allowed:
             continue
-        if call.name in _FUNCTIONS:
+        if call.name in FUNCTIONS:
             raise ExpressionError(
                 f"The function is not allowed in {place} expression; function: {call.name}"
             )

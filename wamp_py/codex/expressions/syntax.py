@@ -1,11 +1,13 @@
 """The trees that expressions parse to."""
 
+import operator
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from wamp_py.codex.values import Value
 
-COMPARATORS = ("=", "<>", "<", "<=", ">", ">=")
+ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+COMPARATORS = ("=", "<>", *ORDERINGS)
 CONNECTIVES = ("AND", "OR", "NOT")
 # Each function with its number of operands.
 PREDICATES = {
@@ -17,6 +19,7 @@ PREDICATES = {
 }
 CONDITION_FUNCTIONS = {**PREDICATES, "size": 1}
 UPDATE_FUNCTIONS = {"if_not_exists": 2, "list_append": 2}
+FUNCTIONS = {**CONDITION_FUNCTIONS, **UPDATE_FUNCTIONS}
 UPDATE_VERBS = ("SET", "REMOVE", "ADD", "DELETE")
 
 

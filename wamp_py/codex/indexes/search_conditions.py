@@ -1,17 +1,16 @@
 """A vector search's condition: the HASH value it names, and its inline filters run over arrays."""
 
 import operator
-from collections.abc import Callable
 from functools import reduce
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wamp_py.codex.errors import DynamoError, invalid, invalid_parameter
+from wamp_py.codex.errors import DynamoError, invalid
 from wamp_py.codex.expressions.key_conditions import MIRRORED
 from wamp_py.codex.expressions.syntax import (
     CONNECTIVES,
+    ORDERINGS,
     Call,
     Literal,
     Node,
@@ -21,7 +20,7 @@ from wamp_py.codex.expressions.syntax import (
     walk,
 )
 from wamp_py.codex.indexes.vector import Scope
-from wamp_py.codex.tables.keys import check_key_value
+from wamp_py.codex.tables.keys import check_compared
 from wamp_py.codex.tables.schema import Index
 from wamp_py.codex.values import Value
 from wamp_py.codex.values.ordering import sort_key
@@ -29,12 +28,6 @@ from wamp_py.codex.values.ordering import sort_key
 Mask = NDArray[np.bool_]
 
 _NAME = "SearchConditionExpression"
-_ORDERINGS: dict[str, Callable[[Any, Any], Mask]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _ALLOWED = (*MIRRORED, "BETWEEN", "IN", "attribute_exists", "attribute_not_exists")
 
 
@@ -85,15 +78,12 @@ class SearchCondition:
                 f"{_NAME} must not contain any attributes that is not in SearchSchema. "
                 f"Invalid attribute: {attribute}"
             )
-        if key.type != "N" and (comparator in _ORDERINGS or comparator == "BETWEEN"):
+        if key.type != "N" and (comparator in ORDERINGS or comparator == "BETWEEN"):
             raise invalid(
                 f"{_NAME} allows this operator only on Number (N) attributes; "
                 f"operator: {comparator}, attribute: {attribute}, attribute type: {key.type}"
             )
-        for value in values:
-            if key.type not in value:
-                raise invalid_parameter("Condition parameter type does not match schema type")
-            check_key_value(key, value)
+        check_compared(key, values)
 
     def _mask(self, node: Node, scope: Scope) -> Mask:
         assert isinstance(node, Call)
@@ -111,10 +101,10 @@ class SearchCondition:
             return ~found if comparator == "<>" else found
         present: Mask = column.astype(bool)
         if comparator == "BETWEEN":
-            return present & _ORDERINGS[">="](column, keys[0]) & _ORDERINGS["<="](column, keys[1])
-        if comparator in _ORDERINGS:
-            return present & _ORDERINGS[comparator](column, keys[0])
-        return present if comparator == "attribute_exists" else ~present
+            present &= (column >= keys[0]) & (column <= keys[1])
+        elif comparator in ORDERINGS:
+            present &= ORDERINGS[comparator](column, keys[0])
+        return ~present if comparator == "attribute_not_exists" else present
 
 
 def _is_test(node: Node) -> bool:

@@ -9,7 +9,7 @@ from wamp_py.codex.indexes.secondary import escaped, joined
 from wamp_py.codex.operations.pages import Reader
 from wamp_py.codex.store.database import Context
 from wamp_py.codex.store.records import Key
-from wamp_py.codex.tables.keys import check_key_value
+from wamp_py.codex.tables.keys import check_compared
 from wamp_py.codex.tables.schema import KeyAttribute
 from wamp_py.codex.values import Json
 from wamp_py.codex.values.ordering import sort_key
@@ -88,10 +88,7 @@ def _check_tests(tests: dict[str, KeyTest], keys: tuple[KeyAttribute, ...]) -> N
             if key.is_partition or place < len(tests):
                 raise refusal(key, f"Query condition missed key schema element: {key.name}")
             return
-        for value in test.values:
-            if key.type not in value:
-                raise invalid_parameter("Condition parameter type does not match schema type")
-            check_key_value(key, value)
+        check_compared(key, test.values)
         if test.operator != "=" and (key.is_partition or place < len(tests) - 1 < len(keys)):
             raise refusal(key, _UNSUPPORTED)
     if len(tests) > len(keys):

@@ -7,6 +7,8 @@ from wamp_py.codex.operations.tables import named_table, usage_of, without_cloud
 from wamp_py.codex.store.database import Context
 from wamp_py.codex.tables.definition import (
     check_definition,
+    check_keys_defined,
+    check_search_defined,
     indexes_of,
     is_on_demand,
     key_attributes,
@@ -156,25 +158,15 @@ def _update_attributes(
     given = {entry["AttributeName"]: entry for entry in request.get("AttributeDefinitions", ())}
     for kind, verb, action in actions:
         if (kind, verb) == (GLOBAL, "Create"):
-            keys = [key["AttributeName"] for key in action["KeySchema"]]
-            if not given.keys() >= set(keys):
-                raise invalid_parameter(
-                    "Some index key attributes are not defined in AttributeDefinitions. "
-                    f"Keys: [{', '.join(keys)}], AttributeDefinitions: [{', '.join(given)}]"
-                )
-            for name in keys:
+            check_keys_defined(action["KeySchema"], list(given))
+            for name in (key["AttributeName"] for key in action["KeySchema"]):
                 if known.get(name, given[name]) != given[name]:
                     raise invalid_parameter(
                         "Attributes cannot be redefined. Please check that your attribute has "
                         f"the same type as previously defined. Attribute: {name}"
                     )
         elif (kind, verb) == (VECTOR, "Create"):
-            # Even a key of the table has to be defined again.
-            elements = {each["AttributeName"] for each in action.get("SearchSchema", ())}
-            if not given.keys() >= elements:
-                raise invalid_parameter(
-                    "One element in SearchSchema is not defined in attribute definitions"
-                )
+            check_search_defined(action, list(given))  # even a key of the table, again
     used = key_attributes(definition)
     definition["AttributeDefinitions"] = [
         entry for name, entry in (known | given | known).items() if name in used

@@ -52,6 +52,21 @@ def check_definition(definition: Json) -> None:
     _check_all_used(definition, defined)
 
 
+def check_keys_defined(elements: list[Json], defined: list[str]) -> None:
+    if not set(names := _names(elements)) <= set(defined):
+        raise invalid_parameter(
+            "Some index key attributes are not defined in AttributeDefinitions. "
+            f"Keys: {_listed(names)}, AttributeDefinitions: {_listed(defined)}"
+        )
+
+
+def check_search_defined(index: Json, defined: list[str]) -> None:
+    if not set(_names(index.get("SearchSchema", []))) <= set(defined):
+        raise invalid_parameter(
+            "One element in SearchSchema is not defined in attribute definitions"
+        )
+
+
 def _check_throughput(definition: Json) -> None:
     for name, units in definition.get("OnDemandThroughput", {}).items():
         if not is_on_demand(definition):
@@ -94,11 +109,7 @@ def _listed(names: list[str]) -> str:
 
 def _check_key_schema(elements: list[Json], defined: list[str], most_parts: int) -> None:
     names, roles = _names(elements), [element["KeyType"] for element in elements]
-    if not set(names) <= set(defined):
-        raise invalid_parameter(
-            "Some index key attributes are not defined in AttributeDefinitions. "
-            f"Keys: {_listed(names)}, AttributeDefinitions: {_listed(defined)}"
-        )
+    check_keys_defined(elements, defined)
     if _repeated(names):
         raise invalid(
             "Both the Hash Key and the Range Key element in the KeySchema have the same name"
@@ -181,10 +192,7 @@ def _check_vector_index(index: Json, definition: Json, defined: list[str]) -> No
                 "All VectorIndexes on the same vector attribute must use the same dimensions.",
             )
     elements = index.get("SearchSchema", [])
-    if not set(_names(elements)) <= set(defined):
-        raise invalid_parameter(
-            "One element in SearchSchema is not defined in attribute definitions"
-        )
+    check_search_defined(index, defined)
     if _repeated(_names(elements)):
         raise invalid_parameter("SearchSchema contains a duplicate attribute name")
     roles = Counter(element["SearchSchemaElementType"] for element in elements)

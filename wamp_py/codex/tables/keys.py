@@ -67,6 +67,14 @@ def check_key_value(key: KeyAttribute, value: Value) -> None:
     )
 
 
+def check_compared(key: KeyAttribute, values: Iterable[Value]) -> None:
+    """`values` are what a condition compares the key with."""
+    for value in values:
+        if key.type not in value:
+            raise invalid_parameter("Condition parameter type does not match schema type")
+        check_key_value(key, value)
+
+
 def index_key(key: KeyAttribute, item: Item) -> str | None:
     """None where the item lacks the attribute, or had an unfit one before the index was made."""
     value = item.get(key.name)

@@ -1,8 +1,8 @@
 """The kinds of setting that start this program, each read from and written into a file's text."""
 
+import json
 import re
 import shlex
-import subprocess
 import sys
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +14,7 @@ from wamp_py.native.connect.json_text import Place, value_at, with_value, withou
 NAME = "wamp-py"
 Command = list[str]
 
+_PLAIN = re.compile(r"[\w:/.-]+")  # a word that no shell of Windows needs in quotes
 _OUR_HOOK = re.compile(r"""wamp[-_]py(?:\.exe)?["']? hook\b""", re.IGNORECASE)
 
 
@@ -92,7 +93,11 @@ class Hooks(NamedTuple):
         line = shlex.join(command)
         if sys.platform == "win32":
             words = [word.replace("\\", "/") for word in command]  # which Git Bash would drop
-            line = self.windows_prefix + subprocess.list2cmdline(words)
+            quoted = (
+                word if _PLAIN.fullmatch(word) else json.dumps(word, ensure_ascii=False)
+                for word in words
+            )
+            line = self.windows_prefix + " ".join(quoted)
         for place, _ in list(_ours(text)):
             text = with_value(text, [*place, "command"], line)
         for event in self.lacking(text)[::-1]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from wamp_py.errors import InvalidInput
+from wamp_py.packing import parsed
 
 MAX_EVENT_BYTES = 16 * 2**20
 TITLES = {"claude-code": "Claude Code", "codex": "Codex", "gemini-cli": "Gemini CLI"}
@@ -35,10 +36,7 @@ def read_event(sent: bytes) -> Event | None:
     """None for a moment at which memory has nothing to do. Raises InvalidInput."""
     if len(sent) > MAX_EVENT_BYTES:
         raise InvalidInput(f"The event is larger than {MAX_EVENT_BYTES // 2**20} MB.")
-    try:
-        members = json.loads(sent.decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
-        members = None
+    members = parsed(sent.decode("utf-8-sig", "replace"))
     if not isinstance(members, dict):
         raise InvalidInput("The event on standard input is not a JSON object.")
 

@@ -1,11 +1,9 @@
 """Bear's backup, and other TextBundles: a folder for each note, with its text and an info.json."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
 
+from wamp_py.packing import parsed
 from wamp_py.transfer.findings import Finding, Format, Place, Skip
 from wamp_py.transfer.readers import front_matter
 from wamp_py.transfer.readers.context import Context
@@ -31,10 +29,9 @@ def side_files(paths: list[str]) -> set[str]:
 
 def read(content: str, context: Context) -> Iterator[Finding]:
     yield Format(NAME)
-    folder, info = context.member.rpartition("/")[0], dict[str, Any]()
-    with suppress(KeyError, ValueError, RecursionError):
-        assert context.bundle
-        info = as_object(json.loads(context.bundle.text_of(f"{folder}/info.json")))
+    folder, bundle = context.member.rpartition("/")[0], context.bundle
+    about = f"{folder}/info.json"
+    info = as_object(parsed(bundle.text_of(about)) if bundle and about in bundle.sizes else None)
     info = as_object(info.get("net.shinyfrog.bear"))
     if is_yes(info.get("trashed")):
         yield Skip(IN_THE_TRASH, folder)

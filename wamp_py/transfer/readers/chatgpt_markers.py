@@ -1,9 +1,8 @@
 """Takes out the markers that ChatGPT's own page draws as citations, chips or pictures."""
 
-import json
 import re
-from contextlib import suppress
 
+from wamp_py.packing import parsed
 from wamp_py.transfer.readers.fields import as_list
 
 # In private-use characters: U+E200 starts one, U+E202 parts its fields and U+E201 ends it.
@@ -62,13 +61,9 @@ def _replacement(found: re.Match[str]) -> str:
 def _words_shown(kind: str, first: str = "", second: str = "", *_: str) -> str:
     """Some markers stand in a sentence for a name or a link."""
     if kind.endswith("entity") or kind == "product":
-        with suppress(ValueError, RecursionError):
-            named = json.loads(first)
-            return (
-                str(named.get("name", ""))
-                if isinstance(named, dict)
-                else "".join(map(str, as_list(named)[1:2]))
-            )
+        if isinstance(named := parsed(first), dict):
+            return str(named.get("name", ""))
+        return "".join(map(str, as_list(named)[1:2]))
     if kind in ("url", "link", "link_title", "video"):
         return f"[{first}]({second})" if second.startswith("http") else first
     return ""

@@ -33,12 +33,8 @@ class Hints:
             raise InvalidInput("Give the encoding and the text columns by name.")
         if self.split not in (None, "lines", "paragraphs"):
             raise InvalidInput('Text is split into "lines" or "paragraphs".')
-        switches = (
-            self.header,
-            self.only_my_messages,
-            self.into_this_space,
-            self.mask_secrets == "auto" or self.mask_secrets,
-        )
+        masks = self.mask_secrets == "auto" or self.mask_secrets
+        switches = (self.header, self.only_my_messages, self.into_this_space, masks)
         if not all(isinstance(switch, bool | None) for switch in switches):
             raise InvalidInput(
                 "header, onlyMyMessages, maskSecrets and intoThisSpace are true or false."

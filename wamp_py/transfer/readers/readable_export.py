@@ -1,14 +1,13 @@
 """Our own CSV and Markdown exports, read back. Each entry says where it came from."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
 
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.limits import check_name
-from wamp_py.transfer import tag_list
+from wamp_py.packing import parsed
+from wamp_py.transfer.cells import tags_in
 from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Home
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.fields import as_metadata, is_yes
@@ -35,7 +34,7 @@ def read_row(
     row: dict[str, str], where: str, context: Context, is_superseded: bool = False
 ) -> Iterator[Finding]:
     row = {_as_written(name): cell for name, cell in row.items()}
-    draft = Draft(row.get("text", ""), where, tag_list.read(row.get("tags", "")))
+    draft = Draft(row.get("text", ""), where, tags_in(row.get("tags", "")))
     draft.pinned = is_yes(row.get("pinned"))
     names = ("space", "space_id", "id", "superseded_by", "made_in")
     name, space, entry_id, successor, made_in = (_as_name(row.get(each, "")) for each in names)
@@ -80,9 +79,7 @@ def read_page(lines: Iterable[str], context: Context) -> Iterator[Finding]:
 
 
 def _unseen_fields(comment: str) -> dict[str, str]:
-    fields: dict[str, Any] = {}
-    with suppress(ValueError, RecursionError):
-        fields = json.loads(comment)
+    fields = parsed(comment, {})
     return {"space_id" if name == "space" else name: str(value) for name, value in fields.items()}
 
 

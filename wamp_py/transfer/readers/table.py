@@ -8,13 +8,13 @@ from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from wamp_py.errors import InvalidInput
+from wamp_py.transfer.cells import unguard
 from wamp_py.transfer.findings import CutShort, Draft, Finding, Format, Notice, Pause, Place
 from wamp_py.transfer.readers import copilot, notion, readable_export
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.fields import is_prose, read_fields
 from wamp_py.transfer.readers.table_columns import Columns, choose_columns, explain
 from wamp_py.transfer.readers.table_layout import Layout, cells_of, unwrapped
-from wamp_py.transfer.spreadsheet import unguard
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 
@@ -31,18 +31,14 @@ class _Row(NamedTuple):
 
 def read(lines: Iterable[str], layout: Layout, context: Context) -> Iterator[Finding]:
     rows = _rows(map(unwrapped, lines) if layout.wrapped else lines, layout)
-    above = list(
-        islice(
-            (r.cells for r in rows if r.cells), 0 if layout.header is None else layout.header + 1
-        )
-    )
+    height = 0 if layout.header is None else layout.header + 1
+    above = list(islice((row.cells for row in rows if row.cells), height))
     header = above.pop() if above else None
     title = " ".join(filter(None, chain.from_iterable(above)))
     # A Markdown table's heading says what its rows are about.
     heading = title.lstrip("# ") if layout.delimiter == "|" and title.startswith("#") else ""
-    if heading and not is_prose(heading):
-        title = ""
-    if title := _NO_TITLE.sub("", title).strip():
+    heading = "" if is_prose(heading) else heading
+    if not heading and (title := _NO_TITLE.sub("", title).strip()):
         yield Notice("What stands above the header is not an entry", context.where(title[:2000]))
     if named := copilot.columns_in(layout):
         records = (_record(row, layout) for row in rows if row.cells and row.cells != header)
@@ -86,7 +82,7 @@ def _read_row(
     for finding in read_fields(
         record, where, context, roles=columns.roles, text_fields=columns.text
     ):
-        if isinstance(finding, Draft) and finding.text and heading and not is_prose(heading):
+        if isinstance(finding, Draft) and finding.text and heading:
             finding.text = f"{heading[:200]}: {finding.text}"
         yield finding
 

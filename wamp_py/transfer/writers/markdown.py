@@ -5,14 +5,15 @@ import json
 import re
 from collections.abc import AsyncIterator
 
-from wamp_py.transfer import tag_list
+from wamp_py.transfer.cells import tags_line
 from wamp_py.transfer.dates import written
-from wamp_py.transfer.findings import Saved
+from wamp_py.transfer.writers import Records
 
 EXTENSION, MEDIA_TYPE = "md", "text/markdown"
 MARK = "<!-- wamp-py: entries to read. Only a backup keeps history and relations. -->"
 TAGS, DETAILS = "Tags: ", "Details: "
 
+_FLAGS = {"pinned": "pinned", "superseded_by": "superseded"}
 _UNSEEN_FIELDS = ("space", "id", "updated", "superseded_by", "made_in")  # for importing it again
 
 # HTML, pictures and links. Entities are the one escape that every dialect of Markdown honours.
@@ -21,23 +22,20 @@ _ACTIVE = re.compile(r"<(?=[\w/!?])|(?<=\])[(:]|&(?=#?\w+;)")
 _ESCAPED = re.compile("|".join(_ENTITIES.values()))
 
 
-async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
+async def write(records: Records) -> AsyncIterator[str]:
     yield f"{MARK}\n"
-    async for record in records:
-        fields = record.fields
-        if record.kind == "space":
-            yield f"\n# {_one_line(fields.get('name') or fields['id'])}\n"
-        elif record.kind == "entry":
-            flags = [
-                *(["pinned"] if fields.get("pinned") else []),
-                *(["superseded"] if fields.get("superseded_by") else []),
-            ]
+    async for kind, fields in records:
+        if kind == "space":
+            name = " ".join((fields.get("name") or fields["id"]).split())
+            yield f"\n# {escape(name)}\n"
+        elif kind == "entry":
+            flags = [flag for name, flag in _FLAGS.items() if fields.get(name)]
             lines = re.split(r"\r\n?|\n", escape(fields["text"]))
             yield f"\n## {' · '.join([written(fields['created']), *flags])}\n\n"
             yield _comment({name: fields[name] for name in _UNSEEN_FIELDS if name in fields})
             yield "".join(f"> {line}\n" if line else ">\n" for line in lines)
             if tags := fields.get("tags"):
-                yield f"\n{TAGS}{escape(tag_list.written(tags))}\n"
+                yield f"\n{TAGS}{escape(tags_line(tags))}\n"
             if metadata := fields.get("metadata"):
                 yield f"\n{DETAILS}{escape(json.dumps(metadata, ensure_ascii=False))}\n"
 
@@ -53,7 +51,3 @@ def unescape(text: str) -> str:
 def _comment(fields: dict[str, object]) -> str:
     inert = re.sub(r"[<>]|-(?=-)", lambda found: f"\\u{ord(found[0]):04x}", json.dumps(fields))
     return f"<!-- {inert} -->\n\n"
-
-
-def _one_line(text: str) -> str:
-    return escape(" ".join(text.split()))

@@ -6,10 +6,9 @@ import json
 from collections.abc import AsyncIterator, Iterable
 
 from wamp_py.memory.values.entry import checksum
-from wamp_py.transfer import tag_list
+from wamp_py.transfer.cells import guard, tags_line
 from wamp_py.transfer.dates import written
-from wamp_py.transfer.findings import Saved
-from wamp_py.transfer.spreadsheet import guard
+from wamp_py.transfer.writers import Records
 
 EXTENSION, MEDIA_TYPE = "csv", "text/csv"
 
@@ -19,17 +18,16 @@ _COLUMNS = (
 )
 
 
-async def write(records: AsyncIterator[Saved]) -> AsyncIterator[str]:
+async def write(records: Records) -> AsyncIterator[str]:
     yield "\ufeff" + ",".join(_COLUMNS) + "\r\n"  # without the mark, Excel takes it for ANSI
     space_name = ""
-    async for record in records:
-        fields = record.fields
-        if record.kind == "space":
+    async for kind, fields in records:
+        if kind == "space":
             space_name = fields.get("name") or fields["id"]
-        elif record.kind == "entry":
+        elif kind == "entry":
             metadata = fields.get("metadata")
             cells = fields | {
-                "tags": tag_list.written(fields.get("tags", ())),
+                "tags": tags_line(fields.get("tags", ())),
                 "created": written(fields["created"]),
                 "updated": written(fields["updated"]),
                 "pinned": "yes" if fields.get("pinned") else "",
