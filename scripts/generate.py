@@ -10,7 +10,7 @@ from wamp_py.builder.schema import DECLARED, RECORDS
 from wamp_py.protocol import discovery, grants, types
 from wamp_py.protocol.validation import members_of
 from wamp_py.tools.arguments import DATE, END, START, TIME_RANGE, Parameter
-from wamp_py.tools.definitions import NO_SECRETS, TOOLS, UNTRUSTED, Tool
+from wamp_py.tools.definitions import TOOLS, Tool
 
 ROOT = Path(__file__).parents[1]
 
@@ -142,14 +142,14 @@ def _schema_type(schema: dict[str, Any]) -> str:
 
 
 def _section(tool: Tool) -> str:
-    description = tool.description.replace(NO_SECRETS, "").replace(UNTRUSTED, "").strip()
-    lines = [f"### `{tool.name}`", "", description, ""]
+    """With the first sentence of what an agent is told. The rest is advice on when to call it."""
+    lines = [f"### `{tool.name}`", "", f"{tool.description.partition('. ')[0]}.", ""]
     for name, parameter in tool.parameters.items():
         schema = parameter.kind.schema
         kind = ", ".join(f"`{choice}`" for choice in schema.get("enum", ())) or schema["type"]
-        required = ", required" if parameter.required else ""
+        shown = f"**`{name}`**" if parameter.required else f"`{name}`"
         default = "" if parameter.default is None else f" Default `{parameter.default}`."
-        lines.append(f"- `{name}` ({kind}{required}): {parameter.description}{default}")
+        lines.append(f"- {shown} ({kind}): {parameter.description}{default}")
     return "\n".join([*lines, ""])
 
 

@@ -36,11 +36,11 @@ VERBS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if words[:1] == ["hook"]:
-        return int(import_module(f"{__name__}.hook").main(words[1:]))
     for stream in (sys.stdout, sys.stderr):  # A Windows code page lacks most letters.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    if words[:1] == ["hook"]:
+        return int(import_module(f"{__name__}.hook").main(words[1:]))
     parser = argparse.ArgumentParser(prog="wamp-py", description="Memory for AI agents.")
     parser.add_argument("--version", action="version", version=__version__)
     verbs = parser.add_subparsers(dest="verb", required=True)
