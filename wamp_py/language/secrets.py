@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wamp_py.language.tables import Span, cells_under, field_at
+from wamp_py.language.tables import Span, block_under, cells_under, field_at
 
 MASK = "[masked]"
 
@@ -54,12 +54,15 @@ def find_secrets(text: str) -> list[Span]:
         spans += _keys(text)
     if b"0000 0000" in (digits := shape.translate(_DIGIT_SHAPE)) or b"0" * 13 in digits:
         spans += _cards(text)
-    for hint, form in _SETTINGS:
+    for hint, form in _SETTINGS + _COMMANDS if " -" in text else _SETTINGS:
         if hint in lower:
-            found = form.finditer(text)
+            found = re.finditer(form, text, re.ASCII)
             spans += [each.span(1) for each in found if not _PLACEHOLDER.match(each[1])]
     if labels := sorted(_labels(lower), key=re.Match.start):
-        spans += [*_labelled(text, labels), *_in_fields(text, labels), *_in_columns(text, labels)]
+        for find in (_labelled, _in_fields, _in_blocks, _in_columns):
+            spans += find(text, labels)
+    if "code" in lower or "key" in lower:
+        spans += _recovery_codes(text, lower)
     return _joined(spans)
 
 
@@ -136,32 +139,63 @@ def _looks_drawn(value: str) -> bool:
 # Secrets, by where they stand. Each form has a hint, without which it is not tried.
 
 _ARGUMENT = r"""["']?((?<=")[^"\n]{3,200}|(?<=')[^'\n]{3,200}|[^\s"']{3,})"""
-_SETTINGS = [
-    (hint, re.compile(form, re.ASCII))
-    for hint, form in (
-        (
-            "private key",
-            r"(-----BEGIN[A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----"
-            r"(?s:(?:(?!-----BEGIN).){0,16000}?-----END [A-Z\d ]{1,50}-----|[\w+/=\s\\]*))",
-        ),
-        ("@", r"://[^\s/:@]{0,200}:((?!\d+/)[^\s\"',]{1,200}|[^\s/]{1,200})@[\w\[]"),
-        ("@", r"://((?=[a-z]{0,40}[A-Z\d])[\w-]{32,200})@"),
-        ("#sync=", r"#sync=(\d{1,4}\.[\w-]{20,})"),  # this product's own link
-        ("hooks.slack.com", r"hooks\.slack\.com/[a-z]+/([\w/]{20,})"),
-        ("/webhook", r"(?:discord(?:app)?\.com/api/webhooks|office\.com/webhookb2)/([\w@/-]{20,})"),
-        ("bearer ", r"(?i)\bbearer ((?=[\w.~+/%-]{0,200}(?:\d|(?-i:[a-z][A-Z])))[\w.~+/%=-]{16,})"),
-        ("authorization", r"""(?i)authorization["']?[:=,] ?["']?(?:basic|token) ([\w+/=.-]{8,})"""),
-        ("curl ", r"""\bcurl (?s:.){0,300}?(?:-u|--user)[ =]?["']?[^\s:]{0,99}:([^\s"']{3,})"""),
-        ("mysql", rf"\bmysql\w{{0,5}} (?:.{{0,200}}? )?-p{_ARGUMENT}"),
-        ("sshpass", rf"\bsshpass -p ?{_ARGUMENT}"),
-        ("login", rf"\blogin (?:-.{{0,200}}? )?-p[ =]{_ARGUMENT}"),
-        ("password", r"(?i)(?<!\S)((?=\S{0,99}\d)\S{6,100}) (?:as|is) (?:the|my|our) password\b"),
-        ("identified by", r"(?i)\bidentified by '([^'\n]{1,200})'"),
-    )
-]
+_ACCOUNT = r"\s{1,40}(?:login|user|account|port)[ \t]{1,20}\S{1,200}"
+_HOST = rf"(?:machine|host) (?:[\w-]{{1,63}}\.\S{{1,200}}|\S{{1,63}}{_ACCOUNT})|default{_ACCOUNT}"
+_NETRC = rf"\b(?:{_HOST})(?:{_ACCOUNT}){{0,3}}\s{{1,40}}password[ \t]{{1,20}}{_ARGUMENT}"
+_PGPASS = r"(?m)^[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,63}:[\w.-]{1,63}:(\S{3,})$"
+_SETTINGS = (
+    (
+        "private key",
+        r"(-----BEGIN[A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----"
+        r"(?s:(?:(?!-----BEGIN).){0,16000}?-----END [A-Z\d ]{1,50}-----|[\w+/=\s\\]*))",
+    ),
+    ("@", r"://[^\s/:@]{0,200}:((?!\d+/)[^\s\"',]{1,200}|[^\s/]{1,200})@[\w\[]"),
+    ("@", r"://((?=[a-z]{0,40}[A-Z\d])[\w-]{32,200})@"),
+    ("#sync=", r"#sync=(\d{1,4}\.[\w-]{20,})"),  # this product's own link
+    ("hooks.slack.com", r"hooks\.slack\.com/[a-z]+/([\w/]{20,})"),
+    ("/webhook", r"(?:discord(?:app)?\.com/api/webhooks|office\.com/webhookb2)/([\w@/-]{20,})"),
+    ("bearer ", r"(?i)\bbearer ((?=[\w.~+/%-]{0,200}(?:\d|(?-i:[a-z][A-Z])))[\w.~+/%=-]{16,})"),
+    ("authorization", r"""(?i)authorization["']?[:=,] ?["']?(?:basic|token) ([\w+/=.-]{8,})"""),
+    ("requirepass ", rf"(?m)(?:^|--|(?i:set ))requirepass {_ARGUMENT}"),
+    ("chpasswd", r"""[\w"']:([^\s"']{3,200})["']? ?\| ?(?:sudo )?chpasswd"""),
+    ("password", _NETRC),
+    *((port, _PGPASS) for port in (":543", ":*:")),
+    ("password", r"(?i)(?<!\S)((?=\S{0,99}\d)\S{6,100}) (?:as|is) (?:the|my|our) password\b"),
+    ("identified by", r"(?i)\bidentified by '([^'\n]{1,200})'"),
+)
+_OPTIONS = r"(?: [^\n|;&]{0,200}?)? "  # the rest of a command, up to one of its options
+_NO_PORT_PATH_OR_WORD = r"(?!(?:[\d:.,]+|[a-z_-]+)[.,;`]?(?!\S)|-|\S{0,99}/)"
+# Programs that take a password as an argument: how the name starts and ends, and the option.
+_PROGRAMS = (
+    ("mysql", r"\w{0,5}", "-p"),
+    ("mariadb", r"[\w-]{0,6}", "-p"),
+    ("mongo", r"\w{0,7}", "-p ?"),
+    ("redis", r"-\w{3,9}", "(?:-a|--pass) "),
+    ("valkey", r"-\w{3,9}", "(?:-a|--pass) "),
+    ("sqlcmd", "", "-P ?"),
+    ("ldap", r"\w{3,6}", "-w ?"),
+    ("sshpass", "", "-p ?"),
+    ("login", "(?= -)", "-p[ =]"),
+    ("smbclient", "", r"-U ?[^\s%]{1,99}%"),
+    ("htpasswd", "", r"-[a-zA-Z]{0,4}b[a-zA-Z]{0,4} \S{1,200} \S{1,99} "),
+    ("openssl", "", r"-pass\w{0,3} pass:"),
+    ("keytool", "", r"-\w{0,12}pass "),
+    ("7z", "[az]?", "-p"),
+    ("unzip", "", "-P ?"),
+    ("zip", "", "-P ?"),
+)
+_COMMANDS = (
+    *((name, rf"\b{name}{end}{_OPTIONS}{flag}{_ARGUMENT}") for name, end, flag in _PROGRAMS),
+    ("curl ", r"""\bcurl (?s:.){0,300}?(?:-u|--user)[ =]?["']?[^\s:]{0,99}:([^\s"']{3,})"""),
+    # Whatever the program, -p beside -u is a password.
+    (" -u", rf" -[uU] ?\S{{1,99}} -[pP] ?{_NO_PORT_PATH_OR_WORD}{_ARGUMENT}"),
+    (" -u", rf""" -[pP] ?{_NO_PORT_PATH_OR_WORD}{_ARGUMENT}["']? -[uU] ?\S"""),
+)
 _PLACEHOLDER = re.compile(
     r"""[<\[{(] | \$(?:[{(]|[A-Z_][A-Z\d_]*$|env:) | %\(?\w+[%)] | (?i:[*x.•…_-]+$|your[ _-]?[a-z])
-      | (?i:str|string|none|null|nil|true|false|undefined|password|pass|secret|token)$""",
+      | (?i:str|string|none|null|nil|true|false|undefined|password|pass|secret|token)$
+      | [|>][-+\d]{0,2}(?:$|[ ]\#) | "$  # what only opens a block
+    """,
     re.VERBOSE,
 )
 
@@ -197,6 +231,46 @@ def _is_card(digits: str) -> bool:
         return False
     weighted = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits)))
     return sum(sum(divmod(product, 10)) for product in weighted) % 10 == 0
+
+
+# Codes that open an account when its second factor is lost. They come several at a time.
+
+_RECOVERY = re.compile(
+    r"\b(?:recovery|back-?up|scratch|emergency|one[ -]time|2fa|mfa)[ _-]?(?:codes?|keys?)\b"
+)
+_RECOVERY_CODE = re.compile(
+    r"""(?: \d{3,6}(?:[ ]\d{3,6}){1,7} | (?=.{0,13}\d)[A-Za-z\d]{4}(?:[ ][A-Za-z\d]{4}){2,13}
+          | [A-Za-z\d]{3,32}(?:-[A-Za-z\d]{3,8}){0,13} )(?![\w/-]|\.\w)""",
+    re.VERBOSE,
+)
+_BEFORE_CODES = re.compile(r"(?<=code)|(?<=codes)|(?<=key)|[:=\n]|\b(?:is|are)\b")
+_BETWEEN_CODES = re.compile(r"""(?:[\s,;|*•`"'\[\]-]|\d\d?[.)]|and\b){1,40}|""")
+
+
+def _recovery_codes(text: str, lower: str) -> Iterator[Span]:
+    """The first opens a line or a value soon after their label, and the others follow as a list."""
+    read_to = 0
+    for label in _RECOVERY.finditer(lower):
+        for opening in _BEFORE_CODES.finditer(lower, max(read_to, label.end()), label.end() + 200):
+            if opening.end() > read_to:
+                read_to = opening.end()
+                for code in _codes_from(text, opening.end()):
+                    read_to = code[1]
+                    yield code
+
+
+def _codes_from(text: str, at: int) -> Iterator[Span]:
+    while (gap := _BETWEEN_CODES.match(text, at)) and (
+        code := _RECOVERY_CODE.match(text, gap.end())
+    ):
+        groups = re.split("[ -]", code[0])
+        is_even = len(groups) > 1 and len(set(map(len, groups))) == 1
+        is_years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
+        is_drawn = is_even or code[0].isdigit() or _looks_drawn(code[0])
+        if len("".join(groups)) < 8 or is_years or not is_drawn:
+            return
+        yield code.span()
+        at = code.end()
 
 
 # Secrets, by what they are called
@@ -357,6 +431,17 @@ def _in_fields(text: str, labels: list[re.Match[str]]) -> Iterator[Span]:
             is_plain = _is_filled_in(value) and not _TOLD_OTHERWISE.match(value)
             if is_plain and (is_in_record or not (is_prose or is_code)):
                 yield field
+
+
+def _in_blocks(text: str, labels: list[re.Match[str]]) -> Iterator[Span]:
+    read_to = 0
+    for label in labels:
+        if label.start() >= read_to and (block := block_under(text, label.span())):
+            read_to, value = block[1], text[slice(*block)]
+            is_code = _PLACEHOLDER.match(value) or _PATH.match(value)
+            is_named = _is_named_secret(label[0], "".join(value.split()))
+            if is_named and _is_filled_in(value) and not is_code:
+                yield block
 
 
 def _in_columns(text: str, labels: list[re.Match[str]]) -> Iterator[Span]:

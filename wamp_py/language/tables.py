@@ -19,6 +19,21 @@ _CELLS = {
 _FIELD_LEAD = re.compile(r"(?:\A|\n)(?:[-*] )?\**(?:[\w-]{1,20} ){0,3}\Z")
 _FIELD_VALUE = re.compile(r"\**:\** +(\S(?:[^\r\n]{0,200}\S)?)[ \r]*$", re.MULTILINE)
 
+# YAML's block and its list of named values, and a string in triple quotes.
+_BLOCK = re.compile(
+    r"""["']?:[ ]+[|>][-+\d]{0,2}[ ]*(?:\#.*)?\r?\n
+            (?P<indent>[ \t]+)(\S(?:.*\S)?(?:\s*\n(?P=indent)[ \t]*\S(?:.*\S)?)*)
+      | ["']?,?\s{1,40}["']?value["']?:[ ]["']?([^\s"'](?:[^\n"']{0,200}[^\s"'])?)
+      | ["']?[ ]?[:=][ ]?(?P<quotes>"{3}|'{3})\s{0,40}(\S(?s:.){0,4000}?)\s{0,40}(?P=quotes)""",
+    re.VERBOSE,
+)
+
+
+def block_under(text: str, name: Span) -> Span | None:
+    """The value, if it stands on the lines after the one on which its name ends."""
+    block = _BLOCK.match(text, name[1])
+    return block.span(block.lastindex or 0) if block else None
+
 
 def field_at(text: str, name: Span) -> Span | None:
     """The value, if the line reads "Name: value" and its name ends with that stretch."""

@@ -88,8 +88,8 @@ class Visit:
         """Unless the one that is there says the same."""
         progress = self.progress
         unread = sorted(self.unreadable | (self.missing & self.missed_before))
-        about = bool(progress.erasures), has_left, self.old_keys, self.may_miss and not has_left
-        card = Card(*self.device[:2], unread, *about)
+        card = Card(*self.device[:2], unread, bool(progress.erasures), has_left, self.old_keys)
+        card = card._replace(may_miss=self.may_miss and not has_left)
         own = {name: c for name, c in progress.known_cards().items() if c.device == card.device}
         if list(own.values()) != [card]:
             progress.cards[await self.write(DEVICE, card._asdict(), list(own))] = list(card)
