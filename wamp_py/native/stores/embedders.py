@@ -9,10 +9,13 @@ from wamp_py.ports import Model, Vector
 from wamp_py.testing import HashingModel
 
 
-class ModelEmbedder(Embedder):
+class ModelEmbedder:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.id = model.id
+
+    async def generate_embedding(self, text: str) -> list[float]:
+        return (await self.generate_embeddings([text]))[0]
 
     async def generate_embeddings(self, texts: Sequence[str]) -> list[list[float]]:
         embeddings: list[list[float]] = (await self.model.embed(texts)).tolist()

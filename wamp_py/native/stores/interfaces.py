@@ -15,10 +15,11 @@ from wamp_py.native.stores.values import Direction, Memory, Relation, SearchPara
 class Embedder(Protocol):
     """Turns text into vectors of one size."""
 
-    id: str  # differs whenever the vectors would
+    @property
+    def id(self) -> str:
+        """Differs whenever the vectors would."""
 
-    async def generate_embedding(self, text: str) -> list[float]:
-        return (await self.generate_embeddings([text]))[0]
+    async def generate_embedding(self, text: str) -> list[float]: ...
 
     async def generate_embeddings(self, texts: Sequence[str]) -> list[list[float]]:
         """One for each text, in order."""

@@ -8,7 +8,6 @@ from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.language.secrets import mask_text
 from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
-from wamp_py.native.stores.interfaces import Embedder
 from wamp_py.urls import ServiceUrl, web_schemes
 
 with needs_extra("openai", "Embeddings from an endpoint"):
@@ -19,8 +18,8 @@ TEXTS_A_REQUEST = 64
 TIMEOUT_SECONDS = 60
 
 
-class OpenAIEmbedder(Embedder):
-    """The key, where the endpoint wants one, comes from OPENAI_API_KEY."""
+class OpenAIEmbedder:
+    """An Embedder. The key, where the endpoint wants one, comes from OPENAI_API_KEY."""
 
     def __init__(self, url: str) -> None:
         parsed = ServiceUrl.parse(url, web_schemes("openai"), EXAMPLE, ("model", "dimensions"))
@@ -39,6 +38,9 @@ class OpenAIEmbedder(Embedder):
             api_key=os.environ.get("OPENAI_API_KEY") or "none",  # the client insists on one
             timeout=TIMEOUT_SECONDS,
         )
+
+    async def generate_embedding(self, text: str) -> list[float]:
+        return (await self.generate_embeddings([text]))[0]
 
     async def generate_embeddings(self, texts: Sequence[str]) -> list[list[float]]:
         embeddings: list[list[float]] = []
