@@ -9,7 +9,7 @@ from wamp_py.errors import NotAvailable
 from wamp_py.native.sync.platform import NativeCipher
 from wamp_py.sync.folder import SyncFolder
 from wamp_py.sync.link import Target
-from wamp_py.sync.links import OWN
+from wamp_py.sync.saved import OWN
 from wamp_py.sync.status import status_of
 from wamp_py.testing import HashingModel
 

@@ -14,10 +14,10 @@ from wamp_py.memory.core import MemoryCore
 from wamp_py.ports import Vault
 from wamp_py.sync import departure
 from wamp_py.sync.link import Link, Target
-from wamp_py.sync.links import OWN, Sync
+from wamp_py.sync.links import Sync
 from wamp_py.sync.ports import Platform
 from wamp_py.sync.questions import Answer
-from wamp_py.sync.saved import Outcome
+from wamp_py.sync.saved import OWN, Outcome
 from wamp_py.sync.visit import counted, follower_of
 from wamp_py.urls import is_url
 

@@ -97,9 +97,8 @@ async def everywhere(sync: Sync) -> AsyncIterator[None]:
     """
     async with sync.alone():
         erasure = await Erasures.load(sync.vault)
-        erasure.begin_another()
         with suppress(WampError):  # The others then ask about all that they have.
-            await erasing.see_everything(erasure, sync.memory, lambda: asyncio.sleep(0))
+            await erasing.begin(erasure, sync.memory, lambda: asyncio.sleep(0))
         await erasure.save(sync.vault)
         for name in await sync.names():
             owed = {"erased_at": sync.memory.clock(), "next_generation": 0, "leaves": name == OWN}

@@ -1,7 +1,7 @@
 """Erasing everything on all devices, which begins a new generation of the folder."""
 
+import os
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import NamedTuple, cast
 
 from wamp_py.errors import NotAvailable
@@ -14,8 +14,8 @@ from wamp_py.memory.values.versions import EntryState
 from wamp_py.packing import Damaged
 from wamp_py.sync import erasures
 from wamp_py.sync.erasures import Erasures, Standing
-from wamp_py.sync.files import GiveWay, portions
-from wamp_py.sync.folder import DEVICE, ERASURES, Listing, generation_in, slot_in
+from wamp_py.sync.files import GiveWay, cards_in, portions
+from wamp_py.sync.folder import ERASURES, Listing, generation_in, slot_in
 from wamp_py.sync.questions import MOST_UNASKED, Answer, Question, choice_for
 from wamp_py.sync.saved import OWN, Membership, Progress
 from wamp_py.sync.visit import Visit
@@ -35,7 +35,9 @@ class Holdings(NamedTuple):
     marks: list[Mark]  # for what was forgotten, in place of those that the erasure took
 
 
-async def see_everything(erasure: Erasures, memory: MemoryCore, give_way: GiveWay) -> None:
+async def begin(erasure: Erasures, memory: MemoryCore, give_way: GiveWay) -> None:
+    """Add an erasure of all that the store has."""
+    erasure.ids.add(os.urandom(8).hex())
     async for state in _states(memory, give_way):
         erasure.see(state)
 
@@ -44,10 +46,8 @@ async def announce(visit: Visit, listing: Listing, membership: Membership) -> No
     """Send an erasure that was made here. Any file of the next generation announces it."""
     if not (generation := membership.next_generation):  # saved, so a retry erases nothing newer
         generation = max(listing.generation, visit.progress.generation) + 1
-        await Membership.update(visit.vault, visit.name, next_generation=generation)
-    if (
-        visit.progress.generation != generation
-    ):  # The lists that it deletes must live on in its own.
+        await visit.update(next_generation=generation)
+    if visit.progress.generation != generation:  # The lists that it deletes live on in its own.
         for _, listed in (await _new_lists(visit, listing)).values():
             await listed.add_to(visit.vault)
     await _begin(visit, generation)
@@ -157,11 +157,7 @@ async def _new_lists(visit: Visit, listing: Listing) -> dict[str, tuple[int, Era
 
 async def _wait_for_list(visit: Visit, listing: Listing) -> None:
     """Raises while it may yet come. Without it, an old entry would pass for a new one."""
-    cards = []
-    for name in listing.in_slot(DEVICE, listing.generation):
-        with suppress(Damaged):
-            if (file := await visit.read(name)) and file.card:
-                cards.append(file.card)
+    cards = await cards_in(visit.folder, listing, visit.give_way)
     is_promised = not cards or any(card.knows_erasures for card in cards)
     is_promised |= any(slot_in(name) == ERASURES for name in visit.unreadable)
     progress, now = visit.progress, visit.memory.clock()
@@ -200,8 +196,7 @@ async def _pass_on(visit: Visit, found: Erasures) -> None:
     if others := [name for name in await Membership.names(visit.vault) if name != visit.name]:
         erasure = await Erasures.load(visit.vault)
         erasure.seen |= found.seen
-        erasure.begin_another()
-        await see_everything(erasure, visit.memory, visit.give_way)
+        await begin(erasure, visit.memory, visit.give_way)
         await erasure.save(visit.vault)
         for name in others:
             now = visit.memory.clock()

@@ -6,7 +6,6 @@ and no id.
 
 import base64
 import hashlib
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
@@ -51,9 +50,6 @@ class Erasures:
     def include(self, other: "Erasures") -> None:
         self.ids |= other.ids
         self.seen |= other.seen
-
-    def begin_another(self) -> None:
-        self.ids.add(os.urandom(8).hex())
 
     def see(self, state: State) -> None:
         self.seen.update(_traces(state))

@@ -1,6 +1,7 @@
 """What the files hold: the states of one bucket, or a device's card."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from wamp_py.errors import InvalidInput
@@ -11,7 +12,7 @@ from wamp_py.memory.values.merge import Key, State, generation_of, join, key_of
 from wamp_py.memory.values.versions import EntryState
 from wamp_py.packing import Damaged
 from wamp_py.sync.deltas import Delta, read_delta
-from wamp_py.sync.folder import DEVICE, SyncFolder, slot_in
+from wamp_py.sync.folder import DEVICE, Listing, SyncFolder, slot_in
 
 T = TypeVar("T")
 GiveWay = Callable[[], Awaitable[object]]
@@ -59,6 +60,16 @@ async def read_file(folder: SyncFolder, name: str, give_way: GiveWay) -> File | 
         return File(name, size, device, at, covers, states, deltas, card)
     except (InvalidInput, KeyError, TypeError, ValueError) as error:
         raise Damaged(f"it holds a record that is not valid: {error}") from None
+
+
+async def cards_in(folder: SyncFolder, listing: Listing, give_way: GiveWay) -> list[Card]:
+    """Those of its latest generation that can be read. A newer format is refused."""
+    cards = []
+    for name in listing.in_slot(DEVICE, listing.generation):
+        with suppress(Damaged):
+            if (file := await read_file(folder, name, give_way)) and file.card:
+                cards.append(file.card)
+    return cards
 
 
 def joined(states: Iterable[State]) -> dict[Key, State]:

@@ -100,10 +100,8 @@ class SyncFolder:
         return content
 
     async def seal(self, name: str, content: dict[str, Any]) -> bytes:
-        nonce, plain = (
-            os.urandom(NONCE_BYTES),
-            zlib.compress(to_json({"format": FORMAT, **content})),
-        )
+        nonce = os.urandom(NONCE_BYTES)
+        plain = zlib.compress(to_json({"format": FORMAT, **content}))
         return nonce + await self._cipher.encrypt(self._file_key, nonce, plain, name.encode())
 
     async def write(self, generation: int, slot: str, content: dict[str, Any]) -> tuple[str, int]:

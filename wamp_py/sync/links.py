@@ -11,10 +11,10 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.packing import Damaged
 from wamp_py.ports import Vault
-from wamp_py.sync import devices, erasing, erasures, rekeying
+from wamp_py.sync import devices, erasures
 from wamp_py.sync.drivers.http import Busy, CredentialsRefused
-from wamp_py.sync.files import Card, GiveWay, read_file
-from wamp_py.sync.folder import DEVICE, PROBE, SyncFolder
+from wamp_py.sync.files import Card, GiveWay, cards_in
+from wamp_py.sync.folder import PROBE, SyncFolder
 from wamp_py.sync.link import Link, Target
 from wamp_py.sync.ports import Platform
 from wamp_py.sync.questions import Answer, Unanswered
@@ -24,8 +24,6 @@ from wamp_py.sync.saved import LEFT_KEY, OWN, Membership, Outcome, Progress
 from wamp_py.sync.targets import is_pairing, origin_of
 from wamp_py.sync.visit import Visit, follower_of
 from wamp_py.urls import is_url
-
-__all__ = ["OWN", "Sync"]
 
 MOST_SKIPPED = 20  # files that an outcome names
 FAREWELL_SECONDS = 3
@@ -180,7 +178,7 @@ class Sync:
             )
         async with self.alone():
             for _ in range(2):  # The first warns the others, as `Visit.confirm` explains.
-                if error := (await self._round(name, may_miss=True)).error:
+                if error := (await self._round(name, is_last=True)).error:
                     raise NotAvailable(f"A new key needs a whole round first. {error['message']}")
             old, progress = await self.membership(name), await Progress.load(self.vault, name)
             link = Link.new(Link.parse(old.link).target)
@@ -238,7 +236,7 @@ class Sync:
         answer: Answer | None = None,
         *,
         waits_for_undo: bool = True,
-        may_miss: bool = False,
+        is_last: bool = False,
     ) -> Outcome:
         membership = await self.membership(name)
         last = await Outcome.load(self.vault, name)
@@ -248,14 +246,12 @@ class Sync:
             if outcome.is_retired:  # even if the file that said so has been deleted
                 raise Retired
             visit = await self._visit(name, outcome)
-            visit.may_miss |= may_miss
-            await rekeying.retire(membership, self.platform)
-            await rekeying.take_up_keys(visit, self.platform)
-            membership = await self.membership(name)
-            if membership.erased_at and not await self._erase_all(visit, membership):
+            visit.is_last = is_last
+            if not await run_round(visit, answer, waits_for_undo=waits_for_undo):
+                await self.vault.set(LEFT_KEY, True)
+                await self._forget(name)
+                self._changed()
                 return outcome
-            await run_round(visit, answer, waits_for_undo=waits_for_undo)
-            await rekeying.empty_old_folders(visit, self.platform)
             outcome.succeeded_at = self.memory.clock()
         except WampError as error:
             outcome.error = _explained(error, Link.parse(membership.link).target).to_json()
@@ -274,23 +270,20 @@ class Sync:
         return outcome
 
     async def _visit(self, name: str, outcome: Outcome) -> Visit:
-        memory, vault, device = self.memory, self.vault, await self.device()
-        membership = await self.membership(name)
-        link = Link.parse(membership.link)
-        await devices.sign_edits(memory, device)
+        device, membership = await self.device(), await self.membership(name)
+        await devices.sign_edits(self.memory, device)
         return Visit(
             name=name,
-            memory=memory,
-            vault=vault,
-            folder=SyncFolder(link, self.platform),
+            memory=self.memory,
+            vault=self.vault,
+            platform=self.platform,
+            link=Link.parse(membership.link),
             device=device,
             old_keys=membership.earlier_keys(),
-            # Nothing tells how far behind a carried folder is. A pairing never gets a new key.
-            may_miss=name == OWN and not is_url(link.target.address),
-            progress=await Progress.load(vault, name),
+            progress=await Progress.load(self.vault, name),
             outcome=outcome,
             give_way=self.give_way,
-            call=Call(began=memory.clock()),
+            call=Call(began=self.memory.clock()),
         )
 
     async def _inspect(self, link: Link, *, may_be_empty: bool) -> tuple[int, list[Card]]:
@@ -304,12 +297,7 @@ class Sync:
                 "The target holds nothing that this link's key opens. Check that it is the right "
                 "link and the right folder, and let a linked device finish a round first."
             )
-        cards = []
-        for name in listing.in_slot(DEVICE, listing.generation):
-            with suppress(Damaged):  # A newer format is refused here.
-                if (file := await read_file(folder, name, self.give_way)) and file.card:
-                    cards.append(file.card)
-        return listing.generation, cards
+        return listing.generation, await cards_in(folder, listing, self.give_way)
 
     async def _enter(self, name: str, membership: Membership, progress: Progress) -> None:
         await self.memory.following.leave(follower_of(name))
@@ -341,18 +329,6 @@ class Sync:
         with suppress(WampError):
             return (await SyncFolder(link, self.platform).list()).is_retired
         return False
-
-    async def _erase_all(self, visit: Visit, membership: Membership) -> bool:
-        """Returns whether the link stays."""
-        await erasing.announce(visit, await listing_of(visit), membership)
-        if membership.leaves:
-            await rekeying.empty_old_folders(visit, self.platform)
-            await self.vault.set(LEFT_KEY, True)
-            await self._forget(visit.name)
-            self._changed()
-            return False
-        await Membership.update(self.vault, visit.name, erased_at=0, next_generation=0)
-        return True
 
 
 async def _probe(folder: SyncFolder) -> None:

@@ -15,7 +15,7 @@ from wamp_py.memory.values.merge import State
 from wamp_py.sync.erasures import HEARD_KEY, Erasures
 from wamp_py.sync.files import portions
 from wamp_py.sync.folder import SyncFolder
-from wamp_py.sync.saved import PARCEL_PREFIX, Membership
+from wamp_py.sync.saved import PARCEL_PREFIX
 from wamp_py.sync.visit import Visit
 
 
@@ -41,7 +41,7 @@ async def unpack(visit: Visit, folder: SyncFolder) -> None:
             await visit.start_over()
         if content["erasure"]:
             await Erasures.from_json(content["erasure"]).add_to(visit.vault)
-            await Membership.update(visit.vault, visit.name, erased_at=visit.memory.clock())
+            await visit.update(erased_at=visit.memory.clock())
         states = []
         for record in content["states"]:
             with suppress(InvalidInput):  # A raw write broke a limit, so it could never be sent.

@@ -6,7 +6,7 @@ is recorded only after it is merged, and a file is deleted only once another hol
 
 from wamp_py.errors import InvalidInput, NotAvailable, NotFound
 from wamp_py.memory.verbs.following import EVERYTHING, Note
-from wamp_py.sync import erasing
+from wamp_py.sync import erasing, rekeying
 from wamp_py.sync.folder import DEVICE, Listing, slot_in
 from wamp_py.sync.questions import Answer
 from wamp_py.sync.receiving import Receiving
@@ -30,8 +30,20 @@ async def listing_of(visit: Visit) -> Listing:
     return listing
 
 
-async def run_round(visit: Visit, answer: Answer | None, *, waits_for_undo: bool) -> None:
-    """Raises unless all was sent and received, apart from erasures that wait for their Undo."""
+async def run_round(visit: Visit, answer: Answer | None, *, waits_for_undo: bool) -> bool:
+    """Raises unless all was sent and received, apart from erasures that wait for their Undo.
+
+    Returns whether the link stays, which it does not once it has told of erasing everywhere.
+    """
+    await rekeying.retire(visit)
+    await rekeying.take_up_keys(visit)
+    membership = await visit.membership()
+    if membership.erased_at:
+        await erasing.announce(visit, await listing_of(visit), membership)
+        if membership.leaves:
+            await rekeying.empty_old_folders(visit)
+            return False
+        await visit.update(erased_at=0, next_generation=0)
     await visit.refuse_if_importing()
     if await visit.memory.following.label(visit.follower) != visit.folder.name:
         await visit.start_over()
@@ -45,6 +57,8 @@ async def run_round(visit: Visit, answer: Answer | None, *, waits_for_undo: bool
         if not visit.is_stale:
             break
     _report(visit, listing, sending)
+    await rekeying.empty_old_folders(visit)
+    return True
 
 
 async def _exchange(

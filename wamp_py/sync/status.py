@@ -5,8 +5,8 @@ from typing import Any
 
 from wamp_py.sync.departure import unsent
 from wamp_py.sync.link import Link
-from wamp_py.sync.links import OWN, Sync
-from wamp_py.sync.saved import Membership, Outcome, Progress
+from wamp_py.sync.links import Sync
+from wamp_py.sync.saved import OWN, Membership, Outcome, Progress
 from wamp_py.sync.targets import host_of, is_pairing, kind_of
 from wamp_py.sync.visit import counted
 
@@ -14,19 +14,15 @@ LONG_FAILURE_MS = 24 * 3600 * 1000
 
 
 async def status_of(sync: Sync, name: str = OWN) -> dict[str, Any]:
-    membership = await Membership.load(sync.vault, name)
-    if not membership.link:
+    if not (summary := await summary_of(sync, name)):
         return {"linked": False}
-    outcome = await Outcome.load(sync.vault, name)
+    membership, outcome = await sync.membership(name), await Outcome.load(sync.vault, name)
     target = Link.parse(membership.link).target
-    return {
+    return summary | {
         "linked": True,
         "target": target.address,
-        "host": host_of(target),
-        "is_pairing": is_pairing(target),
         "has_password": bool(target.password),
         "new_user": kind_of(target).new_user,
-        "joined_by": membership.joined_by,
         "paused": membership.is_paused,
         "erasing": membership.leaves,
         "running": sync.running == name,
@@ -36,23 +32,18 @@ async def status_of(sync: Sync, name: str = OWN) -> dict[str, Any]:
     }
 
 
-async def summary_of(sync: Sync) -> dict[str, Any] | None:
-    """Of the person's link, for Privacy and the notices."""
-    membership, outcome = (
-        await Membership.load(sync.vault, OWN),
-        await Outcome.load(sync.vault, OWN),
-    )
-    if not membership.link:
+async def summary_of(sync: Sync, name: str = OWN) -> dict[str, Any] | None:
+    """As much as Privacy and the notices need."""
+    if not (membership := await Membership.load(sync.vault, name)).link:
         return None
+    outcome, target = await Outcome.load(sync.vault, name), Link.parse(membership.link).target
     is_failing = outcome.error and outcome.at - outcome.succeeded_at > LONG_FAILURE_MS
-    target = Link.parse(membership.link).target
+    is_stuck = outcome.question or outcome.is_retired or membership.leaves or is_failing
     return {
         "host": host_of(target),
         "is_pairing": is_pairing(target),
         "joined_by": membership.joined_by,
-        "needs_person": bool(
-            outcome.question or outcome.is_retired or membership.leaves or is_failing
-        ),
+        "needs_person": bool(is_stuck),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from wamp_py.errors import NotAvailable
@@ -13,7 +14,10 @@ from wamp_py.sync import devices
 from wamp_py.sync.devices import Device
 from wamp_py.sync.files import Card, File, GiveWay, read_file
 from wamp_py.sync.folder import DEVICE, SyncFolder, slot_in
-from wamp_py.sync.saved import Outcome, Progress
+from wamp_py.sync.link import Link
+from wamp_py.sync.ports import Platform
+from wamp_py.sync.saved import OWN, Membership, Outcome, Progress
+from wamp_py.urls import is_url
 
 
 class Importing(NotAvailable):
@@ -30,18 +34,33 @@ class Visit:
     name: str  # of the link
     memory: MemoryCore
     vault: Vault
-    folder: SyncFolder
+    platform: Platform
+    link: Link
     device: Device
     old_keys: list[str]
-    may_miss: bool  # as on its card
     progress: Progress
     outcome: Outcome
     give_way: GiveWay
     call: Call  # it has a start, so nothing is merged into a store that was erased since
+    is_last: bool = False  # before a new key
     is_stale: bool = False  # the folder changed under this round, so it should look again
     unreadable: set[str] = field(default_factory=set)
     missing: set[str] = field(default_factory=set)  # files that were listed, and were not there
     missed_before: set[str] = field(default_factory=set)  # the same, in this round's earlier looks
+
+    @cached_property
+    def folder(self) -> SyncFolder:
+        return SyncFolder(self.link, self.platform)
+
+    def folder_of(self, key: str) -> SyncFolder:
+        """Of an earlier key, at the present target, whose password may have changed since."""
+        return SyncFolder(Link(self.link.target, bytes.fromhex(key)), self.platform)
+
+    async def membership(self) -> Membership:
+        return await Membership.load(self.vault, self.name)
+
+    async def update(self, **changes: Any) -> None:
+        await Membership.update(self.vault, self.name, **changes)
 
     @property
     def follower(self) -> str:
@@ -89,7 +108,9 @@ class Visit:
         progress = self.progress
         unread = sorted(self.unreadable | (self.missing & self.missed_before))
         card = Card(*self.device[:2], unread, bool(progress.erasures), has_left, self.old_keys)
-        card = card._replace(may_miss=self.may_miss and not has_left)
+        # Nothing tells how far behind a carried folder is. A pairing never gets a new key.
+        is_carried = self.name == OWN and not is_url(self.link.target.address)
+        card = card._replace(may_miss=(self.is_last or is_carried) and not has_left)
         own = {name: c for name, c in progress.known_cards().items() if c.device == card.device}
         if list(own.values()) != [card]:
             progress.cards[await self.write(DEVICE, card._asdict(), list(own))] = list(card)

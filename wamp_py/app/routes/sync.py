@@ -7,9 +7,8 @@ from wamp_py.app.routes import App, Reply, Request, route
 from wamp_py.errors import InvalidInput
 from wamp_py.protocol.grants import Grants
 from wamp_py.sync.link import NO_PAGE, Link
-from wamp_py.sync.links import OWN
 from wamp_py.sync.questions import CHOICES, Answer, Question
-from wamp_py.sync.saved import LEFT_KEY
+from wamp_py.sync.saved import LEFT_KEY, OWN
 from wamp_py.sync.status import status_of
 from wamp_py.sync.targets import forms, host_of, kind_of, origin_of, target_from
 

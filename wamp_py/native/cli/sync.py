@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.native.cli.store_options import add_store_options, open_backend, wait_for_imports
+from wamp_py.native.cli.terminal import printable, remark
 from wamp_py.sync.link import NO_PAGE, Link, Target
 from wamp_py.sync.questions import CHOICES, Answer
 from wamp_py.sync.targets import KINDS
@@ -76,7 +77,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_options(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+async def run(args: argparse.Namespace) -> int:
     wanted = ARGUMENTS.get(args.action)
     if wanted and not args.argument and args.action != "join":
         raise InvalidInput(f"Write: wamp-py sync {args.action} {wanted}")
@@ -92,10 +93,6 @@ def run(args: argparse.Namespace) -> int:
             "A dynamodb:// store is shared already, by every device that opens it, so it needs "
             "no sync. Name a SQLite file with --db."
         )
-    return asyncio.run(_run(args))
-
-
-async def _run(args: argparse.Namespace) -> int:
     # Both are read before the store is opened, so that a mistake leaves no empty file behind.
     target = _target(args) if args.action == "start" else None
     link = _link(args) if args.action == "join" else None
@@ -115,10 +112,9 @@ async def _run(args: argparse.Namespace) -> int:
             return 0
         status = await _round(sync, args)
         if args.action == "new-key":
-            print(
+            remark(
                 "The old link, and any recovery code that you saved, no longer work. On each other "
-                "device, join with this one.",
-                file=sys.stderr,
+                "device, join with this one."
             )
         if args.action in ("start", "new-key"):
             await _print_link(sync, args)
@@ -155,11 +151,11 @@ async def _round(sync: "Sync", args: argparse.Namespace) -> int:
     answer = Answer(args.answer) if args.answer else None
     outcome = await sync.round(answer=answer, waits_for_undo=args.watch)
     for line in outcome.skipped:
-        print(line, file=sys.stderr)
+        remark(line)
     if not outcome.error or outcome.sent or outcome.received:
         print(f"Sent {outcome.sent:,}, received {outcome.received:,}.", flush=True)
     if outcome.error:
-        print(f"wamp-py sync: {_problem(outcome.error, outcome.question)}", file=sys.stderr)
+        remark(f"wamp-py sync: {_problem(outcome.error, outcome.question)}")
     return int(bool(outcome.error))
 
 
@@ -168,8 +164,7 @@ async def _watch(backend: "Backend") -> int:
     from wamp_py.app.open_store import if_possible
     from wamp_py.native.sqlite import FileGone
     from wamp_py.native.sync.pairings import check_pairings
-    from wamp_py.sync.links import OWN
-    from wamp_py.sync.saved import Outcome
+    from wamp_py.sync.saved import OWN, Outcome
 
     store, changed = backend.store, asyncio.Event()
     store.on_sync.append(changed.set)
@@ -189,11 +184,11 @@ async def _watch(backend: "Backend") -> int:
         except NotAvailable:  # another process may be holding the file for long
             continue
         if is_paused and not was_paused:
-            print("Sync is paused, until you run `wamp-py sync resume`.", file=sys.stderr)
+            remark("Sync is paused, until you run `wamp-py sync resume`.")
         if outcome.at != last.at and (outcome.sent or outcome.received):
             print(f"Sent {outcome.sent:,}, received {outcome.received:,}.", flush=True)
         if outcome.error and outcome.error != last.error:
-            print(f"wamp-py sync: {_problem(outcome.error, outcome.question)}", file=sys.stderr)
+            remark(f"wamp-py sync: {_problem(outcome.error, outcome.question)}")
         last, was_paused = outcome, is_paused
 
 
@@ -218,11 +213,9 @@ async def _print_link(sync: "Sync", args: argparse.Namespace) -> None:
     link = await sync.link()
     if args.with_credentials:
         link = replace(link, target=_with_credentials(link.target))
-    print(
+    remark(
         "Keep this link secret, and keep a copy. Whoever has it can read, change and erase this "
-        "memory, and nothing at the target can be read without it.",
-        file=sys.stderr,
-        flush=True,
+        "memory, and nothing at the target can be read without it."
     )
     print(link.text(args.page), flush=True)
 
@@ -304,9 +297,8 @@ def _described(status: dict[str, Any]) -> list[str]:
         lines += [_problem(last["error"], last["question"])] if last["error"] else []
     lines += [f"Waiting to be sent: {status['waiting']:,}", f"Devices: {len(status['devices'])}"]
     for device in status["devices"]:
-        name = "".join(each if each.isprintable() else " " for each in device["name"])
         about = "this device" if device["here"] else f"last wrote {_time(device['at'])}"
-        lines.append(f"  {name} [{device['id'][:6]}], {about}")
+        lines.append(f"  {printable(device['name'])} [{device['id'][:6]}], {about}")
     return lines
 
 

@@ -1,5 +1,8 @@
 """Who may reach the hub. Any page that the person visits can send requests to a loopback port."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -18,56 +21,45 @@ def bearer(headers: Headers) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-class Guard:
-    """ASGI middleware that lets a request through unless `check` answers it."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await (self.check(Headers(scope=scope)) or self._app)(scope, receive, send)
-
-    def check(self, headers: Headers) -> Response | None:
-        raise NotImplementedError
-
-
-class OwnHost(Guard):
+def own_host(app: ASGIApp, port: int) -> ASGIApp:
     """A site can point its own name at 127.0.0.1, and its requests then carry that name."""
-
-    def __init__(self, app: ASGIApp, port: int) -> None:
-        super().__init__(app)
-        names = ("127.0.0.1", "localhost")
-        self._hosts = [f"{name}:{port}" for name in names] + list(names if port == 80 else ())
-
-    def check(self, headers: Headers) -> Response | None:
-        if headers.get("host", "").lower() in self._hosts:
-            return None
-        return refusal(403, f"The hub answers only as {self._hosts[0]}.")
+    names = ("127.0.0.1", "localhost")
+    hosts = [f"{name}:{port}" for name in names] + list(names if port == 80 else ())
+    refused = refusal(403, f"The hub answers only as {hosts[0]}.")
+    return _Guard(lambda headers: app if headers.get("host", "").lower() in hosts else refused)
 
 
-class OwnOrigin(Guard):
+def own_origin(app: ASGIApp) -> ASGIApp:
     """A program sends no Origin, and the hub's page sends its own."""
 
-    def check(self, headers: Headers) -> Response | None:
+    def choose(headers: Headers) -> ASGIApp:
         if headers.get("origin") in (None, f"http://{headers['host'].lower()}"):
-            return None
+            return app
         return refusal(403, "The hub does not serve pages of other origins.")
 
+    return _Guard(choose)
 
-class HasToken(Guard):
-    def __init__(self, app: ASGIApp, tokens: Tokens, *holders: Holder) -> None:
-        super().__init__(app)
-        self._tokens = tokens
-        self._holders = holders
 
-    def check(self, headers: Headers) -> Response | None:
-        holder = self._tokens.holder_of(bearer(headers))
-        if holder in self._holders:
-            return None
+def with_token(app: ASGIApp, tokens: Tokens, *holders: Holder) -> ASGIApp:
+    def choose(headers: Headers) -> ASGIApp:
+        if (holder := tokens.holder_of(bearer(headers))) in holders:
+            return app
         if holder:
             return refusal(403, "The agents' token opens /mcp and nothing else.")
-        if "agents" in self._holders:
+        if "agents" in holders:
             advice = "Send the one shown under Privacy on the hub's page, as Authorization: Bearer."
         else:
             advice = "Run wamp-py hub, and open the whole address that it prints."
         return refusal(401, f"The hub's token is missing or has been renewed. {advice}")
+
+    return _Guard(choose)
+
+
+@dataclass
+class _Guard:
+    """Hands a request to the app or to a refusal. Starlette would take a function for a view."""
+
+    choose: Callable[[Headers], ASGIApp]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self.choose(Headers(scope=scope))(scope, receive, send)

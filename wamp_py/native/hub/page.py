@@ -42,8 +42,8 @@ class Upload:
         return self._file.read(length)
 
 
-def page_file(files: Files, path: str) -> Response:
-    name = path or "index.html"
+async def page_file(files: Files, request: Request) -> Response:
+    name = request.path_params["path"] or "index.html"
     if name not in files:
         return PlainTextResponse("There is no such page.", 404, HEADERS)
     return Response(files[name], headers=HEADERS, media_type=MIME_TYPES[PurePosixPath(name).suffix])

@@ -5,7 +5,6 @@ import json
 import os
 import signal
 import socket
-from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,15 +20,13 @@ from wamp_py.errors import InvalidInput, NotAvailable, WampError
 from wamp_py.native.hub import dav, page
 from wamp_py.native.hub.app import HubApp
 from wamp_py.native.hub.bodies import TooLarge, body_of
-from wamp_py.native.hub.guards import HasToken, OwnHost, OwnOrigin, bearer, refusal
+from wamp_py.native.hub.guards import bearer, own_host, own_origin, refusal, with_token
 from wamp_py.native.hub.home import HOLDERS, Tokens
 from wamp_py.native.hub.watching import watch
 from wamp_py.native.mcp.server import MemoryServer
 
 LOOPBACK = "127.0.0.1"
 GRACE_SECONDS = 2
-
-Params = dict[str, Any]
 
 
 def listen(port: int) -> socket.socket:
@@ -64,7 +61,7 @@ class Hub:
         self._sessions = StreamableHTTPSessionManager(mcp.server)
         self._server = uvicorn.Server(
             uvicorn.Config(
-                OwnHost(self._routes(), port),
+                own_host(self._routes(), port),
                 interface="asgi3",
                 lifespan="off",
                 ws="none",
@@ -85,51 +82,31 @@ class Hub:
             watching.cancel()
 
     def _routes(self) -> Router:
-        verbs = {
-            "show": self._show,
-            "token": self._token,
-            "renew": self._renew,
-            "pairings": self._pairings,
-            "pair": self._pair,
-            "unpair": self._unpair,
-        }
         for_the_person = Router(
             [
                 Route("/call", partial(page.answer, self._app), methods=["POST"]),
                 Route("/events", self._events),
-                *(
-                    Route(f"/hub.{name}", _verb(run), methods=["POST"])
-                    for name, run in verbs.items()
-                ),
+                Route("/hub.{verb}", self._answer, methods=["POST"]),
             ]
         )
         mcp = StreamableHTTPASGIApp(self._sessions)
+        run = PlainTextResponse(self.tokens.run, headers=page.HEADERS)
         own = Router(
             [
-                Route("/mcp", HasToken(mcp, self.tokens, *HOLDERS)),
-                Mount("/api", HasToken(for_the_person, self.tokens, "person")),
+                Route("/mcp", with_token(mcp, self.tokens, *HOLDERS)),
+                Mount("/api", with_token(for_the_person, self.tokens, "person")),
                 Route("/ticket", self._redeem, methods=["POST"]),
-                Route("/run", self._run),
-                Route("/{path:path}", self._file),
+                Route("/run", run, methods=["GET"]),
+                Route("/{path:path}", partial(page.page_file, self._files)),
             ]
         )
         for_paired = Route(dav.ROUTE, partial(dav.answer, self._app), methods=dav.METHODS)
-        return Router([for_paired, Mount("", OwnOrigin(own))])
-
-    async def _file(self, request: Request) -> Response:
-        return page.page_file(self._files, request.path_params["path"])
+        return Router([for_paired, Mount("", own_origin(own))])
 
     async def _redeem(self, request: Request) -> Response:
         if token := self.tokens.redeem(bearer(request.headers)):
             return JSONResponse({"result": {"token": token}}, headers=page.HEADERS)
         return refusal(401, "That address has been used. Open the one that wamp-py hub printed.")
-
-    async def _run(self, request: Request) -> Response:
-        return PlainTextResponse(self.tokens.run, headers=page.HEADERS)
-
-    async def _token(self, params: Params) -> Params:
-        """For a page to hold in memory, so that it can go on when the hub has been restarted."""
-        return {"token": self.tokens.of("person")}
 
     async def _events(self, request: Request) -> Response:
         token = bearer(request.headers)
@@ -137,40 +114,14 @@ class Hub:
             self._app, lambda: not self._server.should_exit and bool(self.tokens.holder_of(token))
         )
 
-    async def _show(self, params: Params) -> Params:
-        return {
-            "place": self._place,
-            "mcp": f"{self.address}/mcp",
-            "agents_token": self.tokens.of("agents"),
-        }
-
-    async def _renew(self, params: Params) -> Params:
-        if params.get("holder") not in HOLDERS:
-            raise InvalidInput(f"`holder` is one of {', '.join(HOLDERS)}.")
-        return {"token": self.tokens.renew(params["holder"])}
-
-    async def _pairings(self, params: Params) -> Params:
-        return {"pairings": await self._app.pairings.overview()}
-
-    async def _pair(self, params: Params) -> Params:
-        host = self.address.removeprefix("http://")
-        return {"link": await self._app.pairings.add(params.get("origin"), host)}
-
-    async def _unpair(self, params: Params) -> Params:
-        await self._app.pairings.revoke(params.get("id"))
-        return {}
-
-
-def _verb(run: Callable[[Params], Awaitable[Params]]) -> Callable[[Request], Awaitable[Response]]:
-    """A method that only the hub has. Its message and reply are shaped like the app's."""
-
-    async def endpoint(request: Request) -> Response:
+    async def _answer(self, request: Request) -> Response:
+        """A method that only the hub has. Its message and reply are shaped like the app's."""
         try:
             try:
                 params = dict(json.loads(await body_of(request))["params"])
             except (ValueError, TypeError, KeyError, RecursionError):
                 raise InvalidInput("The request must be a JSON object with `params`.") from None
-            reply = {"result": await run(params)}
+            reply = {"result": await self._carry_out(request.path_params["verb"], params)}
         except TooLarge as error:
             return error.response()
         except WampError as error:
@@ -179,4 +130,24 @@ def _verb(run: Callable[[Params], Awaitable[Params]]) -> Callable[[Request], Awa
             reply = {"error": NotAvailable(f"The hub cannot use its folder: {error}").to_json()}
         return JSONResponse(reply, headers=page.HEADERS)
 
-    return endpoint
+    async def _carry_out(self, verb: str, params: dict[str, Any]) -> dict[str, Any]:
+        tokens, pairings = self.tokens, self._app.pairings
+        match verb:
+            case "show":
+                mcp = f"{self.address}/mcp"
+                return {"place": self._place, "mcp": mcp, "agents_token": tokens.of("agents")}
+            case "token":  # A page holds it in memory, to go on when the hub has been restarted.
+                return {"token": tokens.of("person")}
+            case "renew":
+                if params.get("holder") not in HOLDERS:
+                    raise InvalidInput(f"`holder` is one of {', '.join(HOLDERS)}.")
+                return {"token": tokens.renew(params["holder"])}
+            case "pairings":
+                return {"pairings": await pairings.overview()}
+            case "pair":
+                host = self.address.removeprefix("http://")
+                return {"link": await pairings.add(params.get("origin"), host)}
+            case "unpair":
+                await pairings.revoke(params.get("id"))
+                return {}
+        raise InvalidInput("The hub has no such method.")

@@ -1,6 +1,5 @@
 """Sync's platform for a store in a SQLite file."""
 
-import asyncio
 import os
 import socket
 from collections.abc import AsyncIterator, Mapping
@@ -8,7 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from filelock import FileLock, Timeout
+from filelock import AsyncFileLock
 
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.native.extras import needs_extra
@@ -26,7 +25,6 @@ with needs_extra("sync", "Sync"):
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 SILENCE_SECONDS = 30
-LOCK_POLL_SECONDS = 0.05
 
 
 class NativeCipher:
@@ -96,19 +94,15 @@ class NativePlatform:
     @asynccontextmanager
     async def lock(self) -> AsyncIterator[None]:
         """The system releases it when its process dies."""
-        lock = FileLock(f"{self._db}-sync.lock", mode=0o600)
-        while True:
-            try:
-                lock.acquire(blocking=False)
-                break
-            except Timeout:
-                await asyncio.sleep(LOCK_POLL_SECONDS)
-            except OSError as error:
-                raise NotAvailable(f"Cannot write beside {self._db}: {error.strerror}.") from error
+        lock = AsyncFileLock(f"{self._db}-sync.lock", mode=0o600, run_in_executor=False)
+        try:
+            await lock.acquire()
+        except OSError as error:
+            raise NotAvailable(f"Cannot write beside {self._db}: {error.strerror}.") from error
         try:
             yield
         finally:
-            lock.release()
+            await lock.release()
 
     async def close(self) -> None:
         await self._transport.close()

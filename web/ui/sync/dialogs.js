@@ -1,6 +1,7 @@
 // What the Sync view and Privacy ask before they act.
 
 import { html, nothing } from "lit";
+import { choice } from "../base.js";
 import { count } from "../format.js";
 import { t } from "../words.js";
 
@@ -136,17 +137,12 @@ function meaningsFor(link) {
  * @returns {Question}
  */
 export function erasing(asker, link) {
-  /** @param {string} value @param {string} label @param {string} meaning */
-  const choice = (value, label, meaning) => html`<label class="choice">
-    <input type="radio" name="where" value=${value} required aria-label=${label} aria-describedby=${value} />
-    <span>${label}<br /><span id=${value} class="muted small">${meaning}</span></span>
-  </label>`;
   const [here, everywhere] = meaningsFor(link);
   return {
     title: t("Erase everything?"),
     body: html`<p>${t("Every space, entry, chat, permission and key kept here is erased. This memory is synced, so choose where.")}</p>
-      ${choice("here", t("On this device only"), here)}
-      ${choice("everywhere", t("On all devices"), everywhere)}`,
+      ${choice(t("On this device only"), { type: "radio", name: "where", value: "here", hint: here })}
+      ${choice(t("On all devices"), { type: "radio", name: "where", value: "everywhere", hint: everywhere })}`,
     confirm: t("Erase everything"),
     danger: true,
     run: ({ where }) =>

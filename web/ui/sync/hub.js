@@ -1,7 +1,7 @@
 // Pairing with `wamp-py hub` on this computer. web/hub/pair.js is the other end.
 
 import { css, html, nothing } from "lit";
-import { define, errorNotice, notice, state } from "../base.js";
+import { define, errorNotice, notice, state, submitted } from "../base.js";
 import { View } from "../view.js";
 import { t } from "../words.js";
 import { offerLink } from "./offer.js";
@@ -33,10 +33,8 @@ class SyncHub extends View {
     return this.request("sync.show");
   }
 
-  /** The hub's window learns who asks from the browser, and answers only that origin. @param {SubmitEvent} event */
-  #pair(event) {
-    event.preventDefault();
-    const port = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("port");
+  /** The hub's window learns who asks from the browser, and answers only that origin. @param {string} port */
+  #pair(port) {
     const hub = new URL(`http://127.0.0.1:${port}`).origin;
     this.#attempt.abort();
     const popup = window.open(`${hub}/?pair`, "_blank", "popup,width=520,height=620");
@@ -67,7 +65,7 @@ class SyncHub extends View {
   }
 
   #form() {
-    return html`<form class="card stack" aria-labelledby="hub" @submit=${this.#pair}>
+    return html`<form class="card stack" aria-labelledby="hub" @submit=${submitted(({ port }) => this.#pair(port))}>
       <h3 id="hub">${t("Share with the assistants on this computer")}</h3>
       <p class="muted small">${t("Run wamp-py hub, then pair with it. Claude Desktop, Cursor and other MCP clients then share this memory.")}</p>
       <div class="row">

@@ -87,13 +87,6 @@ class SyncView extends View {
     return this.request("sync.show");
   }
 
-  async #syncNow() {
-    if (this.busy) return;
-    this.busy = true;
-    await this.change("sync.round");
-    this.busy = false;
-  }
-
   /** @param {Status} status */
   #headline({ paused, erasing, waiting, last }) {
     if (erasing) return t("Waiting to erase the other devices");
@@ -142,7 +135,7 @@ class SyncView extends View {
       ${last && this.#trouble(last)}
       ${isWorking ? html`<progress aria-label=${t("Syncing")}></progress>` : nothing}
       <div class="row" ?hidden=${last?.is_retired}>
-        <button ?hidden=${paused} @click=${this.#syncNow}>${t("Sync now")}</button>
+        <button ?hidden=${paused} @click=${() => this.whileBusy(() => this.change("sync.round"))}>${t("Sync now")}</button>
         <button ?hidden=${erasing} @click=${pause}>${paused ? t("Resume") : t("Pause")}</button>
       </div>
     </section>`;

@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, errorNotice, property } from "../base.js";
+import { define, errorNotice, property, submitted } from "../base.js";
 import { count } from "../format.js";
 import { leaveSample } from "../frame/sample.js";
 import { View } from "../view.js";
@@ -11,13 +11,8 @@ import { allowLocalTarget, isSites, siteWarning } from "./trust.js";
 /** @typedef {{host: string, origin: string, target: string, new_user: string, entries: number, readers: string[]}} Preview */
 
 /** The form in which a link is pasted. @param {string} title */
-export function pasteForm(title) {
-  /** @param {SubmitEvent} event */
-  const submit = (event) => {
-    event.preventDefault();
-    setOffer(`${new FormData(/** @type {HTMLFormElement} */ (event.target)).get("link")}`);
-  };
-  return html`<form class="card stack" aria-labelledby="paste" @submit=${submit}>
+export const pasteForm = (title) =>
+  html`<form class="card stack" aria-labelledby="paste" @submit=${submitted(({ link }) => setOffer(link))}>
     <h3 id="paste">${title}</h3>
     <label class="field">
       ${t("Link or recovery code")}
@@ -25,7 +20,6 @@ export function pasteForm(title) {
     </label>
     <div class="row"><button>${t("Continue")}</button></div>
   </form>`;
-}
 
 /**
  * Says what joining with a link would do, and waits for a click.
@@ -41,14 +35,6 @@ class SyncJoin extends View {
 
   load() {
     return this.request("sync.inspect", { link: this.link });
-  }
-
-  /** @param {Preview} preview */
-  async #onJoin(preview) {
-    if (this.busy) return;
-    this.busy = true;
-    await this.attempt(() => this.#join(preview));
-    this.busy = false;
   }
 
   /** @param {Preview} preview @param {object} [credentials] in place of the link's */
@@ -93,7 +79,7 @@ class SyncJoin extends View {
       ${data && this.#consequences(data)} ${errorNotice(this.error)}
       ${this.busy ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
       <div class="row">
-        ${data && html`<button class="primary" @click=${() => this.#onJoin(data)}>${t("Join")}</button>`}
+        ${data && html`<button class="primary" @click=${() => this.whileBusy(() => this.attempt(() => this.#join(data)))}>${t("Join")}</button>`}
         ${data && this.#newPassword(data)}
         <button @click=${() => setOffer("")}>${t("Cancel")}</button>
       </div>

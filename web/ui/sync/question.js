@@ -15,11 +15,8 @@ class SyncQuestion extends WampElement {
 
   /** @param {string} answer @param {string} label */
   #choice(answer, label) {
-    const send = async () => {
-      this.busy = true;
-      await this.change("sync.round", { name: this.name, question: this.question, answer });
-      this.busy = false;
-    };
+    const { name, question } = this;
+    const send = () => this.whileBusy(() => this.change("sync.round", { name, question, answer }));
     return html`<button class=${answer === "erase" ? "danger" : ""} ?disabled=${this.busy} @click=${send}>${label}</button>`;
   }
 

@@ -1,6 +1,15 @@
 import { css, html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { define, errorNotice, notice, property, state, WampElement } from "../base.js";
+import {
+  choice,
+  define,
+  errorNotice,
+  notice,
+  property,
+  state,
+  submitted,
+  WampElement,
+} from "../base.js";
 import { t } from "../words.js";
 import { allowLocalTarget, isHub, siteWarning } from "./trust.js";
 
@@ -12,28 +21,19 @@ class SyncSetup extends WampElement {
   /** @type {Kind[]} */
   @property() accessor kinds = [];
   @state() accessor kind = "";
-  /** @type {"" | "busy" | "tested"} */
-  @state() accessor stage = "";
+  @state() accessor isTested = false;
 
   static styles = css`fieldset .row { gap: 4px 20px; }`;
 
-  /** @param {SubmitEvent} event */
-  async #submit(event) {
-    event.preventDefault();
-    if (this.stage === "busy") return;
-    const form = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)));
-    const isTest = /** @type {HTMLButtonElement | null} */ (event.submitter)?.value !== "start";
-    this.stage = "busy";
-    const done = await this.attempt(async () => {
+  /** @param {Record<string, string>} form */
+  async #submit({ verb = "test", ...form }) {
+    this.isTested = false;
+    await this.attempt(async () => {
       await allowLocalTarget(this.host, `${form.url ?? form.endpoint}`);
-      return this.request(isTest ? "sync.test" : "sync.start", form);
+      await this.request(`sync.${verb}`, form);
+      if (verb === "test") this.isTested = true;
+      else this.emit("wamp-sync-started");
     });
-    this.stage = done && isTest ? "tested" : "";
-    if (done && !isTest) this.emit("wamp-sync-started");
-  }
-
-  #edited() {
-    if (this.stage === "tested") this.stage = "";
   }
 
   /** @param {string} kind */
@@ -57,29 +57,22 @@ class SyncSetup extends WampElement {
     const offered = this.kinds.filter(({ id }) => id !== "folder" || isHub(this.host));
     const { id: chosen, hint, fields } = offered.find(({ id }) => id === this.kind) ?? offered[0];
     return html`<form
-      class="card stack" aria-labelledby="title" @submit=${this.#submit} @input=${this.#edited}
+      class="card stack" aria-labelledby="title" @input=${() => (this.isTested = false)}
+      @submit=${submitted((form) => this.whileBusy(() => this.#submit(form)))}
     >
       <h3 id="title">${t("Set up sync")}</h3>
       <fieldset aria-label=${t("Kind of storage")}>
         <div class="row">
-          ${offered.map(
-            ({ id, label }) => html`<label class="choice">
-              <input
-                type="radio" name="kind" value=${id}
-                .checked=${id === chosen} @change=${() => this.#choose(id)}
-              />
-              ${t(label)}
-            </label>`,
-          )}
+          ${offered.map(({ id, label }) => choice(t(label), { type: "radio", name: "kind", value: id, checked: id === chosen, set: () => this.#choose(id) }))}
         </div>
       </fieldset>
       <p class="muted small">${t(hint)}</p>
       ${keyed(chosen, fields.map(this.#field))} ${siteWarning(this.host)} ${errorNotice(this.error)}
-      ${this.stage === "tested" ? notice("success", t("The storage works: a file was written, read back and deleted.")) : nothing}
-      ${this.stage === "busy" ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
+      ${this.isTested ? notice("success", t("The storage works: a file was written, read back and deleted.")) : nothing}
+      ${this.busy ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
       <div class="row">
-        <button value="test">${t("Test")}</button>
-        <button value="start" class="primary">${t("Start syncing")}</button>
+        <button name="verb" value="test">${t("Test")}</button>
+        <button name="verb" value="start" class="primary">${t("Start syncing")}</button>
       </div>
     </form>`;
   }

@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { encode } from "uqr";
 import { define, errorNotice, notice } from "../base.js";
+import { download } from "../download.js";
 import { View } from "../view.js";
 import { t } from "../words.js";
 import { isSites } from "./trust.js";
@@ -50,12 +51,8 @@ class SyncShare extends View {
     const about = t(
       "This is the recovery code of your synced memory. Keep it secret. To get the memory back, paste it under Sync in Settings, or give it to wamp-py sync join.",
     );
-    const href = URL.createObjectURL(new Blob([`${about}\n\n${link}\n`], { type: "text/plain" }));
-    Object.assign(document.createElement("a"), {
-      href,
-      download: "memory-recovery-code.txt",
-    }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const code = new Blob([`${about}\n\n${link}\n`], { type: "text/plain" });
+    download(code, "memory-recovery-code.txt");
   }
 
   render() {

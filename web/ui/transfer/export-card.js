@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { define, errorNotice, icon, notice, state, WampElement } from "../base.js";
+import { download } from "../download.js";
 import { count, when } from "../format.js";
 import { filled, t } from "../words.js";
 
@@ -12,14 +13,6 @@ const formats = () => [
   ["markdown", t("Markdown"), t("The entries, to read.")],
   ["csv", "CSV", t("The entries, for a spreadsheet.")],
 ];
-
-/** @param {Blob} blob @param {string} name */
-function download(blob, name) {
-  const url = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href: url, download: name }).click();
-  // Safari reads the URL some time after the click.
-  setTimeout(() => URL.revokeObjectURL(url), 60_000);
-}
 
 class ExportCard extends WampElement {
   /** Undefined until it is known. @type {number | null | undefined} */
