@@ -3,6 +3,7 @@
 
 import { decisionFor } from "./decisions.js";
 import { callEngine } from "./engine.js";
+import { openConsent } from "./picking.js";
 
 /** @import { Capability } from "../sdk/sdk.js" */
 /** @typedef {{origin: string, appName: string, capabilities: Capability[], tab?: number}} Question */
@@ -12,15 +13,9 @@ const CAPABILITIES = ["read", "write"];
 const MAX_WORDS_CHARACTERS = 500;
 const keyOf = (/** @type {string} */ origin) => `asking:${origin}`;
 
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
-
 /** One step at a time, so that a burst of requests opens one window. */
-function inTurn(/** @type {() => Promise<unknown>} */ step) {
-  const turn = queue.then(step);
-  queue = turn.catch(() => {});
-  return turn;
-}
+const inTurn = (/** @type {() => Promise<unknown>} */ step) =>
+  navigator.locks.request("asking", step);
 
 const isAsking = async (/** @type {string} */ origin) =>
   keyOf(origin) in (await chrome.storage.session.get(keyOf(origin)));
@@ -55,9 +50,7 @@ async function openWindow(origin, params) {
     typeof words === "string" ? words.trim().slice(0, MAX_WORDS_CHARACTERS) : "",
   );
   const question = { origin, appName: appName || origin, capabilities };
-  const query = new URLSearchParams({ question: JSON.stringify({ ...question, description }) });
-  const url = `consent.html?${query}`;
-  const opened = await chrome.windows.create({ url, type: "popup", width: 480, height: 620 });
+  const opened = await openConsent({ ...question, description });
   await chrome.storage.session.set({ [keyOf(origin)]: { ...question, tab: opened?.tabs?.[0].id } });
 }
 

@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define } from "../ui/base.js";
+import { define, submitted } from "../ui/base.js";
 import { count } from "../ui/format.js";
 import { View } from "../ui/view.js";
 import { stateOf } from "./decisions.js";
@@ -33,19 +33,15 @@ class SitesCard extends View {
     .grow { flex: 1 1 14em; overflow-wrap: anywhere; }
     form.row { align-items: end; }
     fieldset.row { gap: 4px 16px; }
+    .choice .hint { display: none; }
   `;
 
-  #onStorage = () => this.reload();
+  reloadsOn = ["changed"];
 
   connectedCallback() {
     super.connectedCallback();
-    chrome.storage.local.onChanged.addListener(this.#onStorage);
-    this.listen("changed", this.reload);
-  }
-
-  disconnectedCallback() {
-    super.disconnectedCallback();
-    chrome.storage.local.onChanged.removeListener(this.#onStorage);
+    chrome.storage.local.onChanged.addListener(this.reload);
+    this.onRemoval(() => chrome.storage.local.onChanged.removeListener(this.reload));
   }
 
   async load() {
@@ -59,11 +55,9 @@ class SitesCard extends View {
     this.choose({ sites }, "sites.pick", { origin: site.origin, [feature]: isOn });
   }
 
-  /** @param {SubmitEvent} event */
-  async #add(event) {
-    event.preventDefault();
-    const form = /** @type {HTMLFormElement} */ (event.target);
-    const origin = await this.attempt(async () => originOf(String(new FormData(form).get("site"))));
+  /** @param {Record<string, string>} values @param {HTMLFormElement} form */
+  async #add({ site }, form) {
+    const origin = await this.attempt(async () => originOf(site));
     if (origin && (await this.change("sites.pick", { origin, picker: true }))) form.reset();
   }
 
@@ -136,7 +130,7 @@ class SitesCard extends View {
           Messages go into the space Chat sites, and pages into Browsing. No site can read those unless you tick them for it.
         </p>
         ${this.failure()} ${this.data && this.#sites(this.data)}
-        <form class="row" @submit=${this.#add}>
+        <form class="row" @submit=${submitted(this.#add)}>
           <label class="field grow">
             Pick a site
             <input name="site" inputmode="url" placeholder="https://chat.example.com" required />

@@ -1,7 +1,7 @@
 // The consent window. No site can open, frame or script it.
 
-import { askConsent } from "../sdk/dialogs/consent.js";
-import { element, openDialog } from "../sdk/dialogs/dialog.js";
+import { askConsent, askToAllow } from "../sdk/dialogs/consent.js";
+import { element } from "../sdk/dialogs/dialog.js";
 import { describe } from "../shim/errors.js";
 import { copyDecisions, decisionsOf } from "./decisions.js";
 import { extensionHost } from "./host.js";
@@ -29,41 +29,25 @@ async function askForSite() {
 
 /** The person asked for this one. No site can. */
 async function askForAgents() {
-  const [cancel, allow] = [
-    element("button", {}, "Cancel"),
-    element("button", { className: "primary" }, "Allow"),
-  ];
   const writes = element("input", { type: "checkbox", checked: true });
-  const warning = "This site's own scripts can call the same tools";
-  const dialog = openDialog({
-    name: "wamp-consent",
-    title: `Give assistants your memory on ${origin}?`,
-    body: [
+  const warning = element("strong", {}, "This site's own scripts can call the same tools");
+  const advice =
+    ", and so can any that it loads from others. Allow this only on a site that you trust.";
+  const allowed = await askToAllow(
+    `Give assistants your memory on ${origin}?`,
+    "Cancel",
+    (allow) => [
       element(
         "p",
         {},
         "An assistant that works in this site's tabs gets tools to read your memory.",
       ),
       element("label", {}, writes, "It may also add, change and forget entries"),
-      element(
-        "p",
-        {},
-        element("strong", {}, warning),
-        ", and so can any that it loads from others. Allow this only on a site that you trust.",
-      ),
+      element("p", {}, warning, advice),
       spaceChoices(host, origin, allow),
       element("p", { className: "note" }, NOTE),
     ],
-    buttons: [cancel, allow],
-    modal: true,
-  });
-  let allowed = false;
-  cancel.onclick = dialog.close;
-  allow.onclick = () => {
-    allowed = true;
-    dialog.close();
-  };
-  await dialog.closed;
+  );
   if (!allowed) return undefined;
   const tools = writes.checked ? "write" : "read";
   return { app: "Assistants' tools", capabilities: [...new Set(["read", tools])], tools };

@@ -4,9 +4,6 @@ import { copyDecisions } from "./decisions.js";
 
 /** @typedef {{result?: any, error?: {code: string, message: string}}} Reply */
 
-/** @type {Promise<void> | undefined} */
-let opening;
-
 async function openOffscreenPage() {
   if (await chrome.offscreen.hasDocument()) return;
   await chrome.offscreen.createDocument({
@@ -23,10 +20,7 @@ async function openOffscreenPage() {
  * @returns {Promise<Reply>}
  */
 export async function callEngine(method, params, options) {
-  opening ??= openOffscreenPage().finally(() => {
-    opening = undefined;
-  });
-  await opening;
+  await navigator.locks.request("offscreen", openOffscreenPage);
   const message = { to: "offscreen", method, params, options };
   const { decisions, ...reply } = await chrome.runtime.sendMessage(message);
   await copyDecisions(decisions);

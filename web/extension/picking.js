@@ -7,12 +7,13 @@ export function originOf(address) {
   return new URL(whole).origin;
 }
 
-/**
- * Opens the window in which the person gives agents the tools on a site.
- * @param {string} address
- */
+/** @param {object} question for consent.js */
+export function openConsent(question) {
+  const url = `consent.html?${new URLSearchParams({ question: JSON.stringify(question) })}`;
+  return chrome.windows.create({ url, type: "popup", width: 480, height: 620 });
+}
+
+/** Opens the window in which the person gives agents the tools on a site. @param {string} address */
 export async function pickSite(address) {
-  const question = JSON.stringify({ origin: originOf(address), forAgents: true });
-  const url = `consent.html?${new URLSearchParams({ question })}`;
-  await chrome.windows.create({ url, type: "popup", width: 480, height: 620 });
+  await openConsent({ origin: originOf(address), forAgents: true });
 }

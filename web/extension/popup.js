@@ -68,7 +68,7 @@ class Popup extends WampElement {
     }
     const change = this.#switch.bind(this);
     return html`<h1>${new URL(this.#origin).host}</h1>
-      ${switches(state.on, change, { explained: true })}
+      ${switches(state.on, change)}
       ${this.#saving ? html`<p class="muted" role="status">Saving…</p>` : keepingNotice(state, "on this site")}`;
   }
 

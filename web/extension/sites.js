@@ -38,14 +38,9 @@ export async function serveOwnScript({ id, method, params }, sender) {
   return reply;
 }
 
-/** @type {Promise<unknown>} */
-let following = Promise.resolve();
-
 /** A site that is not picked gets no script. Its open tabs get one as soon as it is. */
-export function followPicks() {
-  following = following.then(registerScript).catch(reportError);
-  return following;
-}
+export const followPicks = () =>
+  navigator.locks.request("picks", registerScript).catch(reportError);
 
 async function registerScript() {
   const matches = Object.keys(await pickedSites()).map(patternOf);

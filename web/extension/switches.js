@@ -1,8 +1,7 @@
 // The switches of one site, in the toolbar's window and in Privacy.
 
 import { html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
-import { notice } from "../ui/base.js";
+import { choice, notice } from "../ui/base.js";
 import { setPaused } from "./decisions.js";
 
 /** @typedef {import("./decisions.js").Feature} Feature */
@@ -21,17 +20,10 @@ const SWITCHES = [
 /**
  * @param {Feature[]} on
  * @param {(feature: Feature, isOn: boolean) => unknown} change
- * @param {{explained?: boolean}} [options]
  */
-export const switches = (on, change, { explained } = {}) =>
-  SWITCHES.map(
-    ([feature, label, meaning]) => html`<label class="choice">
-      <input
-        type="checkbox" aria-label=${label} aria-description=${meaning}
-        .checked=${live(on.includes(feature))} @change=${() => change(feature, !on.includes(feature))}
-      />
-      <span>${label} ${explained ? html`<br /><span class="muted small">${meaning}</span>` : nothing}</span>
-    </label>`,
+export const switches = (on, change) =>
+  SWITCHES.map(([feature, label, hint]) =>
+    choice(label, { hint, checked: on.includes(feature), set: (isOn) => change(feature, isOn) }),
   );
 
 /**

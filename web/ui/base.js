@@ -9,8 +9,8 @@ import { markdown } from "./styles/markdown.js";
 import { tokens } from "./styles/tokens.js";
 import { connected } from "./words.js";
 
-export { property, query, state } from "lit/decorators.js";
-export { byId, choice, iconButton, submitted } from "./fields.js";
+export { property, state } from "lit/decorators.js";
+export * from "./fields.js";
 export { icon } from "./icons.js";
 export { emptyState, errorNotice, notice } from "./messages.js";
 
@@ -116,7 +116,12 @@ export class WampElement extends LitElement {
    * @param {(data: any) => void} listener
    */
   listen(event, listener) {
-    this.#subscriptions.push(this.host.on(event, listener));
+    this.onRemoval(this.host.on(event, listener));
+  }
+
+  /** Ends something that `connectedCallback` began. @param {() => void} end */
+  onRemoval(end) {
+    this.#subscriptions.push(end);
   }
 
   /**
@@ -160,17 +165,20 @@ export class WampElement extends LitElement {
     return html`<button class=${look} @click=${() => this.go(view)}>${label}</button>`;
   }
 
+  /** One of the elements that this one has drawn. @param {string} selector @returns {any} */
+  find(selector) {
+    return this.renderRoot?.querySelector(selector);
+  }
+
   /** Gives the keyboard to a control, once what has changed is drawn. @param {string} selector */
   async focusOn(selector) {
     if (this.isUpdatePending) await this.updateComplete;
-    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(selector))?.focus();
+    this.find(selector)?.focus();
   }
 
   /** Where the keyboard goes when its control has gone: the nearest heading that takes it. */
   catchFocus() {
-    /** @type {HTMLElement | null} */
-    const heading = this.renderRoot.querySelector(':is(h2, h3)[tabindex="-1"]');
-    if (!tryFocus(heading)) this.#owner?.catchFocus();
+    if (!tryFocus(this.find(':is(h2, h3)[tabindex="-1"]'))) this.#owner?.catchFocus();
   }
 
   /**

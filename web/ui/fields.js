@@ -43,6 +43,10 @@ export function choice(label, { type, name, value, checked = false, set, hint, d
   </label>`;
 }
 
+/** A listener for `input` or `change`. @param {(value: string) => unknown} take */
+export const valued = (take) => (/** @type {Event} */ event) =>
+  take(/** @type {HTMLInputElement} */ (event.target).value);
+
 /** @param {import("./icons.js").IconName} name @param {string} label @param {(event: Event) => unknown} act */
 export function iconButton(name, label, act, look = "") {
   return html`<button type="button" class="icon-only ${look}" aria-label=${label} title=${label} @click=${act}
@@ -54,3 +58,14 @@ export function iconButton(name, label, act, look = "") {
  * @type {<Item extends {id: unknown}>(items: Item[], draw: (item: Item, index: number) => unknown) => unknown}
  */
 export const byId = (items, draw) => repeat(items, ({ id }) => id, draw);
+
+/** With the item, or without it if it is there. @type {<Item>(list: Item[], item: Item) => Item[]} */
+export const toggled = (list, item) =>
+  list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+
+/** Ctrl+Enter, or Cmd+Enter, submits a form from inside its text area. @param {KeyboardEvent} event */
+export function submitOnShortcut(event) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  /** @type {HTMLFormElement} */ (event.currentTarget).requestSubmit();
+}

@@ -112,6 +112,9 @@ export function byline(author, client) {
 /** Who wrote an entry's present wording. @param {{author: string, editor?: string, client?: string}} entry */
 export const writer = ({ author, editor = author, client }) => byline(editor, client);
 
+/** @param {string[]} tags */
+export const hashTags = (tags) => tags.map((tag) => html`<span>#${tag}</span>`);
+
 /** "led_by" as "led by". @param {string} type */
 export function relationName(type) {
   return type.replaceAll("_", " ").toLowerCase();

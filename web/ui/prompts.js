@@ -1,7 +1,7 @@
 // What a page shows while its own chat feeds memory: a notice the first time, and each new fact.
 
 import { css, html, nothing } from "lit";
-import { define, errorNotice, icon, state, WampElement } from "./base.js";
+import { define, errorNotice, iconButton, state, WampElement } from "./base.js";
 import { language, t, useWords } from "./words.js";
 
 /** A fact that is left alone still waits in Review. */
@@ -116,10 +116,9 @@ class Prompts extends WampElement {
     Object.assign(this, { editing: false, error: null });
   }
 
-  async #edit() {
+  #edit() {
     this.editing = true;
-    await this.updateComplete;
-    this.renderRoot.querySelector("textarea")?.focus();
+    this.focusOn("textarea");
   }
 
   /** A site sees our field only as this element, so its shortcuts would fire on typing. */
@@ -159,7 +158,7 @@ class Prompts extends WampElement {
     return html`<div class="card stack">
       <div class="row title">
         <span class="muted spacer">${t("Remember this?")} ${more}</span>
-        <button class="icon-only" aria-label=${t("Decide later")} @click=${this.#leaveFacts}>${icon("close")}</button>
+        ${iconButton("close", t("Decide later"), this.#leaveFacts)}
       </div>
       ${questions[0].facts.map(({ text }) =>
         editing

@@ -1,5 +1,5 @@
-import { html } from "lit";
-import { errorNotice, notice, property, state, WampElement } from "./base.js";
+import { html, nothing } from "lit";
+import { errorNotice, icon, notice, property, state, WampElement } from "./base.js";
 import { t } from "./words.js";
 
 const POLL_MS = 1500;
@@ -11,6 +11,10 @@ export function heading(title, summary, action) {
     <p class="muted">${summary}</p>
   </div>`;
 }
+
+/** Leads back from a part of a view. @param {string} label @param {() => unknown} act */
+export const backButton = (label, act) =>
+  html`<button class="quiet back" @click=${act}>${icon("back")} ${label}</button>`;
 
 /** A card with a title. @param {string} title @param {unknown} content @param {unknown} [action] */
 export function titled(title, content, action) {
@@ -36,9 +40,9 @@ export class View extends WampElement {
 
   /** The properties that `load` reads, besides the space. @type {string[]} */
   inputs = [];
+  /** The host's events that outdate the data, besides a change of entries. @type {string[]} */
+  reloadsOn = [];
 
-  /** @type {ReturnType<typeof setInterval> | undefined} */
-  #poll;
   /** @type {Promise<void> | undefined} */
   #loading;
   #again = false;
@@ -50,12 +54,9 @@ export class View extends WampElement {
   connectedCallback() {
     super.connectedCallback();
     const inSight = () => !document.hidden && this.getClientRects().length > 0;
-    this.#poll = setInterval(() => this.mayBeStale && inSight() && this.reload(), POLL_MS);
-  }
-
-  disconnectedCallback() {
-    super.disconnectedCallback();
-    clearInterval(this.#poll);
+    const poll = setInterval(() => this.mayBeStale && inSight() && this.reload(), POLL_MS);
+    this.onRemoval(() => clearInterval(poll));
+    for (const event of this.reloadsOn) this.listen(event, this.reload);
   }
 
   /** Reads and new vectors send no event, so a view that depends on them says so, and is polled. */
@@ -79,6 +80,11 @@ export class View extends WampElement {
     if (!this.error || this.error === this.#loadError) return errorNotice(this.error, this.reload);
     const dismiss = html`<button @click=${() => (this.error = null)}>${t("Dismiss")}</button>`;
     return html`<div class="failure">${notice("error", t(this.error.message), dismiss)}</div>`;
+  }
+
+  /** In the place of data that takes a while to load. @param {string} label */
+  stillLoading(label) {
+    return this.error ? nothing : html`<progress aria-label=${label}></progress>`;
   }
 
   /** Settles when the data is as new as this call. */

@@ -1,7 +1,7 @@
 // The picker: what memory holds for a draft. The site gets only what the person inserts.
 
 import { css, html, nothing } from "lit";
-import { define, emptyState, errorNotice, icon, state, WampElement } from "../../ui/base.js";
+import { define, emptyState, errorNotice, iconButton, state, WampElement } from "../../ui/base.js";
 import { when } from "../../ui/format.js";
 import { request } from "../deliver.js";
 import { connect, watchSight } from "./frame.js";
@@ -64,8 +64,7 @@ class Picker extends WampElement {
     const found = await this.attempt(() => request("sites.context", { ...asked, origin }));
     this.entries = found?.entries;
     this.#glance();
-    await this.updateComplete;
-    this.renderRoot.querySelector(/** @type {"button"} */ (".primary"))?.focus();
+    this.focusOn(".primary");
   }
 
   /** It acts when Enter comes up. Otherwise the rest of that press would send the message. */
@@ -140,7 +139,7 @@ class Picker extends WampElement {
     return html`<main>
       <header class="row">
         <h1 class="spacer">From your memory</h1>
-        <button class="icon-only" aria-label="Close" @click=${() => this.#answer("")}>${icon("close")}</button>
+        ${iconButton("close", "Close", () => this.#answer(""))}
       </header>
       <div class="list stack">${errorNotice(this.error)} ${this.#list()}</div>
       <footer class="row">

@@ -17,7 +17,6 @@ function quoted(words, most, className = "") {
 }
 
 /**
- * Resolves to true on a real press of "Allow", and to false however else the dialog ends.
  * @param {object} request
  * @param {string} request.origin From the browser, never from the app.
  * @param {Pick<Wamp.AppInfo, "appName" | "description">} request.app
@@ -25,28 +24,35 @@ function quoted(words, most, className = "") {
  * @param {string} request.note Whose memory this is, and how to take the answer back.
  * @param {(allow: HTMLButtonElement) => Node} [request.choices] Draws more to decide.
  */
-export async function askConsent({ origin, app, capabilities, note, choices }) {
-  const deny = element("button", {}, "Deny");
-  const allow = element("button", { className: "primary" }, "Allow");
+export function askConsent({ origin, app, capabilities, note, choices }) {
   const words = element("blockquote", {}, quoted(app.appName, 100, "name"));
   if (app.description) words.append(quoted(app.description, 300));
+  return askToAllow(`${origin} asks to use your memory`, "Deny", (allow) => [
+    element("ul", {}, ...capabilities.map((each) => element("li", {}, POWERS[each]))),
+    element("p", { className: "note" }, "In the site's own words:"),
+    words,
+    ...(choices ? [choices(allow)] : []),
+    element("p", { className: "note" }, note),
+  ]);
+}
 
+/**
+ * Resolves to true on a real press of "Allow", and to false however else the dialog ends.
+ * @param {string} title @param {string} refusal the other button's label
+ * @param {(allow: HTMLButtonElement) => Node[]} body
+ */
+export async function askToAllow(title, refusal, body) {
+  const allow = element("button", { className: "primary" }, "Allow");
+  const buttons = [element("button", {}, refusal), allow];
   const dialog = openDialog({
     name: "wamp-consent",
-    title: `${origin} asks to use your memory`,
-    body: [
-      element("ul", {}, ...capabilities.map((each) => element("li", {}, POWERS[each]))),
-      element("p", { className: "note" }, "In the site's own words:"),
-      words,
-      ...(choices ? [choices(allow)] : []),
-      element("p", { className: "note" }, note),
-    ],
-    buttons: [deny, allow],
+    title,
+    body: body(allow),
+    buttons,
     modal: true,
   });
-
   let allowed = false;
-  for (const button of [deny, allow]) {
+  for (const button of buttons) {
     button.addEventListener("click", (event) => {
       if (!event.isTrusted) return;
       allowed = button === allow;

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { define, notice, property, state } from "../base.js";
+import { define, notice, property, state, submitted } from "../base.js";
 import { count, when, writer } from "../format.js";
 import { gist } from "../markdown.js";
 import { heading, titled, View } from "../view.js";
@@ -102,14 +102,9 @@ class AssistantsView extends View {
   }
 
   #trial() {
-    /** @param {any} event */
-    const submit = (event) => {
-      event.preventDefault();
-      this.#preview(event.target.elements.prompt.value);
-    };
     const title = t("Try a message");
     const trial = html`<p class="muted small">${t("See what an assistant would be told with it. Nothing is sent or kept.")}</p>
-      <form class="row" @submit=${submit}>
+      <form class="row" @submit=${submitted(({ prompt }) => this.#preview(prompt))}>
         <input name="prompt" dir="auto" autocomplete="off" aria-label=${title} placeholder=${t("What shall I cook tonight?")} />
         <button class="primary">${t("Show")}</button>
       </form>

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { define, errorNotice, icon, property, state, WampElement } from "../base.js";
+import { define, errorNotice, icon, iconButton, property, state, WampElement } from "../base.js";
 import { tryFocus } from "../focus.js";
 import { byline, when } from "../format.js";
 import { menuButton } from "../frame/menu.js";
@@ -63,16 +63,8 @@ class Card extends WampElement {
 
   static styles = cardStyles;
 
-  get #drafts() {
-    return draftsOf(this.host);
-  }
-
-  get #draft() {
-    return this.#drafts.get(this.space, this.entry.id);
-  }
-
   focus() {
-    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".edit"))?.focus();
+    this.focusOn(".edit");
   }
 
   async #fetchWhole() {
@@ -84,35 +76,28 @@ class Card extends WampElement {
   async #expand() {
     this.whole = await this.#fetchWhole();
     await this.updateComplete;
-    tryFocus(this.renderRoot.querySelector(".edit"));
+    tryFocus(this.find(".edit"));
   }
 
   async #edit() {
     const entry = await this.#fetchWhole();
     if (!entry) return;
-    this.#drafts.begin(this.space, entry);
+    draftsOf(this.host).begin(this.space, entry);
     this.requestUpdate();
-    await this.updateComplete;
-    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector("wamp-editor"))?.focus();
+    this.focusOn("wamp-editor");
   }
 
   /** @param {CustomEvent<{stored?: Entry}>} event */
-  async #edited({ detail: { stored } }) {
+  #edited({ detail: { stored } }) {
     if (stored?.id === this.entry.id) this.entry = { ...this.entry, excerpt: false, ...stored };
     this.requestUpdate();
     this.emit("wamp-changed");
-    await this.updateComplete;
     this.focus();
   }
 
   async #forget() {
     const { id, text } = this.entry;
     if (await forget(this, [id], text)) this.emit("wamp-forgotten", { id });
-  }
-
-  /** @param {string} id */
-  #show(id) {
-    this.showEntry(id, this.space);
   }
 
   /** It may have been moved to another space. */
@@ -138,7 +123,7 @@ class Card extends WampElement {
     </span>`;
     const flag = html`<span class="conflict">
       ${icon("warning")} ${t("Edited in two places.")}
-      <button class="link" @click=${() => this.#show(id)}>${t("Choose a wording")}</button>
+      <button class="link" @click=${() => this.showEntry(id, this.space)}>${t("Choose a wording")}</button>
     </span>`;
     return html`<p class="meta status">
       ${match || nothing} ${superseded_by && replaced} ${isFlagged ? flag : nothing}
@@ -157,17 +142,14 @@ class Card extends WampElement {
 
   #actions() {
     const { id, pinned, superseded_by } = this.entry;
-    /** @param {string} label @param {import("../icons.js").IconName} name @param {() => unknown} act */
-    const action = (label, name, act) =>
-      html`<button class="icon-only ${name}" aria-label=${label} title=${label} @click=${act}>${icon(name)}</button>`;
     const pin = () => this.change("entries.pin", { id, pinned: !pinned });
     const menu = menuButton(this, t("More"), () => [
       [pinned ? t("Unpin") : t("Pin"), "pin", pin],
-      !this.alone && [t("History and relations"), "history", () => this.#show(id)],
+      !this.alone && [t("History and relations"), "history", () => this.showEntry(id, this.space)],
       !superseded_by && [t("Replace"), "replace", () => (this.replacing = true)],
     ]);
     return html`<div class="actions">
-      ${action(t("Edit"), "edit", this.#edit)} ${action(t("Forget"), "bin", this.#forget)} ${menu}
+      ${iconButton("edit", t("Edit"), this.#edit, "edit")} ${iconButton("bin", t("Forget"), this.#forget)} ${menu}
     </div>`;
   }
 
@@ -181,7 +163,7 @@ class Card extends WampElement {
     }
     const close = () => {
       this.replacing = false;
-      tryFocus(this.renderRoot.querySelector(".more"));
+      tryFocus(this.find(".more"));
     };
     return html`<wamp-replace-form
       .host=${host} .space=${space} .entry=${entry} @wamp-replace-done=${close}
@@ -214,7 +196,7 @@ class Card extends WampElement {
 
   render() {
     const { entry, selected } = this;
-    const draft = this.#draft;
+    const draft = draftsOf(this.host).get(this.space, entry.id);
     const name = gist(entry.text, 60);
     if (draft) {
       return html`<article class="card editing" aria-label=${name}>

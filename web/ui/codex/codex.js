@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, notice, state } from "../base.js";
+import { define, emptyState, notice, state, toggled } from "../base.js";
 import "../learning/hint.js";
 import { count } from "../format.js";
 import { matchesNotes, weakDivider } from "../recall/matches.js";
@@ -36,10 +36,6 @@ import { ListWindow } from "./window.js";
  */
 
 const PAGE = 100;
-
-/** @param {string[]} list @param {string} item */
-const toggled = (list, item) =>
-  list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 
 /**
  * The entries of the open space: add, find, and change one or many.

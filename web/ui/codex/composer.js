@@ -1,11 +1,10 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { uniqueId } from "../../shim/ids.js";
-import { define, errorNotice, icon, WampElement } from "../base.js";
+import { define, errorNotice, icon, submitOnShortcut, submitted, WampElement } from "../base.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { t } from "../words.js";
-import { submitOnShortcut } from "./keys.js";
 
 /** @typedef {{id: string, text: string, tags: string, day?: string}} Sent `id` is its request's. */
 /** @typedef {{text: string, tags: string, day?: string, sent: Sent[]}} Note With what is on its way. */
@@ -103,12 +102,10 @@ class Composer extends WampElement {
     this.#write(this.space, { [target.name]: target.value });
   }
 
-  /** @param {SubmitEvent} event */
-  #add(event) {
-    event.preventDefault();
+  #add() {
     const { text, tags, day, sent } = this.#note(this.space);
     // Selected, so that typing straight on begins the next entry.
-    const field = /** @type {HTMLTextAreaElement} */ (this.renderRoot.querySelector("textarea"));
+    const field = this.find("textarea");
     field.focus();
     field.select();
     if (sent.some((each) => each.text === text && each.tags === tags)) return;
@@ -169,7 +166,7 @@ class Composer extends WampElement {
     const dayField = html`<label class="row day small muted">${t("Happened on")}
       <input type="date" name="day" max="2286-01-01" .value=${live(day ?? "")} />
     </label>`;
-    return html`<form class="stack" @submit=${this.#add} @keydown=${submitOnShortcut} @input=${this.#onInput}
+    return html`<form class="stack" @submit=${submitted(this.#add)} @keydown=${submitOnShortcut} @input=${this.#onInput}
       @focusin=${() => this.requestUpdate()}>
       <div class="box">
         ${isBegun ? nothing : icon("plus")}

@@ -1,12 +1,20 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { define, errorNotice, notice, property, state, WampElement } from "../base.js";
-import { dayOf, when, writer } from "../format.js";
+import {
+  define,
+  errorNotice,
+  notice,
+  property,
+  state,
+  submitOnShortcut,
+  submitted,
+  WampElement,
+} from "../base.js";
+import { dayOf, hashTags, when, writer } from "../format.js";
 import { quoted } from "../markdown.js";
 import { t } from "../words.js";
 import { draftsOf, isChanged } from "./drafts.js";
 import { withConsequences } from "./forget.js";
-import { submitOnShortcut } from "./keys.js";
 
 /** @typedef {import("./card.js").Entry} Entry */
 
@@ -49,8 +57,6 @@ class Editor extends WampElement {
     }
   `;
 
-  #saving = false;
-
   connectedCallback() {
     super.connectedCallback();
     this.listen("changed", () => this.#locate());
@@ -71,19 +77,15 @@ class Editor extends WampElement {
     field?.setSelectionRange(field.value.length, field.value.length);
   }
 
-  /** @param {SubmitEvent} event */
-  async #save(event) {
-    event.preventDefault();
-    if (this.#saving) return;
+  async #save() {
     const { draft, place } = this;
     const { text, tags, day } = draft;
-    this.#saving = true;
-    const outcome = await this.attempt(async () => {
+    const store = async () => {
       if (place === "gone") return this.request("entries.add", { text, tags, day });
       if (place === "bin") await this.#restore();
       return this.request("entries.edit", { ...this.#whatWasSeen(), text, tags, day });
-    });
-    this.#saving = false;
+    };
+    const outcome = await this.whileBusy(() => this.attempt(store));
     if (!outcome) return;
     this.clash = outcome.theirs ? outcome : null;
     if (outcome.gone) await this.#locate();
@@ -122,18 +124,18 @@ class Editor extends WampElement {
       const text = isLosing
         ? t("Your version is kept in the entry's history: {entry}", { entry })
         : t("Edit discarded: {entry}", { entry });
-      this.emit("wamp-toast", { text, undo: async () => draftsOf(host).keep(draft), space });
+      this.toast(text, { undo: async () => draftsOf(host).keep(draft), space });
     }
     this.#end(clash?.theirs);
   }
 
   /** Keeps the draft in the entry's history. If that fails, it stays here to be saved or cancelled. */
   async #setAside() {
-    if (this.#saving) return false;
+    if (this.busy) return false;
     const { base, text, tags } = this.draft;
-    this.#saving = true;
-    const kept = await this.tryRequest("history.set_aside", { id: base.id, text, tags });
-    this.#saving = false;
+    const kept = await this.whileBusy(() =>
+      this.tryRequest("history.set_aside", { id: base.id, text, tags }),
+    );
     if (!kept) this.clash = null;
     return Boolean(kept);
   }
@@ -167,7 +169,7 @@ class Editor extends WampElement {
       <div class="theirs stack" tabindex="0">
         <p class="prose" dir="auto">${text}${excerpt ? "…" : nothing}</p>
         <p class="meta">
-          ${writer(entry)} ${when(updated)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
+          ${writer(entry)} ${when(updated)} ${hashTags(tags)}
         </p>
       </div>
     </section>`;
@@ -204,7 +206,7 @@ class Editor extends WampElement {
   render() {
     const { draft, clash, place } = this;
     const [leave, save] = this.#choices();
-    return html`<form class="stack" @submit=${this.#save} @keydown=${this.#onKey} @input=${this.#onInput}>
+    return html`<form class="stack" @submit=${submitted(this.#save)} @keydown=${this.#onKey} @input=${this.#onInput}>
       ${clash ? this.#explain(clash) : nothing}
       ${place === "bin" ? notice("warning", t("An assistant put this entry in the bin while you were editing.")) : nothing}
       ${place === "gone" ? notice("warning", t("This entry was forgotten or moved while you were editing.")) : nothing}

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { define, icon, property, state, WampElement } from "../base.js";
+import { define, icon, iconButton, property, state, valued, WampElement } from "../base.js";
 import { amount } from "../format.js";
 import { t } from "../words.js";
 
@@ -134,7 +134,7 @@ class Finder extends WampElement {
     /** @param {"since" | "until"} name @param {string} label */
     const day = (name, label) => html`<label class="field">${label}
       <input type="date" max="9999-12-31" .value=${live(this.search[name])}
-        @change=${(/** @type {any} */ { target }) => this.#set({ [name]: target.value })} />
+        @change=${valued((day) => this.#set({ [name]: day }))} />
     </label>`;
     const clear = () => this.#set({ ...EVERYTHING, query: this.#field.value });
     return html`<div class="card stack">
@@ -163,8 +163,7 @@ class Finder extends WampElement {
             aria-label=${t("Search entries")} placeholder=${t("Search by meaning or word")}
             @input=${this.#onInput} @keydown=${this.#onKey}
           />
-          <button class="icon-only" aria-label=${t("Clear search")} ?hidden=${!search.query} @click=${() => this.#ask("")}
-            >${icon("close")}</button>
+          ${search.query ? iconButton("close", t("Clear search"), () => this.#ask("")) : nothing}
         </div>
         <button class="quiet filters" aria-label=${t("Filters")} title=${t("Filters")} aria-expanded=${open} @click=${() => (this.open = !open)}
           >${icon("filter")} ${amount(filtersIn(search))}</button>

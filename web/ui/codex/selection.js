@@ -1,6 +1,7 @@
 import { css, html } from "lit";
 import { define, errorNotice, property, WampElement } from "../base.js";
 import { count } from "../format.js";
+import { nameField } from "../frame/spaces.js";
 import { t } from "../words.js";
 import { forget } from "./forget.js";
 
@@ -51,7 +52,7 @@ class Selection extends WampElement {
       <select name="to">${others.map(({ id, name }) => html`<option value=${id}>${name}</option>`)}</select>
     </label>`;
     const first = html`<p class="muted">${t("There is no other space yet. Name one to move them to.")}</p>
-      <label class="field">${t("Space name")} <input name="name" required autocomplete="off" /></label>`;
+      ${nameField("")}`;
     this.ask({
       title: t("Move {entries}", { entries: count(this.ids.length) }),
       body: others.length ? choice : first,

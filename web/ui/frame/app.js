@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { SAMPLE_SPACE } from "../../shim/host.js";
-import { define, icon, state, WampElement } from "../base.js";
+import { define, icon, iconButton, state, WampElement } from "../base.js";
 import { draftsOf } from "../codex/drafts.js";
 import { focusedElement, tryFocus } from "../focus.js";
 import { takeLinkFromAddress } from "../sync/offer.js";
@@ -83,9 +83,9 @@ export class App extends WampElement {
     super();
     this.#answer("wamp-changed", () => this.#refresher.now());
     this.#answer("wamp-turn", ({ active }) => this.#refresher.hold("turn", active));
-    this.#answer("wamp-toast", (toast) => this.#part("wamp-toasts").show(toast));
-    this.#answer("wamp-ask", (question) => this.#part("wamp-dialog").show(question));
-    this.#answer("wamp-menu", (menu) => this.#part("wamp-menu").show(menu));
+    this.#answer("wamp-toast", (toast) => this.find("wamp-toasts").show(toast));
+    this.#answer("wamp-ask", (question) => this.find("wamp-dialog").show(question));
+    this.#answer("wamp-menu", (menu) => this.find("wamp-menu").show(menu));
     this.#answer("wamp-show-view", ({ view, id }) => this.#show(view, id));
     this.#answer("wamp-back", () =>
       this.#show(this.#cameFrom, this.#cameFrom === "names" ? this.#name : this.entryId),
@@ -113,8 +113,10 @@ export class App extends WampElement {
     if (this.page) {
       takeLinkFromAddress();
       addEventListener("popstate", this.#followAddress);
+      this.onRemoval(() => removeEventListener("popstate", this.#followAddress));
     }
     this.#resizes.observe(this);
+    this.onRemoval(() => this.#resizes.disconnect());
     this.listen("changed", () => this.#refresher.soon());
     this.listen("learning", () => this.#reviewCounter.soon());
     this.listen("erased", () => this.#refresher.now());
@@ -127,15 +129,9 @@ export class App extends WampElement {
     else this.#start();
   }
 
-  disconnectedCallback() {
-    super.disconnectedCallback();
-    this.#resizes.disconnect();
-    removeEventListener("popstate", this.#followAddress);
-  }
-
   /** @returns {import("./shield.js").Shield | null} */
   get shield() {
-    return this.#part("wamp-shield");
+    return this.find("wamp-shield");
   }
 
   /** @param {string} view or "sample" */
@@ -144,7 +140,7 @@ export class App extends WampElement {
   }
 
   catchFocus() {
-    tryFocus(this.#part(".view.open"));
+    tryFocus(this.find(".view.open"));
   }
 
   /** @param {string} type @param {(detail: any) => unknown} handle */
@@ -153,11 +149,6 @@ export class App extends WampElement {
       event.stopPropagation();
       handle(/** @type {CustomEvent} */ (event).detail);
     });
-  }
-
-  /** @param {string} selector @returns {any} */
-  #part(selector) {
-    return this.renderRoot.querySelector(selector);
   }
 
   #start = () =>
@@ -179,7 +170,7 @@ export class App extends WampElement {
     this.#reviewCounter.soon();
     const exists = (/** @type {string} */ wanted) => this.spaces.some(({ id }) => id === wanted);
     // The toasts of a deleted space quote what has been erased, and can undo nothing.
-    for (const { id } of others) if (!exists(id)) this.#part("wamp-toasts").clear(id);
+    for (const { id } of others) if (!exists(id)) this.find("wamp-toasts").clear(id);
     if (!exists(SAMPLE_SPACE)) {
       // Any tab may have cleared it. What was being written there goes where its entries went.
       draftsOf(this.host).move(SAMPLE_SPACE, "default");
@@ -223,15 +214,15 @@ export class App extends WampElement {
 
   /** Other pages of this tab may have changed anything, the open space and the drafts included. */
   #resume() {
-    this.#part("wamp-toasts").clear();
-    this.#part("wamp-dialog").close();
+    this.find("wamp-toasts").clear();
+    this.find("wamp-dialog").close();
     this.#enter(this.host.space);
     this.#refresher.now();
   }
 
   #reset() {
-    this.#part("wamp-toasts")?.clear();
-    this.#part("wamp-dialog")?.close();
+    this.find("wamp-toasts")?.clear();
+    this.find("wamp-dialog")?.close();
     this.spaces = [];
     this.#refresher.hold("turn", false);
     this.generation += 1;
@@ -255,7 +246,7 @@ export class App extends WampElement {
   #followAddress = () => {
     takeLinkFromAddress();
     const { view, id, space = this.space, from = this.#home } = addressedPlace();
-    this.#part("wamp-dialog")?.close();
+    this.find("wamp-dialog")?.close();
     this.#cameFrom = from;
     if (id) this.#returnTo(space);
     if (view === "entry" ? id : this.offered.includes(view)) this.#open(view, id);
@@ -296,7 +287,7 @@ export class App extends WampElement {
     const [target] = event.composedPath();
     const typing = target instanceof Element && target.matches("input:read-write, textarea");
     const undo = (event.ctrlKey || event.metaKey) && event.key === "z";
-    if (undo && !typing && this.#part("wamp-toasts")?.undoLatest()) event.preventDefault();
+    if (undo && !typing && this.find("wamp-toasts")?.undoLatest()) event.preventDefault();
   }
 
   /** A file dropped on any view goes to the one that imports. @param {DragEvent} event */
@@ -308,15 +299,11 @@ export class App extends WampElement {
     const file = dropped(event.dataTransfer);
     this.#show("transfer");
     await this.updateComplete;
-    this.#part("wamp-transfer-view").takeDropped(file);
+    this.find("wamp-transfer-view").takeDropped(file);
   }
 
   #header() {
-    const close = html`<button
-      class="icon-only"
-      aria-label=${t("Close")}
-      @click=${() => this.emit("wamp-close")}
-    >${icon("close")}</button>`;
+    const close = iconButton("close", t("Close"), () => this.emit("wamp-close"));
     return html`<header>
       <h1><span class="mark">${icon("book")}</span> ${t("Memory")}</h1>
       <wamp-spaces

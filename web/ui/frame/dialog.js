@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, errorNotice, state, WampElement } from "../base.js";
+import { define, errorNotice, state, submitted, WampElement } from "../base.js";
 import { t } from "../words.js";
 
 /**
@@ -13,7 +13,7 @@ import { t } from "../words.js";
  * @property {{label: string, question: Question}} [instead] a destructive alternative
  */
 
-export class Dialog extends WampElement {
+class Dialog extends WampElement {
   /** @type {Question | null} */
   @state() accessor question = null;
 
@@ -37,37 +37,27 @@ export class Dialog extends WampElement {
     }
   `;
 
-  get #dialog() {
-    return /** @type {HTMLDialogElement} */ (this.renderRoot.querySelector("dialog"));
-  }
-
   /** @param {Question} question */
   async show(question) {
     this.close();
     await this.updateComplete;
     this.question = question;
     await this.updateComplete;
-    this.#dialog.showModal();
-    this.#dialog.querySelector("input")?.select();
+    this.find("dialog").showModal();
+    this.find("input")?.select();
   }
 
   close() {
-    this.#dialog?.close();
+    this.find("dialog")?.close();
     this.question = null;
     this.error = null;
   }
 
-  /** @param {SubmitEvent} event */
-  async #submit(event) {
-    event.preventDefault();
+  /** @param {Record<string, string>} values */
+  async #submit(values) {
     if (this.busy) return;
-    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
-    const values = /** @type {Record<string, string>} */ (Object.fromEntries(form));
-    this.busy = true;
     /** @type {any} */
-    let next;
-    await this.attempt(async () => (next = await this.question?.run(values)));
-    this.busy = false;
+    const next = await this.whileBusy(() => this.attempt(async () => this.question?.run(values)));
     if (this.error) return;
     if (typeof next?.run === "function") return this.show(next);
     this.close();
@@ -83,18 +73,13 @@ export class Dialog extends WampElement {
 
   /** @param {Question} question */
   #form({ title, body, confirm, danger, instead }) {
-    return html`<form class="stack" @submit=${this.#submit}>
+    return html`<form class="stack" @submit=${submitted(this.#submit)}>
       <h2 id="title">${title}</h2>
       <div id="body" class="stack">${body}</div>
       ${errorNotice(this.error)}
       ${this.busy ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
       <div class="row">
-        ${
-          instead &&
-          html`<button type="button" class="danger" @click=${() => this.show(instead.question)}>
-            ${instead.label}
-          </button>`
-        }
+        ${instead && html`<button type="button" class="danger" @click=${() => this.show(instead.question)}>${instead.label}</button>`}
         <span class="spacer"></span>
         <button type="button" class="quiet" @click=${this.close}>${t("Cancel")}</button>
         <button class="primary ${danger ? "danger" : ""}">${confirm}</button>

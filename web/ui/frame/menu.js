@@ -1,5 +1,5 @@
 import { css, html } from "lit";
-import { define, icon, WampElement } from "../base.js";
+import { define, icon, state, WampElement } from "../base.js";
 
 /** @typedef {[label: string, icon: import("../icons.js").IconName, act: () => unknown]} Item */
 
@@ -15,6 +15,9 @@ export function menuButton(element, label, items) {
 
 /** The one menu, which lies beside whichever button opened it. */
 class Menu extends WampElement {
+  /** @type {Item[]} */
+  @state() accessor items = [];
+
   static styles = css`
     :host { display: contents; }
     [popover] {
@@ -31,37 +34,30 @@ class Menu extends WampElement {
     .icon { color: var(--muted); }
   `;
 
-  /** @type {Item[]} */
-  #items = [];
   /** @type {HTMLElement | undefined} */
   #anchor;
 
-  get #list() {
-    return /** @type {HTMLElement} */ (this.renderRoot.querySelector("[popover]"));
-  }
-
   /** @param {{anchor: HTMLElement, items: Item[]}} menu */
   async show({ anchor, items }) {
-    [this.#anchor, this.#items] = [anchor, items];
-    this.requestUpdate();
+    [this.#anchor, this.items] = [anchor, items];
     await this.updateComplete;
-    const list = this.#list;
+    const list = this.find("[popover]");
     list.togglePopover(true);
     const { top, bottom, right } = anchor.getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height } = list;
     const y = bottom + height + EDGE < innerHeight ? bottom : top - height;
     list.style.inset = `${Math.max(EDGE, y)}px auto auto ${Math.max(EDGE, right - width)}px`;
-    list.querySelector("button")?.focus();
+    this.focusOn("button");
   }
 
   close() {
-    this.#list.togglePopover(false);
+    this.find("[popover]").togglePopover(false);
     this.#anchor?.focus();
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const buttons = [...this.#list.querySelectorAll("button")];
+    const buttons = [...this.renderRoot.querySelectorAll("button")];
     const at = buttons.indexOf(/** @type {HTMLButtonElement} */ (event.target));
     const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
     if (next !== undefined) buttons.at(next % buttons.length)?.focus();
@@ -72,7 +68,7 @@ class Menu extends WampElement {
 
   render() {
     return html`<div popover role="menu" @keydown=${this.#onKey} @click=${{ handleEvent: () => this.close(), capture: true }}>
-      ${this.#items.map(([label, name, act]) => html`<button role="menuitem" @click=${act}>${icon(name)} ${label}</button>`)}
+      ${this.items.map(([label, name, act]) => html`<button role="menuitem" @click=${act}>${icon(name)} ${label}</button>`)}
     </div>`;
   }
 }

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { Remembered } from "../../shim/remembered.js";
-import { define, icon, notice, property, state } from "../base.js";
+import { define, iconButton, notice, property, state } from "../base.js";
 import { count, size } from "../format.js";
 import { storageState } from "../storage.js";
 import { View } from "../view.js";
@@ -44,9 +44,10 @@ class Notices extends View {
     .model progress { height: 2px; border-radius: 0; }
   `;
 
+  reloadsOn = ["sync"];
+
   connectedCallback() {
     super.connectedCallback();
-    this.listen("sync", this.reload);
     this.listen("progress", (progress) => {
       if (progress.phase !== "model") return;
       this.model = progress;
@@ -67,7 +68,7 @@ class Notices extends View {
     };
     return html`
       ${this.linkTo("transfer", t("Back up"), "link")}
-      <button class="icon-only" aria-label=${t("Dismiss notice")} @click=${dismiss}>${icon("close")}</button>
+      ${iconButton("close", t("Dismiss notice"), dismiss)}
     `;
   }
 

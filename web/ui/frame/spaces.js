@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { SAMPLE_SPACE } from "../../shim/host.js";
-import { define, icon, property, WampElement } from "../base.js";
+import { choice, define, icon, property, valued, WampElement } from "../base.js";
 import { withConsequences } from "../codex/forget.js";
 import { t } from "../words.js";
 import { menuButton } from "./menu.js";
@@ -20,7 +20,7 @@ export const spaceName = ({ id, name }) =>
   id === "default" && name === "Default" ? t("Default") : name;
 
 /** @param {string} value */
-function nameField(value) {
+export function nameField(value) {
   return html`<label class="field">
     ${t("Space name")} <input name="name" .value=${value} required autocomplete="off" />
   </label>`;
@@ -29,10 +29,8 @@ function nameField(value) {
 /** @param {Space[]} others @param {string[]} opened */
 function openingFields(others, opened) {
   if (!others.length) return nothing;
-  const choices = others.map(
-    ({ id, name }) => html`<label class="choice">
-      <input type="checkbox" name="open:${id}" .checked=${opened.includes(id)} /> <span>${name}</span>
-    </label>`,
+  const choices = others.map(({ id, name }) =>
+    choice(name, { name: `open:${id}`, checked: opened.includes(id) }),
   );
   const title = t("Assistants in this project read your default space, and also:");
   return html`<div class="stack" role="group" aria-label=${title}><p class="muted">${title}</p>${choices}</div>`;
@@ -127,11 +125,6 @@ class SpacePicker extends WampElement {
     };
   }
 
-  /** @param {{target: HTMLSelectElement}} event */
-  #pick({ target }) {
-    this.host.space = target.value;
-  }
-
   render() {
     const options = this.spaces.map(
       ({ id, name }) =>
@@ -148,7 +141,7 @@ class SpacePicker extends WampElement {
     ]);
     return html`<div class="picker">
         <bdi aria-hidden="true">${name.split(/(?<=\/)/).map((part) => html`${part}<wbr />`)}</bdi> ${icon("down")}
-        <select aria-label=${t("Space")} @change=${this.#pick}>${this.deleted ? deleted : nothing}${options}</select>
+        <select aria-label=${t("Space")} @change=${valued((id) => (this.host.space = id))}>${this.deleted ? deleted : nothing}${options}</select>
       </div>
       ${menu}`;
   }

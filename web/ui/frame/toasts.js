@@ -1,6 +1,6 @@
 import { css, html } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { define, icon, state, WampElement } from "../base.js";
+import { define, iconButton, state, WampElement } from "../base.js";
 import { t } from "../words.js";
 
 /**
@@ -14,7 +14,7 @@ const PLAIN_MS = 4000;
 const LONG_TEXT = 60; // characters that take longer than that to read
 const UNDO_MS = 10_000;
 
-export class Toasts extends WampElement {
+class Toasts extends WampElement {
   /** @type {Toast[]} */
   @state() accessor toasts = [];
 
@@ -53,7 +53,7 @@ export class Toasts extends WampElement {
     this.toasts = [...this.toasts.filter((shown) => shown.undo), toast];
     this.#expire(toast, toast.undo || toast.text.length > LONG_TEXT ? UNDO_MS : PLAIN_MS);
     await this.updateComplete;
-    const list = /** @type {HTMLElement} */ (this.renderRoot.firstElementChild);
+    const list = this.find("[role=status]");
     list.scrollTop = list.scrollHeight;
   }
 
@@ -101,9 +101,7 @@ export class Toasts extends WampElement {
     return html`<div class="toast">
       <span class="clamp">${toast.text}</span>
       ${toast.undo && undo}
-      <button class="icon-only" aria-label=${t("Dismiss")} @click=${() => this.#dismiss(toast)}>
-        ${icon("close")}
-      </button>
+      ${iconButton("close", t("Dismiss"), () => this.#dismiss(toast))}
     </div>`;
   }
 

@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
-import { byId, define, emptyState, icon, state } from "../base.js";
+import { byId, define, emptyState, state } from "../base.js";
 import { forget } from "../codex/forget.js";
 import { count, when } from "../format.js";
 import { entryText } from "../markdown.js";
-import { heading } from "../view.js";
+import { backButton, heading } from "../view.js";
 import { t } from "../words.js";
 import { LearningView } from "./base.js";
 import "./hint.js";
@@ -92,7 +92,7 @@ class ConversationsView extends LearningView {
   #conversation({ title, ids, turns }) {
     const erase = html`<button class="danger" @click=${() => forget(this, ids)}
       >${t("Forget conversation")}</button>`;
-    return html`<button class="quiet back" @click=${() => this.go("conversations")}>${icon("back")} ${t("All conversations")}</button>
+    return html`${backButton(t("All conversations"), () => this.go("conversations"))}
       ${heading(title, count(ids.length, "message", "messages"), erase)}
       <ol class="plain stack">
         ${byId(turns, (turn, place) => this.#turn(turn, place))}

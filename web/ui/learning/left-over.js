@@ -1,6 +1,8 @@
 // What the review still has to ask about once a suggestion or its source has gone.
+
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
+import { valued } from "../base.js";
 import { forget } from "../codex/forget.js";
 import { quoted } from "../markdown.js";
 import { titled } from "../view.js";
@@ -48,7 +50,7 @@ export function drawUnsavedEdits(view, edits, keepDraft) {
   const rows = edits.map(
     (edit) => html`<li class="row end">
       <textarea rows="2" aria-label=${t("The fact")} .value=${live(edit.text)}
-        @input=${(/** @type {any} */ event) => keepDraft(edit.id, event.target.value)}></textarea>
+        @input=${valued((text) => keepDraft(edit.id, text))}></textarea>
       <button class="quiet" @click=${() => keepDraft(edit.id)}>${t("Discard")}</button>
       <button @click=${() => save(edit)}>${t("Save as a new entry")}</button>
     </li>`,

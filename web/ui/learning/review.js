@@ -1,6 +1,5 @@
 import { css, html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
-import { byId, define, emptyState, state } from "../base.js";
+import { byId, choice, define, emptyState, state, toggled } from "../base.js";
 import { count, when } from "../format.js";
 import { quoted } from "../markdown.js";
 import { savedDrafts } from "../saved-drafts.js";
@@ -37,8 +36,8 @@ const DRAFT = "suggestion:";
  * @extends {LearningView<Review>}
  */
 class ReviewView extends LearningView {
-  /** @type {Set<string>} */
-  @state() accessor selected = new Set();
+  /** @type {string[]} */
+  @state() accessor selected = [];
   /** The suggestions whose decision the engine has yet to answer. @type {Set<string>} */
   @state() accessor deciding = new Set();
   /** How many messages the rules have yet to read, or null until that is known. @type {number | null} */
@@ -81,7 +80,7 @@ class ReviewView extends LearningView {
     /** @type {Review} */
     const review = await this.request("learning.show", { ...endpointParams(host), limit });
     review.guesses = await this.request("review.show");
-    this.selected = new Set(review.ids.filter((id) => this.selected.has(id)));
+    this.selected = this.selected.filter((id) => review.ids.includes(id));
     for (const id of this.#edited()) {
       const place = review.ids.indexOf(id);
       // An edit can only be read with its suggestion.
@@ -195,25 +194,18 @@ class ReviewView extends LearningView {
     return this.#row(open[place + 1] ?? open[place - 1]);
   }
 
-  /** @param {string} id */
-  #toggle(id) {
-    const selected = new Set(this.selected);
-    if (!selected.delete(id)) selected.add(id);
-    this.selected = selected;
-  }
-
   /** @param {Suggestion} suggestion */
   #suggestion(suggestion) {
     const { id, rival } = suggestion;
     const named = rival ? { [id]: rival.id } : {};
     return drawSuggestion(
       suggestion,
-      { selected: this.selected.has(id), busy: this.deciding.has(id), draft: this.#draft(id) },
+      { selected: this.selected.includes(id), busy: this.deciding.has(id), draft: this.#draft(id) },
       {
         accept: () => this.#decide("accept", [id], { beside: named }),
         replace: () => this.#decide("accept", [id], { replaces: named }),
         dismiss: () => this.#decide("dismiss", [id]),
-        toggle: () => this.#toggle(id),
+        toggle: () => (this.selected = toggled(this.selected, id)),
         edit: (text) => this.#edit(id, text),
         showTurn: (turn) => this.showTurn(turn),
       },
@@ -229,8 +221,8 @@ class ReviewView extends LearningView {
       );
       return this.left === 0 ? emptyState("check", t("Nothing to review"), hint) : nothing;
     }
-    const some = this.selected.size > 0;
-    const chosen = some ? [...this.selected] : ids;
+    const some = this.selected.length > 0;
+    const chosen = some ? this.selected : ids;
     const more = html`<button @click=${() => (this.limit = suggestions.length + MORE)}>${t("Show more")}</button>`;
     return html`<div class="row">
         <h3 class="spacer">${count(ids.length, "suggestion", "suggestions")}</h3>
@@ -289,16 +281,10 @@ class ReviewView extends LearningView {
 
   /** @param {Review} review */
   #settings({ automatic, job, endpoint }) {
-    /** @param {any} event */
-    const automate = (event) => {
-      const choice = { automatic: event.target.checked };
-      this.choose(choice, "learning.automate", choice);
-    };
+    const set = (/** @type {boolean} */ automatic) =>
+      this.choose({ automatic }, "learning.automate", { automatic });
     return html`<div class="card stack">
-      <label class="choice">
-        <input type="checkbox" role="switch" .checked=${live(automatic)} @change=${automate} />
-        <span>${t("Accept suggestions automatically")}</span>
-      </label>
+      ${choice(t("Accept suggestions automatically"), { type: "switch", checked: automatic, set })}
       <wamp-learning-model .host=${this.host} .space=${this.space} .job=${job} .endpoint=${endpoint}
       ></wamp-learning-model>
     </div>`;

@@ -1,6 +1,8 @@
 // One suggestion in the review.
+
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
+import { choice, valued } from "../base.js";
 import { count, when } from "../format.js";
 import { t } from "../words.js";
 import { topicName } from "./base.js";
@@ -55,17 +57,10 @@ export function drawSuggestion(suggestion, { selected, busy, draft }, actions) {
     model: t("Written by the model"),
     agent: t("Written by an assistant"),
   };
+  const editor = html`<textarea rows="2" aria-label=${t("The fact")} .value=${live(draft)} @input=${valued(actions.edit)}></textarea>`;
   return html`<li class="card stack suggestion" tabindex="0" data-id=${id} aria-label=${text} aria-busy=${busy}
     @keydown=${(/** @type {KeyboardEvent} */ event) => onKey(event, suggestion, actions)}>
-    ${
-      isEditing
-        ? html`<textarea rows="2" aria-label=${t("The fact")} .value=${live(draft)}
-            @input=${(/** @type {any} */ event) => actions.edit(event.target.value)}></textarea>`
-        : html`<label class="choice">
-            <input type="checkbox" .checked=${live(selected)} @change=${actions.toggle} />
-            <span dir="auto">${text}</span>
-          </label>`
-    }
+    ${isEditing ? editor : choice(html`<bdi>${text}</bdi>`, { checked: selected, set: actions.toggle })}
     ${rival && offer(rival.text, actions)}
     ${sources.map((source) => quote(source, actions))}
     <div class="row">

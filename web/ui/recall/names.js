@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
-import { define, emptyState, icon, notice, property, state } from "../base.js";
+import { define, emptyState, notice, state, valued } from "../base.js";
 import "../codex/card.js";
 import { ListWindow } from "../codex/window.js";
 import { amount, count } from "../format.js";
-import { heading, View } from "../view.js";
+import { backButton, heading, View } from "../view.js";
 import { t } from "../words.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -12,11 +12,6 @@ import { t } from "../words.js";
 /** @typedef {{entries: Entry[], companions: Name[], similar: Name[], whole: boolean}} NamePage */
 
 const FIRST_SHOWN = 150;
-
-const styles = css`
-  .names { gap: 6px; }
-  h2 { min-width: 0; overflow-wrap: anywhere; }
-`;
 
 /** @param {import("../base.js").WampElement} element @param {string} label @param {Name[]} names */
 function chips(element, label, names) {
@@ -36,15 +31,22 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 
 /**
  * Every name that the entries of a space hold, or with `entryId` the page of that name.
- * @extends {View<Directory>}
+ * @extends {View<Directory | NamePage>}
  */
 class NamesView extends View {
   @state() accessor typed = "";
 
-  static styles = styles;
+  static styles = css`
+    .names { gap: 6px; }
+    h2 { min-width: 0; overflow-wrap: anywhere; }
+  `;
 
-  async load() {
-    return this.entryId ? { names: [], whole: true } : this.request("names.index");
+  /** @type {ListWindow<Entry>} */
+  #window = new ListWindow(this, () => {});
+
+  load() {
+    const name = this.entryId;
+    return name ? this.request("names.show", { name }) : this.request("names.index");
   }
 
   /** @param {Directory} data */
@@ -66,43 +68,13 @@ class NamesView extends View {
     return html`
       <input
         type="search" autocomplete="off" aria-label=${t("Find a name")} placeholder=${t("Find a name")}
-        @input=${(/** @type {any} */ { target }) => (this.typed = target.value)}
+        @input=${valued((typed) => (this.typed = typed))}
       />
       ${whole ? nothing : notice("info", t("These are the names in the newest entries."))}
       ${chips(this, t("Names"), matching.slice(0, FIRST_SHOWN))}
       ${matching.length > FIRST_SHOWN ? html`<p class="muted small">${t("Type to find the rest.")}</p>` : nothing}
       ${typed && !matching.length ? lookUp : nothing}
     `;
-  }
-
-  render() {
-    const { host, space, revision, entryId } = this;
-    if (entryId)
-      return html`<wamp-name-page .host=${host} .space=${space} .revision=${revision} .name=${entryId}></wamp-name-page>`;
-    const waiting = html`<progress aria-label=${t("Reading entries")}></progress>`;
-    return html`<div class="column">
-      ${heading(t("People and places"), t("Each name opens its entries, in the order of time."))}
-      ${this.failure()}
-      ${this.data ? this.#list(this.data) : this.error ? nothing : waiting}
-    </div>`;
-  }
-}
-
-/**
- * Everything about one name, oldest first.
- * @extends {View<NamePage>}
- */
-class NameView extends View {
-  @property() accessor name = "";
-
-  static styles = styles;
-
-  inputs = ["name"];
-  /** @type {ListWindow<Entry>} */
-  #window = new ListWindow(this, () => {});
-
-  load() {
-    return this.request("names.show", { name: this.name });
   }
 
   /** @param {NamePage} data */
@@ -128,15 +100,22 @@ class NameView extends View {
   }
 
   render() {
-    const { data } = this;
-    const number = data?.entries.length;
-    const summary = number ? t("{entries}, oldest first.", { entries: count(number) }) : nothing;
+    const { data, entryId: name } = this;
+    const page = data && "entries" in data ? data : undefined;
+    if (name) {
+      const number = page?.entries.length;
+      return html`<div class="column">
+        ${backButton(t("All names"), () => this.go("names"))}
+        ${heading(name, number ? t("{entries}, oldest first.", { entries: count(number) }) : nothing)}
+        ${this.failure()} ${page && this.#page(page)}
+      </div>`;
+    }
     return html`<div class="column">
-      <button class="quiet back" @click=${() => this.go("names")}>${icon("back")} ${t("All names")}</button>
-      ${heading(this.name, summary)} ${this.failure()} ${data && this.#page(data)}
+      ${heading(t("People and places"), t("Each name opens its entries, in the order of time."))}
+      ${this.failure()}
+      ${data && "names" in data ? this.#list(data) : this.stillLoading(t("Reading entries"))}
     </div>`;
   }
 }
 
 define("wamp-names-view", NamesView);
-define("wamp-name-page", NameView);

@@ -1,6 +1,17 @@
 // "This replaces that": the ways in which the person says that a fact has changed.
 import { css, html, nothing } from "lit";
-import { byId, define, errorNotice, notice, property, state, WampElement } from "../base.js";
+import {
+  byId,
+  choice,
+  define,
+  errorNotice,
+  notice,
+  property,
+  state,
+  submitted,
+  valued,
+  WampElement,
+} from "../base.js";
 import { when } from "../format.js";
 import { gist, quoted } from "../markdown.js";
 import { t } from "../words.js";
@@ -36,10 +47,9 @@ const described = ({ text, created }) =>
 
 /** A form's field that holds the id of one of these. @param {string} name @param {Entry[]} entries */
 export function entryChoices(name, entries) {
-  /** @param {Entry} entry */
-  const choice = (entry) =>
-    html`<label class="choice"><input type="radio" name=${name} value=${entry.id} required /> ${described(entry)}</label>`;
-  return html`<div class="stack" role="radiogroup" aria-label=${t("Other entry")}>${byId(entries, choice)}</div>`;
+  const option = (/** @type {Entry} */ entry) =>
+    choice(described(entry), { type: "radio", name, value: entry.id });
+  return html`<div class="stack" role="radiogroup" aria-label=${t("Other entry")}>${byId(entries, option)}</div>`;
 }
 
 const styles = css`
@@ -119,31 +129,23 @@ class ReplaceForm extends WampElement {
 
   static styles = styles;
 
-  get #field() {
-    return /** @type {HTMLInputElement} */ (this.renderRoot.querySelector("[type=search]"));
-  }
-
   firstUpdated() {
-    this.#field.focus();
-    this.#find();
+    this.focusOn("input");
+    this.#search("");
   }
 
-  async #find() {
-    const query = this.#field.value;
-    const params = { id: this.entry.id, query };
-    const found = await this.tryRequest("replacing.candidates", params);
-    if (found && this.#field.value === query) this.candidates = found.entries;
+  /** @param {string} query */
+  async #search(query) {
+    const found = await this.tryRequest("replacing.candidates", { id: this.entry.id, query });
+    if (found && this.find("input").value === query) this.candidates = found.entries;
   }
 
-  /** @param {SubmitEvent} event */
-  async #submit(event) {
-    event.preventDefault();
-    const chosen = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("other");
+  /** @param {Record<string, string>} values */
+  async #submit({ other: chosen, direction }) {
     const other = this.candidates?.find(({ id }) => id === chosen);
     if (!other) return;
-    const isOld = event.submitter?.getAttribute("value") === "old";
-    const done = isOld ? replace(this, this.entry, other) : replace(this, other, this.entry);
-    if (await done) this.emit("wamp-replace-done");
+    const [old, newer] = direction === "old" ? [this.entry, other] : [other, this.entry];
+    if (await replace(this, old, newer)) this.emit("wamp-replace-done");
   }
 
   /** @param {KeyboardEvent} event */
@@ -156,16 +158,16 @@ class ReplaceForm extends WampElement {
 
   render() {
     const { candidates } = this;
-    return html`<form class="aside stack small" @submit=${this.#submit} @keydown=${this.#onKey}>
+    return html`<form class="aside stack small" @submit=${submitted(this.#submit)} @keydown=${this.#onKey}>
       <label class="field">${t("Find the entry that this replaces, or that replaces it")}
-        <input type="search" autocomplete="off" @input=${this.#find} />
+        <input type="search" autocomplete="off" @input=${valued((query) => this.#search(query))} />
       </label>
       ${entryChoices("other", candidates ?? [])}
       ${candidates?.length === 0 ? html`<p class="muted">${t("No other entry matches.")}</p>` : nothing}
       ${errorNotice(this.error)}
       <div class="row">
-        <button class="primary" value="new" ?disabled=${!candidates?.length}>${t("This replaces that")}</button>
-        <button value="old" ?disabled=${!candidates?.length}>${t("That replaces this")}</button>
+        <button class="primary" name="direction" value="new" ?disabled=${!candidates?.length}>${t("This replaces that")}</button>
+        <button name="direction" value="old" ?disabled=${!candidates?.length}>${t("That replaces this")}</button>
         <button type="button" class="quiet" @click=${() => this.emit("wamp-replace-done")}>${t("Cancel")}</button>
       </div>
     </form>`;

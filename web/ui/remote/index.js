@@ -1,6 +1,6 @@
-import { css, html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
-import { define, errorNotice, notice, state, WampElement } from "../base.js";
+import { html, nothing } from "lit";
+import { choice, define, errorNotice, notice, state, WampElement } from "../base.js";
+import { titled } from "../view.js";
 import { filled, t } from "../words.js";
 import { signIn } from "./sign-in.js";
 
@@ -22,8 +22,6 @@ class Remote extends WampElement {
   @state() accessor approving = false;
   /** After a disconnect, whether MemCode confirmed it. @type {boolean | null} */
   @state() accessor revoked = null;
-
-  static styles = css`.choice .muted { display: block; }`;
 
   /** @type {AbortController | undefined} */
   #signingIn;
@@ -67,7 +65,7 @@ class Remote extends WampElement {
     attempt.abort();
     if (this.#signingIn !== attempt) return;
     this.stage = null;
-    this.#focusControl();
+    this.focusOn("input, button");
   }
 
   /** @param {boolean} on */
@@ -81,31 +79,25 @@ class Remote extends WampElement {
     const params = { approved_host: this.status?.host };
     if (approved) await this.tryRequest("remote.enable", params);
     this.approving = false;
-    this.#focusControl();
+    this.focusOn("input, button");
   }
 
   async #disconnect() {
     this.approving = false;
     const outcome = await this.tryRequest("remote.disconnect");
     this.revoked = outcome?.revoked ?? null;
-    this.#focusControl();
-  }
-
-  /** The control that had the focus has just been replaced by another. */
-  async #focusControl() {
-    await this.updateComplete;
-    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector("input, button"))?.focus();
+    this.focusOn("input, button");
   }
 
   render() {
-    return html`<section class="card stack" aria-labelledby="title">
-      <h3 id="title">${t("MemCode recall")}</h3>
-      <p class="muted small">
+    return titled(
+      t("MemCode recall"),
+      html`<p class="muted small">
         ${t("Optional and read-only: assistants can also search your MemCode account. Only their query is sent, and what comes back is not stored here.")}
       </p>
       ${this.status?.connected ? this.#connected(this.status) : this.#disconnected()}
-      ${this.error ? errorNotice(this.error) : this.#trouble()}
-    </section>`;
+      ${this.error ? errorNotice(this.error) : this.#trouble()}`,
+    );
   }
 
   #disconnected() {
@@ -122,8 +114,8 @@ class Remote extends WampElement {
 
   #trouble() {
     if (!this.status?.trouble || this.stage) return nothing;
-    const state = this.status.connected ? t("The last search failed.") : t("Disconnected.");
-    return notice("warning", `${state} ${this.status.trouble}`);
+    const lead = this.status.connected ? t("The last search failed.") : t("Disconnected.");
+    return notice("warning", `${lead} ${this.status.trouble}`);
   }
 
   #revocation() {
@@ -139,16 +131,11 @@ class Remote extends WampElement {
 
   /** @param {Status} status */
   #connected({ host, enabled }) {
-    return html`<label class="choice">
-        <input type="checkbox" role="switch" .checked=${live(enabled || this.approving)}
-          @change=${(/** @type {any} */ event) => this.#switched(event.target.checked)} />
-        <span>
-          ${t("Enable MemCode recall")}
-          <span class="muted small">
-            ${enabled ? t("Assistants may search {host}.", { host }) : t("Connected. Assistants cannot search it yet.")}
-          </span>
-        </span>
-      </label>
+    const hint = enabled
+      ? t("Assistants may search {host}.", { host })
+      : t("Connected. Assistants cannot search it yet.");
+    const checked = enabled || this.approving;
+    return html`${choice(t("Enable MemCode recall"), { type: "switch", hint, checked, set: (on) => this.#switched(on) })}
       ${this.approving && !enabled ? this.#approval(host) : nothing}
       <div class="row"><button type="button" @click=${this.#disconnect}>${t("Disconnect")}</button></div>`;
   }

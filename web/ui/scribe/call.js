@@ -1,6 +1,6 @@
 // One tool call: its folded line, the question before a forget, and what came of it.
 import { html, nothing } from "lit";
-import { icon } from "../base.js";
+import { choice, icon, submitted } from "../base.js";
 import { t } from "../words.js";
 
 /**
@@ -76,12 +76,9 @@ function outcome({ state, name, arguments: { with_earlier }, result, earlier }) 
 /** @param {Call} call @param {Actions} actions */
 function question(call, actions) {
   const { key, subject } = call;
-  /** @param {SubmitEvent} event */
-  const forget = (event) => {
-    event.preventDefault();
-    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
-    actions.decide({ key, allow: true, with_earlier: form.has("with_earlier") });
-  };
+  const forget = submitted((form) =>
+    actions.decide({ key, allow: true, with_earlier: "with_earlier" in form }),
+  );
   return html`<div class="card ask" role="group" aria-labelledby="ask-${key}">
     <form class="stack" @submit=${forget}>
       <p id="ask-${key}"><strong>${t("Forget this entry?")}</strong></p>
@@ -102,13 +99,8 @@ function offerEarlier({ earlier, arguments: { with_earlier } }) {
     earlier.length > 1
       ? t("Also forget the {number} earlier facts that it replaced", { number: earlier.length })
       : t("Also forget the earlier fact that it replaced");
-  return html`<label class="choice">
-      <input type="checkbox" name="with_earlier" ?checked=${with_earlier} />
-      <span>
-        ${offer}<br />
-        <span class="muted small">${t("Otherwise what it replaced is current again.")}</span>
-      </span>
-    </label>
+  const hint = t("Otherwise what it replaced is current again.");
+  return html`${choice(offer, { name: "with_earlier", checked: Boolean(with_earlier), hint })}
     ${earlier.map(({ text }) => html`<blockquote class="prose">${text}</blockquote>`)}`;
 }
 

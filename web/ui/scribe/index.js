@@ -7,8 +7,10 @@ import {
   emptyState,
   errorNotice,
   icon,
+  iconButton,
   notice,
   state,
+  valued,
   WampElement,
 } from "../base.js";
 import { savedDrafts } from "../saved-drafts.js";
@@ -44,7 +46,6 @@ class Scribe extends WampElement {
 
   static styles = scribeStyles;
 
-  #sending = false;
   #refreshes = 0;
   #runs = 0;
   #following = true;
@@ -66,12 +67,8 @@ class Scribe extends WampElement {
       this.#open();
     });
     this.#resizes.observe(this);
+    this.onRemoval(() => this.#resizes.disconnect());
     if (this.hasUpdated) this.#open();
-  }
-
-  disconnectedCallback() {
-    super.disconnectedCallback();
-    this.#resizes.disconnect();
   }
 
   /** @param {import("lit").PropertyValues} changed */
@@ -124,7 +121,7 @@ class Scribe extends WampElement {
   async #act(method, params) {
     const space = this.space;
     // The button that was pressed is about to go.
-    this.#focus("textarea");
+    this.find("textarea")?.focus();
     // While the site's endpoint is in force, the notice above the box says where the words go.
     const where = { ...endpointParams(this.host), told: this.chat?.endpoint?.url };
     const reply = await this.tryRequest(method, { ...where, ...params });
@@ -137,10 +134,9 @@ class Scribe extends WampElement {
     event.preventDefault();
     const { space } = this;
     const text = this.#draft(space);
-    if (!text.trim() || this.#working || this.#sending) return;
-    this.#following = this.#sending = true;
-    const sent = await this.#act("scribe.say", { text });
-    this.#sending = false;
+    if (!text.trim() || this.#working || this.busy) return;
+    this.#following = true;
+    const sent = await this.whileBusy(() => this.#act("scribe.say", { text }));
     const draft = this.#draft(space);
     if (sent && draft.startsWith(text)) this.#keepDraft(space, draft.slice(text.length));
   }
@@ -168,18 +164,12 @@ class Scribe extends WampElement {
   }
 
   /** @param {boolean} settingUp */
-  async #showSetUp(settingUp) {
+  #showSetUp(settingUp) {
     this.settingUp = settingUp;
     if (settingUp) return;
     this.#following = true;
     this.#refresh();
-    await this.updateComplete;
-    this.#focus("textarea");
-  }
-
-  /** @param {string} selector */
-  #focus(selector) {
-    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(selector))?.focus();
+    this.focusOn("textarea");
   }
 
   #follow() {
@@ -205,8 +195,7 @@ class Scribe extends WampElement {
   /** @param {Chat} chat */
   #setUp({ endpoint, presets }) {
     return html`<div class="bar">
-        <button type="button" class="icon-only" aria-label=${t("Back to the chat")}
-          @click=${() => this.#showSetUp(false)}>${icon("back")}</button>
+        ${iconButton("back", t("Back to the chat"), () => this.#showSetUp(false))}
         <h2>${t("Set up a model")}</h2>
       </div>
       <wamp-scribe-setup .host=${this.host} .space=${this.space} 
@@ -224,11 +213,7 @@ class Scribe extends WampElement {
         <h2>${t("Scribe")}</h2>
         <p class="muted small model">${this.chat ? model : t("Opening…")}</p>
       </div>
-      ${
-        this.chat?.turns.length
-          ? html`<button type="button" class="quiet" @click=${this.#clear}>${t("Clear chat")}</button>`
-          : nothing
-      }
+      <button class="quiet" ?hidden=${!this.chat?.turns.length} @click=${this.#clear}>${t("Clear chat")}</button>
       <button type="button" class="icon-only" aria-label=${t("Chat settings")} title=${t("Chat settings")}
         ?disabled=${!this.chat} @click=${() => this.#showSetUp(true)}>${icon("settings")}</button>
     </div>`;
@@ -272,21 +257,17 @@ class Scribe extends WampElement {
     const sendOnEnter = (event) => {
       if (event.key === "Enter" && !event.shiftKey) this.#send(event);
     };
+    const send = html`<button class="icon-only primary" aria-label=${t("Send")} title=${t("Send")}
+      ?disabled=${!draft.trim()}>${icon("send")}</button>`;
     const stalled = !this.chat || this.#working;
     return html`<div class="composer stack">
       ${errorNotice(this.error, stalled ? () => this.#open() : undefined)} ${this.#advice()}
       <form @submit=${this.#send}>
         <textarea rows="1" aria-label=${t("Your message")} .value=${live(draft)}
           placeholder=${t("Ask, or say what to remember")}
-          @input=${(/** @type {any} */ event) => this.#keepDraft(this.space, event.target.value)}
+          @input=${valued((text) => this.#keepDraft(this.space, text))}
           @keydown=${sendOnEnter}></textarea>
-        ${
-          this.#working
-            ? html`<button type="button" class="icon-only primary" aria-label=${t("Stop")} title=${t("Stop")}
-                @click=${() => this.#act("scribe.stop")}>${icon("stop")}</button>`
-            : html`<button type="submit" class="icon-only primary" aria-label=${t("Send")} title=${t("Send")}
-                ?disabled=${!draft.trim()}>${icon("send")}</button>`
-        }
+        ${this.#working ? iconButton("stop", t("Stop"), () => this.#act("scribe.stop"), "primary stop") : send}
       </form>
     </div>`;
   }

@@ -1,6 +1,16 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { define, errorNotice, notice, property, state, WampElement } from "../base.js";
+import {
+  choice,
+  define,
+  errorNotice,
+  notice,
+  property,
+  state,
+  submitted,
+  valued,
+  WampElement,
+} from "../base.js";
 import { t } from "../words.js";
 import { reachEndpoint } from "./local-network.js";
 import { endpointParams, keepVisitKey } from "./visit-key.js";
@@ -66,8 +76,7 @@ class ScribeSetup extends WampElement {
   }
 
   firstUpdated() {
-    const first = this.endpoint?.lacks_key ? "[name=key]" : "select";
-    /** @type {HTMLElement} */ (this.renderRoot.querySelector(first)).focus();
+    this.focusOn(this.endpoint?.lacks_key ? "[name=key]" : "select");
   }
 
   /** @param {Partial<typeof BLANK>} change */
@@ -116,12 +125,7 @@ class ScribeSetup extends WampElement {
   }
 
   render() {
-    /** @param {Event} event */
-    const save = (event) => {
-      event.preventDefault();
-      this.#submit("scribe.configure");
-    };
-    return html`<form class="stack" novalidate @submit=${save}>
+    return html`<form class="stack" novalidate @submit=${submitted(() => this.#submit("scribe.configure"))}>
       <div class="card stack small leaves">
         <h3>${t("What leaves the page")}</h3>
         <p>
@@ -160,7 +164,7 @@ class ScribeSetup extends WampElement {
     const custom = this.presets.every(({ url }) => url !== this.form.url);
     return html`<div class="field">
       <label for="preset">${t("Provider")}</label>
-      <select id="preset" @change=${(/** @type {any} */ e) => this.#choosePreset(e.target.value)}>
+      <select id="preset" @change=${valued((name) => this.#choosePreset(name))}>
         <option .selected=${custom}>${t("Custom")}</option>
         <optgroup label=${t("Hosted")}>${options(false)}</optgroup>
         <optgroup label=${t("On this device")}>${options(true)}</optgroup>
@@ -177,26 +181,14 @@ class ScribeSetup extends WampElement {
       : endpoint.lacks_key
         ? t("Needed in this tab")
         : t("Unchanged");
-    /** @param {any} event */
-    const remember = (event) => this.#edit({ remember: event.target.checked });
-    return html`
-      ${this.#field("key", t("API key"), "password", hint)}
-      ${
-        kept
-          ? html`<p class="small"><button type="button" class="link"
-              @click=${() => this.#edit({ dropKey: true })}>${t("Stop using this key")}</button></p>`
-          : nothing
-      }
-      <label class="choice small">
-        <input type="checkbox" .checked=${live(form.remember)} @change=${remember} />
-        <span>
-          ${t("Remember the key on this device")}<br />
-          <span class="muted">
-            ${t("Otherwise it ends with this tab. Either way, scripts on this site can read it.")}
-          </span>
-        </span>
-      </label>
-    `;
+    const drop = html`<p class="small"><button type="button" class="link"
+      @click=${() => this.#edit({ dropKey: true })}>${t("Stop using this key")}</button></p>`;
+    const keep = choice(t("Remember the key on this device"), {
+      hint: t("Otherwise it ends with this tab. Either way, scripts on this site can read it."),
+      checked: form.remember,
+      set: (remember) => this.#edit({ remember }),
+    });
+    return [this.#field("key", t("API key"), "password", hint), kept ? drop : nothing, keep];
   }
 
   /**
@@ -210,7 +202,7 @@ class ScribeSetup extends WampElement {
       ${label}
       <input name=${name} type=${type} placeholder=${placeholder} .value=${live(this.form[name])}
         autocomplete="off" autocapitalize="off" spellcheck="false"
-        @input=${(/** @type {any} */ event) => this.#edit({ [name]: event.target.value })} />
+        @input=${valued((value) => this.#edit({ [name]: value }))} />
     </label>`;
   }
 

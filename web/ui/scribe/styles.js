@@ -208,7 +208,7 @@ export const scribeStyles = css`
     width: 40px;
     min-height: 40px;
   }
-  [aria-label="Stop"] .icon {
+  .stop .icon {
     fill: currentColor;
   }
 `;

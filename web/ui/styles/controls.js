@@ -2,7 +2,7 @@ import { css } from "lit";
 
 /**
  * Buttons: plain, .primary, .quiet, .danger, .icon-only, .link, .link.text, .chip.
- * Fields: `<label class="field">Name <input></label>`, `<label class="choice"><input> Name</label>`.
+ * Fields: `<label class="field">Name <input></label>`, and `choice` in ../fields.js.
  */
 export const controls = css`
   button, input, select, textarea {
@@ -162,6 +162,9 @@ export const controls = css`
   }
   .choice > input {
     margin-top: 0.22em;
+  }
+  .choice .hint {
+    display: block;
   }
 
   progress {

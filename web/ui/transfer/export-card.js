@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
-import { define, errorNotice, icon, notice, state, WampElement } from "../base.js";
+import { choice, define, errorNotice, icon, notice, state, submitted } from "../base.js";
 import { download } from "../download.js";
 import { count, when } from "../format.js";
+import { View } from "../view.js";
 import { filled, t } from "../words.js";
 
 const formats = () => [
@@ -14,53 +15,41 @@ const formats = () => [
   ["csv", "CSV", t("The entries, for a spreadsheet.")],
 ];
 
-class ExportCard extends WampElement {
-  /** Undefined until it is known. @type {number | null | undefined} */
-  @state() accessor lastBackup;
+/** @typedef {{lastBackup: number | null}} Overview */
+
+/** @extends {View<Overview>} */
+class ExportCard extends View {
   /** @type {{name: string, entries: number, damaged: number} | undefined} */
   @state() accessor saved;
 
-  connectedCallback() {
-    super.connectedCallback();
-    for (const event of ["backup", "reset", "resumed"]) this.listen(event, () => this.#load());
-    this.#load();
+  reloadsOn = ["backup", "reset", "resumed"];
+
+  load() {
+    return this.request("transfer.overview");
   }
 
-  async #load() {
-    this.lastBackup = (await this.tryRequest("transfer.overview"))?.lastBackup;
-  }
-
-  /** @param {SubmitEvent} event */
-  async #export(event) {
-    event.preventDefault();
-    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
-    const params = { format: form.get("format"), space: form.has("alone") ? this.space : null };
-    this.busy = true;
+  /** @param {Record<string, string>} values */
+  async #export({ format, alone }) {
+    const params = { format, space: alone ? this.space : null };
     this.saved = undefined;
-    const file = await this.tryRequest("transfer.export_file", params);
-    this.busy = false;
+    const file = await this.whileBusy(() => this.tryRequest("transfer.export_file", params));
     if (!file) return;
     download(new Blob([file.blob], { type: file.type }), file.name);
     this.saved = { name: file.name, entries: file.entries, damaged: file.damaged };
   }
 
   render() {
-    return html`<form class="card stack" aria-labelledby="title" @submit=${this.#export}>
+    return html`<form class="card stack" aria-labelledby="title" @submit=${submitted(this.#export)}>
       <div>
         <h3 id="title">${t("Export")}</h3>
         <p class="muted small">${this.#lastBackup()}</p>
       </div>
       <fieldset class="stack">
         <legend class="visually-hidden">${t("Format")}</legend>
-        ${formats().map(
-          ([value, name, purpose], index) => html`<label class="choice">
-            <input type="radio" name="format" value=${value} ?checked=${index === 0} />
-            <span>${name}<br /><span class="muted small">${purpose}</span></span>
-          </label>`,
-        )}
+        ${formats().map(([value, name, hint], index) => choice(name, { type: "radio", name: "format", value, hint, checked: !index }))}
       </fieldset>
       <div class="row">
-        <label class="choice spacer"><input type="checkbox" name="alone" /> ${t("Only this space")}</label>
+        <div class="spacer">${choice(t("Only this space"), { name: "alone" })}</div>
         <button class="primary" ?disabled=${this.busy}>${icon("download")} ${t("Export")}</button>
       </div>
       ${this.busy ? html`<progress aria-label=${t("Exporting")}></progress>` : nothing}
@@ -69,9 +58,9 @@ class ExportCard extends WampElement {
   }
 
   #lastBackup() {
-    if (this.lastBackup === undefined) return "\u00a0";
-    return this.lastBackup
-      ? filled(t("Last backup: {time}"), { time: when(this.lastBackup) })
+    if (!this.data) return "\u00a0";
+    return this.data.lastBackup
+      ? filled(t("Last backup: {time}"), { time: when(this.data.lastBackup) })
       : t("Last backup: never");
   }
 

@@ -1,10 +1,9 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { define, errorNotice, icon, notice, state, WampElement } from "../base.js";
 import { count, size } from "../format.js";
 import { leaveSample } from "../frame/sample.js";
 import { savedDrafts } from "../saved-drafts.js";
 import { t } from "../words.js";
-import { dropped } from "./folder.js";
 import {
   dateQuestion,
   fileOptions,
@@ -28,7 +27,7 @@ const phases = () => ({
 });
 
 /** From a file to its preview, then progress, then the report. */
-export class ImportCard extends WampElement {
+class ImportCard extends WampElement {
   /** @type {File | null} */
   @state() accessor file = null;
   /** @type {import("./options.js").Options} */
@@ -41,14 +40,7 @@ export class ImportCard extends WampElement {
   @state() accessor message = "";
   @state() accessor dragging = false;
 
-  static styles = [
-    pickerStyles,
-    reportStyles,
-    optionStyles,
-    css`
-      .file { overflow-wrap: anywhere; }
-    `,
-  ];
+  static styles = [pickerStyles, reportStyles, optionStyles];
 
   #importing = false;
   /** The file that was made of the pasted list. @type {File | undefined} */
@@ -80,7 +72,7 @@ export class ImportCard extends WampElement {
     this.#startOver();
     leaveSample(this.host); // A newcomer's first import is no part of the sample.
     this.file = file;
-    this.#focusTitle();
+    this.focusOn("h3");
     await this.#preview();
   }
 
@@ -106,11 +98,6 @@ export class ImportCard extends WampElement {
     };
   }
 
-  /** The button that was pressed is about to go, and focus must not go with it. */
-  #focusTitle() {
-    this.renderRoot.querySelector("h3")?.focus();
-  }
-
   /** @type {import("./options.js").Change} */
   #change = (options) => {
     this.options = { ...this.options, ...options };
@@ -123,7 +110,7 @@ export class ImportCard extends WampElement {
   }
 
   async #import() {
-    this.#focusTitle();
+    this.focusOn("h3");
     const isPasted = this.file === this.#pasted;
     this.#importing = true;
     await this.#run("transfer.import_file");
@@ -166,14 +153,9 @@ export class ImportCard extends WampElement {
     if (job) this.request("transfer.cancel", { job }).catch(() => {});
   }
 
-  /** @param {DragEvent} event */
-  #drag(event) {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    this.dragging = event.type === "dragover";
-    if (event.type !== "drop" || !event.dataTransfer.files.length) return;
-    event.stopPropagation();
-    this.takeDropped(dropped(event.dataTransfer));
+  /** The app takes the drop, as it does in any view. @param {DragEvent} event */
+  #drag({ type, dataTransfer }) {
+    this.dragging = type === "dragover" && Boolean(dataTransfer?.types.includes("Files"));
   }
 
   /** @param {Promise<File>} file */
@@ -200,7 +182,7 @@ export class ImportCard extends WampElement {
   /** @param {File} file */
   #chosen(file) {
     const { report } = this;
-    return html`<p class="file">
+    return html`<p class="into">
         ${icon("file")} <strong><bdi>${file.name}</bdi></strong>
         <span class="muted small">${size(Math.max(file.size, 1000))}${report ? ` · ${report.format}` : ""}</span>
       </p>
@@ -227,17 +209,15 @@ export class ImportCard extends WampElement {
   #previewStep() {
     const { report, error, options } = this;
     const ambiguous = error?.code === "AMBIGUOUS_DATES";
-    return html`${
-      ambiguous ? notice("warning", error.message, dateQuestion(this.#change)) : errorNotice(error)
-    }
+    const preview = report && [
+      sample(report.sample, t("Sample")),
+      remarks(report),
+      mergeOptions(report, options, this.#change),
+    ];
+    return html`${ambiguous ? notice("warning", error.message, dateQuestion(this.#change)) : errorNotice(error)}
       ${report ? html`${destination(report)} ${counts(report)} ${goneOptions(report, options, this.#change)}` : nothing}
       ${fileOptions(this.#choices, options, this.#change)}
-      ${
-        report
-          ? html`${sample(report.sample, t("Sample"))} ${remarks(report)}
-            ${mergeOptions(report, options, this.#change)}`
-          : nothing
-      }
+      ${preview}
       ${report?.isBackup ? nothing : readingOptions(this.#choices, options, this.#change, report?.source)}
       ${this.progress ? html`<progress aria-label=${phases().checking}></progress>` : nothing}
       <div class="row">
@@ -281,7 +261,7 @@ export class ImportCard extends WampElement {
 
   #close() {
     this.#startOver();
-    this.#focusTitle();
+    this.focusOn("h3");
   }
 }
 

@@ -7,7 +7,7 @@ import "./import-card.js";
 import "./recent-imports.js";
 
 /** Export, import, and the imports that can still be undone. */
-export class Transfer extends WampElement {
+class Transfer extends WampElement {
   connectedCallback() {
     super.connectedCallback();
     this.listen("imports", ({ removedSpaces }) => {
@@ -18,8 +18,7 @@ export class Transfer extends WampElement {
   /** Takes what was dropped elsewhere on the panel. @param {Promise<File>} file */
   async takeDropped(file) {
     await this.updateComplete;
-    const card = this.renderRoot.querySelector("wamp-import-card");
-    /** @type {import("./import-card.js").ImportCard} */ (card).takeDropped(file);
+    this.find("wamp-import-card").takeDropped(file);
   }
 
   render() {

@@ -1,6 +1,5 @@
 import { css, html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
-import { notice } from "../base.js";
+import { choice, notice, valued } from "../base.js";
 import { count } from "../format.js";
 import { t } from "../words.js";
 import { sample } from "./report.js";
@@ -66,9 +65,6 @@ const switchLabels = () => [
   ["intoThisSpace", t("Put every entry into the open space")],
 ];
 
-/** @param {Event} event */
-const control = (event) => /** @type {HTMLInputElement} */ (event.target);
-
 /** The two answers to a date that can be read both ways. @param {Change} change */
 export function dateQuestion(change) {
   return dateOrders().map(
@@ -76,24 +72,11 @@ export function dateQuestion(change) {
   );
 }
 
-/** @param {unknown} label @param {boolean} checked @param {(checked: boolean) => void} set */
-function checkbox(label, checked, set, disabled = false) {
-  return html`<label class="choice">
-    <input
-      type="checkbox"
-      .checked=${live(checked)}
-      ?disabled=${disabled}
-      @change=${(/** @type {Event} */ event) => set(control(event).checked)}
-    />
-    <span>${label}</span>
-  </label>`;
-}
-
 /** @param {keyof ReturnType<typeof selects>} key @param {Options} options @param {Change} change */
 function select(key, options, change) {
   const { label, values } = selects()[key];
   return html`<label class="field">${label}
-    <select @change=${(/** @type {Event} */ event) => change({ [key]: control(event).value })}>
+    <select @change=${valued((value) => change({ [key]: value }))}>
       <option value="">${t("Automatic")}</option>
       ${values.map(
         ([value, name]) =>
@@ -103,7 +86,7 @@ function select(key, options, change) {
   </label>`;
 }
 
-/** @param {Choice} choice @param {Options} options @param {Change} change */
+/** @param {Choice} found @param {Options} options @param {Change} change */
 function columns({ value, among }, options, change) {
   /** @type {string[]} */
   const chosen = Array.isArray(options.textColumn) ? options.textColumn : value;
@@ -114,9 +97,13 @@ function columns({ value, among }, options, change) {
     <legend>${t("Columns in an entry's text")}</legend>
     <div class="columns">
       ${among.map((name) => {
-        const on = chosen.includes(name);
-        const isLast = on && chosen.length === 1;
-        return checkbox(html`<bdi>${name}</bdi>`, on, (to) => toggle(name, to), isLast);
+        const checked = chosen.includes(name);
+        const disabled = checked && chosen.length === 1;
+        return choice(html`<bdi>${name}</bdi>`, {
+          checked,
+          disabled,
+          set: (on) => toggle(name, on),
+        });
       })}
     </div>
     <p class="muted small">${t("The others stay with the entry, as its tags, date or details.")}</p>
@@ -127,10 +114,10 @@ function columns({ value, among }, options, change) {
 export function fileOptions(choices, options, change) {
   const switches = switchLabels().map(([key, label]) => {
     if (!choices[key]) return nothing;
-    const on = typeof options[key] === "boolean" ? options[key] : choices[key].value;
+    const checked = typeof options[key] === "boolean" ? options[key] : choices[key].value;
     // With another first row, the columns have other names.
     const reset = key === "header" ? { textColumn: "" } : {};
-    return checkbox(label, on, (to) => change({ [key]: to, ...reset }));
+    return choice(label, { checked, set: (on) => change({ [key]: on, ...reset }) });
   });
   return html`${choices.textColumn ? columns(choices.textColumn, options, change) : nothing}
   ${choices.split ? select("split", options, change) : nothing} ${switches}`;
@@ -142,26 +129,17 @@ export function fileOptions(choices, options, change) {
  * @param {string | null} [source] the name in use
  */
 export function readingOptions(choices, options, change, source) {
-  const sourceName = html`<label class="field">${t("Name of its source")}
-    <input
-      placeholder=${source ?? t("Automatic")}
-      .value=${options.source ?? ""}
-      @change=${(/** @type {Event} */ event) => change({ source: control(event).value })}
-    />
-  </label>`;
-  const textColumn = html`<label class="field">${t("Text column")}
-    <input
-      placeholder=${t("Automatic")}
-      .value=${options.textColumn ?? ""}
-      @change=${(/** @type {Event} */ event) => change({ textColumn: control(event).value })}
-    />
+  /** @param {"source" | "textColumn"} key @param {string} label @param {string | null} [inUse] */
+  const field = (key, label, inUse) => html`<label class="field">${label}
+    <input placeholder=${inUse ?? t("Automatic")} .value=${options[key] ?? ""} @change=${valued((value) => change({ [key]: value }))} />
   </label>`;
   return html`<details ?open=${Boolean(choices.encoding)}>
     <summary>${t("How the file is read")}</summary>
     <div class="reading">
       ${select("dateOrder", options, change)} ${select("encoding", options, change)}
       ${choices.split ? nothing : select("split", options, change)}
-      ${choices.textColumn ? nothing : textColumn} ${sourceName}
+      ${choices.textColumn ? nothing : field("textColumn", t("Text column"))}
+      ${field("source", t("Name of its source"), source)}
     </div>
   </details>`;
 }
@@ -179,16 +157,16 @@ export function goneOptions({ gone, goneSample }, options, change) {
     html`<div class="stack">
       <p>${t("{entries} no longer in the source.", { entries })}</p>
       ${sample(goneSample, t("Gone"))}
-      ${checkbox(t("Move what is gone to the bin"), Boolean(options.binGone), (binGone) => change({ binGone }))}
+      ${choice(t("Move what is gone to the bin"), { checked: options.binGone, set: (binGone) => change({ binGone }) })}
     </div>`,
   );
 }
 
 /** @param {import("./report.js").Report} report @param {Options} options @param {Change} change */
 export function mergeOptions(report, options, change) {
-  /** @param {"replace" | "skipForgotten"} key @param {unknown} label */
-  const option = (key, label) =>
-    checkbox(label, Boolean(options[key]), (on) => change({ [key]: on }));
+  /** @param {"replace" | "skipForgotten"} key @param {string} label @param {string} [hint] */
+  const option = (key, label, hint) =>
+    choice(label, { hint, checked: options[key], set: (on) => change({ [key]: on }) });
   const forgotten = html`<div class="stack">
     <p>
       ${t("{entries} forgotten here.", { entries: count(report.forgotten, "entry in this file was", "entries in this file were") })}
@@ -202,11 +180,7 @@ export function mergeOptions(report, options, change) {
     ? t("Entries in the file's spaces that the file lacks go to the bin.")
     : t("Entries in this space that the file lacks go to the bin.");
   return html`${report.forgotten ? notice("warning", forgotten) : nothing}
-  ${option(
-    "replace",
-    html`${t("Replace instead of merging")}<br />
-      <span class="muted small">${scope}</span>`,
-  )}`;
+  ${option("replace", t("Replace instead of merging"), scope)}`;
 }
 
 export const optionStyles = css`

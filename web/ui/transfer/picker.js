@@ -1,12 +1,11 @@
 import { css, html } from "lit";
 import { live } from "lit/directives/live.js";
-import { icon } from "../base.js";
+import { icon, submitted, valued } from "../base.js";
 import { t } from "../words.js";
 import { chosenFolder } from "./folder.js";
 
 /**
  * Three ways to hand over a file: drop it, choose it, or paste its text.
- * The card around this takes the drop.
  * @param {(file: File) => void} take
  * @param {{text: string, keep: (text: string) => void, preview: () => void}} list what is pasted
  */
@@ -17,12 +16,6 @@ export function picker(take, list) {
     const files = [...(input.files ?? [])];
     if (files.length) take(input.webkitdirectory ? chosenFolder(files) : files[0]);
     input.value = ""; // or choosing the same file again would do nothing
-  }
-
-  /** @param {SubmitEvent} event */
-  function pasted(event) {
-    event.preventDefault();
-    list.preview();
   }
 
   return html`<div class="drop-zone">
@@ -43,11 +36,11 @@ export function picker(take, list) {
     </div>
     <details ?open=${Boolean(list.text)}>
       <summary>${t("Paste a list")}</summary>
-      <form class="stack paste" @submit=${pasted}>
+      <form class="stack paste" @submit=${submitted(list.preview)}>
         <label class="field">${t("One memory a line")}
           <textarea
             required dir="auto" .value=${live(list.text)}
-            @input=${(/** @type {any} */ { target }) => list.keep(target.value)}
+            @input=${valued(list.keep)}
           ></textarea>
         </label>
         <div class="row"><button>${t("Preview")}</button></div>

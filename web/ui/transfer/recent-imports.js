@@ -57,11 +57,9 @@ class RecentImports extends WampElement {
 
   /** @param {Batch} batch */
   async #undo({ batch }) {
-    this.busy = true;
     this.outcome = "";
-    const undone = await this.tryRequest("transfer.undo", { batch });
-    this.busy = false;
-    this.renderRoot.querySelector("h3")?.focus();
+    const undone = await this.whileBusy(() => this.tryRequest("transfer.undo", { batch }));
+    this.focusOn("h3");
     if (!undone) return;
     const { removed, restored, kept } = undone;
     this.outcome = [

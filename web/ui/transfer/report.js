@@ -98,15 +98,14 @@ export function sample(entries, label) {
 
 /** The guesses that were made, and what is skipped and why. @param {Report} report */
 export function remarks(report) {
-  return html`${report.notices.map((message) => notice("info", message))}
-  ${
-    report.reasons.length
-      ? html`<details open>
-          <summary>${t("{items} skipped, and why", { items: count(report.skipped, "item", "items") })}</summary>
-          <ul class="reasons small">${report.reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
-        </details>`
-      : nothing
-  }`;
+  const reasons = html`<details open>
+    <summary>${t("{items} skipped, and why", { items: count(report.skipped, "item", "items") })}</summary>
+    <ul class="reasons small">${report.reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
+  </details>`;
+  return [
+    report.notices.map((message) => notice("info", message)),
+    report.reasons.length ? reasons : nothing,
+  ];
 }
 
 export const reportStyles = css`

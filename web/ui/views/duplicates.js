@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import { define, emptyState, notice } from "../base.js";
+import { choice, define, emptyState, notice, submitted } from "../base.js";
 import { differenceStyles, differences } from "../difference.js";
-import { byline, count, when } from "../format.js";
+import { byline, count, hashTags, when } from "../format.js";
 import { quoted } from "../markdown.js";
 import { keepBoth, replace } from "../recall/replacing.js";
 import { heading, View } from "../view.js";
@@ -22,10 +22,6 @@ function likeness({ entries: [one, other], similarity }) {
   if (one.text === other.text) return t("The same text.");
   return t("{percent}% alike.", { percent: Math.min(99, Math.round(similarity * 100)) });
 }
-
-/** @param {HTMLFormElement} form @param {Entry[]} entries */
-const chosenFirst = (form, entries) =>
-  entries[0].id === new FormData(form).get("keep") ? entries : entries.toReversed();
 
 export const pairStyles = [
   differenceStyles,
@@ -48,45 +44,36 @@ export const pairStyles = [
 /** @param {Element} view @param {Pair[]} pairs */
 export const drawPairs = (view, pairs) => repeat(pairs, keyOf, (pair) => drawPair(view, pair));
 
-/** @param {Element} view @param {SubmitEvent} event @param {Pair} pair */
-function merge(view, event, { entries }) {
-  event.preventDefault();
-  const [keep, other] = chosenFirst(/** @type {HTMLFormElement} */ (event.target), entries);
+/** @param {Element} view @param {Entry} keep @param {Entry} other */
+function merge(view, keep, other) {
   const done = t("Entries merged: {entry}", { entry: quoted(keep.text) });
   view.change("duplicates.merge", { keep: keep.id, other: other.id }, done, "duplicates.unmerge");
-}
-
-/** @param {Element} view @param {HTMLFormElement} form @param {Pair} pair */
-function replaceOther(view, form, { entries }) {
-  const [keep, other] = chosenFirst(form, entries);
-  replace(view, other, keep);
 }
 
 /** @param {Pair} pair */
 function options({ entries }) {
   const wordings = differences(entries[0].text, entries[1].text, { fold: true });
-  return entries.map((entry, index) => option(entry, wordings[index], index === 0));
-}
-
-/** @param {Entry} entry @param {unknown} wording @param {boolean} first */
-function option({ id, tags, created, author, client }, wording, first) {
-  return html`<label class="choice">
-    <input type="radio" name="keep" value=${id} ?checked=${first} />
-    <span class="stack spacer">
-      <span class="prose" dir="auto">${wording}</span>
-      <span class="meta">
-        ${when(created)} ${byline(author, client)} ${tags.map((tag) => html`<span>#${tag}</span>`)}
-      </span>
-    </span>
-  </label>`;
+  return entries.map(({ id, tags, created, author, client }, index) => {
+    const label = html`<span class="stack">
+      <span class="prose" dir="auto">${wordings[index]}</span>
+      <span class="meta">${when(created)} ${byline(author, client)} ${hashTags(tags)}</span>
+    </span>`;
+    return choice(label, { type: "radio", name: "keep", value: id, checked: index === 0 });
+  });
 }
 
 /** @param {Element} view @param {Pair} pair */
 function drawPair(view, pair) {
-  return html`<form
-    class="card stack pair"
-    @submit=${(/** @type {SubmitEvent} */ event) => merge(view, event, pair)}
-  >
+  const { entries } = pair;
+  /** @param {HTMLFormElement} form @returns {[Entry, Entry]} */
+  const chosenFirst = (form) =>
+    form.keep.value === entries[0].id ? entries : [entries[1], entries[0]];
+  /** @param {{target: {form: HTMLFormElement}}} event */
+  const replaceOther = ({ target }) => {
+    const [keep, other] = chosenFirst(target.form);
+    replace(view, other, keep);
+  };
+  return html`<form class="card stack pair" @submit=${submitted((_, form) => merge(view, ...chosenFirst(form)))}>
     <fieldset>
       <legend class="small">
         <strong>${likeness(pair)}</strong>
@@ -96,7 +83,7 @@ function drawPair(view, pair) {
     </fieldset>
     <div class="row end">
       <button type="button" class="quiet" @click=${() => keepBoth(view, pair.entries)}>${t("Keep both")}</button>
-      <button type="button" @click=${(/** @type {any} */ { target }) => replaceOther(view, target.form, pair)} title=${t("The other is kept as what used to be true")}>${t("Replace the other")}</button>
+      <button type="button" @click=${replaceOther} title=${t("The other is kept as what used to be true")}>${t("Replace the other")}</button>
       <button class="primary">${t("Merge")}</button>
     </div>
   </form>`;
@@ -117,24 +104,14 @@ class DuplicatesView extends View {
     return this.request("duplicates.show");
   }
 
-  #pairs() {
-    const { data } = this;
-    if (!data)
-      return this.error
-        ? nothing
-        : html`<progress aria-label=${t("Comparing entries")}></progress>`;
-    return html`
-      ${data.waiting ? notice("info", t("{entries} cannot be compared until the model has read them.", { entries: count(data.waiting) })) : nothing}
-      ${
-        data.pairs.length
-          ? drawPairs(this, data.pairs)
-          : emptyState(
-              "check",
-              t("No likely duplicates"),
-              t("Entries that say nearly the same show up here."),
-            )
-      }
-    `;
+  /** @param {Comparison} comparison */
+  #pairs({ pairs, waiting }) {
+    const unread = t("{entries} cannot be compared until the model has read them.", {
+      entries: count(waiting),
+    });
+    const hint = t("Entries that say nearly the same show up here.");
+    return html`${waiting ? notice("info", unread) : nothing}
+      ${pairs.length ? drawPairs(this, pairs) : emptyState("check", t("No likely duplicates"), hint)}`;
   }
 
   render() {
@@ -145,7 +122,7 @@ class DuplicatesView extends View {
           "Merging keeps one wording, with the earlier date and the tags and relations of both. The other goes to its history.",
         ),
       )}
-      ${this.failure()} ${this.#pairs()}
+      ${this.failure()} ${this.data ? this.#pairs(this.data) : this.stillLoading(t("Comparing entries"))}
     </div>`;
   }
 }

@@ -1,13 +1,13 @@
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { define, emptyState, icon, notice, state } from "../base.js";
+import { define, emptyState, notice, state } from "../base.js";
 import "../codex/card.js";
 import { draftsOf } from "../codex/drafts.js";
 import { differenceStyles, differences } from "../difference.js";
 import { when, writer } from "../format.js";
-import { View } from "../view.js";
+import { backButton, View } from "../view.js";
 import { t } from "../words.js";
-import "./history.js";
+import { drawHistory, historyStyles } from "./history.js";
 import { entryLink } from "./relations.js";
 
 /** @typedef {import("../codex/card.js").Entry} Entry */
@@ -51,12 +51,7 @@ class EntryView extends View {
   /** How much of the history is shown. */
   @state() accessor pages = 1;
 
-  static styles = [
-    differenceStyles,
-    css`
-      section, wamp-history { margin-top: 10px; }
-    `,
-  ];
+  static styles = [differenceStyles, historyStyles, css`section { margin-top: 10px; }`];
 
   inputs = ["entryId", "pages"];
 
@@ -148,11 +143,6 @@ class EntryView extends View {
     </section>`;
   }
 
-  /** @param {Entry} entry */
-  #card(entry) {
-    return html`<wamp-card alone .host=${this.host} .space=${this.space} .entry=${entry}></wamp-card>`;
-  }
-
   /** @param {Detail} detail */
   #detail(detail) {
     const { entry, history, cursor, supersedes, successor, relations } = detail;
@@ -175,16 +165,13 @@ class EntryView extends View {
             .host=${this.host} .space=${this.space} .entryId=${entry.id} .relations=${relations}
           ></wamp-relations>
         </section>
-        <wamp-history
-          .host=${this.host} .space=${this.space} .entry=${entry} .revisions=${history}
-          .hasMore=${Boolean(cursor)} @wamp-more=${() => (this.pages += 1)}
-        ></wamp-history>`;
-    return html`${this.#card(shown)} ${rest}`;
+        ${drawHistory(this, entry, history, cursor ? () => (this.pages += 1) : undefined)}`;
+    return html`<wamp-card alone .host=${this.host} .space=${this.space} .entry=${shown}></wamp-card> ${rest}`;
   }
 
   render() {
     return html`<div class="column" @wamp-forgotten=${() => this.emit("wamp-back")}>
-      <button class="quiet back" @click=${() => this.emit("wamp-back")}>${icon("back")} ${t("Back")}</button>
+      ${backButton(t("Back"), () => this.emit("wamp-back"))}
       <h2 class="visually-hidden" tabindex="-1">${t("Entry")}</h2>
       ${this.failure()} ${this.data && this.#detail(this.data)}
     </div>`;

@@ -1,6 +1,5 @@
 import { css, html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
-import { define, errorNotice } from "../base.js";
+import { choice, define, errorNotice, submitted, toggled } from "../base.js";
 import { count, when } from "../format.js";
 import { View } from "../view.js";
 import { t } from "../words.js";
@@ -53,9 +52,7 @@ class Grants extends View {
   #spaceChoices(origin, allowed) {
     /** @param {string} id */
     const toggle = (id) => {
-      const spaces = allowed.includes(id)
-        ? allowed.filter((other) => other !== id)
-        : [...allowed, id];
+      const spaces = toggled(allowed, id);
       const grants = this.data?.grants.map((each) =>
         each.origin === origin ? { ...each, spaces } : each,
       );
@@ -64,12 +61,7 @@ class Grants extends View {
     return html`<fieldset class="small">
       <legend class="muted">${t("Spaces it can see")}</legend>
       <div class="row">
-        ${this.spaces.map(
-          ({ id, name }) => html`<label class="choice">
-            <input type="checkbox" .checked=${live(allowed.includes(id))} @change=${() => toggle(id)} />
-            ${name}
-          </label>`,
-        )}
+        ${this.spaces.map(({ id, name }) => choice(name, { checked: allowed.includes(id), set: () => toggle(id) }))}
       </div>
     </fieldset>`;
   }
@@ -113,13 +105,7 @@ class Grants extends View {
   #picker() {
     const { pickSite } = this.host;
     if (!pickSite) return nothing;
-    /** @param {SubmitEvent} event */
-    const pick = (event) => {
-      event.preventDefault();
-      const address = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("site");
-      this.attempt(() => pickSite(String(address)));
-    };
-    return html`<form class="row" @submit=${pick}>
+    return html`<form class="row" @submit=${submitted(({ site }) => this.attempt(() => pickSite(site)))}>
       <label class="field who">
         ${t("Give assistants your memory on a site")}
         <input name="site" inputmode="url" placeholder="https://example.com" required />
@@ -129,14 +115,10 @@ class Grants extends View {
   }
 
   render() {
-    const grants = this.data?.grants;
-    return html`${errorNotice(this.error)}
-      ${
-        grants?.length
-          ? html`<ul class="rows">${grants.map((grant) => this.#row(grant))}</ul>`
-          : grants &&
-            html`<p class="muted small">${t("No site or app has your permission now.")}</p>`
-      } ${this.#picker()}`;
+    const rows = this.data?.grants.map((grant) => this.#row(grant));
+    const none = html`<p class="muted small">${t("No site or app has your permission now.")}</p>`;
+    return html`${errorNotice(this.error)} ${rows?.length ? html`<ul class="rows">${rows}</ul>` : rows && none}
+      ${this.#picker()}`;
   }
 }
 

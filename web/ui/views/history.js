@@ -1,6 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, errorNotice, property, WampElement } from "../base.js";
-import { byline, when } from "../format.js";
+import { byline, hashTags, when } from "../format.js";
 import { filled, t } from "../words.js";
 
 /**
@@ -50,83 +49,74 @@ function titleOf({ merged, changed, version }) {
   return merged ? t("Merged duplicate") : t("Version {version}", { version });
 }
 
-/** An entry's versions, newest first. It sends `wamp-more` for earlier ones. */
-class History extends WampElement {
-  @property() accessor entry = /** @type {Version} */ ({});
-  /** @type {Revision[]} */
-  @property() accessor revisions = [];
-  @property() accessor hasMore = false;
-
-  static styles = css`
-    li {
-      --gap: 4px;
-      position: relative;
-      margin-left: 5px;
-      padding: 0 0 24px 20px;
-      border-left: 1px solid var(--line-strong);
-    }
-    li:last-child { border-color: transparent; }
-    li::before {
-      content: "";
-      position: absolute;
-      top: 0;
-      left: -6px;
-      width: 11px;
-      height: 11px;
-      border: 2px solid var(--line-strong);
-      border-radius: 50%;
-      background: var(--background);
-    }
-    li:first-child::before {
-      border-color: var(--accent);
-      background: var(--accent);
-    }
-    li .row { flex-wrap: nowrap; min-height: 34px; margin: -12px 0 -6px; }
-    ol { margin-top: 8px; }
-    strong { color: var(--text); }
-  `;
-
-  /** @param {string} title @param {Version} version @param {unknown} [action] */
-  #heading(title, version, action) {
-    return html`<div class="row">
-        <p class="meta spacer"><strong>${title}</strong> ${when(version.updated)}</p>
-        ${action}
-      </div>
-      ${account(version)}`;
-  }
-
-  /** @param {Revision} earlier */
-  #revision(earlier) {
-    const { id, revision, text, tags } = earlier;
-    const title = titleOf(earlier);
-    const done = t("{version} restored", { version: title });
-    const restore = html`<button
-      aria-label=${t("Restore {version}", { version: title.toLowerCase() })}
-      @click=${() => this.change("history.restore", { id, revision }, done)}
-    >${t("Restore")}</button>`;
-    return html`<li class="stack">
-      ${this.#heading(title, earlier, restore)}
-      <p class="prose" dir="auto">${text}</p>
-      <p class="meta">${tags.map((tag) => html`<span>#${tag}</span>`)}</p>
-    </li>`;
-  }
-
-  render() {
-    const { entry } = this;
-    const current = t("Version {version}, current", { version: entry.version });
-    const more = html`<p><button @click=${() => this.emit("wamp-more")}>${t("Show earlier versions")}</button></p>`;
-    return html`<section class="stack" aria-labelledby="title">
-      <h3 id="title" tabindex="-1">${t("History")}</h3>
-      ${errorNotice(this.error)}
-      <ol class="plain">
-        <li class="stack">${this.#heading(current, entry)}
-          ${entry.was_replaced && !entry.superseded_by ? html`<p class="meta">${t("Current again, since the entry that replaced it was forgotten.")}</p>` : nothing}
-        </li>
-        ${this.revisions.map((revision) => this.#revision(revision))}
-      </ol>
-      ${this.hasMore ? more : nothing}
-    </section>`;
-  }
+/** @param {string} title @param {Version} version @param {unknown} [action] */
+function heading(title, version, action) {
+  return html`<div class="row">
+      <p class="meta spacer"><strong>${title}</strong> ${when(version.updated)}</p>
+      ${action}
+    </div>
+    ${account(version)}`;
 }
 
-define("wamp-history", History);
+/** @param {import("../base.js").WampElement} view @param {Revision} earlier */
+function drawRevision(view, earlier) {
+  const { id, revision, text, tags } = earlier;
+  const title = titleOf(earlier);
+  const done = t("{version} restored", { version: title });
+  const restore = html`<button
+    aria-label=${t("Restore {version}", { version: title.toLowerCase() })}
+    @click=${() => view.change("history.restore", { id, revision }, done)}
+  >${t("Restore")}</button>`;
+  return html`<li class="stack">
+    ${heading(title, earlier, restore)}
+    <p class="prose" dir="auto">${text}</p>
+    <p class="meta">${hashTags(tags)}</p>
+  </li>`;
+}
+
+/**
+ * An entry's versions, newest first.
+ * @param {import("../base.js").WampElement} view @param {Version} entry @param {Revision[]} revisions
+ * @param {() => unknown} [showMore] if there are earlier ones
+ */
+export function drawHistory(view, entry, revisions, showMore) {
+  return html`<section class="stack" aria-labelledby="history">
+    <h3 id="history" tabindex="-1">${t("History")}</h3>
+    <ol class="plain history">
+      <li class="stack">${heading(t("Version {version}, current", { version: entry.version }), entry)}
+        ${entry.was_replaced && !entry.superseded_by ? html`<p class="meta">${t("Current again, since the entry that replaced it was forgotten.")}</p>` : nothing}
+      </li>
+      ${revisions.map((revision) => drawRevision(view, revision))}
+    </ol>
+    ${showMore && html`<p><button @click=${showMore}>${t("Show earlier versions")}</button></p>`}
+  </section>`;
+}
+
+export const historyStyles = css`
+  .history li {
+    --gap: 4px;
+    position: relative;
+    margin-left: 5px;
+    padding: 0 0 24px 20px;
+    border-left: 1px solid var(--line-strong);
+  }
+  .history li:last-child { border-color: transparent; }
+  .history li::before {
+    content: "";
+    position: absolute;
+    top: 0;
+    left: -6px;
+    width: 11px;
+    height: 11px;
+    border: 2px solid var(--line-strong);
+    border-radius: 50%;
+    background: var(--background);
+  }
+  .history li:first-child::before {
+    border-color: var(--accent);
+    background: var(--accent);
+  }
+  .history li .row { flex-wrap: nowrap; min-height: 34px; margin: -12px 0 -6px; }
+  .history { margin-top: 8px; }
+  .history strong { color: var(--text); }
+`;

@@ -2,7 +2,9 @@
 
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
+import { choice, valued } from "../base.js";
 import { count } from "../format.js";
+import { titled } from "../view.js";
 import { t } from "../words.js";
 
 /**
@@ -14,7 +16,7 @@ import { t } from "../words.js";
  * @typedef {import("../view.js").View<any>} View
  */
 
-const DAYS = [1, 7, 30, 90, 365];
+const DAYS = [0, 1, 7, 30, 90, 365];
 
 /** @param {number} number */
 const messages = (number) => count(number, "message", "messages");
@@ -48,25 +50,17 @@ export function keptTurns(view, turns) {
   const erase = html`<button class="danger" @click=${() => confirmErasing(view, total, { erase_since: 0 })}>
     ${t("Erase {messages}", { messages: messages(total) })}
   </button>`;
-  return html`<section class="card stack" aria-labelledby="turns">
-    <h3 id="turns">${t("Conversations")}</h3>
-    <label class="choice">
-      <input type="checkbox" aria-label=${t("Keep conversations")} aria-describedby="keeping" .checked=${live(keep)} @change=${toggle} />
-      <span>${t("Keep conversations")}
-        <span id="keeping" class="muted small">${t("A chat that uses this memory can store what is said in it, and recall it later.")}</span>
-      </span>
-    </label>
+  const hint = t("A chat that uses this memory can store what is said in it, and recall it later.");
+  const period = (/** @type {number} */ each) =>
+    each ? t("For {days}", { days: count(each, "day", "days") }) : t("Until I erase it");
+  const controls = html`${choice(t("Keep conversations"), { hint, checked: keep, set: toggle })}
     <div class="row turns">
       <label class="field grow">${t("Keep each message")}
-        <select .value=${live(`${days}`)} @change=${(/** @type {any} */ event) => keepFor(view, +event.target.value)}>
-          <option value="0" ?selected=${!days}>${t("Until I erase it")}</option>
-          ${DAYS.map(
-            (each) =>
-              html`<option value=${each} ?selected=${each === days}>${t("For {days}", { days: count(each, "day", "days") })}</option>`,
-          )}
+        <select .value=${live(`${days}`)} @change=${valued((chosen) => keepFor(view, Number(chosen)))}>
+          ${DAYS.map((each) => html`<option value=${each} ?selected=${each === days}>${period(each)}</option>`)}
         </select>
       </label>
       ${total ? erase : nothing}
-    </div>
-  </section>`;
+    </div>`;
+  return titled(t("Conversations"), controls);
 }

@@ -1,6 +1,5 @@
 import { css, html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
-import { define, icon, notice, state } from "../base.js";
+import { choice, define, icon, notice, state } from "../base.js";
 import { count, size } from "../format.js";
 import { askToPersist, inExtension, storageState } from "../storage.js";
 import { erasing, leaving } from "../sync/dialogs.js";
@@ -38,7 +37,6 @@ class PrivacyView extends View {
   static styles = css`
     .column { gap: 12px; }
     .heading { margin-bottom: 8px; }
-    .choice .muted { display: block; }
     .activity > li {
       display: grid;
       grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) auto;
@@ -61,11 +59,6 @@ class PrivacyView extends View {
 
   async load() {
     return { ...(await this.request("privacy.show")), storage: await storageState() };
-  }
-
-  /** @param {string} agents */
-  #allow(agents) {
-    this.choose({ agents }, "privacy.allow_agents", { agents });
   }
 
   async #persist() {
@@ -113,18 +106,20 @@ class PrivacyView extends View {
   }
 
   /** @param {Privacy} privacy */
-  #agents({ agents }) {
+  #agents({ agents: current }) {
+    const levels = accessLevels().map(([agents, label, hint]) => {
+      const set = () => this.choose({ agents }, "privacy.allow_agents", { agents });
+      return choice(label, {
+        type: "radio",
+        name: "agents",
+        hint,
+        checked: agents === current,
+        set,
+      });
+    });
     return html`<div class="card stack" role="radiogroup" aria-labelledby="agents">
       <h3 id="agents">${t("What assistants may do")}</h3>
-      ${accessLevels().map(
-        ([value, label, meaning]) => html`<label class="choice">
-          <input
-            type="radio" name="agents" aria-label=${label} aria-describedby=${value}
-            .checked=${live(value === agents)} @change=${() => this.#allow(value)}
-          />
-          <span>${label} <span id=${value} class="muted small">${meaning}</span></span>
-        </label>`,
-      )}
+      ${levels}
       ${this.#limits()}
     </div>`;
   }
@@ -204,13 +199,9 @@ class PrivacyView extends View {
       <section class="card stack" aria-labelledby="grants" ?hidden=${Boolean(host.hub)}>
         <h3 id="grants">${t("Sites and apps with access")}</h3>
         <wamp-grants .host=${host} .space=${space} .spaces=${spaces} .revision=${revision}></wamp-grants>
-        ${
-          inExtension
-            ? nothing
-            : html`<p class="muted small">
-                ${t("Revoking stops only the apps that asked for permission. Assistants, and this site's own calls, follow the switch above instead.")}
-              </p>`
-        }
+        <p class="muted small" ?hidden=${inExtension}>
+          ${t("Revoking stops only the apps that asked for permission. Assistants, and this site's own calls, follow the switch above instead.")}
+        </p>
       </section>
       ${data && this.#activity(data)} ${data && this.#storage(data)}
       <slot></slot>

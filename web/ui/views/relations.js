@@ -1,5 +1,14 @@
 import { css, html, nothing } from "lit";
-import { define, errorNotice, icon, property, state, WampElement } from "../base.js";
+import {
+  define,
+  errorNotice,
+  icon,
+  property,
+  state,
+  submitted,
+  valued,
+  WampElement,
+} from "../base.js";
 import { inWords } from "../codex/metadata.js";
 import { relationName } from "../format.js";
 import { spaceName } from "../frame/spaces.js";
@@ -48,48 +57,40 @@ class Relations extends WampElement {
     .choice { overflow-wrap: anywhere; }
   `;
 
-  #focusAdd() {
-    /** @type {HTMLElement | null} */ (this.renderRoot.querySelector(".add"))?.focus();
-  }
-
   /** @param {Relation} relation */
   async #delete({ id, type, other }) {
     const done = t("Relation deleted: {relation} {entry}", {
       relation: relationName(type),
       entry: quoted(other.text),
     });
-    if (await this.change("graph.unrelate", { id }, done, "graph.restore")) this.#focusAdd();
+    if (await this.change("graph.unrelate", { id }, done, "graph.restore")) this.focusOn(".add");
   }
 
   /** @param {string} query */
-  async #find(query) {
+  async #search(query) {
     const params = { query: query.trim(), limit: CANDIDATES + 1 };
     const found = await this.tryRequest("entries.browse", params);
-    /** @type {HTMLInputElement | null} */
-    const field = this.renderRoot.querySelector("[type=search]");
-    if (!found || (field?.value ?? "") !== query) return;
+    if (!found || (this.find("[type=search]")?.value ?? "") !== query) return;
     /** @type {Entry[]} */
     const entries = found.entries;
     this.candidates = entries.filter(({ id }) => id !== this.entryId).slice(0, CANDIDATES);
   }
 
-  /** @param {SubmitEvent} event */
-  async #add(event) {
-    event.preventDefault();
-    const values = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)));
+  /** @param {Record<string, string>} values */
+  async #add(values) {
     if (!(await this.change("graph.relate", { ...values, source: this.entryId }))) return;
     this.candidates = null;
-    this.#focusAdd();
+    this.focusOn(".add");
   }
 
   /** @param {Entry[]} candidates */
   #form(candidates) {
-    return html`<form class="card stack" @submit=${this.#add}>
+    return html`<form class="card stack" @submit=${submitted(this.#add)}>
       <label class="field">${t("Relation type")}
         <input name="type" required autocomplete="off" placeholder=${t("caused, part of, owns…")} />
       </label>
       <label class="field">${t("Find the other entry")}
-        <input type="search" autocomplete="off" @input=${(/** @type {any} */ { target }) => this.#find(target.value)} />
+        <input type="search" autocomplete="off" @input=${valued((query) => this.#search(query))} />
       </label>
       ${entryChoices("target", candidates)}
       <div class="row end">
@@ -124,24 +125,17 @@ class Relations extends WampElement {
   render() {
     const { relations, candidates } = this;
     const explore = () => this.go("graph", this.entryId);
+    const none = html`<p class="muted small">${t("Nothing is related to this entry yet.")}</p>`;
     return html`<div class="stack">
       <div class="row title">
         <h3 class="spacer">${t("Relations")}</h3>
-        ${
-          relations.length && this.offers("graph")
-            ? html`<button class="quiet" @click=${explore}>${icon("graph")} ${t("Explore")}</button>`
-            : nothing
-        }
-        <button class="quiet add" aria-expanded=${candidates !== null} @click=${() => this.#find("")}>
+        <button class="quiet" ?hidden=${!relations.length || !this.offers("graph")} @click=${explore}>${icon("graph")} ${t("Explore")}</button>
+        <button class="quiet add" aria-expanded=${candidates !== null} @click=${() => this.#search("")}>
           ${icon("plus")} ${t("Add relation")}
         </button>
       </div>
       ${candidates && this.#form(candidates)} ${errorNotice(this.error)}
-      ${
-        relations.length
-          ? html`<ul class="rows">${relations.map((relation) => this.#row(relation))}</ul>`
-          : html`<p class="muted small">${t("Nothing is related to this entry yet.")}</p>`
-      }
+      ${relations.length ? html`<ul class="rows">${relations.map((relation) => this.#row(relation))}</ul>` : none}
     </div>`;
   }
 }
