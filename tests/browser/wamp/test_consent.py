@@ -64,6 +64,7 @@ def test_reading_is_refused_until_a_real_click_and_again_after_revoking(host, ch
     other.evaluate("wampPy.open()")
     Interface(other).go("privacy")
     other.get_by_role("button", name="Revoke").first.click()
+    expect(other.get_by_text("Access revoked")).to_be_visible()  # That tab writes the copy too.
     wait_until(page, lambda: len(events()) == 2)
     assert [(kind, detail["domain"], detail["granted"]) for kind, detail in events()] == [
         ("agentMemoryPermissionGranted", "127.0.0.1", True),
