@@ -5,6 +5,7 @@ FOLDER has `notes/` and `longmemeval/`. More notes files, such as an engineer's,
 
 import argparse
 import asyncio
+import json
 import random
 import time
 from itertools import islice
@@ -23,6 +24,22 @@ from wamp_py.tools import profile
 PROMPTS = 200  # unrelated ones, for each kind of store
 CHAT_STORES = 12
 ENGINEERS = ("repositories", "engineer")
+
+
+def unrelated(chats):
+    return random.Random(1).sample(recall_sets.real_prompts(chats), PROMPTS)
+
+
+def tasks():
+    """An engineer's notes, with requests to a coding agent in place of questions."""
+    notes = json.loads((recall_sets.DATA / "hard_notes/repositories.json").read_bytes())["notes"]
+    row_of = {note["id"]: row for row, note in enumerate(notes)}
+    questions = [
+        recall_sets.Question(each["query"], "task", [{row_of[note] for note in each["notes"]}])
+        for each in json.loads((recall_sets.DATA / "tasks.json").read_bytes())["tasks"]
+    ]
+    store = next(each for each in recall_sets.hard_notes("tuning") if each.name == "repositories")
+    return store._replace(name="tasks", questions=questions)
 
 
 async def filled(backend, recall_set, tags=()):
@@ -56,7 +73,7 @@ async def measure(backend, name, sets, prompts, tags=()):
 
 async def main(args):
     chats = next((args.folder / "longmemeval").glob("*.jsonl.gz"))
-    prompts = random.Random(1).sample(recall_sets.real_prompts(chats), PROMPTS)
+    prompts = unrelated(chats)
     print("| Store | Holds the right entry | Unrelated prompts that get more | Tokens | CPU ms |")
     print("| --- | --- | --- | --- | --- |")
     async with await Backend.open(":memory:", reranker=not args.no_reranker) as backend:
@@ -66,6 +83,7 @@ async def main(args):
         for each in recall_sets.hard_notes(args.half):
             if each.name.startswith(ENGINEERS):
                 await measure(backend, f"{each.name}, written here", [each], prompts)
+        await measure(backend, "tasks, written here", [tasks()], prompts)
         stores = list(islice(recall_sets.longmemeval(chats), CHAT_STORES))
         said = {turn.text for each in stores for turn in each.texts}
         await measure(backend, "LongMemEval's turns", stores, [p for p in prompts if p not in said])

@@ -67,7 +67,7 @@ async def scores(recall_set, methods, model):
         stored = await memory.entries.record_many(call, new)
         found[method] = []
         for question in recall_set.questions:
-            hits, _ = await memory.recall(call, question.query, 10, Criteria(turns=True))
+            hits, *_ = await memory.recall(call, question.query, 10, Criteria(turns=True))
             found[method].append(share_found(question, [row_of[hit.entry.id] for hit in hits]))
         await memory.forget.many(call, [fact.id for fact in stored])
     return found

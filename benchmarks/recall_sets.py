@@ -147,17 +147,17 @@ def longmemeval(path):
             yield RecallSet(f"longmemeval-{at}", texts, [question])
 
 
-def real_prompts(path):
-    """The first messages of the real people's chats that LongMemEval has among its sessions."""
+def real_prompts(path, place=0):
+    """The messages at this place in the real chats that LongMemEval has among its sessions."""
     prompts = {}
     with gzip.open(path) as lines:
         for data in map(json.loads, lines):
             for name, turns in zip(
                 data["haystack_session_ids"], data["haystack_sessions"], strict=True
             ):
-                if name.startswith("sharegpt") and turns and turns[0]["content"].strip():
-                    prompts[name] = turns[0]["content"]
-    return list(prompts.values())
+                if name.startswith("sharegpt") and len(turns) > place:
+                    prompts[name] = turns[place]["content"]
+    return list(filter(str.strip, prompts.values()))
 
 
 def is_found(question, rows):

@@ -3,11 +3,8 @@ import pytest
 from tests.loop.conftest import Chat, assistant, user
 from tests.support import LocalApp
 from wamp_py.app import loop
-from wamp_py.loop.context import FLOOR
-from wamp_py.loop.relevance import relevant
 from wamp_py.loop.tokens import estimated_tokens
 from wamp_py.memory.call import Call
-from wamp_py.memory.verbs.recall import Hit
 
 KILN = "The kiln deploy needs the staging flag"
 
@@ -80,15 +77,22 @@ async def test_turns_neither_crowd_out_a_note_nor_echo_the_prompt(app, chat):
     assert texts(await chat.context("continue!")) == []
 
 
-@pytest.mark.parametrize(
-    ("prompt", "kept"),
-    [("Which flag?", 2), ("fix the staging deploy", 2), ("continue", 0), ("a line\nand more?", 0)],
-)
-async def test_a_clear_prompt_needs_less_relevance_and_brings_runners_up(app, prompt, kept):
-    entry = await app.memory.listing.get(Call(), (await app.record(KILN))["id"])
-    hits = [Hit(entry, relevance) for relevance in (0.46, 0.33, 0.2)]
-    assert relevant(hits, prompt, FLOOR) == hits[:kept]
-    assert relevant(hits[1:], prompt, FLOOR) == []
+async def test_only_a_prompt_that_is_about_the_store_pays_for_the_reranker(app, chat):
+    asked = []
+
+    class Reranker:
+        async def scores(self, question, texts):
+            asked.append(question)
+            return [-9.0] * len(texts)
+
+    app.memory.recall.reranker = Reranker()
+    for text in (KILN, "The kiln deploy takes an hour", "Oars are in the boathouse"):
+        await app.record(text)
+    related = "What about the kiln deploy?"
+    stranger = "Design a flag for an imaginary republic of penguins, with colours and a motto"
+    assert texts(await chat.context(stranger)) == asked == []
+    assert ["kiln" in each for each in texts(await chat.context(related))] == [True, True]
+    assert asked == [related]
 
 
 @pytest.mark.parametrize("tokens", [200, 600])

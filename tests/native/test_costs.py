@@ -62,5 +62,5 @@ async def test_an_idle_server_lets_its_model_go_unless_hooks_need_it(monkeypatch
             assert loaded
         await asyncio.sleep(0.3)
         assert bool(loaded) == answers_hooks
-        hits, degraded = await app.memory.recall(PERSON, "which food is unsafe?")
+        hits, degraded, _ = await app.memory.recall(PERSON, "which food is unsafe?")
         assert (hits[0].entry.text, degraded) == ("Allergic to peanuts", None)

@@ -139,7 +139,7 @@ class FirstAnswers:
 
 
 async def _may_give_turns(store: OpenStore, space: str) -> bool:
-    unprompted = [each.where for each in FOR_A_PROMPT if each.floor is None]
+    unprompted = [each.where for each in FOR_A_PROMPT if not each.is_searched]
     turns = [replace(where, turns=True) for where in unprompted]
     return any(await store.memory.listing.counts(Call(space=space), *turns))
 

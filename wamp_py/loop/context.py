@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import dropwhile, islice, takewhile
 
 from wamp_py.errors import InvalidInput
@@ -10,7 +11,7 @@ from wamp_py.language.words import terms
 from wamp_py.loop import block
 from wamp_py.loop.fitting import Context, Section, fitted, role_of
 from wamp_py.loop.given import fingerprint
-from wamp_py.loop.relevance import is_clear, relevant
+from wamp_py.loop.relevance import is_clear, leaders, odds
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
@@ -22,15 +23,13 @@ from wamp_py.tools.view import ToolView
 
 DEFAULT_TOKENS = 600
 FEW = 3  # pins or facts, which are given without the cost of ranking them
-FLOOR = 0.5  # of relevance, which few entries reach for a prompt that is about something else
-
 
 PINNED = Section("Pinned", Criteria(pinned=True), 100, 600, pace=0.3)
 PROFILE = Section("About the person", Criteria(tags=(profile.TAG,)), 14, 400)
 # These two are kept apart, so that a thousand turns cannot crowd out one note.
-NOTES = Section("Related to this message", Criteria(turns=False), 5, 750, FLOOR, pace=0.5)
+NOTES = Section("Related to this message", Criteria(turns=False), 8, 750, True, pace=0.5)
 TURNS = Section(
-    "Said in earlier conversations", Criteria(turns=True), 4, 750, FLOOR + 0.05, with_replies=True
+    "Said in earlier conversations", Criteria(turns=True), 4, 750, True, with_replies=True
 )
 LATEST = Section("Latest", Criteria(turns=False), 10, 200, is_ranked=False, after=1000)
 FOR_A_PROMPT = (PINNED, PROFILE, NOTES, TURNS)
@@ -75,20 +74,19 @@ async def choose(
         return not tells_of_self(text) or text.rstrip(".!").casefold() in query.casefold()
 
     def may_have_reply(entry: Entry) -> bool:
-        return entry.session != conversation and (not says_no_more(entry) or is_clear(query))
+        return not says_no_more(entry) or is_clear(query)
 
     def is_news(entry: Entry) -> bool:
-        """The model has this conversation's turns, and the prompt itself, in front of it."""
-        is_at_hand = entry.session and (entry.session == conversation or says_no_more(entry))
-        return not is_at_hand and entry.ref not in taken
+        """The model has the prompt itself in front of it."""
+        return not (entry.session and says_no_more(entry)) and entry.ref not in taken
 
     new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
     seen = {*given, *map(fingerprint, new_wishes)}
     candidates: list[tuple[Section, list[Hit]]] = []
-    for section in sections:
+    for whole in sections:
+        section = whole._replace(where=replace(whole.where, except_session=conversation))
         if section.with_replies:  # the very same question, asked before, has a reply too
             found = await _best(memory, calls, query, section, may_have_reply)
-            found = _on_their_own(found, query)
             pairs = [each for hit in found for each in (hit, *await _reply_to(memory, call, hit))]
             best = [*{h.entry.text: h for h in pairs if is_news(h.entry)}.values()][: section.most]
         else:
@@ -115,34 +113,46 @@ async def _best(
     """The section's entries from all the spaces, best first."""
     test = section.where.test
     where = replace(section.where, test=lambda entry: is_news(entry) and (not test or test(entry)))
-    hits: list[Hit] = []
+    find = _related if section.is_searched else _ranked
+    section, hits, total = section._replace(where=where), list[Hit](), 0
     for call in calls:
         [count] = await memory.listing.counts(call, where)
-        found = []
-        if query and section.is_ranked and count > (FEW if section.floor is None else 0):
-            found = (
-                await memory.recall(
-                    call, query, section.most, where, most_reranked=section.most_reranked
-                )
-            ).hits
-        hits += found
-        if section.floor is None and len(found) < min(count, section.most):
-            ranked = {hit.entry.id for hit in found}
-            newest = (await memory.listing.page(call, 2 * section.most, None, where)).entries
-            newest = profile.in_turns(newest) if profile.TAG in where.tags else newest
-            hits += [Hit(entry, 0) for entry in newest if entry.id not in ranked]
+        hits += await find(memory, call, query, section, count) if count else ()
+        total += count
     if len(calls) > 1:
         hits.sort(key=lambda hit: -hit.relevance)
-    if hits and section.floor is not None:
-        hits = relevant(hits, query, section.floor)
-    return hits[: section.most]
+    return (leaders(hits, query, total) if hits and section.is_searched else hits)[: section.most]
 
 
-def _on_their_own(hits: Sequence[Hit], query: str) -> list[Hit]:
-    """Ranking lifts the turns around a good match. Those count only if they share a word too."""
-    asked = set(terms(query))
-    best = {hit.entry.session: hit for hit in reversed(hits)}
-    return [h for h in hits if h is best[h.entry.session] or asked & set(terms(h.entry.text))]
+async def _related(
+    memory: MemoryCore, call: Call, query: str, section: Section, count: int
+) -> list[Hit]:
+    """Most prompts are about something else, and are spared the reranker, which is slow."""
+    if not query:
+        return []
+    search = partial(memory.recall, call, query, section.most, section.where)
+    found = await search(most_reranked=0)
+    if odds(found, query, count, memory.model.id) <= 0:
+        return []
+    return (
+        await search(most_reranked=section.most_reranked) if memory.recall.reranker else found
+    ).hits
+
+
+async def _ranked(
+    memory: MemoryCore, call: Call, query: str, section: Section, count: int
+) -> list[Hit]:
+    """Those that the prompt finds, and then the newest."""
+    where, most, hits = section.where, section.most, []
+    if query and section.is_ranked and count > FEW:
+        # The reranker orders only the first few, and so cannot change which are given.
+        hits = (await memory.recall(call, query, most, where, most_reranked=0)).hits
+    if len(hits) >= min(count, most):
+        return hits
+    found = {hit.entry.id for hit in hits}
+    newest = (await memory.listing.page(call, 2 * most, None, where)).entries
+    newest = profile.in_turns(newest) if profile.TAG in where.tags else newest
+    return hits + [Hit(entry, 0) for entry in newest if entry.id not in found]
 
 
 async def _reply_to(memory: MemoryCore, call: Call, hit: Hit) -> list[Hit]:

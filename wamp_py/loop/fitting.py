@@ -26,7 +26,7 @@ class Section(NamedTuple):
     where: Criteria
     most: int  # entries
     longest: int  # characters of each
-    floor: float | None = None  # with one, it holds only entries that are relevant to the prompt
+    is_searched: bool = False  # it holds only entries that are relevant to the prompt
     is_ranked: bool = True  # by the prompt, if there is one; otherwise the newest come first
     after: int = 0  # the round in which its first entry gets room
     pace: float = 1  # the rounds from one of its entries to the next

@@ -21,6 +21,7 @@ class Criteria:
     turns: bool | None = None  # only the turns of conversations, or only the rest
     captured: bool | None = None  # only the turns that `observe` stored, or only the rest
     session: str | None = None
+    except_session: str | None = None
     batch: str | None = None
     origin: str | None = None
     agent: str | None = None

@@ -50,7 +50,7 @@ async def recall_lore(view: ToolView, args: Arguments) -> Result:
         facts = profile.in_turns(await _facts(view))[: args["limit"]]
         if facts:
             return fitted("entries", [view.excerpt(fact) | relevance(1) for fact in facts], {})
-    hits, degraded = await view.recall(args["query"], args["limit"], where)
+    hits, degraded, _ = await view.recall(args["query"], args["limit"], where)
     entries = [view.excerpt(hit.entry, hit.focus) | standing(hit) for hit in hits]
     return fitted("entries", entries, present(degraded=degraded))
 

@@ -28,7 +28,7 @@ async def memory_unified_search(view: ToolView, args: Arguments) -> Result:
         tags=tuple(args.get("tags") or ()),
         test=filters_test(args),
     )
-    hits, degraded = await view.recall(args["query"], args["limit"], where)
+    hits, degraded, _ = await view.recall(args["query"], args["limit"], where)
     memories = [
         shown(_as_memory(view, hit.entry), hit.focus, "content") | standing(hit) for hit in hits
     ]

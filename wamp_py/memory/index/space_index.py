@@ -151,6 +151,8 @@ class SpaceIndex:
         for name in ("session", "batch", "origin", "agent"):
             if (wanted := getattr(where, name)) is not None:
                 mask &= columns[name] == digest(wanted)
+        if where.except_session:
+            mask &= columns["session"] != digest(where.except_session)
         if where.turns is not None:
             mask &= (columns["session"] != 0) == where.turns
         if where.captured is not None:

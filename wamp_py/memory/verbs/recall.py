@@ -55,11 +55,19 @@ class Hit(NamedTuple):
     focus: int = 0  # where in a long text its best passage starts
     newer: str | None = None  # the id of an entry that may have made this one out of date
     missing_names: tuple[str, ...] = ()  # those of the question that the entry lacks
+    cosine: float | None = None  # with its best passage, if the model has read both
 
 
 class Found(NamedTuple):
     hits: list[Hit]
     degraded: str | None = None  # why some or all of it went by keywords alone
+    unknown_words: int = 0  # how many of the query's are in none of the entries that were searched
+
+
+class _Passage(NamedTuple):
+    start: int
+    text: str
+    cosine: float | None
 
 
 class _Best(NamedTuple):
@@ -71,6 +79,7 @@ class _Best(NamedTuple):
     odds: Odds
     outdated: dict[str, str]
     waiting: int = 0  # how many entries lack vectors
+    unknown_words: int = 0
 
 
 class Recall:
@@ -135,7 +144,7 @@ class Recall:
         question = query.question
         # It reads too little of a long query, and is not worth a wait where the model is missing.
         can_rerank = query.vector is not None and len(question.text) <= long_queries.LONG_QUERY
-        reranker = self.reranker if can_rerank else None
+        reranker = self.reranker if can_rerank and most_reranked != 0 else None
         past = await self._past_wordings(call, query, limit, where)
         best = await self._first_pass(call, query, limit, where, past, will_rerank=bool(reranker))
         if reranker:
@@ -143,7 +152,7 @@ class Recall:
                 reranker,
                 question,
                 best.candidates[:most_reranked],
-                lambda each: self._best_passage(best.entries[each.id], query)[1],
+                lambda each: self._best_passage(best.entries[each.id], query).text,
             )
         ties = Ties(question, best.matches, best.odds)
         ranked = ties.broken(best.candidates)
@@ -151,14 +160,16 @@ class Recall:
             Hit(
                 best.entries[each.id],
                 relevance(each.evidence),
-                self._best_passage(best.entries[each.id], query)[0],
+                passage.start,
                 ties.newer_than(each, ranked) or best.outdated.get(each.id),
                 tuple(missing_names(each, question, best.matches)),
+                passage.cosine if query.trust == 1 else None,
             )
             for each in ranked[:limit]
+            for passage in [self._best_passage(best.entries[each.id], query)]
         ]
         lacking = f"{best.waiting:,} of the entries lack vectors so far, and went by keywords only."
-        return Found(hits, lacking if best.waiting else None)
+        return Found(hits, lacking if best.waiting else None, best.unknown_words)
 
     async def _past_wordings(
         self, call: Call, query: Query, limit: int, where: Criteria
@@ -204,11 +215,15 @@ class Recall:
             index = await view.index(near)
             admitted = index.admitted(view, where)
             best = await best_of(Reading(view, index, where, limit + len(past), {}), admitted)
+            unknown_words = sum(not admitted.take(match.rows).any() for match in best.matches)
             if past:
                 pool = {each.id: best.entries[each.id] for each in best.candidates} | past
                 then = SpaceIndex.of(self._model, pool.values())
                 best = await best_of(Reading(view, then, where, limit, pool), then.columns["live"])
-            return best._replace(waiting=int(np.count_nonzero(admitted & index.lacking_vectors())))
+            return best._replace(
+                waiting=int(np.count_nonzero(admitted & index.lacking_vectors())),
+                unknown_words=unknown_words,
+            )
 
         return await self._ledger.read(call, read, is_search=True)
 
@@ -227,18 +242,18 @@ class Recall:
                 self._reads_other_scripts = float(english.vector @ chinese.vector) > 0.5
         return 1.0 if self._reads_other_scripts else max(LEAST_TRUST, readable)
 
-    def _best_passage(self, entry: Entry, query: Query) -> tuple[int, str]:
-        """Where it starts, and its text."""
+    def _best_passage(self, entry: Entry, query: Query) -> _Passage:
         pieces, embedding = passages_of(self._model, entry), entry.embedding
-        if len(pieces) == 1:
-            return 0, entry.text
-        cosines = np.zeros(len(pieces), np.float32)
+        cosines, cosine = np.zeros(len(pieces), np.float32), None
         if query.vector is not None and embedding and embedding.model == self._model.id:
             matrix = np.frombuffer(embedding.passages, np.int8).reshape(-1, len(query.vector))
             if len(matrix) == len(pieces):
-                cosines += query.trust * (matrix @ query.vector) / PASSAGE_SCALE
-        place = best_passage(pieces, query.question.topic, cosines)
-        return sum(map(len, pieces[:place])), pieces[place]
+                cosines += (matrix @ query.vector) / PASSAGE_SCALE
+            cosine = max(float(embedding.vector @ query.vector), float(cosines.max()))
+        if len(pieces) == 1:
+            return _Passage(0, entry.text, cosine)
+        place = best_passage(pieces, query.question.topic, query.trust * cosines)
+        return _Passage(sum(map(len, pieces[:place])), pieces[place], cosine)
 
 
 async def _is_empty(view: View) -> bool:

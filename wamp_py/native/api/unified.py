@@ -143,7 +143,7 @@ class UnifiedStore:
         params = params or SearchParams()
         where = _criteria(params)
         core = await self._core(searching=True)
-        hits, degraded = await core.recall(self._call, query, params.limit, where)
+        hits, degraded, _ = await core.recall(self._call, query, params.limit, where)
         if degraded:
             log.warning(degraded)
         return [as_memory(hit.entry, hit.relevance) for hit in hits]
