@@ -8,8 +8,10 @@ import { uniqueId } from "./ids.js";
  * @typedef {import("./host.js").Host} Host
  *
  * @typedef {object} Batch One call of `observe`. A page may be left long before its first engine has
- *   started, so this waits in the store's Web Storage, which erasing clears.
- * @property {any} messages
+ *   started, so this waits in the store's Web Storage, which erasing clears: in the tab's until
+ *   its messages are `sealed`, and from then on in that of all tabs.
+ * @property {any} [messages]
+ * @property {string} [sealed]
  * @property {string} [conversation]
  * @property {boolean} [accept]
  * @property {string} space
@@ -37,7 +39,9 @@ function lightened(/** @type {any} */ message) {
 export function createLoop(host, status, suggests) {
   /** @returns {Batch[]} */
   const waiting = () =>
-    host.local.keys().flatMap((key) => (key.startsWith("observed:") && host.local.get(key)) || []);
+    [host.session, host.local].flatMap((area) =>
+      area.keys().flatMap((key) => (key.startsWith("observed:") && area.get(key)) || []),
+    );
   /** @type {Loop} */
   const loop = { host, suggests, waiting };
   const late = () => import("./observing.js");
@@ -62,14 +66,14 @@ export function createLoop(host, status, suggests) {
   return {
     /** For the site's own `erase()`, after which it may start over as it likes. */
     abandon() {
-      for (const { id } of waiting()) host.local.set(id);
+      for (const { id } of waiting()) for (const area of [host.session, host.local]) area.set(id);
       loop.passed = loop.erased = undefined;
     },
 
     /** @type {import("../sdk/wamp-py.js").WampPy["observe"]} */
     observe: (given, options) =>
       answer({ stored: 0, suggestions: [], accepted: 0 }, async () => {
-        const { local, space } = host;
+        const { local, session, space } = host;
         const [at, conversation] = [Date.now(), options?.conversation];
         const messages = given
           ?.map?.(lightened)
@@ -83,10 +87,10 @@ export function createLoop(host, status, suggests) {
           count: count++,
         };
         if (messages && !host.mirror("refuses_turns") && !local.get("observed:stop"))
-          local.set(batch.id, batch);
+          session.set(batch.id, batch);
         if (resumed) await resumed;
         const sent = local === host.local && host.request("loop.observe", batch, batch);
-        late().then((rest) => rest.follow(loop, batch, local, sent), failedResult);
+        late().then((rest) => rest.follow(loop, batch, { local, session }, sent), failedResult);
         return sent || Promise.reject("The store was switched during this call.");
       }),
 

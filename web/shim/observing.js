@@ -1,10 +1,12 @@
 // What follows a call of `wampPy.observe`: the notice, the prompt, and clearing what waited.
 
 import { describe } from "./errors.js";
+import { seal, unseal } from "./sealing.js";
 
 /**
  * @typedef {import("./loop.js").Batch} Batch
  * @typedef {import("./loop.js").Loop} Loop
+ * @typedef {Pick<Loop["host"], "local" | "session">} Areas A store's, which may be open no longer.
  */
 
 const WAITS_MS = 7 * 864e5;
@@ -18,53 +20,82 @@ let isListening = false;
 /** @param {(prompts: typeof import("../ui/prompts.js")) => unknown} show */
 const draw = (show) => import("../ui/prompts.js").then(show).catch(() => {});
 
+/** @param {Areas} areas @param {Batch} batch */
+const waits = ({ local, session }, { id }) => Boolean(local.get(id) ?? session.get(id));
+
+/** @param {Areas} areas @param {Batch} batch */
+function drop({ local, session }, { id }) {
+  local.set(id);
+  session.set(id);
+}
+
 /** Sends what earlier pages left, or what failed. @param {Loop} loop */
-export function resume(loop) {
+export async function resume(loop) {
   const { host } = loop;
-  const { local } = host;
-  for (const batch of loop.waiting().sort((a, b) => a.at - b.at || a.count - b.count)) {
-    const waited = Date.now() - batch.at;
-    if (batch.id === STOP) stopKeeping(loop).catch(() => {});
-    else if (waited > WAITS_MS) local.set(batch.id);
-    else settle(loop, batch, local, host.request("loop.observe", { ...batch, waited }, batch));
+  const areas = { local: host.local, session: host.session };
+  for (const left of loop.waiting().sort((a, b) => a.at - b.at || a.count - b.count)) {
+    if (left.id === STOP) stopKeeping(loop).catch(() => {});
+    else if (Date.now() - left.at > WAITS_MS) drop(areas, left);
+    else {
+      const batch = await opened(left);
+      if (areas.local !== host.local) return;
+      if (!batch.messages || !waits(areas, batch)) continue;
+      const waited = Date.now() - batch.at;
+      settle(loop, batch, areas, host.request("loop.observe", { ...batch, waited }, batch));
+      if (!left.sealed) putAway(areas, batch);
+    }
   }
 }
 
-/**
- * @param {Loop} loop
- * @param {Batch} batch
- * @param {Loop["host"]["local"]} local That of the batch's store, which may be open no longer.
- * @param {Promise<any> | false} sent
- */
-export function follow(loop, batch, local, sent) {
-  if (sent) settle(loop, batch, local, sent);
-  if (local !== loop.host.local || !batch.messages?.length) return;
+/** @param {Loop} loop @param {Batch} batch @param {Areas} areas @param {Promise<any> | false} sent */
+export async function follow(loop, batch, areas, sent) {
+  if (sent) settle(loop, batch, areas, sent);
+  const sealing = putAway(areas, batch);
+  if (areas.local !== loop.host.local || !batch.messages?.length) return;
   listen(loop);
   loop.passed ??= new Set();
   for (const message of batch.messages)
     loop.passed.add(JSON.stringify([batch.conversation, message]));
-  if (!local.get(batch.id)) return;
+  if (!waits(areas, batch)) return;
   tell(loop, batch);
+  await sealing;
   // A history that has only grown takes the place of the shorter one.
   const grown = openEnded(batch);
-  for (const other of loop.waiting()) {
+  for (const other of await Promise.all(loop.waiting().map(opened))) {
     const isShorter = other.messages?.length < batch.messages.length;
-    if (isShorter && grown.startsWith(openEnded(other))) local.set(other.id);
+    if (isShorter && grown.startsWith(openEnded(other))) drop(areas, other);
   }
 }
 
-/** @param {Loop} loop @param {Batch} batch @param {Loop["host"]["local"]} local @param {Promise<any>} sent */
-async function settle(loop, batch, local, sent) {
+/**
+ * Lets it outlast its tab, unless it cannot be sealed.
+ * @param {Areas} areas @param {Batch} batch
+ */
+async function putAway(areas, batch) {
+  const { messages, ...rest } = batch;
+  const sealed = waits(areas, batch) && (await seal(messages).catch(() => {}));
+  if (!sealed || !waits(areas, batch)) return;
+  areas.local.set(batch.id, { ...rest, sealed });
+  areas.session.set(batch.id);
+}
+
+/** Without messages, if they cannot be unsealed now. @param {Batch} batch @returns {Promise<Batch>} */
+async function opened({ sealed, ...batch }) {
+  return sealed ? { ...batch, messages: await unseal(sealed).catch(() => {}) } : batch;
+}
+
+/** @param {Loop} loop @param {Batch} batch @param {Areas} areas @param {Promise<any>} sent */
+async function settle(loop, batch, areas, sent) {
   try {
     const { stored, suggestions, accepted } = await sent;
-    local.set(batch.id);
-    if (!stored || local !== loop.host.local || local.get(STOP)) return;
+    drop(areas, batch);
+    if (!stored || areas.local !== loop.host.local || areas.local.get(STOP)) return;
     tell(loop, batch);
     if (loop.suggests && suggestions.length > accepted) {
       draw((prompts) => prompts.suggest(loop.host, batch.space, suggestions));
     }
   } catch (error) {
-    if (REFUSED.includes(describe(error).code)) local.set(batch.id);
+    if (REFUSED.includes(describe(error).code)) drop(areas, batch);
   }
 }
 
@@ -83,7 +114,7 @@ function tell(loop, { at }) {
  */
 async function stopKeeping({ host, waiting }) {
   const { local } = host;
-  for (const { id } of waiting()) local.set(id);
+  for (const batch of waiting()) drop(host, batch);
   local.set(STOP, { id: STOP, at: 0 });
   await host.request("privacy.keep_turns", { keep: false, erase_since: local.get("untold_since") });
   local.set(STOP);
@@ -102,7 +133,7 @@ function listen(loop) {
     [loop.passed, store] = [undefined, host.store];
   });
   host.on("mirror", () => {
-    if (host.mirror("refuses_turns")) for (const { id } of loop.waiting()) host.local.set(id);
+    if (host.mirror("refuses_turns")) for (const batch of loop.waiting()) drop(host, batch);
   });
   addEventListener("online", () => resume(loop));
 }

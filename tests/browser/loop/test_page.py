@@ -45,29 +45,34 @@ def test_what_is_said_before_the_engine_starts_waits_for_its_own_store(host, chr
     system = {"role": "system", "content": "The site's own secret"}
     for history in ([system, user("one")], [system, user("one"), user("two kilns")]):
         assert observe(page, *history, conversation="c")["error"]["code"] == "NOT_AVAILABLE"
-    wait_until(page, lambda: web_storage(page).count("conversation") == 1)
-    assert "secret" not in web_storage(page)
+    wait_until(page, lambda: [web_storage(page).count(w) for w in ("count", "sealed")] == [1, 1])
+    assert "secret" not in web_storage(page) and "kilns" not in web_storage(page)
     assert context(page, "three", conversation="c")["ok"]
     page.evaluate("() => wampPy.useStore('other')")
     observe(page, user("for the other store"))
-    observe(page, user("long ago"))
+    observe(page, user("long ago"), conversation="stale")
+    wait_until(page, lambda: "messages" not in web_storage(page))
     page.evaluate("""() => {
-      const key = Object.keys(localStorage).find((key) => localStorage[key].includes("long ago"));
+      const key = Object.keys(localStorage).find((key) => localStorage[key].includes("stale"));
       localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), at: 1 });
+      const unsealed = { messages: [{ role: "user", content: "as once written" }], count: 0 };
+      const batch = { ...unsealed, space: "default", at: Date.now(), id: "observed:1" };
+      localStorage["wamp-py:other:observed:1"] = JSON.stringify(batch);
     }""")
     page.close()
 
     host.faults[ENGINE] = held = threading.Event()
     page = chromium.open(url)
-    observe_unawaited(page, user("three"), conversation="c")
-    page.reload()
+    leaving = "(m) => (wampPy.observe(m, {conversation: 'c'}), location.reload())"
+    with page.expect_navigation():
+        page.evaluate(leaving, [user("three")])
+    wait_until(page, lambda: "three" not in web_storage(page))
     held.set()
     assert "two kilns" in context(page, "kilns", conversation="later")["text"]
     assert turns(page) == ["three", "two kilns", "one"]
     page.evaluate("() => wampPy.useStore('other')")
-    assert wait_until(page, lambda: turns(page)) == ["for the other store"]
-    wait_until(page, lambda: "observed" not in web_storage(page))
-    assert "long ago" not in web_storage(page)
+    assert wait_until(page, lambda: "observed" not in web_storage(page))
+    assert turns(page) == ["as once written", "for the other store"]
 
     page.evaluate("(m) => (wampPy.observe(m), wampPy.erase())", [user("at logout")])
     page.reload()
