@@ -29,9 +29,7 @@ export function createApi(host, suggests) {
     ...loop,
     status,
 
-    async ready() {
-      await host.request("store.ready");
-    },
+    ready: () => host.request("store.ready").then(() => {}),
 
     /** @param {string} name @param {object} [args] @param {{space?: string}} [options] */
     callTool: (name, args, options) =>

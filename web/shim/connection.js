@@ -2,7 +2,7 @@
 
 import { copyOf, scriptBlob } from "./copies.js";
 import { codedError } from "./errors.js";
-import { followDeploy, missingScript, prepareForOffline, scriptUrl } from "./modules.js";
+import { folder, followDeploy, missingScript, scriptUrl } from "./modules.js";
 
 const MAX_ATTEMPTS = 3;
 const GREETING_MS = 8e3;
@@ -151,7 +151,9 @@ export class Connection {
     } else if (data.dying) {
       this.#recover();
     } else if (data.offline) {
-      prepareForOffline(data.offline).catch(() => {});
+      import("./offline.js")
+        .then((offline) => offline.prepareForOffline(folder, data.offline))
+        .catch(() => {});
     } else if (data.failed) {
       this.#failToStart(codedError(data.failed.message, data.failed.code));
     } else {

@@ -1,7 +1,6 @@
 /** `crypto.randomUUID` is missing on plain-HTTP pages, which intranets have. */
 export function uniqueId() {
-  const words = crypto.getRandomValues(new Uint32Array(4));
-  return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 /**

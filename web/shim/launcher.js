@@ -13,7 +13,7 @@ const STYLES = [
   "button{height:44px;padding:0 18px;border-radius:22px;cursor:pointer}",
   "button:hover{filter:brightness(1.1)}",
   "button:focus-visible{outline:2px solid #fff;box-shadow:0 0 0 4px #000}",
-  "[aria-busy=true]{cursor:progress}",
+  "[aria-busy]{cursor:progress}",
   "p{max-width:280px;padding:12px;border-radius:12px;font-weight:400;overflow-wrap:anywhere}",
   "p:empty{display:none}",
   "@media print{div{display:none}}",

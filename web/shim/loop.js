@@ -40,7 +40,7 @@ export function createLoop(host, status, suggests) {
   /** @returns {Batch[]} */
   const waiting = () =>
     [host.session, host.local].flatMap((area) =>
-      area.keys().flatMap((key) => (key.startsWith("observed:") && area.get(key)) || []),
+      area.keys("observed:").flatMap((key) => area.get(key) ?? []),
     );
   /** @type {Loop} */
   const loop = { host, suggests, waiting };
@@ -66,7 +66,8 @@ export function createLoop(host, status, suggests) {
   return {
     /** For the site's own `erase()`, after which it may start over as it likes. */
     abandon() {
-      for (const { id } of waiting()) for (const area of [host.session, host.local]) area.set(id);
+      host.session.clear("observed:");
+      host.local.clear("observed:");
       loop.passed = loop.erased = undefined;
     },
 

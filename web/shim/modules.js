@@ -4,7 +4,7 @@ import { copyOf } from "./copies.js";
 import { codedError } from "./errors.js";
 import { scripts } from "./generated.js";
 
-let folder = "";
+export let folder = "";
 let failedImports = 0;
 /** @type {Record<string, Promise<string>>} */
 const copies = {};
@@ -59,9 +59,4 @@ export async function loadModule(name) {
       .then((copy) => import(copy))
       .catch(() => Promise.reject(Object.assign(missingScript(url), { cause })));
   }
-}
-
-/** @param {string[]} scripts See ./offline.js. */
-export async function prepareForOffline(scripts) {
-  await (await import("./offline.js")).prepareForOffline(folder, scripts);
 }

@@ -33,7 +33,7 @@ export class Remembered {
     }
   }
 
-  keys() {
+  keys(start = "") {
     const keys = [...this.#refused.keys()];
     try {
       for (const key of Object.keys(window[this.#area])) {
@@ -42,10 +42,10 @@ export class Remembered {
     } catch {
       // Then only the values in memory exist.
     }
-    return keys;
+    return keys.filter((key) => key.startsWith(start));
   }
 
-  clear() {
-    for (const key of this.keys()) this.set(key);
+  clear(start = "") {
+    for (const key of this.keys(start)) this.set(key);
   }
 }
