@@ -138,7 +138,9 @@ await bundle(
   { "agent-memory": "shim/index.js" },
   { format: "iife", plugins: [loadOnDemand(onDemand)] },
 );
-const modules = await bundle(onDemand, { ...hashed, splitting: true });
+// Chrome then compiles them as they arrive, and not on the page's thread as the panel opens.
+const banner = { js: "//# allFunctionsCalledOnLoad" };
+const modules = await bundle(onDemand, { ...hashed, splitting: true, banner });
 const pageScripts = readdirSync(join(out, "assets"));
 const runtimes = await bundle(
   {

@@ -78,6 +78,9 @@ function wouldMislead(token, previous) {
 /** @param {string} text @returns {import("marked").Token[]} */
 const lex = (text) => Lexer.lex(text, { gfm: true, breaks: true });
 
+// Its patterns are compiled on first use, which would otherwise fall into the first list's task.
+setTimeout(lex, 0, "A *text*");
+
 /** @param {import("marked").Token[]} tokens @returns {string} */
 function wordsOf(tokens) {
   return tokens

@@ -7,6 +7,9 @@ import { language, t } from "./words.js";
 
 const COVERS_THE_PAGE = "(max-width: 520px)";
 
+/** Loading, making the drawer, filling it and laying it out would together be one long task. */
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
 /** The drawer that holds the interface on a site. Closing hides it, so typing is kept. */
 class Panel extends WampElement {
   static styles = css`
@@ -42,6 +45,8 @@ class Panel extends WampElement {
 
   /** @type {HTMLElement | null} */
   #opener = null;
+  /** @type {Promise<void> | undefined} */
+  #filling;
 
   get #drawer() {
     return /** @type {HTMLDialogElement} */ (this.renderRoot.querySelector("dialog"));
@@ -55,12 +60,20 @@ class Panel extends WampElement {
     return this.#drawer.matches(":modal, :popover-open");
   }
 
+  async #fill() {
+    await nextTask();
+    const app = document.createElement("wamp-app");
+    this.#drawer.append(Object.assign(app, { host: this.host, closable: true }));
+    await nextTask();
+  }
+
   /**
    * Both ways of showing use the top layer, which no z-index or transform of the site reaches.
    * @param {string} [view]
    */
   async open(view) {
-    await this.updateComplete;
+    this.#filling ??= this.#fill();
+    await this.#filling;
     if (view && !this.#app.offered.includes(view)) {
       throw codedError(`This panel has no view "${view}". See data-views.`, "INVALID_INPUT");
     }
@@ -106,9 +119,7 @@ class Panel extends WampElement {
       @keypress=${this.#keepKey}
       @keyup=${this.#keepKey}
       @wamp-close=${this.close}
-    >
-      <wamp-app .host=${this.host} .closable=${true}></wamp-app>
-    </dialog>`;
+    ></dialog>`;
   }
 }
 
@@ -119,8 +130,7 @@ let panel;
 
 /** Slides the panel in. @param {import("./base.js").Host} host @param {string} [view] */
 export async function openPanel(host, view) {
-  // Loading this module and drawing the panel would together make one long task.
-  if (!panel) await new Promise((resolve) => setTimeout(resolve));
+  if (!panel) await nextTask();
   panel ??= Object.assign(/** @type {Panel} */ (document.createElement("wamp-panel")), { host });
   // Sites that navigate by swapping the body's content drop the panel with it.
   if (!panel.isConnected) document.body.append(panel);
