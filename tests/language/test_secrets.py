@@ -75,6 +75,10 @@ TAIL = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hL3nR6"
         ("shop\nAdmin password: {}", "get(it) 'now"),
         ("Guest wifi password: {}", "Red Kite 77!"),
         ("redis-cli -h cache -p 6379 -a {} ping", "sunflower"),
+        ("redis-cli \\\n  -h cache \\\n  -a {}", "sunflower"),
+        ("psql --password {} shop", "sunflower"),
+        ("machine  nas.lan\n# work\nlogin  ada\npassword  {}", "sunflower"),
+        ("| Site | Recovery code |\n|---|---|\n| shop | {} |", "3f9a1-c07be"),
         ("smbclient //nas/x -U ada%{}", "sunflower"),
         ("anytool -u ada -p {} shop", "Zq81mm!T0"),
         ("port 6379\nrequirepass {}", "sunflower"),
@@ -151,6 +155,11 @@ def test_json_is_masked_by_value_and_by_name():
         "card": 4242424242424242,
         "tokens": 512,
         "when": 1700000000004,
+    }
+    assert mask_json({"passwords": ["a"], "backupCodes": ["3f9a1-c07be"], "keys": ["a"]}) == {
+        "passwords": MASK,
+        "backupCodes": MASK,
+        "keys": ["a"],
     }
     assert mask_json(value) == {
         "note": [f"card {MASK}"],

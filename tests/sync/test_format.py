@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tests.memory.helpers import PERSON, related, texts
+from tests.sync.devices import TARGET, Device, Shelf
 from wamp_py.codex.store.port import Head
 from wamp_py.memory.call import Call
 from wamp_py.memory.record_checks import checked
@@ -18,6 +19,7 @@ from wamp_py.sync.files import read_file
 from wamp_py.sync.folder import SyncFolder, slot_in
 from wamp_py.sync.link import Link, Target
 from wamp_py.sync.questions import Answer
+from wamp_py.sync.saved import PARCEL_PREFIX
 from wamp_py.sync.status import status_of
 
 FIXTURE = Path(__file__).with_name("fixtures") / "format-1"
@@ -101,3 +103,14 @@ async def test_a_stored_recording_and_a_stored_source_are_still_known(storage, a
         "Plays the oboe": "Hobbies",
         "Keeps two hives": "Hobbies",
     }
+
+
+async def test_a_stored_card_still_warns_that_its_device_may_miss_files():
+    saved, shelf = json.loads(FIXTURE.with_name("may-miss.json").read_text()), Shelf()
+    shelf.files = {(folder, name): base64.b64decode(data) for folder, name, data in saved["files"]}
+    phone = Device(shelf, "phone")
+    await phone.sync.join(replace(Link.parse(saved["link"]), target=TARGET))
+    await phone.record("The last words")
+
+    assert await phone.app.erase() == 0
+    assert await phone.app.vault.items(PARCEL_PREFIX)

@@ -62,7 +62,8 @@ def find_secrets(text: str) -> list[Span]:
         for find in (_labelled, _in_fields, _in_blocks, _in_columns):
             spans += find(text, labels)
     if "code" in lower or "key" in lower:
-        spans += _recovery_codes(text, lower)
+        labels = list(_RECOVERY.finditer(lower))
+        spans += [*_recovery_codes(text, lower, labels), *_in_columns(text, labels)]
     return _joined(spans)
 
 
@@ -139,9 +140,12 @@ def _looks_drawn(value: str) -> bool:
 # Secrets, by where they stand. Each form has a hint, without which it is not tried.
 
 _ARGUMENT = r"""["']?((?<=")[^"\n]{3,200}|(?<=')[^'\n]{3,200}|[^\s"']{3,})"""
-_ACCOUNT = r"\s{1,40}(?:login|user|account|port)[ \t]{1,20}\S{1,200}"
-_HOST = rf"(?:machine|host) (?:[\w-]{{1,63}}\.\S{{1,200}}|\S{{1,63}}{_ACCOUNT})|default{_ACCOUNT}"
-_NETRC = rf"\b(?:{_HOST})(?:{_ACCOUNT}){{0,3}}\s{{1,40}}password[ \t]{{1,20}}{_ARGUMENT}"
+_GAP = r"(?:\s|#[^\n]{0,200}\n){1,40}"
+_ACCOUNT = rf"{_GAP}(?:login|user|account|port){_GAP}\S{{1,200}}"
+_HOST = rf"(?:machine|host){_GAP}(?:[\w-]{{1,63}}\.\S{{1,200}}|\S{{1,63}}{_ACCOUNT})"
+_NETRC = (
+    rf"\b(?:{_HOST}|default{_ACCOUNT})(?:{_ACCOUNT}){{0,3}}{_GAP}password[ \t]{{1,20}}{_ARGUMENT}"
+)
 _PGPASS = r"(?m)^[\w.*-]{1,99}:(?:\d{4,5}|\*):[\w*-]{1,63}:[\w.-]{1,63}:(\S{3,})$"
 _SETTINGS = (
     (
@@ -158,20 +162,21 @@ _SETTINGS = (
     ("authorization", r"""(?i)authorization["']?[:=,] ?["']?(?:basic|token) ([\w+/=.-]{8,})"""),
     ("requirepass ", rf"(?m)(?:^|--|(?i:set ))requirepass {_ARGUMENT}"),
     ("chpasswd", r"""[\w"']:([^\s"']{3,200})["']? ?\| ?(?:sudo )?chpasswd"""),
+    ("sqlplus", r"""\bsqlplus (?:-\w ){0,3}\w{1,99}/([^\s@]{3,200})"""),
     ("password", _NETRC),
     *((port, _PGPASS) for port in (":543", ":*:")),
     ("password", r"(?i)(?<!\S)((?=\S{0,99}\d)\S{6,100}) (?:as|is) (?:the|my|our) password\b"),
     ("identified by", r"(?i)\bidentified by '([^'\n]{1,200})'"),
 )
-_OPTIONS = r"(?: [^\n|;&]{0,200}?)? "  # the rest of a command, up to one of its options
+_OPTIONS = r"(?: (?:\\\n|[^\n|;&]){0,200}?)? "  # the rest of a command, up to one of its options
 _NO_PORT_PATH_OR_WORD = r"(?!(?:[\d:.,]+|[a-z_-]+)[.,;`]?(?!\S)|-|\S{0,99}/)"
 # Programs that take a password as an argument: how the name starts and ends, and the option.
 _PROGRAMS = (
     ("mysql", r"\w{0,5}", "-p"),
     ("mariadb", r"[\w-]{0,6}", "-p"),
     ("mongo", r"\w{0,7}", "-p ?"),
-    ("redis", r"-\w{3,9}", "(?:-a|--pass) "),
-    ("valkey", r"-\w{3,9}", "(?:-a|--pass) "),
+    ("redis", r"-\w{3,9}", "-a ?"),
+    ("valkey", r"-\w{3,9}", "-a ?"),
     ("sqlcmd", "", "-P ?"),
     ("ldap", r"\w{3,6}", "-w ?"),
     ("sshpass", "", "-p ?"),
@@ -187,14 +192,16 @@ _PROGRAMS = (
 _COMMANDS = (
     *((name, rf"\b{name}{end}{_OPTIONS}{flag}{_ARGUMENT}") for name, end, flag in _PROGRAMS),
     ("curl ", r"""\bcurl (?s:.){0,300}?(?:-u|--user)[ =]?["']?[^\s:]{0,99}:([^\s"']{3,})"""),
-    # Whatever the program, -p beside -u is a password.
+    ("-asplaintext", rf"""(?i)-SecureString (?:-String )?{_ARGUMENT}["']? -AsPlainText"""),
+    # Whatever the program, these are passwords: --password, and -p beside -u.
+    (" --pass", rf" --pass(?:word|wd)? (?!-){_ARGUMENT}"),
     (" -u", rf" -[uU] ?\S{{1,99}} -[pP] ?{_NO_PORT_PATH_OR_WORD}{_ARGUMENT}"),
     (" -u", rf""" -[pP] ?{_NO_PORT_PATH_OR_WORD}{_ARGUMENT}["']? -[uU] ?\S"""),
 )
 _PLACEHOLDER = re.compile(
     r"""[<\[{(] | \$(?:[{(]|[A-Z_][A-Z\d_]*$|env:) | %\(?\w+[%)] | (?i:[*x.•…_-]+$|your[ _-]?[a-z])
       | (?i:str|string|none|null|nil|true|false|undefined|password|pass|secret|token)$
-      | [|>][-+\d]{0,2}(?:$|[ ]\#) | "$  # what only opens a block
+      | (?:[!&]\w+[ ])?[|>][-+\d]{0,2}(?:$|[ ]\#) | "$  # what only opens a block
     """,
     re.VERBOSE,
 )
@@ -236,7 +243,9 @@ def _is_card(digits: str) -> bool:
 # Codes that open an account when its second factor is lost. They come several at a time.
 
 _RECOVERY = re.compile(
-    r"\b(?:recovery|back-?up|scratch|emergency|one[ -]time|2fa|mfa)[ _-]?(?:codes?|keys?)\b"
+    r"""\b(?:recovery|back-?up|scratch|emergency|one[ -]time|two[ -]factor|2fa|mfa)
+        [ _-]?(?:codes?|keys?)\b""",
+    re.VERBOSE,
 )
 _RECOVERY_CODE = re.compile(
     r"""(?: \d{3,6}(?:[ ]\d{3,6}){1,7} | (?=.{0,13}\d)[A-Za-z\d]{4}(?:[ ][A-Za-z\d]{4}){2,13}
@@ -244,13 +253,13 @@ _RECOVERY_CODE = re.compile(
     re.VERBOSE,
 )
 _BEFORE_CODES = re.compile(r"(?<=code)|(?<=codes)|(?<=key)|[:=\n]|\b(?:is|are)\b")
-_BETWEEN_CODES = re.compile(r"""(?:[\s,;|*•`"'\[\]-]|\d\d?[.)]|and\b){1,40}|""")
+_BETWEEN_CODES = re.compile(r"""(?:[\s,;|*•`"'\[\]-]|\d\d?[.)]|x\]|and\b){1,40}|""")
 
 
-def _recovery_codes(text: str, lower: str) -> Iterator[Span]:
+def _recovery_codes(text: str, lower: str, labels: list[re.Match[str]]) -> Iterator[Span]:
     """The first opens a line or a value soon after their label, and the others follow as a list."""
     read_to = 0
-    for label in _RECOVERY.finditer(lower):
+    for label in labels:
         for opening in _BEFORE_CODES.finditer(lower, max(read_to, label.end()), label.end() + 200):
             if opening.end() > read_to:
                 read_to = opening.end()
@@ -259,29 +268,38 @@ def _recovery_codes(text: str, lower: str) -> Iterator[Span]:
                     yield code
 
 
-def _codes_from(text: str, at: int) -> Iterator[Span]:
-    while (gap := _BETWEEN_CODES.match(text, at)) and (
-        code := _RECOVERY_CODE.match(text, gap.end())
-    ):
-        groups = re.split("[ -]", code[0])
-        is_even = len(groups) > 1 and len(set(map(len, groups))) == 1
-        is_years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
-        is_drawn = is_even or code[0].isdigit() or _looks_drawn(code[0])
-        if len("".join(groups)) < 8 or is_years or not is_drawn:
-            return
-        yield code.span()
-        at = code.end()
+def _codes_from(text: str, at: int) -> list[Span]:
+    """A list of words of one length. Some may be all letters by chance."""
+    codes: list[Span] = []
+    is_certain = False
+    while is_certain or len(codes) < 3:
+        gap = _BETWEEN_CODES.match(text, at)
+        code = gap and _RECOVERY_CODE.match(text, gap.end())
+        if not code or (codes and len(code[0]) != codes[0][1] - codes[0][0]):
+            break
+        codes.append(code.span())
+        is_certain, at = is_certain or _is_code(code[0]), code.end()
+    return codes if is_certain else []
+
+
+def _is_code(word: str) -> bool:
+    groups = re.split("[ -]", word)
+    if len("".join(groups)) < 6 or all(re.fullmatch(r"(?:19|20)\d\d", each) for each in groups):
+        return False
+    is_even = len(groups) > 1 and len(set(map(len, groups))) == 1
+    return is_even or word.isdigit() or _looks_drawn(word)
 
 
 # Secrets, by what they are called
 
 _LABEL_HINTS = (
-    *("pass", "pw", "kennwort", "contraseña", "phrase", "pin", "cv"),
+    *("pass", "pw", "psk", "kennwort", "contraseña", "phrase", "pin", "cv"),
     *("key", "token", "secret", "cred", "auth", "sig=", "session=", "sessionid="),
 )
 _LABEL = re.compile(
     r"""(?: (?P<phrase>pass[ ]?phrase|(?:seed|recovery)[ ]phrase)
-          | (?P<password>pass(?:word|wort|wd|code)|pwd|kennwort|mot[ ]de[ ]passe|contraseña|_pass)
+          | (?P<password>pass(?:word|wort|wd|code)|pwd|kennwort|mot[ ]de[ ]passe|contraseña|_pass
+                       |(?<![a-z])psk)
           | (?P<key>(?:api|access|secret|private|auth|client|refresh|licen[cs]e|account|app)
                     [ _-]?(?:key|token|secret))
           | (?<![a-z])(?: (?P<pin>pin(?:[ _]?(?:code|number))?) | (?P<card>cv[vc]2?) )
@@ -460,10 +478,13 @@ def _is_filled_in(value: str) -> bool:
 
 
 def _is_named_secret(name: str, value: Any) -> bool:
+    if isinstance(value, list):
+        return any(_is_named_secret(name.removesuffix("s"), each) for each in value)
     if type(value) not in (str, int) or value == "":
         return False
     label = _LAST_LABEL.search(name.lower())
     if label and label.lastgroup in ("phrase", "password", "key"):
         return True
     # Under a weaker name, such as `token`, the value is judged as it would be in a text.
-    return bool(label or name.lower() == "authorization") and bool(find_secrets(f"{name}: {value}"))
+    is_weak = label or name.lower() == "authorization" or _RECOVERY.search(name.lower())
+    return bool(is_weak and find_secrets(f"{name}: {value}"))

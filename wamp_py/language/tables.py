@@ -21,7 +21,7 @@ _FIELD_VALUE = re.compile(r"\**:\** +(\S(?:[^\r\n]{0,200}\S)?)[ \r]*$", re.MULTI
 
 # YAML's block and its list of named values, and a string in triple quotes.
 _BLOCK = re.compile(
-    r"""["']?:[ ]+[|>][-+\d]{0,2}[ ]*(?:\#.*)?\r?\n
+    r"""["']?:[ ]+(?:[!&]\w+[ ])?[|>][-+\d]{0,2}[ ]*(?:\#.*)?(?:\r?\n){1,9}
             (?P<indent>[ \t]+)(\S(?:.*\S)?(?:\s*\n(?P=indent)[ \t]*\S(?:.*\S)?)*)
       | ["']?,?\s{1,40}["']?value["']?:[ ]["']?([^\s"'](?:[^\n"']{0,200}[^\s"'])?)
       | ["']?[ ]?[:=][ ]?(?P<quotes>"{3}|'{3})\s{0,40}(\S(?s:.){0,4000}?)\s{0,40}(?P=quotes)""",
