@@ -18,6 +18,8 @@ class IndexedDbStorage:
         self._on_commit = on_commit
 
     async def read(self, first: int, last: int) -> tuple[Head | None, list[tuple[int, bytes]]]:
+        if first > last:
+            return _decode_head(await settled(self._database.head())), []
         # Floats, because a large int would cross as a BigInt, which is not a valid key.
         stored = await settled(self._database.read(float(first), float(last)))
         head, numbers, sizes = json.loads(stored.index)

@@ -1,20 +1,18 @@
 """The codex: DynamoDB requests in, durable changes out."""
 
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from wamp_py.codex.errors import DynamoError
 from wamp_py.codex.indexes.expiry import remove_expired
 from wamp_py.codex.operations import evaluate
 from wamp_py.codex.store.changes import Changes
-from wamp_py.codex.store.database import Database, Stale
+from wamp_py.codex.store.database import Database
 from wamp_py.codex.store.port import Storage
 from wamp_py.codex.store.records import Item, Key
 from wamp_py.codex.store.segments import Projection
 from wamp_py.codex.wire import WireLog
-
-T = TypeVar("T")
 
 TARGET_PREFIX = "DynamoDB_20120810."
 
@@ -63,15 +61,6 @@ class Codex:
                 return error.status, error.to_json()
 
         return await self.database.run(answer)
-
-    async def read(self, work: Callable[[], Awaitable[T]]) -> T:
-        """As `database.run`, for work that only reads, and is long enough to overlap the check."""
-        recorded = self.wire.count
-        try:
-            return await self.database.run_during_check(work)
-        except Stale:
-            self.wire.drop_after(recorded)  # They may hold what another engine has erased.
-        return await self.database.run(work)
 
     async def call(
         self,

@@ -30,16 +30,16 @@ def unrecorded() -> Iterator[None]:
 class WireLog:
     def __init__(self) -> None:
         self._calls: deque[dict[str, Any]] = deque(maxlen=KEPT_CALLS)
-        self.count = 0
+        self._count = 0
 
     def record(self, target: str, request: Any, status: int, reply: Any, seconds: float) -> None:
         """The reply may be a function that makes it, since few calls are ever looked at."""
         if not _is_recorded.get():
             return
-        self.count += 1
+        self._count += 1
         self._calls.append(
             {
-                "number": self.count,
+                "number": self._count,
                 "at": int(time.time() * 1000),
                 "target": target,
                 "request": _shortened(request),
@@ -66,10 +66,6 @@ class WireLog:
             return not any(needle in written for needle in [*needles, b"ProjectionExpression"])
 
         self._calls = deque(filter(is_clean, self._calls), maxlen=KEPT_CALLS)
-
-    def drop_after(self, count: int) -> None:
-        while self._calls and self._calls[-1]["number"] > count:
-            self._calls.pop()
 
     def clear(self) -> None:
         self._calls.clear()

@@ -4,7 +4,6 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -73,21 +72,6 @@ class Database:
                     return await work()
                 except Stale:
                     continue
-
-    async def run_during_check(self, work: Callable[[], Awaitable[T]]) -> T:
-        """Run `work`, which only reads, while storage says whether the state is the newest.
-
-        Raises Stale if it was not, and after any failure, which an old state may have caused.
-        """
-        async with self._lock:
-            if self._head:
-                checking = asyncio.ensure_future(self._storage.read(1, 0))
-                await asyncio.sleep(0)  # which sends the question
-                with suppress(Exception):
-                    result = await work()
-                    if self._is_at((await checking)[0]):
-                        return result
-            raise Stale
 
     @property
     def wiped_at(self) -> int | None:
@@ -228,7 +212,7 @@ class Database:
     async def _catch_up(self) -> None:
         """Each read comes with its head, so what changed during one is found by the next."""
         head, _ = await self._storage.read(1, 0)
-        while not self._is_at(head):
+        while head != self._head or (head and head.sequence != self.state.sequence):
             if head and head.format > FORMAT:
                 raise NotAvailable(
                     f"This store has format {head.format}, and this build reads up to {FORMAT}. "
@@ -241,9 +225,6 @@ class Database:
             if head and head.format <= FORMAT and self._continues(head):
                 self._apply(stored, min(last, head.sequence))
                 self._head = head
-
-    def _is_at(self, head: Head | None) -> bool:
-        return head == self._head and (not head or head.sequence == self.state.sequence)
 
     def _continues(self, head: Head | None) -> bool:
         """Whether it is a later state of the store that this engine holds."""

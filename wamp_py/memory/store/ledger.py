@@ -62,15 +62,13 @@ class Ledger:
                 return None
             raise NotAvailable(f"The codex refused the request: {error}") from error
 
-    async def read(
-        self, call: Call, work: Callable[[View], Awaitable[T]], *, is_search: bool = False
-    ) -> T:
+    async def read(self, call: Call, work: Callable[[View], Awaitable[T]]) -> T:
         async def attempt() -> T:
             view = self._view(call)
             await _admit(view, "read")
             return await work(view)
 
-        result = await self._run(attempt, is_search=is_search)
+        result = await self._run(attempt)
         self._note(call, "read")
         return result
 
@@ -153,11 +151,10 @@ class Ledger:
             ((verb, body),) = actions[0].items()
             await self.tables.call(f"{verb}Item", body, receipt)
 
-    async def _run(self, attempt: Callable[[], Awaitable[T]], *, is_search: bool = False) -> T:
-        run = self.tables.run_search if is_search else self.tables.run
+    async def _run(self, attempt: Callable[[], Awaitable[T]]) -> T:
         for _ in range(ATTEMPTS):
             try:
-                return await run(attempt)
+                return await self.tables.run(attempt)
             except DynamoError as error:
                 if error.type == "ResourceNotFoundException":
                     await self.open()  # the store was wiped, or a site deleted a table

@@ -38,9 +38,6 @@ class LocalTables:
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         return await self._codex.database.run(work)
 
-    async def run_search(self, work: Callable[[], Awaitable[T]]) -> T:
-        return await self._codex.read(work)
-
     async def call(
         self, target: str, body: dict[str, Any], receipt: tuple[str, Any] | None = None
     ) -> dict[str, Any]:

@@ -18,9 +18,6 @@ class Tables(Protocol):
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         """Run `work`, which makes the requests; it may be run again from its start."""
 
-    async def run_search(self, work: Callable[[], Awaitable[T]]) -> T:
-        """As `run`, for work that changes nothing. It may first be tried on rows that are old."""
-
     async def call(
         self, target: str, body: dict[str, Any], receipt: tuple[str, Any] | None = None
     ) -> dict[str, Any]:

@@ -225,7 +225,7 @@ class Recall:
                 unknown_words=unknown_words,
             )
 
-        return await self._ledger.read(call, read, is_search=True)
+        return await self._ledger.read(call, read)
 
     async def _vector_of(self, query: str) -> Vector:
         """The last few are kept: a search is often asked again, as for another space."""

@@ -64,8 +64,6 @@ class DynamoTables:
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         return await work()
 
-    run_search = run
-
     def site_tables(self) -> list[str]:
         return []
 

@@ -45,18 +45,28 @@ export class Database {
     await this.#use(async () => {});
   }
 
+  /** Every request starts with this, and the wrapper would double its cost. */
+  head() {
+    return this.#use((connection) => {
+      const request = unwrap(connection).transaction("head").objectStore("head").get(ONLY);
+      return new Promise((resolve, reject) => {
+        request.onsuccess = () => resolve(request.result);
+        request.onerror = () => reject(request.error);
+      });
+    });
+  }
+
   /** Records come back in one buffer, since each value handed to Python has its price. */
   read(/** @type {number} */ first, /** @type {number} */ last) {
     return this.#use(async (connection) => {
       const transaction = connection.transaction(["head", "records"]);
       const records = transaction.objectStore("records");
-      const range = first <= last && IDBKeyRange.bound(first, last);
-      // Every request starts with a read, so it does not wait for the end. A failure rejects below.
-      transaction.done.catch(() => {});
+      const range = IDBKeyRange.bound(first, last);
       const [head, numbers, stored] = await Promise.all([
         transaction.objectStore("head").get(ONLY),
-        range ? records.getAllKeys(range) : [],
-        range ? records.getAll(range) : [],
+        records.getAllKeys(range),
+        records.getAll(range),
+        transaction.done,
       ]);
       const values = stored.map((value) => (value instanceof Uint8Array ? value : NOTHING));
       const sizes = values.map((value) => value.length);
@@ -202,7 +212,7 @@ export class Database {
       // Someone is deleting or upgrading the database, and waits for this connection.
       blocking: () => opening.then((connection) => connection.close()),
       // Reopening at once finds out whether site data was cleared, so that pages can be told.
-      terminated: () => this.read(1, 0).catch(() => {}),
+      terminated: () => this.head().catch(() => {}),
     });
     const timeout = AbortSignal.timeout(OPEN_MS);
     /** @type {Connection} */
