@@ -49,7 +49,8 @@ class Pass:
         self._related: set[tuple[str, ...]] = set()
         self._left_out: set[str] = set()
         self._deleted_spaces: set[str] = set()  # those that are to stay so
-        self._embeddings: dict[str, Embedding] = {}  # of the chunk that is being stored
+        self._waiting: Chunk | None = None
+        self._embeddings: dict[str, Embedding] = {}  # of that chunk
 
     async def run(self, reading: Reading, contents: Contents, expected: int) -> Report:
         """`contents` is what the first reading found, in `expected` entries."""
@@ -62,13 +63,14 @@ class Pass:
             more = Chunk.of(finding, self._destinations.of(finding))
             is_due = self._memory.clock() - self._last_step > HEARTBEAT_MS
             if is_due or (more and not chunk.absorb(more, most_rows)):
-                await self._store(chunk)
+                await self._queue(chunk)
                 chunk = more or Chunk()
                 entries = self.report.entries_read
                 phase = "importing" if self._batch else "comparing"
                 self._job.show(phase, done=entries / (expected or 1), entries=entries)
             await self._job.give_way()
-        await self._store(chunk)
+        await self._queue(chunk)
+        await self._store_waiting()
         await self._settle_what_is_missing()
         if self._options.replace:
             for space in list(self._in_file):
@@ -77,12 +79,22 @@ class Pass:
         self.report.comparison = self._comparison
         return self.report
 
+    async def _queue(self, chunk: Chunk) -> None:
+        """With vectors, a chunk is embedded while the one before it is stored."""
+        if self._batch and self._options.with_vectors:
+            made = await self._memory.vectors.ahead(chunk.place, chunk.texts, self._store_waiting)
+            self._waiting, self._embeddings = chunk, made
+        else:
+            await self._store(chunk)
+
+    async def _store_waiting(self) -> None:
+        if self._waiting:
+            await self._store(self._waiting)
+
     async def _store(self, chunk: Chunk) -> None:
         kind, place = chunk.kind, chunk.place
         saved = [finding for finding in chunk.findings if isinstance(finding, Saved)]
         fields = [record.fields for record in saved]
-        if self._batch and self._options.with_vectors and (texts := chunk.texts):
-            self._embeddings = await self._memory.vectors.ahead(place, texts)
         if not chunk.findings:
             await self._step(self._space, _nothing)  # keeps the lease
         elif kind == "space":

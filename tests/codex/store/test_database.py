@@ -237,3 +237,18 @@ async def test_engines_that_write_pack_and_start_at_once_agree(seed):
     await packer.pack()
     for database in [*started, packer, Database(storage)]:
         assert await contents(database) == {key: value for key, value in expected.items() if value}
+
+
+async def test_a_segment_that_was_seen_to_fill_is_packed_without_what_has_left_it():
+    storage = MemoryStorage()
+    writer, other = Database(storage), Database(storage)
+    await put(writer, **numbered(2 * SEGMENT_SIZE + 50))
+    await put(writer, k1500=None)
+    await put(other, k1501="reworded")
+
+    await writer.pack()
+
+    assert sorted(storage.segments) == [0, 1, 2]
+    assert not any(b"value 1500." in each for each in storage.segments.values())
+    assert not any(b"value 1501." in each for each in storage.segments.values())
+    assert await contents(Database(storage)) == await contents(other)

@@ -25,6 +25,7 @@ from wamp_py.errors import NotAvailable
 from wamp_py.packing import Damaged
 
 T = TypeVar("T")
+Decoded = tuple[list[tuple[int, Record]], list[int]]  # with the serials of damaged records
 
 RECEIPT_SECONDS = 3600
 # Fewer records than this load quickly enough one by one.
@@ -183,14 +184,16 @@ class Database:
     async def _pack_segment(self, number: int) -> None:
         first = number << SEGMENT_BITS
 
-        async def read() -> tuple[State, int, int, list[tuple[int, bytes]]]:
+        async def read() -> tuple[State, int, int, Decoded]:
+            state = self.state
+            if (recent := state.recent.pop(number, None)) and not state.damaged:
+                return state, state.removals[number], state.sequence, (list(recent.items()), [])
             head, stored = await self._storage.read(first, first + SEGMENT_SIZE - 1)
             if head != self._head:
                 raise Stale
-            return self.state, self.state.removals[number], self.state.sequence, stored
+            return state, state.removals[number], state.sequence, _decode_all(stored)
 
-        state, removals, sequence, stored = await self.run(read)
-        records, damaged = _decode_all(stored)
+        state, removals, sequence, (records, damaged) = await self.run(read)
         through = min(sequence, first + SEGMENT_SIZE - 1)
         packed = await pack_segment(records, through, damaged, self._projection)
 
@@ -271,7 +274,7 @@ class Database:
         }
 
 
-def _decode_all(stored: list[tuple[int, bytes]]) -> tuple[list[tuple[int, Record]], list[int]]:
+def _decode_all(stored: list[tuple[int, bytes]]) -> Decoded:
     records, damaged = [], []
     for serial, data in stored:
         try:

@@ -17,6 +17,8 @@ class State:
         self.tombstones: set[int] = set()  # their serials
         self.unpacked: Counter[int] = Counter()  # per segment, the records its cache lacks
         self.removals: Counter[int] = Counter()  # per segment, how many records have left it
+        # The last two segments, if each of their records was seen. Packing need not read those.
+        self.recent: dict[int, dict[int, Record]] = {}
         self._projection = projection
         # A table's rows can be older than its definition, so they are kept here regardless.
         self._rows: dict[str, Table] = {}
@@ -38,7 +40,13 @@ class State:
 
     def apply(self, serial: int, record: Record) -> None:
         self.remove(record.table, record.key)
-        self.unpacked[serial >> SEGMENT_BITS] += 1
+        number, place = divmod(serial, SEGMENT_SIZE)
+        self.unpacked[number] += 1
+        if not place:
+            self.recent = {n: each for n, each in self.recent.items() if n == number - 1}
+            self.recent[number] = {}
+        if number in self.recent:
+            self.recent[number][serial] = record
         if record.data:
             self.table(record.table).add(serial, record)
             if self._projection and record.table == self._projection.table:
@@ -75,8 +83,10 @@ class State:
         self.sequence = segment.through
 
     def _note_removal(self, serial: int) -> None:
-        self.unpacked[serial >> SEGMENT_BITS] = SEGMENT_SIZE
-        self.removals[serial >> SEGMENT_BITS] += 1
+        number = serial >> SEGMENT_BITS
+        self.unpacked[number] = SEGMENT_SIZE
+        self.removals[number] += 1
+        self.recent.get(number, {}).pop(serial, None)
 
     def _define(self, name: str) -> None:
         item = self.table(DEFINITIONS).get(("", name))

@@ -14,7 +14,8 @@ from wamp_py.ports import Model, Vector
 from wamp_py.ranking.passages import passages, passages_keeping
 
 PASSAGE_BYTES = 48 * 1024  # what an item of 400 KB has left beside the longest text and metadata
-TEXTS_AT_ONCE = 16  # for each of the model's workers
+TEXTS_AT_ONCE = 16
+TEXTS_FOR_THREADS = 512  # for a model that has its own, and so holds up no other call
 
 
 def passages_of(model: Model, entry: Entry) -> list[str]:
@@ -59,7 +60,7 @@ async def _unrounded(model: Model, texts: Sequence[str], earlier: Entry | None) 
     usual = [passages(text, most) for text in texts]
     cut = [passages_keeping(text, list(vectors), most) for text in texts] if vectors else usual
     pieces = list(dict.fromkeys(piece for text in cut for piece in text if piece not in vectors))
-    step = TEXTS_AT_ONCE * getattr(model, "workers", 1)
+    step = TEXTS_FOR_THREADS if hasattr(model, "workers") else TEXTS_AT_ONCE
     for start in range(0, len(pieces), step):
         if start:
             await asyncio.sleep(0)  # lets other calls in

@@ -1,6 +1,7 @@
 """Makes the vectors that entries lack, because the model was away or they came in bulk."""
 
-from collections.abc import AsyncIterator, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress
@@ -50,16 +51,26 @@ class Vectors:
             await self._give(model or self._model, entries)
             yield len(entries)
 
-    async def ahead(self, space: str, texts: Sequence[str]) -> dict[str, Embedding]:
-        """For the texts that the space lacks, so that an import writes each entry only once."""
+    async def ahead(
+        self, space: str, texts: Sequence[str], meanwhile: Callable[[], Awaitable[None]]
+    ) -> dict[str, Embedding]:
+        """For the texts that the space lacks, so that an import writes each entry only once.
+
+        `meanwhile` runs while the model's threads are at work.
+        """
 
         async def read(view: View) -> list[str]:
             held = (await view.index()).columns["text"]
             is_new = np.isin([text_digest(text) for text in texts], held, invert=True)
             return list(compress(texts, is_new))
 
-        new = await self._ledger.read(Call(space=space), read)
-        embeddings, _ = await try_embed(self._model, new)
+        new = await self._ledger.read(Call(space=space), read) if texts else []
+        making = asyncio.create_task(try_embed(self._model, new))
+        try:
+            await meanwhile()
+            embeddings, _ = await making
+        finally:
+            making.cancel()
         return {text: each for text, each in zip(new, embeddings, strict=True) if each}
 
     async def make_all(self) -> None:

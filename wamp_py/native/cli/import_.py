@@ -32,6 +32,8 @@ from wamp_py.transfer.report import Report, outline
 from wamp_py.transfer.source import Source
 from wamp_py.urls import is_url
 
+# The model's threads need the interpreter between two texts, while this one stores entries.
+SWITCH_SECONDS = 0.0002
 _FLAG_FOR_CHOICE = {
     "textColumn": "--text-column chooses the columns of the text",
     "encoding": "--encoding names another encoding",
@@ -139,6 +141,7 @@ async def _import(args: argparse.Namespace, by_space: Mapping[str, Reading]) -> 
         model = memory.model
         if isinstance(model, OnnxModel) and model.is_downloaded() and not is_url(args.db):
             options = options._replace(with_vectors=True)
+            sys.setswitchinterval(SWITCH_SECONDS)
         for space, reading in by_space.items():
             with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
                 job = Job(partial(_show_progress, bar))
