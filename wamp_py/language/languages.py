@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from wamp_py.language.english import STOP_WORDS, word_set
@@ -166,6 +167,8 @@ def stem_in(language: str, word: str) -> str:
 
 @cache
 def _stemmer(language: str) -> Any:
+    if language == ENGLISH and find_spec("Stemmer"):  # the same rules in C, which a browser lacks
+        return import_module("Stemmer").Stemmer(ENGLISH, 0)
     module = import_module(f"snowballstemmer.{language}_stemmer")
     return getattr(module, f"{language.title()}Stemmer")()
 
