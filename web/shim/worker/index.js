@@ -138,7 +138,7 @@ function anticipate(/** @type {string} */ message) {
   const { name, prompt, arguments: args } = JSON.parse(message).params ?? {};
   const isWrite = manifest.writingTools.includes(name);
   if (isWrite) engine.model.want();
-  if (isWrite || prompt || args?.query) engine.model.startIfKept();
+  if (isWrite || prompt || args?.query) engine.model.hurry();
 }
 
 /** Starts the engine, and brings the page's mirror up to date before its first reply. */

@@ -76,9 +76,9 @@ export class Model {
     return this.prepare();
   }
 
-  /** For a request that will need it: it then starts in the gaps in Python's start. */
-  async startIfKept() {
-    if ((await this.#files.cachedBytes()) === this.#files.total) await this.start();
+  /** For a request that will need it: once prepared, it starts in the gaps in Python's start. */
+  hurry() {
+    this.#allowStart();
   }
 
   /** Why the model cannot be had without waiting for the network, if that is so. */
