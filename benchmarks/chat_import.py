@@ -19,6 +19,7 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.processes import worker_megabytes
 from tests.browser.support import Chromium, StaticHost, call_tool, wait_for_model
 from wamp_py.builder.site import build_site
 
@@ -76,16 +77,6 @@ def write_export(path: Path, size: int) -> None:
         file.write("]")
 
 
-def renderer_megabytes(browser: Any) -> float:
-    """The resident size of the largest renderer, which is the worker's. Linux only."""
-    sizes = []
-    for process in browser.send("SystemInfo.getProcessInfo")["processInfo"]:
-        if process["type"] == "renderer":
-            status = Path(f"/proc/{process['id']}/status").read_text()
-            sizes.append(int(status.partition("VmRSS:")[2].split()[0]) / 1000)
-    return max(sizes)
-
-
 def watch_import(
     browser: Any, page: Any, path: Path
 ) -> tuple[dict[str, Any], list[float], float, float]:
@@ -95,7 +86,7 @@ def watch_import(
     page.evaluate("start()")
     while not (result := page.evaluate("window.result")):
         recalls.append(page.evaluate("timeRecall()"))
-        peak = max(peak, renderer_megabytes(browser))
+        peak = max(peak, worker_megabytes(browser))
         page.wait_for_timeout(1000)
     return result, recalls, peak, time.monotonic() - started
 
@@ -116,7 +107,7 @@ def measure(megabytes: int = 200) -> None:
             wait_for_model(page, "notes")
             idle = median(page.evaluate("timeRecall()") for _ in range(20))
             browser = chromium.cdp()
-            baseline = renderer_megabytes(browser)
+            baseline = worker_megabytes(browser)
             print(f"Idle: recall {idle:.0f} ms, memory {baseline:.0f} MB")
             # The truncated file is read to its end and stores nothing: the reader's own cost.
             for title, path, succeeds in (("Truncated", cut, False), ("Whole", whole, True)):

@@ -8,7 +8,6 @@ import asyncio
 import gzip
 import json
 import os
-import re
 import subprocess
 import sys
 import time
@@ -18,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import recall_sets
 from benchmarks.chroma import Chroma
+from benchmarks.processes import megabytes
 from benchmarks.rows import Row, print_rows, timed
 from tests.native.hub.running import RunningHub
 from tests.native.mcp.clients import call, over_http, over_stdio
@@ -143,7 +143,7 @@ def _server_mb(db):
     children = [p.read_text().split() for p in Path("/proc/self/task").glob("*/children")]
     folders = [Path("/proc", child) for some in children for child in some]
     (server,) = (each for each in folders if str(db) in (each / "cmdline").read_text())
-    return int(re.search(r"VmRSS:\s+(\d+)", (server / "status").read_text())[1]) * 1024 / 1e6
+    return megabytes(server.name)
 
 
 def _process(*words):

@@ -3,13 +3,12 @@
 Our times are whole round trips from the page. Orama's and the model's are calls in their own page.
 """
 
-import re
 from collections import defaultdict
-from pathlib import Path
 from statistics import median
 
 from benchmarks import vectors
 from benchmarks.peer import Peer
+from benchmarks.processes import worker_megabytes
 from benchmarks.rows import Row, timed
 from tests.browser.support import call_tool, wait_for_model
 from wamp_py.memory.store.schema import search_request
@@ -73,7 +72,7 @@ def _opening(chromium, hosts, corpora):
             times[size].append(first["sinceNavigation"])
             for _ in range(5):
                 _tool(page, "recall_lore", query=corpora[size].question())
-            peaks[size].append(peak_renderer_mb(chromium))
+            peaks[size].append(worker_megabytes(chromium.cdp(), peak=True))
     more = median(peaks[LARGE]) - median(peaks[SMALL])
     return [
         timed(
@@ -159,16 +158,3 @@ def _long_tasks(chromium, host, corpus):
 
 def _tool(page, name, **arguments):
     return page.evaluate(TIMED, ["callTool", name, arguments])
-
-
-def peak_renderer_mb(chromium):
-    """The worker's process is the largest renderer. Linux only."""
-    processes = chromium.cdp().send("SystemInfo.getProcessInfo")["processInfo"]
-    statuses = [
-        Path(f"/proc/{each['id']}/status") for each in processes if each["type"] == "renderer"
-    ]
-    return (
-        max(int(re.search(r"VmHWM:\s+(\d+)", path.read_text())[1]) for path in statuses)
-        * 1024
-        / 1e6
-    )

@@ -18,8 +18,8 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import Sentences
+from benchmarks.processes import worker_megabytes
 from benchmarks.rows import Row, print_rows
-from benchmarks.scale import peak_renderer_mb
 from tests.browser.support import Chromium, StaticHost
 from tests.sync.devices import Device, Shelf
 from tests.sync.rclone import serving
@@ -131,7 +131,7 @@ def _in_a_page(host, script, argument, size):
         started = time.perf_counter()
         result = page.evaluate(script, argument)
         assert result.get("received", result.get("imported")) == size, result
-        return time.perf_counter() - started, peak_renderer_mb(chromium)
+        return time.perf_counter() - started, worker_megabytes(chromium.cdp(), peak=True)
 
 
 def _import_on(site, root, size):

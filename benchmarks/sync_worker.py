@@ -3,11 +3,11 @@
 import asyncio
 import json
 import os
-import re
 import sys
 import time
 from pathlib import Path
 
+from benchmarks.processes import megabytes
 from wamp_py.memory.call import Call
 from wamp_py.memory.imports.step import Options
 from wamp_py.native.backend.backend import Backend
@@ -39,8 +39,7 @@ async def main(verb, db, argument):
         started = time.perf_counter()
         entries = await {"join": join, "import": restore}[verb](backend, argument)
         seconds = time.perf_counter() - started
-        peak = re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[1]
-        print(json.dumps([entries, seconds, int(peak) * 1024 / 1e6]))
+        print(json.dumps([entries, seconds, megabytes(peak=True)]))
 
 
 asyncio.run(main(*sys.argv[1:]))
