@@ -154,7 +154,9 @@ class App:
             self.emit("imports", {})
         if changes.spaces or any(changes.of(SettingChange)):
             self.emit("changed", {"spaces": sorted(changes.spaces or [changes.call.space])})
-            self._counting.when_quiet(COUNT_AFTER_SECONDS, QUIET_SECONDS)
+            # A large commit is often one step of an import or a join, which counting would slow.
+            pause = COUNT_AFTER_SECONDS + len(changes.changes) / 1000
+            self._counting.when_quiet(pause, QUIET_SECONDS)
         else:
             self._counting.within(QUIET_SECONDS)
 
