@@ -7,14 +7,26 @@ is bounded, so the work is linear in the text.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from wamp_py.language.tables import Span, block_under, cells_under, field_at
 
 MASK = "[masked]"
+LONGEST_NAME = 20
 
 
 def mask_text(text: str) -> str:
+    return _masked_name(text) if len(text) <= LONGEST_NAME else _masked(text)
+
+
+@lru_cache(maxsize=256)
+def _masked_name(text: str) -> str:
+    """Tags, types and the names of fields come again with each entry."""
+    return _masked(text)
+
+
+def _masked(text: str) -> str:
     parts, shown_from = [], 0
     for start, end in find_secrets(text):
         parts += [text[shown_from:start], MASK]

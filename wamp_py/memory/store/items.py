@@ -12,13 +12,23 @@ import base64
 import json
 import re
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 from wamp_py.memory.limits import EARLIEST_MS, LATEST_MS
 from wamp_py.memory.store import schema
 from wamp_py.memory.store.schema import VECTOR_ATTRIBUTE, Item
 from wamp_py.memory.values import clocks
-from wamp_py.memory.values.entry import STAMPED, STORED, Embedding, Entry, Kind, checksum, stamp_in
+from wamp_py.memory.values.entry import (
+    STAMPED,
+    STORED,
+    Embedding,
+    Entry,
+    Kind,
+    checksum,
+    checksum_in,
+    stamp_in,
+)
 from wamp_py.memory.values.registers import canonical
 from wamp_py.memory.values.versions import SITE, rewritten_outside
 from wamp_py.packing import to_json
@@ -93,7 +103,7 @@ def from_item(item: Item) -> Entry:
     if not _SEAL.match(stored):
         return entry
     clock = json.loads(written) if written and tie == _tie(item, written) else {}
-    is_reworded = text_sum != checksum(entry.text)
+    is_reworded = text_sum != checksum_in(entry.lineage.wording)
     if is_reworded or stamp_in(entry.lineage.wording):
         clock.setdefault("wording", f"{0:013d}-{text_sum}")
     if clock:
@@ -190,10 +200,10 @@ def _plain(value: Item) -> Any:
 
 
 _READERS: dict[Kind, Callable[[Item], Any]] = {
-    "string": lambda value: value["S"],
+    "string": itemgetter("S"),
     "number": _read_number,
     "strings": _read_list,
-    "flag": lambda value: value["BOOL"],
+    "flag": itemgetter("BOOL"),
     "json": _read_metadata,
 }
 _WRITERS: dict[Kind, Callable[[Any], Item]] = {

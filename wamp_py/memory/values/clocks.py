@@ -24,19 +24,17 @@ def of_entry(entry: Entry) -> Members:
     lineage, first = entry.lineage, entry.first_lineage()
     clock = {} if lineage == first else _unusual(lineage._asdict(), first._asdict())
     usual = entry.superseded_by and ((entry.home, entry.superseded_by), entry.superseded_at)
-    return clock | _unusual(
-        {
-            "home": entry.home,
-            "homes": dict(entry.homes),
-            "successor": entry.successor,
-            "binned_by": entry.binned_by,
-            "edit": entry.edit,
-            "holders": entry.holders,
-            "repeated": entry.repeated or None,
-            "expunged": entry.expunged,
-        },
-        {"home": entry.space, "homes": {}, "successor": usual, "holders": (), "expunged": ()},
-    )
+    members = {
+        "home": entry.home != entry.space and entry.home,
+        "homes": dict(entry.homes),
+        "successor": entry.successor != usual and entry.successor,
+        "binned_by": entry.binned_by,
+        "edit": entry.edit,
+        "holders": entry.holders,
+        "repeated": entry.repeated,
+        "expunged": entry.expunged,
+    }
+    return clock | {name: value for name, value in members.items() if value}
 
 
 def entry_fields(entry: Entry, clock: Members) -> dict[str, Any]:

@@ -121,8 +121,7 @@ class Entry:
         # The generated one sets every field in turn, which took a tenth of an import or a search.
         # Here a field that is not given reads as the class's default.
         def __init__(self, **given: Any) -> None:
-            own = vars(self)
-            own.update({"extra": {}, "homes": {}}, **given)
+            object.__setattr__(self, "__dict__", own := {"extra": {}, "homes": {}, **given})
             if not self.home:
                 own["home"] = self.space
             if self.superseded_by and not self.successor:
@@ -228,7 +227,7 @@ def as_words(value: object) -> str:
 
 
 def checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode('utf-8', 'surrogatepass')):08x}"
+    return zlib.crc32(text.encode("utf-8", "surrogatepass")).to_bytes(4).hex()
 
 
 def wording_of(text: str, stamp: int) -> str:
