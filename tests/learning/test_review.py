@@ -324,7 +324,7 @@ async def test_deleting_a_space_erases_its_review(app):
     space = (await app.request("spaces.create", {"name": "Trip"}))["id"]
     await app.request("scribe.say", {"text": "I live in Zanzibar, any tips?"}, space=space)
     await app.request("learning.read", space=space)
-    assert (await app.request("learning.status", space=space))["suggestions"] == 1
+    assert len((await app.request("learning.show", space=space))["ids"]) == 1
     await app.request("spaces.delete", space=space)
     assert "Zanzibar" not in json.dumps(app.vault.values)
 

@@ -30,7 +30,6 @@ const keptOf = ({ messages, pages }) =>
 class SitesCard extends View {
   static styles = css`
     li { --gap: 8px; }
-    .grow { flex: 1 1 14em; overflow-wrap: anywhere; }
     form.row { align-items: end; }
     fieldset.row { gap: 4px 16px; }
     .choice .hint { display: none; }

@@ -14,7 +14,7 @@ class Popup extends WampElement {
 
   static styles = css`
     main { width: 360px; padding: 16px; background: var(--surface); color: var(--text); font: 14px/1.4 var(--font); }
-    h1 { font-size: 1.2em; overflow-wrap: anywhere; }
+    h1 { font-size: 1.2em; }
     .notice-text { flex-basis: 8em; }
     .actions { padding-top: 12px; border-top: 1px solid var(--line); }
     .actions button { flex: auto; padding: 0 8px; white-space: nowrap; }

@@ -1,4 +1,4 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { define, errorNotice } from "../ui/base.js";
 import { View } from "../ui/view.js";
 import { keepToken } from "./token.js";
@@ -10,11 +10,6 @@ import { keepToken } from "./token.js";
  * @extends {View<About>}
  */
 class HubCard extends View {
-  static styles = css`
-    code { overflow-wrap: anywhere; }
-    .grow { flex: 1 1 20em; }
-  `;
-
   load() {
     return this.request("hub.show");
   }

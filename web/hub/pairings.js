@@ -1,4 +1,4 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { define, errorNotice } from "../ui/base.js";
 import { when } from "../ui/format.js";
 import { View } from "../ui/view.js";
@@ -20,8 +20,6 @@ import { View } from "../ui/view.js";
  * @extends {View<Paired>}
  */
 class Pairings extends View {
-  static styles = css`.who { flex: 1 1 14em; overflow-wrap: anywhere; }`;
-
   connectedCallback() {
     super.connectedCallback();
     this.listen("sync", this.reload);
@@ -57,7 +55,7 @@ class Pairings extends View {
     const standing = linked ? names.join(", ") || "Not joined" : "Ended";
     return html`<li class="stack">
       <div class="row">
-        <div class="who">
+        <div class="grow">
           <p><strong title=${origin}>${origin.startsWith("http") ? origin : "Browser extension"}</strong></p>
           <p class="meta"><bdi>${standing}</bdi> <span>Paired: ${when(at)}</span></p>
         </div>

@@ -106,7 +106,7 @@ function describeAuthor(author) {
  */
 export function byline(author, client) {
   const [name, symbol] = describeAuthor(author);
-  return html`<span class="byline">${icon(symbol)} <bdi>${client ? t("Assistant: {name}", { name: client }) : name}</bdi></span>`;
+  return html`<span>${icon(symbol)} <bdi>${client ? t("Assistant: {name}", { name: client }) : name}</bdi></span>`;
 }
 
 /** Who wrote an entry's present wording. @param {{author: string, editor?: string, client?: string}} entry */

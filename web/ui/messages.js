@@ -82,7 +82,6 @@ export const messageStyles = css`
     flex: 1 1 18em;
     min-width: 0;
     padding: 4px 0;
-    overflow-wrap: anywhere;
   }
   .notice button:not(.link) {
     min-height: 30px;

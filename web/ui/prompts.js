@@ -36,7 +36,7 @@ class Prompts extends WampElement {
       color: var(--text);
       font: 14px/1.4 var(--font);
     }
-    .card { --gap: 8px; padding: 12px 14px; box-shadow: var(--shadow); overflow-wrap: anywhere; }
+    .card { --gap: 8px; padding: 12px 14px; box-shadow: var(--shadow); }
     .fact { max-height: 20vh; overflow-y: auto; font-weight: 600; }
     .title { flex-wrap: nowrap; margin: -8px -10px -8px 0; }
     .actions { justify-content: end; }

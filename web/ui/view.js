@@ -7,7 +7,7 @@ const POLL_MS = 1500;
 /** @param {string} title @param {unknown} summary @param {unknown} [action] */
 export function heading(title, summary, action) {
   return html`<div class="heading">
-    <div class="row"><h2 class="spacer" tabindex="-1">${title}</h2>${action}</div>
+    <div class="row"><h2 tabindex="-1">${title}</h2>${action}</div>
     <p class="muted">${summary}</p>
   </div>`;
 }

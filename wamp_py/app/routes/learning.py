@@ -41,12 +41,9 @@ async def profile(app: App, call: Call) -> Reply:
 
 @route
 async def status(app: App, request: Request, call: Call) -> Reply:
-    decisions = app.store.learning.reading(call).decisions
     chosen = await endpoint_in_force(app, request)
     return {
-        "conversations": len(await app.memory.listing.conversations(call)),
-        "suggestions": len(await decisions.waiting()),
-        "orphans": len(await facts.orphans(decisions.sources)),
+        "orphans": len(await facts.orphans(app.store.learning.reading(call).sources)),
         "job": (await review.load(app.vault, call.space)).job,
         "endpoint": chosen and chosen.public(),
     }

@@ -22,13 +22,11 @@ class AssistantsView extends View {
 
   static styles = css`
     section.card { --gap: 8px; }
-    form.row { flex-wrap: nowrap; }
     li.row { align-items: start; gap: 0 12px; }
     li > .meta { line-height: 22px; }
     h3 + .quiet { margin: -6px -10px; }
     [aria-live] { display: grid; gap: 8px; }
     .rows > li { padding: 8px 0; }
-    li > .spacer { flex-basis: 16em; }
     details ul { margin-top: 6px; padding-left: 18px; }
     summary > span { margin-right: 8px; }
     pre { margin-top: 8px; }
@@ -69,7 +67,7 @@ class AssistantsView extends View {
 
   /** @param {Entry} entry @param {unknown} [about] */
   #row(entry, about) {
-    return html`<li class="row"><span class="spacer">${this.#link(entry)}</span>
+    return html`<li class="row"><span class="grow">${this.#link(entry)}</span>
       <span class="meta">${about} ${when(entry.created)}</span></li>`;
   }
 
@@ -104,7 +102,7 @@ class AssistantsView extends View {
   #trial() {
     const title = t("Try a message");
     const trial = html`<p class="muted small">${t("See what an assistant would be told with it. Nothing is sent or kept.")}</p>
-      <form class="row" @submit=${submitted(({ prompt }) => this.#preview(prompt))}>
+      <form class="line" @submit=${submitted(({ prompt }) => this.#preview(prompt))}>
         <input name="prompt" dir="auto" autocomplete="off" aria-label=${title} placeholder=${t("What shall I cook tonight?")} />
         <button class="primary">${t("Show")}</button>
       </form>

@@ -40,19 +40,11 @@ export const cardStyles = css`
   .relevance progress {
     width: 36px;
   }
-  .source {
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
   .source a {
     color: inherit;
   }
   .conflict {
     color: var(--warning);
-  }
-  .metadata {
-    overflow-wrap: anywhere;
   }
   .metadata :is(dt, dd) {
     display: inline;

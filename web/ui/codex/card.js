@@ -38,7 +38,7 @@ import { metadataList } from "./metadata.js";
 function sourceLine(source) {
   const link = html`<a href=${source} target="_blank" rel="noopener noreferrer">${source}</a>`;
   const line = filled(t("From {source}"), { source: /^https?:\/\//.test(source) ? link : source });
-  return html`<p class="source muted small">${line}</p>`;
+  return html`<p class="source ellipsis muted small">${line}</p>`;
 }
 
 /** Someone else may have rewritten what the author wrote. @param {Entry} entry */

@@ -41,8 +41,7 @@ class Composer extends WampElement {
     @supports (field-sizing: content) {
       textarea { resize: none; }
     }
-    .row {
-      flex-wrap: nowrap;
+    .line {
       gap: 0;
       padding: 0 8px 8px 15px;
     }
@@ -60,7 +59,6 @@ class Composer extends WampElement {
     .sending {
       --gap: 4px;
       overflow: hidden;
-      overflow-wrap: anywhere;
       animation: unless-quick 0.15s steps(1);
     }
     @keyframes unless-quick {
@@ -163,7 +161,7 @@ class Composer extends WampElement {
     const { text, tags, day, sent } = this.#note(this.space);
     // Not on focus: folding up as a press begins elsewhere would move what it was aimed at.
     const isBegun = Boolean(text || tags || day !== undefined);
-    const dayField = html`<label class="row day small muted">${t("Happened on")}
+    const dayField = html`<label class="line day small muted">${t("Happened on")}
       <input type="date" name="day" max="2286-01-01" .value=${live(day ?? "")} />
     </label>`;
     return html`<form class="stack" @submit=${submitted(this.#add)} @keydown=${submitOnShortcut} @input=${this.#onInput}
@@ -179,7 +177,7 @@ class Composer extends WampElement {
           .value=${live(text)}
         ></textarea>
         ${day === undefined ? nothing : dayField}
-        <div class="row" ?hidden=${!isBegun}>
+        <div class="line" ?hidden=${!isBegun}>
           <span class="muted small">${icon("tag")}</span>
           <input
             name="tags"

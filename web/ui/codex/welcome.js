@@ -14,8 +14,8 @@ export const welcomeStyles = css`
   .welcome { --gap: 8px; padding: min(5vh, 40px) 0 10px; }
   .welcome p { text-wrap: pretty; }
   .welcome h2 { font-size: clamp(1.6em, 4vw, 2.1em); text-wrap: balance; }
-  .ways { display: grid; gap: 10px; overflow-wrap: anywhere; }
-  .ways button { justify-content: start; gap: 14px; padding: 13px 14px; font-size: 1em; line-height: 1.35; text-align: start; }
+  .ways { display: grid; gap: 10px; }
+  .ways button { justify-content: start; gap: 14px; padding: 13px 14px; font-size: 1em; line-height: 1.35; text-align: start; overflow-wrap: inherit; }
   .ways .empty-icon { flex: none; width: 38px; height: 38px; margin: 0; font-size: 16px; }
   .ways .small { display: block; font-weight: 400; }
 `;

@@ -26,7 +26,6 @@ class Dialog extends WampElement {
       background: var(--surface);
       box-shadow: var(--shadow);
       color: inherit;
-      overflow-wrap: anywhere;
       animation: rise 0.16s ease-out;
     }
     ::backdrop { background: rgb(12 14 16 / 0.45); }

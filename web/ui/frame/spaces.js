@@ -48,9 +48,7 @@ class SpacePicker extends WampElement {
     /* A select cuts a long name short, so it lies unseen over one that wraps. */
     .picker {
       position: relative;
-      display: flex;
       flex: var(--picker-grows, 0) 1 auto;
-      align-items: center;
       gap: 6px;
       min-height: 34px;
       padding: 4px 8px 4px 12px;
@@ -60,7 +58,6 @@ class SpacePicker extends WampElement {
       font-size: 0.9em;
       font-weight: 500;
       line-height: 1.25;
-      overflow-wrap: anywhere;
     }
     .picker:has(:focus-visible) { outline: 2px solid var(--accent); }
     .picker .icon { color: var(--muted); }
@@ -139,7 +136,7 @@ class SpacePicker extends WampElement {
       !this.deleted && [t("Rename or delete space"), "edit", () => this.#edit()],
       hasSample && [t("Try the sample"), "book", () => showSample(this)],
     ]);
-    return html`<div class="picker">
+    return html`<div class="picker line">
         <bdi aria-hidden="true">${name.split(/(?<=\/)/).map((part) => html`${part}<wbr />`)}</bdi> ${icon("down")}
         <select aria-label=${t("Space")} @change=${valued((id) => (this.host.space = id))}>${this.deleted ? deleted : nothing}${options}</select>
       </div>

@@ -27,14 +27,11 @@ class Toasts extends WampElement {
       scrollbar-width: thin;
     }
     .toast {
-      display: flex;
-      align-items: center;
       gap: 4px;
       padding: 5px var(--side);
       background: color-mix(in srgb, var(--text) 92%, var(--background));
       color: var(--background);
       font-size: 0.93em;
-      overflow-wrap: anywhere;
     }
     .clamp { flex: 1; line-height: 1.3; }
     .toast button, .toast button.icon-only:not(.primary):hover:enabled {
@@ -98,7 +95,7 @@ class Toasts extends WampElement {
       aria-keyshortcuts="Control+Z Meta+Z"
       @click=${() => this.#undo(toast)}
     >${t("Undo")}</button>`;
-    return html`<div class="toast">
+    return html`<div class="toast line">
       <span class="clamp">${toast.text}</span>
       ${toast.undo && undo}
       ${iconButton("close", t("Dismiss"), () => this.#dismiss(toast))}

@@ -25,8 +25,6 @@ class ConversationsView extends LearningView {
   @state() accessor limit = 0;
 
   static styles = css`
-    h2, .title { overflow-wrap: anywhere; }
-    h2.spacer { flex-basis: auto; }
     button.title { font-weight: 600; text-align: start; white-space: normal; }
     .turn { --gap: 6px; margin-inline-end: 8%; }
     .turn.own { margin-inline: 8% 0; background: var(--wash); }

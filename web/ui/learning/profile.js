@@ -17,7 +17,6 @@ class ProfileView extends LearningView {
   static styles = css`
     section { --gap: 4px; }
     li { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 12px; padding: 4px 0; }
-    .fact { flex: 1 1 14em; }
   `;
 
   load() {
@@ -31,7 +30,7 @@ class ProfileView extends LearningView {
       html`<button class="link" aria-description=${text} @click=${() => this.showTurn(turn)}
         >${t("Source")}</button>`;
     return html`<li>
-      <span class="fact">
+      <span class="grow">
         <button class="link text" dir="auto" @click=${() => this.showEntry(id)}>${text}</button>
       </span>
       <span class="meta">${source} ${when(created)}</span>

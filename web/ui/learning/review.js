@@ -49,8 +49,8 @@ class ReviewView extends LearningView {
     pairStyles,
     css`
       h3.spacer { flex-basis: 8em; }
-      .rows .spacer { flex-basis: 12em; overflow-wrap: anywhere; }
-      .guesses li.stack { --gap: 8px; overflow-wrap: anywhere; }
+      .rows .spacer { flex-basis: 12em; }
+      .guesses li.stack { --gap: 8px; }
       .guesses .rows { padding: 0 16px 14px; }
       .guesses li:first-child { border: 0; }
       @media (pointer: coarse) { .keys { display: none; } }

@@ -31,17 +31,9 @@ import { topicName } from "./base.js";
 export const suggestionStyles = css`
   .suggestion { --gap: 8px; }
   .suggestion[aria-busy="true"] { opacity: 0.5; }
-  .suggestion .choice { font-weight: 600; overflow-wrap: anywhere; }
-  .suggestion blockquote {
-    margin: 0;
-    padding-inline-start: 10px;
-    border-inline-start: 2px solid var(--line);
-    color: var(--muted);
-    font-size: 0.87em;
-    overflow-wrap: anywhere;
-  }
+  .suggestion .choice { font-weight: 600; }
   .suggestion .meta { flex-basis: 11em; }
-  .relation.spacer { flex-basis: 10em; font-size: 0.87em; overflow-wrap: anywhere; }
+  .relation.spacer { flex-basis: 10em; font-size: 0.87em; }
 `;
 
 /**
@@ -92,7 +84,7 @@ function quote({ id, text, project }, actions) {
   const link =
     id && html`<button class="link" @click=${() => actions.showTurn(id)}>${t("Source")}</button>`;
   const origin = project ? t("(in {project})", { project }) : (link ?? t("(said in Chat)"));
-  return html`<blockquote><bdi>${text}</bdi> ${origin}</blockquote>`;
+  return html`<blockquote class="muted small"><bdi>${text}</bdi> ${origin}</blockquote>`;
 }
 
 /** @param {KeyboardEvent} event @param {Suggestion} suggestion @param {Actions} actions */

@@ -36,10 +36,7 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 class NamesView extends View {
   @state() accessor typed = "";
 
-  static styles = css`
-    .names { gap: 6px; }
-    h2 { min-width: 0; overflow-wrap: anywhere; }
-  `;
+  static styles = css`.names { gap: 6px; }`;
 
   /** @type {ListWindow<Entry>} */
   #window = new ListWindow(this, () => {});

@@ -54,7 +54,6 @@ export function entryChoices(name, entries) {
 
 const styles = css`
   :host { display: contents; }
-  .spacer { min-width: 0; overflow-wrap: anywhere; }
   .row > .spacer { flex-basis: 14em; }
   .stack { --gap: 8px; }
   .aside { padding: 8px 10px; border-radius: var(--small-radius); background: var(--wash); }

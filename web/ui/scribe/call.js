@@ -47,10 +47,10 @@ function folded(call) {
   const gist = query ?? text ?? append ?? call.subject?.text;
   const known = Object.hasOwn(TOOL_ICONS, call.name);
   return html`<details class="call ${call.state}">
-    <summary>
+    <summary class="line">
       ${icon(known && call.state !== "failed" ? TOOL_ICONS[call.name] : "warning")}
-      <code>${call.name}</code>
-      <span class="gist">${typeof gist === "string" ? gist : nothing}</span>
+      <code class="ellipsis">${call.name}</code>
+      <span class="spacer ellipsis">${typeof gist === "string" ? gist : nothing}</span>
       <span class="outcome">${outcome(call)}</span>
     </summary>
     <pre>${JSON.stringify({ arguments: call.arguments, result: call.result }, null, 2)}</pre>

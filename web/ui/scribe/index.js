@@ -194,7 +194,7 @@ class Scribe extends WampElement {
 
   /** @param {Chat} chat */
   #setUp({ endpoint, presets }) {
-    return html`<div class="bar">
+    return html`<div class="bar line">
         ${iconButton("back", t("Back to the chat"), () => this.#showSetUp(false))}
         <h2>${t("Set up a model")}</h2>
       </div>
@@ -208,10 +208,10 @@ class Scribe extends WampElement {
     const model = endpoint
       ? t("{model} at {host}", { model: endpoint.model, host: endpoint.host })
       : t("No model set up");
-    return html`<div class="bar">
+    return html`<div class="bar line">
       <div class="spacer">
         <h2>${t("Scribe")}</h2>
-        <p class="muted small model">${this.chat ? model : t("Opening…")}</p>
+        <p class="muted small ellipsis">${this.chat ? model : t("Opening…")}</p>
       </div>
       <button class="quiet" ?hidden=${!this.chat?.turns.length} @click=${this.#clear}>${t("Clear chat")}</button>
       <button type="button" class="icon-only" aria-label=${t("Chat settings")} title=${t("Chat settings")}
@@ -262,7 +262,7 @@ class Scribe extends WampElement {
     const stalled = !this.chat || this.#working;
     return html`<div class="composer stack">
       ${errorNotice(this.error, stalled ? () => this.#open() : undefined)} ${this.#advice()}
-      <form @submit=${this.#send}>
+      <form class="line" @submit=${this.#send}>
         <textarea rows="1" aria-label=${t("Your message")} .value=${live(draft)}
           placeholder=${t("Ask, or say what to remember")}
           @input=${valued((text) => this.#keepDraft(this.space, text))}

@@ -8,8 +8,6 @@ export const scribeStyles = css`
     min-height: 0;
   }
   .bar {
-    display: flex;
-    align-items: center;
     gap: 4px;
     min-height: 62px;
     padding: 8px calc(var(--side) - 8px) 8px var(--side);
@@ -17,11 +15,6 @@ export const scribeStyles = css`
   }
   h2 {
     font-size: 1.2em;
-  }
-  .model, .gist, .call code {
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
   }
   .log, wamp-scribe-setup {
     position: relative;
@@ -35,11 +28,8 @@ export const scribeStyles = css`
     outline-offset: -2px;
   }
 
-  .turn {
-    display: flex;
-    flex-direction: column;
-    gap: 8px;
-    overflow-wrap: anywhere;
+  .turn, .ask form, .offer, .composer {
+    --gap: 8px;
   }
   .turn + .turn {
     margin-top: 24px;
@@ -65,16 +55,10 @@ export const scribeStyles = css`
     font-size: 0.87em;
   }
   .call summary {
-    display: flex;
-    align-items: center;
-    gap: 7px;
     min-height: 28px;
     padding: 0 9px;
     border: 1px solid var(--line);
     border-radius: var(--small-radius);
-  }
-  .call summary::-webkit-details-marker {
-    display: none;
   }
   .call summary:hover {
     background: var(--wash);
@@ -84,9 +68,6 @@ export const scribeStyles = css`
     max-width: 50%;
     color: var(--text);
     font-size: 0.92em;
-  }
-  .call .gist {
-    flex: 1;
   }
   .call .outcome {
     flex: none;
@@ -105,18 +86,6 @@ export const scribeStyles = css`
     color: var(--muted);
     font-size: 0.8em;
     font-weight: 600;
-  }
-  .ask form {
-    --gap: 8px;
-  }
-  .ask blockquote {
-    margin: 0;
-    padding-inline-start: 12px;
-    border-inline-start: 2px solid var(--line-strong);
-  }
-  .offer {
-    --gap: 8px;
-    overflow-wrap: anywhere;
   }
   .offer .spacer {
     flex-basis: 10em;
@@ -149,6 +118,7 @@ export const scribeStyles = css`
     font-weight: 400;
     line-height: 1.4;
     text-align: start;
+    overflow-wrap: inherit;
   }
   button.source:hover {
     background: var(--wash);
@@ -190,13 +160,10 @@ export const scribeStyles = css`
   }
 
   .composer {
-    --gap: 8px;
     padding: 4px var(--side) 16px;
   }
   .composer form {
-    display: flex;
     align-items: end;
-    gap: 8px;
   }
   .composer textarea {
     min-height: 40px;

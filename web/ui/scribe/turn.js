@@ -37,7 +37,7 @@ import { drawOffer } from "./offer.js";
  * @param {Actions} actions
  */
 export function drawTurn(turn, place, actions) {
-  return html`<div class="turn">
+  return html`<div class="turn stack">
     ${
       turn.question &&
       html`<p class="question prose"><span class="visually-hidden">${t("You:")} </span>${turn.question}</p>`

@@ -23,6 +23,7 @@ export const controls = css`
     font-size: 0.93em;
     font-weight: 500;
     line-height: 1.2;
+    overflow-wrap: normal;
     cursor: pointer;
     transition: background-color 0.12s, border-color 0.12s;
   }
@@ -76,11 +77,12 @@ export const controls = css`
     color: var(--accent);
     font-size: 1em;
     line-height: inherit;
+    overflow-wrap: inherit;
     text-align: start;
     text-decoration: underline;
     text-underline-offset: 0.15em;
   }
-  button.link.text { color: inherit; font-weight: 400; overflow-wrap: anywhere; }
+  button.link.text { color: inherit; font-weight: 400; }
   button.link.text:not(:hover) { text-decoration: none; }
   button.link.small { font-size: 0.87em; }
 

@@ -1,10 +1,11 @@
 import { css } from "lit";
 
-/** Plain elements and layout helpers: .stack .row .spacer .muted .small .clamp .card .visually-hidden */
+/** Plain elements, and helpers. A `.row` wraps and a `.line` does not; `.grow` wraps before it is squeezed. */
 export const elements = css`
   :host {
     display: block;
     min-width: 0;
+    overflow-wrap: anywhere; /* People's texts may hold a word of any length. */
   }
   *,
   *::before,
@@ -23,7 +24,7 @@ export const elements = css`
     outline: none;
   }
 
-  h1, h2, h3, h4, p, ul, ol, dl, dd, figure, pre {
+  h1, h2, h3, h4, p, ul, ol, dl, dd, figure, pre, blockquote {
     margin: 0;
   }
   h1, h2 {
@@ -49,10 +50,16 @@ export const elements = css`
     border-radius: var(--small-radius);
     background: var(--wash);
     white-space: pre-wrap;
-    overflow-wrap: anywhere;
+  }
+  blockquote {
+    padding-inline-start: 12px;
+    border-inline-start: 2px solid var(--line-strong);
   }
   summary {
     cursor: pointer;
+  }
+  summary.line::-webkit-details-marker {
+    display: none;
   }
   ul.plain, ol.plain {
     padding: 0;
@@ -78,11 +85,16 @@ export const elements = css`
   .stack > * {
     --gap: initial;
   }
-  .row {
+  .line, .row {
     display: flex;
-    flex-wrap: wrap;
     align-items: center;
     gap: 8px;
+  }
+  .row {
+    flex-wrap: wrap;
+  }
+  .grow {
+    flex: 1 1 16em;
   }
   .spacer {
     flex: 1;
@@ -99,8 +111,8 @@ export const elements = css`
   }
   .prose {
     white-space: pre-wrap;
-    overflow-wrap: anywhere;
   }
+  .ellipsis { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   .clamp { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: var(--lines, 3); }
   .card {
     padding: 16px;

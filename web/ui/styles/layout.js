@@ -15,6 +15,7 @@ export const layout = css`
     gap: 4px;
     margin-bottom: 4px;
   }
+  .heading h2 { flex: auto; }
   .meta {
     display: flex;
     flex-wrap: wrap;
@@ -22,10 +23,6 @@ export const layout = css`
     gap: 2px 12px;
     color: var(--muted);
     font-size: 0.83em;
-  }
-  .byline {
-    min-width: 0;
-    overflow-wrap: anywhere;
   }
   .rows {
     padding: 0;

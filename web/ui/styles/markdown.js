@@ -3,8 +3,6 @@ import { css } from "lit";
 /** For what ../markdown.js draws inside an element of the class `markdown`. */
 export const markdown = css`
   .markdown {
-    overflow-wrap: anywhere;
-
     :is(p, ul, ol, pre, blockquote, table, h3):not(:first-child) { margin-top: 0.55em; }
     li > :is(ul, ol):not(:first-child) { margin-top: 0; }
     :is(ul, ol) { padding-inline-start: 1.9em; }
@@ -12,11 +10,6 @@ export const markdown = css`
       padding: 1px 4px;
       border-radius: 4px;
       background: var(--wash);
-    }
-    blockquote {
-      margin: 0;
-      padding-inline-start: 12px;
-      border-inline-start: 2px solid var(--line-strong);
     }
     hr {
       border: 0;

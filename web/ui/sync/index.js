@@ -48,14 +48,10 @@ class SyncView extends View {
   @state() accessor isRekeyed = false;
 
   static styles = css`
-    .column { gap: 12px; overflow-wrap: anywhere; }
+    .column { gap: 12px; }
     .heading { margin-bottom: 8px; }
-    .grow { flex: 1 1 16em; }
-    .device { flex: 1; min-width: 0; }
     dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 16px; margin: 0; }
     dt { color: var(--muted); }
-    dd { margin: 0; }
-    summary { cursor: pointer; }
   `;
 
   #offered = () => this.requestUpdate();
@@ -153,7 +149,7 @@ class SyncView extends View {
     };
     const rows = devices.map(
       ({ id, name, here, at }) => html`<li class="row">
-        <div class="device">
+        <div class="spacer">
           <p><strong><bdi>${name}</bdi></strong></p>
           <p class="meta">${here ? t("This device") : html`<span>${filled(t("Last change: {time}"), { time: when(at) })}</span>`}</p>
         </div>

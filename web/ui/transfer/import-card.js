@@ -182,7 +182,7 @@ class ImportCard extends WampElement {
   /** @param {File} file */
   #chosen(file) {
     const { report } = this;
-    return html`<p class="into">
+    return html`<p>
         ${icon("file")} <strong><bdi>${file.name}</bdi></strong>
         <span class="muted small">${size(Math.max(file.size, 1000))}${report ? ` · ${report.format}` : ""}</span>
       </p>

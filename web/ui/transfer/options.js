@@ -95,7 +95,7 @@ function columns({ value, among }, options, change) {
     change({ textColumn: among.filter((each) => (each === name ? on : chosen.includes(each))) });
   return html`<fieldset>
     <legend>${t("Columns in an entry's text")}</legend>
-    <div class="columns">
+    <div class="row columns">
       ${among.map((name) => {
         const checked = chosen.includes(name);
         const disabled = checked && chosen.length === 1;
@@ -191,10 +191,7 @@ export const optionStyles = css`
     margin-top: 10px;
   }
   .columns {
-    display: flex;
-    flex-wrap: wrap;
     gap: 6px 18px;
     margin-block: 6px;
-    overflow-wrap: anywhere;
   }
 `;

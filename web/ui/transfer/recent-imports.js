@@ -12,7 +12,6 @@ class RecentImports extends WampElement {
   @state() accessor outcome = "";
 
   static styles = css`
-    li { overflow-wrap: anywhere; }
     li + li { margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--line); }
   `;
 

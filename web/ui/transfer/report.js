@@ -57,9 +57,10 @@ export function counts(report) {
     [report.items, t("Site items")],
     [report.skipped - report.present, t("Skipped")],
   ];
-  return html`<dl class="counts">
+  return html`<dl class="row counts">
     ${[[report.added, t("New entries")], ...figures.filter(([number]) => number > 0)].map(
-      ([number, name]) => html`<div><dt>${name}</dt><dd>${number.toLocaleString()}</dd></div>`,
+      ([number, name]) =>
+        html`<div><dt class="muted small">${name}</dt><dd>${number.toLocaleString()}</dd></div>`,
     )}
   </dl>`;
 }
@@ -76,8 +77,8 @@ export function destination({ into, source, isNewSource }) {
   const earlier = filled(t("Compared with the earlier import of {source}"), {
     source: html`<strong><bdi>${source}</bdi></strong>`,
   });
-  return html`<p class="into">${filled(line, { names })}</p>
-    ${source && !isNewSource ? html`<p class="into">${earlier}</p>` : nothing}`;
+  return html`<p>${filled(line, { names })}</p>
+    ${source && !isNewSource ? html`<p>${earlier}</p>` : nothing}`;
 }
 
 /** @param {Sample[]} entries @param {string} label */
@@ -100,7 +101,7 @@ export function sample(entries, label) {
 export function remarks(report) {
   const reasons = html`<details open>
     <summary>${t("{items} skipped, and why", { items: count(report.skipped, "item", "items") })}</summary>
-    <ul class="reasons small">${report.reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
+    <ul class="reasons muted small">${report.reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
   </details>`;
   return [
     report.notices.map((message) => notice("info", message)),
@@ -109,17 +110,8 @@ export function remarks(report) {
 }
 
 export const reportStyles = css`
-  .into {
-    overflow-wrap: anywhere;
-  }
   .counts {
-    display: flex;
-    flex-wrap: wrap;
     gap: 8px 28px;
-  }
-  .counts dt {
-    color: var(--muted);
-    font-size: 0.87em;
   }
   .counts dd {
     font: 600 1.35em / 1.3 var(--heading-font);
@@ -127,7 +119,6 @@ export const reportStyles = css`
   .sample > li {
     padding: 8px 0;
     border-top: 1px solid var(--line);
-    overflow-wrap: anywhere;
   }
   .sample .text {
     --lines: 4;
@@ -139,7 +130,5 @@ export const reportStyles = css`
   .reasons {
     margin-top: 6px;
     padding-inline-start: 20px;
-    color: var(--muted);
-    overflow-wrap: anywhere;
   }
 `;

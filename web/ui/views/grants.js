@@ -29,8 +29,7 @@ function access({ read, write }) {
  */
 class Grants extends View {
   static styles = css`
-    li { --gap: 8px; overflow-wrap: anywhere; }
-    .who { flex: 1 1 14em; }
+    li { --gap: 8px; }
     form.row { align-items: end; margin-top: 16px; }
     fieldset .row { gap: 4px 16px; }
   `;
@@ -78,7 +77,7 @@ class Grants extends View {
       >${label}</button>`;
     return html`<li class="stack">
       <div class="row">
-        <div class="who">
+        <div class="grow">
           <p><strong>${origin}</strong> <bdi class="muted">${app}</bdi></p>
           <p class="meta">
             <span>${access(grant)}</span> ${when(decided)}
@@ -97,7 +96,7 @@ class Grants extends View {
   #tools(origin) {
     const withdraw = () => this.change("grants.withdraw_tools", { origin }, t("The tools are off"));
     return html`<div class="row">
-      <p class="who small">${t("Assistants, and the site's scripts, have the memory tools there.")}</p>
+      <p class="grow small">${t("Assistants, and the site's scripts, have the memory tools there.")}</p>
       <button class="quiet" @click=${withdraw}>${t("Turn the tools off")}</button>
     </div>`;
   }
@@ -106,7 +105,7 @@ class Grants extends View {
     const { pickSite } = this.host;
     if (!pickSite) return nothing;
     return html`<form class="row" @submit=${submitted(({ site }) => this.attempt(() => pickSite(site)))}>
-      <label class="field who">
+      <label class="field grow">
         ${t("Give assistants your memory on a site")}
         <input name="site" inputmode="url" placeholder="https://example.com" required />
       </label>

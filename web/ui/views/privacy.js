@@ -43,10 +43,8 @@ class PrivacyView extends View {
       align-items: baseline;
       gap: 12px;
       padding: 8px 0;
-      overflow-wrap: anywhere;
     }
     .activity time { display: block; min-width: 4.5em; color: var(--muted); text-align: end; }
-    .grow { flex: 1 1 18em; }
     .turns { align-items: end; }
     .kept { color: var(--accent); }
     .at-risk, .refused { color: var(--warning); }

@@ -51,10 +51,9 @@ class Relations extends WampElement {
   static styles = css`
     .rows > li { display: flex; align-items: start; gap: 8px; }
     .type { color: var(--accent); font-weight: 500; }
-    .meta { gap: 0 5px; overflow-wrap: anywhere; }
+    .meta { gap: 0 5px; }
     .title { gap: 0; margin: 0 0 -4px; }
     .title button { padding: 0 8px; }
-    .choice { overflow-wrap: anywhere; }
   `;
 
   /** @param {Relation} relation */

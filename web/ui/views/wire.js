@@ -38,8 +38,6 @@ class WireView extends View {
     ol.card { padding: 0; overflow: hidden; }
     li + li { border-top: 1px solid var(--line); }
     summary {
-      display: flex;
-      align-items: center;
       gap: 10px;
       padding: 8px 14px 8px 10px;
       font-size: 0.87em;
@@ -47,11 +45,10 @@ class WireView extends View {
       outline-offset: -2px;
       white-space: nowrap;
     }
-    summary::-webkit-details-marker { display: none; }
     summary:hover { background: var(--wash); }
     summary .icon { color: var(--muted); }
     [open] > summary .icon { rotate: 90deg; }
-    summary code { overflow: hidden; font-size: 0.95em; text-overflow: ellipsis; }
+    summary code { font-size: 0.95em; }
     .failed { color: var(--danger); }
     .ms { min-width: 4em; text-align: end; }
     .bodies {
@@ -104,9 +101,9 @@ class WireView extends View {
       : "";
     return html`<li>
       <details @toggle=${(/** @type {any} */ event) => this.#toggle(number, event.target.open)}>
-        <summary>
+        <summary class="line">
           ${icon("right")}
-          <code class="spacer"><strong>${target}</strong> <span class="muted">${tables.join(", ")}${nearest}</span></code>
+          <code class="spacer ellipsis"><strong>${target}</strong> <span class="muted">${tables.join(", ")}${nearest}</span></code>
           <span class=${status === 200 ? "muted" : "failed"}>${status}</span>
           <span class="ms">${ms.toFixed(1)} ms</span>
           <span class="at muted">${clockTime(at)}</span>
