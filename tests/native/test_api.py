@@ -1,6 +1,7 @@
 """The public names, the blocking wrapper, and what a newcomer does first."""
 
 import ast
+import asyncio
 import re
 import subprocess
 import sys
@@ -167,3 +168,29 @@ def test_a_bad_url_is_explained_and_never_quoted(options, cause):
     with pytest.raises(InvalidInput, match=cause) as raised:
         wamp_py.open_store(**{"db": ":memory:"} | options)
     assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no fork.")
+def test_a_forked_worker_is_told_to_open_its_own_store():
+    done = python("""import os, signal, wamp_py
+with wamp_py.open_store(":memory:", model=wamp_py.HashEmbedder()) as store:
+    if os.fork():
+        assert os.wait()[1] == 0
+    else:
+        signal.alarm(10)
+        try:
+            store.store_memory("From a worker")
+        except wamp_py.NotAvailable as error:
+            print(error)""")
+    assert "forked" in done.stdout
+
+
+def test_an_asynchronous_store_closes_in_a_later_event_loop():
+    async def opened():
+        store = await wamp_py.open_async_store(":memory:", model=HashEmbedder())
+        await asyncio.sleep(0.01)  # its upkeep begins
+        return store
+
+    store = asyncio.run(opened())
+    assert asyncio.run(store.get_memory(asyncio.run(store.store_memory("Kept")))).content == "Kept"
+    asyncio.run(store.close())

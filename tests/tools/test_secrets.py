@@ -21,7 +21,7 @@ async def revise(app, entry, **changes):
 async def test_no_member_of_any_result_holds_a_secret(app):
     old = await app.record(f"The kiosk uses {KEY}", tags=["about-me", KEY], pinned=True)
     other = await app.tool("memory_unified_store", content=TEXT, metadata={"pwd": "plum-4412"})
-    ends = {"source_id": old["id"], "target_id": other["id"], "relation_type": "needs"}
+    ends = {"source_id": old["id"], "target_id": other["id"], "relation_type": f"needs {KEY}"}
     await app.tool("memory_unified_relate", **ends, properties={"note": KEY})
     results = [
         await app.tool("record_lore", text=f"The kiosk now uses {KEY}"),

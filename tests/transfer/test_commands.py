@@ -140,3 +140,42 @@ def test_a_folder_is_imported_as_it_lies_and_followed(run, tmp_path):
     assert "Gone: About Old.md" in run("import", "Vault/")[1]
     assert "removed 1" in run("import", "Vault", "--bin-gone")[1]
     assert "Source: Work (new)" in run("import", "Vault", "--source", "Work")[1]
+
+
+def test_a_dry_run_shows_each_script_as_it_is_and_no_control_code(run, tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(["Любит чай \x9b\u2028\ud83d."]))
+    out = run("import", "a.json", "--dry-run")[1]
+    assert '"Любит чай \\u009b\\u2028\\ud83d."' in out
+
+
+def test_a_space_is_known_by_its_name(run, tmp_path):
+    space = {"kind": "space", "id": "s-1", "name": "Allotment"}
+    backup = {"format": "wamp-py", "version": 1, "records": [space]}
+    (tmp_path / "backup.json").write_text(json.dumps(backup))
+    (tmp_path / "a.txt").write_text("Sow leeks in March")
+    run("import", "backup.json")
+    assert "Into: Allotment\n" in run("import", "a.txt", "--space", "allotment")[1]
+    for named in ("s-1", "Allotment"):
+        assert "Sow leeks" in run("export", "--space", named)[1]
+
+
+def test_a_linked_folder_is_read_once(run, tmp_path):
+    for name in ("vault/own", "shared"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "Note.md").write_text(f"A note of {name}")
+    links = {"vault/team": "shared", "vault/again": "vault/own", "shared/back": "vault"}
+    for link, target in (links | {"vault/up": "."}).items():
+        (tmp_path / link).symlink_to(tmp_path / target)
+    _, out, err = run("import", "vault", "--dry-run")
+    texts = [json.loads(line)["text"] for line in out.splitlines()]
+    assert (texts, err) == (["A note of vault/own", "A note of shared"], "")
+
+
+def test_a_write_protected_export_is_not_replaced(run, tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text("Sow leeks in March")
+    (kept := tmp_path / "kept.json").write_text("{}")
+    run("import", "a.txt")
+    monkeypatch.setattr("os.access", lambda path, _: path != kept)  # root may write anything
+    status, _, err = run("export", kept)
+    assert (status, kept.read_text()) == (1, "{}")
+    assert "write-protected" in err and "kept.json" in err

@@ -159,3 +159,10 @@ def test_front_matter_that_is_not_valid_stays_in_the_text_with_a_notice():
     read = Read(zipped({"Odd.md": "---\ntags: [a, b\n: :\n---\nBody"}))
     assert "tags: [a, b" in read.texts[0]
     assert read.notices == ["A note's front matter is not valid, and was read as text (Odd.md)."]
+
+
+def test_a_picture_inside_a_note_is_left_out_and_the_note_stays_whole():
+    note = "# Roof\n\n![tile](data:image/png;base64,{})\n\nThe leak is by the chimney."
+    read = Read(note.format("iVBO+w/0" * 40_000 + "=="), "roof.md")
+    assert read.texts == [note.format("…")]
+    assert "picture" in read.notices[0]

@@ -44,3 +44,20 @@ async def test_they_can_be_imported_again(app, format_name):
 
     assert kept(await entries(other)) == kept(await entries(app))
     assert not (await bring(app, exported))["changes"]
+
+
+@pytest.mark.parametrize("format_name", ["csv", "markdown"])
+async def test_what_reading_takes_away_is_no_edit(app, format_name):
+    for text in ("Quoi\xa0?", "    return 1\n", "Zoe\u0308", "a\rb", "ก\u200bข", "cut \ud83d"):
+        await app.record(text, tags=[text])
+        await app.tool("memory_unified_store", content=f"{text}.", metadata={"of": [text]})
+    before = await entries(app)
+    assert not (await bring(app, await export(app, format=format_name)))["changes"]
+    assert await entries(app) == before
+
+
+@pytest.mark.parametrize("day", ["1961-05-04", "1972-01-01"])
+async def test_markdown_gives_back_an_early_date(app, day):
+    entry, other = await app.record("Moved to Ghent", when=day), LocalApp()
+    assert not (await bring(other, await export(app, format="markdown")))["notices"]
+    assert (await entries(other))[0]["updated"] == entry["updated"]

@@ -4,7 +4,9 @@ import io
 import pytest
 
 from tests.transfer.files import Read, fixture, ms
+from tests.transfer.stores import bring
 from wamp_py.errors import InvalidInput
+from wamp_py.memory.call import Call
 
 CLEAN = fixture("table.csv")
 HEADER, *ROWS = csv.reader(io.StringIO(CLEAN))
@@ -170,3 +172,13 @@ def test_lines_that_a_spreadsheet_saved_as_one_cell_each():
 
 def test_a_due_date_is_not_when_it_was_written():
     assert Read("text,Due date\nPay,2024-03-25\n").entries == [("Pay", [], None)]
+
+
+@pytest.mark.parametrize(("second_day", "guesses"), [("2024-05-01", 0), ("2024-06-01", 1)])
+async def test_a_row_outdates_no_other_of_its_date(app, second_day, guesses):
+    rows = f"The party reached level 3,2024-05-01\nThe party reached level 4,{second_day}"
+    await bring(app, f"text,date\n{rows}\n")
+    await app.memory.vectors.make_all()
+    found = (await app.tool("recall_lore", query="what level is the party?"))["entries"]
+    assert sum("possibly_outdated_by" in entry for entry in found) == guesses
+    assert len(await app.memory.replacements.pending(Call())) == guesses

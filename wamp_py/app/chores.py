@@ -41,7 +41,7 @@ class Chore:
 
     async def stop(self, *, cancel: bool = False) -> None:
         self.cancel()
-        if self._task:
+        if self._task and not self._task.done():
             if cancel:
                 self._task.cancel()
             await asyncio.wait([self._task])

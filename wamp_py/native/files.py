@@ -13,8 +13,12 @@ def source_at(path: Path) -> Source:
     if not path.is_dir():
         return _file(path)
     files: dict[str, Path] = {}
-    for folder, inner, names in os.walk(path, onerror=_refuse):
-        inner[:] = [name for name in inner if not HIDDEN.search(f"{name}/")]
+    for folder, inner, names in os.walk(path, onerror=_refuse, followlinks=True):
+        inner[:] = [
+            name
+            for name in inner
+            if not HIDDEN.search(f"{name}/") and _leads_on(Path(folder, name), path)
+        ]
         found = (Path(folder, name) for name in names)
         files |= {file.relative_to(path).as_posix(): file for file in found if file.is_file()}
     return folder_of(path.resolve().name, files)
@@ -23,6 +27,15 @@ def source_at(path: Path) -> Source:
 def folder_of(name: str, files: Mapping[str, Path]) -> Folder:
     """Any files as one folder, each under the path that it is to have there."""
     return Folder(name, {_as_text(inner): _file(file) for inner, file in files.items()})
+
+
+def _leads_on(folder: Path, top: Path) -> bool:
+    """False for a link back into what is being read, or to a folder around that."""
+    if not folder.is_symlink():
+        return True
+    target = folder.resolve()
+    passed = ((top / each).resolve() for each in folder.relative_to(top).parents)
+    return not any(target.is_relative_to(each) or each.is_relative_to(target) for each in passed)
 
 
 def _file(path: Path) -> Source:

@@ -1,5 +1,6 @@
 """Where a store's own files lie, and how a file is written whole."""
 
+import errno
 import hashlib
 import os
 import shutil
@@ -31,9 +32,17 @@ def folder_beside(db: str, suffix: str) -> Path:
     return file.with_name(file.name + suffix)
 
 
+def check_writable(path: Path) -> None:
+    """Renaming over a file would not ask whether that is write-protected."""
+    for each in (target := path.resolve(), target.parent):
+        if each.exists() and not os.access(each, os.W_OK):
+            raise PermissionError(errno.EACCES, "It is write-protected", str(each))
+
+
 @contextmanager
 def replacing(path: Path, *, keeps_mode: bool = False) -> Iterator[IO[bytes]]:
     """A private file that takes the place of `path` once it is whole. A link stays a link."""
+    check_writable(path)
     target = path.resolve()
     with TemporaryDirectory(dir=target.parent, prefix=".wamp-py-") as folder:
         partial = Path(folder, target.name)

@@ -134,7 +134,10 @@ class ToolView:
         return [
             step._replace(
                 entry=await self.shown(step.entry),
-                relation=step.relation._replace(properties=mask_json(step.relation.properties)),
+                relation=step.relation._replace(
+                    type=mask_text(step.relation.type),
+                    properties=mask_json(step.relation.properties),
+                ),
             )
             for step in steps
         ]

@@ -196,7 +196,7 @@ def _year(digits: str) -> int:
     if len(digits) not in (2, 4):
         raise ValueError(digits)
     year = int(digits)
-    return year if len(digits) == 4 else year + (2000 if year < 70 else 1900)
+    return year if len(digits) == 4 else year + (2000 if year < 50 else 1900)  # as Excel does
 
 
 def _month(word: str) -> int:

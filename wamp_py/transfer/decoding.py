@@ -8,6 +8,7 @@ from typing import IO
 
 from wamp_py.errors import InvalidInput
 from wamp_py.transfer.findings import CutShort, Unrecognised
+from wamp_py.transfer.normal_form import normalised
 
 BLOCK = 256 * 1024
 
@@ -107,6 +108,17 @@ def _encoding_of(data: bytes) -> str:
     if not best["encoding"]:
         raise Unrecognised("This file is not text. Choose an export, notes, or a CSV file.")
     return best["encoding"]
+
+
+def as_read(text: str) -> str:
+    """What is left of a text that has been written to a file and read again."""
+    saved = text.encode("utf-8", "backslashreplace").decode()
+    return tidy(_without_debris(re.sub(r"\r\n?", "\n", saved)))
+
+
+def tidy(text: str) -> str:
+    """The same words give the same text, whether Windows or macOS saved them."""
+    return normalised("NFC", text.replace("\r\n", "\n").strip())
 
 
 def _without_debris(line: str) -> str:

@@ -15,8 +15,8 @@ from wamp_py.memory.values.turns import KEY_LENGTH, turn_key
 from wamp_py.transfer import readers
 from wamp_py.transfer.bundles import bundle_in
 from wamp_py.transfer.dates import Dates, written
+from wamp_py.transfer.decoding import tidy
 from wamp_py.transfer.findings import Choice, Draft, Finding, Link, Notice, Saved, Skip
-from wamp_py.transfer.normal_form import normalised
 from wamp_py.transfer.own_rows import OwnRows
 from wamp_py.transfer.readers.context import Context, Hints
 from wamp_py.transfer.source import Source
@@ -61,7 +61,7 @@ class Reading:
                     safe = mask(told := {n: getattr(finding, n) for n in _MAY_HOLD_SECRETS})
                     is_new = self._give_key(finding, safe["text"], keys)
                     for name in finding.names:
-                        named.setdefault(_tidy(name), finding.key)
+                        named.setdefault(tidy(name), finding.key)
                         named.setdefault(_loosely(name), finding.key)
                     if not is_new:
                         yield Skip("It repeats an earlier entry of the file", finding.where)
@@ -143,14 +143,14 @@ def _masked_version(fields: dict[str, Any], mask: Callable[[Any], Any]) -> dict[
 
 def _loosely(name: str) -> str:
     """Note apps ignore case in links. The prefix keeps these apart from exact names."""
-    return f"\0{_tidy(name).casefold()}"
+    return f"\0{tidy(name).casefold()}"
 
 
 def _resolved(links: list[Link], named: dict[str, str]) -> Iterator[Link | Skip]:
     seen = set()
     for link in links:
         source, target = (
-            named.get(_tidy(name)) or named.get(_loosely(name))
+            named.get(tidy(name)) or named.get(_loosely(name))
             for name in (link.source, link.target)
         )
         kind = link.type.strip()[: limits.MAX_NAME_CHARACTERS]
@@ -168,7 +168,7 @@ def _resolved(links: list[Link], named: dict[str, str]) -> Iterator[Link | Skip]
 
 def _within_limits(draft: Draft) -> Iterator[Finding]:
     """Text is never cut. What is wrong with the rest of an entry does not cost it its text."""
-    draft.text = _tidy(draft.text)
+    draft.text = tidy(draft.text)
     if not draft.text:
         dates = (written(each) for each in (draft.created, draft.updated) if each is not None)
         told = as_words([*draft.tags, *dates, draft.source, draft.metadata]).strip(", ")
@@ -180,7 +180,7 @@ def _within_limits(draft: Draft) -> Iterator[Finding]:
         return
     if "\ufffd" in draft.text:
         yield Notice("A character could not be read, and shows as \ufffd", draft.where)
-    tags = [_tidy(tag) for tag in draft.tags]
+    tags = [tidy(tag) for tag in draft.tags]
     if (fitting := _checked(limits.check_tags, tags)) is None:
         short = (tag for tag in dict.fromkeys(tags) if len(tag) <= limits.MAX_TAG_CHARACTERS)
         fitting = limits.check_tags(list(short)[: limits.MAX_TAGS])
@@ -193,11 +193,6 @@ def _within_limits(draft: Draft) -> Iterator[Finding]:
     draft.source = (draft.source or "").strip()[: limits.MAX_SOURCE_CHARACTERS] or None
     draft.type = (draft.type or "").strip()[: limits.MAX_NAME_CHARACTERS] or None
     yield draft
-
-
-def _tidy(text: str) -> str:
-    """The same words give the same text, whether Windows or macOS saved them."""
-    return normalised("NFC", text.replace("\r\n", "\n").strip())
 
 
 def _checked(check: Callable[[object], T], value: object) -> T | None:

@@ -10,6 +10,7 @@ from wamp_py.memory.call import IMPORT
 from wamp_py.memory.imports.step import ALREADY_HERE, Step
 from wamp_py.memory.values.entry import Entry, Ref, Successor
 from wamp_py.memory.values.repeats import plain_text
+from wamp_py.transfer.decoding import as_read
 from wamp_py.transfer.findings import Draft
 
 LATER_HERE = "A later version is here"
@@ -22,7 +23,7 @@ async def as_imported(step: Step, entry: Entry) -> str:
 
 
 def says(draft: Draft, text: str) -> bool:
-    return plain_text(text) in map(plain_text, draft.wordings)
+    return any(_is_alike(text, wording) for wording in draft.wordings)
 
 
 async def follow(step: Step, draft: Draft, entry: Entry, provenance: dict[str, Any] | None) -> None:
@@ -57,7 +58,11 @@ async def update_row(step: Step, draft: Draft, entry: Entry, successor: Ref | No
     versions, changes = await step.versions(entry), dict[str, Any]()
     if wins := step.options.replace or not _is_behind(draft, versions):
         stated = _stated(draft) if draft.other_wording is None else {"pinned": draft.pinned}
-        changes = {name: value for name, value in stated.items() if name in draft.home.columns}
+        changes = {
+            name: value
+            for name, value in stated.items()
+            if name in draft.home.columns and not _is_alike(getattr(entry, name), value)
+        }
         changes |= {} if says(draft, entry.text) else {"text": draft.text}
     if wins and successor and not entry.successor:
         at = draft.updated or step.now
@@ -67,6 +72,18 @@ async def update_row(step: Step, draft: Draft, entry: Entry, successor: Ref | No
         changes["space"] = step.space
     is_known = wins or any(says(draft, each.text) for each in versions)
     await _apply(step, entry, changes, ALREADY_HERE if is_known else LATER_HERE)
+
+
+def _is_alike(stored: Any, read: Any) -> bool:
+    """What reading a file takes away, such as a no-break space, is no edit."""
+    match stored, read:
+        case str(), str():
+            return stored == read or plain_text(as_read(stored)) == plain_text(as_read(read))
+        case dict(), dict():
+            return _is_alike([*stored.items()], [*read.items()])
+        case list() | tuple(), list() | tuple():
+            return len(stored) == len(read) and all(map(_is_alike, stored, read))
+    return bool(stored == read)
 
 
 def _stated(draft: Draft) -> dict[str, Any]:

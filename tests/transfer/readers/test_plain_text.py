@@ -40,3 +40,31 @@ def test_a_date_above_a_days_lines_dates_them_and_says_so(journal):
     read = Read(journal)
     assert read.entries == [(text, [], ms(2015, 6, 14)) for text in ("Ran", "Read")]
     assert "taken for the day of those below" in read.notices[0]
+
+
+@pytest.mark.parametrize("step", ["  ", "    ", "\t", "\u3000"])
+def test_what_is_indented_carries_the_lines_above_it(step):
+    outline = "Ines\n>Avoids\n>>shellfish\n>>kiwi\n>plays oboe\nRavi\n>keeps bees\nBins on Friday"
+    assert Read(outline.replace(">", step)).texts == [
+        *("Ines: Avoids: shellfish", "Ines: Avoids: kiwi", "Ines: plays oboe"),
+        *("Ravi: keeps bees", "Bins on Friday"),
+    ]
+    assert Read(f"- Ravi\n{step}- keeps bees\n- Ines").texts == [
+        f"Ravi\n{step}- keeps bees",
+        "Ines",
+    ]
+
+
+def test_a_rule_as_long_as_its_line_underlines_it_and_any_other_parts_entries():
+    assert Read("Ines\n----\nplays oboe\n\nRavi\n----\nkeeps bees").texts == [
+        "Ines: plays oboe",
+        "Ravi: keeps bees",
+    ]
+    assert Read("Plays oboe\n---\nKeeps bees\n---\n").texts == ["Plays oboe", "Keeps bees"]
+
+
+def test_a_year_of_two_digits_is_not_put_decades_ahead():
+    assert [created for *_, created in Read("25/03/68 Married\n25/03/31 Loan ends").entries] == [
+        ms(1968, 3, 25),
+        ms(2031, 3, 25),
+    ]

@@ -7,7 +7,7 @@ import numpy as np
 from wamp_py.language.replacing import NEVER
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.index.space_index import SpaceIndex
-from wamp_py.memory.search.rivals import Judge, kept_apart
+from wamp_py.memory.search.rivals import Judge, are_peers, kept_apart
 from wamp_py.memory.search.scoring import RULED_OUT
 from wamp_py.memory.search.shared_evidence import is_dismissed
 from wamp_py.memory.store.view import View
@@ -101,7 +101,8 @@ async def _judged(
         if found.keys() >= set(pair):
             old, new = sorted((found[place] for place in pair), key=lambda each: each.age)
             is_judged = not old.session and {old.id, new.id} not in both_true
-            is_judged &= not any(is_from_web(reading.entries[each.id]) for each in (old, new))
+            entries = [reading.entries[each.id] for each in (old, new)]
+            is_judged &= not (any(map(is_from_web, entries)) or are_peers(*entries))
             odds[old.id, new.id] = (
                 judge.odds(old.text, _unsigned(new), cosine) if is_judged else NEVER
             )

@@ -8,6 +8,7 @@ import numpy as np
 from wamp_py.language.replacing import Signs, odds_of_replacing
 from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.store.view import View
+from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.succession import KEPT_APART
 
 # A word says little when this share of the entries hold it, and at least this many.
@@ -31,6 +32,12 @@ class Judge:
 
     def odds(self, old: str, new: str, centred_cosine: float) -> float:
         return odds_of_replacing(old, new, centred_cosine, self.is_common, self._weights)
+
+
+def are_peers(one: Entry, other: Entry) -> bool:
+    """Of a table's rows or a folder's notes that have one date, none is the newer."""
+    kinds = ((each.provenance or {}).get("kind") for each in (one, other))
+    return one.created == other.created and all(kind in ("row", "note") for kind in kinds)
 
 
 async def kept_apart(view: View) -> set[frozenset[str]]:

@@ -10,7 +10,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.search.embedding import try_embed
-from wamp_py.memory.search.rivals import Judge, kept_apart
+from wamp_py.memory.search.rivals import Judge, are_peers, kept_apart
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry
@@ -125,7 +125,7 @@ async def _rivals_among(view: View, index: SpaceIndex, judge: Judge, notes: Rows
     for last in await view.entries(index.ids_of(notes[-1:])) if close else ():
         for other, cosine in close:
             old, new = sorted((last, other), key=_age)
-            if judge.odds(old.text, new.text, cosine) > LIKELY:
+            if not are_peers(old, new) and judge.odds(old.text, new.text, cosine) > LIKELY:
                 rivals.add(other.id)
     return rivals
 

@@ -83,7 +83,7 @@ class BlockingStore:
     ping = _blocking(UnifiedStore.ping)
 
     def close(self) -> None:
-        if not self._loop.is_closed():
+        if self._thread.is_alive():
             try:
                 self._wait(self._store.close())
             finally:
@@ -100,9 +100,13 @@ class BlockingStore:
         return self._submit(call).result()
 
     def _submit(self, call: Coroutine[Any, Any, T]) -> Future[T]:
-        if self._loop.is_closed():
+        if not self._thread.is_alive():  # which a fork does not copy
             call.close()
-            raise NotAvailable("This store has been closed. Open it again with open_store.")
+            raise NotAvailable(
+                "This store has been closed. Open it again with open_store."
+                if self._loop.is_closed()
+                else "This store was opened before the process forked. Open one in each process."
+            )
         return asyncio.run_coroutine_threadsafe(call, self._loop)
 
     def _stop(self) -> None:

@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=WRITERS, help="default: by FILE's extension, or else wamp, the backup"
     )
-    parser.add_argument("--space", help="only the space with this id")
+    parser.add_argument("--space", help="only the space with this name or id")
     add_store_options(parser)
 
 
@@ -41,7 +41,8 @@ async def run(args: argparse.Namespace) -> None:
     format_name = args.format or by_extension.get(Path(args.file).suffix.lower(), "wamp")
     async with open_from(args, create=False) as memory:
         await wait_for_imports(memory)
-        export, size = Export(memory, format_name, args.space), 0
+        space = args.space and await memory.spaces.find(args.space)
+        export, size = Export(memory, format_name, space), 0
         with _written(args.file) as file:
             async for chunk in export.chunks():
                 file.write(chunk)

@@ -7,7 +7,7 @@ import threading
 import webbrowser
 
 from wamp_py.errors import NotAvailable
-from wamp_py.native.cli.space_options import space_to_serve
+from wamp_py.native.cli.space_options import space_to_write
 from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.native.cli.tool_options import add_tool_options, chosen_tools
 from wamp_py.native.extras import needs_extra
@@ -54,7 +54,7 @@ async def run(args: argparse.Namespace) -> None:
         files = hub_files()
         place = "Amazon DynamoDB" if is_url(args.db) else in_full(args.db)
         async with await open_backend(args, create=True) as backend, HubApp(backend, home) as app:
-            mcp = MemoryServer(app, await space_to_serve(args.space, app.memory), tools)
+            mcp = MemoryServer(app, await space_to_write(args.space, app.memory), tools)
             hub = Hub(app, mcp, listener=listener, files=files, home=home, place=place)
             print(f"Your memory is at {hub.address}/#token={hub.tokens.of('person')}")
             print(f"MCP is at {hub.address}/mcp, with the token {hub.tokens.of('agents')}")

@@ -1,7 +1,6 @@
 """`wamp-py import FILE` or `FOLDER`: a backup, another product's export, notes or a table."""
 
 import argparse
-import json
 import os
 import shutil
 import sys
@@ -18,8 +17,9 @@ from wamp_py.errors import InvalidInput
 from wamp_py.memory.call import DEFAULT_SPACE, Call
 from wamp_py.memory.imports.step import Options
 from wamp_py.native.cli.import_from import past_readings
+from wamp_py.native.cli.space_options import space_to_write
 from wamp_py.native.cli.store_options import add_store_options, open_from
-from wamp_py.native.cli.terminal import printable, remark
+from wamp_py.native.cli.terminal import json_line, printable, remark
 from wamp_py.native.connect.clients import CLIENTS
 from wamp_py.native.connect.past import PASTS
 from wamp_py.native.files import source_at
@@ -64,7 +64,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         ("--mask-secrets", "replace what looks like a key or password"),
     ):
         parser.add_argument(flag, action="store_true", help=summary)
-    parser.add_argument("--space", help="where to; a backup names its own")
+    parser.add_argument("--space", help="where to, by name or id; a backup names its own")
     parser.add_argument(
         "--source", metavar="NAME", help="its name; by default, told by its content"
     )
@@ -129,7 +129,7 @@ async def _dry_run(reading: Reading) -> None:
     for finding in reading:
         report.note(finding)
         if entry := outline(finding):
-            print(json.dumps(entry))
+            print(json_line(entry))
     _print_remarks(report.to_json())
 
 
@@ -142,7 +142,8 @@ async def _import(args: argparse.Namespace, by_space: Mapping[str, Reading]) -> 
         if isinstance(model, OnnxModel) and model.is_downloaded() and not is_url(args.db):
             options = options._replace(with_vectors=True)
             sys.setswitchinterval(SWITCH_SECONDS)
-        for space, reading in by_space.items():
+        for named, reading in by_space.items():
+            space = await space_to_write(named, memory) if args.space else named
             with tqdm(total=1, bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
                 job = Job(partial(_show_progress, bar))
                 result = await work(memory, Call(space=space), reading, options, job)

@@ -1,7 +1,6 @@
 """`wamp-py learn`: find facts about the person in their conversations, and review them."""
 
 import argparse
-import json
 import math
 import os
 import secrets
@@ -18,7 +17,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.values.entry import Entry
 from wamp_py.native.cli.space_options import add_space_options, chosen_space
 from wamp_py.native.cli.store_options import add_store_options, open_backend, wait_for_imports
-from wamp_py.native.cli.terminal import line, remark
+from wamp_py.native.cli.terminal import json_line, line, remark
 from wamp_py.native.http import NativeHttp
 from wamp_py.scribe import endpoint
 from wamp_py.scribe.completions import Client
@@ -153,7 +152,7 @@ def _chosen(waiting: list[Suggestion], ids: list[str] | None) -> list[Suggestion
 def _print(each: Suggestion, rival: Entry | None, *, as_json: bool) -> None:
     if as_json:
         shown = {"text": each.text, "sources": each.sources}
-        print(json.dumps(shown | {"supersedes": rival.id if rival else None}))
+        print(json_line(shown | {"supersedes": rival.id if rival else None}))
     else:
         text = each.text + (f" (replaces: {rival.text})" if rival else "")
         print(f"{each.id}  {line(text, each.created)}")

@@ -2,7 +2,7 @@
 
 import argparse
 
-from wamp_py.native.cli.space_options import space_to_serve
+from wamp_py.native.cli.space_options import space_to_write
 from wamp_py.native.cli.store_options import add_store_options, open_backend
 from wamp_py.native.cli.tool_options import add_tool_options, chosen_tools
 
@@ -19,6 +19,6 @@ async def run(args: argparse.Namespace) -> None:
 
     tools = chosen_tools(args.tools)
     async with await open_backend(args, create=True) as backend, NativeApp(backend) as app:
-        space = await space_to_serve(args.space, app.memory)
+        space = await space_to_write(args.space, app.memory)
         async with answering_hooks(backend, args.db):
             await MemoryServer(app, space, tools, args.project).serve_stdio()

@@ -31,8 +31,8 @@ async def chosen_space(args: argparse.Namespace, memory: MemoryCore) -> str:
     return project_of(args.project)
 
 
-async def space_to_serve(named: str, memory: MemoryCore) -> str:
-    """A server's space may be new: its first entry makes it."""
+async def space_to_write(named: str, memory: MemoryCore) -> str:
+    """It may be new: its first entry makes it."""
     try:
         return await memory.spaces.find(named)
     except NotFound:

@@ -1,12 +1,13 @@
 """What the commands share in talking to a person."""
 
+import json
 import re
 import sys
 from collections.abc import Sequence
 
 from wamp_py.memory.clock import day_of
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def remark(text: object) -> None:
@@ -17,6 +18,12 @@ def remark(text: object) -> None:
 def printable(text: str, stand_in: str = " ") -> str:
     """What a store or a file holds never reaches the terminal as control codes."""
     return _CONTROL.sub(stand_in, text)
+
+
+def json_line(value: object) -> str:
+    """Every script as it is written, so that a person can check it."""
+    written = json.dumps(value, ensure_ascii=False)
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", written)
 
 
 def line(text: str, created: int, tags: Sequence[str] = ()) -> str:

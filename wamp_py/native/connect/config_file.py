@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wamp_py.errors import InvalidInput
 from wamp_py.native.connect.settings import Command, Setting
-from wamp_py.native.paths import replacing
+from wamp_py.native.paths import check_writable, replacing
 
 _BACKUP = ".wamp-py.bak"  # a name of our own, since disconnecting removes them
 
@@ -23,12 +23,13 @@ def connect(wanted: Sequence[tuple[Setting, Command | None]]) -> dict[Path, Path
         with reading(file := setting.file()) as stored:
             text = texts.get(file, stored)
             texts[file] = setting.added(text, command) if command else setting.removed(text)
-    changes = {}
-    for file, text in texts.items():
-        if text != _text_of(file):
-            changes[file] = _back_up(file) if file.exists() else None
-            _replace(file, text.encode())
-    return changes
+    changed = [file for file, text in texts.items() if text != _text_of(file)]
+    for file in changed:
+        check_writable(file)
+    backups = {file: _back_up(file) if file.exists() else None for file in changed}
+    for file in changed:
+        _replace(file, texts[file].encode())
+    return backups
 
 
 def disconnect(settings: Sequence[Setting]) -> list[Path]:

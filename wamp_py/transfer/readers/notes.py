@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from wamp_py.memory.limits import MAX_TEXT_CHARACTERS as MAX_TEXT
 from wamp_py.memory.values.entry import as_words
 from wamp_py.transfer.dates import is_date
-from wamp_py.transfer.findings import Draft, Finding, Link, Place
+from wamp_py.transfer.findings import Draft, Finding, Link, Notice, Place
 from wamp_py.transfer.normal_form import normalised
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.fields import filled, roles_among
@@ -22,6 +22,7 @@ _WIKI_LINK = re.compile(r"\[\[([^\[\]|#^\n]+)[^\[\]\n]{0,300}\]\]")
 _FILE_LINK = re.compile(r"\]\(<?([^():\n]{1,1000})\.(?:md|html)(?:#[^()\n]{0,300})?>?\)")
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|pdf|mp[34]|m4a|wav|canvas|base)$", re.I)
 _HEADINGS_AND_EMBEDS = re.compile(r"^#+ .*|!\[\[[^\[\]\n]*\]\]", re.MULTILINE)
+_EMBEDDED_FILE = re.compile(r"(?<=;base64,)[A-Za-z\d+/]{1000,}=*")
 _UNTITLED = re.compile(r"(?:# )?Untitled(?: \d+| Note)?")
 
 
@@ -50,7 +51,9 @@ def read_note(note: Note, where: str, context: Context) -> Iterator[Finding]:
     )
     named = {name.lower(): value for name, value in properties.items()}
     titles = (note.title, as_words(named.get("title", "")).strip())
-    text = _text(note, titles, properties)
+    text, embedded = _EMBEDDED_FILE.subn("…", _text(note, titles, properties))
+    if embedded:
+        yield Notice("A picture or file inside a note was left out", where)
     path = (
         str(PurePosixPath(context.member).with_suffix("")) if context.member and note.file else ""
     )

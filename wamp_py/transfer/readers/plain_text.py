@@ -23,6 +23,7 @@ _DATE_IN_FRONT = re.compile(r"(.{6,40}?)(?::\s|\s[-–—]\s|\t)")
 _LONGEST_BLOCK = 1000  # lines; no paragraph has more, and a list need not be held whole
 _LONGEST_HEADING = 200  # characters, since each item repeats it
 # Below the six levels of Markdown: a day, a line such as "Ana", and one such as "Allergic to:".
+# The last two are lower still where they are indented.
 _DAY, _SUBJECT, _TITLE = 7, 8, 9
 _GUESSES = {
     "lines": "Lines that may belong together were read as an entry each",
@@ -42,6 +43,9 @@ class _Item:
     split: str = ""  # how its block was split, if there are two ways
     is_a_guess: bool = False
     is_first: bool = False  # in its block
+
+    def level_as(self, kind: int) -> int:
+        return kind + self.indent // 2 * 2
 
 
 @dataclass
@@ -71,10 +75,11 @@ def read(lines: Iterable[str], context: Context, name: str = NAME) -> Iterator[F
         yield from _about_splitting(item, where, context)
         in_a_journal = not last or any(each.day for each in above)
         heading = _as_heading(item, following, in_a_journal)
-        # A title's list ends with its bullets or, if it has none, at an empty line.
-        ends_a_list = last and not item.listed and (last.listed or item.is_first)
-        if heading or (ends_a_list and above and above[-1].is_carried):
-            yield from _close(above, heading.level if heading else _SUBJECT, context)
+        # A title's list ends with its bullets or its indentation, or else at an empty line.
+        ends_a_list = last and (last.listed or item.is_first or _is_inside(last, item))
+        if heading or (ends_a_list and not item.listed and above and above[-1].is_carried):
+            level = heading.level if heading else item.level_as(_SUBJECT)
+            yield from _close(above, level, context)
         if heading:
             above.append(heading)
             if heading.level == _DAY:
@@ -123,16 +128,22 @@ def _as_heading(item: _Item, following: _Item | None, in_a_journal: bool) -> _He
         return _Heading(item, _DAY, "", text) if heads else None
     words = text.strip("*_")
     if words.endswith((":", "：")):
-        return _Heading(item, _TITLE, words[:-1].strip("*_ "), None)
+        return _Heading(item, item.level_as(_TITLE), words[:-1].strip("*_ "), None)
     if item.listed or SENTENCE_END.search(words) or _NUMBER_SIGN.match(text):
         return None
     is_brief = len(words.split()) <= 3
     is_subject = (
-        (following.listed and (is_brief or item.is_first))
+        _is_inside(following, item)
+        or (following.listed and (is_brief or item.is_first))
         or (is_brief and item.is_first and following.text.strip("*_").endswith(":"))
         or (item.number == 1 and is_prose(words))
     )
-    return _Heading(item, _SUBJECT, words, None) if is_subject else None
+    return _Heading(item, item.level_as(_SUBJECT), words, None) if is_subject else None
+
+
+def _is_inside(item: _Item, other: _Item) -> bool:
+    """One space may be a slip, and a paragraph may open with several."""
+    return item.indent > other.indent + 1 and not item.is_first
 
 
 def _about_splitting(item: _Item, where: str, context: Context) -> Iterator[Finding]:
@@ -166,7 +177,7 @@ def _items_in(block: _Block, joiner: str | None) -> list[_Item]:
         bullet, indent = BULLET.match(line), _indent(line)
         # "14. Juni 2015" is no numbered item, and a date with items below it is their day.
         is_a_date = bullet is not None and len(line.split()) < 10 and is_date(line)
-        if is_a_date and (line[indent].isdigit() or _indent(below) > indent):
+        if is_a_date and (line.lstrip()[0].isdigit() or _indent(below) > indent):
             bullet = None
         last = items[-1] if items else None
         if last and last.listed and indent > last.indent + bool(bullet):
@@ -180,7 +191,7 @@ def _items_in(block: _Block, joiner: str | None) -> list[_Item]:
 
 
 def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+    return len(line.removesuffix(line.lstrip()).replace("\u3000", "  ").expandtabs(4))
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
@@ -188,8 +199,8 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
     block: _Block = []
     for number, line in enumerate(lines, 1):
         empty = not line.strip() or _DECORATION.fullmatch(line)
-        if len(block) == 1 and line.strip().startswith("===") and empty:  # it is underlined
-            block = [(block[0][0], f"# {block[0][1].strip()}")]
+        if len(block) == 1 and empty:
+            block = [(block[0][0], _underlined(block[0][1], line.strip()))]
         if block and (empty or len(block) == _LONGEST_BLOCK):
             yield block
             block = []
@@ -197,6 +208,13 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
             block.append((number, line.rstrip()))
     if block:
         yield block
+
+
+def _underlined(line: str, below: str) -> str:
+    """As a heading, if it is one. A rule of another length only parts two entries."""
+    if below.startswith("==="):
+        return f"# {line.strip()}"
+    return f"## {line.strip()}" if len(below) == len(line) and below[0] in "-~" else line
 
 
 def _split_date(text: str) -> tuple[str | None, str]:

@@ -8,6 +8,7 @@ from wamp_py.errors import InvalidInput
 from wamp_py.memory.limits import check_name
 from wamp_py.packing import parsed
 from wamp_py.transfer.cells import tags_in
+from wamp_py.transfer.dates import written
 from wamp_py.transfer.findings import Choice, Draft, Finding, Format, Home
 from wamp_py.transfer.readers.context import Context
 from wamp_py.transfer.readers.fields import as_metadata, is_yes
@@ -80,6 +81,8 @@ def read_page(lines: Iterable[str], context: Context) -> Iterator[Finding]:
 
 def _unseen_fields(comment: str) -> dict[str, str]:
     fields = parsed(comment, {})
+    with suppress(KeyError, TypeError, ValueError, OverflowError):
+        fields["updated"] = written(fields["updated"])  # a bare number's unit would be guessed
     return {"space_id" if name == "space" else name: str(value) for name, value in fields.items()}
 
 
