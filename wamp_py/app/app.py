@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from wamp_py.app.chores import Chore
-from wamp_py.app.counts import save_counts
 from wamp_py.app.open_store import PARCEL_PREFIX, QUIET_SECONDS, SYNC_PREFIX, OpenStore
 from wamp_py.codex.engine import Codex
 from wamp_py.errors import NotAvailable, WampError
@@ -161,7 +160,10 @@ class App:
             self._counting.within(QUIET_SECONDS)
 
     async def _count(self) -> None:
+        """For web/shim/status.js, which trusts the counts for as long as the sequence stands."""
         try:
-            await save_counts(self.memory.spaces, self.vault, self.codex.database.state.sequence)
+            sequence = self.codex.database.state.sequence
+            totals = {space.id: space.total for space in await self.memory.spaces.all(Call())}
+            await self.vault.set("counts", {"sequence": sequence, "spaces": totals})
         finally:
             self.emit("counted", {})

@@ -29,8 +29,6 @@ async def briefing(
     context, _ = await choose(
         memory, call, "", tokens, sections, spaces=spaces, if_cut=CUT, wishes=wishes
     )
-    return context.text or (CUT if await _has_any(memory, call, sections) else EMPTY)
-
-
-async def _has_any(memory: MemoryCore, call: Call, sections: Sequence[Section]) -> bool:
-    return any(await memory.listing.counts(call, *(section.where for section in sections)))
+    if context.text:
+        return context.text
+    return CUT if any(await memory.listing.counts(call, *(s.where for s in sections))) else EMPTY

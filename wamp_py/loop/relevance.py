@@ -14,6 +14,7 @@ from wamp_py.language.languages import is_english
 from wamp_py.language.words import plain, terms, tokens
 from wamp_py.memory.verbs.recall import Found, Hit
 from wamp_py.models import NAMED_MODELS
+from wamp_py.ranking.fusion import GOOD_MATCH, POOR_MATCH
 from wamp_py.ranking.long_queries import is_long
 from wamp_py.ranking.question import understand
 from wamp_py.ranking.traits import OF_SELF, traits_of
@@ -21,8 +22,9 @@ from wamp_py.ranking.traits import OF_SELF, traits_of
 FEWEST_TERMS = 3
 MOST_UNKNOWN = 20  # words that count against a prompt, so that a pasted log can still match
 LONGEST = 1000  # characters of a hit that count, so that one book does not stand for all entries
-FEWEST_CHARACTERS = 2000  # a new store is no reason to give a poor match
-HOPELESS, POOR, GOOD = 0.22, 0.3, 0.5  # of relevance
+# Beyond these, a new store would give any poor match, and a vast one not even a good one.
+FEWEST_CHARACTERS, MOST_CHARACTERS = 2000, 1_000_000
+HOPELESS = 0.22  # the relevance that an entry gets by chance
 # How far a hit may be behind the best, in log-odds. A turn is long, and seldom wanted if behind.
 NOTES_GAP, TURNS_GAP = 4.0, 1.5
 
@@ -61,7 +63,7 @@ def signs(found: Found, prompt: str, entries: int) -> Signs:
         _log_odds(found.hits[0]),
         max(hit.cosine or 0 for hit in found.hits),
         math.log1p(min(found.unknown_words, MOST_UNKNOWN)),
-        math.log(max(FEWEST_CHARACTERS, entries * usual_length)),
+        math.log(min(max(FEWEST_CHARACTERS, entries * usual_length), MOST_CHARACTERS)),
         asks and bool(traits_of(prompt, tokens(plain(prompt)), False) & OF_SELF),
         not (is_long(prompt) or is_clear(prompt)),
         bool(found.hits[0].entry.session),
@@ -76,8 +78,8 @@ def leaders(hits: Sequence[Hit], prompt: str, entries: int) -> list[Hit]:
     close = [
         hit
         for ahead, hit in enumerate(hits)
-        if hit.relevance >= GOOD
-        or (_log_odds(hit) > least and (hit.relevance >= POOR or 10 * ahead <= entries))
+        if hit.relevance >= GOOD_MATCH
+        or (_log_odds(hit) > least and (hit.relevance >= POOR_MATCH or 10 * ahead <= entries))
     ]
     if not is_of_turns:
         return close

@@ -23,6 +23,7 @@ TOLD_AT_ONCE_MS, TOLD_WITHIN_MS = DAY_MS, 7 * DAY_MS
 NEAR_PERIOD = 0.4  # what an entry gets for being close to a period, of what one inside it gets
 TURN = 0.1  # what is said in passing counts this much less than a note of the same words
 EVEN_ODDS, STEEPNESS = 0.37, 4.5
+GOOD_MATCH, POOR_MATCH = 0.5, 0.3  # of relevance
 
 
 class Clues(NamedTuple):

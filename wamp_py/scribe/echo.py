@@ -1,16 +1,16 @@
 """Tells when a model is about to store what it has just recalled."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from wamp_py.language.english import word_set
+from wamp_py.language.sentences import sentences
 from wamp_py.scribe.traces import QUOTE_WORDS, plain_words
 
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
-FRAMING = frozenset(
+FRAMING = word_set(
     """
     according also and as earlier entry fact facts found from memcode memories memory note noted
     recall recalled remember remembered summary that the to
-    """.split()  # noqa: SIM905
+    """
 )
 """Words that a model puts around what it copies, and that add nothing to it."""
 
@@ -24,14 +24,9 @@ def is_echo(text: str, recalled: Sequence[str], question: str) -> bool:
     new = plain_words(text)
     if not new.strip() or new in plain_words(question):
         return False
-    rest = new
-    for sentence in sorted(_sentences(recalled), key=len, reverse=True):
+    rest, said = new, (plain_words(each) for text in recalled for each in sentences(text))
+    for sentence in sorted(filter(str.strip, said), key=len, reverse=True):
         if sentence.startswith(new) and len(new.split()) >= QUOTE_WORDS:
             return True
         rest = rest.replace(sentence, " ")
     return rest != new and FRAMING.issuperset(rest.split())
-
-
-def _sentences(texts: Sequence[str]) -> Iterator[str]:
-    for text in texts:
-        yield from filter(str.strip, map(plain_words, SENTENCE_END.split(text)))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from wamp_py.errors import NotFound
+from wamp_py.ranking.fusion import GOOD_MATCH
 from wamp_py.scribe.replies import prose
 from wamp_py.scribe.traces import Traces, cited
 from wamp_py.scribe.turns import (
-    GOOD_MATCH,
     Call,
     Entry,
     Round,

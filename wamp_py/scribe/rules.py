@@ -9,8 +9,9 @@ import re
 from typing import Any
 
 from wamp_py.language.words import terms
+from wamp_py.ranking.fusion import GOOD_MATCH
 from wamp_py.scribe.replies import Reply, ToolCall
-from wamp_py.scribe.turns import GOOD_MATCH, Call, Entry, Turn, add_reply, calls_of
+from wamp_py.scribe.turns import Call, Entry, Turn, add_reply, calls_of
 from wamp_py.scribe.wishes import Wish, wish_in
 from wamp_py.tools import profile
 

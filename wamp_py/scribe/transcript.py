@@ -2,19 +2,11 @@
 
 from typing import Any
 
+from wamp_py.ranking.fusion import GOOD_MATCH
 from wamp_py.scribe.replies import prose
 from wamp_py.scribe.rules import matches
 from wamp_py.scribe.traces import cited
-from wamp_py.scribe.turns import (
-    DECLINED,
-    GOOD_MATCH,
-    Call,
-    Entry,
-    Turn,
-    calls_of,
-    entries_in,
-    said_in,
-)
+from wamp_py.scribe.turns import DECLINED, Call, Entry, Turn, calls_of, entries_in, said_in
 
 PREVIEW = 280
 LISTS_OF_ENTRIES = ("pinned", "profile", "entries", "current_again")

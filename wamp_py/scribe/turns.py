@@ -12,8 +12,6 @@ MAX_MESSAGE = 20_000
 MAX_ROUNDS = 8
 MAX_CALLS = 32
 DECLINED = "The person declined: the entry is kept."
-GOOD_MATCH = 0.5
-"""The relevance from which the tools call an entry a good match."""
 
 Result = dict[str, Any]
 Entry = dict[str, Any]

@@ -1,4 +1,4 @@
-// `wampPy.status()`: the counts that the engine saved (wamp_py/app/counts.py), read without it.
+// `wampPy.status()`: the counts that the engine saved (wamp_py/app/app.py), read without it.
 
 import { qualifiedName } from "./ids.js";
 

@@ -15,13 +15,13 @@ from wamp_py.memory.clock import day_of
 from wamp_py.memory.criteria import NOT_CAPTURED, WITH_SUPERSEDED, Criteria
 from wamp_py.memory.values.entry import Entry, NewEntry
 from wamp_py.memory.verbs.spaces import SAMPLE_CARDS
+from wamp_py.ranking.fusion import GOOD_MATCH, POOR_MATCH
 from wamp_py.tools import profile
 from wamp_py.tools.view import let_read_in_full
 
 PAGE = 100
 MOST_MATCHES = 50
 # Unrelated entries score about 0.2. Below the second of these, only the best few are worth showing.
-GOOD_MATCH, POOR_MATCH = 0.5, 0.3
 FEWEST_MATCHES = 5
 MOST_PINNED = 200
 MOST_TAGS = 100
