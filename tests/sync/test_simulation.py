@@ -302,6 +302,7 @@ class Network(World):
             self.is_rekeying = False
             if self.happens(0.5):
                 await self.log_out()
+                await node.rounds()
 
     async def lose_files(self):
         self.shelf.files = dict(self.chance.choice([{}, *self.old_copies]))
