@@ -179,3 +179,8 @@ def test_a_write_protected_export_is_not_replaced(run, tmp_path, monkeypatch):
     status, _, err = run("export", kept)
     assert (status, kept.read_text()) == (1, "{}")
     assert "write-protected" in err and "kept.json" in err
+
+
+def test_the_advice_to_review_chats_names_their_space(run, tmp_path):
+    (tmp_path / "a.json").write_text('[{"role": "user", "content": "I keep bees."}]')
+    assert "learn --space 'My farm'\n" in run("import", "a.json", "--space", "My farm")[1]

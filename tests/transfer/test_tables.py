@@ -182,3 +182,14 @@ async def test_a_row_outdates_no_other_of_its_date(app, second_day, guesses):
     found = (await app.tool("recall_lore", query="what level is the party?"))["entries"]
     assert sum("possibly_outdated_by" in entry for entry in found) == guesses
     assert len(await app.memory.replacements.pending(Call())) == guesses
+
+
+def test_a_statements_header_is_found_below_its_particulars():
+    read = Read(
+        "Rekening;NL12\nPeriode;maart\n\nBoekdag;Omschrijving post;Bedrag\n"
+        "15.03.2024;Huur van het atelier;-800,00\n25.03.2024;Loon;2.500,00\n",
+        "maart.csv",
+    )
+    assert [draft.created for draft in read.drafts] == [ms(2024, 3, 15), ms(2024, 3, 25)]
+    assert "Bedrag: -800,00" in read.texts[0]
+    assert "Rekening NL12" in read.notices[0]

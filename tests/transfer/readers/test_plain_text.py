@@ -68,3 +68,14 @@ def test_a_year_of_two_digits_is_not_put_decades_ahead():
         ms(1968, 3, 25),
         ms(2031, 3, 25),
     ]
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_an_item_keeps_its_code_as_it_is(gap):
+    item = f"Reset it:\n{gap}  ```sh\n  if up; then\n\n      - stop\n  fi\n  ```\n  and wait"
+    assert Read(f"- {item}\n- Use pnpm\n", "notes.md").texts == [item, "Use pnpm"]
+
+
+def test_a_quotation_above_a_rule_is_no_heading():
+    quotes = ["the sea was calm that whole week", "It held.", "Nobody came back"]
+    assert Read("\n==========\n".join(quotes)).texts == quotes

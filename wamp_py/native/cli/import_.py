@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import shutil
 import sys
 import tempfile
@@ -148,7 +149,7 @@ async def _import(args: argparse.Namespace, by_space: Mapping[str, Reading]) -> 
                 job = Job(partial(_show_progress, bar))
                 result = await work(memory, Call(space=space), reading, options, job)
             _print_remarks(result)
-            print(*map(printable, _summary(result, args)), sep="\n", flush=True)
+            print(*map(printable, _summary(result, space, args)), sep="\n", flush=True)
 
 
 def _show_progress(bar: "tqdm[Any]", progress: dict[str, Any]) -> None:
@@ -156,7 +157,7 @@ def _show_progress(bar: "tqdm[Any]", progress: dict[str, Any]) -> None:
     bar.set_description(progress["phase"])
 
 
-def _summary(result: dict[str, Any], args: argparse.Namespace) -> Iterator[str]:
+def _summary(result: dict[str, Any], space: str, args: argparse.Namespace) -> Iterator[str]:
     names = ("imported", "skipped", "updated", "removed", "forgotten", "relations", "items")
     shown = [name for name in names if result[name] or name in names[:2]]
     yield f"{result['format']}: " + ", ".join(f"{name} {result[name]:,}" for name in shown)
@@ -176,7 +177,8 @@ def _summary(result: dict[str, Any], args: argparse.Namespace) -> Iterator[str]:
         yield "This was a preview, and nothing has changed."
     elif result["batch"]:
         if result["turns"]:
-            yield "To review what these chats say about you, run wamp-py learn"
+            options = "" if space == DEFAULT_SPACE else f" --space {shlex.quote(space)}"
+            yield f"To review what these chats say about you, run wamp-py learn{options}"
         yield f"To take it back, run wamp-py import with --undo {result['batch']}"
 
 

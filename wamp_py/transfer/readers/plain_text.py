@@ -20,6 +20,7 @@ _NUMBER_SIGN = re.compile(r"# (?:[Oo]f |(?:[a-z\d].*)(?: (?:is|are|was|were|has)
 _DECORATION = re.compile(r"\s*(?:([-=*_~])(?:\s?\1){2,}|```\w*)\s*")
 _DATE_IN_BRACKETS = re.compile(r"\[([^\]]{6,40})\]\s*(?:[-–—:.]\s*)?(?=\S)")
 _DATE_IN_FRONT = re.compile(r"(.{6,40}?)(?::\s|\s[-–—]\s|\t)")
+_FENCE = "```"
 _LONGEST_BLOCK = 1000  # lines; no paragraph has more, and a list need not be held whole
 _LONGEST_HEADING = 200  # characters, since each item repeats it
 # Below the six levels of Markdown: a day, a line such as "Ana", and one such as "Allergic to:".
@@ -181,7 +182,8 @@ def _items_in(block: _Block, joiner: str | None) -> list[_Item]:
             bullet = None
         last = items[-1] if items else None
         if last and last.listed and indent > last.indent + bool(bullet):
-            last.text += f"\n{line}" if bullet else f" {line.strip()}"
+            is_apart = bullet or last.text.endswith(_FENCE)
+            last.text += f"\n{line}" if is_apart else f" {line.strip()}"
         elif last and joiner and not bullet and not (heading_in(last.text) or heading_in(line)):
             last.text += joiner + line.strip()
         else:
@@ -197,7 +199,7 @@ def _indent(line: str) -> int:
 def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
     """Runs of lines, between empty lines and rules."""
     block: _Block = []
-    for number, line in enumerate(lines, 1):
+    for number, line in _with_their_code(lines):
         empty = not line.strip() or _DECORATION.fullmatch(line)
         if len(block) == 1 and empty:
             block = [(block[0][0], _underlined(block[0][1], line.strip()))]
@@ -205,14 +207,38 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
             yield block
             block = []
         if not empty:
-            block.append((number, line.rstrip()))
+            block.append((number, line))
     if block:
         yield block
 
 
+def _with_their_code(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Numbered. Indented code joins the line above it; a fence at the margin may wrap a list."""
+    held: list[str] = []
+    start = last = margin = fence = 0  # `fence` is the indent of one that is open
+    for number, line in enumerate(map(str.rstrip, lines), 1):
+        if not line:
+            continue
+        indent, gap = _indent(line), number - last - 1
+        is_fence = line.lstrip().startswith(_FENCE) and line.count(_FENCE) == 1
+        margin, last = margin if held else indent, number
+        if 0 < fence <= indent or (is_fence and indent > margin):
+            held += [*[""] * gap, line]
+            if is_fence:
+                fence = 0 if fence else indent
+        else:
+            yield start, "\n".join(held)
+            if gap:
+                yield number - 1, ""
+            start, held, fence = number, [line], 0
+    yield start, "\n".join(held)
+
+
 def _underlined(line: str, below: str) -> str:
-    """As a heading, if it is one. A rule of another length only parts two entries."""
-    if below.startswith("==="):
+    """As a heading, if it is one. A rule that does not fit it only parts two entries."""
+    if SENTENCE_END.search(line.rstrip(":")):
+        return line
+    if below.startswith("===") and (below == "===" or len(below) >= len(line) - 2):
         return f"# {line.strip()}"
     return f"## {line.strip()}" if len(below) == len(line) and below[0] in "-~" else line
 

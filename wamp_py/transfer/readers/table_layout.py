@@ -188,7 +188,7 @@ def _is_regular(rows: Rows, delimiter: str, head: str, named: bool) -> bool:
 
 def _guessed(delimiter: str, rows: Rows, has_header: bool | None) -> Layout:
     """For a table with no header, or with none of the names that we know for its text."""
-    first = next(index for index, row in enumerate(rows) if len(row) > 1)
+    first = _top_of(rows)
     top, below = rows[first], rows[first + 1 :]
     if has_header is None and delimiter == "|" and below and all(map(_RULE.fullmatch, below[0])):
         ruled = _guessed(delimiter, [*rows[: first + 1], *below[1:]], has_header=True)
@@ -221,6 +221,17 @@ def _guessed(delimiter: str, rows: Rows, has_header: bool | None) -> Layout:
     if guessed_date:
         roles["created"] = [guessed_date]
     return Layout(delimiter, header, columns, roles, body, is_guessed, guessed_date)
+
+
+def _top_of(rows: Rows) -> int:
+    """The table's first row. A statement opens with narrower ones, such as "Account;1234"."""
+    for index, row in enumerate(rows[1:_LATEST_HEADER], 1):
+        is_wider = len(row) > max(map(len, rows[:index]))
+        if is_wider and all(row) and _is_names(row):
+            below = rows[index + 1 :]
+            if any(holds_dates(below, n) and not is_date(cell) for n, cell in enumerate(row)):
+                return index
+    return next(index for index, row in enumerate(rows) if len(row) > 1)
 
 
 def _is_labels(top: list[str], below: Rows) -> bool:
