@@ -187,3 +187,8 @@ async def test_the_accepted_fact_comes_before_a_turn(filled, turn, days_ago, mar
     assert found[0]["text"] == fact.text
     is_on_topic = any(each["id"] == stored.id and each["relevance"] > 0.5 for each in found)
     assert is_on_topic == (":" not in turn)
+
+
+async def test_a_picture_is_not_on_the_topic_of_all_that_the_model_cannot_read(model):
+    app = await app_with(model, None, [*BACKGROUND, "ฉันปลูกมะม่วง"])
+    assert all(entry["relevance"] < 0.5 for entry in await recalled(app, "🎂"))

@@ -142,8 +142,10 @@ def test_a_folder_is_imported_as_it_lies_and_followed(run, tmp_path):
     assert "Source: Work (new)" in run("import", "Vault", "--source", "Work")[1]
 
 
-def test_a_dry_run_shows_each_script_as_it_is_and_no_control_code(run, tmp_path):
+def test_a_dry_run_shows_each_script_as_it_is_and_no_control_code(run, tmp_path, monkeypatch):
     (tmp_path / "a.json").write_text(json.dumps(["Любит чай \x9b\u2028\ud83d."]))
+    assert run("import", "a.json", "--dry-run")[1].isascii()
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     out = run("import", "a.json", "--dry-run")[1]
     assert '"Любит чай \\u009b\\u2028\\ud83d."' in out
 

@@ -119,11 +119,13 @@ def term_in(language: str, word: str) -> str | None:
 
 
 def latin_share(text: str) -> float:
-    """Of its letters."""
+    """Of its letters. Pictures alone have none, and a model sees them as it sees Thai."""
     if text.isascii():
         return 1.0
     letters = [char for char in fold(text) if char.isalpha()]
-    return sum(char < "\u0250" for char in letters) / len(letters) if letters else 1.0
+    if not letters:
+        return float(any(map(str.isdigit, text)))
+    return sum(char < "\u0250" for char in letters) / len(letters)
 
 
 def is_unspaced(word: str) -> bool:

@@ -21,8 +21,8 @@ def printable(text: str, stand_in: str = " ") -> str:
 
 
 def json_line(value: object) -> str:
-    """Every script as it is written, so that a person can check it."""
-    written = json.dumps(value, ensure_ascii=False)
+    """A person sees every script as it is written, and a program gets ASCII."""
+    written = json.dumps(value, ensure_ascii=not sys.stdout.isatty())
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", written)
 
 
