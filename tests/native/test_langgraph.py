@@ -3,6 +3,7 @@
 import asyncio
 import random
 from typing import TypedDict
+from unittest.mock import patch
 
 import pytest
 from langgraph.graph import START, StateGraph
@@ -10,6 +11,7 @@ from langgraph.store.base import BaseStore
 from langgraph.store.memory import InMemoryStore
 
 from wamp_py import HashEmbedder, InvalidInput, NotAvailable, open_store
+from wamp_py.memory.verbs.entries import Entries
 
 
 @pytest.fixture
@@ -94,3 +96,17 @@ def test_what_is_not_indexed_is_not_found_by_a_query_and_bad_values_are_refused(
     with pytest.raises(InvalidInput, match="plain JSON"):
         store.put(("a",), "k", {"when": object()})
     assert store.get(("a",), "k").value == {"text": "chess"}
+
+
+def test_a_put_holds_though_another_writer_deletes_the_key_meanwhile(memory):
+    store, namespace = memory.for_langgraph(), ("memories", "ana")
+    store.put(namespace, "seat", {"text": "Aisle"})
+    revise = Entries.revise
+
+    async def after_a_deletion(*args, **changes):
+        await store.adelete(namespace, "seat")
+        return await revise(*args, **changes)
+
+    with patch.object(Entries, "revise", after_a_deletion):
+        store.put(namespace, "seat", {"text": "Window"})
+    assert [item.value for item in store.search(namespace)] == [{"text": "Window"}]

@@ -11,7 +11,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from wamp_py.errors import InvalidInput
+from wamp_py.errors import InvalidInput, NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
@@ -63,8 +63,9 @@ async def _put(memory: MemoryCore, op: base.PutOp) -> None:
         return
     text, metadata = _as_entry(op.key, dict(op.value), op.index)
     if earlier:
-        await memory.entries.revise(call, earlier[0].id, None, text=text, metadata=metadata)
-        return
+        with suppress(NotFound):  # another writer has just replaced or deleted it
+            await memory.entries.revise(call, earlier[0].id, None, text=text, metadata=metadata)
+            return
     draft = NewEntry(text, type=ITEMS.types[0], metadata=metadata, agent=keyed.agent)
     new, _ = await memory.entries.prepare(call, [draft])
     # In one write, so that of two threads or processes that put a new key only the later stays.
