@@ -166,3 +166,8 @@ def test_a_picture_inside_a_note_is_left_out_and_the_note_stays_whole():
     read = Read(note.format("iVBO+w/0" * 40_000 + "=="), "roof.md")
     assert read.texts == [note.format("…")]
     assert "picture" in read.notices[0]
+
+
+def test_a_tag_keeps_its_vowel_signs_and_accents():
+    read = Read("#यात्रा #บ้าน, #கோயில் #کتاب\u200cها #e\u0301te\u0301.")
+    assert read.drafts[0].tags == ["यात्रा", "บ้าน", "கோயில்", "کتاب\u200cها", "été"]

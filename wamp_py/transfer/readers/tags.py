@@ -2,11 +2,15 @@
 
 import json
 import re
+import unicodedata
 from contextlib import suppress
 
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]+)[^\[\]\n]{0,300}\]\]")
 _WEB_LINK = re.compile(r"\[([^\[\]\n]+)\]\([^()\n]*\)")
-_HASHTAG = re.compile(r"(?<![^\s(,])#(?:\[\[([^\[\]\n]+)\]\]|(?=[\w/-]*[^\W\d])(\w[\w/-]*))")
+# \w lacks the vowel signs of Hindi and Thai, loose accents, and the joiners of Persian.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x3100)) if unicodedata.category(c)[0] == "M")
+_IN_A_TAG = rf"[\w{_MARKS}\u200c\u200d/-]"
+_HASHTAG = re.compile(rf"(?<![^\s(,])#(?:\[\[([^\[\]\n]+)\]\]|(?=[\w/-]*[^\W\d])(\w{_IN_A_TAG}*))")
 _CODE = re.compile(r"^[ \t-]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]+`", re.MULTILINE | re.DOTALL)
 _MARKUP = re.compile(r"\]\(#|<[a-zA-Z][^<>]*>|(?<!#)\[\[[^\[\]\n]*\]\]")
 _COLOUR = re.compile(r"[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8}", re.IGNORECASE)
