@@ -8,8 +8,8 @@ import { uniqueId } from "./ids.js";
  * @typedef {import("./host.js").Host} Host
  *
  * @typedef {object} Batch One call of `observe`. A page may be left long before its first engine has
- *   started, so this waits in the store's Web Storage, which erasing clears: in the tab's until
- *   its messages are `sealed`, and from then on in that of all tabs.
+ *   started, so this waits in the store's Web Storage, which erasing clears. Its messages are
+ *   `sealed` a moment later, since Web Crypto would answer too late for a tab that is closing.
  * @property {any} [messages]
  * @property {string} [sealed]
  * @property {string} [conversation]
@@ -38,10 +38,7 @@ function lightened(/** @type {any} */ message) {
 /** @param {Host} host @param {() => Promise<{entries: number}>} status @param {boolean} suggests */
 export function createLoop(host, status, suggests) {
   /** @returns {Batch[]} */
-  const waiting = () =>
-    [host.session, host.local].flatMap((area) =>
-      area.keys("observed:").flatMap((key) => area.get(key) ?? []),
-    );
+  const waiting = () => host.local.keys("observed:").flatMap((key) => host.local.get(key) ?? []);
   /** @type {Loop} */
   const loop = { host, suggests, waiting };
   const late = () => import("./observing.js");
@@ -66,7 +63,6 @@ export function createLoop(host, status, suggests) {
   return {
     /** For the site's own `erase()`, after which it may start over as it likes. */
     abandon() {
-      host.session.clear("observed:");
       host.local.clear("observed:");
       loop.passed = loop.erased = undefined;
     },
@@ -74,7 +70,7 @@ export function createLoop(host, status, suggests) {
     /** @type {import("../sdk/wamp-py.js").WampPy["observe"]} */
     observe: (given, options) =>
       answer({ stored: 0, suggestions: [], accepted: 0 }, async () => {
-        const { local, session, space } = host;
+        const { local, space } = host;
         const [at, conversation] = [Date.now(), options?.conversation];
         const messages = given
           ?.map?.(lightened)
@@ -88,10 +84,10 @@ export function createLoop(host, status, suggests) {
           count: count++,
         };
         if (messages && !host.mirror("refuses_turns") && !local.get("observed:stop"))
-          session.set(batch.id, batch);
+          local.set(batch.id, batch);
         if (resumed) await resumed;
         const sent = local === host.local && host.request("loop.observe", batch, batch);
-        late().then((rest) => rest.follow(loop, batch, { local, session }, sent), failedResult);
+        late().then((rest) => rest.follow(loop, batch, local, sent), failedResult);
         return sent || Promise.reject("The store was switched during this call.");
       }),
 

@@ -6,7 +6,7 @@ import { seal, unseal } from "./sealing.js";
 /**
  * @typedef {import("./loop.js").Batch} Batch
  * @typedef {import("./loop.js").Loop} Loop
- * @typedef {Pick<Loop["host"], "local" | "session">} Areas A store's, which may be open no longer.
+ * @typedef {Loop["host"]["local"]} Local A store's Web Storage, which may be open no longer.
  */
 
 const WAITS_MS = 7 * 864e5;
@@ -20,63 +20,49 @@ let isListening = false;
 /** @param {(prompts: typeof import("../ui/prompts.js")) => unknown} show */
 const draw = (show) => import("../ui/prompts.js").then(show).catch(() => {});
 
-/** @param {Areas} areas @param {Batch} batch */
-const waits = ({ local, session }, { id }) => Boolean(local.get(id) ?? session.get(id));
-
-/** @param {Areas} areas @param {Batch} batch */
-function drop({ local, session }, { id }) {
-  local.set(id);
-  session.set(id);
-}
-
 /** Sends what earlier pages left, or what failed. @param {Loop} loop */
 export async function resume(loop) {
   const { host } = loop;
-  const areas = { local: host.local, session: host.session };
+  const { local } = host;
   for (const left of loop.waiting().sort((a, b) => a.at - b.at || a.count - b.count)) {
     if (left.id === STOP) stopKeeping(loop).catch(() => {});
-    else if (Date.now() - left.at > WAITS_MS) drop(areas, left);
+    else if (Date.now() - left.at > WAITS_MS) local.set(left.id);
     else {
       const batch = await opened(left);
-      if (areas.local !== host.local) return;
-      if (!batch.messages || !waits(areas, batch)) continue;
+      if (local !== host.local) return;
+      if (!batch.messages || !local.get(batch.id)) continue;
       const waited = Date.now() - batch.at;
-      settle(loop, batch, areas, host.request("loop.observe", { ...batch, waited }, batch));
-      if (!left.sealed) putAway(areas, batch);
+      settle(loop, batch, local, host.request("loop.observe", { ...batch, waited }, batch));
+      if (!left.sealed) sealInPlace(local, batch);
     }
   }
 }
 
-/** @param {Loop} loop @param {Batch} batch @param {Areas} areas @param {Promise<any> | false} sent */
-export async function follow(loop, batch, areas, sent) {
-  if (sent) settle(loop, batch, areas, sent);
-  const sealing = putAway(areas, batch);
-  if (areas.local !== loop.host.local || !batch.messages?.length) return;
+/** @param {Loop} loop @param {Batch} batch @param {Local} local @param {Promise<any> | false} sent */
+export async function follow(loop, batch, local, sent) {
+  if (sent) settle(loop, batch, local, sent);
+  const sealing = sealInPlace(local, batch);
+  if (local !== loop.host.local || !batch.messages?.length) return;
   listen(loop);
   loop.passed ??= new Set();
   for (const message of batch.messages)
     loop.passed.add(JSON.stringify([batch.conversation, message]));
-  if (!waits(areas, batch)) return;
+  if (!local.get(batch.id)) return;
   tell(loop, batch);
   await sealing;
   // A history that has only grown takes the place of the shorter one.
   const grown = openEnded(batch);
   for (const other of await Promise.all(loop.waiting().map(opened))) {
     const isShorter = other.messages?.length < batch.messages.length;
-    if (isShorter && grown.startsWith(openEnded(other))) drop(areas, other);
+    if (isShorter && grown.startsWith(openEnded(other))) local.set(other.id);
   }
 }
 
-/**
- * Lets it outlast its tab, unless it cannot be sealed.
- * @param {Areas} areas @param {Batch} batch
- */
-async function putAway(areas, batch) {
+/** Unless it has been taken meanwhile. @param {Local} local @param {Batch} batch */
+async function sealInPlace(local, batch) {
   const { messages, ...rest } = batch;
-  const sealed = waits(areas, batch) && (await seal(messages).catch(() => {}));
-  if (!sealed || !waits(areas, batch)) return;
-  areas.local.set(batch.id, { ...rest, sealed });
-  areas.session.set(batch.id);
+  const sealed = local.get(batch.id) && (await seal(messages).catch(() => {}));
+  if (sealed && local.get(batch.id)) local.set(batch.id, { ...rest, sealed });
 }
 
 /** Without messages, if they cannot be unsealed now. @param {Batch} batch @returns {Promise<Batch>} */
@@ -84,18 +70,18 @@ async function opened({ sealed, ...batch }) {
   return sealed ? { ...batch, messages: await unseal(sealed).catch(() => {}) } : batch;
 }
 
-/** @param {Loop} loop @param {Batch} batch @param {Areas} areas @param {Promise<any>} sent */
-async function settle(loop, batch, areas, sent) {
+/** @param {Loop} loop @param {Batch} batch @param {Local} local @param {Promise<any>} sent */
+async function settle(loop, batch, local, sent) {
   try {
     const { stored, suggestions, accepted } = await sent;
-    drop(areas, batch);
-    if (!stored || areas.local !== loop.host.local || areas.local.get(STOP)) return;
+    local.set(batch.id);
+    if (!stored || local !== loop.host.local || local.get(STOP)) return;
     tell(loop, batch);
     if (loop.suggests && suggestions.length > accepted) {
       draw((prompts) => prompts.suggest(loop.host, batch.space, suggestions));
     }
   } catch (error) {
-    if (REFUSED.includes(describe(error).code)) drop(areas, batch);
+    if (REFUSED.includes(describe(error).code)) local.set(batch.id);
   }
 }
 
@@ -112,9 +98,9 @@ function tell(loop, { at }) {
  * even if the engine only hears of it from a later page.
  * @param {Loop} loop
  */
-async function stopKeeping({ host, waiting }) {
+async function stopKeeping({ host }) {
   const { local } = host;
-  for (const batch of waiting()) drop(host, batch);
+  local.clear("observed:");
   local.set(STOP, { id: STOP, at: 0 });
   await host.request("privacy.keep_turns", { keep: false, erase_since: local.get("untold_since") });
   local.set(STOP);
@@ -133,7 +119,7 @@ function listen(loop) {
     [loop.passed, store] = [undefined, host.store];
   });
   host.on("mirror", () => {
-    if (host.mirror("refuses_turns")) for (const batch of loop.waiting()) drop(host, batch);
+    if (host.mirror("refuses_turns")) host.local.clear("observed:");
   });
   addEventListener("online", () => resume(loop));
 }

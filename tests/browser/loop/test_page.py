@@ -35,6 +35,18 @@ def web_storage(page):
     return page.evaluate("() => JSON.stringify([localStorage, sessionStorage])")
 
 
+def test_a_tab_that_closes_before_anything_has_loaded_loses_nothing(host, chromium):
+    host.faults["/assets/"] = 503
+    page = chromium.open(url := host.page(model="off"))
+    observe_unawaited(page, user("I glaze on Sundays"), conversation="c")
+    page.close()
+    del host.faults["/assets/"]
+
+    page = chromium.open(url)
+
+    assert wait_until(page, lambda: turns(page)) == ["I glaze on Sundays"]
+
+
 def test_what_is_said_before_the_engine_starts_waits_for_its_own_store(host, chromium):
     host.faults[ENGINE] = 503
     url = host.page(model="off")
