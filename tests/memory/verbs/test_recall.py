@@ -9,6 +9,7 @@ from wamp_py.memory.clock import system_clock
 from wamp_py.memory.core import local_memory
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import NewEntry
+from wamp_py.memory.verbs.recall import Found
 from wamp_py.testing import HashingModel
 
 CALL = Call()
@@ -169,4 +170,4 @@ async def test_the_persons_words_come_before_an_assistants_unless_those_are_aske
 
 async def test_an_empty_space_is_searched_without_the_model(memory, model):
     model.has_loaded, model.unavailable = False, None  # calling it would fail
-    assert await memory.recall(CALL, "anything") == ([], None)
+    assert await memory.recall(CALL, "anything") == Found([], degraded=None)
