@@ -21,8 +21,7 @@ from wamp_py.tools.view import let_read_in_full
 
 PAGE = 100
 MOST_MATCHES = 50
-# Unrelated entries score about 0.2. Below the second of these, only the best few are worth showing.
-FEWEST_MATCHES = 5
+FEWEST_MATCHES = 5  # shown even if they are poor ones
 MOST_PINNED = 200
 MOST_TAGS = 100
 # For any kind of site, and offered once there are too many entries to take in at a glance.
