@@ -193,6 +193,20 @@ async def test_turning_it_off_outlasts_erasing_everything(app, chat):
         await chat.observe(user("hello"))
 
 
+@pytest.mark.parametrize(
+    ("switch", "off", "on"), [("keep_turns", False, True), ("agents", "read", "write")]
+)
+async def test_what_was_said_while_it_was_off_stays_out_afterwards(app, chat, switch, off, on):
+    history = [user("yes"), assistant("Go on"), user("I am pregnant"), user("yes")]
+    await chat.observe(*history[:2], conversation="c")
+    await app.memory.settings.set(Call(), switch, off)
+    with pytest.raises(Refused):
+        await chat.observe(*history, conversation="c")
+    await app.memory.settings.set(Call(), switch, on)
+    await chat.observe(*history, assistant("Lentils?"), user("yes"), conversation="c")
+    assert [turn.text for turn in await turns(app)] == ["yes", "Go on", "Lentils?", "yes"]
+
+
 async def test_what_waited_since_before_an_erasure_is_not_stored(app, chat):
     await app.request("store.erase")
     with pytest.raises(Refused, match="was erased"):
