@@ -73,3 +73,15 @@ async def test_indentation_makes_another_text_and_the_ends_of_lines_do_not(app):
         messages = [{"role": "user", "content": text}]
         observed = await app.request("loop.observe", {"messages": messages, "conversation": "c"})
         assert observed["stored"] == 1
+
+
+async def test_a_learnt_fact_is_shown_without_its_bookkeeping(app):
+    messages = [{"role": "user", "content": "I'm allergic to sesame."}]
+    await app.request("loop.observe", {"messages": messages, "accept": True})
+    own = NewEntry("Rope is dear", metadata={"sources": ["the chandler"]})
+    await app.memory.entries.record(Call(), own)
+    cards = (await app.request("entries.browse", {"apart": True}))["entries"]
+    assert {card["text"]: card.get("metadata") for card in cards} == {
+        "I'm allergic to sesame": None,
+        "Rope is dear": {"sources": "the chandler"},
+    }

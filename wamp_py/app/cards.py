@@ -2,14 +2,17 @@
 
 from typing import Any
 
+from wamp_py.learning import facts
 from wamp_py.memory.values.entry import Entry
 
 EXCERPT_CHARACTERS = 600
 
 
 def whole(entry: Entry) -> dict[str, Any]:
-    # A turn's role is among its tags.
-    told = {n: v for n, v in (entry.metadata or {}).items() if n != "role" or not entry.session}
+    # A turn's role is among its tags, and a fact's sources are ids, which the profile links to.
+    hidden = {"role"} if entry.session else set()
+    hidden |= {"sources", facts.OBSERVED} if entry.source == facts.SOURCE else set()
+    told = {name: value for name, value in (entry.metadata or {}).items() if name not in hidden}
     return entry.to_json() | {
         **({"metadata": told} if told else {}),
         "editor": entry.writer,
