@@ -51,7 +51,7 @@ def test_from_an_import_to_a_profile(chromium, host):
     suggestions.first.press("e")
     wording = page.get_by_role("textbox", name="The fact")
     wording.fill("")
-    wording.press("Enter")
+    wording.press("Control+Enter")
     panel.click("Dismiss", page.get_by_role("alert").filter(has_text="The text is empty"))
     expect(page.get_by_role("alert")).to_have_count(0)
     wording.fill("I'm a nurse and a midwife")

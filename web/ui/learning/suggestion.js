@@ -89,7 +89,8 @@ function quote({ id, text, project }, actions) {
 
 /** @param {KeyboardEvent} event @param {Suggestion} suggestion @param {Actions} actions */
 function onKey(event, { text, rival }, actions) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+  const isShortcut = (event.ctrlKey || event.metaKey) && event.key !== "Enter";
+  if (isShortcut || event.altKey || event.shiftKey) return;
   const row = /** @type {HTMLElement} */ (event.currentTarget);
   const focus = (/** @type {any} */ other) => other?.focus();
   /** @type {Record<string, () => void>} */
