@@ -82,8 +82,15 @@ class Timeline:
         around[:-1] += weights.turn_reply * line[1:]
         # A speaker's later turns add detail to a topic, and their earlier ones came before it.
         around[2:-2] += weights.turn_goes_on * (line[:-4] - line[4:])
-        if matches:
-            self._add_words(around, matches, weights)
+        for match in (each for each in matches if len(each.rows)):
+            held = np.sort(self._place_of.take(match.rows, mode="clip"))
+            held = held[held > 0]
+            # An index that repeats is added to once, so a word counts once however many hold it.
+            around[(held[:, None] + _NEARBY).ravel()] += weights.turn_words_nearby * match.share
+            sessions = self._session_at[held]
+            is_first = np.ones(len(held), np.bool_)
+            is_first[1:] = sessions[1:] != sessions[:-1]
+            around[held[is_first]] += weights.turn_first_mention * match.share
 
         scores: Scores = weights.turn_own * own + around.take(places)
         scores += self._prior(weights, question.wants)
@@ -94,21 +101,6 @@ class Timeline:
 
     def loss_of_assistant(self, question: Question) -> Scores | float:
         return 0.0 if self._by_assistant is None or question.is_to_assistant else self._by_assistant
-
-    def _add_words(self, around: Scores, matches: Sequence[Match], weights: Weights) -> None:
-        """A word counts once for a place, however many of the turns near it hold the word."""
-        words = np.arange(len(matches)).repeat([len(match.rows) for match in matches])
-        places = self._place_of.take(np.concatenate([match.rows for match in matches]), mode="clip")
-        words, places = np.divmod(np.sort((words * self._size + places)[places > 0]), self._size)
-        shares = np.array([match.share for match in matches], np.float32).take(words)
-        before = np.zeros_like(places)  # the last place that holds the same word, if any does
-        before[1:] = places[:-1] * (words[1:] == words[:-1])
-        is_first = self._session_at.take(places) != self._session_at.take(before)
-        np.add.at(around, places, weights.turn_first_mention * shares * is_first)
-        nearby = places[:, None] + _NEARBY
-        is_new = nearby > (before + WORDS_REACH * (before > 0))[:, None]
-        gains = (weights.turn_words_nearby * shares)[:, None] * is_new
-        np.add.at(around, nearby.ravel(), gains.ravel())
 
     def _prior(self, weights: Weights, wants: int) -> Scores:
         """What a turn is worth whatever the topic."""
