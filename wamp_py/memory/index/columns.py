@@ -86,6 +86,12 @@ class Columns:
     def _grow(self, name: str, values: Sequence[Any] | NDArray[Any]) -> None:
         used = self._used[name]
         size = len(used) + len(values)
+        if TYPES[name] == "<i8" and not len(self._arrays[name]):
+            # Few entries have an expiry, a tab or an agent, and one value throughout takes no room.
+            first = used[0] if len(used) else used.dtype.type(values[0])
+            if np.equal(values, first).all():
+                self._used[name] = np.broadcast_to(first, size)
+                return
         if size > len(self._arrays[name]):
             self._arrays[name] = np.empty(size + size // 8 + 16, used.dtype)
             self._arrays[name][: len(used)] = used
