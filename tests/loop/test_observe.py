@@ -4,7 +4,7 @@ import pytest
 
 from tests.loop.conftest import Chat, assistant, user
 from tests.memory.helpers import PERSON
-from tests.support import Refused
+from tests.support import LocalApp, Refused
 from tests.sync.devices import linked, rounds
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import Criteria
@@ -203,8 +203,12 @@ async def test_what_was_said_while_it_was_off_stays_out_afterwards(app, chat, sw
     with pytest.raises(Refused):
         await chat.observe(*history, conversation="c")
     await app.memory.settings.set(Call(), switch, on)
-    await chat.observe(*history, assistant("Lentils?"), user("yes"), conversation="c")
+    assert "pregnant" not in str(app.vault.values)
+
+    restarted = Chat(LocalApp(storage=app.storage, vault=app.vault))
+    await restarted.observe(*history, assistant("Lentils?"), user("yes"), conversation="c")
     assert [turn.text for turn in await turns(app)] == ["yes", "Go on", "Lentils?", "yes"]
+    assert (await restarted.observe(history[2], conversation="c"))["stored"] == 1
 
 
 async def test_what_waited_since_before_an_erasure_is_not_stored(app, chat):

@@ -16,7 +16,7 @@ from wamp_py.loop.fitting import Context, Section
 from wamp_py.loop.messages import turns_in
 from wamp_py.memory.call import Access, Call
 from wamp_py.memory.limits import check_name
-from wamp_py.memory.values.turns import Sent
+from wamp_py.memory.values.turns import Sent, turn_keys
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,19 @@ async def observe(
 
     Without `uses_model` it only stores. Vectors and facts then come from a later upkeep or Review.
     """
-    session = _named(conversation)
+    vault, session = store.vault, _named(conversation)
     with listed(store, call, "observe", "write") as call:
-        new = await store.memory.capture(
-            call, turns_in(messages), session, embed=uses_model, sent=sent
-        )
+        turns = turns_in(messages)
+        # A history still holds what was said while keeping was off. One message is said anew.
+        refused = set(await given.refused(vault, call.space, session) if turns[1:] else ())
+        try:
+            new = await store.memory.capture(
+                call, turns, session, embed=uses_model, sent=sent, refused=refused
+            )
+        except PermissionDenied:
+            keys, now = turn_keys(sent.id if sent else session, turns, {}), store.memory.clock()
+            await if_possible(given.note_refused(vault, call.space, session, keys, now))
+            raise
     if not uses_model or not new:
         return Observed(len(new), [])
     found = await store.learning.suggest(call, new)

@@ -1,4 +1,7 @@
-"""What each conversation has been given, kept in the vault so that another process knows it too."""
+"""What each conversation was given, and which of its turns were refused.
+
+Both are kept in the vault, as digests, so that another process knows them too.
+"""
 
 import hashlib
 import json
@@ -11,6 +14,7 @@ from wamp_py.ports import Vault
 
 PREFIX = "given/"
 KEPT_MS = 30 * DAY_MS
+MOST_REFUSED = 2000
 
 
 def fingerprint(entry: Entry) -> str:
@@ -27,6 +31,19 @@ async def save(
     vault: Vault, space: str, conversation: str, fingerprints: Collection[str], now: int
 ) -> None:
     await vault.set(_key(space, conversation), {"at": now, "entries": sorted(fingerprints)})
+
+
+async def refused(vault: Vault, space: str, conversation: str | None) -> list[str]:
+    """The keys of its turns that the person's switches kept out, oldest first."""
+    record = await vault.get(_refusals_key(space, conversation))
+    return record["turns"] if record else []
+
+
+async def note_refused(
+    vault: Vault, space: str, conversation: str | None, keys: Collection[str], now: int
+) -> None:
+    turns = list(dict.fromkeys([*await refused(vault, space, conversation), *keys]))
+    await vault.set(_refusals_key(space, conversation), {"at": now, "turns": turns[-MOST_REFUSED:]})
 
 
 async def expire(vault: Vault, now: int) -> None:
@@ -47,6 +64,10 @@ def prefix(space: str) -> str:
 def _key(space: str, conversation: str) -> str:
     """web/shim/worker/first-answers.js makes this key too, and saves under it."""
     return prefix(space) + _digest(conversation)
+
+
+def _refusals_key(space: str, conversation: str | None) -> str:
+    return f"{_key(space, conversation or '')}/refused"
 
 
 def _digest(text: str) -> str:

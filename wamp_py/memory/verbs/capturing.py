@@ -35,15 +35,11 @@ from wamp_py.memory.verbs.recording import add_entries
 from wamp_py.ports import Model
 from wamp_py.ranking.arrays import Mask
 
-REFUSALS_KEPT = 50_000
-
 
 class Capturing:
     def __init__(self, ledger: Ledger, model: Model) -> None:
         self._ledger = ledger
         self._model = model
-        # By space and key, oldest first. Never stored, since the person wanted nothing kept.
-        self._refused: dict[tuple[str, str], None] = {}
 
     async def __call__(
         self,
@@ -53,34 +49,24 @@ class Capturing:
         *,
         embed: bool = True,
         sent: Sent | None = None,
+        refused: Collection[str] = (),
     ) -> list[Entry]:
         """Store those that the space has never held, and return them.
 
-        Without a `session` they join that of a turn that is known, or else begin one. A turn that
-        the person's switches refused stays out when the chat passes its history again.
+        Without a `session` they join that of a turn that is known, or else begin one. The turns
+        whose keys are `refused` stay out.
         """
-        try:
-            return await self._store(call, turns, session, embed, sent)
-        except PermissionDenied:
-            keys = turn_keys(sent.id if sent else session, turns, {})
-            refused = [*self._refused, *((call.space, key) for key in keys)]
-            self._refused = dict.fromkeys(refused[-REFUSALS_KEPT:])
-            raise
-
-    async def _store(
-        self, call: Call, turns: Sequence[Turn], session: str | None, embed: bool, sent: Sent | None
-    ) -> list[Entry]:
         embeddings = {}
         if embed:
             unseen, _ = await self._ledger.read(
-                call, lambda view: _unseen(view, turns, session, sent, self._refused)
+                call, lambda view: _unseen(view, turns, session, sent, refused)
             )
             texts = [turn.text for turn in unseen.values()]
             made = (await try_embed(self._model, texts))[0] if texts else ()
             embeddings = dict(zip(texts, made, strict=True))
 
         async def write(plan: Plan) -> tuple[list[Entry], bool]:
-            unseen, joined = await _unseen(plan, turns, session, sent, self._refused)
+            unseen, joined = await _unseen(plan, turns, session, sent, refused)
             said_at = min(plan.now, call.began or plan.now)
             new = [
                 replace(
@@ -174,7 +160,7 @@ async def _unseen(
     turns: Sequence[Turn],
     session: str | None,
     sent: Sent | None,
-    refused: Collection[tuple[str, str]],
+    refused: Collection[str],
 ) -> tuple[dict[str, Turn], str]:
     """The turns to store, by the endings of their ids, and the session that they belong to."""
     if await view.setting(KEEP_TURNS) is False:
@@ -189,7 +175,7 @@ async def _unseen(
     columns = (index.columns[name][rows].tolist() for name in ("position", "created"))
     held = {each.key: each for each in map(Held, index.ids_of(rows), *columns)}
     keys = turn_keys(sent.id if sent else session, turns, held)
-    missing = [key for key in keys if key not in held and (view.call.space, key) not in refused]
+    missing = [key for key in keys if key not in held and key not in refused]
     new = set(missing) - await _gone(view, missing) if missing else set()
     if not session:
         latest = await view.entries([held[key].id for key in keys if key in held][-1:])
