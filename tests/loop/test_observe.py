@@ -1,3 +1,5 @@
+import json
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -209,6 +211,14 @@ async def test_what_was_said_while_it_was_off_stays_out_afterwards(app, chat, sw
     await restarted.observe(*history, assistant("Lentils?"), user("yes"), conversation="c")
     assert [turn.text for turn in await turns(app)] == ["yes", "Go on", "Lentils?", "yes"]
     assert (await restarted.observe(history[2], conversation="c"))["stored"] == 1
+
+
+async def test_the_first_format_of_refusals_is_obeyed(app, chat):
+    saved = json.loads((Path(__file__).parent / "fixtures/refused-1.json").read_bytes())
+    for key, record in saved.items():
+        await app.vault.set(key, record)
+    await chat.observe(user("I am pregnant"), user("Any soup?"), conversation="c")
+    assert [turn.text for turn in await turns(app)] == ["Any soup?"]
 
 
 async def test_what_waited_since_before_an_erasure_is_not_stored(app, chat):
