@@ -45,7 +45,7 @@ export class Database {
     await this.#use(async () => {});
   }
 
-  /** Every request starts with this, and the wrapper would double its cost. */
+  /** Every request starts with this, so it is spared the wrapper's proxies and promises. */
   head() {
     return this.#use((connection) => {
       const request = unwrap(connection).transaction("head").objectStore("head").get(ONLY);
