@@ -37,6 +37,16 @@ async def test_any_part_of_a_history_adds_only_what_is_new(app, chat, conversati
     assert len({turn.session for turn in await turns(app)}) == 1
 
 
+async def test_turns_that_are_passed_within_one_millisecond_keep_their_order():
+    app = LocalApp(clock=lambda: 1_800_000_000_000)
+    said = [f"Step {number}" for number in range(12)]
+    for text in said:
+        await Chat(app).observe(user(text), conversation="c")
+    latest_first = (await app.memory.listing.page(Call(), 20)).entries
+    assert [turn.text for turn in latest_first] == said[::-1]
+    await app.close()
+
+
 @pytest.mark.parametrize(("width", "step"), [(2, 1), (4, 2), (5, 2)])
 async def test_a_sliding_window_stores_each_repeated_turn_once(app, chat, width, step):
     history = [user("Plan my week")]

@@ -58,7 +58,7 @@ class Capturing:
         """
         embeddings = {}
         if embed:
-            unseen, _ = await self._ledger.read(
+            unseen, *_ = await self._ledger.read(
                 call, lambda view: _unseen(view, turns, session, sent, refused)
             )
             texts = [turn.text for turn in unseen.values()]
@@ -66,8 +66,11 @@ class Capturing:
             embeddings = dict(zip(texts, made, strict=True))
 
         async def write(plan: Plan) -> tuple[list[Entry], bool]:
-            unseen, joined = await _unseen(plan, turns, session, sent, refused)
-            said_at = min(plan.now, call.began or plan.now)
+            unseen, joined, times = await _unseen(plan, turns, session, sent, refused)
+            # Within one millisecond ids go by the place in their call, so each call takes its own.
+            said_at = next(
+                at for at in count(min(plan.now, call.began or plan.now)) if at not in times
+            )
             new = [
                 replace(
                     _draft(turn, joined).to_entry(call, said_at),
@@ -161,8 +164,8 @@ async def _unseen(
     session: str | None,
     sent: Sent | None,
     refused: Collection[str],
-) -> tuple[dict[str, Turn], str]:
-    """The turns to store, by the endings of their ids, and the session that they belong to."""
+) -> tuple[dict[str, Turn], str, set[int]]:
+    """The turns to store, by the endings of their ids, their session, and its times so far."""
     if await view.setting(KEEP_TURNS) is False:
         raise PermissionDenied(
             "The person has turned off the keeping of conversations. "
@@ -181,11 +184,12 @@ async def _unseen(
         latest = await view.entries([held[key].id for key in keys if key in held][-1:])
         session = (latest and latest[0].session) or f"{CAPTURED}:{next(iter(keys), '')}"
     last_known = max((place for place, key in enumerate(keys) if key not in new), default=-1)
-    return {
+    unseen = {
         id_ending(place, key, is_at_end=place > last_known): turns[place]
         for place, key in enumerate(keys)
         if key in new
-    }, session
+    }
+    return unseen, session, {each.created for each in held.values()}
 
 
 async def _gone(view: View, keys: Collection[str]) -> set[str]:
