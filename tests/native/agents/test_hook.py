@@ -1,11 +1,14 @@
 """`wamp-py hook` as a process: alone, beside a server, and when things are wrong."""
 
 import json
+import os
 import signal
+import sqlite3
 import stat
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
@@ -57,7 +60,10 @@ def test_it_answers_alone_and_through_a_server_and_after_that_is_killed(db, shop
             for folder in (links[0].parent, address.parent):
                 assert stat.S_IMODE(folder.stat().st_mode) == 0o700
             assert not ask("two")
-            server.send_signal(signal.SIGSTOP)
+            with closing(sqlite3.connect(db)) as other:
+                other.execute("BEGIN EXCLUSIVE")  # or it might stop while it holds the store's lock
+                server.send_signal(signal.SIGSTOP)
+                os.waitpid(server.pid, os.WUNTRACED)
             assert ask("three")
         finally:
             server.kill()
