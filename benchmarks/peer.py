@@ -10,6 +10,7 @@ from wamp_py.language.english import STOP_WORDS
 from wamp_py.native.model_files import DEFAULT_MODEL
 
 BUNDLE = ["npx", "esbuild", "benchmarks/web/peer.js", "--bundle", "--format=esm"]
+BUNDLE += ["--external:module", "--external:worker_threads"]  # what onnxruntime needs under Node
 
 
 class Peer:

@@ -151,7 +151,7 @@ const runtimes = await bundle(
   {
     ...hashed,
     plugins: [assembleWat, slimPyodide],
-    external: ["node:*", "ws"],
+    external: ["node:*", "ws", "module", "worker_threads"],
   },
 );
 await bundle({ worker: "shim/worker/index.js", sdk: "sdk/index.js" });

@@ -13,9 +13,9 @@ async function embed(text) {
   if (!encoder) {
     const names = ["wasm", "weights", "tokenizer"];
     const files = await Promise.all(names.map(async (name) => [name, await bytesOf(`/${name}`)]));
-    encoder = await createEncoder(Object.fromEntries(files), 256, Promise.resolve());
+    encoder = await createEncoder(Object.fromEntries(files), 256);
   }
-  const tokens = await encoder(text);
+  const tokens = encoder(text);
   const sum = new Float32Array(DIMENSIONS);
   for (let at = 0; at < tokens.length; at++) sum[at % DIMENSIONS] += tokens[at];
   const length = Math.hypot(...sum);

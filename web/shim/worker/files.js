@@ -27,8 +27,9 @@ export class FileSet {
     this.total = totalSize(this.#parts);
   }
 
-  load() {
-    this.#loading ??= this.#loadAll().finally(() => {
+  /** @param {Name} [unneeded] A file that counts as loaded, and is left out. */
+  load(unneeded) {
+    this.#loading ??= this.#loadAll(unneeded).finally(() => {
       this.#loading = undefined;
     });
     return this.#loading;
@@ -45,10 +46,11 @@ export class FileSet {
     return discard(this.cacheKeys);
   }
 
-  /** @returns {Promise<Record<Name, Bytes>>} */
-  async #loadAll() {
-    this.loaded = 0;
-    const files = this.#files.map(([name, parts]) => ({
+  /** @param {Name} [unneeded] @returns {Promise<Record<Name, Bytes>>} */
+  async #loadAll(unneeded) {
+    const needed = this.#files.filter(([name]) => name !== unneeded);
+    this.loaded = this.total - totalSize(needed.flatMap(([, parts]) => parts));
+    const files = needed.map(([name, parts]) => ({
       name,
       pieces: parts.map((part) => this.#loadPart(part)),
     }));

@@ -2,12 +2,12 @@
 // which works by keywords without it.
 
 import { codedError, describe } from "../errors.js";
-import { urlOf } from "./cache.js";
+import { discard, isKept, isShortOfRoom, keep, kept, urlOf, withoutVersion } from "./cache.js";
 import { FileSet } from "./files.js";
 import { manifest } from "./manifest.js";
 import { keepScript } from "./offline.js";
 import { progressReporter } from "./progress.js";
-import { forgetRuntime, importRuntime } from "./runtimes.js";
+import { importRuntime } from "./runtimes.js";
 
 const FIRST_RETRY_MS = 2e3;
 const LAST_RETRY_MS = 60e3;
@@ -18,6 +18,11 @@ const REFUSALS = {
   ask: "The model has not been downloaded: the person can allow that in the panel.",
   off: "This site does not download the model.",
 };
+// Most of the model's start is spared by a snapshot of its runtime's memory. The weights stay in
+// the cache too, so that another version of the runtime needs no download of them.
+const { weights, wasm } = manifest.modelFiles;
+const takenOf = [manifest.runtimes.onnx, ...[...wasm, ...weights].map(({ path }) => path)];
+const SNAPSHOT_KEY = withoutVersion(urlOf(`model-snapshot?${takenOf}`));
 
 /** @typedef {import("../host.js").ModelPolicy} Policy */
 
@@ -47,7 +52,7 @@ export class Model {
   constructor(report, onArrived) {
     this.#report = progressReporter("model", () => this.#files, report);
     this.#onArrived = onArrived;
-    this.cacheKeys = this.#files.cacheKeys;
+    this.cacheKeys = [...this.#files.cacheKeys, SNAPSHOT_KEY];
   }
 
   /** @param {Policy} policy That of the page which made the latest request. */
@@ -143,18 +148,7 @@ export class Model {
   async #load() {
     this.#report("loading");
     try {
-      /** @type {[typeof import("./runtime/onnx.js"), Record<string, Uint8Array<ArrayBuffer>>]} */
-      const [runtime, files] = await Promise.all([importRuntime("onnx"), this.#files.load()]);
-      keepScript(urlOf(manifest.runtimes.onnx)).catch(() => {});
-      await this.#startAllowed;
-      const encoder = await runtime
-        .createEncoder(files, manifest.model.maxTokens)
-        .catch(async (error) => {
-          forgetRuntime("onnx");
-          // Once only: a model that this browser cannot run is not worth downloading for ever.
-          if (!this.#failures) await this.#files.forget();
-          throw error;
-        });
+      const encoder = await this.#createEncoder(await isKept(SNAPSHOT_KEY));
       this.#failure = "";
       this.#report("ready");
       this.#onArrived();
@@ -169,6 +163,34 @@ export class Model {
         if (this.#failures <= UNASKED_RETRIES) this.prepare();
       }, delay);
       return undefined;
+    }
+  }
+
+  /** @param {boolean} hasSnapshot @returns {Promise<import("./runtime/onnx.js").Encoder>} */
+  async #createEncoder(hasSnapshot) {
+    /** @type {[typeof import("./runtime/onnx.js"), import("./runtime/onnx.js").Files, any]} */
+    const [runtime, files, snapshot] = await Promise.all([
+      importRuntime("onnx"),
+      this.#files.load(hasSnapshot ? "weights" : undefined),
+      hasSnapshot ? kept(SNAPSHOT_KEY) : undefined,
+    ]);
+    keepScript(urlOf(manifest.runtimes.onnx)).catch(() => {});
+    const canKeep = !isShortOfRoom && (await isKept(this.cacheKeys[0]));
+    const keepSnapshot = (/** @type {Blob} */ taken) => keep(SNAPSHOT_KEY, new Response(taken));
+    await this.#startAllowed;
+    try {
+      const { maxTokens } = manifest.model;
+      return await runtime.createEncoder(
+        { ...files, snapshot },
+        maxTokens,
+        canKeep ? keepSnapshot : undefined,
+      );
+    } catch (error) {
+      await discard([SNAPSHOT_KEY]);
+      if (hasSnapshot) return this.#createEncoder(false);
+      // Once only: a model that this browser cannot run is not worth downloading for ever.
+      if (!this.#failures) await this.#files.forget();
+      throw error;
     }
   }
 }

@@ -28,7 +28,7 @@ export class Reranker {
     try {
       /** @type {[typeof import("./runtime/onnx.js"), Record<string, Uint8Array<ArrayBuffer>>]} */
       const [runtime, files] = await Promise.all([importRuntime("onnx"), this.#files.load()]);
-      this.#encoder = await runtime.createEncoder(files, manifest.rerankerTokens);
+      this.#encoder = runtime.addEncoder(files, manifest.rerankerTokens);
     } catch (error) {
       console.warn("wamp-py: recall goes without its reranker for now.", error);
       this.#nextTry = Date.now() + RETRY_MS;
@@ -37,7 +37,7 @@ export class Reranker {
 
   /** Undefined until it has loaded. @param {string} question @param {string} text */
   async score(question, text) {
-    if (this.#encoder) return (await this.#encoder(question, text))[0];
+    if (this.#encoder) return this.#encoder(question, text)[0];
     this.load();
     return undefined;
   }
