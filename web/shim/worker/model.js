@@ -70,7 +70,7 @@ export class Model {
     this.#isWanted = true;
   }
 
-  /** Fetches and compiles, which happens off this thread. */
+  /** Fetches its files, which hardly takes this thread. */
   async prepare() {
     if (!this.#loading && (await this.#mayLoad())) this.#loading ??= this.#load();
   }
@@ -81,9 +81,10 @@ export class Model {
     return this.prepare();
   }
 
-  /** For a request that will need it: once prepared, it starts in the gaps in Python's start. */
-  hurry() {
+  /** For a request that will need it: it starts in the gaps in Python's start. */
+  async hurry() {
     this.#allowStart();
+    if (await isKept(SNAPSHOT_KEY)) await this.prepare(); // A download would hold up Python's.
   }
 
   /** Why the model cannot be had without waiting for the network, if that is so. */

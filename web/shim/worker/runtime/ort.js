@@ -162,8 +162,9 @@ export class OnnxRuntime {
     const end = this.#memory.buffer.byteLength;
     const size = 16 * PAGE_BYTES;
     const blocks = [];
-    for (let at = 0; at + 2 * size < end; ) {
-      at = this.#ort._malloc(size);
+    while (this.#memory.buffer.byteLength === end) {
+      const at = this.#ort._malloc(size);
+      if (!at) break;
       this.#bytes(at, size).fill(0);
       blocks.push(at);
     }
