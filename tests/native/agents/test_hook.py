@@ -72,6 +72,14 @@ def test_it_answers_alone_and_through_a_server_and_after_that_is_killed(db, shop
     assert last_fault(str(db)) is None and b"s3cret" not in db.read_bytes()
 
 
+def test_a_prompt_that_cannot_be_stored_still_gets_its_context(db, shop):
+    hook(event("codex", "prompt", shop, prompt=PROMPT))
+    log = "Compiling\n" * 100_000 + "npm install fails with ERESOLVE and wants --legacy-peer-deps"
+    added, _ = hook(event("claude-code", "prompt", shop, "two", log))
+    assert PROMPT in added["additionalContext"]
+    assert "the limit is 1,000,000" in last_fault(str(db))[1]
+
+
 def test_a_repository_that_is_kept_out_leaves_no_trace(db, shop):
     (shop / ".wamp-py-ignore").touch()
     assert hook(event("codex", "prompt", shop / "src", prompt=PROMPT))[0] == b""

@@ -26,9 +26,10 @@ class Agent:
         self.store, self.memory = store, store.memory
 
     async def hook(self, client, moment, session, space=SHOP, **members):
-        return await answer(
-            self.store, read_event(event(client, moment, "/", session, **members)), space
-        )
+        sent = read_event(event(client, moment, "/", session, **members))
+        text, fault = await answer(self.store, sent, space)
+        assert fault is None
+        return text
 
     async def exchange(self, client, session, prompt, reply, space=SHOP):
         added = await self.hook(client, "prompt", session, space, prompt=prompt)

@@ -14,7 +14,7 @@ from typing import NoReturn
 from wamp_py.errors import InvalidInput, WampError
 from wamp_py.native.cli.store_options import DEFAULT_DB, add_store_options, open_backend
 from wamp_py.native.hooks.asking import ask_a_server
-from wamp_py.native.hooks.events import MAX_EVENT_BYTES, Event, printed, read_event
+from wamp_py.native.hooks.events import MAX_EVENT_BYTES, Answer, Event, printed, read_event
 from wamp_py.native.hooks.folder import note_fault, note_run
 
 DEADLINE_SECONDS = 10.0
@@ -50,8 +50,9 @@ def main(words: Sequence[str]) -> int:
         parser = _Parser(prog="wamp-py hook", description=__doc__)
         configure(parser)
         parser.parse_args(words, args)
-        if event := read_event(sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)):
-            _handle(args, event)
+        event = read_event(sys.stdin.buffer.read(MAX_EVENT_BYTES + 1))
+        if event and (fault := _handle(args, event)):
+            complain(fault)
     except Exception as error:
         complain(str(error) if isinstance(error, WampError | OSError) else repr(error))
     finally:
@@ -59,20 +60,22 @@ def main(words: Sequence[str]) -> int:
     return 0
 
 
-def _handle(args: argparse.Namespace, event: Event) -> None:
+def _handle(args: argparse.Namespace, event: Event) -> str | None:
+    """Prints the answer, and returns its fault."""
     event = event._replace(folder=str(Path(event.folder).absolute()))
-    text = ask_a_server(args.db, event, args.space)
-    if text is None:
+    answer = ask_a_server(args.db, event, args.space)
+    if answer is None:
         import asyncio  # which takes longer than a server's answer
 
-        text = asyncio.run(_answer_here(args, event))
-    if text:
-        os.write(sys.stdout.fileno(), f"{printed(event, text)}\n".encode())
-    if text is not None:
-        note_run(args.db, event.client)
+        if (answer := asyncio.run(_answer_here(args, event))) is None:
+            return None
+    if answer.text:
+        os.write(sys.stdout.fileno(), f"{printed(event, answer.text)}\n".encode())
+    note_run(args.db, event.client)
+    return answer.fault
 
 
-async def _answer_here(args: argparse.Namespace, event: Event) -> str | None:
+async def _answer_here(args: argparse.Namespace, event: Event) -> Answer | None:
     """None in a folder that is kept out of memory, of which not even the time is noted."""
     os.environ["HF_HUB_OFFLINE"] = "1"  # without the models, it goes by keywords
     from wamp_py.native.hooks.answering import answer

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from wamp_py.app.loop import context, observe
 from wamp_py.app.open_store import OpenStore
-from wamp_py.errors import PermissionDenied, WampError
+from wamp_py.errors import InvalidInput, NotAvailable, PermissionDenied, StorageFull, WampError
 from wamp_py.loop import given
 from wamp_py.loop.context import NOTES, PINNED, PROFILE, TURNS
 from wamp_py.loop.fitting import Section
 from wamp_py.memory.call import Call, Caller
 from wamp_py.memory.criteria import Criteria
-from wamp_py.native.hooks.events import TITLES, Event
+from wamp_py.native.hooks.events import TITLES, Answer, Event
 from wamp_py.transfer.readers.transcripts import typed
 
 START_TOKENS = 900
@@ -34,10 +34,10 @@ _TURNS = TURNS._replace(
 )
 
 
-async def answer(store: OpenStore, event: Event, space: str) -> str:
-    """The text to add to the model's request, which is usually none."""
+async def answer(store: OpenStore, event: Event, space: str) -> Answer:
+    """What cannot be stored, as on a full disk, still gets its context."""
     call = Call(Caller("tool", client=TITLES[event.client]), space, began=store.memory.clock())
-    prompt, blocks = typed(event.prompt), []
+    prompt, blocks, fault = typed(event.prompt), [], None
     with suppress(PermissionDenied):  # the person's switches, which Privacy shows
         if event.moment == "start" or await _forgot(store, call, event):
             blocks.append(await _start(store, call, event))
@@ -57,8 +57,11 @@ async def answer(store: OpenStore, event: Event, space: str) -> str:
                 {"role": "user", "content": prompt},
                 {"role": "assistant", "content": event.reply},
             ]
-            await observe(store, call, said, event.conversation, uses_model=False)
-    return "\n".join(filter(None, blocks))
+            try:
+                await observe(store, call, said, event.conversation, uses_model=False)
+            except (InvalidInput, NotAvailable, StorageFull) as error:
+                fault = str(error)
+    return Answer("\n".join(filter(None, blocks)), fault)
 
 
 async def _start(store: OpenStore, call: Call, event: Event) -> str:

@@ -8,26 +8,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from wamp_py._version import __version__
-from wamp_py.errors import NotAvailable
-from wamp_py.native.hooks.events import Event
+from wamp_py.native.hooks.events import Answer, Event
 from wamp_py.native.hooks.folder import folder_of
 
 GREETING = f"wamp-py {__version__}\n".encode()
 GREETING_SECONDS = 1.0  # a server that is suspended, as by Ctrl+Z, still seems to listen
 
 
-def ask_a_server(db: str, event: Event, space: str | None) -> str | None:
-    """Its answer, or None if no server gives one. Raises NotAvailable if it met a fault."""
+def ask_a_server(db: str, event: Event, space: str | None) -> Answer | None:
+    """None if no server answers."""
     for connection in connections(db):
         with suppress(OSError, ValueError), connection, connection.makefile("rwb") as stream:
             if stream.readline() == GREETING:
                 connection.settimeout(None)
                 stream.write(json.dumps([space, *event]).encode() + b"\n")
                 stream.flush()
-                reply = json.loads(stream.readline())
-                if "fault" in reply:
-                    raise NotAvailable(reply["fault"])
-                return str(reply["text"])
+                return Answer(**json.loads(stream.readline()))
     return None
 
 

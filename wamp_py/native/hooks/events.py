@@ -32,6 +32,11 @@ class Event(NamedTuple):
     compactions: int  # so far, where the client starts no new session after one
 
 
+class Answer(NamedTuple):
+    text: str = ""  # to add to the model's request, which is usually none
+    fault: str | None = None
+
+
 def read_event(sent: bytes) -> Event | None:
     """None for a moment at which memory has nothing to do. Raises InvalidInput."""
     if len(sent) > MAX_EVENT_BYTES:

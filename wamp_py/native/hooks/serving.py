@@ -16,7 +16,7 @@ from wamp_py.models import RERANKER
 from wamp_py.native.backend.backend import Backend
 from wamp_py.native.hooks.answering import answer
 from wamp_py.native.hooks.asking import GREETING, connections, remove
-from wamp_py.native.hooks.events import MAX_EVENT_BYTES, Event
+from wamp_py.native.hooks.events import MAX_EVENT_BYTES, Answer, Event
 from wamp_py.native.hooks.folder import folder_of, last_runs, made
 from wamp_py.native.model import OnnxModel
 from wamp_py.native.model_files import is_downloaded
@@ -63,7 +63,7 @@ async def _serve(
             backend.keeps_models_until = time.monotonic() + SESSION_SECONDS
             with backend.store.traffic.request():
                 reply = await _reply(backend, Event(*members), space)
-            writer.write(json.dumps(reply).encode() + b"\n")
+            writer.write(json.dumps(reply._asdict()).encode() + b"\n")
             await writer.drain()
     except ConnectionError:
         pass  # the hook ran out of time, and has said so
@@ -71,15 +71,15 @@ async def _serve(
         writer.close()
 
 
-async def _reply(backend: Backend, event: Event, space: str | None) -> dict[str, str]:
+async def _reply(backend: Backend, event: Event, space: str | None) -> Answer:
     try:
         project = await asyncio.to_thread(project_of, event.folder)
         await backend.repair(searching=True)
-        return {"text": await answer(backend.store, event, space or project)}
+        return await answer(backend.store, event, space or project)
     except KeptOut:
-        return {"text": ""}
+        return Answer()
     except WampError as error:
-        return {"fault": str(error)}
+        return Answer(fault=str(error))
 
 
 async def _load_models(store: OpenStore) -> None:
