@@ -106,9 +106,18 @@ def test_a_rewind_takes_turns_back_and_a_queued_prompt_is_the_persons():
     assert Read(file).texts == ["/srv/app needs a backup", "And <my-app> too"]
 
 
-def test_markup_that_the_person_pasted_stays():
-    pasted = "Why is this blank?\n<router-view></router-view>\nIt worked yesterday"
-    assert Read(jsonl(claude("user", pasted))).texts == [pasted]
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Why is this blank?\n<router-view></router-view>\nIt worked yesterday",
+        "<router-view></router-view> is blank",
+        "<my_goal>Move to Postgres</my_goal>\nPlan it\n<my_goal>No downtime</my_goal>",
+    ],
+)
+def test_markup_that_the_person_pasted_stays(pasted):
+    opened = "<ide_opened_file>a.py</ide_opened_file>\n"
+    added = claude("user", '<new-notice id="1">Done</new-notice>\n<and-more>Yes</and-more>')
+    assert Read(jsonl(added, claude("user", opened + pasted))).texts == [pasted]
 
 
 def test_gemini_clis_older_file_is_one_object():

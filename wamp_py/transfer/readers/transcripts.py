@@ -20,9 +20,12 @@ from wamp_py.transfer.source import Source
 
 Records = Iterable[dict[str, Any]]
 
-# What a program adds opens a part of the message, in a tag of several words, or is a reminder.
+_ELEMENT = r"\s*+<(?P<tag>[a-z]+(?:[-_][a-z]+)+)(?: [^<>]*)?>.*?</(?P=tag)>"
+# The programs keep adding tags, so any of several words counts if nothing was typed beside it.
+_ONLY_TAGGED = re.compile(rf"(?>{_ELEMENT})++\s*", re.DOTALL)
 _ADDED = re.compile(
-    r"\A(?:\s*<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]*)?>.*?</\1>)+"
+    r"\A(?:(?=\s*<(?:ide_|(?:local-)?command-|bash-|task-notification|\w+_context>))"
+    rf"{_ELEMENT})+"
     r"|<(system-reminder|hook_context)>.*?(?:</\2>|\Z)"
     r"|\A\[Request interrupted by user.*|--- Content from referenced files ---.*",
     re.DOTALL,
@@ -71,7 +74,7 @@ def _session(text: Text) -> tuple[str, Session]:
 def typed(prompt: str) -> str:
     """What the person typed of a prompt, or of a part of one. Nothing, if it is a command."""
     text = _ADDED.sub("", prompt).strip()
-    return "" if _COMMAND.match(text) else text
+    return "" if _COMMAND.match(text) or _ONLY_TAGGED.fullmatch(text) else text
 
 
 def _turn(role: str, content: object, time: object) -> Turn:
