@@ -47,3 +47,7 @@ def test_recall_works_without_it_and_then_ranks_as_it_does_natively(chromium, se
     assert recalled() != expected
     may_arrive.set()
     wait_until(page, lambda: recalled() == expected)
+
+    chromium.restart()  # It now loads into a runtime that was restored from a snapshot.
+    page = chromium.open(host.page())
+    wait_until(page, lambda: recalled() == expected)
