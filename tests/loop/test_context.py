@@ -112,6 +112,8 @@ async def test_a_question_comes_with_its_answer_and_without_the_thanks(chat):
     ("said", "prompt", "is_given"),
     [
         ("I'm vegetarian.", "Am I vegetarian?", True),
+        ("I have diabetes.", "Do I have diabetes?", True),
+        ("I have diabetes.", "Hello. I have diabetes.", False),
         ("We have a kayak", "Where can a kayak be launched?", True),
         ("I'm vegetarian.", "I'm vegetarian, so suggest a vegetarian dinner", False),
         ("Can I rent a kayak?", "Where can I rent a kayak?", False),

@@ -1,5 +1,6 @@
 """Chooses what a model should know for one prompt."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -71,7 +72,9 @@ async def choose(
         if not query or len(text) > len(query) or not asked >= set(terms(text)):
             return False
         # "I'm vegan" has no term that "a vegan dinner" lacks, and yet it says more.
-        return not tells_of_self(text) or text.rstrip(".!").casefold() in query.casefold()
+        # Only a clause that begins with it states it: "Do I have a cat?" does not.
+        stated = rf"(^|[^\w ]) *{re.escape(text.rstrip('.!'))}"
+        return not tells_of_self(text) or bool(re.search(stated, query, re.IGNORECASE))
 
     def may_have_reply(entry: Entry) -> bool:
         return not says_no_more(entry) or is_clear(query)
