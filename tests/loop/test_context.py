@@ -122,3 +122,17 @@ async def test_a_question_comes_with_its_answer_and_without_the_thanks(chat):
 async def test_a_short_fact_is_given_unless_the_prompt_states_it(chat, said, prompt, is_given):
     await chat.observe(user(said), assistant("Noted."), conversation="earlier")
     assert (said in texts(await chat.context(prompt))) == is_given
+
+
+async def test_a_reply_that_is_written_anew_answers_no_later_question(chat):
+    wine, glue = "Which wine goes with salmon?", "Which glue mends a cracked canoe hull?"
+    history = [user(wine), assistant("Pinot Noir."), user(glue)]
+
+    async def given_after(*messages):
+        await chat.observe(*messages, conversation="earlier")
+        return texts(await chat.context("Which glue was it for the cracked canoe?"))
+
+    assert await given_after(*history, assistant("Epoxy.")) == [glue, "Epoxy."]
+    assert await given_after(user(wine), assistant("Riesling.")) == [glue, "Epoxy."]
+    assert await given_after(*history, assistant("Resin.")) == [glue, "Resin."]
+    assert await given_after(assistant("Or tar.")) == [glue, "Or tar."]

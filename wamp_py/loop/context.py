@@ -18,6 +18,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry, Ref
+from wamp_py.memory.verbs.capturing import stood_before
 from wamp_py.memory.verbs.recall import Hit
 from wamp_py.tools import profile
 from wamp_py.tools.view import ToolView
@@ -166,5 +167,6 @@ async def _reply_to(memory: MemoryCore, call: Call, hit: Hit) -> list[Hit]:
     turns = await memory.listing.all(replace(call, space=asked.space), since)
     turns.sort(key=lambda turn: (turn.created, turn.position or 0))
     later = dropwhile(lambda turn: turn.id != asked.id, turns)
-    replies = takewhile(lambda turn: role_of(turn) != "user", islice(later, 1, None))
-    return [Hit(reply, hit.relevance) for reply in replies][-1:]
+    replies = [*takewhile(lambda turn: role_of(turn) != "user", islice(later, 1, None))]
+    own = (reply for reply in replies if not stood_before(reply, replies[0]))
+    return [Hit(reply, hit.relevance) for reply in own][-1:]
