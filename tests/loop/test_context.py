@@ -136,3 +136,15 @@ async def test_a_reply_that_is_written_anew_answers_no_later_question(chat):
     assert await given_after(user(wine), assistant("Riesling.")) == [glue, "Epoxy."]
     assert await given_after(*history, assistant("Resin.")) == [glue, "Resin."]
     assert await given_after(assistant("Or tar.")) == [glue, "Or tar."]
+
+
+async def test_a_small_budget_cuts_no_sentence(app, chat):
+    facts = [
+        "I can eat most nuts without any trouble at all, but never give me peanuts",
+        "I used to think that I was fine with penicillin but it puts me in hospital",
+        "I live in Oslo",
+    ]
+    for fact in facts:
+        await app.record(fact, tags=["about-me"])
+    for tokens in (100, 150, 200):
+        assert set() < set(texts(await chat.context(tokens=tokens))) <= set(facts)

@@ -15,6 +15,7 @@ from wamp_py.memory.verbs.recall import Hit
 
 WISHES = "Standing wishes"
 SHORTEST_EXCERPT = 40
+A_SENTENCE = 60  # tokens. It is given whole or not at all, since half of one may say the opposite
 AROUND_A_TEXT = 36  # tokens, for a heading, the date, whose words they are, and quotes
 _WHOSE = {"person": "person", "import": "import", "tool": "agent", "scribe": "agent"}
 
@@ -130,6 +131,8 @@ def _shown(hit: Hit, text: str, section: str) -> ContextEntry:
 def _excerpt(hit: Hit, characters: int, tokens: int) -> str:
     """Of a long text, the passage that matches the prompt."""
     whole = hit.entry.text
+    if len(whole) <= characters and estimated_tokens(whole) <= A_SENTENCE:
+        return whole
     start = hit.focus if len(whole) > characters or estimated_tokens(whole) > tokens else 0
     text = whole[start : start + characters]
     while len(text) > SHORTEST_EXCERPT and estimated_tokens(text) > tokens:
