@@ -148,3 +148,14 @@ async def test_a_small_budget_cuts_no_sentence(app, chat):
         await app.record(fact, tags=["about-me"])
     for tokens in (100, 150, 200):
         assert set() < set(texts(await chat.context(tokens=tokens))) <= set(facts)
+
+
+async def test_a_conversation_is_given_each_passage_of_a_long_note_once(app, chat):
+    walks = "Walks nearby include the lake path and the ridge. " * 60
+    await app.record(f"The cabin wifi is called Birch. {walks}The spare key is under the pot.")
+    for prompt, answer in [
+        ("What is the cabin wifi?", "Birch"),
+        ("Where is the spare key?", "pot"),
+    ]:
+        assert answer in (await chat.context(prompt, conversation="c"))["text"]
+        assert (await chat.context(prompt, conversation="c"))["text"] == ""

@@ -85,7 +85,8 @@ async def choose(
         return not (entry.session and says_no_more(entry)) and entry.ref not in taken
 
     new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
-    seen = {*given, *map(fingerprint, new_wishes)}
+    digests = {wish.ref: fingerprint(wish) for wish in new_wishes}
+    seen = {*given, *digests.values()}
     candidates: list[tuple[Section, list[Hit]]] = []
     for whole in sections:
         section = whole._replace(where=replace(whole.where, except_session=conversation))
@@ -98,13 +99,15 @@ async def choose(
         taken.update(hit.entry.ref for hit in best)
         hits = []
         for hit in [await view.shown_hit(hit) for hit in best]:
-            if (digest := fingerprint(hit.entry)) not in seen:
+            part = hit.focus // section.longest if section.is_searched else 0
+            if (digest := fingerprint(hit.entry, part)) not in seen:
                 seen.add(digest)
+                digests[hit.entry.ref] = digest
                 hits.append(hit)
         candidates.append((section, hits))
     context, entries = fitted(new_wishes, candidates, tokens, if_cut)
     memory.gave(call, entries)
-    return context, list(map(fingerprint, entries))
+    return context, [digests[entry.ref] for entry in entries]
 
 
 async def _best(

@@ -17,9 +17,12 @@ KEPT_MS = 30 * DAY_MS
 MOST_REFUSED = 2000
 
 
-def fingerprint(entry: Entry) -> str:
-    """By its words, so an entry that is reworded is given again, and a copy of one is not."""
-    return _digest(plain_text(entry.text))
+def fingerprint(entry: Entry, part: int = 0) -> str:
+    """By its words, so an entry that is reworded is given again, and a copy of one is not.
+
+    Each `part` of a long one has its own.
+    """
+    return _digest(plain_text(entry.text) + (f"\n{part}" if part else ""))
 
 
 async def load(vault: Vault, space: str, conversation: str) -> list[str]:
