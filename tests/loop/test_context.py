@@ -159,3 +159,18 @@ async def test_a_conversation_is_given_each_passage_of_a_long_note_once(app, cha
     ]:
         assert answer in (await chat.context(prompt, conversation="c"))["text"]
         assert (await chat.context(prompt, conversation="c"))["text"] == ""
+
+
+async def test_a_fact_that_was_forgotten_does_not_come_back_as_a_turn(app, chat, clock):
+    said, asked = (
+        [user("I'm allergic to peanuts."), assistant("Noted.")],
+        "Am I allergic to peanuts?",
+    )
+    await chat.observe(*said, conversation="earlier", accept=True)
+    [fact] = (await chat.context())["entries"]
+    await app.memory.forget.one(Call(), fact["id"])
+    assert texts(await chat.context(asked)) == []
+
+    clock.advance(days=1)
+    await chat.observe(*said, conversation="later")
+    assert texts(await chat.context(asked)) == ["I'm allergic to peanuts.", "Noted."]

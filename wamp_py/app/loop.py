@@ -1,7 +1,7 @@
 """`observe` and `context` on one open store. Every integration is an adapter over these two."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,7 +16,9 @@ from wamp_py.loop.fitting import Context, Section
 from wamp_py.loop.messages import turns_in
 from wamp_py.memory.call import Access, Call
 from wamp_py.memory.limits import check_name
+from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.turns import Sent, turn_keys
+from wamp_py.ports import Vault
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,7 @@ async def context(
             conversation=session,
             given=known,
             wishes=await standing.approved(store.memory, vault, call, spaces),
+            withholds=_states_forgotten(vault),
         )
     if session and (after := {*known, *added}) != set(before):
         await if_possible(given.save(vault, call.space, session, after, store.memory.clock()))
@@ -141,6 +144,20 @@ def listed(store: OpenStore, call: Call, action: str, access: Access) -> Iterato
     except PermissionDenied:
         store.activity.note(call, access, refused=True)
         raise
+
+
+def _states_forgotten(vault: Vault) -> Callable[[Entry], Awaitable[bool]]:
+    """A test of whether a turn states a fact that has been forgotten since."""
+    by_space: dict[str, dict[str, int]] = {}
+
+    async def test(turn: Entry) -> bool:
+        from wamp_py.learning import forgetting, review  # kept out of the start-up time
+
+        if turn.space not in by_space:
+            by_space[turn.space] = (await review.load(vault, turn.space)).forgotten
+        return forgetting.states_one(turn.text, turn.created, by_space[turn.space])
+
+    return test
 
 
 def _named(conversation: Any) -> str | None:

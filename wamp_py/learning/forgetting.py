@@ -4,6 +4,7 @@ The review holds only a digest of the fact's words. A later message may state it
 """
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from wamp_py.language.sentences import sentences
 from wamp_py.learning import matching
@@ -27,9 +28,7 @@ def note(review: Review, texts: Iterable[str], now: int) -> None:
 def without_forgotten(messages: Iterable[Message], forgotten: Mapping[str, int]) -> list[Message]:
     """Each without its sentences that state a fact which has been forgotten since."""
     lengths = _lengths(forgotten)
-
-    def says_one(text: str, at: int) -> bool:
-        return any(forgotten.get(each, at - 1) >= at for each in matching.traces_in(text, lengths))
+    says_one = partial(states_one, forgotten=forgotten, lengths=lengths)
 
     def cleared(message: Message) -> Message:
         if not (lengths and says_one(message.text, message.created)):
@@ -39,6 +38,14 @@ def without_forgotten(messages: Iterable[Message], forgotten: Mapping[str, int])
         return message._replace(text="" if says_one(text, message.created) else text)
 
     return list(map(cleared, messages))
+
+
+def states_one(
+    text: str, at: int, forgotten: Mapping[str, int], lengths: set[int] | None = None
+) -> bool:
+    """Whether what was said at that time states a fact which has been forgotten since."""
+    traces = matching.traces_in(text, lengths or _lengths(forgotten)) if forgotten else ()
+    return any(forgotten.get(each, at - 1) >= at for each in traces)
 
 
 def _lengths(traces: Iterable[str]) -> set[int]:

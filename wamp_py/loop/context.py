@@ -1,7 +1,7 @@
 """Chooses what a model should know for one prompt."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import dropwhile, islice, takewhile
@@ -49,12 +49,13 @@ async def choose(
     given: Collection[str] = (),
     if_cut: str = "",
     wishes: Sequence[Entry] = (),
+    withholds: Callable[[Entry], Awaitable[bool]] | None = None,
 ) -> tuple[Context, list[str]]:
     """The context, and the fingerprints of its entries. It reads `spaces` beside the call's own.
 
     It leaves out the turns of `conversation`, and the entries whose fingerprints are `given`.
     `if_cut` is a last line for a block that had no room for everything. The standing `wishes`
-    have the first claim on that room.
+    have the first claim on that room. A turn that it `withholds` takes its reply with it.
     """
     if not isinstance(prompt, str):
         raise InvalidInput("The prompt must be a string: the text of the person's message.")
@@ -84,6 +85,9 @@ async def choose(
         """The model has the prompt itself in front of it."""
         return not (entry.session and says_no_more(entry)) and entry.ref not in taken
 
+    async def allowed(hits: list[Hit]) -> list[Hit]:
+        return [hit for hit in hits if not (withholds and await withholds(hit.entry))]
+
     new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
     digests = {wish.ref: fingerprint(wish) for wish in new_wishes}
     seen = {*given, *digests.values()}
@@ -91,8 +95,9 @@ async def choose(
     for whole in sections:
         section = whole._replace(where=replace(whole.where, except_session=conversation))
         if section.with_replies:  # the very same question, asked before, has a reply too
-            found = await _best(memory, calls, query, section, may_have_reply)
-            pairs = [each for hit in found for each in (hit, *await _reply_to(memory, call, hit))]
+            pairs = []
+            for hit in await allowed(await _best(memory, calls, query, section, may_have_reply)):
+                pairs += [hit, *await allowed(await _reply_to(memory, call, hit))]
             best = [*{h.entry.text: h for h in pairs if is_news(h.entry)}.values()][: section.most]
         else:
             best = await _best(memory, calls, query, section, is_news)
