@@ -296,3 +296,13 @@ async def test_what_two_devices_observed_apart_is_stored_once(forgets):
     for device in devices:
         assert (await Chat(device.app).observe(*history, conversation="trip"))["stored"] == 0
         assert sorted(e.text for e in await device.memory.listing.all(PERSON)) == left
+
+
+async def test_a_question_that_is_often_asked_does_not_hide_its_note_in_recall(app, chat):
+    asked, note = "When is the boiler service due?", "The boiler service is due every October"
+    await app.record(note)
+    await app.record("Oars are in the boathouse")
+    for number in range(8):
+        await chat.observe(user(asked), conversation=f"chat {number}")
+    found = (await app.tool("recall_lore", query=asked))["entries"]
+    assert sorted(entry["text"] for entry in found) == [note, *[asked] * 4]

@@ -27,11 +27,12 @@ from wamp_py.memory.store import scans
 from wamp_py.memory.store.ledger import Ledger
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import PASSAGE_SCALE, Entry
+from wamp_py.memory.values.turns import is_captured
 from wamp_py.models import description_of
 from wamp_py.ports import Model, Reranker, Vector
 from wamp_py.ranking import long_queries
 from wamp_py.ranking.arrays import Mask, Scores
-from wamp_py.ranking.fusion import Clues, relevance
+from wamp_py.ranking.fusion import GOOD_MATCH, Clues, relevance
 from wamp_py.ranking.keywords import Match
 from wamp_py.ranking.passages import best_passage
 from wamp_py.ranking.question import understand
@@ -105,6 +106,19 @@ class Recall:
         is_at_hand = getattr(self._model, "has_loaded", True)
         if not is_at_hand and await self._ledger.read(call, _is_empty):
             return Found([])  # which spares a new visitor the model's download
+        found = await self._find(call, query, limit, where, most_reranked)
+        turns = sum(is_captured(hit.entry) for hit in found.hits)
+        if turns < max(2, limit) or where.turns or where.captured:
+            return found
+        # A question that the person often asks in a chat must not hide the note that answers it.
+        rest = replace(where, captured=False)
+        notes = (await self._find(call, query, limit // 2, rest, most_reranked)).hits
+        good = [hit for hit in notes if hit.relevance >= GOOD_MATCH]
+        return found._replace(hits=found.hits[: limit - len(good)] + good)
+
+    async def _find(
+        self, call: Call, query: str, limit: int, where: Criteria, most_reranked: int | None
+    ) -> Found:
         found = await self._ask(call, long_queries.shortened(query), limit, where, most_reranked)
         if not long_queries.is_long(query):
             return found
