@@ -129,3 +129,15 @@ def test_stores_share_one_model_and_the_last_to_close_lets_it_go(monkeypatch):
     stores[1].close()
     gc.collect()
     assert network() is None
+
+
+def test_observed_turns_are_listed_after_the_notes():
+    with open_store(":memory:", model=HashEmbedder()) as store:
+        for number in range(3):
+            store.store_memory(f"note {number}")
+            store.observe(said(f"turn {number}"), "c")
+        pages, after = [], None
+        while page := store.list_memories(SearchParams(limit=2), after=after):
+            pages.append([each.content for each in page])
+            store.delete_memory(after := page[-1].id)
+        assert pages == [["note 2", "note 1"], ["note 0", "turn 2"], ["turn 1", "turn 0"]]

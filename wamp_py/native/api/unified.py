@@ -15,8 +15,9 @@ from wamp_py.memory.call import DEFAULT_SPACE, Call, Caller
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import WITH_SUPERSEDED, Criteria
 from wamp_py.memory.limits import check_name, check_tags
-from wamp_py.memory.values.entry import DEFAULT_TYPE, NewEntry
+from wamp_py.memory.values.entry import DEFAULT_TYPE, Entry, NewEntry
 from wamp_py.memory.values.relation import relation_id
+from wamp_py.memory.values.turns import is_captured, key_in
 from wamp_py.native.backend.backend import Backend
 from wamp_py.native.backend.copies import as_memory
 from wamp_py.native.stores.graphs import check_walk
@@ -132,11 +133,22 @@ class UnifiedStore:
     async def list_memories(
         self, params: SearchParams | None = None, *, after: str | None = None
     ) -> list[Memory]:
-        """Newest first, and without `params` all. `after` is the last id of the page before."""
+        """Newest first, and without `params` all. `after` is the last id of the page before.
+
+        The turns that `observe` stored follow everything else.
+        """
         params = params or SearchParams(limit=MANY)
         where, listing = _criteria(params), (await self._core()).listing
-        page = await listing.page(self._call, params.limit, after and _id(after), where)
-        return [as_memory(entry) for entry in page.entries]
+        last = await listing.get_many(self._call, [_id(after)]) if after else []
+        # One that has been erased since is known by its id alone.
+        is_past_notes = is_captured(last[0]) if last else bool(after and key_in(after))
+        found: list[Entry] = []
+        for captured in (True,) if is_past_notes else (False, True):
+            if room := params.limit - len(found):
+                some = replace(where, captured=captured)
+                found += (await listing.page(self._call, room, after, some)).entries
+            after = None
+        return [as_memory(entry) for entry in found]
 
     async def search_similar(self, query: str, params: SearchParams | None = None) -> list[Memory]:
         """The best matches by meaning and by keyword, best first."""
