@@ -1,5 +1,6 @@
 """One store for many users."""
 
+import asyncio
 import gc
 import weakref
 
@@ -16,6 +17,7 @@ from wamp_py import (
     open_async_store,
     open_store,
 )
+from wamp_py.app.learning import Learning
 from wamp_py.memory.call import Call
 from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.values.entry import NewEntry
@@ -141,3 +143,20 @@ def test_observed_turns_are_listed_after_the_notes():
             pages.append([each.content for each in page])
             store.delete_memory(after := page[-1].id)
         assert pages == [["note 2", "note 1"], ["note 0", "turn 2"], ["turn 1", "turn 0"]]
+
+
+async def test_a_request_that_is_cancelled_loses_no_fact(monkeypatch):
+    suggest = Learning.suggest
+
+    async def as_the_client_hangs_up(*args):
+        request.cancel()
+        await asyncio.sleep(0)
+        return await suggest(*args)
+
+    monkeypatch.setattr(Learning, "suggest", as_the_client_hangs_up)
+    async with await open_async_store(":memory:", model=HashEmbedder()) as store:
+        request = asyncio.create_task(store.observe(said("I live in Oslo."), accept=True))
+        async with asyncio.timeout(10):
+            while not (await store.context()).entries:
+                await asyncio.sleep(0.01)
+        assert request.cancelled()

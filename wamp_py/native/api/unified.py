@@ -1,5 +1,6 @@
 """The asynchronous API."""
 
+import asyncio
 import logging
 import os
 from collections.abc import Mapping, Sequence
@@ -68,11 +69,14 @@ class UnifiedStore:
         """Store what is new in a chat's history, or in its end, and look for facts in it.
 
         A message is `{"role": ..., "content": ...}`. With `accept`, the facts join the profile at
-        once instead of waiting in Review.
+        once instead of waiting in Review. It runs to its end even if the caller is cancelled.
         """
         await self._core()
         store, call = self._backend.store, Call(PYTHON_APP, self._call.space)
-        return await loop.observe(store, call, messages, conversation, accept=accept)
+        # Cancelled halfway, it would leave turns whose facts no later call looks for.
+        return await asyncio.shield(
+            loop.observe(store, call, messages, conversation, accept=accept)
+        )
 
     async def context(
         self,
