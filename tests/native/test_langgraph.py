@@ -110,3 +110,10 @@ def test_a_put_holds_though_another_writer_deletes_the_key_meanwhile(memory):
     with patch.object(Entries, "revise", after_a_deletion):
         store.put(namespace, "seat", {"text": "Window"})
     assert [item.value for item in store.search(namespace)] == [{"text": "Window"}]
+
+
+def test_any_message_serves_as_a_query_and_any_json_key_is_kept(memory):
+    store = memory.for_langgraph()
+    store.put(("a",), "k", {1: "chess"})
+    for query in (" \n", "chess " * 20_000):
+        assert [item.value for item in store.search(("a",), query=query)] == [{"1": "chess"}]

@@ -73,6 +73,9 @@ async def _put(memory: MemoryCore, op: base.PutOp) -> None:
 
 
 async def _search(memory: MemoryCore, op: base.SearchOp) -> list[base.SearchItem]:
+    # Graphs pass the person's message as it came, which may be blank or a whole document.
+    op = op._replace(query=(op.query or "").strip()[-limits.MAX_QUERY_CHARACTERS :])
+
     def is_wanted(entry: Entry) -> bool:
         is_hidden = op.query and (entry.metadata or {}).get("indexed") is False
         return not is_hidden and _holds(_value_of(entry), op.filter or {})
@@ -135,7 +138,7 @@ def _as_entry(key: str, value: dict[str, Any], index: object) -> tuple[str, dict
     """
     metadata: dict[str, Any] = {"key": key, **({"indexed": False} if index is False else {})}
     match index if isinstance(index, list) else list(value):
-        case [field] if isinstance(value.get(field), str) and value[field].strip():
+        case [str(field)] if isinstance(value.get(field), str) and value[field].strip():
             rest = {name: each for name, each in value.items() if name != field}
             return value[field], metadata | {"field": field, "value": rest}
     try:
