@@ -306,3 +306,21 @@ async def test_a_question_that_is_often_asked_does_not_hide_its_note_in_recall(a
         await chat.observe(user(asked), conversation=f"chat {number}")
     found = (await app.tool("recall_lore", query=asked))["entries"]
     assert sorted(entry["text"] for entry in found) == [note, *[asked] * 4]
+
+
+async def test_turning_it_off_at_the_notice_erases_the_facts_that_the_site_accepted(
+    app, chat, clock
+):
+    await chat.observe(user("I work as a nurse."), accept=True)
+    clock.advance(days=1)
+    since = clock()
+    await chat.observe(user("I'm allergic to peanuts."), accept=True)
+    await chat.observe(user("I'm allergic to peanuts."), accept=True, space="other")
+    [kept] = (await chat.observe(user("I live in Oslo.")))["suggestions"]
+    await app.request("loop.answer_prompt", {"id": kept["id"], "keep": True})
+
+    await app.request("privacy.keep_turns", {"keep": False, "erase_since": since})
+
+    left = {entry["text"] for entry in (await chat.context())["entries"]}
+    assert left == {"I work as a nurse", "I live in Oslo"}
+    assert (await chat.context(space="other"))["text"] == ""

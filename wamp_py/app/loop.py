@@ -15,8 +15,10 @@ from wamp_py.loop.context import DEFAULT_TOKENS, FOR_A_PROMPT, choose
 from wamp_py.loop.fitting import Context, Section
 from wamp_py.loop.messages import turns_in
 from wamp_py.memory.call import Access, Call
+from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.limits import check_name
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.holders import held_by
 from wamp_py.memory.values.turns import Sent, turn_keys
 from wamp_py.ports import Vault
 
@@ -69,8 +71,17 @@ async def observe(
     suggestions, accepted = [Suggested(each.id, each.text) for each in found], 0
     if accept and (chosen := [each.id for each in found if not each.needs_person]):
         async with store.learning.deciding(call) as decisions:
-            accepted = await decisions.accept(dict.fromkeys(chosen), secrets.token_hex(8))
+            accepted = await decisions.accept(dict.fromkeys(chosen), run_id=new[0].id)
     return Observed(len(new), suggestions, accepted)
+
+
+async def take_back_facts(store: OpenStore, since: int) -> None:
+    """Erase what `observe` has accepted from then on. Each such run is named after a turn."""
+    for space in await store.memory.spaces.ids(Call()):
+        recent = await store.memory.listing.all(call := Call(space=space), Criteria(since=since))
+        runs = {held_by(entry.id) for entry in recent}
+        if facts := [entry for entry in recent if entry.holders in runs]:
+            await store.memory.forget.take_back(call, facts)
 
 
 async def context(

@@ -18,7 +18,7 @@ async def observe(
     """`waited` is how many milliseconds ago the site passed the messages, on an earlier page."""
     began = (call.began or app.memory.clock()) - max(0, waited)
     call, accept = replace(call, caller=SITE_TOOL, began=began), accept is True
-    async with _observing(app):
+    async with observing(app):
         return asdict(await loop.observe(app.store, call, messages, conversation, accept=accept))
 
 
@@ -32,7 +32,7 @@ async def context(
     conversation: Any,
     fresh: Any,
 ) -> Reply:
-    async with _observing(app):
+    async with observing(app):
         pass  # Sites do not await `observe`, and still expect to find what they passed to it.
     as_site = replace(call, caller=SITE_TOOL)
     found = await loop.context(
@@ -56,6 +56,6 @@ async def answer_prompt(app: App, call: Call, *, id: str, keep: Any, text: Any) 
 
 
 @cache
-def _observing(app: App) -> asyncio.Lock:
+def observing(app: App) -> asyncio.Lock:
     """Keeps turns in the order in which the site passed them."""
     return asyncio.Lock()

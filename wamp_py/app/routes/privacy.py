@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
+from wamp_py.app import loop
 from wamp_py.app.routes import App, Call, MemoryCore, Reply, route
+from wamp_py.app.routes.loop import observing
 from wamp_py.errors import InvalidInput
 from wamp_py.memory.clock import DAY_MS
 from wamp_py.memory.criteria import CURRENT
@@ -53,6 +55,9 @@ async def keep_turns(
         await app.memory.settings.set(call.step("days"), TURN_DAYS, _checked(days))
         await app.store.expire_turns()
     if erase_since is not None:
+        if keep is False:  # as from the first notice, before which the visitor could not refuse
+            async with observing(app):
+                await loop.take_back_facts(app.store, erase_since)
         await app.memory.capture.erase(call, erase_since)
 
 
