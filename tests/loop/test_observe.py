@@ -324,3 +324,9 @@ async def test_turning_it_off_at_the_notice_erases_the_facts_that_the_site_accep
     left = {entry["text"] for entry in (await chat.context())["entries"]}
     assert left == {"I work as a nurse", "I live in Oslo"}
     assert (await chat.context(space="other"))["text"] == ""
+
+
+async def test_a_history_with_its_text_under_another_name_is_refused(chat):
+    with pytest.raises(Refused, match="text in `content`"):
+        await chat.observe({"role": "user", "text": "Hello"}, {"role": "assistant", "text": "Hi"})
+    assert (await chat.observe(user(""), user(None), {"role": "assistant"}))["stored"] == 0

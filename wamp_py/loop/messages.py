@@ -41,6 +41,8 @@ def turns_in(messages: Any) -> list[Turn]:
             text = spoken(text)
             pieces = (text[at : at + LONGEST_TURN] for at in range(0, len(text), LONGEST_TURN))
             turns += [Turn(role, piece) for piece in pieces if piece.strip()]
+    if not turns and any(map(_has_other_shape, messages)):
+        raise InvalidInput(f"A message needs its text in `content`, {_SHAPE}.")
     return turns
 
 
@@ -71,6 +73,12 @@ def _text_of(message: Any, place: int) -> str:
         _member(part, "text") if _member(part, "type") in _TEXT_PARTS else part for part in content
     )
     return "\n".join(text for text in texts if isinstance(text, str))
+
+
+def _has_other_shape(message: Any) -> bool:
+    """Such as {"role": "user", "text": ...}, of which nothing would ever be stored."""
+    is_persons = _role_of(message, 0) == "user" and isinstance(message, Mapping)
+    return is_persons and not ("content" in message or "parts" in message)
 
 
 def _member(value: Any, name: str) -> Any:

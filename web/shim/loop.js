@@ -30,7 +30,9 @@ import { uniqueId } from "./ids.js";
 /** Without pictures, files and what tools or the system said, which would only fill storage. */
 function lightened(/** @type {any} */ message) {
   const { role, type, content, parts } = message ?? {};
-  const said = /^(system|developer|tool|function)$/.test(role ?? type) ? "" : content || parts;
+  const said = /^(system|developer|tool|function)$/.test(role ?? type)
+    ? ""
+    : content || (parts ?? content);
   const isText = (/** @type {any} */ part) => typeof part === "string" || /text$/.test(part?.type);
   return { role, type, content: said?.filter?.(isText) ?? said };
 }

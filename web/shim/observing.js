@@ -81,7 +81,10 @@ async function settle(loop, batch, local, sent) {
       draw((prompts) => prompts.suggest(loop.host, batch.space, suggestions));
     }
   } catch (error) {
-    if (REFUSED.includes(describe(error).code)) local.set(batch.id);
+    const { code, message } = describe(error);
+    if (REFUSED.includes(code)) local.set(batch.id);
+    // Sites do not await `observe`, so their developers would never see its result.
+    if (code === "INVALID_INPUT") console.warn(`wampPy.observe stored nothing. ${message}`);
   }
 }
 

@@ -128,6 +128,9 @@ def test_the_visitor_is_told_can_refuse_and_decides_on_each_fact(host, chromium)
     assert own.locator("wamp-prompts").count() == 0
     for call in ("observe('hi')", "observe([null])", "context({})", "context('a', {tokens: -1})"):
         assert own.evaluate(f"() => wampPy.{call}")["error"]["code"] == "INVALID_INPUT"
+    assert observe(own, user(""), user(None))["ok"]
+    with own.expect_console_message(lambda message: "id must be a string" in message.text):
+        observe_unawaited(own, user("Hello"), conversation=42)
 
     page.bring_to_front()
     page.evaluate("() => wampPy.open('privacy')")
