@@ -112,6 +112,8 @@ class Recall:
             return found
         # A question that the person often asks in a chat must not hide the note that answers it.
         rest = replace(where, captured=False)
+        if not await self._ledger.read(call, lambda view: _has_at_hand(view, rest)):
+            return found
         notes = (await self._find(call, query, limit // 2, rest, most_reranked)).hits
         good = [hit for hit in notes if hit.relevance >= GOOD_MATCH]
         return found._replace(hits=found.hits[: limit - len(good)] + good)
@@ -268,6 +270,11 @@ class Recall:
             return _Passage(0, entry.text, cosine)
         place = best_passage(pieces, query.question.topic, query.trust * cosines)
         return _Passage(sum(map(len, pieces[:place])), pieces[place], cosine)
+
+
+async def _has_at_hand(view: View, where: Criteria) -> bool:
+    """Never on DynamoDB, where the answer would cost a read of the whole space."""
+    return view.catalog.is_in_memory and bool((await view.index()).admitted(view, where).any())
 
 
 async def _is_empty(view: View) -> bool:
