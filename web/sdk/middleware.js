@@ -39,17 +39,18 @@ export function memoryMiddleware({ conversation, tokens, accept } = {}) {
       const result = await doStream();
       /** By the id of each part. @type {Map<string, string>} */
       const texts = new Map();
+      let hasFailed = false; // Half a reply may say the opposite of the whole.
       const listening = new TransformStream({
         transform(part, stream) {
           if (part.type === "text-delta")
             texts.set(part.id, (texts.get(part.id) ?? "") + part.delta);
+          hasFailed ||= part.type === "error";
           stream.enqueue(part);
         },
-        flush: () =>
-          observe(
-            params.prompt,
-            [...texts.values()].map((text) => ({ type: "text", text })),
-          ),
+        flush() {
+          const reply = [...texts.values()].map((text) => ({ type: "text", text }));
+          if (!hasFailed) observe(params.prompt, reply);
+        },
       });
       return { ...result, stream: result.stream.pipeThrough(listening) };
     },

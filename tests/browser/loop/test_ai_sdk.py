@@ -9,7 +9,7 @@ from pathlib import Path
 from scripts.release import write_npm_package
 from tests.browser.examples.conftest import install
 from tests.browser.support import call_tool, wait_until
-from tests.scribe.scripted import ScriptedEndpoint, says
+from tests.scribe.scripted import ScriptedEndpoint, Streamed, delta, says
 
 
 def bundled(site, folder):
@@ -48,8 +48,13 @@ def test_it_keeps_the_chat_and_brings_it_back_outside_the_system_prompt(
         assert ask("second", "generate", said[2]) == "Try dal."
         assert ask("second", "stream", *said[2:5]) == "Pears."
         wait_until(page, lambda: "Pears." in turns())
+        overloaded = 'data: {"error": {"message": "Overloaded"}}\n\n'
+        endpoint.will(Streamed([delta(content="Nuts are fine"), overloaded]), says("No."))
+        ask("third", "stream", "Nuts?")
+        ask("third", "stream", "Nuts?")
+        wait_until(page, lambda: "No." in turns())
 
-    assert turns()[::-1] == said
+    assert turns()[::-1] == [*said, "Nuts?", "No."]
     for body in endpoint.bodies[1:]:
         *earlier, latest = body["messages"]
         assert earlier[0] == {"role": "system", "content": "You are a cook."}
