@@ -40,6 +40,10 @@ class Prompts extends WampElement {
     .fact { max-height: 20vh; overflow-y: auto; font-weight: 600; }
     .title { flex-wrap: nowrap; margin: -8px -10px -8px 0; }
     .actions { justify-content: end; }
+    @media (max-height: 640px) {
+      aside { max-height: calc(100dvh - 24px); overflow-y: auto; }
+      .card { box-shadow: none; } /* Scrolling would cut it off. */
+    }
     @media print { aside { display: none; } }
   `;
 
@@ -80,7 +84,7 @@ class Prompts extends WampElement {
 
   updated() {
     clearTimeout(this.#timer);
-    if (!this.notice && !this.questions.length) return;
+    if (!this.notice && !this.questions.length && !this.error) return;
     this.#timer = setTimeout(() => {
       const isInUse = this.editing || this.renderRoot.querySelector(":hover, :focus");
       if (isInUse || document.hidden) return this.requestUpdate();
@@ -106,14 +110,16 @@ class Prompts extends WampElement {
     const [question] = this.questions;
     const fields = this.renderRoot.querySelectorAll("textarea");
     this.space = question.space;
+    let error = null;
     for (const [index, { id, text: own }] of question.facts.entries()) {
       const text = fields[index]?.value.trim() ?? own;
       const params = { id, keep: keep && Boolean(text), text: text === own ? undefined : text };
-      if (!(await this.change("loop.answer_prompt", params)) && this.error?.code !== "NOT_FOUND")
-        return;
+      if (await this.change("loop.answer_prompt", params)) continue;
+      if (this.error?.code !== "NOT_FOUND") return;
+      if (params.keep) error = this.error; // It may have been dismissed in another tab.
     }
     this.questions = this.questions.filter((each) => each !== question);
-    Object.assign(this, { editing: false, error: null });
+    Object.assign(this, { editing: false, error });
   }
 
   #edit() {

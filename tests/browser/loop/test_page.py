@@ -139,3 +139,17 @@ def test_the_visitor_is_told_can_refuse_and_decides_on_each_fact(host, chromium)
     wait_until(page, lambda: not turns(page))
     assert observe(page, *history, user("After"))["stored"] == 1
     expect(page.get_by_text(NOTICE)).to_be_visible()
+
+
+def test_the_prompt_fits_a_low_window_and_says_if_a_fact_was_decided_elsewhere(host, chromium):
+    page = chromium.open(host.page(model="off"))
+    page.set_viewport_size({"width": 640, "height": 320})
+    said = map(user, ["I'm allergic to peanuts.", "I work as a nurse.", "I have two cats."])
+    first, *others = observe(page, *said)["suggestions"]
+    chromium.open(page.url).evaluate("(id) => wampPy.dismissSuggestion(id)", first["id"])
+    page.bring_to_front()
+    press(page, "Edit")
+    press(page, "Keep")
+    expect(page.get_by_role("alert")).to_contain_text("decided on already")
+    kept = {each["text"] for each in context(page, "")["entries"]}
+    assert kept == {each["text"] for each in others} and len(kept) == 2
