@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.memory.helpers import PERSON
 from tests.sync.devices import Device, Shelf, ShelfDriver, linked, rounds
 from wamp_py.errors import Conflict
 from wamp_py.sync.drivers.http import Busy, CredentialsRefused
@@ -100,6 +101,24 @@ async def test_the_sample_does_not_count_as_changes_to_send():
     await page.attempt()
     await page.app.request("sample.clear", space="wamp-py-sample")
     assert (await page.status())["waiting"] == 4
+
+
+async def test_a_new_key_counts_one_note_as_one_change_and_what_was_long_forgotten_as_none():
+    shelf, laptop, phone = await linked("laptop", "phone")
+    ids = [(await laptop.record(f"Note {number}")).id for number in range(9)]
+    await rounds(laptop, phone)
+    await laptop.memory.forget.many(PERSON, ids[4:])
+    assert ((await laptop.round()).sent, (await phone.round()).received) == (5, 5)
+
+    new, tablet = await laptop.sync.new_key(), Device(shelf, "tablet")
+    assert (await laptop.round()).sent == 4
+    await tablet.sync.join(new)
+    assert (await tablet.round()).received == 4
+    await phone.record("Waits")
+    assert (await phone.attempt()).is_retired
+    assert (await phone.status())["waiting"] == 1
+    assert (await phone.app.request("store.erase", {"may_lose": 0}))["unsent"] == 1
+    assert await phone.app.erase() == 1
 
 
 @pytest.mark.parametrize("route", ["sync.pause", "sync.leave", "store.erase"])

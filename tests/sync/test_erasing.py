@@ -345,6 +345,19 @@ async def test_what_reaches_a_server_just_before_its_folder_is_retired_is_not_lo
     assert await laptop.texts() == ["The last words"]
 
 
+async def test_the_panel_seals_what_a_retired_folder_took_and_never_passed_on():
+    _, laptop, phone = await linked("laptop", "phone")
+    new = await laptop.sync.new_key()
+    await phone.record("The last words")
+    await rounds(phone, laptop)
+
+    assert await phone.app.request("store.erase", {"may_lose": 0}) == {"unsent": 0}
+
+    await phone.sync.join(new)
+    await rounds(phone, laptop)
+    assert await laptop.texts() == ["The last words"]
+
+
 async def test_a_device_that_erases_itself_before_it_has_filled_its_new_folder_keeps_all_sealed():
     shelf, laptop = await linked("laptop")
     await laptop.record("Precious")

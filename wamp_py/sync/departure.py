@@ -36,11 +36,11 @@ async def unsent(sync: Sync, name: str = OWN) -> list[Key]:
     if name not in await sync.names():
         return []
     notes = (await following.waiting(follower_of(name))).values()
-    # What reached a retired folder late, or an erased generation, has been deleted unread.
+    # What reached an erased generation has been deleted unread.
     last, progress = await Outcome.load(sync.vault, name), await Progress.load(sync.vault, name)
     is_erased = progress.waits_since or (last.question and last.question["about"] == "everything")
     has_begun = await following.label(follower_of(name)) == (await sync.folder(name)).name
-    if last.is_retired or is_erased or EVERYTHING in notes or not has_begun:
+    if is_erased or EVERYTHING in notes or not has_begun:
         return await replica.shared(await replica.keys())
     return await replica.shared(list({key: None for note in notes for key in note.keys}))
 
@@ -79,10 +79,12 @@ async def alone(sync: Sync, *, keeps_unsent: bool) -> AsyncIterator[int]:
 
 async def _unconfirmed(sync: Sync, owed: list[Key]) -> list[Key]:
     """Apart from those that are `owed`, what was sent and could yet be lost to a new key."""
-    if not (buckets := set((await Progress.load(sync.vault, OWN)).unconfirmed)):
+    is_retired = (await Outcome.load(sync.vault, OWN)).is_retired  # so nothing can be confirmed
+    buckets = set((await Progress.load(sync.vault, OWN)).unconfirmed)
+    if not (is_retired or buckets):
         return []
     folder, keys = await sync.folder(), set(await sync.memory.replica.keys()).difference(owed)
-    return sorted(key for key in keys if folder.bucket_of(key) in buckets)
+    return sorted(key for key in keys if is_retired or folder.bucket_of(key) in buckets)
 
 
 async def _states(sync: Sync, keys: list[Key]) -> list[State]:

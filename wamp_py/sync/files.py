@@ -80,6 +80,12 @@ def joined(states: Iterable[State]) -> dict[Key, State]:
     return found
 
 
+def idle_marks(given: Iterable[State], met: Iterable[State]) -> set[Key]:
+    """Those that meet nothing to erase, which a person would not count as changes."""
+    marks = {key_of(state) for state in given if isinstance(state, Mark)}
+    return marks and marks - {key_of(state) for state in met if not isinstance(state, Mark)}
+
+
 def may_erase(state: State) -> bool:
     """Whether an earlier state of the same thing may hold text that has been erased."""
     has_expunged = isinstance(state, EntryState) and bool(state.entry.expunged)

@@ -9,7 +9,7 @@ from wamp_py.memory.values.merge import Key, State, join, key_of, revived
 from wamp_py.memory.values.versions import EntryState
 from wamp_py.packing import Damaged
 from wamp_py.sync.deltas import applied
-from wamp_py.sync.files import PORTION, File, is_erased_by, joined, may_erase, portions
+from wamp_py.sync.files import PORTION, File, idle_marks, is_erased_by, joined, may_erase, portions
 from wamp_py.sync.folder import DEVICE, ERASURES, PROBE, Listing, generation_in, slot_in
 from wamp_py.sync.questions import MOST_UNASKED, Answer, Question, choice_for
 from wamp_py.sync.visit import Visit, counted
@@ -131,9 +131,11 @@ class Receiving:
     async def _merge(self, states: Sequence[State]) -> None:
         visit = self._visit
         for portion in portions(states):
+            marked = [key_of(state) for state in portion if isinstance(state, Mark)]
+            here = await visit.memory.replica.states(marked) if marked else []
             merged = await visit.memory.replica.merge(visit.call, portion, visit.follower)
             await visit.refuse_if_importing()
-            visit.outcome.received += counted(merged.changed)
+            visit.outcome.received += counted(set(merged.changed) - idle_marks(portion, here))
             same = set(map(key_of, portion)).difference(merged.ahead, self._partial)
             self.settled |= same if self._missing else same & self._owed
             await visit.give_way()

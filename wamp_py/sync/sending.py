@@ -12,7 +12,7 @@ from wamp_py.memory.values.versions import EntryState
 from wamp_py.memory.verbs.following import Note, Step
 from wamp_py.packing import Damaged
 from wamp_py.sync.deltas import Delta, applied, delta_of
-from wamp_py.sync.files import File, joined, may_erase, portions
+from wamp_py.sync.files import File, idle_marks, joined, may_erase, portions
 from wamp_py.sync.receiving import replace_files
 from wamp_py.sync.visit import Importing, Visit, counted
 
@@ -109,13 +109,14 @@ class Sending:
             sources = await self._read(self._smaller(known) if is_crowded else [])
         names = [file.name for file in sources]
         if keys or sources:
+            there = [state for file in sources for state in file.states]
             content = await self._joined(
-                [*(state for file in sources for state in file.states), *states],
+                [*there, *states],
                 [*(delta for file in sources for delta in file.deltas), *deltas],
             )
             forebears = [name for file in reversed(sources) for name in file.covers]
             await visit.write(bucket, content, names + forebears[:FOREBEARS])
-            visit.outcome.sent += counted(keys)
+            visit.outcome.sent += counted(set(keys) - idle_marks(states, there))
         for name in names:
             progress.drop(name, delete=True)
         progress.untidy = [each for each in progress.untidy if each != bucket]
