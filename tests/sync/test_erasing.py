@@ -403,3 +403,61 @@ async def test_an_entry_goes_though_its_duplicate_was_forgotten_before_the_erasu
     await phone.round(Answer("erase"))
 
     assert not is_stored(phone.app.storage, b"secret")
+
+
+@pytest.mark.parametrize(("old", "unsent"), [(2, ["Unsent"]), (101, [])])
+async def test_a_device_that_erased_itself_is_not_asked_about_a_later_erasure(old, unsent):
+    shelf, laptop, phone = await linked("laptop", "phone", target=FOLDER)
+    link = await laptop.sync.link()
+    for number in range(old):
+        await phone.record(f"Old {number}")
+    await rounds(phone, laptop)
+    for text in unsent:
+        await phone.record(text)
+    shelf.is_down = True
+    await phone.app.erase()
+    shelf.is_down = False
+    await erase_all(laptop)
+
+    await phone.sync.join(link)
+    await phone.round()
+
+    assert await phone.texts() == unsent
+    assert "Old" not in await decrypted(shelf, link)
+
+
+@pytest.mark.parametrize("unsent", [[], ["Unsent"]])
+async def test_the_answer_to_keep_everything_outlasts_a_logout(unsent):
+    shelf, laptop, phone = await linked("laptop", "phone")
+    link = await laptop.sync.link()
+    await laptop.record("Kept")
+    await rounds(laptop, phone)
+    other = await phone.record("Unsent")
+    await erase_all(laptop)
+    shelf.fault = NotAvailable("Offline.")
+    await phone.attempt(Answer("keep"))
+    await phone.memory.forget.many(PERSON, [] if unsent else [other.id])
+    await phone.app.erase()
+    shelf.fault = None
+
+    await phone.sync.join(link)
+    await phone.round()
+
+    assert await phone.texts() == ["Kept", *unsent]
+
+
+@pytest.mark.parametrize("has_erased_itself", [False, True])
+async def test_an_edit_made_while_away_brings_no_erased_text_back_unasked(has_erased_itself):
+    shelf, laptop, phone = await linked("laptop", "phone")
+    link, entry = await laptop.sync.link(), await laptop.record("A secret")
+    await rounds(laptop, phone)
+    await phone.memory.entries.revise(PERSON, entry.id, None, text="Reworded")
+    shelf.is_down = True
+    await (phone.app.erase() if has_erased_itself else phone.sync.leave())
+    shelf.is_down = False
+    await erase_all(laptop)
+
+    await phone.sync.join(link)
+
+    assert (await phone.attempt()).question == {"about": "everything", "entries": 1, "unsent": 1}
+    assert "secret" not in await decrypted(shelf, link)

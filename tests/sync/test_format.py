@@ -15,6 +15,7 @@ from wamp_py.memory.values import records
 from wamp_py.memory.values.entry import Ref
 from wamp_py.memory.values.merge import key_of
 from wamp_py.native.backend.backend import Backend
+from wamp_py.sync.erasures import carried_out
 from wamp_py.sync.files import read_file
 from wamp_py.sync.folder import SyncFolder, slot_in
 from wamp_py.sync.link import Link, Target
@@ -114,3 +115,16 @@ async def test_a_stored_card_still_warns_that_its_device_may_miss_files():
 
     assert await phone.app.erase() == 0
     assert await phone.app.vault.items(PARCEL_PREFIX)
+
+
+async def test_a_stored_parcel_still_knows_how_its_device_dealt_with_erasures():
+    """The phone carried out one erasure, kept everything at the next, and logged out offline."""
+    saved, shelf = json.loads(FIXTURE.with_name("parcel-heard.json").read_text()), Shelf()
+    shelf.files = {(folder, name): base64.b64decode(data) for folder, name, data in saved["files"]}
+    phone = Device(shelf, "phone")
+    phone.app.vault.values.update(saved["vault"])
+    await phone.sync.join(Link.parse(saved["link"]))
+    await phone.round()
+
+    assert await phone.texts() == ["Kept", "Unsent"]
+    assert len(await carried_out(phone.app.vault)) == 1

@@ -64,8 +64,8 @@ async def alone(sync: Sync, *, keeps_unsent: bool) -> AsyncIterator[int]:
         ]
         is_erasing = keeps_unsent and (await Membership.load(sync.vault, OWN)).erased_at
         if sealed or is_erasing:
-            erasure = await Erasures.load(sync.vault) if is_erasing else None
-            parcel = await parcels.pack(await sync.folder(), sealed, erasure)
+            folder = await sync.folder()
+            parcel = await parcels.pack(sync.vault, folder, sealed, is_erasing=bool(is_erasing))
         for name in list(parcel):
             await sync.vault.set(name, parcel[name])
             del parcel[name]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator
-from typing import NamedTuple, cast
+from typing import NamedTuple, cast, get_args
 
 from wamp_py.errors import NotAvailable
 from wamp_py.memory.core import MemoryCore
@@ -91,7 +91,7 @@ async def follow(visit: Visit, listing: Listing, answer: Answer | None) -> bool:
     progress = visit.progress
     for name, (size, listed) in files.items():
         progress.files[name], progress.erasures[name] = size, sorted(listed.ids)
-    progress.is_joining, progress.waits_since = False, 0
+    progress.is_joining, progress.waits_since, progress.is_unsealed = False, 0, False
     await visit.save()
     return was_asked
 
@@ -101,13 +101,17 @@ async def _carry_out(
 ) -> bool:
     """Returns whether the person was asked. Like the erasure itself, it leaves no new marks."""
     here = await _holdings(visit, found)
-    forgotten, old, new = (here.entries[each] for each in ("forgotten", "old", "new"))
-    if not (is_member or here.marks or old):
+    forgotten, old, changed, new = (here.entries[each] for each in get_args(Standing))
+    if not (is_member or here.marks or old or changed):
         await found.add_to(visit.vault)
         return False
+    new |= changed
     total = len(forgotten) + len(old) + len(new)
-    is_asked = bool(new) or total > MOST_UNASKED
-    choice = choice_for(Question("everything", total, len(new)), answer) if is_asked else "erase"
+    is_asked, choice = bool(new) or total > MOST_UNASKED, "erase"
+    if visit.progress.is_unsealed and not is_member:  # The old ones have been erased twice over.
+        is_asked, choice = bool(changed), "keep_unsent"
+    if is_asked:
+        choice = choice_for(Question("everything", total, len(new)), answer)
     gone: Seen = {}
     if choice != "keep":
         gone = old | here.old_spaces | (new | here.others if choice == "erase" else {})
@@ -171,7 +175,7 @@ async def _wait_for_list(visit: Visit, listing: Listing) -> None:
 
 
 async def _holdings(visit: Visit, found: Erasures) -> Holdings:
-    here = Holdings({"forgotten": {}, "old": {}, "new": {}}, {}, {}, [])
+    here = Holdings({each: {} for each in get_args(Standing)}, {}, {}, [])
     async for state in _states(visit.memory, visit.give_way):
         is_erased = isinstance(state, Mark) and state.reach == "erases"
         if not is_erased and found.was_forgotten(state):

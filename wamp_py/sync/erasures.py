@@ -22,7 +22,7 @@ MOST_GENERATIONS = 100
 # These belong to the store, and outlast a link.
 HEARD_KEY, IDS_KEY, SEEN_KEY = (f"{PREFIX}erasures:{name}" for name in ("heard", "ids", "seen"))
 
-Standing = Literal["forgotten", "old", "new"]
+Standing = Literal["forgotten", "old", "changed", "new"]
 
 
 @dataclass
@@ -63,11 +63,12 @@ class Erasures:
     def standing_of(self, state: EntryState) -> Standing:
         if self.was_forgotten(state):
             return "forgotten"
-        is_old = self.seen.issuperset(_holders(state, state.entry.holders)) and (
-            self.seen.issuperset(_versions(state))
-            or self.seen.issuperset(_digest(state, date) for date in dates_of(state))
-        )
-        return "old" if is_old else "new"
+        if not self.seen.issuperset(_holders(state, state.entry.holders)):
+            return "new"
+        versions, dates = _versions(state), [_digest(state, date) for date in dates_of(state)]
+        if self.seen.issuperset(versions) or self.seen.issuperset(dates):
+            return "old"
+        return "new" if self.seen.isdisjoint(versions) else "changed"
 
     def has_seen_space(self, space: State) -> bool:
         return _digest(space) in self.seen

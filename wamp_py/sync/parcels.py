@@ -12,7 +12,8 @@ from wamp_py.errors import InvalidInput
 from wamp_py.memory.record_checks import checked
 from wamp_py.memory.values import records
 from wamp_py.memory.values.merge import State
-from wamp_py.sync.erasures import HEARD_KEY, Erasures
+from wamp_py.ports import Vault
+from wamp_py.sync.erasures import HEARD_KEY, Erasures, heard
 from wamp_py.sync.files import portions
 from wamp_py.sync.folder import SyncFolder
 from wamp_py.sync.saved import PARCEL_PREFIX
@@ -20,13 +21,14 @@ from wamp_py.sync.visit import Visit
 
 
 async def pack(
-    folder: SyncFolder, states: Iterable[State], erasure: Erasures | None
+    vault: Vault, folder: SyncFolder, states: Iterable[State], *, is_erasing: bool
 ) -> dict[str, str]:
-    """What to put into the vault. `erasure` is one on all devices that has yet to be sent."""
+    """What to put into the vault. `is_erasing` if an erasure on all devices has yet to be sent."""
     name = f"{PARCEL_PREFIX}{folder.name}:{os.urandom(8).hex()}"
     content = {
         "states": list(map(records.to_json, states)),
-        "erasure": erasure and erasure.to_json(),
+        "erasure" if is_erasing else "carried_out": (await Erasures.load(vault)).to_json(),
+        "heard": sorted(await heard(vault)),
     }
     return {name: base64.b64encode(await folder.seal(name, content)).decode()}
 
@@ -35,13 +37,19 @@ async def unpack(visit: Visit, folder: SyncFolder) -> None:
     """Into the store, which then owes them like any change of its own."""
     for name, sealed in (await visit.vault.items(f"{PARCEL_PREFIX}{folder.name}:")).items():
         content = await folder.unseal(name, base64.b64decode(sealed))
-        if not visit.progress.is_joining:  # It may hold what an erasure on all devices has taken.
-            await visit.vault.delete(HEARD_KEY)
-            visit.progress.is_joining = True
-            await visit.start_over()
-        if content["erasure"]:
-            await Erasures.from_json(content["erasure"]).add_to(visit.vault)
+        # Without `heard`, its old entries may be ones that the person had chosen to keep.
+        visit.progress.is_joining, visit.progress.is_unsealed = True, "heard" in content
+        await visit.start_over()
+        # An erasure is settled only if both the store and the parcel have been through it.
+        settled = set(content.get("heard", ()))
+        if (here := await visit.vault.get(HEARD_KEY)) is not None:
+            settled.intersection_update(here)
+        await visit.vault.set(HEARD_KEY, sorted(settled))
+        if owed := content.get("erasure"):
+            await Erasures.from_json(owed).add_to(visit.vault)
             await visit.update(erased_at=visit.memory.clock())
+        elif (done := content.get("carried_out")) and settled.issuperset(done["ids"]):
+            await Erasures.from_json(done).add_to(visit.vault)
         states = []
         for record in content["states"]:
             with suppress(InvalidInput):  # A raw write broke a limit, so it could never be sent.

@@ -76,8 +76,8 @@ class Visit:
 
     async def start_over(self) -> None:
         """Read all of the folder, and send whatever it lacks."""
-        progress = self.progress
-        self.progress = Progress(progress.generation, progress.is_joining, progress.waits_since)
+        was = self.progress
+        self.progress = Progress(was.generation, was.is_joining, was.waits_since, was.is_unsealed)
         await self.save()
         await self.register()
 
