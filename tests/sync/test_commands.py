@@ -11,6 +11,7 @@ import pytest
 
 from tests.sync.commands import Computer
 from tests.sync.rclone import PASSWORD, USER, serving
+from wamp_py.native.backend.backend import Backend
 from wamp_py.native.cli import main
 from wamp_py.native.sqlite import SqliteStorage
 from wamp_py.native.vault import SqliteVault
@@ -173,3 +174,27 @@ async def main():
 asyncio.run(main())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_an_erasure_that_waits_for_a_new_link_is_not_sent_there_unasked(tmp_path):
+    async def erase_all():
+        """As the hub does, though the entries stay."""
+        async with (
+            await Backend.open(phone.db, needs_model=False) as backend,
+            backend.store.syncing.erasing(everywhere=True, keeps_unsent=True),
+        ):
+            pass
+
+    laptop, phone = Computer(tmp_path / "laptop.db"), Computer(tmp_path / "phone.db")
+    laptop.record("Old")
+    phone.sync("join", input=laptop.sync("start", tmp_path / "target")[-1])
+    link = laptop.sync("new-key")[-1]
+    assert "retired" in phone.attempt().stderr
+    asyncio.run(erase_all())
+    assert "has yet to erase the other devices" in phone.sync("status")[1]
+
+    assert "Add --yes" in phone.attempt("join", input=link).stderr
+    assert laptop.sync() == ["Sent 0, received 0."]
+    assert "left sync" in phone.sync("join", "--yes", input=link)[0]
+    laptop.sync()
+    assert laptop.texts() == []

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from wamp_py.errors import PermissionDenied
 from wamp_py.sync.departure import unsent
 from wamp_py.sync.link import Link
 from wamp_py.sync.links import Sync
@@ -42,6 +43,7 @@ async def summary_of(sync: Sync, name: str = OWN) -> dict[str, Any] | None:
     return {
         "host": host_of(target),
         "is_pairing": is_pairing(target),
+        "is_refused": bool(outcome.error and outcome.error["code"] == PermissionDenied.code),
         "joined_by": membership.joined_by,
         "needs_person": bool(is_stuck),
     }

@@ -52,7 +52,7 @@ class Pairings extends View {
   #row(pairing) {
     const { origin, at, linked, devices = [] } = pairing;
     const names = devices.filter(({ here }) => !here).map(({ name }) => name);
-    const standing = linked ? names.join(", ") || "Not joined" : "Ended";
+    const standing = linked ? names.join(", ") || "Waiting for the browser" : "Ended";
     return html`<li class="stack">
       <div class="row">
         <div class="grow">

@@ -221,3 +221,30 @@ def test_the_panel_takes_a_new_s3_key_with_its_id_to_join_and_later(serve, launc
         expect(ui.text("The old link and its recovery code no longer work")).to_be_visible()
         assert "retired" in computer.attempt().stderr
         computer.sync("join", input=field(ui, "Sync link").input_value())
+
+
+def test_the_dialogs_say_what_erasing_does_once_the_link_is_retired(serve, launch, tmp_path):
+    host = serve(csp=OPEN_CSP)
+    with serving("webdav", tmp_path, host.origin) as server:
+        computer = Computer(tmp_path / "memory.db", WAMP_PY_SYNC_PASSWORD=PASSWORD)
+        computer.record("Old")
+        ui = Interface(launch().open(host.page(model="off"))).open_panel()
+        address = f"webdav://{USER}@{server.host}/memory"
+        assert join(ui.page, computer.sync("start", address)[-1])["ok"]
+        link = computer.sync("new-key")[-1]
+        assert "retired" in ui.page.evaluate("wampPy.sync()")["error"]["message"]
+
+        ui.go("privacy")
+        ui.click("Erase everything")
+        expect(ui.question).to_contain_text("link no longer works")
+        field(ui, "On all devices").check()
+        ui.click("Erase everything", ui.question)
+        wait_until(ui.page, lambda: all_texts(ui.page) == [])
+        ui.go("sync")
+        field(ui, "Link or recovery code").fill(link)
+        ui.click("Continue")
+        expect(ui.text("Joining erases the memory")).to_be_visible()
+        ui.click("Join and erase")
+        expect(ui.text("This device left sync when it erased")).to_be_visible()
+        computer.sync()
+        assert computer.texts() == []

@@ -8,7 +8,7 @@ from wamp_py.errors import InvalidInput
 from wamp_py.protocol.grants import Grants
 from wamp_py.sync.link import NO_PAGE, Link
 from wamp_py.sync.questions import CHOICES, Answer, Question
-from wamp_py.sync.saved import LEFT_KEY, OWN
+from wamp_py.sync.saved import LEFT_KEY, OWN, Membership
 from wamp_py.sync.status import status_of
 from wamp_py.sync.targets import forms, host_of, kind_of, origin_of, target_from
 
@@ -44,6 +44,7 @@ async def inspect(app: App, *, link: Any) -> Reply:
         "target": link.target.address,
         "new_user": kind_of(link.target).new_user,
         "entries": await app.memory.replica.size(),
+        "erases": (await Membership.load(app.vault, OWN)).leaves,
         "readers": [grant["origin"] for grant in grants if grant["read"]],
     }
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from wamp_py.errors import InvalidInput, NotAvailable
+from wamp_py.errors import Conflict, InvalidInput, NotAvailable
 from wamp_py.native.cli.store_options import add_store_options, open_backend, wait_for_imports
 from wamp_py.native.cli.terminal import printable, remark
 from wamp_py.sync.link import NO_PAGE, Link, Target
@@ -45,6 +45,7 @@ HOW_TO_ANSWER = (
     "Run `wamp-py sync --yes` to erase them, or `wamp-py sync --answer keep` to keep them on "
     "every device."
 )
+HAS_LEFT = "This device left sync when it erased everything on all devices."
 HOW_TO_KEEP_SOME = " `--answer keep_unsent` keeps only the new and changed."
 
 
@@ -103,7 +104,7 @@ async def run(args: argparse.Namespace) -> int:
         if target:
             await sync.start(target)
         elif link:
-            await sync.join(link)
+            await _join(sync, link, args)
         elif args.action == "new-key":
             await _take_password(sync)
             await sync.new_key()
@@ -121,6 +122,18 @@ async def run(args: argparse.Namespace) -> int:
         return await _watch(backend) if args.watch else status
 
 
+async def _join(sync: "Sync", link: Link, args: argparse.Namespace) -> None:
+    from wamp_py.sync.saved import OWN, Membership
+
+    if (await Membership.load(sync.vault, OWN)).leaves and args.answer != "erase":
+        raise Conflict(
+            "Everything was erased on all devices here, and the others have yet to be told. "
+            "Joining erases this link's memory on each of its devices. Add --yes for that, or run "
+            "`wamp-py sync stop` first to keep it."
+        )
+    await sync.join(link)
+
+
 async def _manage(sync: "Sync", args: argparse.Namespace) -> None:
     from wamp_py.sync.saved import LEFT_KEY
     from wamp_py.sync.status import status_of
@@ -128,7 +141,7 @@ async def _manage(sync: "Sync", args: argparse.Namespace) -> None:
     match args.action:
         case "status":
             if await sync.vault.get(LEFT_KEY):
-                print("This device left sync when it erased everything on all devices.")
+                print(HAS_LEFT)
             print("\n".join(_described(await status_of(sync))))
         case "link":
             await _print_link(sync, args)
@@ -148,11 +161,14 @@ async def _manage(sync: "Sync", args: argparse.Namespace) -> None:
 
 async def _round(sync: "Sync", args: argparse.Namespace) -> int:
     await wait_for_imports(sync.memory)
+    is_erasing = (await sync.membership()).leaves
     answer = Answer(args.answer) if args.answer else None
     outcome = await sync.round(answer=answer, waits_for_undo=args.watch)
     for line in outcome.skipped:
         remark(line)
-    if not outcome.error or outcome.sent or outcome.received:
+    if is_erasing and not outcome.error:
+        print(HAS_LEFT)
+    elif not outcome.error or outcome.sent or outcome.received:
         print(f"Sent {outcome.sent:,}, received {outcome.received:,}.", flush=True)
     if outcome.error:
         remark(f"wamp-py sync: {_problem(outcome.error, outcome.question)}")
@@ -291,6 +307,8 @@ def _described(status: dict[str, Any]) -> list[str]:
     if not status["linked"]:
         return ["This memory is not linked. Run `wamp-py sync start TARGET`, or `sync join`."]
     lines = [f"Target: {status['target']}" + (" (paused)" if status["paused"] else "")]
+    if status["erasing"]:
+        lines.append("This device is erased, and has yet to erase the other devices.")
     if last := status["last"]:
         counts = f"sent {last['sent']:,}, received {last['received']:,}"
         lines += [f"Last round: {_time(last['at'])}, {counts}", *last["skipped"]]

@@ -1,13 +1,13 @@
 // What the Sync view and Privacy ask before they act.
 
 import { html, nothing } from "lit";
-import { choice } from "../base.js";
+import { choice, notice } from "../base.js";
 import { count } from "../format.js";
 import { t } from "../words.js";
 
 /** @typedef {import("../frame/dialog.js").Question} Question */
 /** @typedef {import("../base.js").WampElement} Asker */
-/** @typedef {{is_pairing: boolean} | null} Link The person's own, if there is one. */
+/** @typedef {{is_pairing: boolean, is_refused: boolean} | null} Link The person's own, if there is one. */
 
 /** On S3 a new secret has a new id. @param {string} label @param {string} newUser */
 const passwordField = (label, newUser) =>
@@ -141,6 +141,7 @@ export function erasing(asker, link) {
   return {
     title: t("Erase everything?"),
     body: html`<p>${t("Every space, entry, chat, permission and key kept here is erased. This memory is synced, so choose where.")}</p>
+      ${link?.is_refused ? notice("warning", t("This device's link no longer works, so its recovery code may bring nothing back. Erasing on all devices waits until this one syncs again. Sync says what to do.")) : nothing}
       ${choice(t("On this device only"), { type: "radio", name: "where", value: "here", hint: here })}
       ${choice(t("On all devices"), { type: "radio", name: "where", value: "everywhere", hint: everywhere })}`,
     confirm: t("Erase everything"),

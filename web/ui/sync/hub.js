@@ -9,7 +9,7 @@ import { offerLink } from "./offer.js";
 const DEFAULT_PORT = 9267;
 const ASK_MS = 250;
 
-/** @typedef {{linked: boolean, is_pairing?: boolean, last?: {error?: {code: string}, question?: object}}} Status */
+/** @typedef {{linked: boolean, is_pairing?: boolean, is_refused?: boolean, last?: {error?: object, question?: object}}} Status */
 
 /** @extends {View<Status>} */
 class SyncHub extends View {
@@ -82,8 +82,8 @@ class SyncHub extends View {
 
   render() {
     if (!this.data) return nothing;
-    const { linked, is_pairing, last } = this.data;
-    if (!linked || (is_pairing && last?.error?.code === "PERMISSION_DENIED")) return this.#form();
+    const { linked, is_pairing, is_refused, last } = this.data;
+    if (!linked || (is_pairing && is_refused)) return this.#form();
     if (!is_pairing) {
       return html`<section class="card stack" aria-labelledby="hub">
         <h3 id="hub">${t("Share with the assistants on this computer")}</h3>

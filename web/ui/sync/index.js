@@ -29,6 +29,7 @@ import "./share.js";
  * @property {import("./setup.js").Kind[]} [kinds] of target, to choose from
  * @property {boolean} [has_erased_all] which ended its link
  * @property {boolean} is_pairing with the hub, which holds the key
+ * @property {boolean} is_refused by the storage, or retired
  * @property {string} target
  * @property {string} host
  * @property {boolean} has_password
@@ -176,7 +177,7 @@ class SyncView extends View {
   #linked(status) {
     const isRetired = status.last?.is_retired;
     // After the storage password has changed, this device cannot see that its link was retired.
-    const isRefused = status.last?.error?.code === "PERMISSION_DENIED" && status.has_password;
+    const isRefused = status.is_refused && status.has_password;
     return html`${this.#state(status)}
       ${(isRetired || isRefused) && !status.is_pairing ? pasteForm(t("Join with the new link")) : nothing}
       ${isRetired || status.erasing ? nothing : this.#devices(status)}

@@ -1,5 +1,5 @@
 import { css, html, nothing } from "lit";
-import { define, errorNotice, property, submitted } from "../base.js";
+import { define, errorNotice, notice, property, submitted } from "../base.js";
 import { count } from "../format.js";
 import { leaveSample } from "../frame/sample.js";
 import { View } from "../view.js";
@@ -8,7 +8,7 @@ import { joiningWithPassword } from "./dialogs.js";
 import { setOffer } from "./offer.js";
 import { allowLocalTarget, isSites, siteWarning } from "./trust.js";
 
-/** @typedef {{host: string, origin: string, target: string, new_user: string, entries: number, readers: string[]}} Preview */
+/** @typedef {{host: string, origin: string, target: string, new_user: string, entries: number, erases: boolean, readers: string[]}} Preview */
 
 /** The form in which a link is pasted. @param {string} title */
 export const pasteForm = (title) =>
@@ -55,7 +55,16 @@ class SyncJoin extends View {
   }
 
   /** @param {Preview} preview */
-  #consequences({ host, entries, readers }) {
+  #consequences({ host, entries, erases, readers }) {
+    if (erases) {
+      return notice(
+        "warning",
+        t(
+          "You erased everything on all devices, and the others have yet to be told. Joining erases the memory at {host} and on each device of this link. To keep that memory, cancel and leave sync first.",
+          { host },
+        ),
+      );
+    }
     const sites = [...new Set([...(isSites(this.host) ? [location.origin] : []), ...readers])];
     return html`<ul>
         <li>${filled(t("Your memory will be stored, encrypted, at {host}."), { host: html`<strong>${host}</strong>` })}</li>
@@ -79,7 +88,7 @@ class SyncJoin extends View {
       ${data && this.#consequences(data)} ${errorNotice(this.error)}
       ${this.busy ? html`<progress aria-label=${t("Working")}></progress>` : nothing}
       <div class="row">
-        ${data && html`<button class="primary" @click=${() => this.whileBusy(() => this.attempt(() => this.#join(data)))}>${t("Join")}</button>`}
+        ${data && html`<button class=${data.erases ? "danger" : "primary"} @click=${() => this.whileBusy(() => this.attempt(() => this.#join(data)))}>${data.erases ? t("Join and erase") : t("Join")}</button>`}
         ${data && this.#newPassword(data)}
         <button @click=${() => setOffer("")}>${t("Cancel")}</button>
       </div>
