@@ -385,11 +385,14 @@ async def test_a_sealed_change_is_sent_though_the_card_that_names_its_key_comes_
 
 async def test_what_an_unanswered_erasure_took_from_the_target_counts_as_unsent():
     _, laptop, phone = await linked("laptop", "phone")
+    await phone.record("Old")
+    await rounds(phone, laptop)
     await laptop.app.erase(everywhere=True)
     await phone.record("Written afterwards")
     await rounds(phone, laptop)
 
     assert (await phone.app.request("store.erase", {"may_lose": 0}))["unsent"] == 1
+    assert (await phone.status())["waiting"] == 1
 
 
 async def test_an_entry_goes_though_its_duplicate_was_forgotten_before_the_erasure():

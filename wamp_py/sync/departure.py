@@ -36,9 +36,8 @@ async def unsent(sync: Sync, name: str = OWN) -> list[Key]:
     if name not in await sync.names():
         return []
     notes = (await following.waiting(follower_of(name))).values()
-    # What reached an erased generation has been deleted unread.
-    last, progress = await Outcome.load(sync.vault, name), await Progress.load(sync.vault, name)
-    is_erased = progress.waits_since or (last.question and last.question["about"] == "everything")
+    # What reached an erased generation has been deleted unread, and only its list tells what.
+    is_erased = (await Progress.load(sync.vault, name)).waits_since
     has_begun = await following.label(follower_of(name)) == (await sync.folder(name)).name
     if is_erased or EVERYTHING in notes or not has_begun:
         return await replica.shared(await replica.keys())
@@ -60,7 +59,7 @@ async def alone(sync: Sync, *, keeps_unsent: bool) -> AsyncIterator[int]:
         count = counted([key_of(state) for state in states])
         sealed = [
             *(states if keeps_unsent else ()),
-            *await _states(sync, await _unconfirmed(sync, owed)),
+            *await _states(sync, await _unconfirmed(sync, owed, keeps_unsent=keeps_unsent)),
         ]
         is_erasing = keeps_unsent and (await Membership.load(sync.vault, OWN)).erased_at
         if sealed or is_erasing:
@@ -77,14 +76,16 @@ async def alone(sync: Sync, *, keeps_unsent: bool) -> AsyncIterator[int]:
         await sync.vault.set(name, value)
 
 
-async def _unconfirmed(sync: Sync, owed: list[Key]) -> list[Key]:
-    """Apart from those that are `owed`, what was sent and could yet be lost to a new key."""
-    is_retired = (await Outcome.load(sync.vault, OWN)).is_retired  # so nothing can be confirmed
+async def _unconfirmed(sync: Sync, owed: list[Key], *, keeps_unsent: bool) -> list[Key]:
+    """Apart from those that are `owed`, what was sent and may not stay at the target."""
+    last = await Outcome.load(sync.vault, OWN)
+    is_asked = last.question and last.question["about"] == "everything"
+    is_all = last.is_retired or (is_asked and keeps_unsent)
     buckets = set((await Progress.load(sync.vault, OWN)).unconfirmed)
-    if not (is_retired or buckets):
+    if not (is_all or buckets):
         return []
     folder, keys = await sync.folder(), set(await sync.memory.replica.keys()).difference(owed)
-    return sorted(key for key in keys if is_retired or folder.bucket_of(key) in buckets)
+    return sorted(key for key in keys if is_all or folder.bucket_of(key) in buckets)
 
 
 async def _states(sync: Sync, keys: list[Key]) -> list[State]:

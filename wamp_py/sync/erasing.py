@@ -111,6 +111,8 @@ async def _carry_out(
     if visit.progress.is_unsealed and not is_member:  # The old ones have been erased twice over.
         is_asked, choice = bool(changed), "keep_unsent"
     if is_asked:
+        if not answer:  # Until one comes, these are the changes that wait.
+            await visit.owe(new)
         choice = choice_for(Question("everything", total, len(new)), answer)
     gone: Seen = {}
     if choice != "keep":
