@@ -464,3 +464,20 @@ async def test_an_edit_made_while_away_brings_no_erased_text_back_unasked(has_er
 
     assert (await phone.attempt()).question == {"about": "everything", "entries": 1, "unsent": 1}
     assert "secret" not in await decrypted(shelf, link)
+
+
+async def test_a_device_that_erased_itself_is_not_asked_about_what_was_forgotten_since():
+    _, laptop, phone = await linked("laptop", "phone", target=FOLDER)
+    ids = [(await phone.record(f"Note {number}")).id for number in range(202)]
+    await rounds(phone, laptop)
+    await phone.app.erase()
+    await laptop.memory.forget.many(PERSON, ids[:101])
+    await laptop.round()
+
+    await phone.sync.join(await laptop.sync.link())
+    await phone.round()
+
+    assert await phone.texts() == await laptop.texts()
+    await laptop.memory.forget.many(PERSON, ids[101:])
+    await laptop.round()
+    assert (await phone.attempt()).question == {"about": "many", "entries": 101, "unsent": 0}

@@ -91,7 +91,7 @@ async def follow(visit: Visit, listing: Listing, answer: Answer | None) -> bool:
     progress = visit.progress
     for name, (size, listed) in files.items():
         progress.files[name], progress.erasures[name] = size, sorted(listed.ids)
-    progress.is_joining, progress.waits_since, progress.is_unsealed = False, 0, False
+    progress.is_joining, progress.waits_since = False, 0
     await visit.save()
     return was_asked
 
@@ -108,7 +108,7 @@ async def _carry_out(
     new |= changed
     total = len(forgotten) + len(old) + len(new)
     is_asked, choice = bool(new) or total > MOST_UNASKED, "erase"
-    if visit.progress.is_unsealed and not is_member:  # The old ones have been erased twice over.
+    if visit.progress.unsealed and not is_member:  # The old ones have been erased twice over.
         is_asked, choice = bool(changed), "keep_unsent"
     if is_asked:
         if not answer:  # Until one comes, these are the changes that wait.

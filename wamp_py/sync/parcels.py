@@ -37,8 +37,9 @@ async def unpack(visit: Visit, folder: SyncFolder) -> None:
     """Into the store, which then owes them like any change of its own."""
     for name, sealed in (await visit.vault.items(f"{PARCEL_PREFIX}{folder.name}:")).items():
         content = await folder.unseal(name, base64.b64decode(sealed))
-        # Without `heard`, its old entries may be ones that the person had chosen to keep.
-        visit.progress.is_joining, visit.progress.is_unsealed = True, "heard" in content
+        visit.progress.is_joining = True
+        if "heard" in content:  # Otherwise it may hold old entries that the person chose to keep.
+            visit.progress.unsealed += len(content["states"])
         await visit.start_over()
         # An erasure is settled only if both the store and the parcel have been through it.
         settled = set(content.get("heard", ()))

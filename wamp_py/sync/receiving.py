@@ -54,6 +54,9 @@ class Receiving:
         if marks:
             await self._merge_marks(marks, answer)
             await self._take_in(with_marks)
+        if self._progress.unsealed:
+            self._progress.unsealed = 0
+            await self._visit.save()
         await self._check_known_files()
 
     async def _arrival(self, slot: str, files: list[File]) -> Arrival:
@@ -145,7 +148,8 @@ class Receiving:
         for portion in portions(marks):
             count += await self._visit.memory.replica.erasures(portion)
             await self._visit.give_way()
-        if count > MOST_UNASKED and choice_for(Question("many", count), answer) != "erase":
+        is_asked = count - self._progress.unsealed > MOST_UNASKED
+        if is_asked and choice_for(Question("many", count), answer) != "erase":
             await self._keep(marks)
         # A space's mark comes after those of its entries, or they would be recovered first.
         await self._merge(sorted(marks, key=lambda mark: mark.subject == "space"))

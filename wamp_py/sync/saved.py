@@ -72,7 +72,7 @@ class Progress(Saved):
     generation: int = 1
     is_joining: bool = False  # it has yet to hear of the erasures before its time
     waits_since: int = 0  # for the list of those
-    is_unsealed: bool = False  # what it brings is from a parcel, so the person had erased it here
+    unsealed: int = 0  # states from a parcel, which the person has erased here once already
     files: dict[str, int] = field(default_factory=dict)  # the sizes of those merged in full
     obsolete: list[str] = field(default_factory=list)  # files to delete
     untidy: list[str] = field(default_factory=list)  # buckets that may still hold erased text

@@ -77,7 +77,7 @@ class Visit:
     async def start_over(self) -> None:
         """Read all of the folder, and send whatever it lacks."""
         was = self.progress
-        self.progress = Progress(was.generation, was.is_joining, was.waits_since, was.is_unsealed)
+        self.progress = Progress(was.generation, was.is_joining, was.waits_since, was.unsealed)
         await self.save()
         await self.register()
 
