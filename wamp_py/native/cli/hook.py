@@ -71,7 +71,8 @@ def _handle(args: argparse.Namespace, event: Event) -> str | None:
             return None
     if answer.text:
         os.write(sys.stdout.fileno(), f"{printed(event, answer.text)}\n".encode())
-    note_run(args.db, event.client)
+    if not answer.fault:
+        note_run(args.db, event.client)
     return answer.fault
 
 

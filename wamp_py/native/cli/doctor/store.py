@@ -87,7 +87,8 @@ async def _sync(backend: Backend) -> Finding:
     if not status["linked"]:
         return Finding("ok", "Only with browsers that are paired with the hub.")
     if error := last.get("error"):
-        return Finding("problem", f"The last round failed. {error['message']} Run `wamp-py sync`.")
+        command = "wamp-py sync join" if last["is_retired"] else "wamp-py sync"
+        return Finding("problem", f"The last round failed. {error['message']} Run `{command}`.")
     if status["paused"]:
         return Finding("note", "Paused. Resume it under Sync in `wamp-py hub`.")
     latest = f"The last round was at {when(last['at'] / 1000)}." if last else "No round has run."
