@@ -107,3 +107,28 @@ async def test_a_revision_that_would_lose_or_show_a_secret_is_refused(app, befor
     entry = await app.record(before)
     assert (await revise(app, entry, text=sent))["error"]["code"] == "INVALID_INPUT"
     assert (await stored(app, entry))["text"] == before
+
+
+@pytest.mark.parametrize("is_now_in_full", [False, True])
+async def test_a_mask_that_was_read_earlier_never_takes_the_secrets_place(app, is_now_in_full):
+    entry = await app.record(TEXT)
+    await app.request("entries.in_full", {"id": entry["id"], "allowed": is_now_in_full})
+    await revise(app, entry, text="The till password is [masked]")
+    assert (await stored(app, entry))["text"] == "The till password is plum-4412"
+    newer = await app.record("The shop password is [masked]", supersedes=entry["id"])
+    assert (await stored(app, newer))["text"] == "The shop password is plum-4412"
+
+
+async def test_a_filter_cannot_find_a_secret_by_parts(app):
+    metadata = {"password": "plum-4412", "place": "kiosk"}
+    await app.tool("memory_unified_store", content="The kiosk's login", metadata=metadata)
+
+    async def finds(field, operator, value):
+        filters = [{"field": field, "operator": operator, "value": value}]
+        return "login" in str(
+            await app.tool("memory_unified_search", query="kiosk", filters=filters)
+        )
+
+    assert await finds("place", "contains", "kio") and await finds("password", "eq", "plum-4412")
+    assert not await finds("password", "contains", "plu")
+    assert await finds("password", "gt", "pa") == await finds("password", "gt", "pz")

@@ -42,8 +42,13 @@ OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
-def matcher(conditions: Sequence[Any]) -> Callable[[Metadata | None], bool]:
-    """True where all hold. A field may be a dotted path; of a missing one only `ne` holds."""
+def matcher(
+    conditions: Sequence[Any], shown: Callable[[Metadata], Metadata] = lambda metadata: metadata
+) -> Callable[[Metadata | None], bool]:
+    """True where all hold. A field may be a dotted path; of a missing one only `ne` holds.
+
+    Only equality sees more than is `shown`, or a caller could find a secret letter by letter.
+    """
     for each in conditions:
         if not (
             isinstance(each, Mapping) and isinstance(each.get("field"), str) and "value" in each
@@ -53,14 +58,13 @@ def matcher(conditions: Sequence[Any]) -> Callable[[Metadata | None], bool]:
             )
         if not isinstance(each.get("operator"), str) or each["operator"] not in OPERATORS:
             raise InvalidInput(f"A filter's operator must be one of {', '.join(OPERATORS)}.")
-    return lambda metadata: all(
-        _holds(each["operator"], _lookup(metadata or {}, each["field"]), each["value"])
-        for each in conditions
-    )
 
+    def holds(condition: Mapping[str, Any], metadata: Metadata) -> bool:
+        name = condition["operator"]
+        found = _lookup(metadata if name in ("eq", "ne") else shown(metadata), condition["field"])
+        return OPERATORS[name](found, _read_like(found, condition["value"]))
 
-def _holds(name: str, found: Any, wanted: Any) -> bool:
-    return OPERATORS[name](found, _read_like(found, wanted))
+    return lambda metadata: all(holds(each, metadata or {}) for each in conditions)
 
 
 def _read_like(found: Any, wanted: Any) -> Any:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from wamp_py.errors import InvalidInput, PermissionDenied
+from wamp_py.language.secrets import mask_json
 from wamp_py.memory.criteria import CURRENT, Criteria
 from wamp_py.memory.metadata_filters import matcher
 from wamp_py.memory.values.entry import Entry, NewEntry
@@ -112,7 +113,7 @@ async def forget_lore(view: ToolView, args: Arguments) -> Result:
 
 
 def filters_test(args: Arguments) -> Callable[[Entry], bool] | None:
-    matches = matcher(args.get("filters") or [])
+    matches = matcher(args.get("filters") or [], shown=mask_json)
     return (lambda entry: matches(entry.metadata)) if args.get("filters") else None
 
 

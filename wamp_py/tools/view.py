@@ -185,7 +185,10 @@ class ToolView:
 
     async def _with_secrets(self, text: str, earlier: Entry) -> str:
         """An agent's wording, with what was masked in the `earlier` one put back."""
-        return text if await self.shown(earlier) is earlier else unmasked(text, earlier.text)
+        was_masked = (
+            self._masks and masked(earlier) is not earlier
+        )  # even if it is now read in full
+        return unmasked(text, earlier.text) if was_masked else text
 
     async def _all_shown(self, entries: Iterable[Entry]) -> list[Entry]:
         return [await self.shown(entry) for entry in entries]
