@@ -3,6 +3,7 @@
 import pytest
 
 from tests.transfer.files import Read
+from wamp_py.errors import InvalidInput
 
 
 @pytest.mark.parametrize("name", ["", "table.csv"])
@@ -30,6 +31,19 @@ def test_a_row_stays_whole(table, name, texts):
 def test_the_person_chooses_columns_and_the_rest_is_metadata():
     (draft,) = Read("Name,City,Notes\nAnn,Oslo,Sails\n", text_column=["name", "Notes"]).drafts
     assert (draft.text, draft.metadata["City"]) == ("Ann\nSails", "Oslo")
+
+
+@pytest.mark.parametrize(
+    ("chosen", "text"), [(3, "Sails"), ("3", "Sails"), ([1, "Notes"], "Ann\nSails")]
+)
+def test_a_column_is_chosen_by_its_number(chosen, text):
+    assert Read("Name,City,Notes\nAnn,Oslo,Sails\n", text_column=chosen).texts == [text]
+
+
+@pytest.mark.parametrize("chosen", [0, 4, True, [1.5]])
+def test_what_is_no_columns_number_is_refused(chosen):
+    with pytest.raises(InvalidInput, match="number"):
+        Read("Name,City,Notes\nAnn,Oslo,Sails\n", text_column=chosen)
 
 
 def test_beside_a_column_named_text_only_a_title_joins_it():

@@ -19,7 +19,7 @@ class Hints:
 
     date_order: Order | None = None
     encoding: str | None = None
-    text_column: str | Sequence[str] | None = None
+    text_column: str | int | Sequence[str | int] | None = None
     header: bool | None = None  # whether a table's first row names its columns
     split: Literal["lines", "paragraphs"] | None = None
     only_my_messages: bool | None = None
@@ -30,7 +30,7 @@ class Hints:
         if self.date_order not in (None, "dmy", "mdy"):
             raise InvalidInput('The date order is "dmy" (day first) or "mdy" (month first).')
         if not all(isinstance(name, str) for name in (self.encoding or "", *self.text_columns)):
-            raise InvalidInput("Give the encoding and the text columns by name.")
+            raise InvalidInput("Give the encoding by name, and text columns by name or number.")
         if self.split not in (None, "lines", "paragraphs"):
             raise InvalidInput('Text is split into "lines" or "paragraphs".')
         masks = self.mask_secrets == "auto" or self.mask_secrets
@@ -44,8 +44,9 @@ class Hints:
 
     @property
     def text_columns(self) -> list[Any]:
-        given = self.text_column or []
-        return list(given) if isinstance(given, list | tuple) else [given]
+        given = [] if self.text_column in (None, "") else self.text_column
+        columns = given if isinstance(given, list | tuple) else [given]
+        return [str(column) if type(column) is int else column for column in columns]
 
 
 @dataclass(frozen=True)
