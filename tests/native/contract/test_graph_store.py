@@ -115,6 +115,8 @@ def test_a_relation_is_known_by_its_ends_and_type(graph):
         ("match (m:Memory) where m.rank >= $n return m order by m.rank desc;", {"n": 3}, "ed"),
         ("MATCH (m:Memory) WHERE m.even = true AND m.rank <> 2 RETURN m ORDER BY m.id", {}, "ae"),
         ("MATCH (m:Memory) WHERE m.id IN $ids RETURN m ORDER BY m.id", {"ids": ["e", "b"]}, "be"),
+        ("MATCH (m:Memory) WHERE m.id IN ['e', $id] RETURN m ORDER BY m.id", {"id": "b"}, "be"),
+        ("MATCH (m:Memory) WHERE m.rank IN [] RETURN m", {}, ""),
         ("MATCH (m:Memory) WHERE m.content CONTAINS 'ut d' RETURN m", {}, "d"),
         ("MATCH (m:Memory) WHERE m.absent <> 1 RETURN m", {}, ""),
         ("MATCH (m:Memory) RETURN m ORDER BY m.rank LIMIT $n", {"n": 2}, "ab"),
@@ -132,6 +134,8 @@ def test_a_query_takes_parameters(graph, query, params, expected):
     "query",
     [
         "",
+        None,
+        "MATCH (m:Memory) WHERE m.id IN ['a', RETURN m",
         "SELECT * FROM memories",
         "MATCH (m:Memory {id: $absent}) RETURN m",
         "MATCH (m:Memory) RETURN m.content",

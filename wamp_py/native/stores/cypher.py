@@ -133,6 +133,15 @@ class _Parser:
         return variable, self._take(self._next.isidentifier())
 
     def _value(self) -> Any:
+        if not self._accept("["):
+            return self._single_value()
+        values = [] if self._next == "]" else [self._single_value()]
+        while self._accept(","):
+            values.append(self._single_value())
+        self._expect("]")
+        return values
+
+    def _single_value(self) -> Any:
         token = self._next
         if token.startswith("$"):
             if token[1:] not in self._params:

@@ -49,6 +49,11 @@ def check_walk(relation_types: Sequence[str], limit: int, direction: str, depth:
         raise InvalidInput(f"`depth` is from 1 to {MAX_DEPTH}.")
 
 
+def check_query(query: str) -> None:
+    if not isinstance(query, str) or not query.strip():
+        raise InvalidInput("A graph query is a text such as MATCH (m) RETURN m.")
+
+
 class WalkedGraph(GraphStore):
     @abstractmethod
     async def _neighbours(

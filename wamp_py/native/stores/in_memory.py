@@ -9,6 +9,7 @@ from wamp_py.memory.call import DEFAULT_SPACE
 from wamp_py.native.stores import cypher
 from wamp_py.native.stores.graphs import (
     WalkedGraph,
+    check_query,
     node_properties,
     relation_properties,
 )
@@ -147,6 +148,7 @@ class InMemoryGraphStore(_Documents, WalkedGraph):
     async def query_graph(
         self, query: str, params: Mapping[str, Any] | None = None
     ) -> list[Memory]:
+        check_query(query)
         parsed = cypher.parse(query, params or {})
         rows = [
             row for key in self._documents for row in self._paths(parsed, {}, parsed.start, key)

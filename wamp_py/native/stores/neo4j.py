@@ -11,6 +11,7 @@ from wamp_py.native.encodable import encodable
 from wamp_py.native.extras import needs_extra
 from wamp_py.native.stores.graphs import (
     WalkedGraph,
+    check_query,
     node_properties,
     relation_properties,
 )
@@ -128,8 +129,7 @@ class Neo4jGraphStore(WalkedGraph):
     async def query_graph(
         self, query: str, params: Mapping[str, Any] | None = None
     ) -> list[Memory]:
-        if not query.strip():
-            raise InvalidInput("The graph query is empty. Write one such as MATCH (m) RETURN m.")
+        check_query(query)
         with self._explained():
             async with self._driver.session(
                 database=self._database, default_access_mode=neo4j.READ_ACCESS
