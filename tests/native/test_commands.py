@@ -56,6 +56,14 @@ def test_search_reembeds_only_when_asked(run):
     assert err == ""
 
 
+def test_a_refused_model_is_told_the_name_that_opens_the_store(run):
+    with wamp_py.open_store(os.environ["WAMP_PY_DB"], reranker=False) as store:
+        store.store_memory("The mill burned")
+    with pytest.raises(wamp_py.InvalidInput, match="made by the model english "):
+        wamp_py.open_store(os.environ["WAMP_PY_DB"], model=wamp_py.HashEmbedder())
+    assert "mill" in run("search", "fire", "--model", "english", "--no-reranker").out
+
+
 def test_the_bin_restores_and_erases_without_the_stores_model(run):
     with wamp_py.open_store(os.environ["WAMP_PY_DB"], model=wamp_py.HashEmbedder(16)) as store:
         kept, unwanted = store.store_memory("The mill burned"), store.store_memory("Gossip")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wamp_py.app.open_store import OpenStore
 from wamp_py.errors import InvalidInput, NotAvailable
 from wamp_py.memory.core import MemoryCore
+from wamp_py.models import NAMED_MODELS
 from wamp_py.native.paths import IN_MEMORY
 from wamp_py.native.sqlite import SqliteStorage
 from wamp_py.native.vault import SqliteVault
@@ -63,9 +64,11 @@ def _sync_platform(db: Path) -> "Platform":
 
 
 def another_model(stored: Model, given: Model) -> InvalidInput:
+    # The default model's id is a hash, which `--model` does not take.
+    names = {model.id: name for name, model in NAMED_MODELS.items()}
     size = f" ({stored.dimensions} dimensions)" if stored.dimensions else ""
     return InvalidInput(
-        f"This store's vectors were made by the model {stored.id}"
-        f"{size}, not {given.id} ({given.dimensions}). Open it with that "
+        f"This store's vectors were made by the model {names.get(stored.id, stored.id)}"
+        f"{size}, not {names.get(given.id, given.id)} ({given.dimensions}). Open it with that "
         "model, or make them again with this one: --reembed, or reembed=True in Python."
     )
