@@ -183,7 +183,7 @@ export interface ExportOptions {
 export interface ImportOptions {
   dateOrder?: "dmy" | "mdy";
   encoding?: string;
-  textColumn?: string | string[];
+  textColumn?: string | number | (string | number)[];
   header?: boolean;
   split?: "lines" | "paragraphs";
   onlyMyMessages?: boolean;

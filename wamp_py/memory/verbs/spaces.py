@@ -137,7 +137,7 @@ class Spaces:
 
 async def _require(view: View, space: str) -> None:
     if not await stored.find(view, space) and space not in await stored.names(view):
-        raise NotFound("That space no longer exists.")
+        raise NotFound("There is no such space. It may have been deleted.")
 
 
 async def _free_name(view: View, space: str, name: str) -> str:
