@@ -18,7 +18,7 @@ from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry, Ref
-from wamp_py.memory.verbs.capturing import stood_before
+from wamp_py.memory.values.turns import stood_before
 from wamp_py.memory.verbs.recall import Hit
 from wamp_py.tools import profile
 from wamp_py.tools.view import ToolView

@@ -37,8 +37,7 @@ class Held(NamedTuple):
     def is_surely_after(self, other: "Held") -> bool:
         """An edit, or a summary that a chat puts in front, is stored later but stands earlier."""
         is_later = self.position > other.position and self.created >= other.created
-        place = key_in(self.id) and int(self.id[-6 - KEY_LENGTH : -KEY_LENGTH], 16)
-        return is_later and bool(place and place & _AT_END)
+        return is_later and (_place_in(self.id) or 0) >= _AT_END
 
 
 class Sent(NamedTuple):
@@ -65,6 +64,18 @@ def key_in(entry_id: str) -> str:
 
 def id_ending(place: int, key: str, *, is_at_end: bool) -> str:
     return f"{place + _AT_END * is_at_end:06x}{key}"
+
+
+def stood_before(turn: Entry, other: Entry) -> bool:
+    """Whether it had an earlier place in the history, as a reply that is written anew does."""
+    place, others = _place_in(turn.id), _place_in(other.id)
+    # A turn that was passed alone has the first place at the end, which tells nothing.
+    return place is not None and others is not None and _AT_END != place < others
+
+
+def _place_in(entry_id: str) -> int | None:
+    """As `id_ending` wrote it."""
+    return int(entry_id[-6 - KEY_LENGTH : -KEY_LENGTH], 16) if key_in(entry_id) else None
 
 
 def turn_keys(session: str | None, turns: Sequence[Turn], held: Mapping[str, Held]) -> list[str]:

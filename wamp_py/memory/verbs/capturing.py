@@ -28,7 +28,6 @@ from wamp_py.memory.values.turns import (
     Sent,
     Turn,
     id_ending,
-    key_in,
     turn_keys,
 )
 from wamp_py.memory.verbs.entries import ids_of
@@ -144,15 +143,6 @@ class Capturing:
         portions = 0
         while await self._ledger.write(call.step(str(portions)), write, any_format=True):
             portions += 1
-
-
-def stood_before(turn: Entry, other: Entry) -> bool:
-    """Whether it had an earlier place in the history, as a reply that is written anew does."""
-    if not (key_in(turn.id) and key_in(other.id)):
-        return False
-    alone = id_ending(0, "", is_at_end=True)  # A turn that was passed alone has no known place.
-    place, others = (each.id[:-KEY_LENGTH][-len(alone) :] for each in (turn, other))
-    return alone != place < others
 
 
 def _erasable(index: SpaceIndex, since: int, until: int) -> Mask:
