@@ -1,10 +1,14 @@
+from itertools import pairwise
+
 import pytest
 
 from tests.loop.conftest import Chat, assistant, user
 from tests.support import LocalApp
 from wamp_py.app import loop
+from wamp_py.loop.fitting import Section
 from wamp_py.loop.tokens import estimated_tokens
 from wamp_py.memory.call import Call
+from wamp_py.memory.criteria import Criteria
 
 KILN = "The kiln deploy needs the staging flag"
 
@@ -174,3 +178,41 @@ async def test_a_fact_that_was_forgotten_does_not_come_back_as_a_turn(app, chat,
     clock.advance(days=1)
     await chat.observe(*said, conversation="later")
     assert texts(await chat.context(asked)) == ["I'm allergic to peanuts.", "Noted."]
+
+
+TREATS = {"grapes": "No.", "carrots": "Yes.", "chocolate": "No."}
+
+
+@pytest.mark.parametrize("tokens", [*range(70, 130, 5), 600])
+async def test_a_reply_stands_under_its_own_question(chat, tokens):
+    answers = {f"Is {treat} a safe treat for a dog?": reply for treat, reply in TREATS.items()}
+    for question, reply in answers.items():
+        await chat.observe(user(question), assistant(reply), conversation=question)
+    for prompt in ("Which treat is safe for a dog?", *answers):
+        for conversation in (None, "now"):
+            found = await chat.context(prompt, tokens=tokens, conversation=conversation)
+            given = [prompt, *texts(found)]
+            for above, line in pairwise(given):
+                assert line in answers or answers.get(above) == line
+            if tokens == 600:
+                assert all(answers[a] == b for a, b in pairwise([*given[1:], ""]) if a in answers)
+
+
+async def test_a_reply_to_a_narrower_question_comes_with_it(chat):
+    said = ["Can ibuprofen be taken daily?", "Yes."]
+    await chat.observe(user(said[0]), assistant(said[1]), conversation="earlier")
+    assert texts(await chat.context("Can ibuprofen be taken daily with warfarin?")) == said
+
+
+async def test_a_reply_that_matches_best_still_follows_its_question(chat):
+    said = ["What mends a canoe?", "Thickened epoxy mends a cracked canoe hull."]
+    await chat.observe(user(said[0]), assistant(said[1]), conversation="earlier")
+    assert texts(await chat.context("Does thickened epoxy suit a cracked canoe hull?")) == said
+
+
+async def test_where_the_last_session_stopped_holds_no_forgotten_fact(app, chat):
+    await chat.observe(user("I'm allergic to peanuts."), conversation="earlier", accept=True)
+    [fact] = (await chat.context())["entries"]
+    await app.memory.forget.one(Call(), fact["id"])
+    last = Section("Last", Criteria(session="earlier"), 2, 600)
+    assert (await loop.context(app.store, Call(), sections=[last])).text == ""

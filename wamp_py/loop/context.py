@@ -66,7 +66,6 @@ async def choose(
     query = block.without_blocks(prompt).strip()[-limits.MAX_QUERY_CHARACTERS :]
 
     taken: set[Ref] = set()
-
     asked = set(terms(query))
 
     def says_no_more(entry: Entry) -> bool:
@@ -78,41 +77,56 @@ async def choose(
         stated = rf"(^|[^\w ]) *{re.escape(text.rstrip('.!'))}"
         return not tells_of_self(text) or bool(re.search(stated, query, re.IGNORECASE))
 
+    def is_repeated(said: Entry) -> bool:
+        """Then its reply can do without it. A "yes" to a narrower question cannot."""
+        return says_no_more(said) and (tells_of_self(said.text) or asked == set(terms(said.text)))
+
     def may_have_reply(entry: Entry) -> bool:
-        return not says_no_more(entry) or is_clear(query)
+        """The very same question, asked before, has a reply too."""
+        return entry.ref not in taken and (not says_no_more(entry) or is_clear(query))
 
     def is_news(entry: Entry) -> bool:
         """The model has the prompt itself in front of it."""
         return not (entry.session and says_no_more(entry)) and entry.ref not in taken
 
-    async def allowed(hits: list[Hit]) -> list[Hit]:
-        return [hit for hit in hits if not (withholds and await withholds(hit.entry))]
+    async def is_allowed(entry: Entry) -> bool:
+        return not (withholds and entry.session and not entry.pinned and await withholds(entry))
+
+    async def offers_in(section: Section) -> list[list[Hit]]:
+        wanted = may_have_reply if section.with_replies else is_news
+        hits = await _best(memory, calls, query, section, wanted)
+        hits = [hit for hit in hits if await is_allowed(hit.entry)]
+        if not section.with_replies:
+            return [[hit] for hit in hits]
+        exchanges = [
+            [h for h in each if h.entry.ref not in taken and await is_allowed(h.entry)]
+            for each in await _exchanges(memory, call, hits, section.most)
+        ]
+        return [each for each in exchanges if each and is_news(each[-1].entry)]
 
     new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
-    digests = {wish.ref: fingerprint(wish) for wish in new_wishes}
-    seen = {*given, *digests.values()}
-    candidates: list[tuple[Section, list[Hit]]] = []
+    digests = {wish.ref: [fingerprint(wish)] for wish in new_wishes}
+    seen = {*given, *map(fingerprint, new_wishes)}
+    candidates: list[tuple[Section, list[list[Hit]]]] = []
     for whole in sections:
         section = whole._replace(where=replace(whole.where, except_session=conversation))
-        if section.with_replies:  # the very same question, asked before, has a reply too
-            pairs = []
-            for hit in await allowed(await _best(memory, calls, query, section, may_have_reply)):
-                pairs += [hit, *await allowed(await _reply_to(memory, call, hit))]
-            best = [*{h.entry.text: h for h in pairs if is_news(h.entry)}.values()][: section.most]
-        else:
-            best = await _best(memory, calls, query, section, is_news)
-        taken.update(hit.entry.ref for hit in best)
-        hits = []
-        for hit in [await view.shown_hit(hit) for hit in best]:
-            part = hit.focus // section.longest if section.is_searched else 0
-            if (digest := fingerprint(hit.entry, part)) not in seen:
-                seen.add(digest)
-                digests[hit.entry.ref] = digest
-                hits.append(hit)
-        candidates.append((section, hits))
+        offers = []
+        for offer in await offers_in(section):
+            taken.update(hit.entry.ref for hit in offer)
+            hits = [await view.shown_hit(hit) for hit in offer]
+            own = [fingerprint(h.entry, section.part_of(h)) for h in hits]
+            if seen.issuperset(own):
+                continue
+            seen.update(own)
+            if hits[1:] and is_repeated(hits[0].entry):
+                del hits[0]
+            left_out = len(own) - len(hits)
+            digests |= {hit.entry.ref: own[: left_out + at + 1] for at, hit in enumerate(hits)}
+            offers.append(hits)
+        candidates.append((section, offers))
     context, entries = fitted(new_wishes, candidates, tokens, if_cut)
     memory.gave(call, entries)
-    return context, [digests[entry.ref] for entry in entries]
+    return context, list({each: None for entry in entries for each in digests[entry.ref]})
 
 
 async def _best(
@@ -167,14 +181,28 @@ async def _ranked(
     return hits + [Hit(entry, 0) for entry in newest if entry.id not in found]
 
 
-async def _reply_to(memory: MemoryCore, call: Call, hit: Hit) -> list[Hit]:
+async def _exchanges(
+    memory: MemoryCore, call: Call, hits: Sequence[Hit], most: int
+) -> list[list[Hit]]:
+    """Each of the person's turns with its reply, and the other hits alone, until `most` turns."""
+    found = {hit.entry.ref: hit for hit in hits}
+    exchanges: dict[Ref, list[Hit]] = {}  # by the last turn of each
+    for hit in hits:
+        replies = await _reply_to(memory, call, hit.entry)
+        both = [hit, *(found.get(each.ref, Hit(each, hit.relevance)) for each in replies)]
+        is_placed = (last := both[-1].entry.ref) in exchanges
+        if replies if is_placed else sum(map(len, exchanges.values())) < most:
+            exchanges[last] = both
+    return list(exchanges.values())
+
+
+async def _reply_to(memory: MemoryCore, call: Call, asked: Entry) -> list[Entry]:
     """The last thing that the assistant said after this turn of the person's, if anything."""
-    if role_of(asked := hit.entry) != "user":
+    if role_of(asked) != "user":
         return []
     since = Criteria(session=asked.session, since=asked.created)
     turns = await memory.listing.all(replace(call, space=asked.space), since)
     turns.sort(key=lambda turn: (turn.created, turn.position or 0))
     later = dropwhile(lambda turn: turn.id != asked.id, turns)
     replies = [*takewhile(lambda turn: role_of(turn) != "user", islice(later, 1, None))]
-    own = (reply for reply in replies if not stood_before(reply, replies[0]))
-    return [Hit(reply, hit.relevance) for reply in own][-1:]
+    return [reply for reply in replies if not stood_before(reply, replies[0])][-1:]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -34,6 +35,9 @@ class Section(NamedTuple):
     most_reranked: int | None = None  # of its candidates in each space
     with_replies: bool = False  # each of the person's turns is followed by how it was answered
 
+    def part_of(self, hit: Hit) -> int:
+        return hit.focus // self.longest if self.is_searched else 0
+
 
 @dataclass(frozen=True)
 class ContextEntry:
@@ -58,35 +62,49 @@ class Context:
 
 def fitted(
     wishes: Sequence[Entry],
-    candidates: Sequence[tuple[Section, Sequence[Hit]]],
+    candidates: Sequence[tuple[Section, Sequence[Sequence[Hit]]]],
     tokens: int,
     if_cut: str,
 ) -> tuple[Context, list[Entry]]:
-    """The context, and the entries that it has room for. Wishes come first, and are never cut."""
+    """The context, and the entries that it has room for. Wishes come first, and are never cut.
+
+    A candidate is one entry, or the turns of an exchange, each of which needs those before it.
+    """
     head = [block.WISHES, block.DATA_AFTER_WISHES] if wishes else [block.DATA]
     room = tokens - estimated_tokens("\n".join([block.OPENING, *head, if_cut, block.CLOSING]))
-    queue = [
-        (s.after + at * s.pace, s, hit) for s, hits in candidates for at, hit in enumerate(hits)
-    ]
-    share = room // min(3, len(queue) or 1) - AROUND_A_TEXT  # so that no entry takes all the room
-    offers = [(_shown(Hit(wish, 0), wish.text, WISHES), wish) for wish in wishes]
-    for _, section, hit in sorted(queue, key=lambda each: each[0]):
-        offers.append(
-            (_shown(hit, _excerpt(hit, section.longest, share), section.title), hit.entry)
-        )
+    queue = []
+    for section, some in candidates:
+        ahead = accumulate(map(len, some), initial=0)
+        queue += [
+            (section.after + at * section.pace, section, hits)
+            for at, hits in zip(ahead, some, strict=False)
+        ]
+    offered = sum(len(hits) for *_, hits in queue)
+    share = room // min(3, offered or 1) - AROUND_A_TEXT  # so that no entry takes all the room
+    offers = [[(_shown(Hit(wish, 0), wish.text, WISHES), wish)] for wish in wishes]
+    for _, s, hits in sorted(queue, key=lambda each: each[0]):
+        offers.append([(_shown(h, _excerpt(h, s.longest, share), s.title), h.entry) for h in hits])
 
     titles = [WISHES, *(section.title for section, _ in candidates)]
+    of_exchanges = {section.title for section, _ in candidates if section.with_replies}
     kept: dict[str, list[ContextEntry]] = {title: [] for title in titles}
     entries = []
-    for shown, entry in offers:
-        has_heading = kept[shown.section] or shown.section == WISHES
-        lines = [_line(shown)] if has_heading else [block.heading(shown.section), _line(shown)]
-        if (cost := estimated_tokens("\n".join(lines))) <= room:
-            kept[shown.section].append(shown)
+    for offer in offers:
+        for shown, entry in offer:
+            there = kept[shown.section]
+            has_heading = there or shown.section == WISHES
+            lines = [_line(shown)] if has_heading else [block.heading(shown.section), _line(shown)]
+            if (cost := estimated_tokens("\n".join(lines))) > room:
+                break
+            place = len(there)
+            if shown.section in of_exchanges and offer[0][0].whose == "assistant":
+                # Below another's question it would read as the answer to that.
+                place = next((at for at, e in enumerate(there) if e.whose != "assistant"), place)
+            there.insert(place, shown)
             entries.append(entry)
             room -= cost
     chosen = [each for some in kept.values() for each in some]
-    notes = [if_cut] if if_cut and len(chosen) < len(offers) else []
+    notes = [if_cut] if if_cut and len(chosen) < len(wishes) + offered else []
     return Context(text_of(chosen, notes), chosen), entries
 
 
