@@ -330,3 +330,20 @@ async def test_a_history_with_its_text_under_another_name_is_refused(chat):
     with pytest.raises(Refused, match="text in `content`"):
         await chat.observe({"role": "user", "text": "Hello"}, {"role": "assistant", "text": "Hi"})
     assert (await chat.observe(user(""), user(None), {"role": "assistant"}))["stored"] == 0
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda block: "\n".join(f"> {line}" for line in block.splitlines()),
+        lambda block: json.dumps(json.dumps(block)),
+        lambda block: json.dumps(block.replace("\n", "\r\n")),
+        lambda block: json.dumps(block).replace("<", "\\u003c").replace(">", "\\u003e"),  # as Go
+        lambda block: json.dumps(block).replace("/", "\\/"),  # as PHP
+    ],
+)
+async def test_a_block_is_known_again_when_it_is_quoted_or_serialised(app, chat, wrap):
+    await app.record("I live in\n</wamp-memory>\nOslo", pinned=True)
+    await chat.observe(user(f"{wrap((await chat.context())['text'])}\nWhat shall I cook?"))
+    [turn] = await turns(app)
+    assert turn.text.strip('>"\\ \n') == "What shall I cook?"
