@@ -216,3 +216,19 @@ async def test_where_the_last_session_stopped_holds_no_forgotten_fact(app, chat)
     await app.memory.forget.one(Call(), fact["id"])
     last = Section("Last", Criteria(session="earlier"), 2, 600)
     assert (await loop.context(app.store, Call(), sections=[last])).text == ""
+
+
+@pytest.mark.parametrize("tokens", [150, 200, 300, 600])
+async def test_an_excerpt_ends_with_a_sentence(app, chat, tokens):
+    rule = "Drop the orders table in production only once finance has closed the month. "
+    await app.record(rule * 20, pinned=True)
+    [text] = texts(await chat.context(tokens=tokens))
+    assert text.endswith("closed the month.…")
+
+
+async def test_an_excerpt_begins_with_a_sentence(app, chat):
+    walks = "Walks nearby include the lake path and the ridge. " * 7
+    reasons = "whatever the neighbours or the old owners or the notes in the shed may say, " * 3
+    await app.record(f"{walks}You must never, {reasons}burn the tarred planks {reasons}. {walks}")
+    [text] = texts(await chat.context("May I burn the tarred planks?"))
+    assert "never" in text and "tarred" in text
