@@ -232,3 +232,10 @@ async def test_an_excerpt_begins_with_a_sentence(app, chat):
     await app.record(f"{walks}You must never, {reasons}burn the tarred planks {reasons}. {walks}")
     [text] = texts(await chat.context("May I burn the tarred planks?"))
     assert "never" in text and "tarred" in text
+
+
+async def test_the_reply_to_a_second_yes_answers_no_other_question(chat):
+    glue = "Which glue mends a cracked canoe hull?"
+    for said, reply in [("yes", "Booked."), (glue, "Epoxy."), ("yes", "Here is your list.")]:
+        await chat.observe(user(said), assistant(reply), conversation="earlier")
+    assert texts(await chat.context("Which glue was it for the cracked canoe?")) == [glue, "Epoxy."]

@@ -47,6 +47,7 @@ async def observe(
     accept: bool = False,
     uses_model: bool = True,
     sent: Sent | None = None,
+    is_latest: bool = False,
 ) -> Observed:
     """Store the turns that are new, and look for facts in them.
 
@@ -59,7 +60,13 @@ async def observe(
         refused = set(await given.refused(vault, call.space, session) if turns[1:] else ())
         try:
             new = await store.memory.capture(
-                call, turns, session, embed=uses_model, sent=sent, refused=refused
+                call,
+                turns,
+                session,
+                embed=uses_model,
+                sent=sent,
+                refused=refused,
+                is_latest=is_latest,
             )
         except PermissionDenied:
             keys, now = turn_keys(sent.id if sent else session, turns, {}), store.memory.clock()

@@ -138,3 +138,15 @@ async def test_it_obeys_the_persons_switch(allowed, is_read):
         await agent.memory.settings.set(Call(), "agents", allowed)
         assert (FIX in await agent.exchange("codex", "one", ERROR, "Done")) is is_read
         assert await agent.texts() == []
+
+
+@pytest.mark.parametrize("client", RECORDED)
+async def test_a_prompt_that_is_said_again_is_a_new_turn(client):
+    said = ["commit and push", "Pushed the change of the footer.", ERROR, FIX]
+    said += ["commit and push", "Pushed the commit 4f9c77e to main."]
+    async with at_work() as agent:
+        for prompt, reply in zip(said[::2], said[1::2], strict=True):
+            for _ in range(2):  # as when the hook is installed twice
+                await agent.exchange(client, "one", prompt, reply)
+        assert await agent.texts() == said
+        assert FIX in await agent.hook(client, "prompt", "two", prompt=ERROR)

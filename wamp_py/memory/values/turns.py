@@ -78,12 +78,15 @@ def _place_in(entry_id: str) -> int | None:
     return int(entry_id[-6 - KEY_LENGTH : -KEY_LENGTH], 16) if key_in(entry_id) else None
 
 
-def turn_keys(session: str | None, turns: Sequence[Turn], held: Mapping[str, Held]) -> list[str]:
+def turn_keys(
+    session: str | None, turns: Sequence[Turn], held: Mapping[str, Held], after: Held | None = None
+) -> list[str]:
     """For each turn, the end of its entry's id, which outlives the entry in its mark.
 
     A key holds no position or date, since a caller may pass any part of a conversation. It does
     count repeats, so the second "yes" of a history is a turn of its own. If the first has slid out
     of `turns`, it is counted where it is `held` ahead of a turn that the second follows.
+    Turns that were said `after` a held one are none of those before it.
     """
     repeats, keys = Counter[str](), list[str]()
     firsts = [turn_key(session, *turn) for turn in turns]
@@ -94,7 +97,10 @@ def turn_keys(session: str | None, turns: Sequence[Turn], held: Mapping[str, Hel
         while True:
             key = turn_key(session, *turn, repeats[first]) if repeats[first] else first
             repeats[first] += 1
-            if not (has_slid and previous and key in held and previous.is_surely_after(held[key])):
+            if not (twin := held.get(key)):
+                break
+            is_behind = after and twin.position < after.position
+            if not (is_behind or (has_slid and previous and previous.is_surely_after(twin))):
                 break
         keys.append(key)
         previous = held.get(key, previous)

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import count, islice
+from functools import partial
+from itertools import count, islice, takewhile
 
 import numpy as np
 
 from wamp_py.errors import PermissionDenied
 from wamp_py.memory.call import Call
 from wamp_py.memory.clock import DAY_MS
+from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.index.columns import digest
 from wamp_py.memory.index.space_index import SpaceIndex
 from wamp_py.memory.limits import LATEST_MS
@@ -19,6 +21,7 @@ from wamp_py.memory.store.plan import Plan
 from wamp_py.memory.store.view import View
 from wamp_py.memory.values.entry import Entry, NewEntry, id_on
 from wamp_py.memory.values.mark import Reach
+from wamp_py.memory.values.repeats import plain_text
 from wamp_py.memory.values.turns import (
     CAPTURED,
     KEEP_TURNS,
@@ -50,23 +53,26 @@ class Capturing:
         embed: bool = True,
         sent: Sent | None = None,
         refused: Collection[str] = (),
+        is_latest: bool = False,
     ) -> list[Entry]:
         """Store those that the space has never held, and return them.
 
         Without a `session` they join that of a turn that is known, or else begin one. The turns
-        whose keys are `refused` stay out.
+        whose keys are `refused` stay out. With `is_latest`, the person has just said this, so it is
+        new unless it is also the last thing that they said.
         """
+        unseen_in = partial(
+            _unseen, turns=turns, session=session, sent=sent, refused=refused, is_latest=is_latest
+        )
         embeddings = {}
         if embed:
-            unseen, *_ = await self._ledger.read(
-                call, lambda view: _unseen(view, turns, session, sent, refused)
-            )
+            unseen, *_ = await self._ledger.read(call, unseen_in)
             texts = [turn.text for turn in unseen.values()]
             made = (await try_embed(self._model, texts))[0] if texts else ()
             embeddings = dict(zip(texts, made, strict=True))
 
         async def write(plan: Plan) -> tuple[list[Entry], bool]:
-            unseen, joined, times = await _unseen(plan, turns, session, sent, refused)
+            unseen, joined, times = await unseen_in(plan)
             # Within one millisecond ids go by the place in their call, so each call takes its own.
             said_at = next(
                 at for at in count(min(plan.now, call.began or plan.now)) if at not in times
@@ -164,6 +170,7 @@ async def _unseen(
     session: str | None,
     sent: Sent | None,
     refused: Collection[str],
+    is_latest: bool,
 ) -> tuple[dict[str, Turn], str, set[int]]:
     """The turns to store, by the endings of their ids, their session, and its times so far."""
     if await view.setting(KEEP_TURNS) is False:
@@ -177,13 +184,21 @@ async def _unseen(
     rows = np.flatnonzero(among & index.columns["live"])
     columns = (index.columns[name][rows].tolist() for name in ("position", "created"))
     held = {each.key: each for each in map(Held, index.ids_of(rows), *columns)}
-    keys = turn_keys(sent.id if sent else session, turns, held)
+    asked = rows[index.admitted(view, Criteria(tags=("user",)))[rows]] if session else rows[:0]
+    prompts = {id_[-KEY_LENGTH:] for id_ in index.ids_of(asked)}
+    last = max((held[key] for key in prompts), key=lambda each: each.position, default=None)
+    keys = turn_keys(sent.id if sent else session, turns, held, last if is_latest else None)
     missing = [key for key in keys if key not in held and key not in refused]
     new = set(missing) - await _gone(view, missing) if missing else set()
     if not session:
         latest = await view.entries([held[key].id for key in keys if key in held][-1:])
         session = (latest and latest[0].session) or f"{CAPTURED}:{next(iter(keys), '')}"
     last_known = max((place for place, key in enumerate(keys) if key not in new), default=-1)
+    if new and last and last_known >= 0 and keys[last_known] in prompts - {last.key}:
+        # The reply to other words than the person's last does not follow those.
+        [said] = await view.entries([last.id])
+        if plain_text(said.text) != plain_text(turns[last_known].text):
+            last_known += len([*takewhile(lambda t: t.role != "user", turns[last_known + 1 :])])
     unseen = {
         id_ending(place, key, is_at_end=place > last_known): turns[place]
         for place, key in enumerate(keys)

@@ -58,7 +58,14 @@ async def answer(store: OpenStore, event: Event, space: str) -> Answer:
                 {"role": "assistant", "content": event.reply},
             ]
             try:
-                await observe(store, call, said, event.conversation, uses_model=False)
+                await observe(
+                    store,
+                    call,
+                    said,
+                    event.conversation,
+                    uses_model=False,
+                    is_latest=event.moment == "prompt",
+                )
             except (InvalidInput, NotAvailable, StorageFull) as error:
                 fault = str(error)
     return Answer("\n".join(filter(None, blocks)), fault)
