@@ -239,3 +239,12 @@ async def test_the_reply_to_a_second_yes_answers_no_other_question(chat):
     for said, reply in [("yes", "Booked."), (glue, "Epoxy."), ("yes", "Here is your list.")]:
         await chat.observe(user(said), assistant(reply), conversation="earlier")
     assert texts(await chat.context("Which glue was it for the cracked canoe?")) == [glue, "Epoxy."]
+
+
+async def test_a_turn_of_a_role_play_comes_after_the_one_that_began_it(chat):
+    said = ["Pretend that I am a knight.", "I have a black horse named Thunder.", "A fine steed!"]
+    await chat.observe(user(said[0]), user(said[1]), assistant(said[2]), conversation="game")
+    await chat.observe(user("Stop the game."), user("My kayak is red."), conversation="game")
+    assert texts(await chat.context("What is my black horse named?")) == said
+    assert texts(await chat.context("Which black horse has the knight?")) == said
+    assert texts(await chat.context("Is my kayak red?")) == ["My kayak is red."]

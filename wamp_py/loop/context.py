@@ -4,10 +4,10 @@ import re
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import dropwhile, islice, takewhile
+from itertools import takewhile
 
 from wamp_py.errors import InvalidInput
-from wamp_py.language.own_words import tells_of_self
+from wamp_py.language.own_words import is_role_play, tells_of_self
 from wamp_py.language.words import terms
 from wamp_py.loop import block
 from wamp_py.loop.fitting import Context, Section, fitted, role_of
@@ -184,25 +184,34 @@ async def _ranked(
 async def _exchanges(
     memory: MemoryCore, call: Call, hits: Sequence[Hit], most: int
 ) -> list[list[Hit]]:
-    """Each of the person's turns with its reply, and the other hits alone, until `most` turns."""
+    """The hits with the turns that belong to them, each turn once, until there are `most`."""
     found = {hit.entry.ref: hit for hit in hits}
-    exchanges: dict[Ref, list[Hit]] = {}  # by the last turn of each
+    exchanges: list[dict[Ref, Entry]] = []
     for hit in hits:
-        replies = await _reply_to(memory, call, hit.entry)
-        both = [hit, *(found.get(each.ref, Hit(each, hit.relevance)) for each in replies)]
-        is_placed = (last := both[-1].entry.ref) in exchanges
-        if replies if is_placed else sum(map(len, exchanges.values())) < most:
-            exchanges[last] = both
-    return list(exchanges.values())
+        turns = {turn.ref: turn for turn in await _exchange_of(memory, call, hit.entry)}
+        found = {ref: Hit(turn, hit.relevance) for ref, turn in turns.items()} | found
+        if joined := next((each for each in exchanges if each.keys() & turns), None):
+            joined |= turns
+        elif sum(map(len, exchanges)) < most:
+            exchanges.append(turns)
+    return [[found[t.ref] for t in sorted(each.values(), key=_when)] for each in exchanges]
 
 
-async def _reply_to(memory: MemoryCore, call: Call, asked: Entry) -> list[Entry]:
-    """The last thing that the assistant said after this turn of the person's, if anything."""
-    if role_of(asked) != "user":
-        return []
-    since = Criteria(session=asked.session, since=asked.created)
-    turns = await memory.listing.all(replace(call, space=asked.space), since)
-    turns.sort(key=lambda turn: (turn.created, turn.position or 0))
-    later = dropwhile(lambda turn: turn.id != asked.id, turns)
-    replies = [*takewhile(lambda turn: role_of(turn) != "user", islice(later, 1, None))]
-    return [reply for reply in replies if not stood_before(reply, replies[0])][-1:]
+def _when(turn: Entry) -> tuple[int, int]:
+    return turn.created, turn.position or 0
+
+
+async def _exchange_of(memory: MemoryCore, call: Call, said: Entry) -> list[Entry]:
+    """A turn of the person's, after the one that began its role play and before its last reply."""
+    if role_of(said) != "user":
+        return [said]
+    turns = await memory.listing.all(
+        replace(call, space=said.space), Criteria(session=said.session)
+    )
+    rest, play = iter(sorted(turns, key=_when)), list[Entry]()
+    for turn in takewhile(lambda turn: turn.id != said.id, rest):
+        if role_of(turn) == "user":
+            play = (play or [turn]) if is_role_play(turn.text, was=bool(play)) else []
+    replies = [*takewhile(lambda turn: role_of(turn) != "user", rest)]
+    own = [reply for reply in replies if not stood_before(reply, replies[0])]
+    return [*(play if is_role_play(said.text, was=True) else ()), said, *own[-1:]]
