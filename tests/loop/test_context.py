@@ -248,3 +248,43 @@ async def test_a_turn_of_a_role_play_comes_after_the_one_that_began_it(chat):
     assert texts(await chat.context("What is my black horse named?")) == said
     assert texts(await chat.context("Which black horse has the knight?")) == said
     assert texts(await chat.context("Is my kayak red?")) == ["My kayak is red."]
+
+
+@pytest.mark.parametrize("change", ["supersede", "correct", "pin"])
+async def test_a_turn_is_marked_once_its_fact_has_changed(app, chat, clock, change):
+    async def marks():
+        entries = (await chat.context("Am I allergic to peanuts?"))["entries"]
+        return {each["text"]: each["may_be_outdated"] for each in entries}
+
+    said, wrong = "Hi, I'm allergic to peanuts.", "I'm not allergic to peanuts, as it turns out."
+    await chat.observe(user(said), conversation="earlier", accept=True)
+    [fact] = (await chat.context())["entries"]
+    clock.advance(days=1)
+    await chat.observe(user(wrong), conversation="later")
+    clock.advance(days=1)
+    if change == "supersede":
+        await app.record("I'm allergic to walnuts", supersedes=fact["id"])
+    else:
+        edit = {"text": "I'm allergic to walnuts"} if change == "correct" else {"pinned": True}
+        await app.memory.entries.revise(Call(), fact["id"], None, **edit)
+    found = await marks()
+    assert (found[said], found[wrong]) == (change != "pin", False)
+
+
+async def test_a_reply_is_marked_until_the_note_that_it_repeats_holds_again(app, chat, clock):
+    old = await app.record(KILN)
+    await chat.observe(assistant(f"I looked it up. {KILN}."), conversation="earlier")
+    clock.advance(days=1)
+    new = await app.record("The kiln deploy needs no flag", supersedes=old["id"])
+    asked = "Does the kiln deploy need the staging flag?"
+    assert "assistant, may be outdated:" in (await chat.context(asked))["text"]
+    await app.memory.forget.one(Call(), new["id"])
+    assert 'assistant: "I looked it up.' in (await chat.context(asked))["text"]
+
+
+async def test_a_forgotten_fact_does_not_come_back_as_a_projects_turn(app, chat):
+    project, asked = "project:example.org/shop", "Am I allergic to peanuts?"
+    await chat.observe(user("I'm allergic to peanuts."), conversation="earlier", space=project)
+    fact = await app.record("I'm allergic to peanuts", tags=["about-me"])
+    await app.memory.forget.one(Call(), fact["id"])
+    assert texts(await chat.context(asked, space=project)) == []

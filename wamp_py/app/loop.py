@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from wamp_py.app import projects
@@ -17,7 +18,7 @@ from wamp_py.loop.messages import turns_in
 from wamp_py.memory.call import Access, Call
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.limits import check_name
-from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.entry import Entry, Ref
 from wamp_py.memory.values.holders import held_by
 from wamp_py.memory.values.turns import Sent, turn_keys
 from wamp_py.ports import Vault
@@ -123,6 +124,7 @@ async def context(
             given=known,
             wishes=await standing.approved(store.memory, vault, call, spaces),
             withholds=_states_forgotten(vault),
+            outdated=partial(_outdated, store, call),
         )
     if session and (after := {*known, *added}) != set(before):
         await if_possible(given.save(vault, call.space, session, after, store.memory.clock()))
@@ -176,6 +178,12 @@ def _states_forgotten(vault: Vault) -> Callable[[Entry], Awaitable[bool]]:
         return forgetting.states_one(turn.text, turn.created, by_space[turn.space])
 
     return test
+
+
+async def _outdated(store: OpenStore, call: Call, turns: list[Entry]) -> dict[Ref, str]:
+    from wamp_py.learning.outdating import outdated  # kept out of the start-up time
+
+    return await outdated(store.memory, call, turns)
 
 
 def _named(conversation: Any) -> str | None:

@@ -50,12 +50,14 @@ async def choose(
     if_cut: str = "",
     wishes: Sequence[Entry] = (),
     withholds: Callable[[Entry], Awaitable[bool]] | None = None,
+    outdated: Callable[[list[Entry]], Awaitable[dict[Ref, str]]] | None = None,
 ) -> tuple[Context, list[str]]:
     """The context, and the fingerprints of its entries. It reads `spaces` beside the call's own.
 
     It leaves out the turns of `conversation`, and the entries whose fingerprints are `given`.
     `if_cut` is a last line for a block that had no room for everything. The standing `wishes`
-    have the first claim on that room. A turn that it `withholds` takes its reply with it.
+    have the first claim on that room. A turn that it `withholds` takes its reply with it, and
+    one that is `outdated` is marked.
     """
     if not isinstance(prompt, str):
         raise InvalidInput("The prompt must be a string: the text of the person's message.")
@@ -111,9 +113,13 @@ async def choose(
     for whole in sections:
         section = whole._replace(where=replace(whole.where, except_session=conversation))
         offers = []
-        for offer in await offers_in(section):
+        found = await offers_in(section)
+        turns = [hit.entry for offer in found for hit in offer if hit.entry.session]
+        newer = await outdated(turns) if outdated and turns else {}
+        for offer in found:
             taken.update(hit.entry.ref for hit in offer)
-            hits = [await view.shown_hit(hit) for hit in offer]
+            marked = (hit._replace(newer=newer.get(hit.entry.ref, hit.newer)) for hit in offer)
+            hits = [await view.shown_hit(hit) for hit in marked]
             own = [fingerprint(h.entry, section.part_of(h)) for h in hits]
             if seen.issuperset(own):
                 continue

@@ -2,10 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from wamp_py.errors import NotFound
 from wamp_py.memory import limits
 from wamp_py.memory.call import Call
+from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.store import chains, history, places
 from wamp_py.memory.store import entries as stored
 from wamp_py.memory.store.ledger import Ledger
@@ -22,6 +26,17 @@ from wamp_py.memory.values.versions import (
     whole,
 )
 from wamp_py.memory.verbs.recording import succeed
+
+MOST_CHANGES = 200
+
+
+class Change(NamedTuple):
+    """A note as it was until it was superseded or reworded."""
+
+    before: Entry
+    at: int
+    now: str  # the id of the entry that holds since
+    text: str = ""  # what that says, if it is the same entry
 
 
 class History:
@@ -48,6 +63,29 @@ class History:
         async def read(view: View) -> list[Entry]:
             older = await chains.earlier(view, [await view.entry(entry_id)])
             return [each for each in older if each.space == call.space and view.sees(each)]
+
+        return await self._ledger.read(call, read)
+
+    async def changes(self, call: Call, since: int, longest: int) -> list[Change]:
+        """Of the latest notes of up to so many characters, those that have changed since then."""
+
+        async def read(view: View) -> list[Change]:
+            index = await view.index()
+            every, current = (
+                index.admitted(view, Criteria(turns=False, superseded=each))
+                for each in (True, False)
+            )
+            rows = np.flatnonzero(every & ~current & (index.columns["superseded_at"] > since))
+            found = [
+                Change(each, each.superseded_at or each.updated, each.superseded_by or "")
+                for each in await view.entries(index.ids_of(rows[-MOST_CHANGES:]))
+            ]
+            changed = sorted(await history.changed_since(view, since))[-MOST_CHANGES:]
+            notes = [e for e in await view.visible(changed) if len(e.text) <= longest]
+            for now, known in await history.states_of(view, [e for e in notes if not e.session]):
+                earlier = whole((each for each in oldest_first(known) if each.was_current), known)
+                found += [Change(each.entry, each.replaced, now.id, now.text) for each in earlier]
+            return [each for each in found if len(each.before.text) <= longest]
 
         return await self._ledger.read(call, read)
 
