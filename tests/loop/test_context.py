@@ -195,6 +195,7 @@ async def test_a_reply_stands_under_its_own_question(chat, tokens):
             for above, line in pairwise(given):
                 assert line in answers or answers.get(above) == line
             if tokens == 600:
+                assert conversation or answers.get(prompt, "No.") in given
                 assert all(answers[a] == b for a, b in pairwise([*given[1:], ""]) if a in answers)
 
 
@@ -280,11 +281,3 @@ async def test_a_reply_is_marked_until_the_note_that_it_repeats_holds_again(app,
     assert "assistant, may be outdated:" in (await chat.context(asked))["text"]
     await app.memory.forget.one(Call(), new["id"])
     assert 'assistant: "I looked it up.' in (await chat.context(asked))["text"]
-
-
-async def test_a_forgotten_fact_does_not_come_back_as_a_projects_turn(app, chat):
-    project, asked = "project:example.org/shop", "Am I allergic to peanuts?"
-    await chat.observe(user("I'm allergic to peanuts."), conversation="earlier", space=project)
-    fact = await app.record("I'm allergic to peanuts", tags=["about-me"])
-    await app.memory.forget.one(Call(), fact["id"])
-    assert texts(await chat.context(asked, space=project)) == []

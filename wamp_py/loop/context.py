@@ -104,7 +104,7 @@ async def choose(
             [h for h in each if h.entry.ref not in taken and await is_allowed(h.entry)]
             for each in await _exchanges(memory, call, hits, section.most)
         ]
-        return [each for each in exchanges if each and is_news(each[-1].entry)]
+        return [each for each in exchanges if each[1:] or (each and is_news(each[0].entry))]
 
     new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
     digests = {wish.ref: [fingerprint(wish)] for wish in new_wishes}
