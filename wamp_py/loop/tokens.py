@@ -7,14 +7,14 @@ from wamp_py.language.english import STOP_WORDS
 
 _WORD = re.compile(r"\b[A-Z]?[a-z]{1,16}\b")
 _USUAL = "[b-df-hlmnprstvwy]"
-# Outside English, a token is about a syllable. Rarer consonants and capitals take one each.
+# Outside English, a token is about a syllable. Rarer consonants, capitals and digits take one each.
 _PIECE = re.compile(
-    rf"[A-Z]?{_USUAL}{{0,2}}[aeiou]{{1,2}}{_USUAL}{{0,2}}|[0-9]{{1,3}}| {{2,8}}"
+    rf"[A-Z]?{_USUAL}{{0,2}}[aeiou]{{1,2}}{_USUAL}{{0,2}}| {{2,8}}"
     r"| (?=[0-9\u0530-\u058f\u1000-\u1fff])|[^ ]"  # most other spaces join the next token
 )
 # Tokens to a character in the scripts that tokenizers know. In any other, each byte is a token.
 _RATES = {
-    range(0x0400, 0x0460): 1.0,  # Cyrillic
+    range(0x0400, 0x0460): 1.2,  # Cyrillic
     range(0x0370, 0x0400): 1.3,  # Greek
     range(0x05D0, 0x0700): 1.3,  # Hebrew and Arabic
     range(0x0900, 0x0E80): 2.3,  # India's scripts, and Thai
