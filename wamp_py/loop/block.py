@@ -15,11 +15,11 @@ QUOTE = "  > "  # begins each line of a text that has several
 # Some clients escape the brackets of what a hook adds, and an app may quote or serialise a block.
 # Stored text may hold an escaped closing tag too, but not at the start of a line.
 _LESS, _GREATER = r"(?:<|&lt;|\\{1,8}u003c)", r"(?:>|&gt;|\\{1,8}u003e)"
-_BLOCK = re.compile(
-    rf"{_LESS}wamp-memory{_GREATER}(?:\\[nr]|\W){{0,80}}From the person"
-    rf".*?(?:(?:(?:<|&lt;)|\\n{_LESS}\\*)/wamp-memory{_GREATER}|\Z)",
-    re.DOTALL,
-)
+_START = rf"{_LESS}wamp-memory{_GREATER}(?:\\[nr]|\W){{0,80}}From the person"
+_END = rf"(?:(?:<|&lt;)|\\n{_LESS}\\*)/wamp-memory{_GREATER}"
+# One that an app has cut short ends with the last line that could be its own.
+_OWN_LINES = r".*(?:\n[> ]*(?:## |- \d|>|The rest is from).*)*"
+_BLOCK = re.compile(rf"{_START}(?:(?s:(?!{_START}).)*?{_END}|{_OWN_LINES})")
 _ITEM = re.compile(
     r"^- \d{4}-\d\d-\d\d (?:person|assistant|agent|site|import)(?:, [^:\n]+)?:"
     r'(?: ".*"|(?:\n  >.*)+)$',
