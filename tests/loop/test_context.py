@@ -5,7 +5,7 @@ import pytest
 from tests.loop.conftest import Chat, assistant, user
 from tests.support import LocalApp
 from wamp_py.app import loop
-from wamp_py.loop.fitting import Section
+from wamp_py.loop.fitting import Context, Section
 from wamp_py.loop.tokens import estimated_tokens
 from wamp_py.memory.call import Call
 from wamp_py.memory.criteria import Criteria
@@ -281,3 +281,21 @@ async def test_a_reply_is_marked_until_the_note_that_it_repeats_holds_again(app,
     assert "assistant, may be outdated:" in (await chat.context(asked))["text"]
     await app.memory.forget.one(Call(), new["id"])
     assert 'assistant: "I looked it up.' in (await chat.context(asked))["text"]
+
+
+@pytest.mark.parametrize("lost", [14, 40])
+async def test_a_block_that_was_cut_short_does_not_take_the_message_with_it(app, chat, lost):
+    for text in ("The kiln is in the shed", "Glazes:\ntenmoku and celadon, in the blue buckets"):
+        await app.record(text, pinned=True)
+    whole = (await chat.context())["text"]
+    await chat.observe(user(f"{whole[:-lost]}\n\nI fire on Sundays\n{whole}\nand Mondays"))
+    [turn] = (await app.tool("list_lore", tags=["chat"]))["entries"]
+    assert turn["text"].split() == ["I", "fire", "on", "Sundays", "and", "Mondays"]
+
+
+def test_each_digit_counts_as_a_token_as_it_does_for_some_models():
+    assert estimated_tokens("48213977,10293847") >= 17
+
+
+def test_a_context_that_is_put_into_a_string_is_its_block():
+    assert f"{Context('<wamp-memory>', [])}" == "<wamp-memory>"

@@ -1,24 +1,19 @@
 """Chooses what a model should know for one prompt."""
 
-import re
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 
 from wamp_py.errors import InvalidInput
-from wamp_py.language.own_words import is_role_play, tells_of_self
-from wamp_py.language.words import terms
-from wamp_py.loop import block
-from wamp_py.loop.fitting import Context, Section, fitted, role_of
+from wamp_py.loop.exchanges import exchanges_of
+from wamp_py.loop.fitting import Context, Section, fitted
 from wamp_py.loop.given import fingerprint
-from wamp_py.loop.relevance import is_clear, leaders, odds
-from wamp_py.memory import limits
+from wamp_py.loop.prompt import Prompt
+from wamp_py.loop.relevance import leaders, odds
 from wamp_py.memory.call import Call
 from wamp_py.memory.core import MemoryCore
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry, Ref
-from wamp_py.memory.values.turns import stood_before
 from wamp_py.memory.verbs.recall import Hit
 from wamp_py.tools import profile
 from wamp_py.tools.view import ToolView
@@ -59,52 +54,31 @@ async def choose(
     have the first claim on that room. A turn that it `withholds` takes its reply with it, and
     one that is `outdated` is marked.
     """
-    if not isinstance(prompt, str):
-        raise InvalidInput("The prompt must be a string: the text of the person's message.")
+    asked = Prompt(prompt)
     if not isinstance(tokens, int) or isinstance(tokens, bool) or tokens < 0:
         raise InvalidInput("`tokens` must be a whole number, such as 600.")
     calls = [replace(call, space=space) for space in dict.fromkeys([call.space, *spaces])]
     view = ToolView(memory, call, masks=True)
-    query = block.without_blocks(prompt).strip()[-limits.MAX_QUERY_CHARACTERS :]
-
     taken: set[Ref] = set()
-    asked = set(terms(query))
-
-    def says_no_more(entry: Entry) -> bool:
-        text = entry.text
-        if not query or len(text) > len(query) or not asked >= set(terms(text)):
-            return False
-        # "I'm vegan" has no term that "a vegan dinner" lacks, and yet it says more.
-        # Only a clause that begins with it states it: "Do I have a cat?" does not.
-        stated = rf"(^|[^\w ]) *{re.escape(text.rstrip('.!'))}"
-        return not tells_of_self(text) or bool(re.search(stated, query, re.IGNORECASE))
-
-    def is_repeated(said: Entry) -> bool:
-        """Then its reply can do without it. A "yes" to a narrower question cannot."""
-        return says_no_more(said) and (tells_of_self(said.text) or asked == set(terms(said.text)))
-
-    def may_have_reply(entry: Entry) -> bool:
-        """The very same question, asked before, has a reply too."""
-        return entry.ref not in taken and (not says_no_more(entry) or is_clear(query))
-
-    def is_news(entry: Entry) -> bool:
-        """The model has the prompt itself in front of it."""
-        return not (entry.session and says_no_more(entry)) and entry.ref not in taken
 
     async def is_allowed(entry: Entry) -> bool:
         return not (withholds and entry.session and not entry.pinned and await withholds(entry))
 
     async def offers_in(section: Section) -> list[list[Hit]]:
-        wanted = may_have_reply if section.with_replies else is_news
-        hits = await _best(memory, calls, query, section, wanted)
+        is_news = asked.may_use_reply_to if section.with_replies else asked.learns_from
+        hits = await _best(
+            memory, calls, asked.query, section, lambda e: e.ref not in taken and is_news(e)
+        )
         hits = [hit for hit in hits if await is_allowed(hit.entry)]
         if not section.with_replies:
             return [[hit] for hit in hits]
         exchanges = [
             [h for h in each if h.entry.ref not in taken and await is_allowed(h.entry)]
-            for each in await _exchanges(memory, call, hits, section.most)
+            for each in await exchanges_of(memory, call, hits, section.most)
         ]
-        return [each for each in exchanges if each[1:] or (each and is_news(each[0].entry))]
+        return [
+            each for each in exchanges if each[1:] or (each and asked.learns_from(each[0].entry))
+        ]
 
     new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
     digests = {wish.ref: [fingerprint(wish)] for wish in new_wishes}
@@ -124,7 +98,7 @@ async def choose(
             if seen.issuperset(own):
                 continue
             seen.update(own)
-            if hits[1:] and is_repeated(hits[0].entry):
+            if hits[1:] and asked.repeats(hits[0].entry):
                 del hits[0]
             left_out = len(own) - len(hits)
             digests |= {hit.entry.ref: own[: left_out + at + 1] for at, hit in enumerate(hits)}
@@ -185,39 +159,3 @@ async def _ranked(
     newest = (await memory.listing.page(call, 2 * most, None, where)).entries
     newest = profile.in_turns(newest) if profile.TAG in where.tags else newest
     return hits + [Hit(entry, 0) for entry in newest if entry.id not in found]
-
-
-async def _exchanges(
-    memory: MemoryCore, call: Call, hits: Sequence[Hit], most: int
-) -> list[list[Hit]]:
-    """The hits with the turns that belong to them, each turn once, until there are `most`."""
-    found = {hit.entry.ref: hit for hit in hits}
-    exchanges: list[dict[Ref, Entry]] = []
-    for hit in hits:
-        turns = {turn.ref: turn for turn in await _exchange_of(memory, call, hit.entry)}
-        found = {ref: Hit(turn, hit.relevance) for ref, turn in turns.items()} | found
-        if joined := next((each for each in exchanges if each.keys() & turns), None):
-            joined |= turns
-        elif sum(map(len, exchanges)) < most:
-            exchanges.append(turns)
-    return [[found[t.ref] for t in sorted(each.values(), key=_when)] for each in exchanges]
-
-
-def _when(turn: Entry) -> tuple[int, int]:
-    return turn.created, turn.position or 0
-
-
-async def _exchange_of(memory: MemoryCore, call: Call, said: Entry) -> list[Entry]:
-    """A turn of the person's, after the one that began its role play and before its last reply."""
-    if role_of(said) != "user":
-        return [said]
-    turns = await memory.listing.all(
-        replace(call, space=said.space), Criteria(session=said.session)
-    )
-    rest, play = iter(sorted(turns, key=_when)), list[Entry]()
-    for turn in takewhile(lambda turn: turn.id != said.id, rest):
-        if role_of(turn) == "user":
-            play = (play or [turn]) if is_role_play(turn.text, was=bool(play)) else []
-    replies = [*takewhile(lambda turn: role_of(turn) != "user", rest)]
-    own = [reply for reply in replies if not stood_before(reply, replies[0])]
-    return [*(play if is_role_play(said.text, was=True) else ()), said, *own[-1:]]

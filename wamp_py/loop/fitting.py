@@ -61,6 +61,9 @@ class Context:
     text: str
     entries: list[ContextEntry]
 
+    def __str__(self) -> str:
+        return self.text
+
 
 def fitted(
     wishes: Sequence[Entry],

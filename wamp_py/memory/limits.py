@@ -76,7 +76,9 @@ def check_metadata(metadata: Any, what: str = "The metadata") -> dict[str, Any]:
 def check_time(ms: Any, what: str) -> int:
     is_number = isinstance(ms, int | float) and not isinstance(ms, bool)
     if not is_number or not EARLIEST_MS <= ms <= LATEST_MS:
-        raise InvalidInput(f"{what} must be before the year 2286, and a number is epoch milliseconds.")
+        raise InvalidInput(
+            f"{what} must be before the year 2286, and a number is epoch milliseconds."
+        )
     return int(math.floor(ms))  # noqa: RUF046
 
 

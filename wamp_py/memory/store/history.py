@@ -1,6 +1,7 @@
 """An entry's earlier versions, as items of `codex_revisions`."""
 
 import json
+import math
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -69,10 +70,15 @@ def from_rows(entry: Entry, rows: Iterable[Item], spoilt: list[object] | None) -
     return format1.with_revisions(state, old) if old else Implied(state, {})
 
 
-async def changed_since(view: View, moment: int) -> set[str]:
-    """The ids of the entries in the call's space that have had another version since then."""
+async def changed_since(view: View, moment: int, most_read: float = math.inf) -> set[str]:
+    """The ids of the entries in the call's space that have had another version since then.
+
+    It reads the revisions of the newest entries first.
+    """
     changed = set()
-    async for row in view.query(REVISIONS, schema.partition(view.call.space)):
+    async for row in view.query(REVISIONS, schema.partition(view.call.space), reverse=True):
+        if (most_read := most_read - 1) < 0:
+            break
         about = row.get("revision", {}).get("M", {})
         if "of" in about and float(about.get("replaced", {}).get("N", 0)) > moment:
             changed.add(about["of"].get("S"))

@@ -27,7 +27,7 @@ from wamp_py.memory.values.versions import (
 )
 from wamp_py.memory.verbs.recording import succeed
 
-MOST_CHANGES = 200
+MOST_CHANGES = 200  # so that a long history does not slow every prompt
 
 
 class Change(NamedTuple):
@@ -80,7 +80,7 @@ class History:
                 Change(each, each.superseded_at or each.updated, each.superseded_by or "")
                 for each in await view.entries(index.ids_of(rows[-MOST_CHANGES:]))
             ]
-            changed = sorted(await history.changed_since(view, since))[-MOST_CHANGES:]
+            changed = sorted(await history.changed_since(view, since, MOST_CHANGES))
             notes = [e for e in await view.visible(changed) if len(e.text) <= longest]
             for now, known in await history.states_of(view, [e for e in notes if not e.session]):
                 earlier = whole((each for each in oldest_first(known) if each.was_current), known)

@@ -108,6 +108,23 @@ class Listing:
 
         return await self._ledger.read(call, read)
 
+    async def around(
+        self, call: Call, turn: Entry, before: int, after: int
+    ) -> tuple[list[Entry], list[Entry]]:
+        """Up to so many turns of its conversation on either side of it, in order."""
+
+        async def read(view: View) -> tuple[list[Entry], list[Entry]]:
+            index = await view.index()
+            rows = np.flatnonzero(index.admitted(view, Criteria(session=turn.session)))
+            order = np.lexsort([index.columns[name][rows] for name in ("position", "created")])
+            if turn.id not in (ids := index.ids_of(rows[order])):
+                return [], []
+            at = ids.index(turn.id)
+            earlier, later = ids[:at][-before:], ids[at + 1 :][:after]
+            return await view.entries(earlier), await view.entries(later)
+
+        return await self._ledger.read(call, read)
+
     async def overview(
         self, call: Call, where: Criteria = CURRENT, max_pinned: int = 50
     ) -> Overview:
