@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 
 from tests.support import ORIGIN, File, Refused
-from wamp_py.app.activity import KEPT, Activity
+from wamp_py.app.activity import KEPT, SITE_TOOL, Activity
 from wamp_py.memory.call import Call
 from wamp_py.protocol.grants import Grants
 from wamp_py.testing import MemoryVault
@@ -120,3 +121,18 @@ async def test_a_fact_from_an_old_chat_was_learnt_when_it_was_accepted(app):
 
     learnt = (await app.request("assistants.show"))["learnt"]
     assert [entry["text"] for entry in learnt] == ["I'm vegetarian", "Likes green tea"]
+
+
+async def test_a_call_is_listed_once_though_a_save_fell_between_its_read_and_its_write(clock):
+    vault, clock.tick = MemoryVault(), 1
+    activity, slow = Activity(vault, clock), Call(request="a", action="observe")
+    activity.note(Call(request="b", action="entries.add"), "write")
+    activity.note(replace(slow, caller=SITE_TOOL), "read")
+    await activity.save()
+    activity.note(replace(slow.step("0"), caller=SITE_TOOL), "write")
+
+    before = await activity.recent()
+    await activity.save()
+    for rows in (before, await Activity(vault, clock).recent()):
+        listed = [(row["action"], row["access"]) for row in rows]
+        assert listed == [("observe", "write"), ("entries.add", "write")]

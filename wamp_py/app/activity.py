@@ -51,6 +51,8 @@ class Activity:
         self._clock = clock
         self._vault = vault
         self._unsaved: dict[str, dict[str, Any]] = {}
+        self._last_key, self._last = "", self._unsaved.copy()  # the latest save, by request
+        self._replaced: set[str] = set()  # keys of saves whose rows are among the unsaved again
         self.saving = Chore(self.save)
 
     def note(self, call: Call, access: Access, *, refused: bool = False) -> None:
@@ -60,6 +62,10 @@ class Activity:
             return
         # One request may read several times and then write; it counts once, as the last.
         request = call.request.partition("/")[0]
+        if access == "write" and self._last.get(request, {}).get("access") == "read":
+            # It was saved halfway, as while the model loads, so that save is made anew.
+            self._unsaved, self._last = self._last | self._unsaved, {}
+            self._replaced.add(self._last_key)
         noted = row(call, access, self._clock(), refused=refused)
         self._unsaved[request] = self._unsaved.get(request, {}) | noted
         self.saving.within(SAVE_WITHIN_SECONDS)
@@ -76,7 +82,8 @@ class Activity:
 
     async def recent(self) -> list[dict[str, Any]]:
         """The latest first."""
-        saved = [row for rows in (await self._saves()).values() for row in rows]
+        saves = (await self._saves()).items()
+        saved = [row for key, rows in saves if key not in self._replaced for row in rows]
         rows = [*reversed(self._unsaved.values()), *saved]
         return sorted(rows, key=lambda row: -row["at"])[:KEPT]
 
@@ -85,16 +92,19 @@ class Activity:
             return
         unsaved, self._unsaved = self._unsaved, {}
         key = f"{PREFIX}:{self._clock():013d}:{os.urandom(4).hex()}"
+        self._last_key, self._last, replaced = key, unsaved, self._replaced.copy()
         await self._vault.set(key, [*reversed(unsaved.values())][:KEPT])
         newer = 0
         for key, rows in (await self._saves()).items():
-            if newer >= KEPT:
+            if newer >= KEPT or key in replaced:
                 await self._vault.delete(key)
-            newer += len(rows)
+            else:
+                newer += len(rows)
+        self._replaced -= replaced
 
     async def _saves(self) -> dict[str, list[dict[str, Any]]]:
         """The latest first."""
         return dict(reversed((await self._vault.items(PREFIX)).items()))
 
     def clear(self) -> None:
-        self._unsaved.clear()
+        self._unsaved, self._last = {}, {}
