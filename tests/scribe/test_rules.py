@@ -132,6 +132,17 @@ async def test_it_changes_words_only_where_one_entry_has_them(app, page):
     assert await texts(app) == ["The tannery is shut", BISHOP]
 
 
+async def test_it_changes_a_note_though_kept_messages_have_the_same_words(app, page):
+    said = [("user", "I live in Leeds, by the way."), ("assistant", "Leeds is lovely.")]
+    messages = [{"role": role, "content": text} for role, text in said]
+    await app.request("loop.observe", {"messages": messages})
+    await app.record("I live in Leeds", tags=["chat"])
+
+    assert "Corrected" in answer_of(await tell(page, "Change Leeds to York"))
+    kept = await app.tool("list_lore", tags=["chat"])
+    assert {entry["text"] for entry in kept["entries"]} == {"I live in York", *dict(said).values()}
+
+
 @pytest.mark.parametrize("unit", [".", " ", ", ", " to", "ok ", ". note"])
 @pytest.mark.parametrize("verb", ["Forget", "Change", "Remember", "I"])
 def test_a_long_run_of_one_thing_is_read_in_linear_time(verb, unit):

@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from wamp_py.language.words import terms
+from wamp_py.memory.values.turns import CAPTURED
 from wamp_py.ranking.fusion import GOOD_MATCH
 from wamp_py.scribe.replies import Reply, ToolCall
 from wamp_py.scribe.turns import Call, Entry, Turn, add_reply, calls_of
@@ -66,7 +67,9 @@ def _forget(wish: Wish, found: list[Entry]) -> Reply:
 
 def _swap(wish: Wish, found: list[Entry]) -> Reply:
     words = re.compile(rf"(?<!\w){re.escape(wish.old)}(?!\w)", re.IGNORECASE)
-    match holding := [entry for entry in found if words.search(entry["text"])]:
+    holding = [entry for entry in found if words.search(entry["text"])]
+    # A learnt fact shares its words with the message that it came from, which stays as it was said.
+    match holding := [entry for entry in holding if not _is_message(entry)] or holding:
         case []:
             return _say("I have no entry with those words, so nothing was changed.")
         case [entry] if not entry.get("excerpt"):
@@ -76,6 +79,11 @@ def _swap(wish: Wish, found: list[Entry]) -> Reply:
             )
     cited = " ".join(_cite(entry["id"]) for entry in holding)
     return _say(f"Nothing was changed, as those words are in several places. Edit one: {cited}")
+
+
+def _is_message(entry: Entry) -> bool:
+    """A tool's result tells that only by its tags."""
+    return CAPTURED in entry["tags"] and not {"user", "assistant"}.isdisjoint(entry["tags"])
 
 
 def _outcome(wish: Wish, calls: list[Call]) -> str:
