@@ -81,6 +81,7 @@ def test_from_an_import_to_a_profile(chromium, host):
     expect(turns).to_contain_text(["quick dinner", "Try dal", "thanks"])
     assert axe_violations(page) == []
     panel.click("Forget conversation")
+    panel.click("Forget", page.get_by_role("dialog", name="Forget 3 entries?"))
     expect(panel.text("You erased the source of 1 fact")).to_be_visible()
     panel.click("Review facts")
     panel.click("Forget", page.get_by_role("region", name="Learnt from what you erased"))
@@ -137,7 +138,9 @@ def test_an_edit_outlasts_its_suggestion_and_orphans_are_settled_together(chromi
     other.go("conversations")
     other.click("Us")
     other.click("Forget conversation")
+    other.click("Forget", other.page.locator("wamp-dialog"))
     panel.click("Forget all", page.get_by_role("region", name="Learnt from what you erased"))
+    panel.click("Forget", page.get_by_role("dialog", name="Forget 2 entries?"))
     expect(panel.text("2 entries forgotten")).to_be_visible()
     profile = panel.tool("list_lore")["profile"]
     assert [fact["text"] for fact in profile] == ["I eat fish"]

@@ -17,6 +17,23 @@ export function forget(element, ids, text) {
   return element.change("entries.forget", { ids }, done, "entries.unforget");
 }
 
+/**
+ * Forgetting several entries asks first, since some may be out of sight.
+ * @param {import("../base.js").WampElement} element
+ * @param {string[]} ids
+ * @param {() => Promise<unknown>} run
+ */
+export function askIfSeveral(element, ids, run) {
+  if (ids.length === 1) return run();
+  return element.ask({
+    title: t("Forget {entries}?", { entries: count(ids.length) }),
+    body: t("They are erased, with their history. You can undo that for ten seconds."),
+    confirm: t("Forget"),
+    danger: true,
+    run,
+  });
+}
+
 /** @typedef {{current_again?: string[], replaced_again?: string[]}} Consequences Texts of other entries. */
 
 /** Says too which facts have become current, or have stopped being so. @param {string} done @param {Consequences} result */

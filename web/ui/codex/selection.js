@@ -3,7 +3,7 @@ import { define, errorNotice, property, WampElement } from "../base.js";
 import { count } from "../format.js";
 import { nameField } from "../frame/spaces.js";
 import { t } from "../words.js";
-import { forget } from "./forget.js";
+import { askIfSeveral, forget } from "./forget.js";
 
 /** @param {{count: number, relations_apart: number, successors_apart: number}} moved */
 function describeMove({ count: moved, relations_apart, successors_apart }) {
@@ -78,18 +78,13 @@ class Selection extends WampElement {
     });
   }
 
-  /** It asks if they are several, since some may be out of sight. */
   #forget() {
     const { ids, firstText } = this;
-    const run = async () => (await forget(this, ids, firstText)) && this.#done();
-    if (ids.length === 1) return run();
-    return this.ask({
-      title: t("Forget {entries}?", { entries: count(ids.length) }),
-      body: t("They are erased, with their history. You can undo that for ten seconds."),
-      confirm: t("Forget"),
-      danger: true,
-      run,
-    });
+    return askIfSeveral(
+      this,
+      ids,
+      async () => (await forget(this, ids, firstText)) && this.#done(),
+    );
   }
 
   render() {

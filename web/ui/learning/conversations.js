@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { byId, define, emptyState, state } from "../base.js";
-import { forget } from "../codex/forget.js";
+import { askIfSeveral, forget } from "../codex/forget.js";
 import { count, when } from "../format.js";
 import { entryText } from "../markdown.js";
 import { backButton, heading } from "../view.js";
@@ -88,7 +88,7 @@ class ConversationsView extends LearningView {
 
   /** @param {Conversation} conversation */
   #conversation({ title, ids, turns }) {
-    const erase = html`<button class="danger" @click=${() => forget(this, ids)}
+    const erase = html`<button class="danger" @click=${() => askIfSeveral(this, ids, () => forget(this, ids))}
       >${t("Forget conversation")}</button>`;
     return html`${backButton(t("All conversations"), () => this.go("conversations"))}
       ${heading(title, count(ids.length, "message", "messages"), erase)}

@@ -3,7 +3,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { valued } from "../base.js";
-import { forget } from "../codex/forget.js";
+import { askIfSeveral, forget } from "../codex/forget.js";
 import { quoted } from "../markdown.js";
 import { titled } from "../view.js";
 import { t } from "../words.js";
@@ -20,7 +20,7 @@ export function drawOrphans(view, facts) {
   const all = facts.map(({ id }) => id);
   const forAll = html`<span class="row">
     <button @click=${() => keep(all)}>${t("Keep all")}</button>
-    <button class="danger" @click=${() => forget(view, all)}>${t("Forget all")}</button>
+    <button class="danger" @click=${() => askIfSeveral(view, all, () => forget(view, all))}>${t("Forget all")}</button>
   </span>`;
   const rows = facts.map(
     ({ id, text }) => html`<li class="row">
