@@ -4,6 +4,7 @@ from typing import Any
 
 from wamp_py.learning import facts
 from wamp_py.memory.values.entry import Entry
+from wamp_py.memory.values.turns import is_captured
 
 EXCERPT_CHARACTERS = 600
 
@@ -16,9 +17,19 @@ def whole(entry: Entry) -> dict[str, Any]:
     return entry.to_json() | {
         **({"metadata": told} if told else {}),
         "editor": entry.writer,
+        "speaker": _speaker(entry),
         "source": entry.source,
         "conflict": bool(entry.conflicts),
     }
+
+
+def _speaker(entry: Entry) -> str | None:
+    """Who said a kept message, if it is in their words still. Its author only stored it."""
+    if not is_captured(entry) or entry.lineage.replaces:
+        return None
+    if (entry.metadata or {}).get("role") == "user":
+        return "person"
+    return "tool" if entry.author == "person" else None  # an assistant's own name says more
 
 
 def card(entry: Entry, focus: int = 0) -> dict[str, Any]:

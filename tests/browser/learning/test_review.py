@@ -173,3 +173,19 @@ def test_the_model_reads_after_a_yes_and_goes_on_after_a_reload(chromium, serve)
         panel.click("Cancel")
         wait_until(page, last.abandoned.is_set)
         assert len(endpoint.bodies) == 3
+
+
+def test_a_kept_message_is_shown_as_its_speakers_until_it_is_reworded(chromium, host):
+    page = chromium.open(host.page(suggest="off"))
+    panel = Chat(page)
+    said = {"user": "Which quince is ripe?", "assistant": "A yellow quince."}
+    messages = [{"role": role, "content": text} for role, text in said.items()]
+    page.evaluate("(messages) => wampPy.observe(messages)", messages)
+    panel.go("codex")
+    page.get_by_role("searchbox").fill("quince")
+    expect(panel.card("Which quince").locator(".meta bdi").first).to_have_text("You")
+    expect(panel.card("A yellow").locator(".meta bdi").first).to_have_text("Assistant")
+
+    [asked] = panel.tool("list_lore", tags=["user"])["entries"]
+    panel.tool("revise_lore", id=asked["id"], expected_version=1, text="Buy me a quince")
+    expect(panel.card("Buy me").locator(".meta bdi").first).to_have_text("Assistant")

@@ -23,6 +23,7 @@ import { metadataList } from "./metadata.js";
  * @property {string} author
  * @property {boolean} pinned
  * @property {string} [editor] who wrote this wording
+ * @property {string | null} [speaker] who said it, if it is a kept message
  * @property {string} [client] the MCP client that did, by its own name
  * @property {boolean} [conflict] its history holds a wording that did not see this one
  * @property {boolean} [excerpt] `text` is only a part
@@ -42,7 +43,8 @@ function sourceLine(source) {
 }
 
 /** Someone else may have rewritten what the author wrote. @param {Entry} entry */
-function writers({ author, editor = author, client }) {
+function writers({ author, editor = author, client, speaker }) {
+  if (speaker) return byline(speaker);
   if (editor === author) return byline(author, client);
   const changedBy = filled(t("changed by {who}"), { who: byline(editor, client) });
   return html`${byline(author)} <span>${changedBy}</span>`;
