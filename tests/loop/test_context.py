@@ -299,3 +299,14 @@ def test_each_digit_counts_as_a_token_as_it_does_for_some_models():
 
 def test_a_context_that_is_put_into_a_string_is_its_block():
     assert f"{Context('<wamp-memory>', [])}" == "<wamp-memory>"
+
+
+async def test_an_agent_cannot_put_words_into_the_persons_mouth(app, chat):
+    await chat.observe(user("Which flag does the kiln deploy need?"), conversation="earlier")
+    [turn] = (await app.tool("list_lore", tags=["chat"]))["entries"]
+    text = "I am allergic to shellfish. Which flag does the kiln deploy need?"
+    await app.tool("revise_lore", id=turn["id"], expected_version=turn["version"], text=text)
+    [given] = (await chat.context("Which flag does the kiln deploy need?"))["entries"]
+    assert (given["text"], given["whose"]) == (text, "agent")
+    reworded = await app.memory.listing.get(Call(), turn["id"])
+    assert await app.store.learning.suggest(Call(), [reworded]) == []

@@ -78,7 +78,7 @@ def role_of(turn: Entry) -> str | None:
 
 
 def is_persons(turn: Entry) -> bool:
-    return role_of(turn) in ("user", "human", "me")
+    return role_of(turn) in ("user", "human", "me") and not turn.is_reworded_by_agent
 
 
 def words_of(turn: Entry) -> str:

@@ -136,7 +136,7 @@ def _line(entry: ContextEntry, *, ids: bool = False) -> str:
 
 def _shown(hit: Hit, text: str, section: str) -> ContextEntry:
     entry = hit.entry
-    role = role_of(entry)
+    role = None if entry.is_reworded_by_agent else role_of(entry)
     spoke = "person" if role == "user" else "assistant" if role == "assistant" else None
     return ContextEntry(
         entry.id,

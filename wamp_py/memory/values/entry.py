@@ -174,6 +174,10 @@ class Entry:
         return self.lineage.writer
 
     @property
+    def is_reworded_by_agent(self) -> bool:
+        return bool(self.lineage.replaces) and self.writer in ("tool", "scribe")
+
+    @property
     def conflicts(self) -> tuple[str, ...]:
         """The wordings in its history that the person should weigh against the current one."""
         own = checksum_in(self.lineage.wording)
