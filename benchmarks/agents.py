@@ -83,7 +83,7 @@ async def prompts(data):
         held = {text.text for text in own}
         asked = [prompt for prompt in unrelated if prompt.strip() not in held][:PROMPTS]
         added = [
-            await answer(backend.store, read_event(event(prompt, str(at))), "project:a")
+            (await answer(backend.store, read_event(event(prompt, str(at))), "project:a")).text
             for at, prompt in enumerate(asked)
         ]
     tokens = sum(map(estimated_tokens, filter(None, added))) / len(added)
