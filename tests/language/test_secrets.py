@@ -33,7 +33,6 @@ TAIL = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hL3nR6"
         ('my password is "{}" for now', "correct horse battery"),
         ("The passphrase is {}. Keep it.", "correct horse battery staple"),
         ("DB_PASSWORD={}", "letmein"),
-        ("JWT_SECRET={}", "supersecret"),
         ('{{"api_key": "{}"}}', "abcdefgh"),
         ("The API key is {}", "9f8e7d6c5b4a"),
         ("token={}", TAIL),

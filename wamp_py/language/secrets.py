@@ -445,8 +445,6 @@ def _is_secret(label: re.Match[str], found: re.Match[str], value: str) -> bool:
     if label["key"]:
         is_given = found["quoted"] or (found["assigned"] and not _WORD.fullmatch(value))
         return len(value) >= 8 and bool(has_digit or is_given or _looks_drawn(value))
-    if found["assigned"] == "=" and found.string.endswith("_SECRET", 0, label.end()):
-        return len(value) >= 6  # a variable of the environment, whose value may be any word
     if label["short"]:
         return bool(found["assigned"]) and mixed and len(value) >= 6
     return len(value) >= 12 and (_looks_drawn(value) or bool(mixed and value.isalnum()))
