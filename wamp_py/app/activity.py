@@ -51,7 +51,8 @@ class Activity:
         self._clock = clock
         self._vault = vault
         self._unsaved: dict[str, dict[str, Any]] = {}
-        self._last_key, self._last = "", self._unsaved.copy()  # the latest save, by request
+        self._last: dict[str, dict[str, Any]] = {}  # the rows of the latest save, by request
+        self._last_key = ""
         self._replaced: set[str] = set()  # keys of saves whose rows are among the unsaved again
         self.saving = Chore(self.save)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from wamp_py.learning import facts
+from wamp_py.loop.fitting import role_of
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.values.turns import is_captured
 
@@ -27,7 +28,7 @@ def _speaker(entry: Entry) -> str | None:
     """Who said a kept message, if it is in their words still. Its author only stored it."""
     if not is_captured(entry) or entry.lineage.replaces:
         return None
-    if (entry.metadata or {}).get("role") == "user":
+    if role_of(entry) == "user":
         return "person"
     return "tool" if entry.author == "person" else None  # an assistant's own name says more
 

@@ -168,14 +168,15 @@ def listed(store: OpenStore, call: Call, action: str, access: Access) -> Iterato
 
 def _states_forgotten(vault: Vault) -> Callable[[Entry], Awaitable[bool]]:
     """A test of whether a turn states a fact that has been forgotten since."""
-    by_space: dict[str, dict[str, int]] = {}
+    by_space: dict[str, Callable[[str, int], bool]] = {}
 
     async def test(turn: Entry) -> bool:
         from wamp_py.learning import forgetting, review  # kept out of the start-up time
 
         if turn.space not in by_space:
-            by_space[turn.space] = (await review.load(vault, turn.space)).forgotten
-        return forgetting.states_one(turn.text, turn.created, by_space[turn.space])
+            forgotten = (await review.load(vault, turn.space)).forgotten
+            by_space[turn.space] = forgetting.detector(forgotten)
+        return by_space[turn.space](turn.text, turn.created)
 
     return test
 

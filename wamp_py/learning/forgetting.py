@@ -3,8 +3,7 @@
 The review holds only a digest of the fact's words. A later message may state it anew.
 """
 
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping
 
 from wamp_py.language.sentences import sentences
 from wamp_py.learning import matching
@@ -27,11 +26,10 @@ def note(review: Review, texts: Iterable[str], now: int) -> None:
 
 def without_forgotten(messages: Iterable[Message], forgotten: Mapping[str, int]) -> list[Message]:
     """Each without its sentences that state a fact which has been forgotten since."""
-    lengths = _lengths(forgotten)
-    says_one = partial(states_one, forgotten=forgotten, lengths=lengths)
+    says_one = detector(forgotten)
 
     def cleared(message: Message) -> Message:
-        if not (lengths and says_one(message.text, message.created)):
+        if not says_one(message.text, message.created):
             return message
         kept = (each for each in sentences(message.text) if not says_one(each, message.created))
         text = " ".join(kept)
@@ -40,12 +38,15 @@ def without_forgotten(messages: Iterable[Message], forgotten: Mapping[str, int])
     return list(map(cleared, messages))
 
 
-def states_one(
-    text: str, at: int, forgotten: Mapping[str, int], lengths: set[int] | None = None
-) -> bool:
-    """Whether what was said at that time states a fact which has been forgotten since."""
-    traces = matching.traces_in(text, lengths or _lengths(forgotten)) if forgotten else ()
-    return any(forgotten.get(each, at - 1) >= at for each in traces)
+def detector(forgotten: Mapping[str, int]) -> Callable[[str, int], bool]:
+    """Tells whether what was said at some time states a fact which has been forgotten since."""
+    lengths = _lengths(forgotten)
+
+    def says_one(text: str, at: int) -> bool:
+        traces = matching.traces_in(text, lengths) if lengths else ()
+        return any(forgotten.get(each, at - 1) >= at for each in traces)
+
+    return says_one
 
 
 def _lengths(traces: Iterable[str]) -> set[int]:

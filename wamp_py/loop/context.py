@@ -82,7 +82,7 @@ async def choose(
 
     new_wishes = [each for one in wishes if fingerprint(each := await view.shown(one)) not in given]
     digests = {wish.ref: [fingerprint(wish)] for wish in new_wishes}
-    seen = {*given, *map(fingerprint, new_wishes)}
+    seen = set(given).union(*digests.values())
     candidates: list[tuple[Section, list[list[Hit]]]] = []
     for whole in sections:
         section = whole._replace(where=replace(whole.where, except_session=conversation))

@@ -1,6 +1,5 @@
 """Fits the chosen entries into a budget of tokens."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +13,12 @@ from wamp_py.memory.clock import day_of
 from wamp_py.memory.criteria import Criteria
 from wamp_py.memory.values.entry import Entry
 from wamp_py.memory.verbs.recall import Hit
+from wamp_py.ranking.passages import SENTENCE_END
 
 WISHES = "Standing wishes"
 SHORTEST_EXCERPT = 40
 A_SENTENCE = 60  # tokens. It is given whole or not at all, since half of one may say the opposite
 AROUND_A_TEXT = 36  # tokens, for a heading, the date, whose words they are, and quotes
-_SENTENCE_END = re.compile(r"[.!?][\"')\]]*\s+|[。！？]|\n\s*")
 _WHOSE = {"person": "person", "import": "import", "tool": "agent", "scribe": "agent"}
 
 
@@ -157,12 +156,12 @@ def _excerpt(hit: Hit, characters: int, tokens: int) -> str:
     if len(whole) <= characters and estimated_tokens(whole) <= A_SENTENCE:
         return whole
     start = hit.focus if len(whole) > characters or estimated_tokens(whole) > tokens else 0
-    ends = _SENTENCE_END.finditer(whole, earliest := max(0, start - characters // 3), start)
+    ends = SENTENCE_END.finditer(whole, earliest := max(0, start - characters // 3), start)
     start = max((each.end() for each in ends), default=start if earliest else 0)
     text = whole[start : start + characters]
     while len(text) > SHORTEST_EXCERPT and estimated_tokens(text) > tokens:
         text = text[: len(text) * 4 // 5]
     if start + len(text) < len(whole):
-        ends = _SENTENCE_END.finditer(text, len(text) // 3)
+        ends = SENTENCE_END.finditer(text, len(text) // 3)
         text = text[: max((each.end() for each in ends), default=None)].rstrip()
     return "…" * bool(start) + text + "…" * (start + len(text) < len(whole))

@@ -11,7 +11,8 @@ from wamp_py.ranking.arrays import Scores
 SHORT_TEXT = 700
 PASSAGE = 400
 
-_BREAKS = [re.compile(r"\n\s*|[.!?][\"')\]]*\s+|[。！？]"), re.compile(r"\s+")]
+SENTENCE_END = re.compile(r"\n\s*|[.!?][\"')\]]*\s+|[。！？]")
+_BREAKS = [SENTENCE_END, re.compile(r"\s+")]
 
 
 def passages(text: str, at_most: int) -> list[str]:

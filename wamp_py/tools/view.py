@@ -147,7 +147,7 @@ class ToolView:
         call = await self._to_change(supersedes) if supersedes else self.call
         if supersedes and ANY_MASK.search(given.text):
             earlier = await self.memory.listing.get(call, supersedes)
-            given = replace(given, text=await self._with_secrets(given.text, earlier))
+            given = replace(given, text=self._with_secrets(given.text, earlier))
         done = await self.memory.entries.record(call, given, supersedes)
         similar = [(await self.shown(entry), cosine) for entry, cosine in done.similar]
         return done._replace(entry=await self.shown(done.entry), similar=similar)
@@ -159,7 +159,7 @@ class ToolView:
         if ANY_MASK.search(f"{text}{tags}"):
             stored = await self.memory.listing.get(call, entry_id)
             if stored.version <= version:  # or the write is a retry, or is refused as a conflict
-                text = text and await self._with_secrets(text, stored)
+                text = text and self._with_secrets(text, stored)
                 hidden = [tag for tag in stored.tags if mask_text(tag) != tag]
                 tags = tags and [
                     real
@@ -183,11 +183,12 @@ class ToolView:
         latest = await self.memory.listing.page(self.call, 1, None, Criteria(captured=True))
         return next((e for e in latest.entries if e.client == client and "user" in e.tags), None)
 
-    async def _with_secrets(self, text: str, earlier: Entry) -> str:
-        """An agent's wording, with what was masked in the `earlier` one put back."""
-        was_masked = (
-            self._masks and masked(earlier) is not earlier
-        )  # even if it is now read in full
+    def _with_secrets(self, text: str, earlier: Entry) -> str:
+        """An agent's wording, with what was masked in the `earlier` one put back.
+
+        It may have read that before the person let it read the entry in full.
+        """
+        was_masked = self._masks and masked(earlier) is not earlier
         return unmasked(text, earlier.text) if was_masked else text
 
     async def _all_shown(self, entries: Iterable[Entry]) -> list[Entry]:

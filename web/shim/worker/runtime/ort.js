@@ -15,6 +15,8 @@ const ONE_THREAD = 1; // More would need cross-origin isolation, and so special 
 const LOG_WARNINGS = 2;
 const INT64 = 7;
 const ON_CPU = 1;
+// All but logging is off: the arena, profiling, and optimising the graph, which hardly sped it up.
+const SESSION_OPTIONS = [0, false, false, 0, false, 0, 0, LOG_WARNINGS, 0, 0];
 
 export class OnnxRuntime {
   #ort;
@@ -57,19 +59,7 @@ export class OnnxRuntime {
     const ort = this.#ort;
     const file = ort._malloc(weights.length);
     this.#bytes(file, weights.length).set(weights);
-    // The graph is not optimised, which made the default model no faster.
-    const options = ort._OrtCreateSessionOptions(
-      0,
-      false,
-      false,
-      0,
-      false,
-      0,
-      0,
-      LOG_WARNINGS,
-      0,
-      0,
-    );
+    const options = ort._OrtCreateSessionOptions(...SESSION_OPTIONS);
     const model = ort._OrtCreateSession(file, weights.length, options);
     ort._free(file);
     this.#check(model);
