@@ -45,6 +45,7 @@ export function createLoop(host, status, suggests) {
   const loop = { host, suggests, waiting };
   const late = () => import("./observing.js");
   let count = 0;
+  let abandoned = 0; // The count at the last erase.
   /** What earlier pages left goes first. @type {Promise<unknown> | undefined} */
   let resumed;
   const resume = () => {
@@ -66,6 +67,7 @@ export function createLoop(host, status, suggests) {
     /** For the site's own `erase()`, after which it may start over as it likes. */
     abandon() {
       host.local.clear("observed:");
+      abandoned = count;
       loop.passed = loop.erased = undefined;
     },
 
@@ -88,9 +90,11 @@ export function createLoop(host, status, suggests) {
         if (messages && !host.mirror("refuses_turns") && !local.get("observed:stop"))
           local.set(batch.id, batch);
         if (resumed) await resumed;
-        const sent = local === host.local && host.request("loop.observe", batch, batch);
+        const isWanted = local === host.local && batch.count >= abandoned;
+        const waited = Date.now() - at; // So that the engine refuses it after an erase elsewhere.
+        const sent = isWanted && host.request("loop.observe", { ...batch, waited }, batch);
         late().then((rest) => rest.follow(loop, batch, local, sent), failedResult);
-        return sent || Promise.reject("The store was switched during this call.");
+        return sent || Promise.reject("The store was switched or erased during this call.");
       }),
 
     /** @type {import("../sdk/wamp-py.js").WampPy["context"]} */
@@ -105,7 +109,7 @@ export function createLoop(host, status, suggests) {
         const found = await host.request("loop.context", { ...options, prompt }, { space });
         return local === host.local
           ? found
-          : Promise.reject("The store was switched during this call.");
+          : Promise.reject("The store was switched or erased during this call.");
       }),
 
     /** @param {string} id @param {string} [text] */

@@ -2,6 +2,7 @@
 
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.support import call_tool, wait_until
@@ -153,3 +154,22 @@ def test_the_prompt_fits_a_low_window_and_says_if_a_fact_was_decided_elsewhere(h
     expect(page.get_by_role("alert")).to_contain_text("decided on already")
     kept = {each["text"] for each in context(page, "")["entries"]}
     assert kept == {each["text"] for each in others} and len(kept) == 2
+
+
+@pytest.mark.parametrize("is_elsewhere", [False, True])
+def test_a_call_that_waits_behind_earlier_messages_does_not_outlast_an_erase(
+    host, chromium, is_elsewhere
+):
+    host.faults["/assets/"] = 503
+    page = chromium.open(url := host.page(model="off"))
+    observe_unawaited(page, user("Left by an earlier page"))
+    page.close()
+    host.faults = {"/assets/observing-": (held := threading.Event())}
+
+    page = chromium.open(url)
+    page.evaluate("(m) => void (window.observed = wampPy.observe(m))", [user("at logout")])
+    (chromium.open(url) if is_elsewhere else page).evaluate("() => wampPy.erase()")
+    held.set()
+
+    assert page.evaluate("() => window.observed")["stored"] == 0
+    assert turns(page) == [] and "logout" not in web_storage(page)
